@@ -31,6 +31,11 @@ requires(!HasChance<SearchRules<G>>) class AlphaBetaAgent {
 
   Decision choose(const typename G::State& game_state) {
     const State state = search_state(game_, game_state);
+    if (const auto known = table_move(search_rules(game_), search_.endgames(), state, rng_)) {
+      return {known->move,
+              static_cast<double>(search_.value_of(known->verdict)) / kEvalUnit,
+              {known->move}};
+    }
     MoveList moves;
     search_rules(game_).legal_moves(state, moves);
     // Of equal moves, the earliest in this shuffled list is played.

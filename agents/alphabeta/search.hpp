@@ -34,14 +34,20 @@ class AlphaBetaSearch {
         evaluate_(rules, options),
         endgames_(rules, options),
         table_(settings_.table_bytes),
-        cutoffs_(settings_, R::kMoveCodes),
-        plain_leaves_(!settings_.quiescence && !endgames_.in_use()) {}
+        cutoffs_(settings_, R::kMoveCodes) {}
 
   [[nodiscard]] const AlphaBetaSettings& settings() const { return settings_; }
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
   [[nodiscard]] bool aborted() const { return aborted_; }
   // How often the depth limit has cut a line short. A search that adds none is conclusive.
   [[nodiscard]] std::uint64_t horizon_count() const { return horizon_count_; }
+
+  Endgames<R>& endgames() { return endgames_; }
+
+  static int value_of(Verdict verdict) {
+    return HasMargin<R> ? verdict.margin * kEvalUnit
+                        : verdict.margin * kTableWinValue + verdict.haste;
+  }
 
   void forget() { table_.clear(); }
 
@@ -103,7 +109,9 @@ class AlphaBetaSearch {
       return sign_of(viewer) * final_margin(rules_, state) *
              (HasMargin<R> ? kEvalUnit : kWinValue - ply);
     }
-    if (depth <= 0 && plain_leaves_) {
+    if (const auto verdict = endgames_.probe(state))
+      return value_of(mover == viewer ? *verdict : -*verdict);
+    if (depth <= 0 && !settings_.quiescence) {
       ++horizon_count_;
       return sign_of(viewer) * evaluate_(state);
     }
@@ -112,9 +120,6 @@ class AlphaBetaSearch {
   }
 
   int search(const State& state, int depth, int ply, Window window) {
-    if (const auto verdict = endgames_.probe(state)) {
-      return verdict->sign * (kTableWinValue - verdict->remoteness());
-    }
     if (depth <= 0) return quiesce(state, depth, ply, window);
 
     const std::uint64_t hash = rules_.hash(state);
@@ -158,7 +163,7 @@ class AlphaBetaSearch {
     const Mover mover = rules_.mover(state);
     ++horizon_count_;
     int best = sign_of(mover) * evaluate_(state);
-    if (!settings_.quiescence || best >= window.beta || depth <= -kQuiescencePlies) return best;
+    if (best >= window.beta || depth <= -kQuiescencePlies) return best;
     MoveList moves;
     if constexpr (HasNoisyMoves<R>) {
       rules_.noisy_moves(state, moves);
@@ -236,7 +241,7 @@ class AlphaBetaSearch {
   SearchLimit limit_;
   std::uint64_t nodes_ = 0;
   std::uint64_t horizon_count_ = 0;
-  bool plain_leaves_;
+
   bool fixed_depth_ = false;
   bool aborted_ = false;
 };

@@ -41,8 +41,9 @@ requires(!HasChance<SearchRules<G>>) class MctsAgent {
 
   Decision choose(const typename G::State& game_state) {
     const State state = search_state(game_, game_state);
-    if (const auto verdict = search_.endgames().probe(state); verdict && verdict->sign != 0) {
-      return {table_move(state), verdict->sign > 0 ? 1 : 0};
+    // In a solved ending every win looks alike to the tree, so the tables pick the quickest.
+    if (const auto known = table_move(search_rules(game_), search_.endgames(), state, rng_)) {
+      return {known->move, search_.reward(known->verdict.margin), {known->move}};
     }
     // Visit counts have 32 bits, and a reused tree brings its own.
     constexpr std::uint64_t kMostIterations = 1'000'000'000;
@@ -94,25 +95,6 @@ requires(!HasChance<SearchRules<G>>) class MctsAgent {
       if (rank(id) > rank(best)) best = id;
     }
     return best;
-  }
-
-  // In a decided ending every win looks alike to the tree, so the tables pick the quickest.
-  Move table_move(const State& state) {
-    const R& rules = search_rules(game_);
-    const Mover mover = rules.mover(state);
-    const auto rank = [&](Move move) {
-      State next = state;
-      rules.play(next, move);
-      if (rules.mover(next) == Mover::kNobody)
-        return std::pair(sign_of(mover) * final_margin(rules, next), 0);
-      const TableVerdict verdict = search_.endgames().probe(next).value();
-      const int sign = rules.mover(next) == mover ? verdict.sign : -verdict.sign;
-      return std::pair(sign, -sign * verdict.remoteness());
-    };
-    MoveList moves;
-    rules.legal_moves(state, moves);
-    return *std::max_element(moves.begin(), moves.end(),
-                             [&](Move a, Move b) { return rank(a) < rank(b); });
   }
 
   const G& game_;

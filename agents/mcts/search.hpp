@@ -42,6 +42,7 @@ class MctsSearch {
   [[nodiscard]] const MctsTree<State>& tree() const { return tree_; }
   Endgames<R>& endgames() { return endgames_; }
   [[nodiscard]] int deepest() const { return deepest_; }
+  [[nodiscard]] float reward(int margin) const { return simulator_.reward(margin); }
   void forget() { tree_.clear(); }
 
   void begin(const State& root) {
@@ -143,7 +144,7 @@ class MctsSearch {
       value = simulator_.reward(final_margin(rules_, state));
     } else if (const auto verdict = endgames_.probe(state)) {
       node.proven = true;
-      value = simulator_.reward(sign_of(node.mover) * verdict->sign);
+      value = simulator_.reward(sign_of(node.mover) * verdict->margin);
     } else if (settings_.minimax_weight > 0) {
       value = simulator_.estimate(state);
     }

@@ -138,16 +138,14 @@ class KalahEndgames::Builder {
   std::int8_t* gains_;
 };
 
-std::size_t KalahEndgames::positions(int holes, int seeds) {
-  return KalahRowNumbers::ways_up_to(2 * holes, seeds);
-}
+std::size_t KalahEndgames::positions(int holes, int seeds) { return ways_up_to(2 * holes, seeds); }
 
 KalahEndgames::KalahEndgames(const Kalah& rules, int seeds)
     : seeds_(seeds), rows_(rules.holes(), seeds) {
   const int holes = rules.holes();
   std::size_t start = 0;
   for (int waiting = 0; waiting <= seeds; ++waiting) {
-    const std::size_t length = KalahRowNumbers::ways_up_to(holes, seeds - waiting);
+    const std::size_t length = ways_up_to(holes, seeds - waiting);
     for (; lines_.size() < rows_.levels(waiting).back().end; start += length) {
       lines_.push_back(start);
     }

@@ -42,8 +42,8 @@ class KalahEndgames {
   static std::size_t positions(int holes, int seeds);
   // The table and its index.
   static std::size_t bytes(int holes, int seeds) {
-    return positions(holes, seeds) + KalahRowNumbers::ways_up_to(holes, seeds) *
-                                         (sizeof(std::uint32_t) + sizeof(std::size_t));
+    return positions(holes, seeds) +
+           ways_up_to(holes, seeds) * (sizeof(std::uint32_t) + sizeof(std::size_t));
   }
 
   KalahEndgames(const Kalah& rules, int seeds);

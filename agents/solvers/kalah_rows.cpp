@@ -26,13 +26,6 @@ RowsByLevel rows_with(int holes, int seeds) {
 
 }  // namespace
 
-// (seeds + holes) choose holes.
-std::size_t KalahRowNumbers::ways_up_to(int holes, int seeds) {
-  std::size_t ways = seeds < 0 ? 0 : 1;
-  for (int i = 1; i <= holes; ++i) ways = ways * (seeds + i) / i;
-  return ways;
-}
-
 KalahRowNumbers::KalahRowNumbers(int holes, int seeds)
     : holes_(holes), seeds_(seeds), numbers_(ways_up_to(holes, seeds)), levels_(seeds + 1) {
   for (int column = 0; column < holes; ++column) {

@@ -1,6 +1,7 @@
 // Internal. Numbers the rows of a Kalah board that hold few seeds.
 #pragma once
 
+#include <pitlab/agents/solvers/combinations.hpp>
 #include <pitlab/core/bits.hpp>
 
 #include <array>
@@ -18,9 +19,6 @@ class KalahRowNumbers {
     std::uint32_t begin;
     std::uint32_t end;
   };
-
-  // The ways to put at most `seeds` seeds into `holes` holes.
-  static std::size_t ways_up_to(int holes, int seeds);
 
   KalahRowNumbers(int holes, int seeds);
 

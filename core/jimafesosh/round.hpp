@@ -59,6 +59,8 @@ class Round {
         endless_is_illegal_(endless_is_illegal) {}
 
   [[nodiscard]] int quiet_limit() const { return quiet_limit_; }
+  [[nodiscard]] bool last_counter_by_hole() const { return last_counter_by_hole_; }
+  [[nodiscard]] bool endless_is_illegal() const { return endless_is_illegal_; }
   static Mover mover(const State& state) { return state.mover; }
   static int margin(const State& state) { return state.margin; }
   static int max_margin() { return kCounters; }

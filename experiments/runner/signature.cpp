@@ -18,10 +18,10 @@ constexpr std::array<std::array<const char*, 2>, 5> kSignaturePairings{{
 }};
 
 // Small memories are quick to set up, and no endgame table should be built just for this.
-std::shared_ptr<const AgentConfig> frugal_agent(const AnyGame& game, const char* text) {
+std::shared_ptr<const AgentConfig> frugal_agent(const char* text) {
   Spec spec = Spec::parse(text);
   if (spec.name != "random") spec.set(spec.name == "alphabeta" ? "table_mb" : "memory_mb", "1");
-  if (spec.name != "random" && game.name() == "choko") spec.set("endgame_tables", "0");
+  if (spec.name == "alphabeta" || spec.name == "mcts") spec.set("endgame_tables", "0");
   return std::make_shared<const AgentConfig>(AgentConfig{text, spec});
 }
 
@@ -36,8 +36,7 @@ std::uint64_t behaviour_signature(const Registry& registry) {
   const auto play = [&](const char* rule_set, const std::array<const char*, 2>& agents) {
     const auto game = registry.load_game(Spec::parse(rule_set));
     return referee
-        .play(make_job(config, *game, 0, 0, frugal_agent(*game, agents[0]),
-                       frugal_agent(*game, agents[1])))
+        .play(make_job(config, *game, 0, 0, frugal_agent(agents[0]), frugal_agent(agents[1])))
         .effort;
   };
   // A solver's own nodes are left out: they fall as it improves, while its moves stay the same.

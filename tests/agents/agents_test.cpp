@@ -13,7 +13,7 @@ std::string random_agent_text(const AnyGame& game, Rng& rng) {
   const int kind = rng.below(8);
   if (kind == 0) return "random";
   if (kind == 1 && game.name() == "jimafesosh") return "perfect:error_rate=0.3,memory_mb=8";
-  const std::string tables = game.name() == "choko" ? some_of({"endgame_tables=3"}, rng) : "";
+  const std::string tables = some_of({"endgame_tables=3"}, rng);
   if (kind < 4) {
     return "alphabeta:nodes=300,table_mb=1" + tables +
            some_of({"pvs=true", "aspiration=1", "killers=true", "history=true", "quiescence=true",
