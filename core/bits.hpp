@@ -67,6 +67,15 @@ constexpr std::uint64_t nonzero_bytes(std::uint64_t row) {
   return (row + 0x7f * kLowBitOfSixBytes) >> 7 & kLowBitOfSixBytes;
 }
 
+// The same as six adjacent bits.
+inline std::uint64_t nonzero_byte_set(std::uint64_t row) {
+#ifdef __BMI2__
+  return _pext_u64(row + 0x7f * kLowBitOfSixBytes, 0x80 * kLowBitOfSixBytes);
+#else
+  return nonzero_bytes(row) * 0x0102040810204080 >> 56;
+#endif
+}
+
 constexpr int sum_of_six_bytes(std::uint64_t row) { return byte_at(row * kLowBitOfSixBytes, 5); }
 
 // A hash of up to two words in one multiplication.

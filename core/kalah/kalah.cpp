@@ -17,12 +17,11 @@ Description Kalah::describe() {
 Kalah::Kalah(const Options& options)
     : holes_(static_cast<int>(options.integer("holes"))),
       seeds_(static_cast<int>(options.integer("seeds"))),
-      empty_capture_(options.boolean("empty_capture")),
-      least_capture_(empty_capture_ ? 0 : 1) {
+      empty_capture_(options.boolean("empty_capture") ? ~std::uint64_t{0} : 0) {
   const auto seed_in = [](int byte) { return std::uint64_t{1} << 8 * byte; };
   for (int count = 1; count <= kMaxSeeds; ++count) {
     for (int column = 0; column < holes_; ++column) {
-      Sowing& sowing = sowings_[count][column];
+      Sowing& sowing = sowings_[8 * count + column];
       sowing.mine = -(count * seed_in(column));
       int place = column;  // The mover's holes, then his store, then the opponent's holes.
       for (int i = 0; i < count; ++i) {
@@ -33,14 +32,22 @@ Kalah::Kalah(const Options& options)
           sowing.mine += seed_in(place == holes_ ? kStoreByte : place);
         }
       }
-      sowing.again = place == holes_;
-      if (place < holes_) {
-        sowing.last_bit = seed_in(place);
-        sowing.last_mask = 0xff * sowing.last_bit;
+      sowing.again = place == holes_ ? -1 : 0;
+      // One whole circuit ends in the hole that was emptied, and more end in a hole already sown.
+      if (place < holes_ && count <= 2 * holes_ + 1) {
+        sowing.landing = place == column ? 0 : 0xff * seed_in(place);
+        sowing.last_shift = static_cast<std::uint8_t>(8 * place);
         sowing.facing_shift = static_cast<std::uint8_t>(8 * (holes_ - 1 - place));
       }
     }
   }
+}
+
+[[gnu::flatten]] int Kalah::playout(State state, Rng& rng) const {
+  Rng local = rng;  // A copy stays in a register.
+  while (!state.over) play_byte(state, random_shift(state.mine, local));
+  rng = local;
+  return margin(state);
 }
 
 std::array<int, 2> Kalah::material(const State& state) {

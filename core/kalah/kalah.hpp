@@ -39,7 +39,7 @@ class Kalah {
   explicit Kalah(const Options& options);
 
   [[nodiscard]] int holes() const { return holes_; }
-  [[nodiscard]] bool empty_capture() const { return empty_capture_; }
+  [[nodiscard]] bool empty_capture() const { return empty_capture_ != 0; }
   [[nodiscard]] int max_margin() const { return 2 * holes_ * seeds_; }
 
   [[nodiscard]] State start() const {
@@ -58,34 +58,22 @@ class Kalah {
   }
 
   Move random_move(const State& state, Rng& rng) const {
-    return static_cast<Move>(holes_ * seat_of(state.side) + random_column(state.mine, rng));
+    return static_cast<Move>(holes_ * seat_of(state.side) + random_shift(state.mine, rng) / 8);
   }
 
   // Sows the mover's hole in a column, and makes any capture. Returns whether he moves again.
   bool sow(std::uint64_t& mine, std::uint64_t& theirs, int column) const {
-    const Sowing& sowing = sowings_[byte_at(mine, column)][column];
-    mine += sowing.mine;
-    theirs += sowing.theirs;
-    const std::uint64_t facing = theirs >> sowing.facing_shift & 0xff;
-    const bool captures =
-        static_cast<bool>(static_cast<int>((mine & sowing.last_mask) == sowing.last_bit) &
-                          static_cast<int>(facing >= least_capture_));
-    const std::uint64_t mask = -static_cast<std::uint64_t>(captures);
-    mine += (((facing + 1) << 8 * kStoreByte) - sowing.last_bit) & mask;
-    theirs -= facing << sowing.facing_shift & mask;
-    return sowing.again;
+    const Sown sown = sown_from(mine, theirs, 8 * column);
+    mine = sown.mine + sown.banking;
+    theirs = sown.theirs;
+    return sown.again != 0;
   }
 
   void play(State& state, Move move) const {
-    play_column(state, move - holes_ * seat_of(state.side));
+    play_byte(state, 8 * (move - holes_ * seat_of(state.side)));
   }
 
-  int playout(State state, Rng& rng) const {
-    Rng local = rng;  // A copy stays in a register.
-    while (!state.over) play_column(state, random_column(state.mine, local));
-    rng = local;
-    return margin(state);
-  }
+  int playout(State state, Rng& rng) const;
 
   // Covers every rule set, so it always returns true.
   [[nodiscard]] bool batch_playouts(std::span<const State> starts, std::uint64_t seed,
@@ -112,20 +100,51 @@ class Kalah {
   [[nodiscard]] std::string draw(const State& state) const;
 
  private:
-  struct Sowing {
+  struct alignas(32) Sowing {
     std::uint64_t mine = 0;  // Added to each side, wrapping where the hole is emptied.
     std::uint64_t theirs = 0;
-    // The byte of the last seed if it is in the mover's row, and its lowest bit. Otherwise a mask
-    // that can never equal the bit.
-    std::uint64_t last_mask = 0;
-    std::uint64_t last_bit = 1;
+    // The last seed falls into an empty hole of the mover's if these bits of his are clear before.
+    std::uint64_t landing = ~std::uint64_t{0};
+    std::uint8_t last_shift = 0;
     std::uint8_t facing_shift = 0;
-    bool again = false;
+    std::int8_t again = 0;  // -1 for another move.
   };
 
-  static int random_column(std::uint64_t row, Rng& rng) {
-    const std::uint64_t filled = nonzero_bytes(row);
-    return nth_bit(filled, rng.below(std::popcount(filled))) >> 3;
+  // The next move waits for the next mover's row alone, so what a capture adds to `mine` is apart.
+  struct Sown {
+    std::uint64_t mine;
+    std::uint64_t banking;
+    std::uint64_t theirs;
+    std::uint64_t again;  // All ones, or none.
+  };
+
+  [[nodiscard]] Sown sown_from(std::uint64_t mine, std::uint64_t theirs, unsigned shift) const {
+    const Sowing& sowing = sowings_[(mine << 3 >> shift & 0xff << 3) + shift / 8];
+    const std::uint64_t lands_empty = -static_cast<std::uint64_t>((mine & sowing.landing) == 0);
+    theirs += sowing.theirs;
+    const std::uint64_t emptied = std::uint64_t{0xff} << sowing.facing_shift & lands_empty;
+    const std::uint64_t facing = (theirs & emptied) >> sowing.facing_shift;
+    const std::uint64_t captures =
+        -static_cast<std::uint64_t>(facing != 0) | (lands_empty & empty_capture_);
+    return {mine + sowing.mine,
+            (((facing + 1) << 8 * kStoreByte) - (std::uint64_t{1} << sowing.last_shift)) & captures,
+            theirs & ~emptied, static_cast<std::uint64_t>(sowing.again)};
+  }
+
+  // The place of a random hole that has seeds, in bits. Every count of holes divides 60.
+  static unsigned random_shift(std::uint64_t row, Rng& rng) {
+    static constexpr auto kShifts = [] {
+      std::array<std::array<std::uint8_t, 64>, 60> shifts{};
+      for (int draw = 0; draw < 60; ++draw) {
+        for (unsigned filled = 1; filled < 64; ++filled) {
+          unsigned rest = filled;
+          for (int skip = draw % std::popcount(filled); skip > 0; --skip) rest &= rest - 1;
+          shifts[draw][filled] = static_cast<std::uint8_t>(8 * std::countr_zero(rest));
+        }
+      }
+      return shifts;
+    }();
+    return kShifts[rng.below(60)][nonzero_byte_set(row)];
   }
 
   static std::uint64_t banked(std::uint64_t side) {
@@ -138,25 +157,23 @@ class Kalah {
                                        : std::array{state.theirs, state.mine};
   }
 
-  void play_column(State& state, int column) const {
-    std::uint64_t mine = state.mine;
-    std::uint64_t theirs = state.theirs;
-    const bool again = sow(mine, theirs, column);
-    if ((mine & kHoleBytes) == 0 || (theirs & kHoleBytes) == 0) [[unlikely]] {
-      mine = banked(mine);
-      theirs = banked(theirs);
-      state.over = true;
+  void play_byte(State& state, unsigned shift) const {
+    const Sown sown = sown_from(state.mine, state.theirs, shift);
+    const std::uint64_t mine = sown.mine + sown.banking;
+    state.mine = (sown.mine & sown.again) | (sown.theirs & ~sown.again);
+    state.theirs = (sown.theirs & sown.again) | (mine & ~sown.again);
+    state.side = static_cast<Mover>(seat_of(state.side) ^ (~sown.again & 1));
+    state.over = (mine & kHoleBytes) == 0 || (sown.theirs & kHoleBytes) == 0;
+    if (state.over) [[unlikely]] {
+      state.mine = banked(state.mine);
+      state.theirs = banked(state.theirs);
     }
-    state.mine = choose(again, mine, theirs);
-    state.theirs = choose(again, theirs, mine);
-    state.side = static_cast<Mover>(seat_of(state.side) ^ static_cast<int>(!again));
   }
 
   int holes_;
   int seeds_;
-  bool empty_capture_;
-  std::uint64_t least_capture_;  // The fewest seeds in the facing hole that allow a capture.
-  std::array<std::array<Sowing, 6>, kMaxSeeds + 1> sowings_{};
+  std::uint64_t empty_capture_;                          // All ones, or none.
+  std::array<Sowing, 8UL * (kMaxSeeds + 1)> sowings_{};  // By 8 * seeds + column.
 };
 
 }  // namespace pitlab::internal
