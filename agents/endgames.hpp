@@ -6,6 +6,7 @@
 #include <pitlab/agents/solvers/round_tables.hpp>
 #include <pitlab/core/playout.hpp>
 
+#include <algorithm>
 #include <compare>
 
 namespace pitlab::internal {

@@ -50,19 +50,28 @@ int playout(const G& rules, typename G::State state, Rng& rng) {
   }
 }
 
+// Optional: a vector kernel. It returns false, having done nothing, for games that it cannot play.
+template <class G>
+concept HasBatchPlayouts = requires(const G& rules, std::span<const typename G::State> starts,
+                                    std::uint64_t seed, std::span<int> margins) {
+  { rules.batch_playouts(starts, seed, margins) } -> std::same_as<bool>;
+};
+
 // The final margins of many random games. The games are shared equally among the starts, in order,
 // so margins.size() must be a multiple of starts.size(). No start may be a finished game.
+// Returns whether the game's own kernel played them.
 template <Rules G>
-void batch_playouts(const G& rules, std::span<const typename G::State> starts, std::uint64_t seed,
+bool batch_playouts(const G& rules, std::span<const typename G::State> starts, std::uint64_t seed,
                     std::span<int> margins) {
-  if constexpr (requires { rules.batch_playouts(starts, seed, margins); }) {
-    if (rules.batch_playouts(starts, seed, margins)) return;
+  if constexpr (HasBatchPlayouts<G>) {
+    if (rules.batch_playouts(starts, seed, margins)) return true;
   }
   Rng rng(seed);
   const std::size_t each = margins.size() / starts.size();
   for (std::size_t i = 0; i < margins.size(); ++i) {
     margins[i] = playout(rules, starts[i / each], rng);
   }
+  return false;
 }
 
 // The part of a game that agents search: the current round of a match, otherwise the game itself.

@@ -2,23 +2,12 @@
 #pragma once
 
 #include <pitlab/agents/endgames.hpp>
+#include <pitlab/agents/mcts/lookahead.hpp>
+#include <pitlab/agents/mcts/selection.hpp>
 #include <pitlab/agents/mcts/simulator.hpp>
 #include <pitlab/agents/mcts/tree.hpp>
 
 namespace pitlab::internal {
-
-// sqrt(ln n), from a table for the small n that most nodes have.
-inline float root_of_log(std::uint32_t n) {
-  const auto compute = [](std::uint32_t x) {
-    return static_cast<float>(std::sqrt(std::log(std::max(x, 1U))));
-  };
-  static const auto kSmall = [&] {
-    std::array<float, 2048> table{};
-    for (std::uint32_t x = 0; x < table.size(); ++x) table[x] = compute(x);
-    return table;
-  }();
-  return n < kSmall.size() ? kSmall[n] : compute(n);
-}
 
 template <Rules R>
 class MctsSearch {
@@ -36,6 +25,8 @@ class MctsSearch {
                              : 0),
         tree_(settings.memory_bytes / (settings.grave ? 2 : 1) / (settings.reuse ? 2 : 1)),
         spare_(settings.reuse ? settings.memory_bytes / (settings.grave ? 4 : 2) : 0),
+        lookahead_(rules, tree_, simulator_.uniform() && !batched()),
+        urges_(settings.exploration),
         informed_(settings.grave || settings.minimax_weight > 0),
         paths_(settings.batch_leaves) {}
 
@@ -48,6 +39,7 @@ class MctsSearch {
   void begin(const State& root) {
     constexpr int kPliesSinceLastSearch = 4;
     simulator_.new_search();
+    lookahead_.new_search();
     amaf_used_ = 0;
     deepest_ = 0;
     const auto is_root = [&, hash = rules_.hash(root)](const State& state) {
@@ -68,13 +60,20 @@ class MctsSearch {
   }
 
   // Evaluates one leaf, or a batch of at most `most`. Returns how many.
-  int iterate(Rng& rng, std::uint64_t most) {
-    if (simulator_.uniform() && settings_.batch_leaves * settings_.batch_playouts > 1) {
+  [[gnu::flatten]] int iterate(Rng& rng, std::uint64_t most) {
+    if (simulator_.uniform() && batched()) {
       return iterate_batch(rng,
                            static_cast<int>(std::min<std::uint64_t>(most, settings_.batch_leaves)));
     }
     Path& path = paths_[0];
     descend(path, rng);
+    const bool played = early_.ready && !tree_[path.back()].proven;
+    back_up(path, 1, played ? simulator_.reward(early_.margin) : simulate(path, rng));
+    return 1;
+  }
+
+ private:
+  [[gnu::noinline]] float simulate(const Path& path, Rng& rng) {
     const auto& leaf = tree_.detail(path.back());
     const bool proven = tree_[path.back()].proven;
     float total = 0;
@@ -84,12 +83,14 @@ class MctsSearch {
       if (simulator_.records()) learn(path, reward);
       total += reward;
     }
-    back_up(path, 1, total / static_cast<float>(settings_.batch_playouts));
-    return 1;
+    return total / static_cast<float>(settings_.batch_playouts);
   }
 
- private:
-  int iterate_batch(Rng& rng, int leaves) {
+  [[nodiscard]] bool batched() const {
+    return settings_.batch_leaves * settings_.batch_playouts > 1;
+  }
+
+  [[gnu::noinline]] int iterate_batch(Rng& rng, int leaves) {
     starts_.clear();
     for (int i = 0; i < leaves; ++i) {
       Path& path = paths_[starts_.size()];
@@ -100,6 +101,7 @@ class MctsSearch {
       }
       // A virtual loss steers the next descents elsewhere.
       for (const NodeId id : path) tree_[id].add(1, 0);
+      select_ahead(path);
       starts_.push_back(tree_.detail(path.back()).state);
     }
     if (!starts_.empty()) simulator_.play_batch(starts_, rng, rewards_);
@@ -109,14 +111,17 @@ class MctsSearch {
 
   // Stops at a new node, a proven one, or one that the pool has no room to expand.
   void descend(Path& path, Rng& rng) {
-    path.assign(1, 0);
+    path.resize(1);  // The root is node 0.
+    early_ = {};
     const Amaf* amaf = nullptr;
     for (NodeId id = 0; !tree_[id].proven && (tree_[id].children > 0 || expand(id));) {
       if (settings_.grave) amaf = nearest_amaf(id, amaf);
       const NodeId parent = id;
-      id = informed_ ? select_informed(parent, amaf, rng) : select_plain(parent, rng);
+      id = informed_ ? select_informed(parent, amaf, rng)
+                     : tree_[parent].first_child + tree_[parent].next;
       path.push_back(id);
       if (tree_[id].visits > 0) continue;
+      if (!informed_) draw_untried_move(parent, rng);
       if (settings_.minimax_weight == 0) reach(parent, id);
       break;
     }
@@ -135,45 +140,52 @@ class MctsSearch {
 
   void reach(NodeId parent, NodeId id) {
     MctsNode& node = tree_[id];
-    State state = tree_.detail(parent).state;
-    rules_.play(state, node.move);
+    auto& detail = tree_.detail(id);
+    detail = {tree_.detail(parent).state, 0.5F, 0};
+    const State& state = detail.state;
+    rules_.play(detail.state, node.move);
     node.mover = rules_.mover(state);
-    float value = 0.5F;
     if (node.mover == Mover::kNobody) {
       node.proven = true;
-      value = simulator_.reward(final_margin(rules_, state));
+      detail.value = simulator_.reward(final_margin(rules_, state));
     } else if (const auto verdict = endgames_.probe(state)) {
       node.proven = true;
-      value = simulator_.reward(sign_of(node.mover) * verdict->margin);
+      detail.value = simulator_.reward(sign_of(node.mover) * verdict->margin);
     } else if (settings_.minimax_weight > 0) {
-      value = simulator_.estimate(state);
+      detail.value = simulator_.estimate(state);
     }
-    tree_.detail(id) = {state, value, 0};
   }
 
-  // Every child once, in random order; then the best by Q + c sqrt(ln N / n).
-  NodeId select_plain(NodeId parent, Rng& rng) {
+  // Plain selection takes every child once, in random order.
+  void draw_untried_move(NodeId parent, Rng& rng) {
     MctsNode& node = tree_[parent];
-    if (node.tried < node.children) {
-      const NodeId next = node.first_child + node.tried;
-      std::swap(tree_[next].move, tree_[next + rng.below(node.children - node.tried)].move);
-      ++node.tried;
-      return next;
+    const NodeId next = node.first_child + node.next;
+    early_ = lookahead_.take(parent, rng);
+    lookahead_.expect_more(parent);
+    NodeId chosen = next;
+    if (early_.ready) {
+      while (tree_[chosen].move != early_.move) ++chosen;
+    } else {
+      chosen += rng.below(node.children - node.next);
     }
-    const float urge = settings_.exploration * root_of_log(node.visits);
-    // Scores are not negative, so their bits order as they do, and one maximum finds the child.
-    std::uint64_t best = 0;
-    for (NodeId id = node.first_child; id < node.first_child + node.children; ++id) {
-      const float score = tree_[id].mean + urge * tree_[id].spread;
-      best = std::max(best, std::uint64_t{std::bit_cast<std::uint32_t>(score)} << 32 | id);
+    std::swap(tree_[next].move, tree_[chosen].move);
+    if (node.next + 1 < node.children) ++node.next;
+  }
+
+  // Then it takes the best by Q + c sqrt(ln N / n). That holds until the node's next visit, and
+  // here no level has to wait for the one above, as it would on the way down.
+  void select_ahead(const Path& path) {
+    for (std::size_t i = 0; !informed_ && i + 1 < path.size(); ++i) {
+      MctsNode& node = tree_[path[i]];
+      if (!tree_.all_tried(node)) continue;
+      node.next = most_urgent(&tree_[node.first_child], node.children, urges_.of(node.visits));
     }
-    return static_cast<NodeId>(best);
   }
 
   // With estimates to go by, a child that has never been visited need not come first.
   NodeId select_informed(NodeId parent, const Amaf* amaf, Rng& rng) const {
     const MctsNode& node = tree_[parent];
-    const float urge = settings_.exploration * root_of_log(node.visits);
+    const float urge = urges_.of(node.visits);
     NodeId best = node.first_child;
     float best_score = -1;
     for (int i = 0, index = rng.below(node.children); i < node.children; ++i) {
@@ -239,6 +251,7 @@ class MctsSearch {
       tree_[id].add(visits, reward_for(chooser, reward));
       chooser = tree_[id].mover;
     }
+    select_ahead(path);
     if (!settings_.solver && settings_.minimax_weight == 0) return;
     for (std::size_t i = path.size() - 1; i > 0; --i) {
       if (settings_.minimax_weight == 0 && !tree_[path[i]].proven) break;
@@ -272,6 +285,9 @@ class MctsSearch {
   std::uint32_t amaf_used_ = 0;
   MctsTree<State> tree_;
   MctsTree<State> spare_;
+  Lookahead<R> lookahead_;
+  EarlyPlayout early_;  // For the leaf of the last descent.
+  Urges urges_;
   bool informed_;
   int deepest_ = 0;
   std::vector<Path> paths_;

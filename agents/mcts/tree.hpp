@@ -20,7 +20,7 @@ struct MctsNode {
   std::uint32_t visits = 0;
   NodeId first_child = 0;
   std::uint16_t children = 0;  // None until it is expanded.
-  std::uint16_t tried = 0;     // Plain selection has visited this many, which come first.
+  std::uint16_t next = 0;      // The place of the child that plain selection takes next.
   Move move = 0;
   Mover mover = Mover::kNobody;
   bool proven = false;
@@ -31,8 +31,16 @@ struct MctsNode {
     total += reward;
     const float inverse = 1 / static_cast<float>(visits);
     mean = static_cast<float>(total) * inverse;
-    spread = std::sqrt(inverse);
+    spread = std::sqrt(static_cast<float>(visits)) *
+             inverse;  // The root need not wait for the division.
   }
+};
+
+// The child that a node will try next, and how that child's playout ends.
+struct EarlyPlayout {
+  int margin = 0;
+  Move move = 0;
+  bool ready = false;
 };
 
 template <class State>
@@ -43,6 +51,7 @@ class MctsTree {
     State state;
     float value;               // For the first player: exact if proven, otherwise by minimax.
     std::uint32_t amaf_table;  // Counted from 1; 0 for none.
+    EarlyPlayout early{};
   };
 
   explicit MctsTree(std::size_t bytes)
@@ -53,6 +62,11 @@ class MctsTree {
   Detail& detail(NodeId id) { return details_[id]; }
   [[nodiscard]] const Detail& detail(NodeId id) const { return details_[id]; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
+
+  // Plain selection tries the children in the order of their places.
+  [[nodiscard]] bool all_tried(const MctsNode& node) const {
+    return node.children > 0 && nodes_[node.first_child + node.next].visits > 0;
+  }
 
   void clear() { size_ = 0; }
 
