@@ -72,6 +72,7 @@ class Endgames<jimafesosh::Round> {
       : tables_(rules, endgame_pieces(options)) {}
 
   [[nodiscard]] std::optional<Verdict> probe(const jimafesosh::RoundState& state) const {
+    if (!tables_.covers(state)) return {};
     const auto ending = tables_.probe(state);
     if (!ending) return {};
     return Verdict{sign_of(state.mover) * state.margin + ending->gain,

@@ -83,7 +83,7 @@ class AlphaBetaSearch {
   [[nodiscard]] std::vector<Move> line(State state, Move move, int depth) const {
     std::vector<Move> moves{move};
     for (rules_.play(state, move); std::ssize(moves) < depth && is_player(rules_.mover(state));) {
-      const auto* entry = table_.find(rules_.hash(state));
+      const auto* entry = table_.find(rules_.hash(state), depth - static_cast<int>(moves.size()));
       MoveList legal;
       rules_.legal_moves(state, legal);
       if (entry == nullptr || std::count(legal.begin(), legal.end(), entry->move) == 0) break;
@@ -123,7 +123,7 @@ class AlphaBetaSearch {
     if (depth <= 0) return quiesce(state, depth, ply, window);
 
     const std::uint64_t hash = rules_.hash(state);
-    const auto* entry = table_.find(hash);
+    const auto* entry = table_.find(hash, depth);
     if (entry != nullptr && deep_enough(*entry, depth)) {
       const int value = nearer_wins(entry->value, -ply);
       if (entry->bound == Bound::kExact ||

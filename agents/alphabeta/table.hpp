@@ -1,9 +1,15 @@
 // Internal. Alpha-beta's transposition table.
+//
+// Most positions are near the leaves, and are searched sooner than memory answers. They have a
+// small part of the table to themselves, which stays in the processor's cache, and so they never
+// push out the deep results either.
 #pragma once
 
 #include <pitlab/agents/zeroed_array.hpp>
 #include <pitlab/core/bits.hpp>
 #include <pitlab/core/game.hpp>
+
+#include <algorithm>
 
 namespace pitlab::internal {
 
@@ -20,27 +26,38 @@ class TranspositionTable {
     Bound bound;
   };
 
-  explicit TranspositionTable(std::size_t bytes) : entries_(bytes / sizeof(Entry)) {}
+  explicit TranspositionTable(std::size_t bytes)
+      : entries_(bytes / sizeof(Entry)),
+        shallow_(std::min(bytes / 4, kMostShallowBytes) / sizeof(Entry)) {}
 
   // Salting the keys makes the old entries unreachable without touching them. A store always
   // replaces, so they cannot affect what is kept either.
   void clear() { salt_ = scramble(salt_ + 1); }
 
-  [[nodiscard]] const Entry* find(std::uint64_t hash) const {
+  [[nodiscard]] const Entry* find(std::uint64_t hash, int depth) const {
     if (entries_.size() == 0) return nullptr;
-    const Entry& entry = entries_[slot_of(hash, entries_.size())];
+    const Entry& entry = entries_[slot(hash, depth)];
     return entry.key == (hash ^ salt_) ? &entry : nullptr;
   }
 
   void store(Entry entry) {
     if (entries_.size() == 0) return;
-    Entry& slot = entries_[slot_of(entry.key, entries_.size())];
+    Entry& place = entries_[slot(entry.key, entry.depth)];
     entry.key ^= salt_;
-    slot = entry;
+    place = entry;
   }
 
  private:
+  static constexpr int kShallowDepth = 4;
+  static constexpr std::size_t kMostShallowBytes = kMegabyte / 4;
+
+  [[nodiscard]] std::size_t slot(std::uint64_t hash, int depth) const {
+    const bool deep = depth > kShallowDepth;
+    return (deep ? shallow_ : 0) + slot_of(hash, deep ? entries_.size() - shallow_ : shallow_);
+  }
+
   ZeroedArray<Entry> entries_;
+  std::size_t shallow_;  // The first so many entries.
   std::uint64_t salt_ = scramble(1);
 };
 

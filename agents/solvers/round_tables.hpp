@@ -23,9 +23,12 @@ class RoundTables {
 
   RoundTables(const jimafesosh::Round& rules, int counters);
 
-  // For a position that is not finished.
+  [[nodiscard]] bool covers(const jimafesosh::RoundState& state) const {
+    return state.left <= counters_;
+  }
+
+  // For a position that is covered and not finished.
   [[nodiscard]] std::optional<Ending> probe(const jimafesosh::RoundState& state) const {
-    if (state.left > counters_) return {};
     // Half a turn of the board makes the second player the first.
     const int seat = seat_of(state.mover);
     const int owned = seat == 0 ? state.owned : jimafesosh::kHoles - state.owned;

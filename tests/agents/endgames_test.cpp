@@ -49,7 +49,7 @@ TEST(RoundTables, EqualTheSolverUpToNineCounters) {
           solver->value(AnyState::of(state)))
           << text << " " << game.position_text(state);
     }
-    EXPECT_FALSE(tables.probe(game.start().round));
+    EXPECT_FALSE(tables.covers(game.start().round));
   }
 }
 
