@@ -7,24 +7,6 @@
 namespace pitlab::internal::jimafesosh {
 namespace {
 
-// Whether a relay that has run for `laps`, and lifts `hole` next, is endless. Most that are soon
-// repeat their position, turned round the board, which saves sowing up to the limit.
-bool reaches_lap_limit(Rows rows, int hole, int laps) {
-  std::array<Rows, kHoles> turned;  // By the hole to lift.
-  Relay relay(rows, hole);
-  for (int turn = 0; turn < kHoles; ++turn) {
-    turned[(hole + turn) % kHoles] = rows;
-    constexpr std::uint64_t kRow = 0xff * kLowBitOfSixBytes;
-    rows = {(rows[0] << 8 & kRow) | rows[1] >> 40, (rows[1] << 8 & kRow) | rows[0] >> 40};
-  }
-  while (relay.lap()) {
-    const Rows& seen = turned[relay.hole()];
-    const Rows now = relay.rows();
-    if (++laps == kLapLimit || ((now[0] ^ seen[0]) | (now[1] ^ seen[1])) == 0) return true;
-  }
-  return false;
-}
-
 class RoundBatch {
  public:
   static constexpr int kLanes = Lanes::kCount;
@@ -34,6 +16,8 @@ class RoundBatch {
     for (int hole = 0; hole < kHoles; ++hole) {
       lanes_.of_player_1[hole] =
           static_cast<std::int8_t>(kOwnedHoles[owned][0] >> bit_of(hole) & 1);
+      lanes_.last_to_player_1[hole] =
+          static_cast<std::int8_t>(rules.last_counter_holes(owned) >> bit_of(hole) & 1);
     }
     lanes_.quiet_limit = static_cast<std::int8_t>(rules.quiet_limit());
   }
@@ -56,6 +40,15 @@ class RoundBatch {
   std::uint64_t advance() { return advance_lanes(lanes_); }
 
   [[nodiscard]] int finish(int lane) const {
+    return lanes_.playing[lane] == 0 ? lanes_.final_margin[lane] : take_over(lane);
+  }
+
+  [[nodiscard]] int play_alone(const RoundState& start, std::uint64_t seed) const {
+    return play_on(start, -1, 0, ByteLaneRandom::seeded(seed));
+  }
+
+ private:
+  [[nodiscard]] int take_over(int lane) const {
     const auto at = [lane](const Lanes::Plane& plane) {
       return static_cast<std::uint8_t>(plane[lane]);
     };
@@ -66,20 +59,11 @@ class RoundBatch {
     }
     state.margin = lanes_.margin[lane];
     state.left = at(lanes_.left);
-    if (lanes_.playing[lane] == 0) return final_margin(state);
+
     state.mover = static_cast<Mover>(at(lanes_.seat));
     state.quiet = static_cast<std::uint16_t>(rules_.quiet_limit() - at(lanes_.quiet_left));
     const ByteLaneRandom random = lanes_.random.get(lane);
     return play_on(state, lanes_.lifting[lane], at(lanes_.laps), random);
-  }
-
-  [[nodiscard]] int play_alone(const RoundState& start, std::uint64_t seed) const {
-    return play_on(start, -1, 0, ByteLaneRandom::seeded(seed));
-  }
-
- private:
-  [[nodiscard]] int final_margin(const RoundState& state) const {
-    return state.margin + (state.left <= 1 ? rules_.last_counter(state.rows, owned_) : 0);
   }
 
   // The lanes count holes in sowing order, row by row. Returns -1 for a pass.
@@ -99,12 +83,12 @@ class RoundBatch {
       const int hole = lifting >= 0 ? lifting : pick_hole(state, drawn);
       int taken = 0;
       if (hole >= 0) {
-        if (laps >= Lanes::kLongRelay && reaches_lap_limit(state.rows, hole, laps)) {
+        if (laps >= kLongRelay && reaches_lap_limit(state.rows, hole, laps)) {
           return state.margin;
         }
         Relay relay(state.rows, hole);
         for (; relay.lap(); random.next()) {
-          if (++laps == Lanes::kLongRelay && reaches_lap_limit(relay.rows(), relay.hole(), laps)) {
+          if (++laps == kLongRelay && reaches_lap_limit(relay.rows(), relay.hole(), laps)) {
             return state.margin;
           }
         }
@@ -115,7 +99,7 @@ class RoundBatch {
       lifting = -1;
       laps = 0;
     }
-    return final_margin(state);
+    return state.margin + (state.left <= 1 ? rules_.last_counter(state.rows, owned_) : 0);
   }
 
   Lanes lanes_{};

@@ -16,6 +16,7 @@ namespace pitlab::internal::jimafesosh {
 inline constexpr int kHoles = 12;
 inline constexpr int kCounters = 48;
 inline constexpr int kLapLimit = 4096;
+inline constexpr int kLongRelay = 48;  // Most relays that last so many laps are endless.
 
 using Rows = std::array<std::uint64_t, 2>;
 
@@ -73,6 +74,9 @@ inline constexpr Laps kLaps = [] {
   return laps;
 }();
 
+// Whether a relay that has run for `laps`, and lifts `hole` next, is endless.
+bool reaches_lap_limit(Rows rows, int hole, int laps);
+
 // A turn in progress.
 class Relay {
  public:
@@ -94,10 +98,12 @@ class Relay {
 
   // Sows to the end. Returns the number of laps, or 0 for an endless relay.
   int run() {
-    for (int laps = 1; laps <= kLapLimit; ++laps) {
-      if (!lap()) return laps;
+    int laps = 1;
+    for (; lap(); ++laps) {
+      if (laps == kLongRelay && reaches_lap_limit(rows(), hole(), laps)) [[unlikely]]
+        return 0;
     }
-    return 0;
+    return laps;
   }
 
   // Empties the hole that faces the last counter, and returns what it held.

@@ -38,6 +38,11 @@ class RoundVectors {
 
   HWY_INLINE void store() {
     for_each_plane([](const V& value, std::int8_t* plane) { hn::Store(value, D(), plane); });
+    V to_player_1 = all(0);
+#pragma GCC unroll 12
+    for (int i = 0; i < 12; ++i) to_player_1 |= holes_[i] & all(lanes_.last_to_player_1[i]);
+    const V last_counter = hn::IfThenElseZero(left_ == all(1), to_player_1 + to_player_1 - all(1));
+    hn::Store(margin_ + last_counter, D(), &lanes_.final_margin[offset_]);
   }
 
   HWY_INLINE void step() {
@@ -205,8 +210,7 @@ std::uint64_t advance_jimafesosh(jimafesosh::Lanes& lanes) {
     RoundVectors rounds(lanes, offset);
     for (int step = 0; step < kStepsBetweenRefills; ++step) rounds.step();
     rounds.store();
-    const auto short_relay =
-        hn::Load(d, &lanes.laps[offset]) < hn::Set(d, jimafesosh::Lanes::kLongRelay);
+    const auto short_relay = hn::Load(d, &lanes.laps[offset]) < hn::Set(d, jimafesosh::kLongRelay);
     const auto in_play = hn::MaskFromVec(hn::Load(d, &lanes.playing[offset]));
     playing |= lane_bits(d, hn::And(in_play, short_relay)) << offset;
   }

@@ -1,13 +1,14 @@
 // Internal. Sixty-four rounds of Jimafesosh, one to a byte lane. A step is one lap, or a pass.
 #pragma once
 
+#include <pitlab/core/jimafesosh/board.hpp>
 #include <pitlab/core/lanes.hpp>
 
 namespace pitlab::internal::jimafesosh {
 
 struct alignas(64) Lanes {
   static constexpr int kCount = 64;
-  static constexpr std::int8_t kLongRelay = 48;  // In laps.
+
   using Plane = std::array<std::int8_t, kCount>;
 
   std::array<Plane, 12> holes;
@@ -19,8 +20,10 @@ struct alignas(64) Lanes {
   Plane quiet_left;  // Turns until the round stalls. Unsigned.
   Plane laps;        // Of this turn, so far.
   ByteLaneGenerators random;
+  Plane final_margin;  // Of a finished lane. Written by advance_lanes.
 
-  std::array<std::int8_t, 12> of_player_1;  // 1 or 0 for each hole.
+  std::array<std::int8_t, 12> of_player_1;       // 1 or 0 for each hole.
+  std::array<std::int8_t, 12> last_to_player_1;  // Likewise, for who gets a last counter there.
   std::int8_t quiet_limit;
 };
 

@@ -135,11 +135,16 @@ class Round {
     return {{kEightInOddHoles, kEightInOddHoles}, state.mover == Mover::kFirst ? 4 : 10};
   }
 
+  // Where a last counter goes to player 1.
+  [[nodiscard]] std::uint64_t last_counter_holes(int owned) const {
+    return kOwnedHoles[last_counter_by_hole_ ? owned : 6][0];
+  }
+
   // What a board with at most one counter adds to the margin.
   [[nodiscard]] int last_counter(const Rows& rows, int owned) const {
     const std::uint64_t hole = occupied(rows);
     if (hole == 0) return 0;
-    return (hole & kOwnedHoles[last_counter_by_hole_ ? owned : 6][0]) != 0 ? 1 : -1;
+    return (hole & last_counter_holes(owned)) != 0 ? 1 : -1;
   }
 
  private:
