@@ -28,23 +28,17 @@ std::pair<double, double> mean_and_variance(const Five& shares) {
 }
 
 // The likeliest distribution under which `terms` has mean zero is observed / (1 + x terms), for
-// the one x that makes it so. Newton's method finds x, kept inside a shrinking bracket.
+// the one x that makes it so. Bisection finds x. An outcome that has never occurred puts it next to
+// a pole, where Newton's steps are tiny whether or not they are near the answer.
 Five likeliest_with_zero_mean(const Five& observed, const Five& terms) {
   double low = -1 / *std::max_element(terms.begin(), terms.end());
   double high = -1 / *std::min_element(terms.begin(), terms.end());
   double x = 0;
-  for (int step = 0; step < 200; ++step) {
+  while (high - low > 1e-15 * (1 + std::abs(x))) {
     double mean = 0;
-    double slope = 0;
-    for (int i = 0; i < 5; ++i) {
-      const double term = terms[i] / (1 + x * terms[i]);
-      mean += observed[i] * term;
-      slope += observed[i] * term * term;
-    }
+    for (int i = 0; i < 5; ++i) mean += observed[i] * terms[i] / (1 + x * terms[i]);
     (mean > 0 ? low : high) = x;
-    const double next = x + mean / slope;
-    if (std::abs(next - x) <= 1e-15 * (1 + std::abs(x))) break;
-    x = next > low && next < high ? next : (low + high) / 2;
+    x = (low + high) / 2;
   }
   Five shares{};
   for (int i = 0; i < 5; ++i) shares[i] = observed[i] / (1 + x * terms[i]);

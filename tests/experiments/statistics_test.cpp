@@ -41,6 +41,21 @@ TEST(Sprt, AgreesWithFishtest) {
   EXPECT_EQ(rows, 42);
 }
 
+// Near-equal agents split nearly every pair, and some outcomes never occur.
+TEST(Sprt, IsSmoothWhenNearlyEveryPairIsLevel) {
+  EXPECT_NEAR(log_likelihood_ratio({0, 11, 505, 1, 1}, {0, 2, false}), -2.3251, 1e-4);
+  for (const bool normalized : {false, true}) {
+    const SprtSettings settings{0, 2, normalized};
+    for (int few = 0; few < 2 * 12 * 12 * 3; ++few) {
+      PairCounts counts{few % 2, few / 2 % 12, 500, few / 24 % 12, few / 288};
+      for (double before = log_likelihood_ratio(counts, settings); ++counts[2] < 510;) {
+        const double now = log_likelihood_ratio(counts, settings);
+        ASSERT_NEAR(now, std::exchange(before, now), 0.02) << testing::PrintToString(counts);
+      }
+    }
+  }
+}
+
 TEST(Sprt, StopsOnSweepsAndOnEndlessDraws) {
   for (const bool normalized : {false, true}) {
     for (const auto& [half_points, verdict] : {std::pair(4, "H1"), {0, "H0"}, {2, "H0"}}) {
