@@ -1,3 +1,4 @@
+#include <pitlab/agents/parallel.hpp>
 #include <pitlab/agents/solvers/choko_index.hpp>
 #include <pitlab/agents/solvers/choko_tables.hpp>
 #include <pitlab/agents/solvers/table_cache.hpp>
@@ -11,6 +12,8 @@ namespace pitlab::internal {
 namespace {
 
 using choko::Bitboard;
+
+using choko::is_blocked;
 
 // An entry is 0 for a draw, d for a win in d plies, and -1 - d for a loss in d.
 using Ending = std::int16_t;
@@ -30,14 +33,6 @@ bool all_steps(Bitboard mine, Bitboard theirs, Visit visit) {
     }
   }
   return true;
-}
-
-bool is_blocked(Bitboard mine, Bitboard theirs) {
-  const Bitboard empty = choko::kBoard & ~(mine | theirs);
-  Bitboard movers = 0;
-  for (int direction = 0; direction < 4; ++direction)
-    movers |= choko::movers(mine, theirs, empty, direction);
-  return movers == 0;
 }
 
 }  // namespace
@@ -106,7 +101,7 @@ class ChokoTables::Builder {
           visit(side, block, place, entries[place]);
       };
       const auto blocks = static_cast<std::int64_t>(indices_[side].blocks());
-      for_each_in_parallel(blocks, visit_block, progress, done);
+      parallel_for(blocks, visit_block, progress, done);
       done += blocks;
     }
   }

@@ -1,3 +1,4 @@
+#include <pitlab/agents/parallel.hpp>
 #include <pitlab/agents/solvers/kalah_endgames.hpp>
 #include <pitlab/core/progress.hpp>
 
@@ -45,7 +46,7 @@ class KalahEndgames::Builder {
         const int fewer = total / 2 - static_cast<int>(index);
         solve_split(total - fewer, fewer);
       };
-      for_each_in_parallel(total / 2, solve_block, progress, done);
+      parallel_for(total / 2, solve_block, progress, done);
     }
   }
 

@@ -1,3 +1,4 @@
+#include <pitlab/agents/parallel.hpp>
 #include <pitlab/agents/solvers/round_tables.hpp>
 #include <pitlab/core/progress.hpp>
 
@@ -119,7 +120,7 @@ RoundTables::RoundTables(const jimafesosh::Round& rules, int counters)
                 1 + static_cast<int>(division), left)
             .build();
       };
-      for_each_in_parallel(kDivisions, build, progress, kDivisions * (left - 2));
+      parallel_for(kDivisions, build, progress, kDivisions * (left - 2));
     }
   });
   endings_ = reinterpret_cast<const Ending*>(table_->data());

@@ -3,13 +3,9 @@
 #include <pitlab/core/files.hpp>
 #include <pitlab/core/interrupt.hpp>
 #include <pitlab/core/log.hpp>
-#include <pitlab/core/progress.hpp>
 #include <pitlab/core/rng.hpp>
 
-#include <omp.h>
-
 #include <array>
-#include <atomic>
 #include <bit>
 #include <cstring>
 #include <fstream>
@@ -110,21 +106,6 @@ std::shared_ptr<const TableBytes> cached_table(const std::string& name, std::siz
   auto& table = loaded[table_folder() / name];
   if (!table) table = read_or_build(name, size, build);
   return table;
-}
-
-void for_each_in_parallel(std::int64_t count, const std::function<void(std::int64_t)>& work,
-                          Progress& progress, std::int64_t done_before) {
-  std::atomic<bool> stopped = false;
-#pragma omp parallel for schedule(dynamic)
-  for (std::int64_t index = 0; index < count; ++index) {
-    if (stopped) continue;
-    work(index);
-    // Only the calling thread knows its reasons to stop.
-    if (omp_get_thread_num() != 0) continue;
-    progress.update(done_before + index);
-    stopped = stop_requested();
-  }
-  if (stopped) throw Interrupted();
 }
 
 }  // namespace pitlab::internal

@@ -10,8 +10,6 @@
 
 namespace pitlab::internal {
 
-class Progress;
-
 using TableBytes = ZeroedArray<std::uint8_t>;
 
 // $PITLAB_CACHE, or `pitlab` in $XDG_CACHE_HOME or ~/.cache.
@@ -22,10 +20,5 @@ std::filesystem::path table_folder();
 // `build` must not ask for other tables.
 std::shared_ptr<const TableBytes> cached_table(const std::string& name, std::size_t size,
                                                const std::function<void(TableBytes&)>& build);
-
-// Calls `work` for each index on all cores, moving a progress bar on from `done_before`.
-// Throws Interrupted on Ctrl-C. `work` must not throw.
-void for_each_in_parallel(std::int64_t count, const std::function<void(std::int64_t)>& work,
-                          Progress& progress, std::int64_t done_before);
 
 }  // namespace pitlab::internal

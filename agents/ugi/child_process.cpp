@@ -1,4 +1,5 @@
 #include <pitlab/agents/ugi/child_process.hpp>
+#include <pitlab/core/argv.hpp>
 #include <pitlab/core/interrupt.hpp>
 
 #include <fcntl.h>
@@ -40,11 +41,8 @@ struct Pipe {
 };
 
 // A `group` of 0 starts a new process group.
-pid_t spawn(const std::vector<std::string>& command, int input, int output, pid_t group) {
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (const auto& argument : command) arguments.push_back(const_cast<char*>(argument.c_str()));
-  arguments.push_back(nullptr);
+pid_t spawn(std::vector<std::string> command, int input, int output, pid_t group) {
+  const std::vector<char*> arguments = argv_of(command);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);

@@ -46,6 +46,15 @@ constexpr Bitboard movers(Bitboard sticks, Bitboard enemies, Bitboard empty, int
   return sticks & behind(empty | (enemies & behind(empty, direction)), direction);
 }
 
+// Whether no stick can step or jump.
+constexpr bool is_blocked(Bitboard sticks, Bitboard enemies) {
+  const Bitboard empty = kBoard & ~(sticks | enemies);
+  Bitboard free = 0;
+  for (int direction = 0; direction < 4; ++direction)
+    free |= movers(sticks, enemies, empty, direction);
+  return free == 0;
+}
+
 constexpr Bitboard neighbours(Bitboard set) {
   return (behind(set, 0) | behind(set, 1) | behind(set, 2) | behind(set, 3)) & kBoard;
 }

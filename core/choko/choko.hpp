@@ -147,7 +147,7 @@ class Choko {
   [[nodiscard]] End end_of(const State& state) const {
     if (state.my_hand == 0) {
       if (state.mine == 0) return End::kAllCaptured;
-      if (blocked_loses_ && Shifts(state.mine, state.theirs).count == 0) return End::kBlocked;
+      if (blocked_loses_ && choko::is_blocked(state.mine, state.theirs)) return End::kBlocked;
     }
     return state.quiet >= quiet_limit_ ? End::kQuietLimit : End::kNone;
   }

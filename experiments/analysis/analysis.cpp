@@ -1,3 +1,4 @@
+#include <pitlab/agents/parallel.hpp>
 #include <pitlab/experiments/analysis/analysis.hpp>
 #include <pitlab/experiments/analysis/fairness.hpp>
 #include <pitlab/experiments/analysis/round_statistics.hpp>

@@ -1,4 +1,5 @@
 #include <pitlab/agents/evaluation.hpp>
+#include <pitlab/agents/parallel.hpp>
 #include <pitlab/core/inspector.hpp>
 #include <pitlab/core/interrupt.hpp>
 #include <pitlab/core/progress.hpp>

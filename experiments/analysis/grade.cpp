@@ -1,3 +1,4 @@
+#include <pitlab/agents/parallel.hpp>
 #include <pitlab/core/interrupt.hpp>
 #include <pitlab/core/progress.hpp>
 #include <pitlab/experiments/analysis/grade.hpp>

@@ -1,9 +1,9 @@
 // Internal. A solver for each thread, for going through a run's games.
 #pragma once
 
+#include <pitlab/agents/parallel.hpp>
 #include <pitlab/agents/solvers/solver.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/experiments/runner/workforce.hpp>
 
 namespace pitlab::internal {
 

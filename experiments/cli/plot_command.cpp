@@ -1,4 +1,5 @@
 // The figures are drawn by the Python package _pitlab_plot, which reads only a run's tables.
+#include <pitlab/core/argv.hpp>
 #include <pitlab/core/interrupt.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/json.hpp>
@@ -17,10 +18,7 @@ namespace fs = std::filesystem;
 
 // Python's exit status, or -1 if it cannot be started.
 int run_python(std::vector<std::string> command) {
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (std::string& argument : command) arguments.push_back(argument.data());
-  arguments.push_back(nullptr);
+  const std::vector<char*> arguments = argv_of(command);
   pid_t child = 0;
   if (posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) != 0)
     return -1;

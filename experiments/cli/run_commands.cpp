@@ -1,4 +1,5 @@
 // The commands that take a config or a run's folder.
+#include <pitlab/agents/parallel.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/log.hpp>
 #include <pitlab/core/progress.hpp>

@@ -12,8 +12,8 @@ SprtReport::SprtReport(const Config& config, const std::filesystem::path& folder
 
 void SprtReport::add(const StoredRun::Pair& pair, std::size_t opening) {
   openings_ = std::max(openings_, static_cast<std::int64_t>(opening) + 1);
-  test_.add(pair[0].half_points + 2 - pair[1].half_points,
-            combine(pair[0].fingerprint(), pair[1].fingerprint()));
+  const PairResult result(pair[0].result(), pair[1].result());
+  test_.add(result.half_points, result.fingerprint);
   path_.write(Row::of(2 * test_.pairs(), test_.llr()));
 }
 

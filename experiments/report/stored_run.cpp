@@ -4,10 +4,7 @@
 #include <pitlab/experiments/runner/schedule.hpp>
 #include <pitlab/experiments/tuning/plan.hpp>
 
-#include <omp.h>
-
 #include <algorithm>
-#include <atomic>
 #include <limits>
 
 namespace pitlab::internal {
@@ -73,20 +70,6 @@ void StoredRun::scan_batches(std::int64_t most_games,
     return true;
   });
   visit(batch);
-}
-
-void parallel_for(std::size_t count, const std::function<void(std::size_t, int)>& work) {
-  std::exception_ptr error;
-  std::atomic<bool> failed = false;
-#pragma omp parallel for schedule(dynamic, 1 + count / 256)
-  for (std::size_t index = 0; index < count; ++index) {
-    try {
-      if (!failed) work(index, omp_get_thread_num());
-    } catch (...) {
-      if (!failed.exchange(true)) error = std::current_exception();
-    }
-  }
-  if (error) std::rethrow_exception(error);
 }
 
 }  // namespace pitlab::internal

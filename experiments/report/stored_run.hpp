@@ -39,7 +39,4 @@ class StoredRun {
   GameList games_;
 };
 
-// Calls work(index, thread) on all cores, and throws the first exception that any call threw.
-void parallel_for(std::size_t count, const std::function<void(std::size_t, int)>& work);
-
 }  // namespace pitlab::internal

@@ -15,12 +15,9 @@ constexpr std::int64_t kMostGamesAhead = 200'000;
 }  // namespace
 
 void PairQueue::add(const GameRecord& record) {
-  early_[record.id] = {record.half_points, record.fingerprint()};
+  early_[record.id] = record.result();
   for (; open_ && early_.contains(next_) && early_.contains(next_ + 1); next_ += 2) {
-    const PairResult one = early_.extract(next_).mapped();
-    const PairResult other = early_.extract(next_ + 1).mapped();
-    open_ = consume_(
-        {one.half_points + 2 - other.half_points, combine(one.fingerprint, other.fingerprint)});
+    open_ = consume_({early_.extract(next_).mapped(), early_.extract(next_ + 1).mapped()});
   }
 }
 

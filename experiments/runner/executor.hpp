@@ -8,11 +8,6 @@
 
 namespace pitlab::internal {
 
-struct PairResult {
-  int half_points;  // Of the agent who started the first game: 0 to 4.
-  std::uint64_t fingerprint;
-};
-
 // Puts games that arrive in any order into pairs that leave in order.
 class PairQueue {
  public:
@@ -32,7 +27,7 @@ class PairQueue {
   std::int64_t next_;
   Consumer consume_;
   bool open_ = true;
-  std::map<std::int64_t, PairResult> early_;  // Single games, with the first player's points.
+  std::map<std::int64_t, GameResult> early_;
 };
 
 class Executor {

@@ -25,6 +25,22 @@ struct Effort {
 // The `end` of a game that an agent forfeited starts with this.
 inline constexpr std::string_view kForfeitPrefix = "forfeit_";
 
+struct GameResult {
+  int half_points;  // The first player's.
+  std::uint64_t fingerprint;
+};
+
+struct PairResult {
+  int half_points;  // Of the agent who started the first game: 0 to 4.
+  std::uint64_t fingerprint;
+
+  PairResult(GameResult one, GameResult other)
+      : half_points(one.half_points + 2 - other.half_points),
+        fingerprint(combine(one.fingerprint, other.fingerprint)) {}
+
+  [[nodiscard]] double score() const { return half_points / 4.0; }
+};
+
 struct GameRecord {
   std::int64_t id = 0;
   std::string game;
@@ -42,6 +58,7 @@ struct GameRecord {
   [[nodiscard]] std::uint64_t fingerprint() const {
     return combine(opening_key, std::hash<std::string>()(moves));
   }
+  [[nodiscard]] GameResult result() const { return {half_points, fingerprint()}; }
 };
 
 // Calls `visit` with every field, in the order of the store's columns.

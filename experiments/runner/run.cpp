@@ -1,3 +1,4 @@
+#include <pitlab/agents/parallel.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/files.hpp>
 #include <pitlab/core/interrupt.hpp>

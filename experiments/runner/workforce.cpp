@@ -3,8 +3,6 @@
 #include <pitlab/experiments/runner/referee.hpp>
 #include <pitlab/experiments/runner/workforce.hpp>
 
-#include <omp.h>
-
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
@@ -115,10 +113,6 @@ class ThreadWorkforce final : public Workforce {
 };
 
 }  // namespace
-
-int default_threads() { return omp_get_max_threads(); }
-
-void set_default_threads(int threads) { omp_set_num_threads(threads); }
 
 std::unique_ptr<Workforce> make_thread_workforce(const Registry& registry, int threads) {
   return std::make_unique<ThreadWorkforce>(registry, threads);

@@ -20,10 +20,6 @@ class Workforce {
   virtual std::vector<GameRecord> collect(std::chrono::microseconds longest_wait) = 0;
 };
 
-// OpenMP's default: the cores that this process may use, or OMP_NUM_THREADS.
-int default_threads();
-// Also for what the calling thread does in parallel besides games: tables and reports.
-void set_default_threads(int threads);
 std::unique_ptr<Workforce> make_thread_workforce(const Registry& registry, int threads);
 
 }  // namespace pitlab::internal

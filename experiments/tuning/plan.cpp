@@ -151,7 +151,7 @@ void play_tune(const Registry& registry, const Config& config, const AnyGame& ga
                                 plan.agent_with(fmt::format("trial-{}", id / 2), values[id / 2]));
         },
         [&](const PairResult& pair) {
-          trials.push_back({point_of(parameters, values[trials.size()]), pair.half_points / 4.0});
+          trials.push_back({point_of(parameters, values[trials.size()]), pair.score()});
           return true;
         });
   }

@@ -44,7 +44,7 @@ void TuneReport::add(const StoredRun::Pair& pair, std::size_t opening) {
         {pair[0].fingerprint(), pair[1].fingerprint()});
     return;
   }
-  const double score = (pair[0].half_points + 2 - pair[1].half_points) / 4.0;
+  const double score = PairResult(pair[0].result(), pair[1].result()).score();
   trials_.push_back({point_of(config_.parameters, values_.at(trial)), score});
   trial_table_.add(trial, pair[0].players[1], 2, score, values_[trial]);
   if (config_.settings.text("method") != "grid") return;
