@@ -10,10 +10,10 @@ constexpr std::array kSignatureGames{"jimafesosh:max_rounds=2",
 
 constexpr std::array<std::array<const char*, 2>, 5> kSignaturePairings{{
     {"alphabeta", "random"},
-    {"alphabeta:nodes=300", "mcts:iterations=30"},
+    {"alphabeta:nodes=300", "mcts:iterations=70"},
     {"alphabeta:nodes=200,preset=strong-1", "mcts:iterations=20,preset=strong-1"},
-    {"alphabeta:nodes=200,aspiration=1,killers=true,quiescence=true,lmr=true",
-     "mcts:iterations=20,reuse=true,grave=true,grave_visits=4,mast=true,cutoff=true"},
+    {"alphabeta:nodes=200,aspiration=1,pvs=true,killers=true,history=true,quiescence=true,lmr=true",
+     "mcts:iterations=20,reuse=true,solver=true,grave=true,grave_visits=4,mast=true,cutoff=true"},
     {"alphabeta:depth=2", "mcts:iterations=8,batch_leaves=4,batch_playouts=2"},
 }};
 

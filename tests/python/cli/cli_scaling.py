@@ -10,14 +10,14 @@ def without_comments(text):
     return json.loads(re.sub(r'("(?:\\.|[^"\\])*")|//.*', lambda found: found[1] or "", text))
 
 
-def cheap_agent(agent, budget_is_shared, has_tables):
+def cheap_agent(agent, budget_is_shared):
     if isinstance(agent, str):
         agent = {"name": agent, "type": agent}
     kind, _, options = agent["type"].partition(":")
     agent = {**agent, "type": kind, **dict(o.split("=") for o in options.split(",") if o)}
     small = {key: min(float(agent[key]), top) for key, top in SMALL_BUDGETS.items() if key in agent}
-    if "preset" in agent and has_tables:
-        small["endgame_tables"] = SMALL_BUDGETS["endgame_tables"]
+    if "preset" in agent:
+        small.setdefault("endgame_tables", SMALL_BUDGETS["endgame_tables"])
     usual = {"mcts": "iterations", "alphabeta": "depth"}.get(agent["type"])
     if usual and not budget_is_shared and small.keys() <= {"endgame_tables"}:
         small[usual] = SMALL_BUDGETS[usual]
@@ -35,13 +35,12 @@ def short_game(game):
 def scaled_down(config):
     small = {**config, "game": short_game(config["game"])}
     shared = "budget" in config
-    choko = "choko" in str(config["game"])
     if shared:
         small["budget"] = {key: SMALL_BUDGETS[key] for key in config["budget"]}
     for key in config.keys() & {"agents", "opponents"}:
-        small[key] = [cheap_agent(agent, shared, choko) for agent in config[key]]
+        small[key] = [cheap_agent(agent, shared) for agent in config[key]]
     if config["experiment"] == "tune":
-        small.update(agent=cheap_agent(config["agent"], shared, choko), validation_games=4)
+        small.update(agent=cheap_agent(config["agent"], shared), validation_games=4)
     small["max_games" if config["experiment"] in ("sprt", "tune") else "games_per_pairing"] = 2
     return small
 
