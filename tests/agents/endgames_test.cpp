@@ -47,7 +47,7 @@ TEST(RoundTables, EqualTheSolverUpToNineCounters) {
       EXPECT_EQ(
           state.round.margin + sign_of(state.round.mover) * tables.probe(state.round).value().gain,
           solver->value(AnyState::of(state)))
-          << text << " " << game.position_text(state);
+          << text << " " << Jimafesosh::position_text(state);
     }
     EXPECT_FALSE(tables.covers(game.start().round));
   }
