@@ -24,7 +24,7 @@ void add_presets(Registry& registry) {
   add("choko", informed_mcts + "exploration=0.032,minimax_weight=0.58,weight_can_capture=0.68,",
       choko);
 
-  add("kalah", "alphabeta:pvs=true,quiescence=true,lmr=true,",
+  add("kalah", "alphabeta:pvs=true,quiescence=true,",
       "endgame_tables=18,weight_holdings=0.024,weight_mobility=1.99,weight_tempo=0.52");
   add("kalah", informed_mcts + "exploration=0.133,eval_scale=6,minimax_weight=0.56,",
       "endgame_tables=18,weight_holdings=0.034,weight_mobility=1.6,weight_tempo=2");

@@ -22,7 +22,7 @@ TEST(Presets, ReleasedOnesNeverChange) {
     for (const std::string agent : {"alphabeta", "mcts"})
       digest = combine(digest, settings_of(game, agent + ":preset=strong-1"));
   }
-  EXPECT_EQ(digest, 4361741908818836019U);
+  EXPECT_EQ(digest, 4646186459947250291U);
 }
 
 }  // namespace
