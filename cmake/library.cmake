@@ -6,6 +6,10 @@ file(MAKE_DIRECTORY ${PITLAB_INCLUDE_DIR}/pitlab)
 set(PITLAB_GENERIC_SOURCE SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND PITLAB_GENERIC_SOURCE COMPILE_OPTIONS -march=x86-64)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # Highway marks its NEON code +crypto, and GCC will not inline that into std::array's constructor
+  # unless the whole file is. No such instruction is used.
+  list(APPEND PITLAB_GENERIC_SOURCE COMPILE_OPTIONS -march=armv8-a+crypto)
 endif()
 
 # Adds the library pitlab::NAME from the sources under the current folder.
