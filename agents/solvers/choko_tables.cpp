@@ -12,7 +12,6 @@ namespace pitlab::internal {
 namespace {
 
 using choko::Bitboard;
-
 using choko::is_blocked;
 
 // An entry is 0 for a draw, d for a win in d plies, and -1 - d for a loss in d.
