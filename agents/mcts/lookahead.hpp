@@ -67,7 +67,7 @@ class Lookahead {
       games += static_cast<std::size_t>(rules_.mover(starts_[games]) != Mover::kNobody);
     }
     if (games == 0) return;
-    // Without lanes, the wasted playouts would only slow the search.
+    // Under rules that the kernel declines, the wasted playouts would only slow the search.
     in_use_ = batch_playouts(rules_, std::span<const State>(starts_.data(), games), rng.next(),
                              std::span(margins_.data(), games));
     for (std::size_t i = 0; i < games; ++i) tree_.detail(ids_[i]).early.margin = margins_[i];

@@ -66,9 +66,9 @@ class MctsSearch {
                            static_cast<int>(std::min<std::uint64_t>(most, settings_.batch_leaves)));
     }
     Path& path = paths_[0];
-    descend(path, rng);
-    const bool played = early_.ready && !tree_[path.back()].proven;
-    back_up(path, 1, played ? simulator_.reward(early_.margin) : simulate(path, rng));
+    const EarlyPlayout early = descend(path, rng);
+    const bool played = early.ready && !tree_[path.back()].proven;
+    back_up(path, 1, played ? simulator_.reward(early.margin) : simulate(path, rng));
     return 1;
   }
 
@@ -109,10 +109,11 @@ class MctsSearch {
     return leaves;
   }
 
-  // Stops at a new node, a proven one, or one that the pool has no room to expand.
-  void descend(Path& path, Rng& rng) {
+  // Stops at a new node, a proven one, or one that the pool has no room to expand. Returns the
+  // leaf's playout, if that was made early.
+  EarlyPlayout descend(Path& path, Rng& rng) {
     path.resize(1);  // The root is node 0.
-    early_ = {};
+    EarlyPlayout early;
     const Amaf* amaf = nullptr;
     for (NodeId id = 0; !tree_[id].proven && (tree_[id].children > 0 || expand(id));) {
       if (settings_.grave) amaf = nearest_amaf(id, amaf);
@@ -121,11 +122,12 @@ class MctsSearch {
                      : tree_[parent].first_child + tree_[parent].next;
       path.push_back(id);
       if (tree_[id].visits > 0) continue;
-      if (!informed_) draw_untried_move(parent, rng);
+      if (!informed_) early = draw_untried_move(parent, rng);
       if (settings_.minimax_weight == 0) reach(parent, id);
       break;
     }
     deepest_ = std::max(deepest_, static_cast<int>(path.size()) - 1);
+    return early;
   }
 
   bool expand(NodeId id) {
@@ -157,19 +159,20 @@ class MctsSearch {
   }
 
   // Plain selection takes every child once, in random order.
-  void draw_untried_move(NodeId parent, Rng& rng) {
+  EarlyPlayout draw_untried_move(NodeId parent, Rng& rng) {
     MctsNode& node = tree_[parent];
     const NodeId next = node.first_child + node.next;
-    early_ = lookahead_.take(parent, rng);
+    const EarlyPlayout early = lookahead_.take(parent, rng);
     lookahead_.expect_more(parent);
     NodeId chosen = next;
-    if (early_.ready) {
-      while (tree_[chosen].move != early_.move) ++chosen;
+    if (early.ready) {
+      while (tree_[chosen].move != early.move) ++chosen;
     } else {
       chosen += rng.below(node.children - node.next);
     }
     std::swap(tree_[next].move, tree_[chosen].move);
     if (node.next + 1 < node.children) ++node.next;
+    return early;
   }
 
   // Then it takes the best by Q + c sqrt(ln N / n). That holds until the node's next visit, and
@@ -286,7 +289,6 @@ class MctsSearch {
   MctsTree<State> tree_;
   MctsTree<State> spare_;
   Lookahead<R> lookahead_;
-  EarlyPlayout early_;  // For the leaf of the last descent.
   Urges urges_;
   bool informed_;
   int deepest_ = 0;

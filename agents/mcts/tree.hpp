@@ -31,8 +31,8 @@ struct MctsNode {
     total += reward;
     const float inverse = 1 / static_cast<float>(visits);
     mean = static_cast<float>(total) * inverse;
-    spread = std::sqrt(static_cast<float>(visits)) *
-             inverse;  // The root need not wait for the division.
+    // Written so, the square root need not wait for the division.
+    spread = std::sqrt(static_cast<float>(visits)) * inverse;
   }
 };
 
