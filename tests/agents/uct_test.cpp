@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "agents/players.hpp"
+#include "support/moments.hpp"
 
 namespace pitlab::test {
 namespace {
@@ -47,22 +48,6 @@ struct TextbookNode {
   }
 };
 
-struct Sample {
-  double count = 0;
-  double sum = 0;
-  double squares = 0;
-
-  void add(double value) {
-    ++count;
-    sum += value;
-    squares += value * value;
-  }
-  [[nodiscard]] double mean() const { return sum / count; }
-  [[nodiscard]] double variance_of_mean() const {
-    return (squares / count - mean() * mean()) / count;
-  }
-};
-
 template <Rules R>
 struct PlainSearch {
   Options options;
@@ -82,28 +67,29 @@ TEST(Uct, SharesItsVisitsAsTheTextbookDoes) {
   constexpr int kIterations = 600;
   const auto rules = rules_of<Kalah>("kalah:seeds=3");
   PlainSearch ours(rules, stock().agent_options("kalah", Spec::parse("mcts")));
-  std::map<std::uint64_t, std::array<Sample, 2>> visits;
-  std::map<std::uint64_t, std::array<Sample, 2>> means;
+  std::map<std::uint64_t, std::array<std::vector<double>, 2>> visits;
+  std::map<std::uint64_t, std::array<std::vector<double>, 2>> means;
   Rng rng(1);
   for (int search = 0; search < 500; ++search) {
     TextbookNode<Kalah> root{rules.start()};
     for (int i = 0; i <= kIterations; ++i) root.visit(rules, rng);
     for (const auto& child : root.children) {
-      visits[Kalah::hash(child.state)][0].add(child.visits);
-      means[Kalah::hash(child.state)][0].add(child.mean(Mover::kFirst));
+      visits[Kalah::hash(child.state)][0].push_back(child.visits);
+      means[Kalah::hash(child.state)][0].push_back(child.mean(Mover::kFirst));
     }
     ours.run(rules.start(), kIterations, rng);
     const auto& tree = ours.search.tree();
     for (internal::NodeId id = 1; id <= tree[0].children; ++id) {
-      visits[Kalah::hash(tree.detail(id).state)][1].add(tree[id].visits);
-      means[Kalah::hash(tree.detail(id).state)][1].add(tree[id].mean);
+      visits[Kalah::hash(tree.detail(id).state)][1].push_back(tree[id].visits);
+      means[Kalah::hash(tree.detail(id).state)][1].push_back(tree[id].mean);
     }
   }
   for (const auto& by_move : {visits, means}) {
     EXPECT_EQ(by_move.size(), 6U);
     for (const auto& [child, samples] : by_move) {
-      EXPECT_NEAR(samples[0].mean(), samples[1].mean(),
-                  4 * std::sqrt(samples[0].variance_of_mean() + samples[1].variance_of_mean()));
+      const Moments expected(samples[0]);
+      const Moments found(samples[1]);
+      EXPECT_NEAR(expected.mean, found.mean, 4 * std::sqrt(expected.variance + found.variance));
     }
   }
 }
@@ -162,7 +148,7 @@ TEST(Uct, TriesMovesInAUniformOrder) {
   PlainSearch ours(rules, stock().agent_options("kalah", Spec::parse("mcts")));
   const auto& tree = ours.search.tree();
   // By place: how often the move tried there was the lowest of those left, less the chance of that.
-  std::array<Sample, 4> surprises;
+  std::array<std::vector<double>, 4> surprises;
   Rng rng(1);
   for (int search = 0; search < 20; ++search) {
     ours.run(rules.start(), 3000, rng);
@@ -175,12 +161,16 @@ TEST(Uct, TriesMovesInAUniformOrder) {
         if (left[0].visits == 0) break;
         const bool lowest =
             std::ranges::min(left, {}, &internal::MctsNode::move).move == left[0].move;
-        surprises[place].add(static_cast<double>(lowest) - 1.0 / static_cast<double>(left.size()));
+        surprises[place].push_back(static_cast<double>(lowest) -
+                                   1.0 / static_cast<double>(left.size()));
       }
     }
   }
-  for (const Sample& sample : surprises)
-    EXPECT_NEAR(sample.mean(), 0, 4 * std::sqrt(sample.variance_of_mean()));
+  for (const auto& sample : surprises) {
+    ASSERT_FALSE(sample.empty());
+    const Moments surprise(sample);
+    EXPECT_NEAR(surprise.mean, 0, 4 * std::sqrt(surprise.variance));
+  }
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "support/games.hpp"
+#include "support/moments.hpp"
 
 namespace pitlab::test {
 namespace {
@@ -31,17 +32,6 @@ std::vector<int> batch_of(const R& rules, const std::vector<typename R::State>& 
   EXPECT_EQ(std::count(margins.begin(), margins.end(), kUnwritten), 0);
   return margins;
 }
-
-struct Moments {
-  double mean = 0;
-  double variance = 0;  // Of the mean.
-
-  explicit Moments(std::span<const int> values) {
-    const auto count = static_cast<double>(values.size());
-    for (const int value : values) mean += value / count;
-    for (const int value : values) variance += std::pow((value - mean) / count, 2);
-  }
-};
 
 TYPED_TEST(Batch, EveryInstructionSetPlaysTheScalarGames) {
   Rng rng(1);
@@ -73,7 +63,7 @@ TYPED_TEST(Batch, EachStartHasTheMeanOfOrdinaryPlayouts) {
     for (std::size_t i = 0; i < starts.size(); ++i) {
       std::vector<int> ordinary(kEach);
       for (int& margin : ordinary) margin = playout(rules, starts[i], rng);
-      const Moments batched({&margins[i * kEach], kEach});
+      const Moments batched(std::span(&margins[i * kEach], kEach));
       const Moments expected(ordinary);
       EXPECT_NEAR(batched.mean, expected.mean,
                   4.5 * std::sqrt(batched.variance + expected.variance) + 1e-9)
