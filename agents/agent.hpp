@@ -17,19 +17,28 @@ struct Budget {
   double time_ms = 0;
 };
 
-// Only the move is required.
+// The time for the rest of the game, by seat.
+struct Clock {
+  std::array<double, 2> left_ms{};
+  std::array<double, 2> increment_ms{};
+};
+
+// Only the move is required. Later releases may add members at the end, here and to Turn.
 struct Decision {
   Move move = 0;
   std::optional<double> value{};  // For the mover, on the agent's own scale.
   std::vector<Move> line{};       // The expected play, starting with the move.
   std::uint64_t nodes = 0;
   int depth = 0;
+  std::vector<std::pair<Move, double>> policy{};  // How much it favours each move; the sum is 1.
 };
 
 struct Turn {
   const AnyState& state;
   const AnyState& start;
-  std::span<const Move> history;  // The moves from `start` to `state`.
+  std::span<const Move> history;   // The moves from `start` to `state`.
+  std::optional<Budget> budget{};  // Without one, the agent's own applies.
+  std::optional<Clock> clock{};
 };
 
 // An agent throws this to lose the game. The reason goes into the `end` column.
@@ -50,13 +59,22 @@ class Agent {
   virtual void set_budget(const Budget& /*budget*/) {}
 };
 
+template <class A, class G>
+concept ChoosesWithTurn = requires(A& agent, const typename G::State& state, const Turn& turn) {
+  { agent.choose(state, turn) } -> std::same_as<Decision>;
+};
+
+template <class A, class G>
+concept ChoosesFromState = requires(A& agent, const typename G::State& state) {
+  { agent.choose(state) } -> std::same_as<Decision>;
+};
+
 // An agent that is compiled for one game, and so calls its rules directly.
 template <class A, class G>
 concept AgentFor = std::constructible_from<A, const G&, const Options&> &&
-    requires(A& agent, const typename G::State& state, std::uint64_t seed) {
+    (ChoosesWithTurn<A, G> || ChoosesFromState<A, G>)&&requires(A& agent, std::uint64_t seed) {
   { A::describe() } -> std::same_as<Description>;
   agent.new_game(seed);
-  { agent.choose(state) } -> std::same_as<Decision>;
 };
 
 }  // namespace pitlab

@@ -1,15 +1,13 @@
-// Internal. How the searching agents consult endgame tables without knowing the game.
+// How the searching agents consult a game's endgame tables. docs/extending.md has the details.
 #pragma once
 
-#include <pitlab/agents/solvers/choko_tables.hpp>
-#include <pitlab/agents/solvers/kalah_endgames.hpp>
-#include <pitlab/agents/solvers/round_tables.hpp>
 #include <pitlab/core/playout.hpp>
 
 #include <algorithm>
 #include <compare>
+#include <optional>
 
-namespace pitlab::internal {
+namespace pitlab {
 
 // For one player, who prefers the greater.
 struct Verdict {
@@ -22,91 +20,39 @@ struct Verdict {
   auto operator<=>(const Verdict&) const = default;
 };
 
+// For tables of up to `most` pieces, which `pieces` names.
 inline Option endgame_tables_option(int most, const std::string& pieces) {
   return Option::integer("endgame_tables", 0, 0, most,
                          "use the solved endings with up to this many " + pieces);
 }
 
-inline int endgame_pieces(const Options& options) {
-  return static_cast<int>(options.integer("endgame_tables"));
+// It is made with the value of its `option`, and should load its tables then, so that no move's
+// time is spent on that. `probe` takes a position that is not finished, and answers for its mover.
+template <class E, class R>
+concept EndgamesFor = std::constructible_from<E, const R&, int> &&
+    requires(E& endgames, const typename R::State& state) {
+  { E::option() } -> std::convertible_to<std::optional<Option>>;
+  { endgames.probe(state) } -> std::same_as<std::optional<Verdict>>;
+};
+
+namespace internal {
+
+struct NoEndgames {
+  static std::optional<Option> option() { return {}; }
+  NoEndgames(const auto& /*rules*/, int /*pieces*/) {}
+  static std::optional<Verdict> probe(const auto& /*state*/) { return {}; }
+};
+
+template <class E>
+void declare_endgames(std::vector<Option>& options) {
+  if (const std::optional<Option> option = E::option()) options.push_back(*option);
 }
 
-// A game without tables. Those with them load them at once, so that no move's time is spent on it.
-// `probe` takes a position that is not finished, and answers for its mover.
-template <Rules R>
-class Endgames {
- public:
-  static void declare(std::vector<Option>& /*options*/) {}
-  Endgames(const R& /*rules*/, const Options& /*options*/) {}
-  static std::optional<Verdict> probe(const typename R::State& /*state*/) { return {}; }
-};
-
-template <>
-class Endgames<Choko> {
- public:
-  static void declare(std::vector<Option>& options) {
-    options.push_back(endgame_tables_option(ChokoTables::kMaxSticks, "sticks"));
-  }
-
-  Endgames(const Choko& rules, const Options& options) : tables_(rules, endgame_pieces(options)) {
-    tables_.load_all();
-  }
-
-  std::optional<Verdict> probe(const Choko::State& state) {
-    if (!tables_.covers(state)) return {};
-    const TableVerdict verdict = tables_.probe(state);
-    return Verdict{verdict.sign, -verdict.sign * verdict.remoteness()};
-  }
-
- private:
-  ChokoTables tables_;
-};
-
-template <>
-class Endgames<jimafesosh::Round> {
- public:
-  static void declare(std::vector<Option>& options) {
-    options.push_back(endgame_tables_option(RoundTables::kMaxCounters, "counters"));
-  }
-
-  Endgames(const jimafesosh::Round& rules, const Options& options)
-      : tables_(rules, endgame_pieces(options)) {}
-
-  [[nodiscard]] std::optional<Verdict> probe(const jimafesosh::RoundState& state) const {
-    if (!tables_.covers(state)) return {};
-    const auto ending = tables_.probe(state);
-    if (!ending) return {};
-    return Verdict{sign_of(state.mover) * state.margin + ending->gain,
-                   -std::clamp<int>(ending->gain, -1, 1) * (1000 * state.left + ending->turns)};
-  }
-
- private:
-  RoundTables tables_;
-};
-
-template <>
-class Endgames<Kalah> {
- public:
-  static void declare(std::vector<Option>& options) {
-    constexpr int kMostSeeds = 24;  // 1.3 GB with six holes.
-    options.push_back(endgame_tables_option(kMostSeeds, "seeds outside the stores"));
-  }
-
-  Endgames(const Kalah& rules, const Options& options) {
-    const int seeds = std::min(endgame_pieces(options), rules.max_margin());
-    if (seeds > 1) table_.emplace(rules, seeds);
-  }
-
-  [[nodiscard]] std::optional<Verdict> probe(const Kalah::State& state) const {
-    if (!table_) return {};
-    const KalahRows rows{state.mine & Kalah::kHoleBytes, state.theirs & Kalah::kHoleBytes};
-    if (rows.seeds() > table_->seeds()) return {};
-    return Verdict{sign_of(state.side) * Kalah::margin(state) + *table_->entry(rows)};
-  }
-
- private:
-  std::optional<KalahEndgames> table_;
-};
+template <class E>
+int endgame_pieces(const Options& options) {
+  const std::optional<Option> option = E::option();
+  return option ? static_cast<int>(options.integer(option->name)) : 0;
+}
 
 struct TableMove {
   Move move;
@@ -115,9 +61,9 @@ struct TableMove {
 
 // One of the best moves, at random, if the tables know of one. Near the quiet limit they may know a
 // position and not those that follow it.
-template <Rules R>
-std::optional<TableMove> table_move(const R& rules, Endgames<R>& endgames,
-                                    const typename R::State& state, Rng& rng) {
+template <Rules R, EndgamesFor<R> E>
+std::optional<TableMove> table_move(const R& rules, E& endgames, const typename R::State& state,
+                                    Rng& rng) {
   const auto now = endgames.probe(state);
   if (!now) return {};
   const Mover mover = rules.mover(state);
@@ -138,4 +84,5 @@ std::optional<TableMove> table_move(const R& rules, Endgames<R>& endgames,
   return TableMove{best, *now};
 }
 
-}  // namespace pitlab::internal
+}  // namespace internal
+}  // namespace pitlab

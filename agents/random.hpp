@@ -2,22 +2,21 @@
 #pragma once
 
 #include <pitlab/agents/agent.hpp>
-#include <pitlab/core/playout.hpp>
 
 namespace pitlab::internal {
 
-template <Game G>
-class RandomAgent {
+class RandomAgent final : public Agent {
  public:
   static Description describe() { return {"random", "Plays a uniformly random legal move.", {}}; }
-  RandomAgent(const G& game, const Options& /*options*/) : game_(game) {}
+  explicit RandomAgent(const AnyGame& game) : game_(game) {}
 
-  void new_game(std::uint64_t seed) { rng_ = Rng(seed); }
-  Decision choose(const typename G::State& state) { return {random_move(game_, state, rng_)}; }
+  void new_game(std::uint64_t seed) override { rng = Rng(seed); }
+  Decision choose(const Turn& turn) override { return {game_.random_move(turn.state, rng)}; }
+
+  Rng rng;
 
  private:
-  const G& game_;
-  Rng rng_;
+  const AnyGame& game_;
 };
 
 }  // namespace pitlab::internal

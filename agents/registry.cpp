@@ -1,5 +1,6 @@
+#include <pitlab/agents/random.hpp>
 #include <pitlab/agents/registry.hpp>
-#include <pitlab/agents/solvers/solver.hpp>
+#include <pitlab/agents/solvers/perfect.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/text.hpp>
 
@@ -17,53 +18,87 @@ std::vector<std::string> keys_of(const Map& map) {
 }
 
 // Users' text is matched in lower case, and split at punctuation.
+void check_name(const std::string& name) {
+  if (name.empty() ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos) {
+    throw std::logic_error(internal::quote(name) +
+                           " must be of lower-case letters, digits, - and _");
+  }
+}
+
 void check_names(const Description& description) {
-  const auto check = [](const std::string& name) {
-    if (name.empty() ||
-        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos) {
-      throw std::logic_error(internal::quote(name) +
-                             " must be of lower-case letters, digits, - and _");
-    }
-  };
-  check(description.name);
-  for (const Option& option : description.options) check(option.name);
+  check_name(description.name);
+  for (const Option& option : description.options) check_name(option.name);
+}
+
+// The option is made for the first choice, with `none` as its default.
+void add_choice(Description& agent, const std::string& option, const std::string& help,
+                const std::string& choice) {
+  check_name(choice);
+  auto found = std::find_if(agent.options.begin(), agent.options.end(),
+                            [&](const Option& other) { return other.name == option; });
+  if (found == agent.options.end())
+    found = agent.options.insert(found, Option::choice(option, {"none"}, help));
+  if (std::count(found->choices.begin(), found->choices.end(), choice) > 0)
+    throw std::logic_error(fmt::format("the {} {} is added twice", option, choice));
+  found->choices.push_back(choice);
 }
 
 }  // namespace
 
-void Registry::add_game_entry(const Description& description, GameFactory factory) {
-  check_names(description);
-  if (!games_.emplace(description.name, GameEntry{description, std::move(factory), {}}).second) {
-    throw std::logic_error("the game " + description.name + " is added twice");
-  }
+void Registry::add_game_entry(const GameEntry& entry) {
+  check_names(entry.description);
+  if (!games_.emplace(entry.description.name, entry).second)
+    throw std::logic_error("the game " + entry.description.name + " is added twice");
+  add_agent_entry(entry.description.name, {internal::RandomAgent::describe(),
+                                           [](const AnyGame& game, const Options& /*options*/) {
+                                             return std::make_unique<internal::RandomAgent>(game);
+                                           }});
 }
 
-void Registry::add_agent_entry(const std::string& game, const Description& description,
-                               const AgentFactory& factory) {
-  check_names(description);
-  if (!agents_[description.name].emplace(game, AgentEntry{description, factory, {}}).second) {
-    throw std::logic_error("the agent " + description.name + " is added twice");
-  }
+void Registry::add_agent_entry(const std::string& game, AgentEntry entry) {
+  check_names(entry.description);
+  for (const auto& evaluator : evaluators_) offer_evaluator(entry, evaluator.first);
+  auto& by_game = agents_[entry.description.name];
+  if (game.empty() ? !by_game.empty() : by_game.contains(game))
+    throw std::logic_error("there is an agent called " + entry.description.name + " already");
+  by_game.emplace(game, std::move(entry));
 }
 
 Registry& Registry::add_agent(const Description& description, const AgentFactory& factory) {
-  add_agent_entry("", description, factory);
+  add_agent_entry("", {description, factory});
   return *this;
 }
 
-void Registry::add_preset(const std::string& game, const std::string& name, const Spec& agent) {
-  AgentEntry& entry = agents_.at(agent.name).at(game);
-  std::vector<Option>& options = entry.description.options;
-  if (entry.presets.empty()) {
-    options.push_back(
-        Option::choice("preset", {"none"}, "settings that other options can override"));
-  }
-  options.back().choices.push_back(name);
-  entry.presets[name] = agent.settings;
+void Registry::add_perfect_agent(const std::string& game) {
+  add_agent_entry(
+      game, {internal::describe_perfect_agent(), [make_solver = knowledge(game).make_solver](
+                                                     const AnyGame& any, const Options& options) {
+               return internal::make_perfect_agent(any, options, make_solver);
+             }});
 }
 
-void Registry::add_solver(const std::string& game, SolverFactory factory) {
-  games_.at(game).make_solver = std::move(factory);
+Registry& Registry::add_preset(const std::string& game, const std::string& name,
+                               const Spec& agent) {
+  AgentEntry entry = agent_entry(agent.name, describe_game(game).name);
+  entry.presets[name] = Options(entry.description, agent.settings).given();
+  add_choice(entry.description, "preset", "settings that other options can override", name);
+  agents_[agent.name].insert_or_assign(game, entry);
+  return *this;
+}
+
+void Registry::offer_evaluator(AgentEntry& entry, const std::string& name) {
+  if (entry.make_guided)
+    add_choice(entry.description, "evaluator", "gives values and priors, in place of playouts",
+               name);
+}
+
+Registry& Registry::add_evaluator(const std::string& name, const EvaluatorFactory& factory) {
+  for (auto& agent : agents_) {
+    for (auto& for_game : agent.second) offer_evaluator(for_game.second, name);
+  }
+  evaluators_[name] = factory;
+  return *this;
 }
 
 std::vector<std::string> Registry::game_names() const { return keys_of(games_); }
@@ -113,13 +148,20 @@ Options Registry::agent_options(const std::string& game, const Spec& spec) const
 }
 
 std::unique_ptr<Agent> Registry::make_agent(const AnyGame& game, const Spec& spec) const {
-  return agent_entry(spec.name, game.name()).make(game, agent_options(game.name(), spec));
+  const AgentEntry& entry = agent_entry(spec.name, game.name());
+  const Options options = agent_options(game.name(), spec);
+  const auto evaluator = entry.make_guided && options.has("evaluator")
+                             ? evaluators_.find(options.text("evaluator"))
+                             : evaluators_.end();
+  if (evaluator == evaluators_.end()) return entry.make(game, options);
+  return entry.make_guided(game, options, evaluator->second(game));
 }
 
-std::unique_ptr<internal::Solver> Registry::make_solver(
-    const AnyGame& game, const internal::SolverLimits& limits) const {
-  const SolverFactory& factory = games_.at(game.name()).make_solver;
-  return factory ? factory(game, limits) : nullptr;
+std::unique_ptr<internal::Solver> Registry::make_solver(const AnyGame& game,
+                                                        const SolverLimits& limits) const {
+  const auto& factory = knowledge(game.name()).make_solver;
+  if (!factory) throw InputError("there is no solver for " + game.name());
+  return factory(game, limits);
 }
 
 }  // namespace pitlab

@@ -2,41 +2,45 @@
 #pragma once
 
 #include <pitlab/agents/agent.hpp>
+#include <pitlab/agents/endgames.hpp>
+#include <pitlab/agents/evaluator.hpp>
+#include <pitlab/agents/knowledge.hpp>
 
 #include <functional>
 #include <map>
 #include <memory>
 
 namespace pitlab {
-namespace internal {
-class Solver;
-struct SolverLimits;
-}  // namespace internal
 
+// Adding a name that is taken, or one that users could not type, throws std::logic_error.
 class Registry {
  public:
   using AgentFactory = std::function<std::unique_ptr<Agent>(const AnyGame&, const Options&)>;
+  using EvaluatorFactory = std::function<std::unique_ptr<Evaluator>(const AnyGame&)>;
 
-  // These two are defined in <pitlab/agents/stock.hpp>.
-  // Adds a game, with every stock agent that can play it.
-  template <Game G>
+  // To call these three, include <pitlab/agents/stock.hpp>.
+  // Adds a game, with every stock agent that can play it. The searches consult `Endgames`.
+  template <Game G, class Endgames = internal::NoEndgames>
   Registry& add_game();
   // Adds an agent for the stock games and for any others named.
   template <template <class> class A, Game... OtherGames>
   Registry& add_agent();
+  // Gives a game `solve` and `grade`; and `perfect`, if the solver values every position.
+  template <class S, Game G>
+  Registry& add_solver();
 
   // Adds an agent that plays every game through AnyGame.
   Registry& add_agent(const Description& description, const AgentFactory& factory);
+  // Makes `preset=NAME` stand for these settings of an agent, in one game.
+  Registry& add_preset(const std::string& game, const std::string& name, const Spec& agent);
+  // Offers `mcts:evaluator=NAME`. The factory may refuse a game with InputError.
+  Registry& add_evaluator(const std::string& name, const EvaluatorFactory& factory);
 
   // These throw InputError. A game must outlive its agents.
   [[nodiscard]] std::shared_ptr<const AnyGame> load_game(const Spec& spec) const;
   [[nodiscard]] std::unique_ptr<Agent> make_agent(const AnyGame& game, const Spec& spec) const;
 
   // Internal from here on.
-  using GameFactory = std::function<std::shared_ptr<const AnyGame>(const Spec&, const Options&)>;
-  using SolverFactory = std::function<std::unique_ptr<internal::Solver>(
-      const AnyGame&, const internal::SolverLimits&)>;
-
   [[nodiscard]] std::vector<std::string> game_names() const;
   [[nodiscard]] std::vector<std::string> agent_names() const;
   [[nodiscard]] const Description& describe_game(const std::string& name) const;
@@ -46,39 +50,47 @@ class Registry {
   // The agent's settings over those of its preset.
   [[nodiscard]] Options agent_options(const std::string& game, const Spec& spec) const;
 
-  void add_preset(const std::string& game, const std::string& name, const Spec& agent);
-  void add_solver(const std::string& game, SolverFactory factory);
-  // Null for a game without one.
-  [[nodiscard]] std::unique_ptr<internal::Solver> make_solver(
-      const AnyGame& game, const internal::SolverLimits& limits) const;
+  internal::Knowledge& knowledge(const std::string& game) { return games_.at(game).knowledge; }
+  [[nodiscard]] const internal::Knowledge& knowledge(const std::string& game) const {
+    return games_.at(game).knowledge;
+  }
+  // Throws InputError for a game without one.
+  [[nodiscard]] std::unique_ptr<internal::Solver> make_solver(const AnyGame& game,
+                                                              const SolverLimits& limits) const;
 
  private:
   struct GameEntry {
     Description description;
-    GameFactory make;
-    SolverFactory make_solver;
+    std::function<std::shared_ptr<const AnyGame>(const Spec&, const Options&)> make;
+    internal::Knowledge knowledge{};
   };
 
   struct AgentEntry {
     Description description;
     AgentFactory make;
-    std::map<std::string, Settings> presets;
+    // For an agent that takes an evaluator.
+    std::function<std::unique_ptr<Agent>(const AnyGame&, const Options&,
+                                         std::unique_ptr<Evaluator>)>
+        make_guided{};
+    std::map<std::string, Settings> presets{};
   };
 
-  template <template <class> class A, Game G>
+  template <class A, Game G>
   void bind();
-  void add_game_entry(const Description& description, GameFactory factory);
-  void add_agent_entry(const std::string& game, const Description& description,
-                       const AgentFactory& factory);
+  void add_game_entry(const GameEntry& entry);
+  void add_agent_entry(const std::string& game, AgentEntry entry);
+  void add_perfect_agent(const std::string& game);
+  static void offer_evaluator(AgentEntry& entry, const std::string& name);
   [[nodiscard]] const AgentEntry& agent_entry(const std::string& agent,
                                               const std::string& game) const;
 
   std::map<std::string, GameEntry> games_;
   // By agent, then by game. The empty name stands for every game.
   std::map<std::string, std::map<std::string, AgentEntry>> agents_;
+  std::map<std::string, EvaluatorFactory> evaluators_;
 };
 
-// Jimafesosh, Choko and Kalah, with the agents that come with pitlab.
+// The games and agents that come with pitlab.
 Registry stock_registry();
 
 }  // namespace pitlab

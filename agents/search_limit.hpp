@@ -4,6 +4,7 @@
 #include <pitlab/agents/agent.hpp>
 #include <pitlab/core/interrupt.hpp>
 #include <pitlab/core/stopwatch.hpp>
+#include <pitlab/core/text.hpp>
 
 #include <algorithm>
 #include <limits>
@@ -14,14 +15,16 @@ inline Option time_budget_option() {
   return Option::budget("time_ms", Option::Kind::kReal, 0.001, 1e9, "budget: wall time a move");
 }
 
-// `count_option` is what the agent calls its nodes.
-inline Budget read_budget(const Options& options, std::string_view count_option, Budget fallback) {
+// Nothing if the options set no limit.
+inline std::optional<Budget> budget_in(const Options& options) {
   const auto limit = [&](std::string_view name) {
-    return options.has(name) ? options.real(name) : 0;
+    return options.has(name) ? parse_number(options.text(name)).value_or(0) : 0;
   };
   const Budget budget{static_cast<int>(limit("depth")),
-                      static_cast<std::uint64_t>(limit(count_option)), limit("time_ms")};
-  return budget.depth > 0 || budget.nodes > 0 || budget.time_ms > 0 ? budget : fallback;
+                      static_cast<std::uint64_t>(std::max(limit("nodes"), limit("iterations"))),
+                      limit("time_ms")};
+  if (budget.depth == 0 && budget.nodes == 0 && budget.time_ms == 0) return {};
+  return budget;
 }
 
 // Looks at the clock, and for an interruption, only every so many nodes.

@@ -10,23 +10,34 @@ namespace pitlab::internal {
 
 inline constexpr std::size_t kMegabyte = std::size_t{1} << 20;
 
-// Zeroed memory straight from the kernel. Throws if there is not enough.
-void* map_pages(std::size_t bytes);
-void unmap_pages(void* pages, std::size_t bytes);
+// Memory straight from the kernel, unless it need not be `zeroed` and a PageRecycler has some.
+// Throws if there is not enough.
+void* map_pages(std::size_t bytes, bool zeroed);
+void unmap_pages(void* pages, std::size_t bytes, bool zeroed);
 
-template <class T>
+// While it lives, this thread's scratch arrays take the pages of earlier ones. Fresh pages cost
+// more than a short game does.
+class PageRecycler {
+ public:
+  PageRecycler();
+  ~PageRecycler();
+  PageRecycler(const PageRecycler&) = delete;
+  PageRecycler& operator=(const PageRecycler&) = delete;
+};
+
+template <class T, bool kZeroed = true>
 class ZeroedArray {
   static_assert(std::is_trivially_copyable_v<T>);
 
   struct Unmap {
     std::size_t bytes;
-    void operator()(T* items) const { unmap_pages(items, bytes); }
+    void operator()(T* items) const { unmap_pages(items, bytes, kZeroed); }
   };
 
  public:
   explicit ZeroedArray(std::size_t size)
       : size_(size),
-        items_(size == 0 ? nullptr : static_cast<T*>(map_pages(size * sizeof(T))),
+        items_(size == 0 ? nullptr : static_cast<T*>(map_pages(size * sizeof(T), kZeroed)),
                Unmap{size * sizeof(T)}) {}
 
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -39,5 +50,9 @@ class ZeroedArray {
   std::size_t size_;
   std::unique_ptr<T, Unmap> items_;
 };
+
+// It may start with any content.
+template <class T>
+using ScratchArray = ZeroedArray<T, false>;
 
 }  // namespace pitlab::internal

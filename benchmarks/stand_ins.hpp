@@ -155,7 +155,9 @@ inline SprtRates simulate_sprt(const SprtSettings& settings, double draws, bool 
     SequentialTest test(settings);
     while (!test.finished())
       test.add(scenario.half_points(one, rng) + 2 - scenario.half_points(other, rng), rng.next());
-    rates.error += static_cast<double>(test.verdict() != (h1_holds ? "H1" : "H0")) / runs;
+    using Verdict = internal::SequentialTest::Verdict;
+    rates.error +=
+        static_cast<double>(test.verdict() != (h1_holds ? Verdict::kH1 : Verdict::kH0)) / runs;
     rates.mean_games += 2.0 * static_cast<double>(test.pairs()) / runs;
   }
   return rates;

@@ -4,7 +4,7 @@
 
 #include <pitlab/core/rng.hpp>
 #include <pitlab/experiments/statistics/interval.hpp>
-#include <pitlab/experiments/tuning/tuner.hpp>
+#include <pitlab/experiments/tune/tuner.hpp>
 
 #include <cmath>
 
@@ -40,18 +40,16 @@ struct TuningProblem {
             ? internal::make_model_tuner(parameters, seed)
             : internal::make_spsa_tuner(parameters, internal::Point(dimensions), games / 2, seed);
     Rng rng(combine(seed, "games"));
-    std::vector<internal::Trial> trials;
-    while (std::ssize(trials) < games / 2) {
-      const auto count = std::min<std::int64_t>(tuner->batch_size(std::ssize(trials)),
-                                                games / 2 - std::ssize(trials));
-      for (const internal::Point& point : tuner->propose(trials, count)) {
+    for (std::int64_t left = games / 2; left > 0;) {
+      for (const internal::Point& point : tuner->propose(std::min(tuner->batch_size(), left))) {
         const double score = internal::score_of_elo(50 - loss(point));
-        trials.push_back({point, (static_cast<int>(rng.uniform() < score) +
-                                  static_cast<int>(rng.uniform() < score)) /
-                                     2.0});
+        tuner->add({point, (static_cast<int>(rng.uniform() < score) +
+                            static_cast<int>(rng.uniform() < score)) /
+                               2.0});
+        --left;
       }
     }
-    return tuner->recommend(trials);
+    return tuner->recommend();
   }
 };
 

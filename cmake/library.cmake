@@ -29,6 +29,16 @@ function(pitlab_library name)
     target_compile_options(pitlab_${name} PUBLIC -march=${PITLAB_ARCH})
   endif()
   target_link_libraries(pitlab_${name} PRIVATE fmt::fmt)
+
+  # A folder's sources share their heavy headers, so they compile much faster as one unit.
+  if(NOT CMAKE_UNITY_BUILD)
+    set_target_properties(pitlab_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    foreach(source IN LISTS sources)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+  endif()
 endfunction()
 
 # GCC 12 raises these falsely, in fmt, in Eigen and on lists that are filled before they are read.

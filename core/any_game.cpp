@@ -21,11 +21,13 @@ AnyGame::AnyGame(const Spec& spec, std::vector<std::string> move_texts)
   }
 }
 
-std::size_t AnyGame::lookup_slot(std::string_view text) const {
+inline std::size_t AnyGame::lookup_slot(std::string_view text) const {
   std::uint64_t packed = 0;
   for (const char c : text) packed = std::rotl(packed, 8) ^ static_cast<unsigned char>(c);
   std::size_t slot = internal::slot_of(packed * 0x9e3779b97f4a7c15, lookup_.size());
-  while (lookup_[slot] >= 0 && move_texts_[lookup_[slot]] != text) {
+  // Moves are too short for memcmp to pay.
+  while (lookup_[slot] >= 0 && !std::ranges::equal(move_texts_[lookup_[slot]], text,
+                                                   [](char a, char b) { return a == b; })) {
     slot = (slot + 1) & (lookup_.size() - 1);
   }
   return slot;
@@ -33,11 +35,18 @@ std::size_t AnyGame::lookup_slot(std::string_view text) const {
 
 std::string AnyGame::moves_text(std::span<const Move> moves) const {
   std::string text;
-  for (const Move move : moves) {
-    if (!text.empty()) text += ' ';
-    text += move_texts_[move];
-  }
+  write_moves(moves, text);
   return text;
+}
+
+void AnyGame::write_moves(std::span<const Move> moves, std::string& text) const {
+  std::size_t size = 0;
+  for (const Move move : moves) size += move_texts_[move].size() + 1;
+  text.assign(size - std::min<std::size_t>(size, 1), ' ');
+  for (char* at = text.data(); const Move move : moves) {
+    for (const char c : move_texts_[move]) *at++ = c;
+    ++at;
+  }
 }
 
 void AnyGame::decode_moves(std::string_view text, std::vector<Move>& moves) const {

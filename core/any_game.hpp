@@ -74,10 +74,14 @@ class AnyGame {
 
   // Internal from here on.
   [[nodiscard]] virtual const internal::Inspector& inspector() const = 0;
+  // Plays a move, lists the next ones and says whose they are, in one virtual call.
+  virtual Mover advance(AnyState& state, Move move, MoveList& legal) const = 0;
   // In the order in which people would list them.
   [[nodiscard]] std::vector<std::string> legal_texts(const AnyState& state) const;
   // Every move that has a text.
   [[nodiscard]] const std::vector<Move>& all_moves() const { return all_moves_; }
+  // As moves_text, into a string that is used again and again.
+  void write_moves(std::span<const Move> moves, std::string& text) const;
   // Reads what moves_text wrote, without checking that the moves are legal.
   void decode_moves(std::string_view text, std::vector<Move>& moves) const;
 

@@ -1,51 +1,60 @@
 #include <pitlab/core/files.hpp>
+#include <pitlab/core/interrupt.hpp>
 
-#include <fcntl.h>
-#include <fmt/format.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-#include <atomic>
+#include <array>
 #include <cerrno>
+#include <fstream>
+#include <sstream>
 #include <system_error>
 #include <utility>
 
 namespace pitlab::internal {
-namespace {
 
-constexpr std::string_view kDraftSuffix = ".pitlab-draft";
-
-[[noreturn]] void fail_to_write(const std::filesystem::path& path) {
-  throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+void fail_to_write(const std::filesystem::path& path) {
+  const int error = errno;
+  const bool full = error == ENOSPC || error == EDQUOT || error == EFBIG;
+  throw std::system_error(error, std::generic_category(),
+                          "cannot write " + path.string() +
+                              (full ? ". Make room on the disk, and repeat the command" : ""));
 }
 
 std::filesystem::path draft_of(const std::filesystem::path& path) {
-  static std::atomic<int> drafts_made = 0;
-  return path.parent_path() / fmt::format(".{}.{}.{}{}", path.filename().string(), getpid(),
-                                          drafts_made++, kDraftSuffix);
+  return path.parent_path() / ('.' + path.filename().string() + ".pitlab-draft");
 }
 
-}  // namespace
-
-AtomicFile::AtomicFile(std::filesystem::path path)
-    : path_(std::move(path)), draft_(draft_of(path_)), file_(std::fopen(draft_.c_str(), "wbe")) {
+AtomicFile::AtomicFile(std::filesystem::path path) : path_(std::move(path)) {
+  unlink(draft_of(path_).c_str());
+  file_ = std::fopen(draft_of(path_).c_str(), "w+bxe");
   if (file_ == nullptr) fail_to_write(path_);
-  // The lock shows that the draft's writer is alive.
-  flock(fileno(file_), LOCK_EX | LOCK_NB);
 }
 
 AtomicFile::~AtomicFile() {
-  std::fclose(file_);
-  unlink(draft_.c_str());
+  if (file_ != nullptr) std::fclose(file_);
+  if (!path_.empty()) unlink(draft_of(path_).c_str());
 }
 
 void AtomicFile::write(std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail_to_write(path_);
 }
 
+void AtomicFile::append(AtomicFile& other) {
+  if (std::fseek(other.file_, 0, SEEK_SET) != 0) fail_to_write(other.path_);
+  for (std::array<char, 65536> chunk{}; std::feof(other.file_) == 0; throw_if_stopped()) {
+    write({chunk.data(), std::fread(chunk.data(), 1, chunk.size(), other.file_)});
+    if (std::ferror(other.file_) != 0) fail_to_write(path_);
+  }
+}
+
+void AtomicFile::flush() {
+  if (std::fflush(file_) != 0) fail_to_write(path_);
+}
+
 void AtomicFile::commit() {
-  if (std::fflush(file_) != 0 || std::rename(draft_.c_str(), path_.c_str()) != 0)
+  // A network file system may report a failed write only when the file is closed.
+  if (std::fclose(std::exchange(file_, nullptr)) != 0 ||
+      std::rename(draft_of(path_).c_str(), path_.c_str()) != 0)
     fail_to_write(path_);
+  path_.clear();
 }
 
 void replace_file(const std::filesystem::path& path, std::string_view content) {
@@ -54,27 +63,21 @@ void replace_file(const std::filesystem::path& path, std::string_view content) {
   file.commit();
 }
 
-void remove_abandoned_drafts(const std::filesystem::path& folder) {
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    if (entry.path().extension() != kDraftSuffix) continue;
-    const int descriptor = open(entry.path().c_str(), O_RDWR | O_CLOEXEC);
-    if (descriptor < 0) continue;
-    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) unlink(entry.path().c_str());
-    close(descriptor);
-  }
+std::string file_bytes(const std::filesystem::path& path) {
+  std::ostringstream content;
+  content << std::ifstream(path, std::ios::binary).rdbuf();
+  return std::move(content).str();
 }
 
-FileLock::FileLock(const std::filesystem::path& path)
-    : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
-  if (descriptor_ < 0) fail_to_write(path);
+TemporaryFolder::TemporaryFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "pitlab-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) fail_to_write(name);
+  path_ = name;
 }
 
-FileLock::~FileLock() { close(descriptor_); }
-
-bool FileLock::try_lock() const {
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
-  if (errno == EWOULDBLOCK || errno == EINTR) return false;
-  throw std::system_error(errno, std::generic_category(), "this file system cannot lock files");
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  if (maker_ == getpid()) std::filesystem::remove_all(path_, ignored);
 }
 
 }  // namespace pitlab::internal

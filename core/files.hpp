@@ -1,11 +1,20 @@
-// Internal. Files that are safe against crashes and against other processes.
+// Internal. Files that are safe against crashes.
 #pragma once
+
+#include <unistd.h>
 
 #include <cstdio>
 #include <filesystem>
 #include <string_view>
 
 namespace pitlab::internal {
+
+// Throws std::system_error for errno, with advice if the disk is full.
+[[noreturn]] void fail_to_write(const std::filesystem::path& path);
+
+// Where a file is written before it takes its name. What a killed writer left there is replaced by
+// the next, so writers of one file must take turns.
+std::filesystem::path draft_of(const std::filesystem::path& path);
 
 // Readers see the old file or the whole new one. Without a commit, nothing changes.
 class AtomicFile {
@@ -16,31 +25,36 @@ class AtomicFile {
   AtomicFile& operator=(const AtomicFile&) = delete;
 
   void write(std::string_view bytes);
+  // Writes all that has been written to another, which stays a draft.
+  void append(AtomicFile& other);
+  // Puts what was written in the draft.
+  void flush();
   void commit();
 
  private:
   std::filesystem::path path_;
-  std::filesystem::path draft_;
   std::FILE* file_;
 };
 
 void replace_file(const std::filesystem::path& path, std::string_view content);
 
-// Deletes the drafts that killed processes left in a folder.
-void remove_abandoned_drafts(const std::filesystem::path& folder);
+// Empty if it cannot be read.
+std::string file_bytes(const std::filesystem::path& path);
 
-// An exclusive lock, which the system releases however the process ends.
-class FileLock {
+// It is deleted with all that it holds, though not by a forked child.
+class TemporaryFolder {
  public:
-  explicit FileLock(const std::filesystem::path& path);
-  ~FileLock();
-  FileLock(const FileLock&) = delete;
-  FileLock& operator=(const FileLock&) = delete;
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
 
-  [[nodiscard]] bool try_lock() const;
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
 
  private:
-  int descriptor_;
+  std::filesystem::path path_;
+  pid_t maker_ = getpid();
 };
 
 }  // namespace pitlab::internal

@@ -5,6 +5,7 @@
 #include <pitlab/core/options.hpp>
 #include <pitlab/core/rng.hpp>
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstdint>
@@ -52,6 +53,8 @@ class MoveList {
   void clear() { size_ = 0; }
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
+  // Without an early exit to mispredict.
+  [[nodiscard]] bool contains(Move move) const { return std::count(begin(), end(), move) > 0; }
   Move& operator[](int index) { return moves_[index]; }
   Move operator[](int index) const { return moves_[index]; }
   Move* begin() { return moves_.data(); }

@@ -39,6 +39,16 @@ class GameAdapter final : public AnyGame {
     any.assign(state);
   }
 
+  Mover advance(AnyState& any, Move move, MoveList& legal) const override {
+    auto state = any.as<State>();
+    game_.play(state, move);
+    any.assign(state);
+    const Mover mover = game_.mover(state);
+    legal.clear();
+    if (mover != Mover::kNobody) game_.legal_moves(state, legal);
+    return mover;
+  }
+
   Move random_move(const AnyState& state, Rng& rng) const override {
     return pitlab::random_move(game_, state.as<State>(), rng);
   }

@@ -4,7 +4,6 @@
 #include <pitlab/core/inspector.hpp>
 #include <pitlab/core/playout.hpp>
 
-#include <algorithm>
 #include <stdexcept>
 
 namespace pitlab::internal {
@@ -19,14 +18,19 @@ class GameInspector final : public Inspector {
  public:
   explicit GameInspector(const G& game) : game_(game) {}
 
-  void trace(const AnyState& start, std::span<const Move> moves, Trace& trace) const override {
-    trace.plies.clear();
+  AnyState trace(const AnyState& start, std::span<const Move> moves, Trace& trace) const override {
+    trace.plies.assign(moves.size(), {});
     trace.rounds.clear();
     auto state = start.as<State>();
-    for (const Move move : moves) {
-      TracedPly ply{};
+    for (TracedPly* next = trace.plies.data(); const Move move : moves) {
+      TracedPly& ply = *next++;
       ply.mover = game_.mover(state);
-      ply.choices = static_cast<std::uint16_t>(count_choices(state, move));
+      ply.choices =
+          static_cast<std::uint16_t>(ply.mover == Mover::kNobody ? 0 : choices_with(state, move));
+      if (ply.choices == 0) {
+        throw std::runtime_error("the move " + game_.move_text(move) + " is illegal in '" +
+                                 game_.position_text(state) + "'");
+      }
       if constexpr (requires { game_.play_noted(state, move); }) {
         const MoveNotes notes = game_.play_noted(state, move);
         ply.capture = notes.capture;
@@ -42,8 +46,38 @@ class GameInspector final : public Inspector {
         const auto [first, second] = game_.material(state);
         ply.material = {static_cast<std::int16_t>(first), static_cast<std::int16_t>(second)};
       }
-      trace.plies.push_back(ply);
     }
+    return AnyState::of(state);
+  }
+
+  std::array<int, 2> play_randomly(AnyState& any, std::array<Rng, 3>& sources,
+                                   std::vector<Move>& moves) const override {
+    std::array<int, 2> chosen{};
+    auto state = any.as<State>();
+    for (Mover mover = game_.mover(state); mover != Mover::kNobody; mover = game_.mover(state)) {
+      Rng& source = sources[is_player(mover) ? seat_of(mover) : 2];
+      const Rng before = source;
+      moves.push_back(random_move(game_, state, source));
+      if (is_player(mover)) {
+        const bool chose = choices_with(state, moves.back()) > 1;
+        chosen[seat_of(mover)] += static_cast<int>(chose);
+        source = chose ? source : before;
+      }
+      game_.play(state, moves.back());
+    }
+    any.assign(state);
+    return chosen;
+  }
+
+  void playouts(const AnyState& state, std::uint64_t seed, bool batched,
+                std::span<int> margins) const override {
+    const auto start = search_state(game_, state.as<State>());
+    if (batched) {
+      batch_playouts(search_rules(game_), std::span(&start, 1), seed, margins);
+      return;
+    }
+    Rng rng(seed);
+    for (int& margin : margins) margin = playout(search_rules(game_), start, rng);
   }
 
   [[nodiscard]] bool has_material() const override { return kHasMaterial; }
@@ -57,6 +91,12 @@ class GameInspector final : public Inspector {
   [[nodiscard]] int max_rounds() const override {
     if constexpr (HasRounds<G>) return game_.max_rounds();
     return 0;
+  }
+
+  [[nodiscard]] bool ended_at_round_limit(const AnyState& any) const override {
+    [[maybe_unused]] const auto state = any.as<State>();
+    if constexpr (requires { game_.at_round_limit(state); }) return game_.at_round_limit(state);
+    return false;
   }
 
   [[nodiscard]] std::vector<RoundSequel> sequels([[maybe_unused]] int starter,
@@ -102,15 +142,15 @@ class GameInspector final : public Inspector {
   }
 
  private:
-  [[nodiscard]] int count_choices(const State& state, Move played) const {
-    MoveList legal;
-    if (game_.mover(state) != Mover::kNobody) game_.legal_moves(state, legal);
-    // Counting has no early exit to mispredict, and compiles to vector code.
-    if (std::count(legal.begin(), legal.end(), played) == 0) {
-      throw std::runtime_error("a stored game has the illegal move " + game_.move_text(played) +
-                               " in '" + game_.position_text(state) + "'");
+  // The number of legal moves, or 0 if this is not one of them.
+  [[nodiscard]] int choices_with(const State& state, Move move) const {
+    if constexpr (requires { game_.choices_with(state, move); }) {
+      return game_.choices_with(state, move);
+    } else {
+      MoveList legal;
+      game_.legal_moves(state, legal);
+      return legal.contains(move) ? legal.size() : 0;
     }
-    return legal.size();
   }
 
   const G& game_;

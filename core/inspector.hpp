@@ -40,14 +40,23 @@ class Inspector {
  public:
   virtual ~Inspector() = default;
 
-  // Replays a game. Throws if a move is illegal.
-  virtual void trace(const AnyState& start, std::span<const Move> moves, Trace& trace) const = 0;
+  // Replays a game, and returns its last position. Throws if a move is illegal.
+  virtual AnyState trace(const AnyState& start, std::span<const Move> moves,
+                         Trace& trace) const = 0;
+  // Plays to the end, drawing on the generator of each seat and then chance's, though not for a
+  // player's only move. Appends the moves, and returns how many each seat chose.
+  virtual std::array<int, 2> play_randomly(AnyState& state, std::array<Rng, 3>& sources,
+                                           std::vector<Move>& moves) const = 0;
+  // The final margins of random games, or rounds: played one by one, or in the batch kernel.
+  virtual void playouts(const AnyState& state, std::uint64_t seed, bool batched,
+                        std::span<int> margins) const = 0;
   [[nodiscard]] virtual bool has_material() const = 0;
   // Equal for positions that the board's symmetries map onto each other.
   [[nodiscard]] virtual std::uint64_t symmetric_hash(const AnyState& state) const = 0;
 
   // 0 for a game that is not played in rounds.
   [[nodiscard]] virtual int max_rounds() const = 0;
+  [[nodiscard]] virtual bool ended_at_round_limit(const AnyState& state) const = 0;
   [[nodiscard]] virtual std::vector<RoundSequel> sequels(int starter, int margin) const = 0;
 
   // The lead of the first player so far, in a game that is won by a count.

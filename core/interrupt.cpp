@@ -10,6 +10,7 @@ namespace {
 
 std::atomic<bool> signalled{false};
 thread_local const StopCondition* innermost_condition = nullptr;
+thread_local int ignorers = 0;
 
 }  // namespace
 
@@ -23,8 +24,9 @@ void stop_on_signals() {
 }
 
 bool stop_requested() {
-  return signalled.load(std::memory_order_relaxed) ||
-         (innermost_condition != nullptr && innermost_condition->met());
+  return (signalled.load(std::memory_order_relaxed) ||
+          (innermost_condition != nullptr && innermost_condition->met())) &&
+         ignorers == 0;
 }
 
 void throw_if_stopped() {
@@ -35,5 +37,8 @@ StopCondition::StopCondition(std::function<bool()> condition)
     : condition_(std::move(condition)), outer_(std::exchange(innermost_condition, this)) {}
 
 StopCondition::~StopCondition() { innermost_condition = outer_; }
+
+StopsIgnored::StopsIgnored() { ++ignorers; }
+StopsIgnored::~StopsIgnored() { --ignorers; }
 
 }  // namespace pitlab::internal

@@ -26,4 +26,13 @@ class StopCondition {
   const StopCondition* outer_;
 };
 
+// While it lives, the current thread hears of no reason to stop, so that it can tidy up.
+class StopsIgnored {
+ public:
+  StopsIgnored();
+  ~StopsIgnored();
+  StopsIgnored(const StopsIgnored&) = delete;
+  StopsIgnored& operator=(const StopsIgnored&) = delete;
+};
+
 }  // namespace pitlab::internal

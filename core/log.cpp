@@ -6,14 +6,12 @@
 namespace pitlab::internal {
 namespace {
 
-// Not spdlog's default logger, which belongs to whatever program pitlab is part of.
-spdlog::logger& logger() {
-  static spdlog::logger instance = [] {
-    spdlog::logger made("pitlab", std::make_shared<spdlog::sinks::stderr_color_sink_mt>());
-    made.set_pattern("%^%l%$: %v");
-    return made;
-  }();
-  return instance;
+// Not spdlog's default logger, which belongs to whatever program pitlab is part of. Each message
+// gets its own, so that there is no lock for a fork to inherit.
+spdlog::logger logger() {
+  spdlog::logger made("pitlab", std::make_shared<spdlog::sinks::stderr_color_sink_st>());
+  made.set_pattern("%^%l%$: %v");
+  return made;
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ struct RoundRecord {
   int captured1 = 0;
   int captured2 = 0;
   std::string_view end;
+  bool endless_relay = false;
   bool lot = false;  // Whether a lot followed it.
 
   [[nodiscard]] int margin() const { return captured1 - captured2; }

@@ -1,4 +1,4 @@
-// Internal. It compiles slowly, so headers do not include it.
+// Internal. It compiles slowly, so headers include only nlohmann's declarations.
 #pragma once
 
 #include <pitlab/core/options.hpp>
@@ -21,13 +21,13 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
-// An option's value, with the JSON type that a person would give it.
-inline Json typed_value(const std::string& value) {
-  if (value == "true" || value == "false") return value == "true";
-  if (value.ends_with('\n'))
-    return split(std::string_view(value).substr(0, value.size() - 1), '\n');
-  const auto number = parse_number(value);
-  return number && number_text(*number) == value ? Json::parse(value) : Json(value);
+// A value in its one spelling, with the JSON type that its option declares.
+inline Json typed_value(const Option& option, const std::string& value) {
+  using Kind = Option::Kind;
+  if (option.kind == Kind::kList) return split({value.data(), value.size() - 1}, '\n');
+  const bool bare =
+      option.kind == Kind::kBoolean || option.kind == Kind::kInteger || option.kind == Kind::kReal;
+  return bare ? Json::parse(value) : Json(value);
 }
 
 // The inverse of typed_value.
@@ -35,19 +35,6 @@ inline std::string setting_text(const Json& value) {
   if (value.is_number()) return number_text(value.get<double>());
   if (value.is_array()) return join(value.get<std::vector<std::string>>(), "\n") + '\n';
   return value.is_string() ? value.get<std::string>() : value.dump();
-}
-
-inline Json settings_json(const Settings& settings) {
-  Json object = Json::object();
-  for (const auto& [key, value] : settings) object[key] = typed_value(value);
-  return object;
-}
-
-// An agent in the form that a config takes.
-inline Json agent_json(const std::string& label, const Spec& spec) {
-  Json object{{"name", label}, {"type", spec.name}};
-  object.update(settings_json(spec.settings));
-  return object;
 }
 
 }  // namespace pitlab::internal

@@ -10,7 +10,7 @@ endif()
 set(CMAKE_UNITY_BUILD OFF)
 
 nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS
-  bindings/module.cpp bindings/positions.cpp bindings/runs.cpp)
+  bindings/long_call.cpp bindings/module.cpp bindings/positions.cpp bindings/runs.cpp)
 target_link_libraries(_core PRIVATE pitlab::experiments)
 target_link_options(_core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 set_target_properties(_core PROPERTIES UNITY_BUILD ON)
@@ -27,7 +27,7 @@ add_custom_target(pitlab_python DEPENDS _core _processor)
 
 if(SKBUILD)
   install(TARGETS _core _processor LIBRARY DESTINATION pitlab)
-  install(FILES _pitlab_command.py DESTINATION .)
+  install(FILES _pitlab_command.py _pitlab_run.py DESTINATION .)
   return()
 endif()
 
@@ -37,6 +37,6 @@ set_target_properties(_core _processor PROPERTIES
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/pitlab)
 file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
   pitlab/*.py pitlab/*.pyi pitlab/py.typed)
-foreach(name IN LISTS package_files ITEMS _pitlab_command.py _pitlab_plot)
+foreach(name IN LISTS package_files ITEMS _pitlab_command.py _pitlab_run.py _pitlab_plot)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${CMAKE_CURRENT_BINARY_DIR}/${name} SYMBOLIC)
 endforeach()

@@ -3,9 +3,6 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-# Tests run side by side, where OpenMP's spinning would starve them.
-share_cores() { export OMP_WAIT_POLICY=passive; }
-
 say() { printf '%s\n' "$*" >&2; }
 
 cores() { nproc 2>/dev/null || echo 2; }
@@ -37,7 +34,7 @@ install_packages() {
 
 install_build_packages() {
   install_packages g++ cmake ninja-build libeigen3-dev libspdlog-dev libfmt-dev \
-    nlohmann-json3-dev libcli11-dev libsqlite3-dev libboost-dev libhwy-dev
+    nlohmann-json3-dev libcli11-dev libsqlite3-dev libboost-dev libhwy-dev libxxhash-dev
 }
 
 # Installs into build/venv, which `pitlab plot` also looks in. The arguments are pip's.

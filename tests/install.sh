@@ -16,7 +16,13 @@ for game in nim kalah; do
   awk -F, -v game="$game" '$1 == game && $2 == "flat" && $3 == "random" && $10 > 0.7 { found = 1 }
     END { exit !found }' "$scratch/run/pairings.csv"
 done
-# The stock program, which lacks both, still opens the run.
-cp "$scratch/run/games.csv" "$scratch/games.csv"
+# Its solver and its preset reach the commands.
+"$scratch/build/mylab" solve nim | grep 'player 1 wins'
+for agent in perfect alphabeta:preset=deep; do
+  "$scratch/build/mylab" search nim:stones=18 "$agent" | grep -x 'move  *2'
+done
+"$scratch/build/mylab" grade "$scratch/run" --max-games 12 >/dev/null
+# The stock program, which lacks both, still opens the run, and takes nothing from it.
+cp -r "$scratch/run" "$scratch/before"
 "$scratch/prefix/bin/pitlab" report "$scratch/run" | grep 'lacks the game nim'
-cmp "$scratch/run/games.csv" "$scratch/games.csv"
+diff -r "$scratch/run" "$scratch/before"

@@ -5,31 +5,29 @@
 
 namespace pitlab::internal {
 
-template <Game G>
-requires(!HasChance<SearchRules<G>>) class AlphaBetaAgent {
+template <Game G, class Endgames>
+class AlphaBetaAgent {
   using R = SearchRules<G>;
   using State = typename R::State;
-  using Window = typename AlphaBetaSearch<R>::Window;
+  using Window = typename AlphaBetaSearch<R, Endgames>::Window;
 
  public:
   static Description describe() {
     Description description = AlphaBetaSettings::describe();
-    Endgames<R>::declare(description.options);
+    declare_endgames<Endgames>(description.options);
     Evaluation<R>::declare(description.options);
     return description;
   }
 
   AlphaBetaAgent(const G& game, const Options& options)
-      : game_(game), search_(search_rules(game), options), budget_(search_.settings().budget) {}
-
-  void set_budget(const Budget& budget) { budget_ = budget; }
+      : game_(game), search_(search_rules(game), options) {}
 
   void new_game(std::uint64_t seed) {
     rng_ = Rng(seed);
     search_.forget();
   }
 
-  Decision choose(const typename G::State& game_state) {
+  Decision choose(const typename G::State& game_state, const Turn& turn) {
     const State state = search_state(game_, game_state);
     if (const auto known = table_move(search_rules(game_), search_.endgames(), state, rng_)) {
       return {known->move,
@@ -41,11 +39,12 @@ requires(!HasChance<SearchRules<G>>) class AlphaBetaAgent {
     // Of equal moves, the earliest in this shuffled list is played.
     shuffle(moves, rng_);
 
-    search_.begin(budget_);
+    const Budget budget = turn.budget.value_or(search_.settings().budget);
+    search_.begin(budget);
     Best best;
     int finished_depth = 0;
     constexpr int kDeepest = AlphaBetaSettings::kMaxDepth;
-    const int max_depth = budget_.depth > 0 ? std::min(budget_.depth, kDeepest) : kDeepest;
+    const int max_depth = budget.depth > 0 ? std::min(budget.depth, kDeepest) : kDeepest;
     while (finished_depth < max_depth) {
       const std::uint64_t horizon_before = search_.horizon_count();
       best = deepen(state, moves, finished_depth + 1, best);
@@ -98,8 +97,7 @@ requires(!HasChance<SearchRules<G>>) class AlphaBetaAgent {
   }
 
   const G& game_;
-  AlphaBetaSearch<R> search_;
-  Budget budget_;
+  AlphaBetaSearch<R, Endgames> search_;
   Rng rng_;
 };
 

@@ -17,7 +17,7 @@ inline constexpr int kLeastWinValue = kWinValue - 1000;
 inline constexpr int kTableWinValue = kWinValue / 2;
 inline constexpr int kInfiniteValue = kWinValue + 1;
 
-template <Rules R>
+template <Rules R, EndgamesFor<R> Endgames = NoEndgames>
 class AlphaBetaSearch {
   using State = typename R::State;
   using Bound = TranspositionTable::Bound;
@@ -32,7 +32,7 @@ class AlphaBetaSearch {
       : rules_(rules),
         settings_(options),
         evaluate_(rules, options),
-        endgames_(rules, options),
+        endgames_(rules, endgame_pieces<Endgames>(options)),
         table_(settings_.table_bytes),
         cutoffs_(settings_, R::kMoveCodes) {}
 
@@ -42,7 +42,7 @@ class AlphaBetaSearch {
   // How often the depth limit has cut a line short. A search that adds none is conclusive.
   [[nodiscard]] std::uint64_t horizon_count() const { return horizon_count_; }
 
-  Endgames<R>& endgames() { return endgames_; }
+  Endgames& endgames() { return endgames_; }
 
   static int value_of(Verdict verdict) {
     return HasMargin<R> ? verdict.margin * kEvalUnit
@@ -86,7 +86,7 @@ class AlphaBetaSearch {
       const auto* entry = table_.find(rules_.hash(state), depth - static_cast<int>(moves.size()));
       MoveList legal;
       rules_.legal_moves(state, legal);
-      if (entry == nullptr || std::count(legal.begin(), legal.end(), entry->move) == 0) break;
+      if (entry == nullptr || !legal.contains(entry->move)) break;
       moves.push_back(entry->move);
       rules_.play(state, entry->move);
     }
@@ -235,7 +235,7 @@ class AlphaBetaSearch {
   const R& rules_;
   AlphaBetaSettings settings_;
   Evaluation<R> evaluate_;
-  Endgames<R> endgames_;
+  Endgames endgames_;
   TranspositionTable table_;
   CutoffMemory cutoffs_;
   SearchLimit limit_;

@@ -25,7 +25,7 @@ Description AlphaBetaSettings::describe() {
 }
 
 AlphaBetaSettings::AlphaBetaSettings(const Options& options)
-    : budget(read_budget(options, "nodes", {.depth = 4})),
+    : budget(budget_in(options).value_or(Budget{.depth = 4})),
       table_bytes(options.integer("table_mb") * kMegabyte),
       sort_depth(static_cast<int>(options.integer("sort_depth"))),
       aspiration(static_cast<int>(std::lround(options.real("aspiration") * kEvalUnit))),

@@ -10,6 +10,7 @@
 #include <pitlab/core/game.hpp>
 
 #include <algorithm>
+#include <atomic>
 
 namespace pitlab::internal {
 
@@ -56,9 +57,11 @@ class TranspositionTable {
     return (deep ? shallow_ : 0) + slot_of(hash, deep ? entries_.size() - shallow_ : shallow_);
   }
 
-  ZeroedArray<Entry> entries_;
+  ScratchArray<Entry> entries_;
   std::size_t shallow_;  // The first so many entries.
-  std::uint64_t salt_ = scramble(1);
+  // Its memory may have been another table's, so each starts from a salt of its own.
+  static inline std::atomic<std::uint64_t> tables_made = 0;
+  std::uint64_t salt_ = combine(0, ++tables_made);
 };
 
 }  // namespace pitlab::internal

@@ -8,15 +8,15 @@
 
 namespace pitlab::internal {
 
-template <Game G>
-requires(!HasChance<SearchRules<G>>) class MctsAgent {
+template <Game G, class Endgames>
+class MctsAgent {
   using R = SearchRules<G>;
   using State = typename R::State;
 
  public:
   static Description describe() {
     Description description = MctsSettings::describe();
-    Endgames<R>::declare(description.options);
+    declare_endgames<Endgames>(description.options);
     Evaluation<R>::declare(description.options);
     return description;
   }
@@ -25,21 +25,31 @@ requires(!HasChance<SearchRules<G>>) class MctsAgent {
       : game_(game),
         settings_(options, several_rounds(game)),
         search_(search_rules(game), settings_, options) {}
+
+  // The evaluator sees whole positions, so a match must be able to take a round back in.
+  MctsAgent(const G& game, const Options& options, std::unique_ptr<Evaluator> evaluator) requires(
+      !HasRounds<G> ||
+      requires(typename G::State whole, State round) { G::set_round_state(whole, round); })
+      : game_(game),
+        settings_(options, several_rounds(game), true),
+        search_(search_rules(game), settings_, options, std::move(evaluator),
+                [&](const State& state) {
+                  if constexpr (HasRounds<G>) {
+                    G::set_round_state(root_, state);
+                    return AnyState::of(root_);
+                  }
+                  return AnyState::of(state);
+                }) {}
   MctsAgent(const MctsAgent&) = delete;
   MctsAgent& operator=(const MctsAgent&) = delete;
-
-  // A depth alone means nothing here.
-  void set_budget(const Budget& budget) {
-    budget_ =
-        budget.nodes > 0 || budget.time_ms > 0 || budget.depth == 0 ? budget : settings_.budget;
-  }
 
   void new_game(std::uint64_t seed) {
     rng_ = Rng(seed);
     search_.forget();
   }
 
-  Decision choose(const typename G::State& game_state) {
+  Decision choose(const typename G::State& game_state, const Turn& turn) {
+    root_ = game_state;
     const State state = search_state(game_, game_state);
     // In a solved ending every win looks alike to the tree, so the tables pick the quickest.
     if (const auto known = table_move(search_rules(game_), search_.endgames(), state, rng_)) {
@@ -47,9 +57,11 @@ requires(!HasChance<SearchRules<G>>) class MctsAgent {
     }
     // Visit counts have 32 bits, and a reused tree brings its own.
     constexpr std::uint64_t kMostIterations = 1'000'000'000;
-    Budget budget = budget_;
+    Budget budget = turn.budget.value_or(settings_.budget);
+    // A depth alone means nothing here.
+    if (budget.depth > 0 && budget.nodes == 0 && budget.time_ms == 0) budget = settings_.budget;
     if (budget.nodes == 0 || budget.nodes > kMostIterations) budget.nodes = kMostIterations;
-    SearchLimit limit(budget, settings_.batch_playouts > 1 ? 1 : 4);
+    SearchLimit limit(budget, settings_.batch_playouts > 1 || search_.guided() ? 1 : 4);
     search_.begin(state);
     const auto& tree = search_.tree();
 
@@ -65,10 +77,24 @@ requires(!HasChance<SearchRules<G>>) class MctsAgent {
       id = best_child(id);
       decision.line.push_back(tree[id].move);
     }
+    decision.policy = visit_shares(decision.move);
     return decision;
   }
 
  private:
+  // A proof ends the search, whatever the visits say.
+  [[nodiscard]] std::vector<std::pair<Move, double>> visit_shares(Move best) const {
+    const auto& tree = search_.tree();
+    const std::span children(&tree[tree[0].first_child], tree[0].children);
+    double total = 0;
+    for (const MctsNode& child : children) total += child.visits;
+    if (tree[0].proven || total == 0) return {{best, 1}};
+    std::vector<std::pair<Move, double>> shares;
+    shares.reserve(children.size());
+    for (const MctsNode& child : children) shares.emplace_back(child.move, child.visits / total);
+    return shares;
+  }
+
   static bool several_rounds([[maybe_unused]] const G& game) {
     if constexpr (HasRounds<G>) return game.max_rounds() > 1;
     return false;
@@ -99,8 +125,8 @@ requires(!HasChance<SearchRules<G>>) class MctsAgent {
 
   const G& game_;
   MctsSettings settings_;
-  Budget budget_ = settings_.budget;
-  MctsSearch<R> search_;
+  typename G::State root_ = game_.start();
+  MctsSearch<R, Endgames> search_;
   Rng rng_;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/endgames.hpp>
+#include <pitlab/agents/mcts/guide.hpp>
 #include <pitlab/agents/mcts/lookahead.hpp>
 #include <pitlab/agents/mcts/selection.hpp>
 #include <pitlab/agents/mcts/simulator.hpp>
@@ -9,29 +10,35 @@
 
 namespace pitlab::internal {
 
-template <Rules R>
+template <Rules R, EndgamesFor<R> Endgames = NoEndgames>
 class MctsSearch {
   using State = typename R::State;
   using Amaf = MoveMeans<R::kMoveCodes>;
   using Path = std::vector<NodeId>;
 
  public:
-  MctsSearch(const R& rules, const MctsSettings& settings, const Options& options)
+  MctsSearch(const R& rules, const MctsSettings& settings, const Options& options,
+             std::unique_ptr<Evaluator> evaluator = {}, typename Guide<R>::Lift lift = {})
       : rules_(rules),
         settings_(settings),
         simulator_(rules, settings, options),
-        endgames_(rules, options),
+        endgames_(rules, endgame_pieces<Endgames>(options)),
         amaf_(settings.grave ? std::max<std::size_t>(settings.memory_bytes / 2 / sizeof(Amaf), 1)
                              : 0),
-        tree_(settings.memory_bytes / (settings.grave ? 2 : 1) / (settings.reuse ? 2 : 1)),
-        spare_(settings.reuse ? settings.memory_bytes / (settings.grave ? 4 : 2) : 0),
+        tree_(settings.memory_bytes / (settings.grave ? 2 : 1) / (settings.reuse ? 2 : 1),
+              evaluator != nullptr),
+        spare_(settings.reuse ? settings.memory_bytes / (settings.grave ? 4 : 2) : 0,
+               evaluator != nullptr),
         lookahead_(rules, tree_, simulator_.uniform() && !batched()),
         urges_(settings.exploration),
         informed_(settings.grave || settings.minimax_weight > 0),
-        paths_(settings.batch_leaves) {}
+        paths_(settings.batch_leaves) {
+    if (evaluator) guide_.emplace(rules, tree_, std::move(evaluator), std::move(lift));
+  }
 
   [[nodiscard]] const MctsTree<State>& tree() const { return tree_; }
-  Endgames<R>& endgames() { return endgames_; }
+  Endgames& endgames() { return endgames_; }
+  [[nodiscard]] bool guided() const { return guide_.has_value(); }
   [[nodiscard]] int deepest() const { return deepest_; }
   [[nodiscard]] float reward(int margin) const { return simulator_.reward(margin); }
   void forget() { tree_.clear(); }
@@ -56,15 +63,14 @@ class MctsSearch {
     tree_.plant();
     tree_[0].mover = rules_.mover(root);
     tree_.detail(0) = {root, 0.5F, 0};
-    expand(0);
+    guide_ ? guide_->expand(std::array{NodeId{0}}) : static_cast<void>(expand(0));
   }
 
   // Evaluates one leaf, or a batch of at most `most`. Returns how many.
   [[gnu::flatten]] int iterate(Rng& rng, std::uint64_t most) {
-    if (simulator_.uniform() && batched()) {
-      return iterate_batch(rng,
-                           static_cast<int>(std::min<std::uint64_t>(most, settings_.batch_leaves)));
-    }
+    const auto leaves = static_cast<int>(std::min<std::uint64_t>(most, settings_.batch_leaves));
+    if (guide_) return iterate_guided(leaves);
+    if (simulator_.uniform() && batched()) return iterate_batch(rng, leaves);
     Path& path = paths_[0];
     const EarlyPlayout early = descend(path, rng);
     const bool played = early.ready && !tree_[path.back()].proven;
@@ -95,18 +101,42 @@ class MctsSearch {
     for (int i = 0; i < leaves; ++i) {
       Path& path = paths_[starts_.size()];
       descend(path, rng);
-      if (tree_[path.back()].proven) {
-        back_up(path, 1, tree_.detail(path.back()).value);
-        continue;
-      }
-      // A virtual loss steers the next descents elsewhere.
-      for (const NodeId id : path) tree_[id].add(1, 0);
+      if (!hold(path)) continue;
       select_ahead(path);
       starts_.push_back(tree_.detail(path.back()).state);
     }
     if (!starts_.empty()) simulator_.play_batch(starts_, rng, rewards_);
     for (std::size_t i = 0; i < starts_.size(); ++i) back_up(paths_[i], 0, rewards_[i]);
     return leaves;
+  }
+
+  [[gnu::noinline]] int iterate_guided(int leaves) {
+    waiting_.clear();
+    for (int i = 0; i < leaves; ++i) {
+      Path& path = paths_[waiting_.size()];
+      path.resize(1);
+      for (NodeId id = 0; !tree_[id].proven && tree_[id].children > 0; id = path.back()) {
+        path.push_back(guide_->select(id, settings_.exploration));
+        if (tree_[path.back()].visits == 0) reach(id, path.back());
+      }
+      deepest_ = std::max(deepest_, static_cast<int>(path.size()) - 1);
+      if (hold(path)) waiting_.push_back(path.back());
+    }
+    if (!waiting_.empty()) guide_->expand(waiting_);
+    for (std::size_t i = 0; i < waiting_.size(); ++i)
+      back_up(paths_[i], 0, tree_.detail(waiting_[i]).value);
+    return leaves;
+  }
+
+  // Whether a leaf of a batch must wait for its value. Until then, a virtual loss steers the next
+  // descents elsewhere.
+  bool hold(const Path& path) {
+    if (tree_[path.back()].proven) {
+      back_up(path, 1, tree_.detail(path.back()).value);
+      return false;
+    }
+    for (const NodeId id : path) tree_[id].add(1, 0);
+    return true;
   }
 
   // Stops at a new node, a proven one, or one that the pool has no room to expand. Returns the
@@ -276,15 +306,15 @@ class MctsSearch {
       best = std::max(best, value);
       wins = wins || (proven && value >= 1);
     }
-    tree_.detail(parent).value = reward_for(node.mover, best);
     node.proven = settings_.solver && (wins || all_proven);
+    if (node.proven || !guide_) tree_.detail(parent).value = reward_for(node.mover, best);
   }
 
   const R& rules_;
   const MctsSettings& settings_;
   Simulator<R> simulator_;
-  Endgames<R> endgames_;
-  ZeroedArray<Amaf> amaf_;
+  Endgames endgames_;
+  ScratchArray<Amaf> amaf_;
   std::uint32_t amaf_used_ = 0;
   MctsTree<State> tree_;
   MctsTree<State> spare_;
@@ -296,6 +326,8 @@ class MctsSearch {
   std::vector<std::uint32_t> actions_;
   std::vector<State> starts_;
   std::vector<float> rewards_;
+  std::optional<Guide<R>> guide_;
+  std::vector<NodeId> waiting_;
 };
 
 }  // namespace pitlab::internal

@@ -37,8 +37,8 @@ Description MctsSettings::describe() {
        Option::integer("batch_playouts", 1, 1, 1024, "playouts from each leaf, in vector lanes")}};
 }
 
-MctsSettings::MctsSettings(const Options& options, bool several_rounds)
-    : budget(read_budget(options, "iterations", {.nodes = 1000})),
+MctsSettings::MctsSettings(const Options& options, bool several_rounds, bool guided)
+    : budget(budget_in(options).value_or(Budget{.nodes = 1000})),
       memory_bytes(options.integer("memory_mb") * kMegabyte),
       exploration(static_cast<float>(options.real("exploration"))),
       margin_reward(options.text("reward") == "auto" ? several_rounds
@@ -55,6 +55,10 @@ MctsSettings::MctsSettings(const Options& options, bool several_rounds)
       eval_scale(static_cast<float>(options.real("eval_scale"))),
       minimax_weight(static_cast<float>(options.real("minimax_weight"))),
       batch_leaves(static_cast<int>(options.integer("batch_leaves"))),
-      batch_playouts(static_cast<int>(options.integer("batch_playouts"))) {}
+      batch_playouts(static_cast<int>(options.integer("batch_playouts"))) {
+  if (!guided) return;
+  grave = false;
+  minimax_weight = 0;
+}
 
 }  // namespace pitlab::internal

@@ -7,8 +7,9 @@ namespace pitlab::internal {
 
 struct MctsSettings {
   static Description describe();
-  // `several_rounds` is what `reward=auto` goes by.
-  MctsSettings(const Options& options, bool several_rounds);
+  // `several_rounds` is what `reward=auto` goes by. An evaluator, if the search is `guided`,
+  // takes the place of playouts and of the evaluation.
+  MctsSettings(const Options& options, bool several_rounds, bool guided = false);
 
   Budget budget;
   std::size_t memory_bytes;

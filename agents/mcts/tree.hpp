@@ -54,13 +54,16 @@ class MctsTree {
     EarlyPlayout early{};
   };
 
-  explicit MctsTree(std::size_t bytes)
-      : nodes_(bytes / (sizeof(MctsNode) + sizeof(Detail))), details_(nodes_.size()) {}
+  MctsTree(std::size_t bytes, bool with_priors)
+      : nodes_(bytes / (sizeof(MctsNode) + sizeof(Detail) + (with_priors ? sizeof(float) : 0))),
+        details_(nodes_.size()),
+        priors_(with_priors ? nodes_.size() : 0) {}
 
   MctsNode& operator[](NodeId id) { return nodes_[id]; }
   const MctsNode& operator[](NodeId id) const { return nodes_[id]; }
   Detail& detail(NodeId id) { return details_[id]; }
   [[nodiscard]] const Detail& detail(NodeId id) const { return details_[id]; }
+  float& prior(NodeId id) { return priors_[id]; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
 
   // Plain selection tries the children in the order of their places.
@@ -112,11 +115,13 @@ class MctsTree {
   void append(const MctsTree& source, NodeId id) {
     nodes_[size_] = source.nodes_[id];
     details_[size_] = source.details_[id];
+    if (priors_.size() > 0) priors_[size_] = source.priors_[id];
     details_[size_++].amaf_table = 0;
   }
 
-  ZeroedArray<MctsNode> nodes_;
-  ZeroedArray<Detail> details_;
+  ScratchArray<MctsNode> nodes_;
+  ScratchArray<Detail> details_;
+  ScratchArray<float> priors_;
   NodeId size_ = 0;
 };
 

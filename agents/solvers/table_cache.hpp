@@ -17,8 +17,16 @@ std::filesystem::path table_folder();
 
 // Returns the table from memory or from its file. If the file is missing or damaged, `build` fills
 // zeroed bytes, which are then saved. Threads and processes that ask at once build it once.
-// `build` must not ask for other tables.
 std::shared_ptr<const TableBytes> cached_table(const std::string& name, std::size_t size,
                                                const std::function<void(TableBytes&)>& build);
+
+// While it lives, the tables that this thread asks for are built by this program, and not saved.
+class CacheBypass {
+ public:
+  CacheBypass();
+  ~CacheBypass();
+  CacheBypass(const CacheBypass&) = delete;
+  CacheBypass& operator=(const CacheBypass&) = delete;
+};
 
 }  // namespace pitlab::internal

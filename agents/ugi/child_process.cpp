@@ -1,10 +1,9 @@
 #include <pitlab/agents/ugi/child_process.hpp>
-#include <pitlab/core/argv.hpp>
 #include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/process.hpp>
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -40,41 +39,6 @@ struct Pipe {
   std::array<int, 2> ends{-1, -1};
 };
 
-// A `group` of 0 starts a new process group.
-pid_t spawn(std::vector<std::string> command, int input, int output, pid_t group) {
-  const std::vector<char*> arguments = argv_of(command);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  posix_spawnattr_setpgroup(&attributes, group);
-  pid_t pid = -1;
-  const int error =
-      posix_spawnp(&pid, arguments[0], &actions, &attributes, arguments.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::system_error(error, std::generic_category(), command[0]);
-  return pid;
-}
-
-void wait_until_ready(int descriptor, short event, ChildProcess::Deadline& deadline) {
-  for (;;) {
-    throw_if_stopped();
-    const auto before = std::chrono::steady_clock::now();
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - before);
-    pollfd waiting{descriptor, event, 0};
-    const bool ready = poll(&waiting, 1, static_cast<int>(std::clamp(left, 0ms, 50ms).count())) > 0;
-    // So long a poll means that the job was suspended, which is not the child's fault.
-    if (const auto taken = std::chrono::steady_clock::now() - before; taken > 1s) deadline += taken;
-    // What has already arrived counts, however late this thread is in looking.
-    if (ready) return;
-    if (left <= 0ms) throw ChildProcess::Failure("timeout");
-  }
-}
-
 // SIGPIPE would end this process. How it is handled is the host program's affair, so it is only
 // held back on this thread.
 ssize_t write_without_sigpipe(int descriptor, std::string_view bytes) {
@@ -99,9 +63,12 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command) {
   Pipe to_child;
   Pipe from_child;
   // The watchdog leads the child's process group. When this process dies, even of SIGKILL, the
-  // lifeline closes and the watchdog kills the group. None of the user's text reaches its shell.
+  // lifeline closes and the watchdog kills the group, and any that the child has made its own. None
+  // of the user's text reaches its shell.
   watchdog_ =
-      spawn({"/bin/sh", "-c", "read -r line; kill -s KILL 0"}, lifeline.ends[0], STDERR_FILENO, 0);
+      spawn({"/bin/sh", "-c",
+             R"(read -r child && read -r end; kill -s KILL -- ${child:+"-$child"} 0 2>/dev/null)"},
+            lifeline.ends[0], STDERR_FILENO, 0);
   lifeline_ = lifeline.take(1);
   try {
     child_ = spawn(command, to_child.ends[0], from_child.ends[1], watchdog_);
@@ -109,6 +76,7 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command) {
     stop();
     throw;
   }
+  write_without_sigpipe(lifeline_, std::to_string(child_) + '\n');
   input_ = to_child.take(1);
   output_ = from_child.take(0);
 }
@@ -118,18 +86,41 @@ ChildProcess::~ChildProcess() { stop(); }
 void ChildProcess::stop() {
   close(input_);
   close(output_);
-  for (int waited_ms = 0; child_ > 0 && waited_ms < 200; ++waited_ms) {
-    if (waitpid(child_, nullptr, WNOHANG) != 0) child_ = -1;
+  for (int waited_ms = 0; child_ > 0 && waited_ms < 200 && !has_exited(); ++waited_ms)
     std::this_thread::sleep_for(1ms);
-  }
-  kill(-watchdog_, SIGKILL);
   for (const pid_t pid : {child_, watchdog_}) {
-    if (pid <= 0) continue;
+    if (pid <= 0 || inherited()) continue;
+    kill(-pid, SIGKILL);
     kill(pid, SIGKILL);
     while (waitpid(pid, nullptr, 0) < 0 && errno == EINTR) {
     }
   }
   close(lifeline_);
+}
+
+// It stays unreaped, so that its id cannot pass to another process.
+bool ChildProcess::has_exited() const {
+  siginfo_t status{};
+  return waitid(P_PID, child_, &status, WEXITED | WNOHANG | WNOWAIT) != 0 || status.si_pid != 0;
+}
+
+void ChildProcess::wait_until_ready(int descriptor, short event, Deadline& deadline) const {
+  for (;;) {
+    throw_if_stopped();
+    const auto before = std::chrono::steady_clock::now();
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - before);
+    // Its pipes may stay open after it, in a process that it started.
+    const bool exited = has_exited();
+    pollfd waiting{descriptor, event, 0};
+    const bool ready =
+        poll(&waiting, 1, static_cast<int>(std::clamp(left, 0ms, exited ? 0ms : 50ms).count())) > 0;
+    // So long a poll means that the job was suspended, which is not the child's fault.
+    if (const auto taken = std::chrono::steady_clock::now() - before; taken > 1s) deadline += taken;
+    // What has already arrived counts, however late this thread is in looking.
+    if (ready) return;
+    if (exited) throw Crash();
+    if (left <= 0ms) throw Failure("timeout");
+  }
 }
 
 void ChildProcess::write_line(const std::string& line, Deadline deadline) {
@@ -138,7 +129,7 @@ void ChildProcess::write_line(const std::string& line, Deadline deadline) {
   for (std::string_view rest = text; !rest.empty();) {
     wait_until_ready(input_, POLLOUT, deadline);
     const ssize_t written = write_without_sigpipe(input_, rest);
-    if (written < 0 && errno != EAGAIN && errno != EINTR) throw Failure("crash");
+    if (written < 0 && errno != EAGAIN && errno != EINTR) throw Crash();
     rest.remove_prefix(std::max<ssize_t>(written, 0));
   }
 }
@@ -151,7 +142,7 @@ std::string ChildProcess::read_line(Deadline& deadline) {
     std::array<char, 16384> chunk;
     const ssize_t count = read(output_, chunk.data(), chunk.size());
     if (count < 0 && (errno == EAGAIN || errno == EINTR)) continue;
-    if (count <= 0) throw Failure("crash");
+    if (count <= 0) throw Crash();
     if ((output_since_write_ += count) > kMostOutput) throw Failure("flood");
     unread_.append(chunk.data(), count);
     end = unread_.find('\n', unread_.size() - count);

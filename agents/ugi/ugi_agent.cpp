@@ -1,10 +1,12 @@
 #include <pitlab/agents/search_limit.hpp>
 #include <pitlab/agents/ugi/child_process.hpp>
+#include <pitlab/agents/ugi/engine_lines.hpp>
 #include <pitlab/agents/ugi/ugi_agent.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/text.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <map>
@@ -25,7 +27,7 @@ class UgiAgent final : public Agent {
       : game_(game),
         start_text_(game.position_text(game.start())),
         settings_(options.group("options")),
-        budget_(read_budget(options, "nodes", {.time_ms = 100})),
+        budget_(budget_in(options).value_or(Budget{.time_ms = 100})),
         timeout_ms_(options.real("timeout_ms")),
         start_ms_(options.real("start_timeout_ms")) {
     if (!options.has("command")) {
@@ -47,7 +49,7 @@ class UgiAgent final : public Agent {
 
   ~UgiAgent() override {
     try {
-      if (engine_) engine_->write_line("quit", deadline_in(10));
+      if (engine_ && !engine_->inherited()) engine_->write_line("quit", deadline_in(10));
     } catch (
         const std::exception&) {  // NOLINT(bugprone-empty-catch): it is killed next in any case.
     }
@@ -61,13 +63,14 @@ class UgiAgent final : public Agent {
 
   Decision choose(const Turn& turn) override {
     try {
+      if (engine_ && engine_->inherited()) engine_.reset();
       if (!engine_) restart();
       if (new_game_seed_) announce_game(*std::exchange(new_game_seed_, std::nullopt));
       return ask(turn);
     } catch (const ChildProcess::Failure& failure) {
       engine_.reset();
       // A scheduler signals every process of a job, and may reach the engine before pitlab.
-      if (failure.what() == std::string_view("crash"))
+      if (dynamic_cast<const ChildProcess::Crash*>(&failure) != nullptr)
         std::this_thread::sleep_for(std::chrono::milliseconds(100));
       throw Forfeit(failure.what());
     }
@@ -79,19 +82,10 @@ class UgiAgent final : public Agent {
     auto deadline = deadline_in(start_ms_);
     engine_->write_line("ugi", deadline);
     for (std::string line; trim(line) != "ugiok"; line = engine_->read_line(deadline)) {
-      constexpr std::string_view kPrefix = "option name ";
-      if (!line.starts_with(kPrefix)) continue;
-      const std::string name = line.substr(kPrefix.size(), line.find(" type ") - kPrefix.size());
-      declared_[lower(name)] = name;
+      if (const auto option = EngineOption::parse(line))
+        declared_.insert_or_assign(lower(option->name()), *option);
     }
-    for (const auto& [key, value] : settings_) {
-      if (!declared_.contains(lower(key))) {
-        std::vector<std::string> valid;
-        for (const auto& option : declared_) valid.push_back(option.second);
-        throw InputError(unknown_name("option of the engine " + command_.back(), key, valid));
-      }
-      set_option(key, value, deadline);
-    }
+    for (const auto& [key, value] : settings_) send(command_for(key, value), deadline);
     synchronise(deadline);
   }
 
@@ -109,10 +103,23 @@ class UgiAgent final : public Agent {
     }
   }
 
-  void set_option(const std::string& key, const std::string& value,
-                  ChildProcess::Deadline deadline) {
-    engine_->write_line(fmt::format("setoption name {} value {}", declared_.at(lower(key)), value),
-                        deadline);
+  [[nodiscard]] std::string command_for(const std::string& key, const std::string& value) const {
+    const auto found = declared_.find(lower(fmt::format("{}", fmt::join(words(key), " "))));
+    if (found == declared_.end()) {
+      std::vector<std::string> valid;
+      for (const auto& option : declared_) valid.push_back(option.second.name());
+      throw InputError(unknown_name("option of the engine " + command_.back(), key, valid));
+    }
+    try {
+      return found->second.command(value);
+    } catch (const InputError& error) {
+      throw InputError(
+          fmt::format("the engine {} declares that {}", command_.back(), error.what()));
+    }
+  }
+
+  void send(const std::string& line, ChildProcess::Deadline deadline) {
+    if (!line.empty()) engine_->write_line(line, deadline);
   }
 
   void synchronise(ChildProcess::Deadline deadline) {
@@ -126,18 +133,17 @@ class UgiAgent final : public Agent {
     const bool seed_is_fixed =
         std::any_of(settings_.begin(), settings_.end(),
                     [](const auto& setting) { return lower(setting.first) == "seed"; });
-    // Thirty-one bits fit any engine's integer.
     if (declared_.contains("seed") && !seed_is_fixed)
-      set_option("seed", std::to_string(seed >> 33), deadline);
+      send(declared_.at("seed").seed_command(seed), deadline);
     engine_->write_line("uginewgame", deadline);
     synchronise(deadline);
   }
 
-  [[nodiscard]] std::string go_command() const {
+  static std::string go_command(const Budget& budget) {
     std::string go = "go";
-    if (budget_.depth > 0) go += fmt::format(" depth {}", budget_.depth);
-    if (budget_.nodes > 0) go += fmt::format(" nodes {}", budget_.nodes);
-    if (budget_.time_ms > 0) go += fmt::format(" movetime {:.0f}", std::ceil(budget_.time_ms));
+    if (budget.depth > 0) go += fmt::format(" depth {}", budget.depth);
+    if (budget.nodes > 0) go += fmt::format(" nodes {}", budget.nodes);
+    if (budget.time_ms > 0) go += fmt::format(" movetime {:.0f}", std::ceil(budget.time_ms));
     return go;
   }
 
@@ -145,30 +151,18 @@ class UgiAgent final : public Agent {
     const std::string start = game_.position_text(turn.start);
     std::string position = start == start_text_ ? "position startpos" : "position fen " + start;
     if (!turn.history.empty()) position += " moves " + game_.moves_text(turn.history);
-    auto deadline = deadline_in(budget_.time_ms + timeout_ms_);
+    const Budget budget = turn.budget.value_or(budget_);
+    auto deadline = deadline_in(budget.time_ms + timeout_ms_);
     engine_->write_line(position, deadline);
-    engine_->write_line(go_command(), deadline);
-    for (Decision decision;;) {
-      const std::string line = engine_->read_line(deadline);
-      const auto tokens = words(line);
-      if (tokens.empty()) continue;
-      if (tokens[0] == "info") read_effort(tokens, decision);
-      if (tokens[0] != "bestmove") continue;
-      try {
-        decision.move = game_.parse_move(turn.state, tokens.size() > 1 ? tokens[1] : "");
-      } catch (const InputError&) {
-        throw ChildProcess::Failure("illegal_move");
+    engine_->write_line(go_command(budget), deadline);
+    Decision decision;
+    try {
+      while (!read_search_line(game_, turn.state, engine_->read_line(deadline), decision)) {
       }
-      return decision;
+    } catch (const InputError&) {
+      throw ChildProcess::Failure("illegal_move");
     }
-  }
-
-  static void read_effort(const std::vector<std::string_view>& tokens, Decision& decision) {
-    for (std::size_t i = 1; i + 1 < tokens.size() && tokens[i] != "string"; ++i) {
-      const double value = std::clamp(parse_number(tokens[i + 1]).value_or(0), 0.0, 1e15);
-      if (tokens[i] == "nodes") decision.nodes = static_cast<std::uint64_t>(value);
-      if (tokens[i] == "depth") decision.depth = static_cast<int>(std::min(value, 1e6));
-    }
+    return decision;
   }
 
   const AnyGame& game_;
@@ -178,7 +172,7 @@ class UgiAgent final : public Agent {
   Budget budget_;
   double timeout_ms_;
   double start_ms_;
-  std::map<std::string, std::string> declared_;  // The engine's options, by their lower-case names.
+  std::map<std::string, EngineOption> declared_;  // By their lower-case names.
   std::optional<std::uint64_t> new_game_seed_;
   std::unique_ptr<ChildProcess> engine_;
 };

@@ -86,27 +86,19 @@ std::vector<RoundSequel> Jimafesosh::sequels(int starter, int margin) const {
   return found;
 }
 
-MoveNotes Jimafesosh::play_noted(State& state, Move move) const {
-  MoveNotes notes;
-  if (state.phase == Phase::kLot) {
-    settle_lot(state, move);
-    return notes;
-  }
-  const int left_before = state.round.left;
-  notes.laps = round_.play(state.round, move);
-  notes.pass = move == jimafesosh::kPass;
-  notes.capture = state.round.left < left_before;
-  if (state.round.mover == Mover::kNobody) {
-    constexpr std::array<std::string_view, 4> kEnds{"", "played_out", "quiet_limit",
-                                                    "endless_relay"};
-    const Round::State& round = state.round;
-    notes.finished_round = {state.number,      seat_of(state.starter) + 1,
-                            round.owned,       round.captured(0),
-                            round.captured(1), kEnds.at(static_cast<std::size_t>(round.end))};
-    settle_round(state);
-    notes.finished_round->lot = state.phase == Phase::kLot;
-  }
-  return notes;
+RoundRecord Jimafesosh::settle_noted(State& state) const {
+  constexpr std::array<std::string_view, 4> kEnds{"", "played_out", "quiet_limit", "endless_relay"};
+  const Round::State& round = state.round;
+  RoundRecord record{state.number,
+                     seat_of(state.starter) + 1,
+                     round.owned,
+                     round.captured(0),
+                     round.captured(1),
+                     kEnds.at(static_cast<std::size_t>(round.end)),
+                     round.end == jimafesosh::RoundEnd::kEndlessRelay};
+  settle_round(state);
+  record.lot = state.phase == Phase::kLot;
+  return record;
 }
 
 std::vector<float> Jimafesosh::observe(const State& state, int seat) const {

@@ -32,7 +32,9 @@ class Jimafesosh {
 
   [[nodiscard]] const Round& round_rules() const { return round_; }
   static const Round::State& round_state(const State& state) { return state.round; }
+  static void set_round_state(State& state, const Round::State& round) { state.round = round; }
   [[nodiscard]] int max_rounds() const { return max_rounds_; }
+  static bool at_round_limit(const State& state) { return state.phase == Phase::kRoundLimit; }
   [[nodiscard]] Round::State fresh_round(int number, int owned, Mover starter) const;
   // How the match goes on after a round, were there no round limit.
   [[nodiscard]] std::vector<RoundSequel> sequels(int starter, int margin) const;
@@ -47,6 +49,12 @@ class Jimafesosh {
     if (state.phase == Phase::kRound) return round_.legal_moves(state.round, moves);
     moves.push_back(kLotToFirst);
     moves.push_back(kLotToSecond);
+  }
+
+  // The number of legal moves, or 0 if this is not one of them.
+  [[nodiscard]] int choices_with(const State& state, Move move) const {
+    if (state.phase == Phase::kRound) return round_.choices_with(state.round, move);
+    return move == kLotToFirst || move == kLotToSecond ? 2 : 0;
   }
 
   Move random_move(const State& state, Rng& rng) const {
@@ -78,7 +86,20 @@ class Jimafesosh {
     return {state.round.captured(0), state.round.captured(1)};
   }
 
-  MoveNotes play_noted(State& state, Move move) const;
+  MoveNotes play_noted(State& state, Move move) const {
+    MoveNotes notes;
+    if (state.phase == Phase::kLot) {
+      settle_lot(state, move);
+      return notes;
+    }
+    const int left_before = state.round.left;
+    notes.laps = round_.play(state.round, move);
+    notes.pass = move == jimafesosh::kPass;
+    notes.capture = state.round.left < left_before;
+    if (state.round.mover == Mover::kNobody) notes.finished_round = settle_noted(state);
+    return notes;
+  }
+
   [[nodiscard]] std::vector<float> observe(const State& state, int seat) const;
 
   static std::string move_text(Move move);
@@ -101,6 +122,7 @@ class Jimafesosh {
 
   [[nodiscard]] Mover next_starter(Mover starter, int margin) const;
   void settle_round(State& state) const;
+  RoundRecord settle_noted(State& state) const;
   void settle_lot(State& state, Move move) const;
   void refill(State& state, int owned) const;
 

@@ -88,6 +88,13 @@ class Round {
       moves.push_back_if(hole, (holes >> bit_of(hole) & 1) != 0);
   }
 
+  [[nodiscard]] int choices_with(const State& state, Move move) const {
+    const std::uint64_t holes = playable(state);
+    if (state.gambit_due || holes == 0)
+      return static_cast<int>(move == (state.gambit_due ? kGambit : kPass));
+    return move < kHoles && (holes >> bit_of(move) & 1) != 0 ? std::popcount(holes) : 0;
+  }
+
   Move random_move(const State& state, Rng& rng) const {
     if (state.gambit_due) return kGambit;
     const std::uint64_t holes = playable(state);

@@ -1,15 +1,13 @@
-#include <pitlab/core/choko/choko.hpp>
-#include <pitlab/core/game_adapter.hpp>
+#include <pitlab/core/inspector.hpp>
+#include <pitlab/core/interrupt.hpp>
 #include <pitlab/core/isa.hpp>
-#include <pitlab/core/jimafesosh/jimafesosh.hpp>
-#include <pitlab/core/kalah/kalah.hpp>
 #include <pitlab/core/stopwatch.hpp>
-#include <pitlab/experiments/analysis/exact_values.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/json.hpp>
-#include <pitlab/experiments/report/table.hpp>
-#include <pitlab/experiments/runner/run.hpp>
+#include <pitlab/experiments/measures/exact_values.hpp>
 #include <pitlab/experiments/runner/signature.hpp>
+#include <pitlab/experiments/tables/table.hpp>
+#include <pitlab/experiments/version.hpp>
 
 #include <fmt/format.h>
 
@@ -28,24 +26,18 @@ std::int64_t rate_of(double seconds, Work work) {
   return std::llround(done / clock.seconds());
 }
 
-// Everything starts at the first free move, which in Jimafesosh follows the gambit.
-template <Game G>
+// Everything starts at the first free move.
 void measure_game(const Registry& registry, const Spec& spec, double seconds, Json& rates) {
   const auto game = registry.load_game(spec);
   const AnyState any = first_choice(*game).first;
-  const auto& rules = search_rules(concrete<G>(*game));
-  const auto start = search_state(concrete<G>(*game), any.as<typename G::State>());
-
   std::vector<int> margins(10000);
-  rates[spec.name + ".playouts"] = rate_of(seconds, [&](std::uint64_t seed) {
-    Rng rng(seed);
-    for (int& margin : margins) margin = playout(rules, start, rng);
-    return margins.size();
-  });
-  rates[spec.name + ".batch_playouts"] = rate_of(seconds, [&](std::uint64_t seed) {
-    batch_playouts(rules, std::span(&start, 1), seed, std::span(margins));
-    return margins.size();
-  });
+  for (const bool batched : {false, true}) {
+    rates[spec.name + (batched ? ".batch_playouts" : ".playouts")] =
+        rate_of(seconds, [&](std::uint64_t seed) {
+          game->inspector().playouts(any, seed, batched, margins);
+          return margins.size();
+        });
+  }
   for (const auto& [name, text] :
        {std::pair(".mcts_iterations", "mcts:iterations=10000"),
         std::pair(".alphabeta_nodes", "alphabeta:nodes=1000000,table_mb=1")}) {
@@ -61,21 +53,25 @@ void measure_game(const Registry& registry, const Spec& spec, double seconds, Js
 
 void bench_command(const Invocation& call) {
   const std::string& isa = current_isa();
-  const double seconds_each = call.arguments.seconds / 12;
+  std::vector<std::string> games = call.registry.game_names();
+  std::erase_if(games,
+                [&](const std::string& game) { return !call.registry.knowledge(game).signature; });
   Json rates;
-  measure_game<Jimafesosh>(call.registry, Spec::parse("jimafesosh"), seconds_each, rates);
-  measure_game<Choko>(call.registry, Spec::parse("choko"), seconds_each, rates);
-  measure_game<Kalah>(call.registry, Spec::parse("kalah"), seconds_each, rates);
-  const std::uint64_t signature = behaviour_signature(call.registry);
+  for (const std::string& game : games)
+    measure_game(call.registry, {game, {}},
+                 call.arguments.seconds / 4 / static_cast<double>(games.size()), rates);
+  const std::uint64_t signature = overall_signature(call.registry);
   if (call.arguments.json) {
     return print(json_text({{"version", program_version()},
                             {"signature", signature},
+                            {"signatures", all_signatures(call.registry)},
                             {"isa", isa},
                             {"rates", rates}}) +
                  '\n');
   }
-  Table table{{"rate", "a second"}};
-  for (const auto& [name, rate] : rates.items()) table.add(name, rate.get<std::int64_t>());
+  Table table;
+  for (const auto& [name, rate] : rates.items())
+    table.push_back({{"rate", name}, {"a second", rate.get<std::int64_t>()}});
   print(fmt::format("{}\nsignature {}, instruction set {}\n", plain_text(table), signature, isa));
 }
 

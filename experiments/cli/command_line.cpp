@@ -1,10 +1,12 @@
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/interrupt.hpp>
 #include <pitlab/core/log.hpp>
+#include <pitlab/core/parallel.hpp>
 #include <pitlab/core/text.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/command_line.hpp>
-#include <pitlab/experiments/runner/run.hpp>
+#include <pitlab/experiments/kinds.hpp>
+#include <pitlab/experiments/version.hpp>
 
 #include <CLI/CLI.hpp>
 
@@ -17,7 +19,7 @@ namespace {
 class CommandLine {
  public:
   CommandLine() : app_("Game-AI research on Jimafesosh, Choko and Kalah.", "pitlab") {
-    app_.set_version_flag("--version", "pitlab " + program_version());
+    app_.set_version_flag("--version", std::string("pitlab ") + program_version());
     app_.require_subcommand(0, 1);
     add_experiment_commands();
     add_position_commands();
@@ -43,6 +45,7 @@ class CommandLine {
       throw InputError(std::string(error.what()) + "; --help says what is expected");
     }
     if (app_.get_subcommands().empty()) throw InputError("name a command; --help lists them");
+    const ThreadLimit limit(arguments_.threads);
     handlers_.at(app_.get_subcommands()[0]->get_name())({registry, arguments_});
   }
 
@@ -78,7 +81,7 @@ class CommandLine {
   void config() { required("CONFIG", arguments_.config, "a JSON file; `pitlab init` writes one"); }
   void json() { current_->add_flag("--json", arguments_.json, "print one JSON object"); }
   void threads() {
-    number("--threads", arguments_.threads, 1, 4096, "threads to play on (default: all cores)");
+    number("--threads", arguments_.threads, 1, 4096, "threads to use (default: all cores)");
   }
   void seed() {
     number("--seed", arguments_.seed, 0, 9007199254740991, "the agent's seed (default: 1)");
@@ -96,7 +99,9 @@ class CommandLine {
 
   void add_experiment_commands() {
     command("init", init_command, "Write a commented starter config", "tournament my.json");
-    required("KIND", arguments_.name, "tournament, sprt, tune or analysis");
+    std::vector<std::string> kinds;
+    for (const ConfigForm* form : config_forms()) kinds.push_back(form->name);
+    required("KIND", arguments_.name, "one of " + join(kinds, ", "));
     current_->add_option("FILE", arguments_.config,
                          "where to write it (default: KIND.json; - prints it)");
 
@@ -118,15 +123,18 @@ class CommandLine {
 
     command("report", report_command, "Rebuild a run's tables, even while it is going", "runs/my");
     folder();
+    threads();
     json();
 
     command("plot", plot_command, "Write a run's figures and report.html", "runs/my");
     folder();
+    threads();
     json();
 
     command("grade", grade_command, "Mark a run's moves against perfect play", "runs/my");
     folder();
     memory();
+    threads();
     json();
     number("--max-games", arguments_.max_games, 1, 1e15, "grade only the first so many games");
 
@@ -134,6 +142,7 @@ class CommandLine {
             "runs/my --label result");
     folder();
     memory();
+    threads();
     json();
     current_->add_option("--label", arguments_.label, "result (the default) or solver")
         ->check(CLI::IsMember({"result", "solver"}));
@@ -143,6 +152,7 @@ class CommandLine {
     command("replay", replay_command, "Step through a stored game", "runs/my 0");
     folder();
     number("ID", arguments_.id, 0, 1e15, "the game's id in games.csv")->required();
+    json();
   }
 
   void add_position_commands() {
@@ -170,15 +180,16 @@ class CommandLine {
     game();
     position();
     memory();
+    threads();
     json();
     auto* match = current_->add_flag("--match", arguments_.match,
-                                     "solve the whole Jimafesosh match, without a round limit");
+                                     "solve a whole match of rounds, without a round limit");
     match->excludes("--position", "--moves");
     number("--endings", arguments_.endings, 2, 8,
-           "count Choko's won, drawn and lost endings up to so many sticks")
+           "count the won, drawn and lost endings up to so many pieces")
         ->excludes("--position", "--moves", "--match");
     number("--nodes", arguments_.limits.nodes, 1, 1e15,
-           "the budget of Choko's proof search (default: 20000000)");
+           "the budget of a proof search (default: 20000000)");
 
     command("play", play_command, "Play against an agent",
             "jimafesosh:max_rounds=1 mcts:time_ms=100");
@@ -230,6 +241,10 @@ int run_command_line(const Registry& registry, int argc, const char* const* argv
   } catch (const InputError& error) {
     internal::log_error(error.what());
     return 2;
+  } catch (const std::bad_alloc&) {
+    internal::log_error(
+        "out of memory; use fewer --threads or smaller tables, or raise the limit on memory");
+    return 1;
   } catch (const std::exception& error) {
     internal::log_error(error.what());
     return 1;

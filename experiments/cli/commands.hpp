@@ -1,7 +1,8 @@
 // Internal. The commands. Each prints its results, and throws if it fails.
 #pragma once
 
-#include <pitlab/agents/solvers/solver.hpp>
+#include <pitlab/agents/registry.hpp>
+#include <pitlab/experiments/positions/describe.hpp>
 
 #include <string>
 
@@ -48,13 +49,6 @@ struct Invocation {
 
 // Throws if standard output cannot be written.
 void print(std::string_view text);
-// Throws InputError unless a player is to move.
-void require_player_to_move(const AnyGame& game, const AnyState& state);
-
-// The board, and then who is to move or how the game ended.
-std::string describe_position(const AnyGame& game, const AnyState& state);
-// What `solve --json` prints.
-std::string solution_json(const AnyGame& game, const AnyState& state, const Solution& solution);
 
 void list_command(const Invocation& call);
 void show_command(const Invocation& call);

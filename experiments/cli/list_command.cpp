@@ -1,7 +1,7 @@
 #include <pitlab/core/errors.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/json.hpp>
-#include <pitlab/experiments/report/report.hpp>
+#include <pitlab/experiments/kinds.hpp>
 
 #include <fmt/format.h>
 
@@ -18,24 +18,25 @@ std::vector<std::string> games_of_agent(const Registry& registry, const std::str
 
 void list_everything(const Invocation& call) {
   const Registry& registry = call.registry;
-  Table games = Table::with_columns("name summary");
-  Table agents = Table::with_columns("name games summary");
-  Table experiments = Table::with_columns("name summary");
+  Table games;
+  Table agents;
+  Table experiments;
   for (const std::string& game : registry.game_names())
-    games.add(game, registry.describe_game(game).summary);
+    games.push_back({{"name", game}, {"summary", registry.describe_game(game).summary}});
   for (const std::string& agent : registry.agent_names()) {
     const auto played = games_of_agent(registry, agent);
     if (played.empty()) continue;
-    agents.add(agent, played == registry.game_names() ? "all" : join(played, " "),
-               registry.describe_agent(agent, played[0]).summary);
+    agents.push_back({{"name", agent},
+                      {"games", played == registry.game_names() ? "all" : join(played, " ")},
+                      {"summary", registry.describe_agent(agent, played[0]).summary}});
   }
-  for (std::size_t kind = 0; kind < experiment_names().size(); ++kind) {
-    experiments.add(experiment_names()[kind],
-                    experiment_keys(static_cast<Experiment>(kind)).summary);
-  }
+  for (const ConfigForm* form : config_forms())
+    experiments.push_back({{"name", form->name}, {"summary", form->summary}});
   if (call.arguments.json) {
-    return print(fmt::format("{{\"games\": {}, \"agents\": {}, \"experiments\": {}}}\n",
-                             table_json(games), table_json(agents), table_json(experiments)));
+    return print(json_text({{"games", table_json(games)},
+                            {"agents", table_json(agents)},
+                            {"experiments", table_json(experiments)}}) +
+                 '\n');
   }
   print(fmt::format(
       "Games\n{}\nAgents\n{}\nExperiments\n{}\n`pitlab list NAME` gives one's options.\n",
@@ -45,9 +46,11 @@ void list_everything(const Invocation& call) {
 // An agent has a description for each game that it plays. Anything else has one, under no name.
 std::map<std::string, Description> descriptions_of(const Registry& registry,
                                                    const std::string& name) {
-  std::vector<std::string> names = experiment_names();
-  if (const auto kind = std::find(names.begin(), names.end(), name); kind != names.end()) {
-    return {{"", experiment_keys(static_cast<Experiment>(kind - names.begin()))}};
+  std::vector<std::string> names;
+  for (const ConfigForm* form : config_forms()) {
+    Description keys{names.emplace_back(form->name), form->summary, {}};
+    for (const ConfigForm::Key& key : form->all_keys()) keys.options.push_back(key.option);
+    if (form->name == name) return {{"", keys}};
   }
   std::map<std::string, Description> found;
   for (const std::string& game : registry.game_names()) {
@@ -83,7 +86,7 @@ void list_command(const Invocation& call) {
     const bool has_default = !option.default_value.empty();
     json["options"].push_back(
         {{"name", option.name},
-         {"default", has_default ? typed_value(option.default_value) : Json()},
+         {"default", has_default ? typed_value(option, option.default_value) : Json()},
          {"range", option.range()},
          {"help", option.help},
          {"games", general ? Json() : Json(games)}});

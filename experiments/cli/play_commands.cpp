@@ -1,10 +1,11 @@
 // play and replay.
-#include <pitlab/core/errors.hpp>
+#include <pitlab/agents/search_limit.hpp>
 #include <pitlab/core/inspector.hpp>
 #include <pitlab/core/interrupt.hpp>
 #include <pitlab/core/text.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/runner/store.hpp>
+#include <pitlab/experiments/json.hpp>
+#include <pitlab/experiments/kinds.hpp>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -51,87 +52,74 @@ void announce_round(const AnyGame& game, const AnyState& state, Move move) {
 
 class HumanGame {
  public:
-  HumanGame(const Invocation& call, const AnyGame& game)
+  HumanGame(const Invocation& call, const AnyGame& game, const Invocation::Setup& setup)
       : game_(game),
         human_(static_cast<Mover>(call.arguments.seat - 1)),
-        opponent_(call.registry.make_agent(game, Spec::parse(call.arguments.agent))),
-        chance_(call.arguments.seed) {
-    const auto setup = call.setup(game);
-    states_ = {setup.start};
-    for (const Move move : setup.moves) advance(move);
-    first_ply_ = moves_.size();
-    opponent_->new_game(call.arguments.seed);
-    adviser_ = call.registry.make_agent(
-        game, Spec::parse(call.registry.plays("alphabeta", game.name()) ? "alphabeta:time_ms=500"
-                                                                        : call.arguments.agent));
-    adviser_->new_game(call.arguments.seed);
+        opponent_(seat(call, call.arguments.agent)),
+        adviser_(seat(call, call.registry.plays("alphabeta", game.name()) ? "alphabeta:time_ms=500"
+                                                                          : call.arguments.agent)),
+        match_(game, setup.start, {opponent_, opponent_}, call.arguments.seed) {
+    for (const Move move : setup.moves) match_.play(move);
   }
 
   void run() {
     print(fmt::format("You are player {}. Type a move, or hint, undo or quit.\n",
                       seat_of(human_) + 1));
     for (;;) {
-      const Mover mover = game_.mover(states_.back());
+      const Mover mover = match_.mover();
+      const AnyState before = match_.state();
       if (mover == human_ || mover == Mover::kNobody) {
-        print('\n' + describe_position(game_, states_.back()));
+        print('\n' + describe_position(game_, before));
         if (!take_human_turn()) return;
-      } else if (mover == Mover::kChance) {
-        make_move("Chance gives", game_.random_move(states_.back(), chance_));
-      } else {
-        make_move("Your opponent plays", ask(*opponent_));
+        continue;
       }
+      match_.step();
+      if (match_.mover() == Mover::kNobody && match_.result().ending == Ending::kByForfeit)
+        throw std::runtime_error("your opponent loses by " + match_.result().end);
+      show_move(mover == Mover::kChance ? "Chance gives" : "Your opponent plays", before);
     }
   }
 
  private:
-  Move ask(Agent& agent) {
-    const Move move = agent.choose({states_.back(), states_.front(), moves_}).move;
-    throw_if_stopped();
-    return move;
+  Match::Seat seat(const Invocation& call, const std::string& text) {
+    const Spec spec = Spec::parse(text);
+    agents_.emplace_back(call.registry.make_agent(game_, spec))->new_game(call.arguments.seed);
+    return {agents_.back().get(), budget_in(call.registry.agent_options(game_.name(), spec))};
   }
 
-  void advance(Move move) {
-    AnyState next = states_.back();
-    game_.play(next, move);
-    states_.push_back(next);
-    moves_.push_back(move);
-  }
-
-  void make_move(std::string_view who, Move move) {
+  void show_move(std::string_view who, const AnyState& before) {
+    const Move move = match_.moves().back();
     print(fmt::format("\n{} {}.\n", who, game_.move_text(move)));
-    show_stages(game_, states_.back(), move);
-    announce_round(game_, states_.back(), move);
-    advance(move);
-  }
-
-  // Back to before the human's last move.
-  bool undo() {
-    for (std::size_t ply = moves_.size(); ply-- > first_ply_;) {
-      if (game_.mover(states_[ply]) != human_) continue;
-      moves_.resize(ply);
-      states_.resize(ply + 1);
-      return true;
-    }
-    return false;
+    show_stages(game_, before, move);
+    announce_round(game_, before, move);
   }
 
   // Returns false to leave.
   bool take_human_turn() {
-    const bool over = game_.mover(states_.back()) == Mover::kNobody;
+    const AnyState state = match_.state();
+    const bool over = match_.mover() == Mover::kNobody;
     for (;;) {
       const auto answer = prompt(over ? "undo or quit> " : "your move> ");
       if (!answer || answer == "quit" || answer == "q" || answer == "exit" ||
           (over && answer->empty()))
         return false;
       if (answer == "undo" || answer == "u") {
-        if (undo()) return true;
+        if (!human_plies_.empty()) {
+          match_.rewind(human_plies_.back());
+          human_plies_.pop_back();
+          return true;
+        }
         print("There is nothing to undo.\n");
       } else if (!over && (answer == "hint" || answer == "h")) {
-        print(fmt::format("Try {}.\n", game_.move_text(ask(*adviser_))));
-      } else if (const auto legal = game_.legal_texts(states_.back());
+        const Move advice = match_.ask(adviser_).move;
+        throw_if_stopped();
+        print(fmt::format("Try {}.\n", game_.move_text(advice)));
+      } else if (const auto legal = game_.legal_texts(state);
                  std::any_of(legal.begin(), legal.end(),
                              [&](const auto& text) { return lower(text) == answer; })) {
-        make_move("You play", game_.parse_move(states_.back(), *answer));
+        human_plies_.push_back(match_.moves().size());
+        match_.play(game_.parse_move(state, *answer));
+        show_move("You play", state);
         return true;
       } else if (!over) {
         const bool asks = answer->empty() || answer == "help" || answer == "?";
@@ -144,12 +132,11 @@ class HumanGame {
 
   const AnyGame& game_;
   Mover human_;
-  std::unique_ptr<Agent> opponent_;
-  std::unique_ptr<Agent> adviser_;
-  Rng chance_;
-  std::vector<AnyState> states_;
-  std::vector<Move> moves_;
-  std::size_t first_ply_ = 0;
+  std::vector<std::unique_ptr<Agent>> agents_;
+  Match::Seat opponent_;
+  Match::Seat adviser_;
+  Match match_;
+  std::vector<std::size_t> human_plies_;
 };
 
 // The ply to show next; nothing to leave. `show_laps` is called when they are asked for.
@@ -165,30 +152,48 @@ std::optional<int> ask_for_ply(int ply, int last, const std::function<void()>& s
   }
 }
 
-// The store is closed again, so that a person who lingers over the game holds up no run.
-GameRecord stored_game(const std::string& folder, std::int64_t id) {
-  Store store = Store::for_reading(folder);
-  std::optional<GameRecord> record;
-  store.scan(id, id + 1, [&](const GameRecord& found) { return !(record = found); });
-  if (!record)
-    throw InputError(fmt::format("{} has no game {}; it has {} games, numbered from 0", folder, id,
-                                 store.game_count()));
-  return *record;
+std::string thought_text(const Thought& thought) {
+  std::vector<std::string> parts;
+  if (thought.value) parts.push_back(fmt::format("value {:.4g} for the mover", *thought.value));
+  if (thought.depth > 0) parts.push_back(fmt::format("depth {}", thought.depth));
+  if (thought.nodes > 0) parts.push_back(fmt::format("{} nodes", thought.nodes));
+  return parts.empty() ? "" : " (" + join(parts, ", ") + ')';
 }
 
-}  // namespace
+std::vector<Thought> thoughts_by_ply(const GameRecord& record) {
+  std::vector<Thought> thoughts(record.plies);
+  for (const Thought& thought : record.thoughts()) thoughts.at(thought.ply) = thought;
+  return thoughts;
+}
 
-void play_command(const Invocation& call) { HumanGame(call, *call.game()).run(); }
+void print_game_json(const GameRecord& record, const Replay& replay) {
+  const auto given = [](auto count) { return count > 0 ? Json(count) : Json(); };
+  Json moves = Json::array();
+  for (const Thought& thought : thoughts_by_ply(record)) {
+    const Mover mover = replay.trace.plies[moves.size()].mover;
+    moves.push_back({{"move", replay.game->move_text(replay.moves[moves.size()])},
+                     {"player", is_player(mover) ? Json(seat_of(mover) + 1) : Json("lot")},
+                     {"value", or_null(thought.value)},
+                     {"depth", given(thought.depth)},
+                     {"nodes", given(thought.nodes)}});
+  }
+  print(json_text({{"id", record.id},
+                   {"game", record.game},
+                   {"first", record.players[0]},
+                   {"second", record.players[1]},
+                   {"score", record.half_points / 2.0},
+                   {"end", record.end},
+                   {"start", replay.game->position_text(replay.start)},
+                   {"opening_plies", record.opening_plies},
+                   {"moves", moves}}) +
+        '\n');
+}
 
-void replay_command(const Invocation& call) {
-  const GameRecord record = stored_game(call.arguments.folder, call.arguments.id);
-  const auto loaded = call.registry.load_game(Spec::parse(record.game));
-  const AnyGame& game = *loaded;
-  std::vector<Move> moves;
-  game.decode_moves(record.moves, moves);
-  std::vector<AnyState> states{start_state(game, record.start)};
-  for (const Move move : moves) game.play(states.emplace_back(AnyState(states.back())), move);
-
+void step_through(const GameRecord& record, const Replay& replay) {
+  const AnyGame& game = *replay.game;
+  const std::vector<Move>& moves = replay.moves;
+  const std::vector<AnyState> states = replay.positions();
+  const std::vector<Thought> thoughts = thoughts_by_ply(record);
   print(fmt::format("Game {} of {}: {} (player 1) against {} (player 2), {} ({}).\n", record.id,
                     record.game, record.players[0], record.players[1],
                     std::array{"0-1", "drawn", "1-0"}.at(record.half_points), record.end));
@@ -198,8 +203,9 @@ void replay_command(const Invocation& call) {
   for (std::optional<int> next = 0; next && *next <= last;) {
     const int ply = *next;
     if (ply > 0) {
-      print(fmt::format("\nPly {} of {}: {}{}\n", ply, last, game.move_text(moves[ply - 1]),
-                        ply <= record.opening_plies ? " (opening)" : ""));
+      print(fmt::format(
+          "\nPly {} of {}: {}{}\n", ply, last, game.move_text(moves[ply - 1]),
+          ply <= record.opening_plies ? " (opening)" : thought_text(thoughts[ply - 1])));
       announce_round(game, states[ply - 1], moves[ply - 1]);
     }
     print(describe_position(game, states[ply]));
@@ -207,6 +213,18 @@ void replay_command(const Invocation& call) {
                ? ask_for_ply(ply, last, [&] { show_stages(game, states[ply - 1], moves[ply - 1]); })
                : ply + 1;
   }
+}
+
+}  // namespace
+
+void play_command(const Invocation& call) {
+  const auto game = call.game();
+  HumanGame(call, *game, call.setup(*game)).run();
+}
+
+void replay_command(const Invocation& call) {
+  OpenRun(call.registry, call.arguments.folder)
+      .run.replay_one(call.arguments.id, call.arguments.json ? print_game_json : step_through);
 }
 
 }  // namespace pitlab::internal

@@ -1,11 +1,10 @@
 // The figures are drawn by the Python package _pitlab_plot, which reads only a run's tables.
-#include <pitlab/core/argv.hpp>
 #include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/process.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/json.hpp>
-#include <pitlab/experiments/report/report.hpp>
+#include <pitlab/experiments/report.hpp>
 
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,11 +16,13 @@ namespace {
 namespace fs = std::filesystem;
 
 // Python's exit status, or -1 if it cannot be started.
-int run_python(std::vector<std::string> command) {
-  const std::vector<char*> arguments = argv_of(command);
+int run_python(const std::vector<std::string>& command) {
   pid_t child = 0;
-  if (posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) != 0)
+  try {
+    child = spawn(command);
+  } catch (const std::system_error&) {
     return -1;
+  }
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
     if (stop_requested()) kill(child, SIGTERM);
@@ -34,7 +35,7 @@ int run_python(std::vector<std::string> command) {
 
 void plot_command(const Invocation& call) {
   const fs::path folder = call.arguments.folder;
-  write_report(call.registry, folder);
+  if (!current_report(folder)) write_report(call.registry, folder);
 
   // The package lies beside the program in a build tree, under share/ when installed, and on
   // Python's own path in a wheel, whose command names its interpreter.
@@ -46,16 +47,22 @@ void plot_command(const Invocation& call) {
                         : std::vector<std::string>{program_folder / "venv/bin/python", "python3",
                                                    "/usr/bin/python3"};
   constexpr int kNoMatplotlib = 3;
+  constexpr int kNoPackage = 4;
   // sys.path[0] is the working directory, which must not supply modules.
   const std::string launcher =
       "import importlib.util as u, sys\n"
       "sys.path[:] = [p for p in sys.path if p] + sys.argv[2:]\n"
+      "if not u.find_spec('_pitlab_plot'): sys.exit(4)\n"
       "if not u.find_spec('matplotlib'): sys.exit(3)\n"
       "import _pitlab_plot; _pitlab_plot.main(sys.argv[1])";
+  bool has_package = false;
+  bool has_python = false;
   for (const std::string& python : interpreters) {
     const int status = run_python({python, "-c", launcher, folder, program_folder / "share/pitlab",
                                    program_folder / "../share/pitlab", PITLAB_INSTALLED_DATA});
-    if (status < 0 || status == kNoMatplotlib) continue;
+    has_python |= status >= 0;
+    has_package |= status == kNoMatplotlib;
+    if (status < 0 || status == kNoMatplotlib || status == kNoPackage) continue;
     if (status != 0)
       throw std::runtime_error("the figures could not be drawn; the tables are in " +
                                folder.string());
@@ -64,6 +71,12 @@ void plot_command(const Invocation& call) {
                       ? json_text({{"report", page}, {"figures", folder / "figures"}})
                       : page) +
                  '\n');
+  }
+  if (has_python && !has_package) {
+    throw std::runtime_error(
+        "figures need pitlab's Python files, which are not beside this program. Copy share/pitlab "
+        "from its build or installation to " +
+        (program_folder / "share/pitlab").string());
   }
   throw std::runtime_error(
       "figures need matplotlib: `apt install python3-matplotlib` or `pip install matplotlib`");

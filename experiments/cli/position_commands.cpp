@@ -1,5 +1,5 @@
 // show, perft and search.
-#include <pitlab/core/errors.hpp>
+#include <pitlab/agents/search_limit.hpp>
 #include <pitlab/core/interrupt.hpp>
 #include <pitlab/core/stopwatch.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
@@ -27,32 +27,6 @@ Invocation::Setup Invocation::setup(const AnyGame& game) const {
   Setup setup{start, {}, start};
   setup.moves = game.play_moves(setup.state, arguments.moves);
   return setup;
-}
-
-void require_player_to_move(const AnyGame& game, const AnyState& state) {
-  const Mover mover = game.mover(state);
-  if (is_player(mover)) return;
-  throw InputError(fmt::format("no player is to move in '{}': {}", game.position_text(state),
-                               mover == Mover::kNobody ? "the game is over"
-                                                       : "chance decides, so play one of " +
-                                                             join(game.legal_texts(state), ", ")));
-}
-
-std::string describe_position(const AnyGame& game, const AnyState& state) {
-  const std::string board = game.draw(state) + game.position_text(state) + '\n';
-  const Mover mover = game.mover(state);
-  if (mover == Mover::kNobody) {
-    const Outcome outcome = game.outcome(state);
-    return board + fmt::format("{} ({}).\n",
-                               outcome.winner == 0 ? "A draw"
-                                                   : fmt::format("Player {} wins", outcome.winner),
-                               outcome.end);
-  }
-  return board +
-         wrapped(fmt::format("{}: {}\n",
-                             is_player(mover) ? fmt::format("Player {} to move", seat_of(mover) + 1)
-                                              : "Chance decides",
-                             join(game.legal_texts(state), " ")));
 }
 
 void show_command(const Invocation& call) {
@@ -84,10 +58,12 @@ void search_command(const Invocation& call) {
   const auto game = call.game();
   const auto [start, moves, state] = call.setup(*game);
   require_player_to_move(*game, state);
-  const auto agent = call.registry.make_agent(*game, Spec::parse(call.arguments.agent));
+  const Spec spec = Spec::parse(call.arguments.agent);
+  const auto agent = call.registry.make_agent(*game, spec);
+  const auto budget = budget_in(call.registry.agent_options(game->name(), spec));
   agent->new_game(call.arguments.seed);
   const Stopwatch clock;
-  Decision decision = agent->choose({state, start, moves});
+  Decision decision = agent->choose({state, start, moves, budget});
   const double milliseconds = 1000 * clock.seconds();
   throw_if_stopped();
   if (decision.line.empty()) decision.line = {decision.move};

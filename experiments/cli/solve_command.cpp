@@ -1,24 +1,37 @@
-#include <pitlab/agents/solvers/choko_tables.hpp>
-#include <pitlab/agents/solvers/match_solver.hpp>
-#include <pitlab/agents/zeroed_array.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/game_adapter.hpp>
+#include <pitlab/core/inspector.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/json.hpp>
-#include <pitlab/experiments/report/report.hpp>
+#include <pitlab/experiments/tables/table.hpp>
 
 #include <fmt/format.h>
 
 namespace pitlab::internal {
 namespace {
 
+// What the game's module knows; or an error that names the games whose modules do.
+template <class Part>
+const Part& knowledge_for(const Invocation& call, const AnyGame& game, Part Knowledge::*part,
+                          const std::string& flag) {
+  if (const Part& known = call.registry.knowledge(game.name()).*part) return known;
+  std::vector<std::string> games = call.registry.game_names();
+  std::erase_if(games,
+                [&](const std::string& name) { return !(call.registry.knowledge(name).*part); });
+  throw InputError(flag + " is for " + join(games, ", "));
+}
+
 void print_match(const Invocation& call, const AnyGame& game) {
-  const MatchSolution match = solve_match(game, call.arguments.limits);
-  Table starts =
-      Table::with_columns("first_round owned starter best_margin margin first_wins second_wins");
+  const MatchSolution match =
+      knowledge_for(call, game, &Knowledge::solve_match, "--match")(game, call.arguments.limits);
+  Table starts;
   for (const auto& start : match.starts) {
-    starts.add(start.first_round, start.owned, start.starter, start.best_margin, start.margin,
-               start.first_wins, start.second_wins);
+    starts.push_back({{"first_round", start.first_round},
+                      {"owned", start.owned},
+                      {"starter", start.starter},
+                      {"best_margin", start.best_margin},
+                      {"margin", start.margin},
+                      {"first_wins", start.first_wins},
+                      {"second_wins", start.second_wins}});
   }
   if (call.arguments.json) {
     return print(json_text({{"game", game.text()},
@@ -27,34 +40,29 @@ void print_match(const Invocation& call, const AnyGame& game) {
                             {"second_wins", match.second_wins},
                             {"never_ends", match.never_ends},
                             {"margin_play_is_optimal", match.margin_play_is_optimal},
-                            {"starts", Json::parse(table_json(starts))}}) +
+                            {"starts", table_json(starts)}}) +
                  '\n');
   }
   print(fmt::format(
       "{}\nWithout a round limit the match is worth {} to player 1.\nHe wins with probability {}, "
-      "player 2 "
-      "with {}, and it never ends with {}.\nPlaying each round for the largest margin is {}.\n",
+      "player 2 with {}, and it never ends with {}.\nPlaying each round for the largest margin is "
+      "{}.\n",
       plain_text(starts), match.value, match.first_wins, match.second_wins, match.never_ends,
       match.margin_play_is_optimal ? "proven optimal" : "not enough to prove that at every start"));
 }
 
 void print_endings(const Invocation& call, const AnyGame& game) {
-  if (game.name() != Choko::describe().name) throw InputError("--endings is for choko");
-  const int sticks = call.arguments.endings;
-  if (const std::size_t needed = ChokoTables::bytes_needed(sticks) / kMegabyte + 1;
-      needed > call.arguments.limits.memory_mb) {
-    throw InputError(fmt::format("the tables to {} sticks need --memory-mb {}", sticks, needed));
+  const auto& count = knowledge_for(call, game, &Knowledge::count_endings, "--endings");
+  Table table;
+  for (const EndingCounts& counts : count(game, call.arguments.endings, call.arguments.limits)) {
+    table.push_back({{"mover", counts.mover},
+                     {"opponent", counts.opponent},
+                     {"wins", counts.wins},
+                     {"draws", counts.draws},
+                     {"losses", counts.losses},
+                     {"longest", counts.longest}});
   }
-  ChokoTables tables(concrete<Choko>(game), sticks);
-  Table table = Table::with_columns("mover opponent wins draws losses longest");
-  for (int total = 2; total <= sticks; ++total) {
-    for (int mover = total - 1; mover > 0; --mover) {
-      const auto counts = tables.count(mover, total - mover);
-      table.add(mover, total - mover, counts.wins, counts.draws, counts.losses, counts.longest);
-      throw_if_stopped();
-    }
-  }
-  print(call.arguments.json ? fmt::format("{{\"endings\": {}}}\n", table_json(table))
+  print(call.arguments.json ? json_text({{"endings", table_json(table)}}) + '\n'
                             : plain_text(table));
 }
 
@@ -68,27 +76,6 @@ std::string value_text(bool has_margin, const std::optional<int>& value,
 
 }  // namespace
 
-std::string solution_json(const AnyGame& game, const AnyState& state, const Solution& solution) {
-  const bool has_margin = game.inspector().margin(state).has_value();
-  const auto add_value = [&](Json json, const std::optional<int>& value,
-                             const std::optional<int>& distance) {
-    json["winner"] = value ? Json(winner_by(*value)) : Json();
-    json[has_margin ? "margin" : "distance"] = or_null(has_margin ? value : distance);
-    return json;
-  };
-  Json json = add_value({{"game", game.text()},
-                         {"position", game.position_text(state)},
-                         {"solved", solution.value.has_value()}},
-                        solution.value, solution.distance);
-  for (const auto& move : solution.moves) {
-    json["moves"].push_back(
-        add_value({{"move", game.move_text(move.move)}}, move.value, move.distance));
-  }
-  json["line"] = words(game.moves_text(solution.line));
-  json.update({{"nodes", solution.nodes}, {"method", solution.method}, {"note", solution.note}});
-  return json_text(json) + '\n';
-}
-
 void solve_command(const Invocation& call) {
   const auto game = call.game();
   if (call.arguments.match) return print_match(call, *game);
@@ -96,22 +83,22 @@ void solve_command(const Invocation& call) {
   const AnyState state = call.setup(*game).state;
   require_player_to_move(*game, state);
   const auto solver = call.registry.make_solver(*game, call.arguments.limits);
-  if (!solver) throw InputError("there is no solver for " + game->name());
   const Solution solution = solver->solve(state);
   if (call.arguments.json) return print(solution_json(*game, state, solution));
 
   const bool has_margin = game->inspector().margin(state).has_value();
-  Table moves{{"move", "value"}};
+  Table moves;
   for (const auto& move : solution.moves)
-    moves.add(game->move_text(move.move), value_text(has_margin, move.value, move.distance));
+    moves.push_back({{"move", game->move_text(move.move)},
+                     {"value", value_text(has_margin, move.value, move.distance)}});
   std::string text =
       fmt::format("{}\nWith perfect play{}: {}.\n\n{}\n", game->position_text(state),
                   game->inspector().max_rounds() > 0 ? ", this round" : "",
                   value_text(has_margin, solution.value, solution.distance), plain_text(moves));
   if (!solution.line.empty()) text += "A best line: " + game->moves_text(solution.line) + '\n';
   if (!solution.note.empty()) text += solution.note + '\n';
-  print(text + (solution.method == "tables" ? "From the endgame tables.\n"
-                                            : fmt::format("{} nodes searched.\n", solution.nodes)));
+  print(text + (solution.from_tables ? "From the endgame tables.\n"
+                                     : fmt::format("{} nodes searched.\n", solution.nodes)));
 }
 
 }  // namespace pitlab::internal

@@ -1,15 +1,14 @@
-// Internal. An experiment, checked and with its defaults filled in.
+// Internal. A checked experiment with its defaults filled in: a view of the JSON that a run stores.
+// It needs no registry and applies no limits, so a run opens in any program and any later release.
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
-#include <pitlab/experiments/tuning/parameter.hpp>
 
-#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
 
 namespace pitlab::internal {
 
-enum class Experiment { kTournament, kSprt, kTune, kAnalysis };
-
+using Json = nlohmann::ordered_json;
 using GameList = std::vector<std::shared_ptr<const AnyGame>>;
 
 struct AgentConfig {
@@ -18,48 +17,49 @@ struct AgentConfig {
   bool one_off = false;  // It plays one pair, and is not worth keeping.
 };
 
-struct Config {
-  static constexpr std::size_t kMaxAgents = 200;
-  static constexpr std::size_t kMaxRuleSets = 200;
+using AgentPointer = std::shared_ptr<const AgentConfig>;
 
-  Experiment experiment;
-  Options settings;  // The keys that experiment_keys declares.
-  std::vector<std::string> games{};
-  // In a tune: the agent, then any opponents.
-  std::vector<AgentConfig> agents{};
-  int random_plies = 0;
-  std::vector<std::string> opening_lines{};  // If there are any, they are used instead.
-  std::vector<Parameter> parameters{};
+// Copies are cheap.
+class Config {
+ public:
+  explicit Config(std::string resolved);
 
-  [[nodiscard]] std::uint64_t seed() const { return settings.integer("seed"); }
-  [[nodiscard]] std::int64_t pairs(std::string_view games_key) const {
-    return settings.integer(games_key) / 2;
+  // It runs the same experiment without any other file.
+  [[nodiscard]] const std::string& resolved() const { return *resolved_; }
+  // Its list of openings, which may be long, is left empty.
+  [[nodiscard]] const Json& json() const { return *json_; }
+
+  [[nodiscard]] bool has(const std::string& key) const;
+  [[nodiscard]] std::string text(const std::string& key) const;
+  [[nodiscard]] double real(const std::string& key) const;
+  [[nodiscard]] std::int64_t integer(const std::string& key) const;
+  [[nodiscard]] std::int64_t pairs(const std::string& games_key) const {
+    return integer(games_key) / 2;
   }
+  // One, a list, or none if the key is missing.
+  [[nodiscard]] std::vector<AgentPointer> agents(const std::string& key) const;
+
+  // If there are any, they are used instead of random plies.
+  [[nodiscard]] std::int64_t opening_lines() const { return std::ssize(lines_->ends); }
+  [[nodiscard]] std::string_view opening_line(std::int64_t index) const;
+  [[nodiscard]] bool from_true_start() const { return random_plies == 0 && opening_lines() == 0; }
+
+  std::string experiment;
+  std::vector<std::string> games;
+  std::uint64_t seed = 0;
+  int random_plies = 0;
+
+ private:
+  struct Lines {
+    std::string text;
+    std::vector<std::uint32_t> ends;
+  };
+
+  std::shared_ptr<const std::string> resolved_;
+  std::shared_ptr<const Json> json_;
+  std::shared_ptr<const Lines> lines_;
 };
 
-const std::vector<std::string>& experiment_names();
-// An experiment's keys that take a single value.
-Description experiment_keys(Experiment experiment);
-// Such a key must be even.
-inline bool counts_games(const Option& key) { return key.name.find("games") != std::string::npos; }
-// An experiment's other keys.
-std::vector<std::string> structured_keys(Experiment experiment);
-Option random_plies_option(Experiment experiment);
-
-// These check everything that can be checked without starting an agent, and throw InputError.
-Config read_config(const Registry& registry, const std::filesystem::path& path);
-Config parse_config(const Registry& registry, std::string text, const std::string& source_name,
-                    const std::filesystem::path& folder);
-
-// JSON that runs the same experiment without any other file. A run stores this.
-std::string resolved_json(const Config& config);
-// Needs no registry, so a run opens even in a program that lacks its agents.
-Config from_resolved_json(const std::string& text);
-// What stops `wanted` from resuming or extending a run of `stored`, a line each.
-std::vector<std::string> forbidden_changes(const Config& stored, const Config& wanted);
-
-std::string config_schema(const Registry& registry);
-// A commented config to start from.
-std::string starter_config(Experiment experiment);
+GameList load_games(const Registry& registry, const Config& config);
 
 }  // namespace pitlab::internal

@@ -3,24 +3,57 @@
 #pragma once
 
 #include <pitlab/core/errors.hpp>
+#include <pitlab/core/options.hpp>
 
-#include <string>
-#include <string_view>
-#include <vector>
+#include <deque>
+#include <optional>
 
 namespace pitlab::internal {
 
-struct DocumentNode {
-  enum class Kind { kNull, kScalar, kList, kObject };
+class DocumentNode;
 
-  Kind kind = Kind::kNull;
-  std::string key;    // As written, if this is a member of an object.
-  std::string text;   // A scalar's: "200" and 200 are alike.
-  std::string place;  // Such as "run.json:4: agents[1].depth".
-  std::vector<DocumentNode> children;
+// Values lie in one flat list, so that a large file takes little memory before it is refused.
+class Document {
+ public:
+  enum class Kind : std::uint8_t { kNull, kBare, kText, kList, kObject };  // Bare: not in quotes.
+
+  Document(std::string text, std::string source_name);
+  [[nodiscard]] DocumentNode root() const;
+
+ private:
+  friend class DocumentNode;
+  class Builder;
+
+  struct Value {
+    std::uint32_t key_at;  // In `words_`, where a scalar's text follows it.
+    std::uint32_t size;    // Of that text, or the number of members.
+    std::uint32_t line;
+    std::uint32_t end;  // The next value that is not within this one.
+    std::uint16_t key_size;
+    Kind kind;
+  };
+
+  std::string source_name_;
+  std::string words_;
+  std::deque<Value> values_;
+};
+
+class DocumentNode {
+ public:
+  using Kind = Document::Kind;
+
+  DocumentNode(const Document& document, std::uint32_t index)
+      : document_(&document), index_(index) {}
+
+  [[nodiscard]] Kind kind() const { return value().kind; }
+  // As written, if this is a member of an object; and in lower case.
+  [[nodiscard]] std::string key() const;
+  [[nodiscard]] std::string name() const;
+  // Such as "run.json:4: agents[1].depth".
+  [[nodiscard]] std::string place() const;
 
   [[noreturn]] void fail(const std::string& reason) const {
-    throw InputError(place + ": " + reason);
+    throw InputError(place() + ": " + reason);
   }
 
   // Calls `read`, and puts this place before any InputError from it.
@@ -33,18 +66,25 @@ struct DocumentNode {
     }
   }
 
-  // The key in lower case, without stray spaces.
-  [[nodiscard]] std::string name() const;
-  [[nodiscard]] const std::string& scalar() const;
-  // Null if there is no such member.
-  [[nodiscard]] const DocumentNode* find(std::string_view name) const;
-  [[nodiscard]] const DocumentNode& require(std::string_view name, std::string_view example) const;
+  // "200" and 200 are alike.
+  [[nodiscard]] std::string scalar() const;
+  // The same, as a value of the option and in its one spelling.
+  [[nodiscard]] std::string scalar(const Option& option) const;
+  // An object's; anything else has none.
+  [[nodiscard]] std::vector<DocumentNode> members() const;
+  [[nodiscard]] std::optional<DocumentNode> find(std::string_view name) const;
+  [[nodiscard]] DocumentNode require(std::string_view name, std::string_view example) const;
   // Fails unless this is an object with no other keys.
   void allow_only(const std::vector<std::string>& names) const;
-  // A list's items. Anything else is a list of one.
-  [[nodiscard]] std::vector<const DocumentNode*> items() const;
-};
+  // A list's, which may be at most so many `things`. Anything else is a list of one.
+  [[nodiscard]] std::vector<DocumentNode> items(std::size_t most, std::string_view things) const;
 
-DocumentNode parse_document(std::string text, const std::string& source_name);
+ private:
+  [[nodiscard]] const Document::Value& value() const { return document_->values_[index_]; }
+  [[nodiscard]] std::vector<DocumentNode> children() const;
+
+  const Document* document_;
+  std::uint32_t index_;
+};
 
 }  // namespace pitlab::internal

@@ -1,12 +1,9 @@
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/log.hpp>
-#include <pitlab/core/text.hpp>
 #include <pitlab/experiments/config/openings.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_set>
 
 namespace pitlab::internal {
 namespace {
@@ -63,39 +60,29 @@ Opening parse_opening(const AnyGame& game, std::string line) {
 
 }  // namespace
 
-AnyState start_state(const AnyGame& game, const std::string& start) {
+AnyState start_state(const AnyGame& game, std::string_view start) {
   return start.empty() ? game.start() : game.parse_position(start);
 }
 
 Opening opening_at(const Config& config, const AnyGame& game, std::int64_t index) {
-  const auto& lines = config.opening_lines;
-  if (!lines.empty()) return parse_opening(game, lines[index % lines.size()]);
+  if (config.opening_lines() > 0)
+    return parse_opening(game, std::string(config.opening_line(index % config.opening_lines())));
   return random_opening(game, config.random_plies,
-                        combine(combine(config.seed(), "opening " + game.text()), index), 100000);
+                        combine(combine(config.seed, "opening " + game.text()), index), 100000);
 }
 
 void check_random_plies(const AnyGame& game, int plies) {
   for (int sample = 0; sample < 10; ++sample) random_opening(game, plies, sample, 200);
 }
 
-std::string canonical_opening(const AnyGame& game, std::string_view line) {
-  line = line.substr(0, std::min(line.find('#'), line.find("//")));
-  // Spreadsheets add quotes and trailing separators.
-  constexpr std::string_view kPadding = " \t\",;";
-  const auto first = line.find_first_not_of(kPadding);
-  if (first == std::string_view::npos) return {};
-  const Opening opening = parse_opening(
-      game, std::string(line.substr(first, line.find_last_not_of(kPadding) + 1 - first)));
-  return opening.start + game.moves_text(opening.moves);
-}
-
-void drop_repeated_openings(const AnyGame& game, std::vector<std::string>& lines) {
-  std::unordered_set<std::uint64_t> seen;
-  const auto dropped = std::erase_if(
-      lines, [&](const auto& line) { return !seen.insert(parse_opening(game, line).key).second; });
-  if (dropped > 0)
-    log_warning(fmt::format("{} of the openings repeat an earlier one's position, and are left out",
-                            dropped));
+std::optional<Opening> read_opening_line(const AnyGame& game, std::string_view line) {
+  std::string cells(line.substr(0, std::min(line.find('#'), line.find("//"))));
+  // Spreadsheets add quotes, and separators at the ends.
+  std::erase(cells, '"');
+  constexpr std::string_view kPadding = " \t,;";
+  const auto first = cells.find_first_not_of(kPadding);
+  if (first == std::string::npos) return {};
+  return parse_opening(game, cells.substr(first, cells.find_last_not_of(kPadding) + 1 - first));
 }
 
 }  // namespace pitlab::internal

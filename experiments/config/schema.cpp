@@ -1,5 +1,5 @@
 // A JSON Schema for editors, from the declarations. It describes the plain spellings only.
-#include <pitlab/experiments/config/config.hpp>
+#include <pitlab/experiments/config/form.hpp>
 #include <pitlab/experiments/json.hpp>
 
 namespace pitlab::internal {
@@ -10,11 +10,11 @@ Json option_schema(const Option& option) {
                                               "string",  "array",   "object"};
   Json schema{{"description", option.help},
               {"type", kTypes.at(static_cast<std::size_t>(option.kind))}};
-  if (!option.default_value.empty()) schema["default"] = typed_value(option.default_value);
+  if (!option.default_value.empty()) schema["default"] = typed_value(option, option.default_value);
   if (option.kind == Option::Kind::kChoice) schema["enum"] = option.choices;
   if (option.kind == Option::Kind::kInteger || option.kind == Option::Kind::kReal) {
-    schema["minimum"] = typed_value(number_text(option.min));
-    schema["maximum"] = typed_value(number_text(option.max));
+    schema["minimum"] = typed_value(option, number_text(option.min));
+    schema["maximum"] = typed_value(option, number_text(option.max));
   }
   return schema;
 }
@@ -30,87 +30,129 @@ Json reference(const std::string& name) { return {{"$ref", "#/definitions/" + na
 Json list_of(const Json& item) { return {{"type", "array"}, {"items", item}, {"minItems", 1}}; }
 Json any_of(const std::vector<Json>& schemas) { return {{"anyOf", schemas}}; }
 
+Json name_pattern(const std::string& name) {
+  return {{"type", "string"}, {"pattern", "^" + name + "(:.*)?$"}};
+}
+
 Json spec_schema(const std::map<std::string, Json>& properties_by_name) {
   std::vector<std::string> names;
   std::vector<Json> forms;
   for (auto [name, properties] : properties_by_name) {
     names.push_back(name);
-    properties["type"] = {
-        {"type", "string"}, {"pattern", "^" + name + "(:.*)?$"}, {"default", name}};
+    properties["type"] = name_pattern(name);
+    properties["type"]["default"] = name;
     forms.push_back(closed_object(properties, {"type"}));
   }
-  forms.push_back(
-      {{"type", "string"}, {"pattern", "^(" + join(names, "|") + ")(:.*)?$"}, {"examples", names}});
+  forms.push_back(name_pattern("(" + join(names, "|") + ")"));
+  forms.back()["examples"] = names;
   return any_of(forms);
 }
 
-Json definitions(const Registry& registry) {
-  std::map<std::string, Json> games;
-  std::map<std::string, Json> agents;
+// An option that differs between games is left open in `agent`, and settled in `agent_in_GAME`.
+void define_agents(const Registry& registry, Json& definitions) {
+  std::map<std::string, std::map<std::string, std::map<std::string, Json>>> by_game;
   Json budget = Json::object();
   for (const std::string& game : registry.game_names()) {
-    games[game] = Json::object();
-    for (const Option& option : registry.describe_game(game).options)
-      games[game][option.name] = option_schema(option);
+    definitions["agent_in_" + game]["allOf"].push_back(true);
     for (const std::string& agent : registry.agent_names()) {
       if (!registry.plays(agent, game)) continue;
-      agents[agent]["name"] = {
+      by_game[agent]["name"][game] = {
           {"description", "its label in tables"}, {"type", "string"}, {"pattern", "^[^=+@-]"}};
       for (const Option& option : registry.describe_agent(agent, game).options) {
-        agents[agent][option.name] = option_schema(option);
+        by_game[agent][option.name][game] = option_schema(option);
         if (option.is_budget) budget[option.name] = option_schema(option);
       }
     }
   }
-  const Json number{{"type", "number"}};
-  const Json range = closed_object({{"min", number},
-                                    {"max", number},
-                                    {"scale", {{"enum", {"linear", "log"}}}},
-                                    {"integer", {{"type", "boolean"}}}},
-                                   {"min", "max"});
-  const Json values = closed_object({{"values", {{"type", "array"}, {"minItems", 2}}}}, {"values"});
-  return {{"game", any_of({reference("rule_set"), list_of(reference("rule_set"))})},
-          {"rule_set", spec_schema(games)},
-          {"agent", spec_schema(agents)},
-          {"agents", list_of(reference("agent"))},
-          {"opponents", list_of(reference("agent"))},
-          {"budget", closed_object(budget)},
-          {"parameters", {{"type", "object"}, {"additionalProperties", any_of({range, values})}}}};
+  std::map<std::string, Json> agents;
+  for (const auto& [agent, options] : by_game) {
+    std::map<std::string, Json> own;
+    for (const auto& [option, schemas] : options) {
+      const Json& first = schemas.begin()->second;
+      const bool alike =
+          std::ranges::all_of(schemas, [&](const auto& s) { return s.second == first; });
+      agents[agent][option] = alike ? first : Json{{"type", first["type"]}};
+      for (const auto& [game, schema] : schemas) {
+        if (!alike) own[game][option] = schema;
+      }
+    }
+    for (const auto& [game, properties] : own) {
+      definitions["agent_in_" + game]["allOf"].push_back(
+          {{"if", {{"properties", {{"type", name_pattern(agent)}}}}},
+           {"then", {{"properties", properties}}}});
+    }
+  }
+  definitions["agent"] = spec_schema(agents);
+  definitions["budget"] = closed_object(budget);
 }
 
-Json experiment_schema(Experiment experiment) {
-  const Description keys = experiment_keys(experiment);
-  const Json text{{"type", "string"}};
-  Json properties;
-  for (const std::string& key : structured_keys(experiment)) properties[key] = reference(key);
-  properties["$schema"] = text;
-  properties["experiment"] = {{"const", keys.name}, {"description", keys.summary}};
-  properties["openings"] =
-      closed_object({{"random_plies", option_schema(random_plies_option(experiment))},
-                     {"file", text},
-                     {"list", list_of(text)}});
-  for (const Option& option : keys.options) {
-    properties[option.name] = option_schema(option);
-    if (counts_games(option)) properties[option.name]["multipleOf"] = 2;
+Json definitions_of(const Registry& registry) {
+  std::map<std::string, Json> games;
+  Json definitions;
+  for (const std::string& game : registry.game_names()) {
+    games[game] = Json::object();
+    for (const Option& option : registry.describe_game(game).options)
+      games[game][option.name] = option_schema(option);
+    definitions["has_" + game] =
+        any_of({name_pattern(game),
+                {{"type", "object"}, {"properties", {{"type", name_pattern(game)}}}},
+                {{"type", "array"}, {"contains", reference("has_" + game)}}});
   }
-  const Json schema = experiment == Experiment::kTune
-                          ? closed_object(properties, {"game", "agent", "parameters"})
-                          : closed_object(properties, {"game", "agents"});
-  return {{"if", {{"properties", {{"experiment", {{"const", keys.name}}}}}}}, {"then", schema}};
+  definitions["game"] = any_of({reference("rule_set"), list_of(reference("rule_set"))});
+  definitions["rule_set"] = spec_schema(games);
+  define_agents(registry, definitions);
+  return definitions;
+}
+
+// Anything goes for a part that holds no agent.
+Json agents_schema(const ConfigForm::Part& part, const std::string& definition) {
+  using Holds = ConfigForm::Part::Holds;
+  if (part.holds == Holds::kOther) return true;
+  return part.holds == Holds::kAgent ? reference(definition) : list_of(reference(definition));
+}
+
+Json experiment_schema(const Registry& registry, const ConfigForm& form) {
+  const Json text{{"type", "string"}};
+  Json properties{
+      {"experiment", {{"const", form.name}, {"description", form.summary}}},
+      {"game", reference("game")},
+      {"openings", closed_object({{"random_plies", option_schema(form.random_plies_option())},
+                                  {"file", text},
+                                  {"list", list_of(text)}})},
+      {"budget", reference("budget")},
+      {"$schema", text}};
+  std::vector<std::string> required{"game"};
+  for (const ConfigForm::Part& part : form.parts) {
+    properties[part.name] =
+        part.schema.empty() ? agents_schema(part, "agent") : Json::parse(part.schema);
+    if (part.required) required.push_back(part.name);
+  }
+  for (const ConfigForm::Key& key : form.all_keys()) {
+    properties[key.option.name] = option_schema(key.option);
+    if (key.even) properties[key.option.name]["multipleOf"] = 2;
+  }
+  Json schema = closed_object(properties, required);
+  for (const std::string& game : registry.game_names()) {
+    Json& rule = schema["allOf"].emplace_back();
+    rule["if"]["properties"]["game"] = reference("has_" + game);
+    for (const ConfigForm::Part& part : form.parts)
+      rule["then"]["properties"][part.name] = agents_schema(part, "agent_in_" + game);
+  }
+  return {{"if", {{"properties", {{"experiment", {{"const", form.name}}}}}}}, {"then", schema}};
 }
 
 }  // namespace
 
-std::string config_schema(const Registry& registry) {
+std::string config_schema(const Registry& registry, const ConfigForms& forms) {
   Json schema{{"$schema", "http://json-schema.org/draft-07/schema#"},
               {"title", "pitlab experiment"},
               {"type", "object"},
-              {"required", {"experiment"}},
-              {"properties", {{"experiment", {{"enum", experiment_names()}}}}}};
-  for (std::size_t kind = 0; kind < experiment_names().size(); ++kind) {
-    schema["allOf"].push_back(experiment_schema(static_cast<Experiment>(kind)));
+              {"required", {"experiment"}}};
+  for (const ConfigForm* form : forms) {
+    schema["properties"]["experiment"]["enum"].push_back(form->name);
+    schema["allOf"].push_back(experiment_schema(registry, *form));
   }
-  schema["definitions"] = definitions(registry);
+  schema["definitions"] = definitions_of(registry);
   return json_text(schema, 1);
 }
 

@@ -1,9 +1,9 @@
-// A rank sends its finished games and says how many jobs it wants; rank 0 answers with jobs, or
+// A rank sends its finished games and says how many it wants; rank 0 answers with orders, or
 // with stop. Nobody sends twice without hearing back, so no two sends can block each other.
 #include <pitlab/core/errors.hpp>
+#include <pitlab/core/parallel.hpp>
 #include <pitlab/experiments/runner/cluster.hpp>
 #include <pitlab/experiments/runner/signature.hpp>
-#include <pitlab/experiments/runner/wire.hpp>
 
 #include <fmt/format.h>
 
@@ -12,6 +12,7 @@
 #endif
 
 #include <cstdlib>
+#include <set>
 #include <thread>
 
 namespace pitlab::internal {
@@ -41,12 +42,13 @@ Cluster::Cluster() {
 
 Cluster::~Cluster() = default;
 
-void Cluster::serve(const Registry& /*registry*/, int /*threads*/) {
+void Cluster::serve(const std::function<Experiment(std::vector<Config>)>& /*prepare*/) {
   throw std::logic_error("there is only rank 0");
 }
 
-std::unique_ptr<Workforce> Cluster::make_workforce(const Registry& registry, int threads) {
-  return make_thread_workforce(registry, threads);
+std::unique_ptr<Workforce> Cluster::make_workforce(const Experiment& /*experiment*/,
+                                                   const Signatures& /*signatures*/) {
+  throw std::logic_error("there is only rank 0");
 }
 
 #else
@@ -58,15 +60,42 @@ constexpr std::chrono::microseconds kMessagePoll{200};
 
 struct Message {
   int from;
-  WireReader reader;
+  std::string bytes;
 };
 
-template <class... Values>
-void send_to(int rank, const Values&... values) {
-  WireWriter writer;
-  writer(values...);
-  MPI_Send(writer.bytes().data(), static_cast<int>(writer.bytes().size()), MPI_BYTE, rank, 0,
-           MPI_COMM_WORLD);
+struct Reply {
+  bool stop = false;
+  // Only in the first reply to a rank.
+  std::vector<std::string> configs{};
+  std::uint64_t signatures = 0;
+  std::deque<Order> orders{};
+
+  static void fields(auto& self, auto& visit) {
+    visit(self.stop, self.configs, self.signatures, self.orders);
+  }
+};
+
+struct Return {
+  std::int64_t wanted = 0;
+  bool idle = true;
+  std::string error;
+  std::vector<Batch> batches;
+
+  static void fields(auto& self, auto& visit) {
+    visit(self.wanted, self.idle, self.error, self.batches);
+  }
+};
+
+std::uint64_t digest_of(const Signatures& signatures) {
+  std::uint64_t digest = 0;
+  for (const auto& signature : signatures) digest = combine(digest, signature.second);
+  return digest;
+}
+
+void send_to(int rank, const auto& message) {
+  std::string bytes;
+  ByteWriter{bytes}(message);
+  MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, rank, 0, MPI_COMM_WORLD);
 }
 
 std::optional<Message> try_receive() {
@@ -78,7 +107,7 @@ std::optional<Message> try_receive() {
   MPI_Get_count(&status, MPI_BYTE, &size);
   std::string bytes(size, '\0');
   MPI_Recv(bytes.data(), size, MPI_BYTE, status.MPI_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-  return Message{status.MPI_SOURCE, WireReader(std::move(bytes))};
+  return Message{status.MPI_SOURCE, std::move(bytes)};
 }
 
 Message receive() {
@@ -91,103 +120,123 @@ Message receive() {
 
 class Cluster::RankWorkforce final : public Workforce {
  public:
-  RankWorkforce(Cluster& cluster, const Registry& registry, int threads)
+  RankWorkforce(Cluster& cluster, const Experiment& experiment, const Signatures& signatures)
       : cluster_(cluster),
-        signature_(behaviour_signature(registry)),
-        own_(make_thread_workforce(registry, threads)) {}
+        signatures_(digest_of(signatures)),
+        own_(make_local_workforce(experiment, thread_count())) {
+    for (const Config& config : experiment.stages) configs_.push_back(config.resolved());
+  }
 
-  std::size_t wanted() override {
-    std::size_t total = own_wanted_ = own_->wanted();
+  std::int64_t wanted() override {
+    std::int64_t total = own_wanted_ = own_->wanted();
     for (const Request& request : cluster_.waiting_) total += request.wanted;
     return total;
   }
 
-  // A short batch is shared out in proportion. An idle rank is left waiting until there is work.
-  void submit(std::vector<Job> jobs) override {
-    std::size_t demand = own_wanted_;
+  // Too few games are shared out in proportion. An idle rank is left waiting until there is work.
+  void submit(Orders orders) override {
+    std::int64_t demand = own_wanted_;
     for (const Request& request : cluster_.waiting_) demand += request.wanted;
+    std::int64_t supply = orders.games();
     std::erase_if(cluster_.waiting_, [&](const Request& request) {
-      const std::size_t count =
-          request.wanted == 0 ? 0 : (jobs.size() * request.wanted + demand - 1) / demand;
+      std::int64_t count =
+          request.wanted == 0 ? 0 : (supply * request.wanted + demand - 1) / demand;
       demand -= request.wanted;
+      supply -= count;
       if (count == 0 && request.idle) return false;
-      send_to(request.rank, false,
-              std::vector<Job>(jobs.end() - static_cast<std::ptrdiff_t>(count), jobs.end()));
-      jobs.resize(jobs.size() - count);
+      Reply reply;
+      for (; count > 0; count -= reply.orders.back().end - reply.orders.back().begin)
+        reply.orders.push_back(orders.take(count));
+      send_to(request.rank, reply);
       return true;
     });
-    own_->submit(std::move(jobs));
+    own_->submit(std::move(orders));
   }
 
-  std::vector<GameRecord> collect(std::chrono::microseconds /*longest_wait*/) override {
+  std::vector<Batch> collect(std::chrono::microseconds /*longest_wait*/) override {
     if (!failure_.empty()) throw std::runtime_error(failure_);
-    std::vector<GameRecord> all = own_->collect(kMessagePoll);
-    while (auto message = try_receive()) {
-      Request request{message->from, 0, false};
-      std::uint64_t signature = 0;
-      std::string error;
-      std::vector<GameRecord> records;
-      message->reader(signature, request.wanted, request.idle, error, records);
-      if (signature != signature_) error = "its build of pitlab plays differently from rank 0's";
-      if (!error.empty()) {
-        failure_ = fmt::format("rank {}: {}", request.rank, error);
-        request = {request.rank, 0, true};
+    std::vector<Batch> all = own_->collect(kMessagePoll);
+    while (const auto message = try_receive()) {
+      if (welcomed_.insert(message->from).second) {
+        send_to(message->from, Reply{false, configs_, signatures_});
+        continue;
       }
-      cluster_.waiting_.push_back(request);
-      std::move(records.begin(), records.end(), std::back_inserter(all));
+      Return returned;
+      ByteReader{message->bytes}(returned);
+      if (!returned.error.empty())
+        failure_ = fmt::format("rank {}: {}", message->from, returned.error);
+      cluster_.waiting_.push_back({message->from, returned.wanted, returned.idle});
+      std::ranges::move(returned.batches, std::back_inserter(all));
     }
     return all;
   }
 
  private:
   Cluster& cluster_;
-  std::uint64_t signature_;
+  std::vector<std::string> configs_;
+  std::uint64_t signatures_;
+  std::set<int> welcomed_;
   std::unique_ptr<Workforce> own_;
-  std::size_t own_wanted_ = 0;
+  std::int64_t own_wanted_ = 0;
   std::string failure_;
 };
 
 Cluster::Cluster() : joined_(launched_ranks() > 1) {
   if (!joined_) return;
+  const int launched = launched_ranks();
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
   MPI_Comm_size(MPI_COMM_WORLD, &size_);
+  if (size_ > 1) return;
+  MPI_Finalize();
+  throw InputError(fmt::format(
+      "started as {} ranks, but MPI sees only this one. The launcher belongs to another MPI than "
+      "pitlab was built with; use that one's mpirun",
+      launched));
 }
 
 Cluster::~Cluster() {
   if (!joined_) return;
-  for (int stopped = 0; leads() && stopped < size_ - 1; ++stopped) {
-    const int rank = stopped < std::ssize(waiting_) ? waiting_[stopped].rank : receive().from;
-    send_to(rank, true, std::vector<Job>());
-  }
+  for (int stopped = 0; leads() && stopped < size_ - 1; ++stopped)
+    send_to(stopped < std::ssize(waiting_) ? waiting_[stopped].rank : receive().from, Reply{true});
   MPI_Finalize();
 }
 
-void Cluster::serve(const Registry& registry, int threads) {
-  const std::uint64_t signature = behaviour_signature(registry);
-  const auto workforce = make_thread_workforce(registry, threads);
-  std::size_t outstanding = 0;
-  for (bool stop = false; !stop;) {
-    std::vector<GameRecord> records;
-    std::string error;
+void Cluster::serve(const std::function<Experiment(std::vector<Config>)>& prepare) {
+  std::optional<Experiment> experiment;
+  std::unique_ptr<Workforce> workforce;
+  std::int64_t outstanding = 0;
+  for (Return returned;;) {
+    send_to(0, std::exchange(returned, {}));
+    Reply reply;
+    ByteReader{receive().bytes}(reply);
+    if (reply.stop) return;
     try {
-      if (outstanding > 0) records = workforce->collect(std::chrono::milliseconds(200));
+      if (!workforce) {
+        experiment.emplace(
+            prepare(std::vector<Config>(reply.configs.begin(), reply.configs.end())));
+        experiment->start_each_agent();
+        if (digest_of(signatures_of(*experiment)) != reply.signatures)
+          throw std::runtime_error("its build of pitlab plays differently from rank 0's");
+        workforce = make_local_workforce(*experiment, thread_count());
+      }
+      Orders orders{std::move(reply.orders)};
+      outstanding += orders.games();
+      workforce->submit(std::move(orders));
+      if (outstanding > 0) returned.batches = workforce->collect(std::chrono::milliseconds(200));
+      for (const Batch& batch : returned.batches) outstanding -= batch.end - batch.begin;
+      returned.wanted = workforce->wanted();
+      returned.idle = outstanding == 0;
     } catch (const std::exception& failure) {
-      error = failure.what();
+      returned.error = failure.what();
     }
-    outstanding -= records.size();
-    send_to(0, signature, workforce->wanted(), outstanding == 0, error, records);
-    std::vector<Job> jobs;
-    receive().reader(stop, jobs);
-    outstanding += jobs.size();
-    workforce->submit(std::move(jobs));
   }
 }
 
-std::unique_ptr<Workforce> Cluster::make_workforce(const Registry& registry, int threads) {
-  if (size_ == 1) return make_thread_workforce(registry, threads);
-  return std::make_unique<RankWorkforce>(*this, registry, threads);
+std::unique_ptr<Workforce> Cluster::make_workforce(const Experiment& experiment,
+                                                   const Signatures& signatures) {
+  return std::make_unique<RankWorkforce>(*this, experiment, signatures);
 }
 
 #endif

@@ -14,11 +14,13 @@ class Cluster {
   Cluster(const Cluster&) = delete;
   Cluster& operator=(const Cluster&) = delete;
 
+  [[nodiscard]] bool alone() const { return size_ == 1; }
   [[nodiscard]] bool leads() const { return rank_ == 0; }
   // For the other ranks: plays what rank 0 hands out, until it says stop.
-  static void serve(const Registry& registry, int threads);
+  static void serve(const std::function<Experiment(std::vector<Config>)>& prepare);
   // For rank 0: its own threads, and the other ranks if there are any.
-  std::unique_ptr<Workforce> make_workforce(const Registry& registry, int threads);
+  std::unique_ptr<Workforce> make_workforce(const Experiment& experiment,
+                                            const Signatures& signatures);
 
  private:
   class RankWorkforce;
@@ -26,10 +28,10 @@ class Cluster {
   int rank_ = 0;
   int size_ = 1;
   bool joined_ = false;
-  // The ranks that await an answer, with the jobs that each asked for and whether it has none.
+  // The ranks that await an answer, with the games that each asked for and whether it has none.
   struct Request {
     int rank;
-    std::size_t wanted;
+    std::int64_t wanted;
     bool idle;
   };
   std::vector<Request> waiting_;

@@ -3,75 +3,57 @@
 #include <pitlab/experiments/runner/executor.hpp>
 
 namespace pitlab::internal {
-namespace {
 
-using namespace std::chrono_literals;
-
-// A kill loses the games of about this long.
-constexpr double kCommitSeconds = 0.25;
-// How far play may run ahead of one slow game, which bounds the memory for early results.
-constexpr std::int64_t kMostGamesAhead = 200'000;
-
-}  // namespace
-
-void PairQueue::add(const GameRecord& record) {
-  early_[record.id] = record.result();
-  for (; open_ && early_.contains(next_) && early_.contains(next_ + 1); next_ += 2) {
-    open_ = consume_({early_.extract(next_).mapped(), early_.extract(next_ + 1).mapped()});
-  }
-}
-
-Executor::Executor(Store& store, Workforce& workforce, const std::string& title,
-                   std::int64_t planned_games)
-    : store_(store),
+Executor::Executor(const Experiment& experiment, StoreWriter& writer, Workforce& workforce)
+    : experiment_(experiment),
+      writer_(writer),
       workforce_(workforce),
-      stored_(store.game_count()),
-      progress_(title, "games", planned_games, stored_) {}
+      stored_(writer.game_count()),
+      progress_(experiment.config().experiment, "games", experiment.plan->games(), stored_) {}
 
-void Executor::store_finished(PairQueue& queue, std::chrono::microseconds longest_wait) {
-  std::vector<GameRecord> records;
-  try {
-    records = workforce_.collect(longest_wait);
-  } catch (...) {
-    store_.commit();
-    throw;
+Orders Executor::next_orders(std::int64_t& next, std::int64_t end) {
+  const Plan& plan = *experiment_.plan;
+  Orders orders;
+  for (std::int64_t wanted = workforce_.wanted(); wanted > 0;) {
+    const auto [begin, gap_end] = writer_.gap(Series::kGames, next);
+    const std::int64_t limit = std::min({end, gap_end, begin + wanted});
+    if (begin >= limit) break;
+    const auto note = plan.note_of(begin / 2);
+    for (next = begin + 1; next < limit && plan.note_of(next / 2) == note;) ++next;
+    orders.queue.push_back({begin, next, note ? writer_.store().note(*note).value() : ""});
+    wanted -= next - begin;
   }
-  for (const GameRecord& record : records) {
-    store_.add_game(record);
-    queue.add(record);
-  }
-  stored_ += std::ssize(records);
+  return orders;
 }
 
-void Executor::play(std::int64_t begin, std::int64_t end,
-                    const std::function<Job(std::int64_t)>& job_at,
-                    const PairQueue::Consumer& consume) {
-  PairQueue queue(begin, consume);
-  store_.scan(begin, end, [&](const GameRecord& record) {
-    queue.add(record);
-    return queue.open() && !stop_requested();
-  });
-  for (std::int64_t id = queue.next(); queue.open() && queue.next() < end;) {
+void Executor::store_finished(std::chrono::microseconds longest_wait) {
+  for (const Batch& batch : workforce_.collect(longest_wait)) {
+    writer_.add(Series::kGames, batch);
+    stored_ += batch.end - batch.begin;
+  }
+  progress_.update(stored_);
+}
+
+void Executor::play(std::int64_t begin, std::int64_t end, const Consumer& consume) {
+  using namespace std::chrono_literals;
+  for (std::int64_t consumed = begin, next = begin;; store_finished(50ms)) {
+    const std::int64_t ready = std::min(writer_.gap(Series::kGames, consumed).first, end) / 2 * 2;
+    bool open = true;
+    if (consume && ready > consumed) {
+      writer_.store().scan_games(consumed, ready, [&](std::span<const GameRecord> records) {
+        for (std::size_t i = 0; open && i < records.size(); i += 2, consumed += 2)
+          open = consume(GamePair(&records[i], 2));
+        return open;
+      });
+    }
+    if (!open) return writer_.discard_games_from(consumed);
+    if ((consumed = ready) == end) return;
     if (stop_requested()) {
-      store_finished(queue, 0us);
-      store_.commit();
+      store_finished(0us);
       throw Interrupted();
     }
-    std::vector<Job> jobs;
-    const std::size_t wanted = workforce_.wanted();
-    for (id = std::max(id, queue.next());
-         id < std::min(end, queue.next() + kMostGamesAhead) && jobs.size() < wanted; ++id) {
-      if (!queue.holds(id)) jobs.push_back(job_at(id));
-    }
-    workforce_.submit(std::move(jobs));
-    store_finished(queue, 50ms);
-    if (since_commit_.seconds() >= kCommitSeconds) {
-      store_.commit();
-      since_commit_ = {};
-    }
-    progress_.update(stored_);
+    workforce_.submit(next_orders(next, end));
   }
-  if (!queue.open()) store_.delete_games_from(queue.next());
 }
 
 }  // namespace pitlab::internal

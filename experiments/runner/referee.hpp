@@ -1,7 +1,9 @@
-// Internal. Plays games, one at a time.
+// Internal. Plays a run's games, one at a time and all on one thread.
 #pragma once
 
-#include <pitlab/experiments/runner/job.hpp>
+#include <pitlab/agents/zeroed_array.hpp>
+#include <pitlab/experiments/config/openings.hpp>
+#include <pitlab/experiments/runner/plan.hpp>
 
 #include <list>
 
@@ -9,25 +11,39 @@ namespace pitlab::internal {
 
 class Referee {
  public:
-  explicit Referee(const Registry& registry) : registry_(registry) {}
+  // `games` are the config's rule sets. All three must outlive it.
+  Referee(const Registry& registry, const Config& config, const GameList& games)
+      : registry_(registry), config_(config), games_(games) {}
 
-  // Throws Interrupted rather than return a game in which a search was cut short.
-  GameRecord play(const Job& job);
+  // One game of a pair. Its seed comes from who plays what, never from the id, so extending a run
+  // changes no game. The record lasts until the next call, and while the pairing does. Throws
+  // Interrupted rather than return a game in which a search was cut short.
+  GameRecord play(const Pairing& pairing, std::int64_t id);
 
  private:
   struct Seated {
     const AnyGame* game;
-    Spec spec;
-    bool one_off;
+    AgentPointer config;
     std::unique_ptr<Agent> agent;
+    std::optional<Budget> budget;
   };
 
-  Agent& agent_for(const AnyGame& game, const AgentConfig& config, const Agent* taken);
+  Seated& seat(const AnyGame& game, const AgentPointer& config, const Seated* taken);
+  void prepare_opening(const Pairing& pairing);
 
   const Registry& registry_;
-  std::map<std::string, std::shared_ptr<const AnyGame>> games_;
+  const Config& config_;
+  const GameList& games_;
+  PageRecycler recycler_;
   // Kept between games, because tables and outside engines are slow to set up. Latest first.
   std::list<Seated> agents_;
+  std::optional<std::pair<std::size_t, std::int64_t>> opening_of_;  // The rule set, and the index.
+  Opening opening_;
+  AnyState start_;
+  std::uint64_t opening_seed_ = 0;
+  std::string end_;
+  std::string moves_;
+  std::string thoughts_;
 };
 
 }  // namespace pitlab::internal

@@ -1,42 +1,42 @@
-// Internal. Who plays which game of a tournament, an analysis or an SPRT.
+// Internal. A plan in which the same agents meet again and again, under every rule set.
 #pragma once
 
-#include <pitlab/experiments/runner/job.hpp>
+#include <pitlab/experiments/runner/plan.hpp>
 
 namespace pitlab::internal {
 
 // Every pairing plays its first pair before any plays its second, so a run that is cut short is
 // still balanced. Each later stage appends the games that the earlier ones lacked.
-class Schedule {
+class Schedule : public Plan {
  public:
-  // The config of each stage, oldest first.
-  explicit Schedule(const std::vector<Config>& stages);
+  struct Stage {
+    std::vector<AgentPointer> agents;
+    std::vector<std::pair<int, int>> meetings;  // Places in `agents`.
+    std::int64_t pairs;                         // Of each meeting, under each rule set.
+  };
 
-  [[nodiscard]] std::int64_t games() const { return games_; }
-  // `games` are the config's rule sets, loaded.
-  [[nodiscard]] Job job(std::int64_t id, const GameList& games) const;
+  // Each stage's config is described in turn, oldest first.
+  Schedule(const std::vector<Config>& configs, const std::function<Stage(const Config&)>& describe);
+
+  [[nodiscard]] std::int64_t games() const override { return 2 * pairs_; }
+  [[nodiscard]] Pairing pairing(std::int64_t pair, const std::string& note) const override;
+  [[nodiscard]] std::vector<AgentPointer> agents_to_check() const override { return last_.agents; }
+  [[nodiscard]] std::vector<std::string> labels() const override;
+  [[nodiscard]] std::size_t pairings_per_rule_set() const override { return last_.meetings.size(); }
 
  private:
-  struct Pairing {
-    std::size_t game;
-    std::shared_ptr<const AgentConfig> one;
-    std::shared_ptr<const AgentConfig> other;
-  };
-
   struct Segment {
-    std::int64_t first_id;
+    std::int64_t first_pair;
     std::int64_t first_opening;
-    std::vector<Pairing> pairings;
+    Stage stage;
   };
 
-  static std::vector<Pairing> pairings_of(const Config& config);
-  void append(std::vector<Pairing> pairings, std::int64_t first_opening, std::int64_t end_opening);
+  void append(Stage stage, std::int64_t first_opening, std::int64_t end_opening);
 
-  Config config_;
+  std::int64_t rule_sets_;
+  Stage last_{};
   std::vector<Segment> segments_;
-  std::int64_t games_ = 0;
+  std::int64_t pairs_ = 0;
 };
-
-GameList load_games(const Registry& registry, const Config& config);
 
 }  // namespace pitlab::internal

@@ -1,12 +1,15 @@
+// Runs store the signatures, so a change to these lists would stop every run from resuming.
+#include <pitlab/agents/solvers/table_cache.hpp>
+#include <pitlab/experiments/json.hpp>
 #include <pitlab/experiments/runner/referee.hpp>
 #include <pitlab/experiments/runner/signature.hpp>
 
+#include <fmt/format.h>
+
+#include <set>
+
 namespace pitlab::internal {
 namespace {
-
-// Runs store the signature, so a change to these lists would stop every run from resuming.
-constexpr std::array kSignatureGames{"jimafesosh:max_rounds=2",
-                                     "choko:double_capture=true,quiet_limit=20", "kalah:seeds=3"};
 
 constexpr std::array<std::array<const char*, 2>, 5> kSignaturePairings{{
     {"alphabeta", "random"},
@@ -17,34 +20,100 @@ constexpr std::array<std::array<const char*, 2>, 5> kSignaturePairings{{
     {"alphabeta:depth=2", "mcts:iterations=8,batch_leaves=4,batch_playouts=2"},
 }};
 
-// Small memories are quick to set up, and no endgame table should be built just for this.
-std::shared_ptr<const AgentConfig> frugal_agent(const char* text) {
-  Spec spec = Spec::parse(text);
-  if (spec.name != "random") spec.set(spec.name == "alphabeta" ? "table_mb" : "memory_mb", "1");
-  if (spec.name == "alphabeta" || spec.name == "mcts") spec.set("endgame_tables", "0");
-  return std::make_shared<const AgentConfig>(AgentConfig{text, spec});
+constexpr const char* kSignedSolver = "perfect:error_rate=0.2";
+
+// Plays as a run does, so that openings and seeds count too.
+class Probe {
+ public:
+  Probe(const Registry& registry, const std::string& rules, const Json& openings, int table_pieces)
+      : config_(json_text(
+            {{"experiment", ""}, {"game", {rules}}, {"seed", 1}, {"openings", openings}})),
+        games_(load_games(registry, config_)),
+        referee_(registry, config_, games_),
+        table_pieces_(table_pieces) {}
+
+  GameRecord play(const char* first, const char* second, int opening = 0) {
+    pairing_ = {0, opening, frugal_agent(first), frugal_agent(second)};
+    return referee_.play(pairing_, 0);
+  }
+
+ private:
+  // Small memories and tables are quick to set up.
+  [[nodiscard]] AgentPointer frugal_agent(const char* text) const {
+    Spec spec = Spec::parse(text);
+    if (spec.name != "random") spec.set(spec.name == "alphabeta" ? "table_mb" : "memory_mb", "1");
+    if (spec.name == "alphabeta" || spec.name == "mcts")
+      spec.set("endgame_tables", std::to_string(table_pieces_));
+    return std::make_shared<const AgentConfig>(AgentConfig{text, spec, true});
+  }
+
+  Config config_;
+  GameList games_;
+  Referee referee_;
+  int table_pieces_;
+  Pairing pairing_{};
+};
+
+void sign(const Registry& registry, const std::string& game, const std::string& agent,
+          Signatures& signatures) {
+  const auto& known = registry.knowledge(game).signature;
+  std::vector<const char*> variants;
+  for (const auto& pairing : kSignaturePairings) {
+    std::ranges::copy_if(pairing, std::back_inserter(variants),
+                         [&](const char* text) { return Spec::parse(text).name == agent; });
+  }
+  const bool solver = Spec::parse(kSignedSolver).name == agent;
+  if (solver) variants.push_back(kSignedSolver);
+  if (!known || variants.empty() || !registry.plays(agent, game)) return;
+
+  const CacheBypass this_builds_own_tables;
+  Probe whole(registry, known->rules, {{"random_plies", 6}}, known->table_pieces);
+  Probe endings(registry, known->rules, {{"list", known->endings}}, known->table_pieces);
+  std::uint64_t sum = 0;
+  for (const char* variant : variants) {
+    if (!solver) sum = combine(sum, whole.play(variant, variant).moves);
+    for (int opening = 0; opening < 2 * std::ssize(known->endings); ++opening)
+      sum = combine(sum, endings.play(variant, variant, opening).moves);
+  }
+  signatures[game + '.' + agent] = fmt::format("{:016x}", sum);
 }
 
 }  // namespace
 
-std::uint64_t behaviour_signature(const Registry& registry) {
-  if (!registry.plays("perfect", "jimafesosh")) return 0;  // It is not built on the stock registry.
-  // The games are made as a tournament's are, so that openings and seeds count too.
-  Config config{Experiment::kTournament, Options(experiment_keys(Experiment::kTournament), {})};
-  config.random_plies = 6;
-  Referee referee(registry);
-  const auto play = [&](const char* rule_set, const std::array<const char*, 2>& agents) {
-    const auto game = registry.load_game(Spec::parse(rule_set));
-    return referee
-        .play(make_job(config, *game, 0, 0, frugal_agent(agents[0]), frugal_agent(agents[1])))
-        .effort;
-  };
-  // A solver's own nodes are left out: they fall as it improves, while its moves stay the same.
-  std::uint64_t nodes =
-      play("jimafesosh:max_rounds=1", {"perfect:error_rate=0.2", "alphabeta"})[1].nodes;
-  for (const char* rule_set : kSignatureGames) {
-    for (const auto& agents : kSignaturePairings) {
-      for (const Effort& effort : play(rule_set, agents)) nodes += effort.nodes;
+Signatures all_signatures(const Registry& registry) {
+  Signatures signatures;
+  for (const std::string& game : registry.game_names()) {
+    for (const std::string& agent : registry.agent_names()) sign(registry, game, agent, signatures);
+  }
+  return signatures;
+}
+
+Signatures signatures_of(const Experiment& experiment) {
+  std::set<std::pair<std::string, std::string>> used;
+  for (const AgentPointer& agent : experiment.plan->agents_to_check()) {
+    for (const auto& game : experiment.games) {
+      used.emplace(game->name(), agent->spec.name);
+      used.emplace(game->name(), "random");  // It stands for the rules, the openings and the seeds.
+    }
+  }
+  Signatures signatures;
+  for (const auto& [game, agent] : used) sign(experiment.registry, game, agent, signatures);
+  return signatures;
+}
+
+std::uint64_t overall_signature(const Registry& registry) {
+  const PageRecycler recycler;
+  const Json openings{{"random_plies", 6}};
+  std::uint64_t nodes = 0;
+  for (const std::string& game : registry.game_names()) {
+    const auto& known = registry.knowledge(game).signature;
+    if (!known || !known->in_format_1) continue;
+    // A solver's own nodes are left out: they fall as it improves, while its moves stay the same.
+    if (const std::string& rules = known->perfect_rules_in_format_1; !rules.empty())
+      nodes += Probe(registry, rules, openings, 0).play(kSignedSolver, "alphabeta").effort[1].nodes;
+    Probe probe(registry, known->rules, openings, 0);
+    for (const auto& [first, second] : kSignaturePairings) {
+      for (const Effort& effort : probe.play(first, second).effort) nodes += effort.nodes;
     }
   }
   return nodes;

@@ -35,6 +35,12 @@ class PairingResults {
   // Whether all pairs, or in self-play all games, are the same move for move.
   [[nodiscard]] bool only_repeats() const { return !varied_; }
 
+  // The independent sample that its nth game belongs to: the opening; or from one position the
+  // pair, and in self-play the game.
+  [[nodiscard]] std::size_t sample_of(std::size_t opening, std::int64_t nth) const {
+    return openings_ > 1 || !varied_ ? opening : nth / (self_play_ ? 1 : 2);
+  }
+
   // Games by the half points of the agent, or of the first player.
   [[nodiscard]] std::array<std::int64_t, 3> agent_outcomes() const;
   [[nodiscard]] std::array<std::int64_t, 3> first_player_outcomes() const;

@@ -1,4 +1,5 @@
 #include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/parallel.hpp>
 #include <pitlab/experiments/statistics/ratings.hpp>
 
 #include <Eigen/Cholesky>
@@ -195,9 +196,12 @@ Ratings fit_ratings(int agents, const std::vector<RatedPairing>& pairings,
   } else {
     origin.head(agents).setConstant(1.0 / agents);
   }
-  Ratings ratings{{}, model.interval(VectorXd::Unit(agents + 1, agents))};
-  for (int agent = 0; agent < agents; ++agent)
-    ratings.agents.push_back(model.interval(VectorXd::Unit(agents + 1, agent) - origin));
+  Ratings ratings{std::vector<Interval>(agents),
+                  model.interval(VectorXd::Unit(agents + 1, agents))};
+  parallel_for(agents, [&](std::size_t agent, int /*thread*/) {
+    ratings.agents[agent] =
+        model.interval(VectorXd::Unit(agents + 1, static_cast<int>(agent)) - origin);
+  });
   return ratings;
 }
 

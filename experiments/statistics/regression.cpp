@@ -1,3 +1,4 @@
+#include <pitlab/core/interrupt.hpp>
 #include <pitlab/experiments/statistics/regression.hpp>
 
 #include <Eigen/Cholesky>
@@ -23,6 +24,7 @@ Regression logistic_regression(const Eigen::MatrixXd& terms, const Eigen::Vector
            ridge * at.squaredNorm() / 2;
   };
   for (int iteration = 0;; ++iteration) {
+    throw_if_stopped();
     const Eigen::ArrayXd p = logistic(terms * x);
     const Eigen::VectorXd deviations = (weights.array() * p * (1 - p)).sqrt();
     const Eigen::VectorXd residuals = weights.array() * (scores.array() - p);

@@ -1,4 +1,3 @@
-#include <pitlab/core/errors.hpp>
 #include <pitlab/experiments/statistics/interval.hpp>
 #include <pitlab/experiments/statistics/sprt.hpp>
 
@@ -8,6 +7,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 namespace pitlab::internal {
 namespace {
@@ -17,8 +17,6 @@ using Five = std::array<double, 5>;
 constexpr Five kPairScores{0, 0.25, 0.5, 0.75, 1};
 // Normalized Elo for each standard deviation of a pair's score above one half.
 constexpr double kNormalizedEloPerDeviation = std::numbers::sqrt2 * kEloPerLogit;
-// Beyond this the search for the likeliest distribution has no feasible start.
-constexpr double kLargestNormalizedElo = 230;
 
 std::pair<double, double> mean_and_variance(const Five& shares) {
   const double mean = std::inner_product(shares.begin(), shares.end(), kPairScores.begin(), 0.0);
@@ -85,21 +83,6 @@ double normalized_elo(const PairCounts& counts) {
 double SprtSettings::lower_bound() const { return std::log(beta / (1 - alpha)); }
 double SprtSettings::upper_bound() const { return std::log((1 - beta) / alpha); }
 
-SprtSettings sprt_settings(const Options& options) {
-  const SprtSettings settings{options.real("elo0"), options.real("elo1"),
-                              options.text("elo_model") == "normalized", options.real("alpha"),
-                              options.real("beta")};
-  if (settings.elo0 >= settings.elo1) {
-    throw InputError(
-        fmt::format("elo1 ({}) must be greater than elo0 ({})", settings.elo1, settings.elo0));
-  }
-  if (settings.normalized && std::max(-settings.elo0, settings.elo1) > kLargestNormalizedElo) {
-    throw InputError(
-        fmt::format("normalized elo0 and elo1 must be from -{0} to {0}", kLargestNormalizedElo));
-  }
-  return settings;
-}
-
 double log_likelihood_ratio(const PairCounts& counts, const SprtSettings& settings) {
   // A count of zero is read as a thousandth, which keeps every outcome possible.
   Five observed{};
@@ -121,9 +104,9 @@ void SequentialTest::add(int half_points, std::uint64_t fingerprint) {
   llr_ = log_likelihood_ratio(counts_, settings_);
 }
 
-std::string SequentialTest::verdict() const {
-  if (!finished() || only_repeats()) return "undecided";
-  return llr_ > 0 ? "H1" : "H0";
+SequentialTest::Verdict SequentialTest::verdict() const {
+  if (!finished() || only_repeats()) return Verdict::kUndecided;
+  return llr_ > 0 ? Verdict::kH1 : Verdict::kH0;
 }
 
 std::string SequentialTest::gauge() const {

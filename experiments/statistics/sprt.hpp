@@ -2,8 +2,6 @@
 // den Bergh's notes for fishtest.
 #pragma once
 
-#include <pitlab/core/options.hpp>
-
 #include <array>
 #include <cstdint>
 #include <string>
@@ -26,13 +24,15 @@ struct SprtSettings {
   [[nodiscard]] double upper_bound() const;
 };
 
-// Throws InputError for hypotheses that cannot be tested.
-SprtSettings sprt_settings(const Options& options);
+// Beyond this the search for the likeliest distribution has no feasible start.
+inline constexpr double kLargestNormalizedElo = 230;
 
 double log_likelihood_ratio(const PairCounts& counts, const SprtSettings& settings);
 
 class SequentialTest {
  public:
+  enum class Verdict { kUndecided, kH0, kH1 };
+
   explicit SequentialTest(const SprtSettings& settings) : settings_(settings) {}
 
   // Pairs that are the same move for move have the same fingerprint.
@@ -43,8 +43,7 @@ class SequentialTest {
   }
   // One pair played again and again is no evidence, so it gets no verdict.
   [[nodiscard]] bool only_repeats() const { return pairs_ > 1 && !varied_; }
-  // "H1", "H0" or "undecided".
-  [[nodiscard]] std::string verdict() const;
+  [[nodiscard]] Verdict verdict() const;
   [[nodiscard]] double llr() const { return llr_; }
   [[nodiscard]] std::int64_t pairs() const { return pairs_; }
   // Where it stands between the bounds, as text.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .catalogue import KINDS
 from .page import page
-from .run import Run
+from .run import RunRows
 from .sheets import FORMATS, Sheet, replace_file, write_sheet
 from .style import COLOURS
 
@@ -17,7 +17,7 @@ MOST_SHEETS = 4  # Of one kind.
 
 def main(folder: str | os.PathLike[str]) -> None:
     """Writes figures/ and report.html into a run's folder."""
-    run = Run(Path(folder))
+    run = RunRows(Path(folder))
     figures = run.folder / "figures"
     figures.mkdir(exist_ok=True)
     sheets: list[Sheet] = []
@@ -50,7 +50,7 @@ def draw(
 
     `rule_sets` are spelt as in the tables. The default is all that have data for the figure.
     """
-    run = Run(Path(folder))
+    run = RunRows(Path(folder))
     if figure not in KINDS:
         raise ValueError(f"there is no figure {figure!r}; choose from {', '.join(KINDS)}")
     if not set(formats) <= set(FORMATS):

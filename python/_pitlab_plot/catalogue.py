@@ -5,38 +5,40 @@ from dataclasses import dataclass
 
 from . import fairness, rounds, sprt, strength, style, tuning
 from .names import Names
-from .run import Run
+from .run import RunRows
 
 
 @dataclass(frozen=True)
 class Kind:
     title: str
-    draw: Callable[[Run, Sequence[str], Names], style.Picture]
-    has_data: Callable[[Run, str], bool]
+    draw: Callable[[RunRows, Sequence[str], Names], style.Picture]
+    has_data: Callable[[RunRows, str], bool]
     rule_sets_per_sheet: int = 1
 
-    def rule_sets(self, run: Run) -> list[str]:
+    def rule_sets(self, run: RunRows) -> list[str]:
         return [game for game in run.rule_sets if run.summary["games"] and self.has_data(run, game)]
 
 
-def _has(table: str, only: Callable[[Run, str], bool] | None = None) -> Callable[[Run, str], bool]:
+def _has(
+    table: str, only: Callable[[RunRows, str], bool] | None = None
+) -> Callable[[RunRows, str], bool]:
     return lambda run, game: (only is None or only(run, game)) and bool(run.rows(table, game))
 
 
-def _is(experiment: str) -> Callable[[Run, str], bool]:
+def _is(experiment: str) -> Callable[[RunRows, str], bool]:
     return lambda run, _game: run.experiment == experiment
 
 
-def _is_choko(_run: Run, game: str) -> bool:
+def _is_choko(_run: RunRows, game: str) -> bool:
     return game.partition(":")[0] == "choko"
 
 
-def _is_adaptive(run: Run, _game: str) -> bool:
+def _is_adaptive(run: RunRows, _game: str) -> bool:
     """A grid's trials only go round its points."""
     return run.experiment == "tune" and run.config["method"] != "grid"
 
 
-def _has_best(run: Run, _game: str) -> bool:
+def _has_best(run: RunRows, _game: str) -> bool:
     return bool(run.summary.get("best"))
 
 

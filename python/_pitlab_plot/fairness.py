@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from . import style
 from .names import Names
-from .run import Row, Run, interval, number, spread
+from .run import Row, RunRows, interval, number, spread
 from .style import Picture
 
 MOST_AGENTS = 14
@@ -52,7 +52,7 @@ def _skill_line(axes: Axes, rows: dict[float, Row], exact_place: float, series: 
             axes.plot(exact_place, exact, "*", color=colour, markerfacecolor=face, markersize=size)
 
 
-def advantage(run: Run, rule_sets: Sequence[str], names: Names) -> Picture:
+def advantage(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
     agents = spread(run.agents, MOST_AGENTS)
     figure, (axes,) = style.panels(1, 1, 3.0)
     shown: list[Row] = []
@@ -129,7 +129,7 @@ def _board(axes: Axes, rows: Sequence[Row]) -> None:
     axes.set_aspect("equal")
 
 
-def opening_board(run: Run, rule_sets: Sequence[str], names: Names) -> Picture:
+def opening_board(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
     tables = {game: run.by_pairing("first_moves", game) for game in rule_sets}
     boards = [(game, key) for game in tables for key in spread(list(tables[game]), MOST_BOARDS)]
     figure, panels = style.panels(len(boards), 3, 2.9 if len(boards) in (1, 2, 4) else 2.5, 0.9)

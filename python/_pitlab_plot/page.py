@@ -6,19 +6,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from html import escape
+from typing import Any
 
-from .run import Interval, Row, Run, interval
+from .run import Interval, Row, RunRows, interval
 from .sheets import Sheet
 
 MOST_TABLE_ROWS = 200
 MOST_OPEN_RULE_SETS = 4
 
-_TITLES = {
-    "tournament": "Tournament",
-    "sprt": "Sequential test",
-    "tune": "Tuning",
-    "analysis": "Analysis",
-}
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 54rem;
@@ -55,27 +50,22 @@ def _folded(title: str, html: str, css_class: str = "note") -> str:
     return f"<details>{summary}{html}</details>"
 
 
-def _sentences(run: Run, sentences: Sequence[str]) -> str:
-    """An agent's first sentence is its verdict. The rest would push the figures out of sight."""
-    leading: list[str] = []
-    further: list[str] = []
-    seen = set()
-    for sentence in sentences:
-        agent = max((a for a in run.agents if sentence.startswith(a + ": ")), key=len, default="")
-        (further if agent and agent in seen else leading).append(sentence)
-        seen.add(agent)
-    return _list(leading) + (_folded("More on each agent", _list(further)) if further else "")
+def _sentences(findings: Sequence[dict[str, Any]]) -> str:
+    """The details are folded, or they would push the figures out of sight."""
+    leading = _list(finding["text"] for finding in findings if not finding.get("detail"))
+    details = [finding["text"] for finding in findings if finding.get("detail")]
+    return leading + (_folded("More on each agent", _list(details)) if details else "")
 
 
-def _findings(run: Run) -> Iterable[str]:
+def _findings(run: RunRows) -> Iterable[str]:
     yield "<h2>Findings</h2>"
     for warning in run.summary["warnings"]:
         yield f'<p class="warning"><strong>Warning:</strong> {escape(warning)}</p>'
     topics = defaultdict(list)
     for finding in run.summary["findings"]:
-        topics[finding["topic"]].append(finding["text"])
-    for topic, sentences in topics.items():
-        html = _sentences(run, sentences) if topic in run.rule_sets else _list(sentences)
+        topics[finding["topic"]].append(finding)
+    for topic, findings in topics.items():
+        html = _sentences(findings)
         if topic in run.rule_sets[MOST_OPEN_RULE_SETS:]:
             yield _folded(topic, html, "topic")
         else:
@@ -122,10 +112,8 @@ def _fairness(row: Row) -> dict[str, str]:
     return cells
 
 
-def _tables(run: Run) -> Iterable[str]:
-    table, cells = (
-        ("advantage", _fairness) if run.experiment == "analysis" else ("ratings", _standing)
-    )
+def _tables(run: RunRows) -> Iterable[str]:
+    table, cells = ("ratings", _standing) if run.summary["ratings"] else ("advantage", _fairness)
     yield '<h2 id="tables">Tables</h2>'
     room = MOST_TABLE_ROWS
     for rule_set in run.rule_sets:
@@ -142,20 +130,30 @@ def _tables(run: Run) -> Iterable[str]:
     yield f'<p class="note">{cut}{table}.csv has every number, and standings.tex has LaTeX.</p>'
 
 
-def _reproduction(run: Run) -> Iterable[str]:
+def _reproduction(run: RunRows) -> Iterable[str]:
     yield '<h2 id="reproduce">To reproduce</h2>'
+    summary = run.summary
+    how = "run <code>pitlab run config.json</code>."
+    if added := summary.get("added_games", []) + summary.get("added_agents", []):
+        how = (
+            "run it with the program that added what does not come with pitlab: "
+            f"{escape(', '.join(added))}."
+        )
+    if added and not summary["added_games"]:
+        classes = ", ".join(f'"{name}": …' for name in added)
+        call = _tag("code", f'pitlab.run("config.json", agents={{{classes}}})')
+        how += f" If the agents are Python classes, call {call} with them."
     yield (
-        "<p>Save this config as <code>config.json</code> and run <code>pitlab run "
-        "config.json</code>. Agents with a time budget play differently each time.</p>"
+        f"<p>Save this config as <code>config.json</code> and {how} "
+        "Agents with a time budget play differently each time.</p>"
     )
     yield _tag("pre", json.dumps(run.config, indent=2, ensure_ascii=False), 'id="config"')
-    summary = run.summary
     yield _tag("p", f"Played by pitlab {summary['version']}, signature {summary['signature']}.")
 
 
-def page(run: Run, sheets: Sequence[Sheet]) -> str:
+def page(run: RunRows, sheets: Sequence[Sheet]) -> str:
     games = dict.fromkeys(game.partition(":")[0].capitalize() for game in run.rule_sets)
-    title = f"{_TITLES[run.experiment]}: {', '.join(games)}"
+    title = f"{run.summary.get('title', run.experiment.capitalize())}: {', '.join(games)}"
     return "\n".join(
         [
             '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from . import style
 from .names import Names
-from .run import Run, interval, number, spread
+from .run import RunRows, interval, number, spread
 from .style import Picture
 
 MOST_HISTOGRAMS = 10
@@ -19,21 +19,21 @@ _POOL = ("all pairings", "all pairings")
 _FEWEST_MATCHES = 5  # A mean over fewer says little, and its interval would hide the rest.
 
 
-def has_later_rounds(run: Run, rule_set: str) -> bool:
+def has_later_rounds(run: RunRows, rule_set: str) -> bool:
     return any(
         row["round"] != "1" and int(row["matches"]) >= _FEWEST_MATCHES
         for row in run.rows("holes_by_round", rule_set)
     )
 
 
-def _exact_margin(run: Run, rule_set: str) -> float:
+def _exact_margin(run: RunRows, rule_set: str) -> float:
     """NaN unless it is comparable with the histograms, which pool all rounds."""
     rows = run.rows("advantage", rule_set)
     one_round = all(row["round"] == "1" for row in run.rows("holes_by_round", rule_set))
     return number(rows[0], "exact_margin") if one_round and run.from_true_start else math.nan
 
 
-def _histograms(run: Run, rule_set: str, pooled: bool) -> dict[tuple[str, str], Counter[int]]:
+def _histograms(run: RunRows, rule_set: str, pooled: bool) -> dict[tuple[str, str], Counter[int]]:
     histograms: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
     for row in run.rows("margins", rule_set):
         margin = int(row["margin"])
@@ -43,7 +43,7 @@ def _histograms(run: Run, rule_set: str, pooled: bool) -> dict[tuple[str, str], 
     return histograms
 
 
-def margins(run: Run, rule_sets: Sequence[str], names: Names) -> Picture:
+def margins(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
     pooled = run.experiment != "analysis" and len(run.agents) > 4
     tables = [_histograms(run, game, pooled) for game in rule_sets]
     everything = list(dict.fromkeys(pairing for table in tables for pairing in table))
@@ -92,7 +92,7 @@ def margins(run: Run, rule_sets: Sequence[str], names: Names) -> Picture:
     )
 
 
-def holes_by_round(run: Run, rule_sets: Sequence[str], names: Names) -> Picture:
+def holes_by_round(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
     tables = [run.by_pairing("holes_by_round", game) for game in rule_sets]
     everything = list(dict.fromkeys(pairing for table in tables for pairing in table))
     pairings = spread(everything, len(style.COLOURS))

@@ -1,12 +1,13 @@
 """A run's folder, as far as summary.json and the small tables describe it."""
 
 import csv
-import json
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from _pitlab_run import Run
 
 Row = dict[str, str]
 
@@ -33,14 +34,15 @@ def spread(items: Sequence[Any], most: int) -> list[Any]:
     return [items[round(i * (len(items) - 1) / (most - 1))] for i in range(most)]
 
 
-class Run:
+class RunRows(Run):
+    """A run whose tables can be read as rows of text, which needs no pandas."""
+
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.summary: dict[str, Any] = json.loads((folder / "summary.json").read_bytes())
+        super().__init__(folder, "")
         self.config: dict[str, Any] = self.summary["config"]
         self.experiment: str = self.summary["experiment"]
         self.rule_sets: list[str] = self.config["game"]
-        self._tables: dict[str, dict[str, list[Row]]] = {}
+        self._rows: dict[str, dict[str, list[Row]]] = {}
         self.agents: list[str] = [agent["name"] for agent in self.config.get("agents", [])]
         if not self.agents:
             self.agents = [row["agent"] for row in self.summary["ratings"]]
@@ -57,11 +59,11 @@ class Run:
                 yield from csv.DictReader(file)
 
     def rows(self, table: str, rule_set: str) -> list[Row]:
-        if table not in self._tables:
-            self._tables[table] = defaultdict(list)
+        if table not in self._rows:
+            self._rows[table] = defaultdict(list)
             for row in self.scan(table):
-                self._tables[table][row["game"]].append(row)
-        return self._tables[table][rule_set]
+                self._rows[table][row["game"]].append(row)
+        return self._rows[table][rule_set]
 
     def by_pairing(self, table: str, rule_set: str) -> dict[tuple[str, str], list[Row]]:
         """In the config's order, as the tables have them."""

@@ -12,7 +12,7 @@ import matplotlib.style
 from . import style
 from .catalogue import Kind
 from .names import Names
-from .run import Run
+from .run import RunRows
 
 # Without dates, equal runs give equal files.
 FORMATS: dict[str, dict[str, Any]] = {
@@ -44,7 +44,7 @@ def replace_file(path: Path, content: bytes) -> None:
 
 
 def write_sheet(
-    run: Run,
+    run: RunRows,
     kind: Kind,
     rule_sets: Sequence[str],
     stem: Path,

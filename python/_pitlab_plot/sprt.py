@@ -6,13 +6,13 @@ from matplotlib.ticker import MaxNLocator
 
 from . import style
 from .names import Names
-from .run import Run, number
+from .run import RunRows, number
 from .style import Picture
 
 MOST_POINTS = 4000
 
 
-def path(run: Run, rule_sets: Sequence[str], names: Names) -> Picture:
+def path(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
     rows = [row for _, row in run.thinned("sprt", MOST_POINTS)]
     games = [0, *(number(row, "games") for row in rows)]
     ratios = [0, *(number(row, "llr") for row in rows)]

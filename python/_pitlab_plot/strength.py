@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from . import style
 from .names import Names
-from .run import Run, interval, spread
+from .run import RunRows, interval, spread
 from .style import Picture
 
 MOST_ROWS = 40
@@ -19,7 +19,7 @@ def _height_of_rows(labels: Sequence[str]) -> float:
     return len(labels) * (0.33 if any("\n" in label for label in labels) else 0.24)
 
 
-def ratings(run: Run, rule_sets: Sequence[str], names: Names) -> Picture:
+def ratings(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
     tables = [{row["agent"]: row for row in run.rows("ratings", game)} for game in rule_sets]
     everyone = list(dict.fromkeys(agent for table in tables for agent in table))
     agents = everyone[:MOST_ROWS]
@@ -47,7 +47,7 @@ def ratings(run: Run, rule_sets: Sequence[str], names: Names) -> Picture:
     )
 
 
-def cross_table(run: Run, rule_sets: Sequence[str], names: Names) -> Picture:
+def cross_table(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
     gauntlet = run.config.get("format") == "gauntlet"
     size = min(len(run.agents), MOST_IN_CROSS_TABLE)
     height = 2.0 if gauntlet else 2.2 + 0.22 * size
@@ -84,7 +84,7 @@ def cross_table(run: Run, rule_sets: Sequence[str], names: Names) -> Picture:
     )
 
 
-def grades(run: Run, rule_sets: Sequence[str], names: Names) -> Picture:
+def grades(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
     tables = [{row["agent"]: row for row in run.rows("grades", game)} for game in rule_sets]
     graded = dict.fromkeys(agent for table in tables for agent in table)
     everyone = [agent for agent in dict.fromkeys([*run.agents, *graded]) if agent in graded]

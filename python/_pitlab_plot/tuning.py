@@ -13,7 +13,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodF
 
 from . import style
 from .names import Names
-from .run import Row, Run, interval, number
+from .run import Row, RunRows, interval, number
 from .style import Picture
 
 MOST_PARAMETERS = 18
@@ -21,14 +21,14 @@ MOST_TRIALS = 1500
 _BEST: dict[str, Any] = {"color": style.VERMILION, "linestyle": "--", "linewidth": 1.1}
 
 
-def _parameters(run: Run) -> tuple[dict[str, dict[str, Any]], str]:
+def _parameters(run: RunRows) -> tuple[dict[str, dict[str, Any]], str]:
     """Those to draw, and what the caption must say of the rest."""
     everything = run.config["parameters"]
     shown = dict(list(everything.items())[:MOST_PARAMETERS])
     return shown, style.part_shown(len(shown), len(everything), "parameters", "trials")
 
 
-def _recommendations(run: Run) -> dict[str, Row]:
+def _recommendations(run: RunRows) -> dict[str, Row]:
     """Empty until the last trial has been played."""
     return {row["parameter"]: row for row in run.scan("parameters")}
 
@@ -67,7 +67,7 @@ def _faded_band(axes: Axes, rows: Sequence[Row], tried: Sequence[float]) -> None
     axes.autoscale_view()
 
 
-def responses(run: Run, _rule_sets: Sequence[str], names: Names) -> Picture:
+def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Picture:
     parameters, omission = _parameters(run)
     recommendations = _recommendations(run)
     steps = list(run.scan("response"))
@@ -118,7 +118,7 @@ def responses(run: Run, _rule_sets: Sequence[str], names: Names) -> Picture:
     )
 
 
-def trials(run: Run, _rule_sets: Sequence[str], names: Names) -> Picture:
+def trials(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Picture:
     parameters, omission = _parameters(run)
     recommendations = _recommendations(run)
     kept = run.thinned("trials", MOST_TRIALS)

@@ -1,9 +1,9 @@
 // The extension pitlab._core. python/pitlab/_core.pyi declares its types.
 #include <pitlab/core/errors.hpp>
 #include <pitlab/experiments/command_line.hpp>
-#include <pitlab/experiments/runner/run.hpp>
+#include <pitlab/experiments/version.hpp>
 
-#include "bindings.hpp"
+#include "long_call.hpp"
 
 namespace pitlab::python {
 namespace {
@@ -45,7 +45,8 @@ int command_line(const std::vector<nb::bytes>& arguments) {
 }  // namespace
 
 const Registry& stock() {
-  static const Registry registry = stock_registry();
+  // It is never destroyed, since Python may exit while a thread is using it.
+  static const Registry& registry = *new Registry(stock_registry());
   return registry;
 }
 
@@ -60,6 +61,9 @@ NB_MODULE(_core, scope) {  // NOLINT(performance-unnecessary-value-param): the m
   // A state that a user's global or traceback still holds at exit is no leak.
   nb::set_leak_warnings(false);
   scope.attr("version") = pitlab::internal::program_version();
+  // Made now, so that no fork can come in the middle of it.
+  stock();
+  nb::module_::import_("atexit").attr("register")(nb::cpp_function(LongCall::stop_all_at_exit));
   bind_errors(scope);
   bind_positions(scope);
   bind_runs(scope);

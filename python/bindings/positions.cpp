@@ -1,13 +1,14 @@
 // Games and states, and the searches and solvers that take one state.
+#include <pitlab/agents/search_limit.hpp>
 #include <pitlab/core/inspector.hpp>
-#include <pitlab/experiments/cli/commands.hpp>
+#include <pitlab/experiments/positions/describe.hpp>
 
 #include "long_call.hpp"
 
 #include <nanobind/ndarray.h>
 
 #include <algorithm>
-#include <mutex>
+#include <thread>
 
 namespace pitlab::python {
 namespace {
@@ -179,15 +180,14 @@ void bind_state(nb::module_& scope) {
 // A stock agent, which Python's threads may share.
 class Searcher {
  public:
-  Searcher(const GameHandle& game, const std::string& spec) : rules_(game.rules) {
-    LongCall().run([&] { agent_ = stock().make_agent(*rules_, Spec::parse(spec)); });
+  Searcher(const GameHandle& game, const std::string& spec)
+      : rules_(game.rules), spec_(Spec::parse(spec)) {
+    LongCall().run([&] { agent_ = stock().make_agent(*rules_, spec_); });
+    budget_ = internal::budget_in(stock().agent_options(rules_->name(), spec_));
   }
 
   void new_game(std::uint64_t seed) {
-    LongCall().run([&] {
-      const std::lock_guard lock(mutex_);
-      agent_->new_game(seed);
-    });
+    take_turn([&] { agent_->new_game(seed_ = seed); });
   }
 
   nb::tuple search(const StateHandle& at) {
@@ -195,9 +195,8 @@ class Searcher {
       throw InputError("the agent plays " + rules_->text() + ", not " + at.rules->text());
     internal::require_player_to_move(*rules_, at.state);
     Decision decision;
-    LongCall().run([&] {
-      const std::lock_guard lock(mutex_);
-      decision = agent_->choose({at.state, at.state, {}});
+    take_turn([&] {
+      decision = agent_->choose({at.state, at.state, {}, budget_});
       internal::throw_if_stopped();
     });
     if (decision.line.empty()) decision.line = {decision.move};
@@ -206,14 +205,35 @@ class Searcher {
   }
 
  private:
+  // Not by a mutex, which a forked child could inherit from a thread that it lacks.
+  void take_turn(const std::function<void()>& work) {
+    LongCall().run([&] {
+      pid_t last = 0;
+      for (; (last = user_.exchange(getpid())) == getpid();
+           std::this_thread::sleep_for(std::chrono::microseconds(200)))
+        internal::throw_if_stopped();
+      const std::shared_ptr<void> done(nullptr, [this](void* /*none*/) { user_ = 0; });
+      if (last != 0) {
+        // That thread left the agent in the middle of a search, unfit even to be destroyed.
+        auto fresh = stock().make_agent(*rules_, spec_);
+        static_cast<void>(std::exchange(agent_, std::move(fresh)).release());
+        agent_->new_game(seed_);
+      }
+      work();
+    });
+  }
+
   std::shared_ptr<const AnyGame> rules_;
+  Spec spec_;
+  std::optional<Budget> budget_;
+  std::uint64_t seed_ = 0;
   std::unique_ptr<Agent> agent_;
-  std::mutex mutex_;
+  std::atomic<pid_t> user_ = 0;  // The process of the thread that is using the agent.
 };
 
 std::string solve_json(const StateHandle& at, std::int64_t memory_mb, std::int64_t nodes) {
   internal::require_player_to_move(*at.rules, at.state);
-  internal::SolverLimits limits;
+  SolverLimits limits;
   limits.memory_mb = checked_count("memory_mb", memory_mb, 1 << 20);
   limits.nodes = checked_count("nodes", nodes, 1e15);
   internal::Solution solution;

@@ -1,6 +1,8 @@
 // Experiments, and the Python agents that play in them.
-#include <pitlab/experiments/report/report.hpp>
-#include <pitlab/experiments/runner/run.hpp>
+#include <pitlab/core/parallel.hpp>
+#include <pitlab/experiments/kinds.hpp>
+#include <pitlab/experiments/report.hpp>
+#include <pitlab/experiments/run.hpp>
 
 #include "long_call.hpp"
 
@@ -16,8 +18,7 @@ class PythonAgent final : public Agent {
       : call_(call), start_(start), rules_(stock().load_game(Spec::parse(game.text()))) {}
 
   ~PythonAgent() override {
-    const nb::gil_scoped_acquire gil;
-    choose_.reset();
+    with_gil([&] { choose_.reset(); });
   }
 
   PythonAgent(const PythonAgent&) = delete;
@@ -63,26 +64,38 @@ Registry registry_with(const nb::dict& agents, LongCall& call) {
   return registry;
 }
 
+int checked_threads(std::optional<std::int64_t> threads) {
+  return threads ? static_cast<int>(checked_count("threads", *threads, 4096)) : 0;
+}
+
 // Without `text`, the config is read from `source`. With it, `source` only names it in messages.
 void play(const std::filesystem::path& source, const std::optional<std::string>& text,
           const std::filesystem::path& folder, const nb::dict& agents,
           std::optional<std::int64_t> threads, bool allow_changed_build) {
   LongCall call;
   const Registry registry = registry_with(agents, call);
-  const internal::RunOptions options{
-      folder, threads ? static_cast<int>(checked_count("threads", *threads, 4096)) : 0,
-      allow_changed_build};
+  const internal::ThreadLimit limit(checked_threads(threads));
   call.run([&] {
-    const internal::Config config = text ? internal::parse_config(registry, *text, source, {})
-                                         : internal::read_config(registry, source);
-    internal::play_experiment(registry, config, options);
+    const internal::ConfigForms forms = internal::config_forms();
+    const internal::Config config = text
+                                        ? internal::parse_config(registry, forms, *text, source, {})
+                                        : internal::read_config(registry, forms, source);
+    internal::play_experiment(registry, config, {folder, allow_changed_build});
   });
 }
 
-std::string report(const std::filesystem::path& folder) {
-  internal::Summary summary;
-  LongCall().run([&] { summary = internal::write_report(stock(), folder); });
-  return summary.text;
+std::optional<std::string> current_report(const std::filesystem::path& folder) {
+  std::optional<std::string> text;
+  LongCall().run([&] { text = internal::current_report(folder); });
+  return text;
+}
+
+// The summary, the folder that holds the tables, and what keeps a temporary one from being removed.
+nb::tuple write_report(const std::filesystem::path& folder, std::optional<std::int64_t> threads) {
+  const internal::ThreadLimit limit(checked_threads(threads));
+  internal::Reported reported;
+  LongCall().run([&] { reported = internal::write_report(stock(), folder); });
+  return nb::make_tuple(reported.text, reported.tables->path(), reported);
 }
 
 }  // namespace
@@ -90,7 +103,9 @@ std::string report(const std::filesystem::path& folder) {
 void bind_runs(nb::module_& scope) {
   scope.def("play", play, nb::arg("source"), nb::arg("text").none(), nb::arg("folder"),
             nb::arg("agents"), nb::arg("threads").none(), nb::arg("allow_changed_build"));
-  scope.def("report", report, nb::arg("folder"));
+  const nb::class_<internal::Reported> keeper(scope, "Reported");
+  scope.def("current_report", current_report, nb::arg("folder"));
+  scope.def("write_report", write_report, nb::arg("folder"), nb::arg("threads").none());
 }
 
 }  // namespace pitlab::python

@@ -8,13 +8,15 @@ if not _processor.supported:
         "FMA). Build it here from source: pip install . -C cmake.define.PITLAB_ARCH=native"
     )
 
+from _pitlab_run import Run
 from pitlab import _core
 from pitlab._core import Game, InputError, State
 from pitlab._players import Player
-from pitlab._runs import Run, open_run, run
+from pitlab._runs import open_run, run
 from pitlab._search import Agent, Decision, Solution, Value, solve
 
 __version__: str = _core.version
+Run.__module__ = "pitlab"
 
 __all__ = [
     "Agent",

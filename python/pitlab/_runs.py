@@ -1,63 +1,27 @@
 """Running an experiment, and reading its tables."""
 
-from __future__ import annotations
-
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from _pitlab_run import Run
 from pitlab import _core
 from pitlab._core import Game, InputError
 from pitlab._players import Player, game_starter
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-# Left to guess, pandas would read the agent "NA" as missing and the move "1" as a number.
-_TEXT_COLUMNS = {"game", "agent", "opponent", "first", "second", "move", "same_as", "start", "end"}
 _DICT_SOURCE = "<config>"
 
 
-class Run:
-    """A run's results, from `run` or `open_run`. `run["NAME"]` is NAME.csv as a pandas frame."""
-
-    def __init__(self, folder: Path, text: str) -> None:
-        self.folder = folder.absolute()
-        self.summary: dict[str, Any] = json.loads((folder / "summary.json").read_bytes())
-        self.tables = tuple(sorted(path.stem for path in folder.glob("*.csv")))
-        self._text = text
-        self._frames: dict[str, pd.DataFrame] = {}
-
-    def __getitem__(self, table: str) -> pd.DataFrame:
-        if table not in self.tables:
-            raise KeyError(f"the run has no table {table!r}; it has {', '.join(self.tables)}")
-        if table not in self._frames:
-            self._frames[table] = _read_table(self.folder / f"{table}.csv")
-        return self._frames[table]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.tables)
-
-    def __str__(self) -> str:
-        return self._text
-
-    def __repr__(self) -> str:
-        summary = self.summary
-        unfinished = "" if summary["complete"] else ", unfinished"
-        return f"<{summary['experiment']} in {self.folder}: {summary['games']} games{unfinished}>"
-
-    def _ipython_key_completions_(self) -> tuple[str, ...]:
-        return self.tables
-
-
-def open_run(folder: str | os.PathLike[str]) -> Run:
+def open_run(folder: str | os.PathLike[str], *, threads: int | None = None) -> Run:
     """Brings a run's tables up to date, as `pitlab report` does. The run may still be going."""
     path = Path(folder)
+    if (text := _core.current_report(path)) is not None:
+        return Run(path, text)
     if (path / "summary.md").exists() and not os.access(path, os.W_OK):
         return Run(path, (path / "summary.md").read_text(encoding="utf-8"))
-    return Run(path, _core.report(path))
+    return Run(path, *_core.write_report(path, threads))
 
 
 def run(
@@ -88,7 +52,7 @@ def run(
         # A dict has no lines to point at.
         error.args = (str(error).replace(f"{_DICT_SOURCE}:1:", f"{_DICT_SOURCE}:", 1),)
         raise
-    return open_run(folder)
+    return open_run(folder, threads=threads)
 
 
 def _plain_value(value: object) -> object:
@@ -102,17 +66,3 @@ def _plain_value(value: object) -> object:
         return value.tolist()
     advice = "; name it in the config, and pass agents={name: class}" if callable(value) else ""
     raise InputError(f"a config cannot hold {value!r}{advice}")
-
-
-def _read_table(path: Path) -> pd.DataFrame:
-    import pandas as pd  # Not at the top, because it would slow every `pitlab` command.
-
-    # In other tables `moves` is a count.
-    text = _TEXT_COLUMNS | {"moves"} if path.stem == "games" else _TEXT_COLUMNS
-    columns = pd.read_csv(path, nrows=0).columns
-    return pd.read_csv(
-        path,
-        dtype={column: str for column in columns if column in text},
-        keep_default_na=False,
-        na_values={column: [""] for column in columns if column not in text},
-    )

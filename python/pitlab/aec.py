@@ -60,6 +60,9 @@ class GameEnv(AECEnv):  # type: ignore[misc]  # PettingZoo is untyped.
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """With `options={"position": TEXT}`, the game starts there."""
+        position = (options or {}).get("position")
+        start = self.game.start() if position is None else State(self.game, position)
         if seed is not None:
             self._rng = np.random.default_rng(seed)
         self.agents = list(_PLAYERS)
@@ -68,7 +71,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]  # PettingZoo is untyped.
         self.terminations = dict.fromkeys(_PLAYERS, False)
         self.truncations = dict.fromkeys(_PLAYERS, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in _PLAYERS}
-        self._enter(self.game.start())
+        self._enter(start)
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         state, player = self.game_state, _PLAYERS[agent]

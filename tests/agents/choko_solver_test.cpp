@@ -10,7 +10,7 @@ namespace {
 using testing::HasSubstr;
 
 // A megabyte holds the tables up to five sticks.
-constexpr internal::SolverLimits kSmallTables{.memory_mb = 1, .nodes = 2'000'000};
+constexpr SolverLimits kSmallTables{.memory_mb = 1, .nodes = 2'000'000};
 
 void expect_exact_solution(const Choko& rules, const Choko::State& start,
                            const internal::Solution& solution) {
@@ -46,7 +46,7 @@ TEST(ChokoSolver, EqualsBruteForceInAndAboveTheTables) {
     SCOPED_TRACE(game->text() + " " + rules.position_text(state));
     const auto solution = stock().make_solver(*game, kSmallTables)->solve(AnyState::of(state));
     expect_exact_solution(rules, state, solution);
-    if (solution.value != 0) ++decisive[solution.method];
+    if (solution.value != 0) ++decisive[solution.from_tables ? "tables" : "search"];
   }
   EXPECT_GE(decisive["tables"], 10);
   EXPECT_GE(decisive["search"], 10);

@@ -1,5 +1,5 @@
-#include <pitlab/agents/solvers/choko_index.hpp>
-#include <pitlab/agents/solvers/choko_tables.hpp>
+#include <pitlab/agents/choko/index.hpp>
+#include <pitlab/agents/choko/tables.hpp>
 
 #include "agents/brute_force.hpp"
 #include "agents/players.hpp"

@@ -1,5 +1,5 @@
-#include <pitlab/agents/solvers/round_tables.hpp>
-#include <pitlab/agents/solvers/solver.hpp>
+#include <pitlab/agents/jimafesosh/round_tables.hpp>
+#include <pitlab/agents/solver.hpp>
 
 #include "agents/brute_force.hpp"
 #include "agents/players.hpp"

@@ -1,5 +1,5 @@
-#include <pitlab/agents/solvers/match_solver.hpp>
-#include <pitlab/agents/solvers/outcome_prover.hpp>
+#include <pitlab/agents/jimafesosh/match_solver.hpp>
+#include <pitlab/agents/jimafesosh/outcome_prover.hpp>
 #include <pitlab/core/errors.hpp>
 
 #include <set>
@@ -10,7 +10,7 @@
 namespace pitlab::test {
 namespace {
 
-constexpr internal::SolverLimits kRoundLimits{.memory_mb = 16};
+constexpr SolverLimits kRoundLimits{.memory_mb = 16};
 
 std::shared_ptr<const AnyGame> quickly_stalled_rules(Rng& rng) {
   Spec spec = random_spec<Jimafesosh>(rng);
@@ -84,7 +84,7 @@ TEST(OutcomeProver, EqualsBruteForceForAnyGoal) {
     internal::MarginSet goal;
     for (std::size_t i = 0; i < goal.size(); ++i) goal[i] = rng.below(4) <= trial % 3;
     BruteForce brute(rules, [&](int margin) { return goal[48 + margin] ? sign_of(player) : 0; });
-    internal::MarginSolver<Jimafesosh> solver(game, {.memory_mb = 1});
+    internal::RoundSolver solver(game, {.memory_mb = 1});
     internal::OutcomeProver prover(rules, solver, player, goal, 1 << 12);
 
     const auto start = small_position(game, 6, rng);
@@ -104,7 +104,8 @@ TEST(OutcomeProver, EqualsBruteForceForAnyGoal) {
 }
 
 TEST(MatchSolver, TheSecondPlayerWinsTheTraditionalMatch) {
-  const auto solution = internal::solve_match(*game_of("jimafesosh"), {});
+  const auto solution =
+      internal::solve_match(internal::concrete<Jimafesosh>(*game_of("jimafesosh")), {});
   EXPECT_EQ(solution.value, -1);
   EXPECT_EQ(solution.first_wins, 0);
   EXPECT_EQ(solution.second_wins, 1);
@@ -120,9 +121,10 @@ TEST(MatchSolver, TheSecondPlayerWinsTheTraditionalMatch) {
 TEST(MatchSolver, ImprovesFromNoStrategyToTheSameValues) {
   for (const std::string starter : {"alternate", "loser", "winner"}) {
     const auto game = game_of("jimafesosh:quiet_limit=2,lot_chance=0.3,next_starter=" + starter);
-    const auto usual = internal::solve_match(*game, {.memory_mb = 8});
-    const auto improved =
-        internal::solve_match(*game, {.memory_mb = 8}, internal::FirstStrategy::kNone);
+    const auto usual =
+        internal::solve_match(internal::concrete<Jimafesosh>(*game), {.memory_mb = 8});
+    const auto improved = internal::solve_match(internal::concrete<Jimafesosh>(*game),
+                                                {.memory_mb = 8}, internal::FirstStrategy::kNone);
     EXPECT_FALSE(improved.margin_play_is_optimal);
     for (std::size_t i = 0; i < usual.starts.size(); ++i) {
       EXPECT_NEAR(improved.starts[i].first_wins - improved.starts[i].second_wins,
@@ -133,7 +135,7 @@ TEST(MatchSolver, ImprovesFromNoStrategyToTheSameValues) {
 }
 
 TEST(MatchSolver, RefusesAGameWithoutRounds) {
-  EXPECT_THROW(internal::solve_match(*game_of("kalah"), {}), InputError);
+  EXPECT_FALSE(stock().knowledge("kalah").solve_match);
 }
 
 TEST(Perfect, ReachesTheSolvedMarginByVariedGames) {

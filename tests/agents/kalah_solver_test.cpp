@@ -1,4 +1,4 @@
-#include <pitlab/agents/solvers/kalah_endgames.hpp>
+#include <pitlab/agents/kalah/endgames.hpp>
 
 #include <map>
 

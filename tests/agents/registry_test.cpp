@@ -1,6 +1,9 @@
 // A game and an agent from outside the library, with only the required parts.
-#include <pitlab/agents/solvers/solver.hpp>
+#include <pitlab/agents/resource.hpp>
 #include <pitlab/agents/stock.hpp>
+
+#include <atomic>
+#include <thread>
 
 #include "agents/players.hpp"
 
@@ -54,6 +57,42 @@ class FirstMoveAgent {
   const G& game_;
 };
 
+struct TakeAwaySolver {
+  TakeAwaySolver(const TakeAway& /*game*/, const SolverLimits& /*limits*/) {}
+  static int value(TakeAway::State state) {
+    return (state.stones % 4 != 0) == (state.seat == 0) ? 1 : -1;
+  }
+};
+
+// Gives its turn's budget and clock back as the decision's figures.
+template <Game G>
+struct EchoAgent {
+  static Description describe() { return {"echo", "", {}}; }
+  EchoAgent(const G& /*game*/, const Options& /*options*/) {}
+  void new_game(std::uint64_t /*seed*/) {}
+  static Decision choose(const typename G::State& /*state*/, const Turn& turn) {
+    return {.value = turn.clock.value_or(Clock()).left_ms[1],
+            .depth = turn.budget.value_or(Budget()).depth};
+  }
+};
+
+// Knows every value, and notes the largest batch.
+class TakeAwayEvaluator final : public Evaluator {
+ public:
+  TakeAwayEvaluator(std::size_t& largest_batch, float scale)
+      : largest_batch_(largest_batch), scale_(scale) {}
+
+  void evaluate(std::span<Leaf> leaves) override {
+    largest_batch_ = std::max(largest_batch_, leaves.size());
+    for (Leaf& leaf : leaves)
+      leaf.value = leaf.state.as<TakeAway::State>().stones % 4 != 0 ? scale_ : -scale_;
+  }
+
+ private:
+  std::size_t& largest_batch_;
+  float scale_;
+};
+
 Registry extended_registry() {
   Registry registry = stock_registry();
   registry.add_game<TakeAway>().add_agent<FirstMoveAgent, TakeAway>();
@@ -74,7 +113,71 @@ TEST(Registry, StockAgentsPlayAnAddedGame) {
     }
   }
   EXPECT_FALSE(registry.plays("perfect", "take_away"));
-  EXPECT_EQ(registry.make_solver(*game, {}), nullptr);
+  EXPECT_THROW(static_cast<void>(registry.make_solver(*game, {})), InputError);
+}
+
+TEST(Registry, AnAddedSolverGivesSolutionsAndAPerfectAgent) {
+  Registry registry = extended_registry();
+  registry.add_solver<TakeAwaySolver, TakeAway>();
+  const auto game = registry.load_game(Spec::parse("take_away:stones=98"));
+  const internal::Solution solution = registry.make_solver(*game, {})->solve(game->start());
+  EXPECT_EQ(solution.value, 1);
+  EXPECT_EQ(solution.line.at(0), 2);
+  EXPECT_EQ(decide(*registry.make_agent(*game, {"perfect", {}}), game->start()).move, 2);
+}
+
+TEST(Registry, ACompiledAgentSeesTheBudgetAndTheClock) {
+  Registry registry = stock_registry();
+  registry.add_agent<EchoAgent>();
+  const auto game = registry.load_game({"kalah", {}});
+  const auto agent = registry.make_agent(*game, {"echo", {}});
+  const AnyState start = game->start();
+  agent->set_budget({.depth = 3});
+  EXPECT_EQ(decide(*agent, start).depth, 3);
+  const Decision decision =
+      agent->choose({start, start, {}, Budget{.depth = 7}, Clock{{10, 20}, {}}});
+  EXPECT_EQ(decision.depth, 7);
+  EXPECT_EQ(decision.value, 20);
+}
+
+TEST(Registry, AnEvaluatorGuidesMctsInBatches) {
+  Registry registry = extended_registry();
+  std::size_t largest_batch = 0;
+  registry.add_evaluator("exact", [&](const AnyGame&) {
+    return std::make_unique<TakeAwayEvaluator>(largest_batch, 1);
+  });
+  registry.add_evaluator("wild", [&](const AnyGame&) {
+    return std::make_unique<TakeAwayEvaluator>(largest_batch, 9);
+  });
+  // Playouts could tell nothing so far from the end.
+  for (const int stones : {97, 98, 99}) {
+    const auto game = registry.load_game({"take_away", {{"stones", std::to_string(stones)}}});
+    const auto agent = registry.make_agent(
+        *game, Spec::parse("mcts:evaluator=exact,iterations=60,batch_leaves=4"));
+    agent->new_game(1);
+    const Decision decision = decide(*agent, game->start());
+    EXPECT_EQ(decision.move, stones % 4);
+    double total = 0;
+    for (const auto& [move, share] : decision.policy) total += share;
+    EXPECT_NEAR(total, 1, 1e-9);
+    EXPECT_THROW(
+        decide(*registry.make_agent(*game, Spec::parse("mcts:evaluator=wild")), game->start()),
+        std::runtime_error);
+  }
+  EXPECT_EQ(largest_batch, 4U);
+}
+
+TEST(SharedResource, IsLoadedOnceForThreadsThatAskAtOnce) {
+  std::atomic<int> loads = 0;
+  const auto ask = [&](const char* key) {
+    return *shared_resource<int>(key, [&] { return ++loads; });
+  };
+  {
+    const std::array threads{std::jthread(ask, "a"), std::jthread(ask, "a"),
+                             std::jthread(ask, "a")};
+  }
+  EXPECT_EQ(ask("a"), 1);
+  EXPECT_EQ(ask("b"), 2);
 }
 
 TEST(Registry, AnAddedAgentPlaysEveryGame) {
@@ -91,6 +194,7 @@ TEST(Registry, RefusesANameTwiceOrOneThatCannotBeTyped) {
   Registry registry = extended_registry();
   EXPECT_THROW(registry.add_game<TakeAway>(), std::logic_error);
   EXPECT_THROW(registry.add_agent<FirstMoveAgent>(), std::logic_error);
+  EXPECT_THROW(registry.add_agent({"mcts", "", {}}, {}), std::logic_error);
   EXPECT_THROW(registry.add_agent({"My:Agent", "", {}}, {}), std::logic_error);
 }
 

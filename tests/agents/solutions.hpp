@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pitlab/agents/solvers/solver.hpp>
+#include <pitlab/agents/solver.hpp>
 
 #include "agents/brute_force.hpp"
 #include "agents/players.hpp"

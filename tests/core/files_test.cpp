@@ -1,3 +1,5 @@
+#include <pitlab/core/cores.hpp>
+#include <pitlab/core/file_lock.hpp>
 #include <pitlab/core/files.hpp>
 
 #include <gmock/gmock.h>
@@ -40,27 +42,19 @@ TEST(AtomicFile, NamesThePathThatItCannotWrite) {
   EXPECT_EQ(files_in(folder), 1);
 }
 
-TEST(AtomicFile, OnlyADeadWritersDraftIsRemoved) {
+TEST(AtomicFile, ADeadWritersDraftIsReplaced) {
   const TemporaryFolder folder;
-  ForkedProcess writer([&] {
-    const AtomicFile file(folder / "a");
-    internal::replace_file(folder / "ready", "");
-    return pause() == 0;
-  });
-  ASSERT_TRUE(eventually([&] { return exists(folder / "ready"); }));
-  internal::remove_abandoned_drafts(folder.path());
-  EXPECT_EQ(files_in(folder), 2);
-  writer.kill();
-  internal::remove_abandoned_drafts(folder.path());
+  std::ofstream(internal::draft_of(folder / "a")) << "half of an older file";
+  internal::replace_file(folder / "a", "new");
+  EXPECT_EQ(read_file(folder / "a"), "new");
   EXPECT_EQ(files_in(folder), 1);
-  EXPECT_TRUE(exists(folder / "ready"));
 }
 
 TEST(FileLock, HasOneHolderAtATime) {
   const TemporaryFolder folder;
-  const FileLock second(folder / "lock");
+  FileLock second(folder / "lock");
   {
-    const FileLock first(folder / "lock");
+    FileLock first(folder / "lock");
     EXPECT_TRUE(first.try_lock());
     EXPECT_FALSE(second.try_lock());
   }
@@ -70,15 +64,49 @@ TEST(FileLock, HasOneHolderAtATime) {
 TEST(FileLock, IsReleasedWhenItsProcessIsKilled) {
   const TemporaryFolder folder;
   ForkedProcess holder([&] {
-    const FileLock lock(folder / "lock");
+    FileLock lock(folder / "lock");
     if (lock.try_lock()) internal::replace_file(folder / "ready", "");
     return pause() == 0;
   });
   ASSERT_TRUE(eventually([&] { return exists(folder / "ready"); }));
-  const FileLock lock(folder / "lock");
+  FileLock lock(folder / "lock");
   EXPECT_FALSE(lock.try_lock());
   holder.kill();
   EXPECT_TRUE(lock.try_lock());
+}
+
+TEST(FileLock, AHolderOnAnotherHostIsJudgedByItsHeartbeat) {
+  const TemporaryFolder folder;
+  const auto beat = [&](int count) {
+    internal::replace_file(folder / "lock", "elsewhere\n1\n2\n3\n" + std::to_string(count));
+  };
+  beat(0);
+  {
+    const std::jthread other_host([&](const std::stop_token& stop) {
+      for (int count = 1; !stop.stop_requested();
+           std::this_thread::sleep_for(std::chrono::milliseconds(1)))
+        beat(count++);
+    });
+    EXPECT_FALSE(FileLock(folder / "lock").try_lock());
+  }
+  FileLock lock(folder / "lock", std::chrono::milliseconds(5));
+  EXPECT_TRUE(lock.try_lock());
+  EXPECT_TRUE(lock.held());
+  beat(0);
+  EXPECT_FALSE(lock.held());
+}
+
+TEST(Cores, AQuotaIsTheLeastOfAControlGroupAndItsAncestors) {
+  const TemporaryFolder groups;
+  const auto quota = [&] { return internal::cpu_quota(groups / "membership", groups.path()); };
+  std::filesystem::create_directories(groups / "job/step");
+  internal::replace_file(groups / "membership", "0::/job/step\n");
+  internal::replace_file(groups / "job/step/cpu.max", "max 100000\n");
+  EXPECT_EQ(quota(), std::nullopt);
+  internal::replace_file(groups / "job/cpu.max", "250000 100000\n");
+  EXPECT_EQ(quota(), 3);
+  internal::replace_file(groups / "job/step/cpu.max", "50000 100000\n");
+  EXPECT_EQ(quota(), 1);
 }
 
 }  // namespace

@@ -58,7 +58,9 @@ TEST(Sprt, IsSmoothWhenNearlyEveryPairIsLevel) {
 
 TEST(Sprt, StopsOnSweepsAndOnEndlessDraws) {
   for (const bool normalized : {false, true}) {
-    for (const auto& [half_points, verdict] : {std::pair(4, "H1"), {0, "H0"}, {2, "H0"}}) {
+    using Verdict = internal::SequentialTest::Verdict;
+    for (const auto& [half_points, verdict] :
+         {std::pair(4, Verdict::kH1), {0, Verdict::kH0}, {2, Verdict::kH0}}) {
       SequentialTest test({0, 10, normalized});
       while (!test.finished() && test.pairs() < 50000) test.add(half_points, test.pairs());
       EXPECT_EQ(test.verdict(), verdict);
@@ -69,7 +71,7 @@ TEST(Sprt, StopsOnSweepsAndOnEndlessDraws) {
 TEST(Sprt, OnePairRepeatedIsNoEvidence) {
   SequentialTest test({0, 10, false});
   while (!test.finished()) test.add(4, 7);
-  EXPECT_EQ(test.verdict(), "undecided");
+  EXPECT_EQ(test.verdict(), internal::SequentialTest::Verdict::kUndecided);
 }
 
 TEST(Sprt, ErrorRatesAreAsAsked) {

@@ -1,4 +1,4 @@
-#include <pitlab/experiments/tuning/response.hpp>
+#include <pitlab/experiments/tune/response.hpp>
 
 #include <gtest/gtest.h>
 

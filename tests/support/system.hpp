@@ -1,6 +1,8 @@
 // Folders, environment variables and processes that a test makes and leaves no trace of.
 #pragma once
 
+#include <pitlab/core/files.hpp>
+
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,26 +19,7 @@
 
 namespace pitlab::test {
 
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    std::string name = std::filesystem::temp_directory_path() / "pitlab-test-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-    path_ = name;
-  }
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
-
- private:
-  std::filesystem::path path_;
-};
+using internal::TemporaryFolder;
 
 class ScopedVariable {
  public:

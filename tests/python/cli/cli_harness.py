@@ -6,6 +6,7 @@ import json
 import os
 import signal
 import sqlite3
+import struct
 import subprocess
 import time
 from pathlib import Path
@@ -94,6 +95,16 @@ def is_alive(pid):
     return process_state(pid) != "Z"
 
 
+def games_in_journal(journal, token):
+    games, at, header = 0, 0, struct.Struct("<7q")
+    while at + header.size <= len(journal):
+        own_token, series, begin, end, size, *_ = header.unpack_from(journal, at)
+        at += header.size + size
+        if own_token == token and series == 0 and at <= len(journal):
+            games += end - begin
+    return games
+
+
 class Run:
     """A run's folder."""
 
@@ -137,11 +148,17 @@ class Run:
             return store.execute(statement).fetchall()
 
     def stored_games(self):
-        """Zero while the store is missing or locked."""
+        """Those of run.sqlite and of its journal. Zero while the store is missing or locked."""
         address = (self.folder / "run.sqlite").as_uri() + "?mode=ro"
         try:
             with contextlib.closing(sqlite3.connect(address, uri=True, timeout=0)) as store:
-                return store.execute("SELECT count(*) FROM games").fetchone()[0]
+                (games,) = store.execute("SELECT count(*) FROM games").fetchone()
+                with contextlib.suppress(FileNotFoundError):
+                    journal = (self.folder / "run.sqlite-recent").read_bytes()
+                    games += games_in_journal(
+                        journal, *store.execute("SELECT token FROM seal").fetchone()
+                    )
+                return games
         except sqlite3.OperationalError:
             return 0
 
@@ -169,7 +186,7 @@ class Background(Run):
 
         def started():
             assert self.process.poll() is None, self.log.read_text()
-            return (self.folder / "run.sqlite-wal").exists()
+            return (self.folder / "run.sqlite").exists()
 
         def burst():
             assert self.process.poll() is None, "the run ended too soon:\n" + self.log.read_text()
@@ -230,7 +247,10 @@ class Lab(contextlib.ExitStack):
         return name
 
     def run(self, config, out="run", *flags, threads=2, **options):
-        self.call("run", self.write(config), "--out", out, "--threads", threads, *flags, **options)
+        return self.run_file(self.write(config), out, *flags, threads=threads, **options)
+
+    def run_file(self, name, out, *flags, threads=2, **options):
+        self.call("run", name, "--out", out, "--threads", threads, *flags, **options)
         return Run(self.folder / out)
 
     def refuse(self, *arguments, **options):

@@ -22,11 +22,14 @@ if fault == "exit" or (fault == "start_once" and started_before):
 for line in sys.stdin:
     command = line.split()[0]
     if command == "ugi" and fault != "silent":
-        print("ugiok", flush=True)
+        print("option name Skill type spin default 1 min 0 max 20\nugiok", flush=True)
     elif command == "isready":
         print("readyok", flush=True)
     elif command == "go" and fault == "crash":
         os._exit(1)
+    elif command == "go" and fault == "leave_child":
+        subprocess.Popen(["sleep", "600"])
+        os._exit(0)
     elif command == "go" and fault == "illegal":
         print("bestmove 99", flush=True)
     elif command == "go" and fault == "hang":

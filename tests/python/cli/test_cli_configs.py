@@ -5,10 +5,11 @@ import shutil
 
 import jsonschema
 import pytest
-from cli_harness import ROOT, sprt, tournament, tune
+from cli_harness import ROOT, Run, sprt, tournament, tune
+from cli_record_runs import SHIPPED, digest
 from cli_scaling import smallest, without_comments
 
-SHIPPED = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("configs/**/*.json"))
+RELEASED = json.loads((ROOT / "tests/runs/shipped-games.json").read_text())
 KINDS = ["tournament", "sprt", "tune", "analysis"]
 
 
@@ -29,14 +30,15 @@ def check_and_run(lab, validator, name):
 
 
 def test_configs_are_shipped():
-    assert SHIPPED
+    assert RELEASED and set(RELEASED) <= set(SHIPPED)
 
 
 @pytest.mark.parametrize("name", SHIPPED)
-def test_a_shipped_config_fits_the_schema_and_runs(lab, validator, name):
+def test_a_shipped_config_fits_the_schema_and_plays_as_released(lab, validator, name):
     shutil.copytree(ROOT / "configs", lab.folder / "configs")
     shutil.copytree(ROOT / "examples", lab.folder / "examples")
     check_and_run(lab, validator, name)
+    assert name not in RELEASED or digest(Run(lab.folder / "run")) == RELEASED[name]
 
 
 @pytest.mark.parametrize("kind", KINDS)

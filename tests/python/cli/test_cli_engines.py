@@ -103,9 +103,71 @@ def test_quit_ends_a_search(lab, limits):
     assert engine.process.wait(PATIENCE) == 0
 
 
+@pytest.mark.parametrize("line", ["debug on", "position startpos", "setoption name pvs value true"])
+def test_no_line_makes_a_searching_engine_deaf(lab, line):
+    engine = Engine(lab, PITLAB, "ugi", "choko", "alphabeta")
+    assert engine.ask("go depth 40", line, "isready", until="readyok") == ["readyok"]
+    assert len(engine.ask("stop", until="bestmove")) == 2
+
+
+def test_replies_to_a_piped_script_keep_their_order(lab):
+    script = "ugi\nisready\ngo depth 2\nisready\nposition startpos moves 1\nquery p1turn\n"
+    lines = lab.call("ugi", "kalah", "alphabeta", input=script).stdout.splitlines()
+    heard = [line.split()[0] for line in lines if not line.startswith(("id", "option", "info"))]
+    assert heard[:2] == ["ugiok", "readyok"] and heard[4:] == ["response"]
+
+
+def test_an_agent_that_cannot_be_made_gives_no_move(lab):
+    move, info = Engine(lab, PITLAB, "ugi", "kalah", "ugi").go()
+    assert move == "none" and "needs a command" in info
+
+
+def test_a_solver_that_is_out_of_time_falls_back_on_a_search(lab):
+    engine = Engine(lab, PITLAB, "ugi", "kalah:seeds=6", "perfect:memory_mb=16")
+    move, info = engine.go("movetime 50")
+    assert 1 <= int(move) <= 6 and "info string perfect had no answer in time" in info
+    engine.send("position fen 0,0,1,0,0,2/1,0,0,0,1,0 30,37 1")
+    assert "info string" not in engine.go("movetime 100000")[1]
+
+
+def test_tables_are_built_at_isready_and_not_before(lab):
+    agent = "alphabeta:endgame_tables=6"
+    engine = Engine(lab, "env", "PITLAB_CACHE=cache", PITLAB, "ugi", "kalah", agent)
+    engine.ask("ugi", until="ugiok")
+    assert not (lab.folder / "cache").exists()
+    engine.ask("isready", until="readyok")
+    assert any(lab.folder.glob("cache/*.table"))
+
+
+@pytest.mark.parametrize(
+    "parameter",
+    [
+        {"min": -100, "max": 20, "integer": True},
+        {"min": 0, "max": 21, "integer": True},
+        {"min": 0, "max": 20},
+        {"values": [1, 2, 99, 3]},
+    ],
+)
+def test_a_tune_beyond_what_an_engine_declares_is_refused(lab, parameter):
+    config = tune(
+        game="kalah", agent=mock("")["agents"][0], parameters={"options.Skill": parameter}
+    )
+    message = lab.call("run", lab.write(config), status=2).stderr
+    assert "Skill must be a whole number from 0 to 20" in message
+
+
+def test_an_engine_in_a_process_group_of_its_own_ends_with_a_killed_run(lab):
+    config = mock("hang", timeout_ms=1e8)
+    config["agents"][0]["command"][:0] = ["timeout", "600"]
+    run = lab.start(config, threads=1)
+    wait_for((lab.folder / "hanging").exists)
+    run.process.kill()
+    wait_for(lambda: not any(map(is_alive, mock_pids(lab))))
+
+
 def test_bad_commands_are_reported_and_survived(lab):
     engine = Engine(lab, PITLAB, "ugi", "kalah", "alphabeta")
-    for line in ("frobnicate", "setoption name dept value 1", "position startpos moves 99"):
+    for line in ("setoption name dept value 1", "position startpos moves 99"):
         assert engine.ask(line, "isready", until="readyok")[0].startswith("info string error")
     assert engine.go()[0] == "none"
     engine.send("position fen 0,0,1,0,0,2/4,4,4,4,4,4 10,11 1 moves 3")
@@ -162,7 +224,13 @@ def test_pitlab_referees_itself_through_lots(lab):
 
 @pytest.mark.parametrize(
     ("fault", "reason"),
-    [("crash", "crash"), ("hang", "timeout"), ("flood", "flood"), ("illegal", "illegal_move")],
+    [
+        ("crash", "crash"),
+        ("leave_child", "crash"),
+        ("hang", "timeout"),
+        ("flood", "flood"),
+        ("illegal", "illegal_move"),
+    ],
 )
 def test_a_faulty_engine_loses_and_is_restarted(lab, fault, reason):
     run = lab.run(mock(fault, time_ms=1, timeout_ms=50 if fault == "hang" else 1e6), threads=1)

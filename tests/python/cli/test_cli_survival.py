@@ -2,11 +2,10 @@
 
 import random
 import resource
-import shutil
 import signal
 
 import pytest
-from cli_harness import ROOT, SANITIZED, Run, analysis, sprt, tournament, tune, wait_for
+from cli_harness import SANITIZED, analysis, sprt, tournament, tune, wait_for
 
 GAMES = 1500 if SANITIZED else 3000
 EVEN = ["mcts:iterations=30", "mcts:iterations=31"]
@@ -15,7 +14,6 @@ LONG = {
     "sprt": sprt(agents=EVEN, elo0=-1, elo1=1, max_games=GAMES),
     "tune": tune(agent=EVEN[0], max_games=GAMES, validation_games=GAMES // 3),
 }
-OLD_RUNS = sorted((ROOT / "tests" / "runs").glob("format-*/*/"))
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +44,9 @@ def test_signals_and_repeated_kills_change_no_game(lab, undisturbed, kind):
     assert kept <= set(run.sql("SELECT * FROM games"))
 
 
-@pytest.mark.parametrize("sign", ["", ".run.lock", "run.sqlite", "run.sqlite-wal", ".report.lock"])
+@pytest.mark.parametrize(
+    "sign", ["", ".writer.lock", "run.sqlite", "run.sqlite-recent", ".tables.lock"]
+)
 def test_a_kill_while_starting_or_reporting_is_harmless(lab, sign):
     config = tournament(agents=["random", "alphabeta:depth=1"], games_per_pairing=GAMES)
     run = lab.start(config)
@@ -83,7 +83,7 @@ def test_a_full_disk_leaves_the_old_tables_whole(lab):
     run = lab.run(tournament())
     before = {path: path.read_bytes() for path in run.folder.iterdir()}
     assert (
-        "games.csv" in lab.call("report", "run", status=1, preexec_fn=file_size_limit(3000)).stderr
+        "Make room" in lab.call("report", "run", status=1, preexec_fn=file_size_limit(3000)).stderr
     )
     assert {path: path.read_bytes() for path in run.folder.iterdir()} == before
 
@@ -156,17 +156,6 @@ def test_a_newer_format_is_refused(lab):
         assert "format 99" in lab.refuse(*command)
 
 
-def test_a_changed_build_needs_consent_which_is_recorded(lab):
-    run = lab.run(tournament())
-    assert run.summary["changed_build"] is False
-    run.sql("UPDATE stages SET signature = 12345")
-    longer = tournament(games_per_pairing=22)
-    assert "--allow-changed-build" in lab.refuse_run(longer)
-    lab.run(longer, "run", "--allow-changed-build")
-    assert lab.run(longer).summary["changed_build"] is True
-    assert "12345" in run.text("summary.md")
-
-
 @pytest.mark.parametrize("name", ["games.csv", "summary.md", "run.sqlite"])
 def test_foreign_results_are_never_overwritten(lab, name):
     lab.write("the work of a whole year\n" * 20, f"run/{name}")
@@ -176,29 +165,3 @@ def test_foreign_results_are_never_overwritten(lab, name):
 def test_other_files_may_share_the_folder(lab):
     lab.write("notes", "run/notes.txt")
     assert lab.run(tournament()).text("notes.txt") == "notes"
-
-
-def test_old_runs_are_kept():
-    assert {"tournament", "tune"} <= {path.name for path in OLD_RUNS}
-
-
-@pytest.mark.parametrize("old", OLD_RUNS, ids=lambda path: f"{path.parent.name}/{path.name}")
-def test_a_run_of_an_earlier_release_opens(lab, old):
-    run = Run(lab.folder / "run")
-    run.folder.mkdir()
-    shutil.copy(old / "run.sqlite", run.folder)
-    summary = lab.json("report", "run")
-    assert summary["complete"] is True
-    expected = Run(old).table("games")
-
-    def as_of_old():  # Later releases may add columns.
-        return [{key: game[key] for key in expected[0]} for game in run.table("games")]
-
-    assert as_of_old() == expected
-    assert expected[3]["first"] in lab.call("replay", "run", 3).stdout
-    config = summary["config"]
-    if "games_per_pairing" in config:
-        config["games_per_pairing"] += 2
-    lab.run(config, "run", "--allow-changed-build")
-    assert as_of_old()[: len(expected)] == expected
-    assert (len(as_of_old()) > len(expected)) == ("games_per_pairing" in config)

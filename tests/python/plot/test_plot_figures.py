@@ -8,7 +8,7 @@ import pytest
 from _pitlab_plot import draw
 from _pitlab_plot.catalogue import KINDS
 from _pitlab_plot.names import Names
-from _pitlab_plot.run import Run
+from _pitlab_plot.run import RunRows
 
 
 def table(folder, name):
@@ -17,7 +17,7 @@ def table(folder, name):
 
 
 def picture(folder, name, rule_sets=None):
-    run = Run(folder)
+    run = RunRows(folder)
     return KINDS[name].draw(run, rule_sets or KINDS[name].rule_sets(run), Names(run.agents))
 
 
@@ -68,7 +68,7 @@ def test_a_response_marks_the_best_and_fades_without_support(played):
         writer.writeheader()
         writer.writerows(rows)
     curve, choices = picture(folder, "response").figure.axes
-    best = Run(folder).summary["best"]
+    best = RunRows(folder).summary["best"]
     assert curve.get_xscale() == "log"
     assert curve.lines[0].get_xdata()[0] == best["exploration"]
     opacity = curve.collections[1].get_colors()[:, 3]
@@ -120,7 +120,7 @@ def test_abridged_names_stay_distinct_and_are_explained():
 
 def test_a_script_draws_one_figure_for_chosen_rule_sets(played, tmp_path):
     folder = played("match")
-    other, chosen = Run(folder).rule_sets
+    other, chosen = RunRows(folder).rule_sets
     caption = draw(folder, "advantage", tmp_path / "v1.0", [chosen], ["svg"])
     assert "first player's score" in caption
     assert [path.name for path in tmp_path.iterdir()] == ["v1.0.svg"]

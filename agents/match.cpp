@@ -1,0 +1,85 @@
+#include <pitlab/agents/match.hpp>
+#include <pitlab/agents/random.hpp>
+#include <pitlab/core/inspector.hpp>
+#include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/stopwatch.hpp>
+
+#include <algorithm>
+
+namespace pitlab::internal {
+
+Match::Match(const AnyGame& game, const AnyState& start, const std::array<Seat, 2>& seats,
+             std::uint64_t chance_seed)
+    : game_(game),
+      start_(start),
+      state_(start),
+      seats_(seats),
+      chance_(chance_seed),
+      mover_(game.mover(start)),
+      legal_(game.legal_moves(start)) {
+  moves_.reserve(128);
+}
+
+MatchResult Match::result() const {
+  if (forfeit_) return {2 - seat_of(mover_), Ending::kByForfeit, "forfeit_" + *forfeit_};
+  const Outcome outcome = game_.outcome(state_);
+  return {outcome.winner,
+          game_.inspector().ended_at_round_limit(state_) ? Ending::kByRoundLimit : Ending::kByRules,
+          std::string(outcome.end)};
+}
+
+void Match::step() {
+  if (mover_ == Mover::kChance) return play(game_.random_move(state_, chance_));
+  if (legal_.size() == 1) return play(legal_[0]);
+  Effort& effort = effort_[seat_of(mover_)];
+  try {
+    const Stopwatch clock;
+    const Decision decision = ask(seats_[seat_of(mover_)]);
+    effort.nanoseconds += clock.nanoseconds();
+    throw_if_stopped();
+    ++effort.moves;
+    effort.nodes += static_cast<std::int64_t>(decision.nodes);
+    effort.depth += decision.depth;
+    if (!legal_.contains(decision.move)) throw Forfeit("illegal_move");
+    if (decision.value || decision.depth != 0 || decision.nodes != 0) {
+      thoughts_.push_back(
+          {static_cast<int>(moves_.size()), decision.value, decision.depth, decision.nodes});
+    }
+    play(decision.move);
+  } catch (const Forfeit& forfeit) {
+    throw_if_stopped();  // The signal that stops this program may be what killed the engine.
+    forfeit_ = forfeit.what();
+  }
+}
+
+void Match::finish() {
+  auto* first = dynamic_cast<RandomAgent*>(seats_[0].agent);
+  auto* second = dynamic_cast<RandomAgent*>(seats_[1].agent);
+  if (first == nullptr || second == nullptr || first == second) {
+    while (mover() != Mover::kNobody) step();
+    return;
+  }
+  // Asking for a random move costs more than making it, so the game's own loop plays these.
+  const Stopwatch clock;
+  std::array sources{first->rng, second->rng, chance_};
+  const std::array<int, 2> chosen = game_.inspector().play_randomly(state_, sources, moves_);
+  std::tie(first->rng, second->rng, chance_) = std::tie(sources[0], sources[1], sources[2]);
+  mover_ = Mover::kNobody;
+  const std::int64_t each = clock.nanoseconds() / std::max(chosen[0] + chosen[1], 1);
+  for (int seat = 0; seat < 2; ++seat) {
+    effort_[seat].moves += chosen[seat];
+    effort_[seat].nanoseconds += each * chosen[seat];
+  }
+}
+
+void Match::rewind(std::size_t plies) {
+  const std::vector<Move> played = std::exchange(moves_, {});
+  std::erase_if(thoughts_, [&](const Thought& t) { return std::cmp_greater_equal(t.ply, plies); });
+  forfeit_.reset();
+  state_ = start_;
+  mover_ = game_.mover(state_);
+  legal_ = game_.legal_moves(state_);
+  for (const Move move : std::span(played).first(plies)) play(move);
+}
+
+}  // namespace pitlab::internal

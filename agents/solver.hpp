@@ -1,0 +1,58 @@
+// Exact values. docs/extending.md shows how to give a game a solver.
+#pragma once
+
+#include <pitlab/core/any_game.hpp>
+#include <pitlab/core/playout.hpp>
+
+namespace pitlab {
+
+struct SolverLimits {
+  std::size_t memory_mb = 1024;
+  std::uint64_t nodes = 20'000'000;  // For a search that may not reach an answer.
+};
+
+// `value` takes a position in which a player is to move, and gives the first player's final margin
+// under perfect play: 1, 0 or -1 in a game without margins. It returns an int, or a
+// std::optional<int> if it cannot always tell.
+template <class S, class G>
+concept SolverFor = std::constructible_from<S, const G&, const SolverLimits&> &&
+    requires(S& solver, const typename SearchRules<G>::State& state) {
+  { solver.value(state) } -> std::convertible_to<std::optional<int>>;
+};
+
+namespace internal {
+
+// Values are missing where the solver could not tell.
+struct Solution {
+  struct MoveValue {
+    Move move;
+    std::optional<int> value;
+    std::optional<int> distance{};
+  };
+
+  std::optional<int> value;
+  std::optional<int> distance;  // Plies to the next capture, from an endgame table.
+  std::vector<MoveValue> moves;
+  std::vector<Move> line;
+  std::uint64_t nodes = 0;
+  bool from_tables = false;
+  std::string note;
+};
+
+// Every method takes a position in which a player is to move. In a match, values are the round's.
+class Solver {
+ public:
+  virtual ~Solver() = default;
+
+  virtual Solution solve(const AnyState& state) = 0;
+  // These three use no search that might fail to reach an answer.
+  virtual std::optional<int> value(const AnyState& state) = 0;
+  virtual std::optional<int> value_after(const AnyState& state, Move move) = 0;
+  // Whether the move keeps the position's value, which is given.
+  virtual bool keeps(const AnyState& state, Move move, int value) = 0;
+  // Searched since it was made.
+  [[nodiscard]] virtual std::uint64_t nodes() const = 0;
+};
+
+}  // namespace internal
+}  // namespace pitlab

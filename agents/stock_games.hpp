@@ -1,0 +1,30 @@
+// Internal. The games that come with pitlab. Each is added by the function in
+// agents/GAME/module.cpp.
+#pragma once
+
+#include <pitlab/agents/registry.hpp>
+#include <pitlab/core/choko/choko.hpp>
+#include <pitlab/core/jimafesosh/jimafesosh.hpp>
+#include <pitlab/core/kalah/kalah.hpp>
+
+#include <tuple>
+
+namespace pitlab::internal {
+
+void add_jimafesosh(Registry& registry);
+void add_choko(Registry& registry);
+void add_kalah(Registry& registry);
+
+template <Game G>
+struct StockGame {
+  using Type = G;
+  void (*add)(Registry&);
+};
+
+inline constexpr std::tuple kStockGames{
+    StockGame<Jimafesosh>{add_jimafesosh},
+    StockGame<Choko>{add_choko},
+    StockGame<Kalah>{add_kalah},
+};
+
+}  // namespace pitlab::internal

@@ -1,0 +1,95 @@
+#include <pitlab/agents/ugi/engine_lines.hpp>
+#include <pitlab/core/errors.hpp>
+#include <pitlab/core/text.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace pitlab::internal {
+
+std::optional<EngineOption> EngineOption::parse(std::string_view line) {
+  const auto tokens = words(line);
+  if (tokens.size() < 3 || tokens[0] != "option" || tokens[1] != "name") return {};
+  // Each keyword with the words after it. A name ends only at `type`, and may hold the others.
+  Settings fields{{"name", std::string(tokens[2])}};
+  for (const std::string_view token : std::span(tokens).subspan(3)) {
+    const bool keyword = fields.size() == 1 ? token == "type"
+                                            : token == "default" || token == "min" ||
+                                                  token == "max" || token == "var";
+    if (keyword) {
+      fields.emplace_back(token, "");
+    } else {
+      fields.back().second.append(fields.back().second.empty() ? "" : " ").append(token);
+    }
+  }
+  EngineOption declared;
+  Option& option = declared.option_ = Option::unset(fields[0].second, Option::Kind::kText, "");
+  option.min = -0x1p63;
+  option.max = 0x1p64;
+  for (const auto& [key, text] : fields) {
+    if (key == "min") option.min = parse_number(text).value_or(option.min);
+    if (key == "max") option.max = parse_number(text).value_or(option.max);
+    if (key == "var") option.choices.push_back(text);
+  }
+  const std::string type = fields.size() > 1 ? lower(fields[1].second) : "";
+  if (type == "spin") option.kind = Option::Kind::kInteger;
+  if (type == "check") option.kind = Option::Kind::kBoolean;
+  if (type == "combo" && !option.choices.empty()) option.kind = Option::Kind::kChoice;
+  declared.button_ = type == "button";
+  return declared;
+}
+
+std::string EngineOption::spelling(const std::string& value) const {
+  if (option_.kind == Option::Kind::kChoice) {
+    auto found = std::ranges::find(option_.choices, value);
+    if (found == option_.choices.end())
+      found = std::ranges::find(option_.choices, lower(value), lower);
+    if (found != option_.choices.end()) return *found;
+    throw InputError(fmt::format("{} must be {}, not {}", name(), option_.range(), quote(value)));
+  }
+  const std::string canonical = option_.canonical(value);
+  // Plain digits may be more than a real number holds.
+  return value.size() > 15 && value.find_first_not_of("-0123456789") == std::string::npos
+             ? value
+             : canonical;
+}
+
+std::string EngineOption::command(const std::string& value) const {
+  if (button_) return lower(value) == "false" ? "" : "setoption name " + name();
+  return fmt::format("setoption name {} value {}", name(), spelling(value));
+}
+
+std::string EngineOption::seed_command(std::uint64_t seed) const {
+  // Thirty-one bits fit any engine's integer.
+  auto value = static_cast<double>(seed >> 33);
+  const double least = std::ceil(option_.min);
+  const double most = std::floor(option_.max);
+  if (button_ || least > most || option_.kind == Option::Kind::kBoolean ||
+      option_.kind == Option::Kind::kChoice)
+    return {};
+  if (value < least || value > most) value = least + std::fmod(value, most - least + 1);
+  return fmt::format("setoption name {} value {:.0f}", name(), value);
+}
+
+bool read_search_line(const AnyGame& game, const AnyState& state, std::string_view line,
+                      Decision& decision) {
+  const auto tokens = words(line);
+  if (!tokens.empty() && tokens[0] == "bestmove") {
+    decision.move = game.parse_move(state, tokens.size() > 1 ? tokens[1] : "");
+    return true;
+  }
+  for (std::size_t i = 1; i + 1 < tokens.size() && tokens[0] == "info" && tokens[i] != "string";
+       ++i) {
+    const auto number = parse_number(tokens[i + 1]);
+    const double count = std::clamp(number.value_or(0), 0.0, 1e15);
+    if (tokens[i - 1] == "score" && tokens[i] == "cp") decision.value = number;
+    if (tokens[i] == "nodes") decision.nodes = static_cast<std::uint64_t>(count);
+    if (tokens[i] == "depth") decision.depth = static_cast<int>(std::min(count, 1e6));
+  }
+  return false;
+}
+
+}  // namespace pitlab::internal

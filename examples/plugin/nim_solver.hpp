@@ -1,0 +1,16 @@
+// The player to move loses just when the heap is a multiple of four.
+#pragma once
+
+#include <pitlab/agents/solver.hpp>
+
+#include "nim.hpp"
+
+class NimSolver {
+ public:
+  NimSolver(const Nim& /*game*/, const pitlab::SolverLimits& /*limits*/) {}
+
+  // For the first player.
+  static int value(const Nim::State& state) {
+    return sign_of(state.side) * (state.stones % 4 == 0 ? -1 : 1);
+  }
+};

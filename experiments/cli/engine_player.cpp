@@ -1,0 +1,83 @@
+#include <pitlab/core/errors.hpp>
+#include <pitlab/core/interrupt.hpp>
+#include <pitlab/experiments/cli/engine_player.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pitlab::internal {
+namespace {
+
+// What has no budget of its own, such as a solver, may take this share of a move's time.
+constexpr double kShareBeforeFallback = 0.6;
+
+void deduct_time_spent(Turn& turn, const Stopwatch& clock) {
+  if (turn.budget && turn.budget->time_ms > 0)
+    turn.budget->time_ms = std::max(turn.budget->time_ms - 1000 * clock.seconds(), 0.001);
+}
+
+}  // namespace
+
+void EnginePlayer::set_option(const std::string& key, const std::string& value) {
+  spec_.set(key, value);
+  agent_.reset();
+}
+
+void EnginePlayer::set_seed(std::uint64_t seed) {
+  seed_ = seed;
+  games_ = 0;
+  new_game_ = true;
+}
+
+void EnginePlayer::prepare() {
+  if (agent_) return;
+  agent_ = registry_.make_agent(game_, spec_);
+  budget_replaced_ = false;
+  new_game_ = true;
+}
+
+Decision EnginePlayer::decide(Turn turn, const Stopwatch& clock) {
+  const double patience = turn.budget ? kShareBeforeFallback * turn.budget->time_ms / 1000 : 0;
+  std::optional<StopCondition> late;
+  if (patience > 0) late.emplace([&] { return clock.seconds() >= patience; });
+  if (!turn.budget && budget_replaced_) agent_.reset();
+  prepare();
+  if (std::ranges::any_of(registry_.describe_agent(spec_.name, game_.name()).options,
+                          &Option::is_budget))
+    late.reset();
+  if (std::exchange(new_game_, false)) agent_->new_game(combine(seed_, games_++));
+  deduct_time_spent(turn, clock);
+  if (turn.budget) agent_->set_budget(*turn.budget);
+  budget_replaced_ = turn.budget.has_value();
+  return agent_->choose(turn);
+}
+
+Decision EnginePlayer::fall_back(Turn turn, const Stopwatch& clock) const {
+  const auto search = registry_.make_agent(
+      game_,
+      Spec::parse(registry_.plays("alphabeta", game_.name()) ? "alphabeta:table_mb=1" : "random"));
+  search->new_game(seed_);
+  deduct_time_spent(turn, clock);
+  return search->choose(turn);
+}
+
+std::string EnginePlayer::answer(Turn turn, const Stopwatch& clock) {
+  std::string remark;
+  Decision decision;
+  try {
+    decision = decide(turn, clock);
+  } catch (const Interrupted&) {
+    remark = fmt::format(
+        "info string {} had no answer in time, so a plain search chose this move\n", spec_.name);
+    decision = fall_back(turn, clock);
+  } catch (const std::exception& error) {
+    return fmt::format("info string error: {}\nbestmove none\n", error.what());
+  }
+  return fmt::format("{}info depth {} nodes {} time {:.0f}{}\nbestmove {}\n", remark,
+                     decision.depth, decision.nodes, 1000 * clock.seconds(),
+                     decision.line.empty() ? "" : " pv " + game_.moves_text(decision.line),
+                     game_.move_text(decision.move));
+}
+
+}  // namespace pitlab::internal

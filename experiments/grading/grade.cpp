@@ -1,0 +1,134 @@
+#include <pitlab/core/progress.hpp>
+#include <pitlab/experiments/grading/grade.hpp>
+#include <pitlab/experiments/json.hpp>
+#include <pitlab/experiments/measures/blocks.hpp>
+#include <pitlab/experiments/results/tally.hpp>
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace pitlab::internal {
+namespace {
+
+// One player's, in one game.
+struct Marks {
+  int moves = 0;
+  int best = 0;
+  int loss = 0;
+  int blunders = 0;
+};
+
+struct Grades {
+  Average best;
+  Average loss;
+  BlockSum blunders;
+  std::unordered_set<std::size_t> samples;
+};
+
+// By rule set and agent.
+using GradeBook = std::map<std::pair<std::size_t, std::string>, Grades>;
+
+// Only the moves that an agent chose count: not the opening's, and not forced ones.
+std::array<Marks, 2> mark_game(const GameRecord& record, const Replay& replay, Solver& solver) {
+  std::array<Marks, 2> marks;
+  const std::vector<AnyState> positions = replay.positions();
+  for (int ply = record.opening_plies; ply < record.plies; ++ply) {
+    const TracedPly& traced = replay.trace.plies[ply];
+    const auto before =
+        is_player(traced.mover) && traced.choices > 1 ? solver.value(positions[ply]) : std::nullopt;
+    if (!before) continue;
+    const int after = solver.value_after(positions[ply], replay.moves[ply]).value();
+    Marks& own = marks[seat_of(traced.mover)];
+    ++own.moves;
+    own.best += static_cast<int>(after == *before);
+    own.loss += sign_of(traced.mover) * (*before - after);
+    own.blunders += static_cast<int>(winner_by(after) != winner_by(*before));
+  }
+  return marks;
+}
+
+GradeBook grade_group(StoredRun& run, Tally& tally, std::int64_t games, SolverPool& solvers) {
+  GradeBook book;
+  Progress progress("grade", "games", games);
+  run.scan_replays(games, [&](std::span<const GameRecord> records,
+                              std::span<const Replay> replays) {
+    // Rule set by rule set, so that solvers keep what they have learnt.
+    std::vector<std::pair<std::size_t, std::size_t>> order;
+    for (std::size_t i = 0; i < records.size() && records[i].id < games; ++i) {
+      const std::size_t rule_set = run.rule_set_of(records[i]);
+      if (rule_set >= tally.first_rule_set() && rule_set < tally.end_rule_set())
+        order.emplace_back(rule_set, i);
+    }
+    std::ranges::sort(order);
+    std::vector<std::array<Marks, 2>> marks(order.size());
+    parallel_for(order.size(), [&](std::size_t at, int thread) {
+      const auto [rule_set, i] = order[at];
+      marks[at] = mark_game(records[i], replays[i], solvers.get(thread, run.game(rule_set)));
+      if (thread == 0) progress.update(records[0].id + static_cast<std::int64_t>(at));
+    });
+    for (std::size_t at = 0; at < order.size(); ++at) {
+      const GameRecord& record = records[order[at].second];
+      const auto key = tally.key_of(record);
+      const std::size_t sample = tally.sample_of(record, key);
+      const Source source{record.id, static_cast<int>(sample % kBlocks)};
+      for (int seat = 0; seat < 2; ++seat) {
+        const Marks& own = marks[at][seat];
+        if (own.moves == 0) continue;
+        Grades& grades =
+            book[{order[at].first,
+                  std::string(!key && seat == record.id % 2 ? "trials" : record.players[seat])}];
+        grades.best.add(source, own.best, own.moves);
+        grades.loss.add(source, own.loss, own.moves);
+        grades.blunders.add(source, own.blunders);
+        grades.samples.insert(sample);
+      }
+    }
+  });
+  return book;
+}
+
+Row grade_row(const Row& names, const Grades& grades) {
+  const auto samples = static_cast<double>(grades.samples.size());
+  return {names,
+          {"games", grades.best.cases.games()},
+          {"moves", grades.best.cases.count()},
+          {"best_moves", grades.best.sum.count()},
+          {"best_share", grades.best.share(samples)},
+          {"loss_per_move", grades.loss.size(samples)},
+          {"blunders", grades.blunders.count()}};
+}
+
+}  // namespace
+
+Summary grade_run(StoredRun& run, const Plan& plan, std::int64_t most_games, SolverPool& solvers,
+                  Report& report) {
+  const auto names = [&](const GradeBook::key_type& key) -> Row {
+    return {{"game", run.config().games[key.first]}, {"agent", key.second}};
+  };
+  Tally tally(run, plan);
+  run.scan_pairs(most_games + most_games % 2, [&](const GamePair& pair) {
+    tally.add(pair);
+    return true;
+  });
+  report.declare("grades", grade_row(names({}), {}));
+  Json rows = Json::array();
+  Table shown;
+  do {
+    for (const auto& [key, grades] : grade_group(run, tally, tally.games(), solvers)) {
+      const Row row = grade_row(names(key), grades);
+      report.add("grades", row);
+      rows.push_back(row_json(row));
+      const auto samples = static_cast<double>(grades.samples.size());
+      shown.push_back({names(key),
+                       {"moves", grades.best.cases.count()},
+                       {"best moves", percent_text(grades.best.share(samples))},
+                       {"lost a move", amount_text(grades.loss.size(samples), 3)},
+                       {"blunders", grades.blunders.count()}});
+    }
+  } while (tally.next_group());
+  return {
+      shown.empty() ? "No move of these games is within the solver's reach.\n" : plain_text(shown),
+      json_text({{"grades", rows}}) + '\n'};
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,15 @@
+// Internal. Marks a run's moves against perfect play.
+#pragma once
+
+#include <pitlab/experiments/grading/solver_pool.hpp>
+#include <pitlab/experiments/runner/plan.hpp>
+#include <pitlab/experiments/store/stored_run.hpp>
+#include <pitlab/experiments/tables/report.hpp>
+
+namespace pitlab::internal {
+
+// Grades the first `most_games` games, and adds grades.csv to the report.
+Summary grade_run(StoredRun& run, const Plan& plan, std::int64_t most_games, SolverPool& solvers,
+                  Report& report);
+
+}  // namespace pitlab::internal

@@ -1,0 +1,18 @@
+#include <pitlab/experiments/kind.hpp>
+
+namespace pitlab::internal {
+
+void Reporter::present(const Tally& /*tally*/, const Measures& measures) {
+  std::optional<std::size_t> last;
+  for (const Fairness& pairing : measures.pairings) {
+    if (!pairing.limit_bound() || std::exchange(last, pairing.key.game) == pairing.key.game)
+      continue;
+    report_.find(
+        config_.games[pairing.key.game],
+        "The first-player figures are no verdict on fairness: over 5% of a pairing's matches "
+        "ended at the round limit, which favours whoever starts the last round. advantage.csv "
+        "has round one, and markov.csv the match without a limit.");
+  }
+}
+
+}  // namespace pitlab::internal

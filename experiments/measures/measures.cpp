@@ -1,0 +1,104 @@
+#include <pitlab/core/parallel.hpp>
+#include <pitlab/experiments/measures/measures.hpp>
+#include <pitlab/experiments/measures/round_statistics.hpp>
+
+#include <fmt/format.h>
+
+namespace pitlab::internal {
+namespace {
+
+// Each takes about half a megabyte.
+constexpr std::size_t kMostPairings = 1000;
+
+struct PairingMeasures {
+  explicit PairingMeasures(const AnyGame& game) : games(game), rounds(game.inspector()) {}
+
+  GameStatistics games;
+  RoundStatistics rounds;
+};
+
+CsvWriter& add_round(CsvWriter& table, std::int64_t id, const RoundRecord& round) {
+  return table.add("id", id)
+      .add("round", round.number)
+      .add("starter", round.starter)
+      .add("owned", round.owned)
+      .add("captured1", round.captured1)
+      .add("captured2", round.captured2)
+      .add("margin", round.margin())
+      .add("end", round.end);
+}
+
+// Where a game is counted, if anywhere.
+using Place = std::pair<PairingMeasures*, Source>;
+
+// Three jobs that share nothing, each of which needs the games in order.
+void add_batch(std::span<const GameRecord> records, std::span<const Replay> replays,
+               const std::vector<Place>& places, CsvWriter& rounds) {
+  parallel_for(3, [&](std::size_t job, int /*thread*/) {
+    for (std::size_t i = 0; i < records.size(); ++i) {
+      const auto [pairing, source] = places[i];
+      if (job == 0 && pairing != nullptr) pairing->games.add(source, records[i], replays[i]);
+      if (job == 1 && pairing != nullptr) pairing->rounds.add(source, records[i], replays[i].trace);
+      if (job != 2) continue;
+      for (const RoundRecord& round : replays[i].trace.rounds)
+        add_round(rounds, records[i].id, round).end_row();
+    }
+  });
+}
+
+std::map<PairingKey, PairingMeasures> replay_all(StoredRun& run, Tally& tally, bool by_pairing,
+                                                 CsvWriter& rounds) {
+  std::map<PairingKey, PairingMeasures> pairings;
+  std::vector<Place> places;
+  run.scan_replays(
+      tally.games(), [&](std::span<const GameRecord> records, std::span<const Replay> replays) {
+        places.assign(records.size(), {});
+        for (std::size_t i = 0; by_pairing && i < records.size(); i += 2) {
+          const auto key = tally.key_of(records[i]);
+          if (!key || replays[i].game == nullptr) continue;
+          PairingMeasures* pairing = &pairings.try_emplace(*key, *replays[i].game).first->second;
+          for (const std::size_t game : {i, i + 1})
+            places[game] = {pairing,
+                            {records[game].id,
+                             static_cast<int>(tally.sample_of(records[game], key) % kBlocks)}};
+        }
+        add_batch(records, replays, places, rounds);
+      });
+  return pairings;
+}
+
+}  // namespace
+
+Measures measure(StoredRun& run, const Plan& plan, Tally& tally,
+                 const std::vector<ExactValues>& exact, Report& report) {
+  const bool by_pairing = plan.pairings_per_rule_set() * run.games().size() <= kMostPairings;
+  if (!by_pairing) {
+    report.warnings.push_back(fmt::format(
+        "the analysis tables are written for at most {} pairings, and so not for this run.",
+        kMostPairings));
+  }
+  add_round(report.table("rounds"), 0, {}).end_example();
+  Measures measures;
+  for (auto& [key, measured] : replay_all(run, tally, by_pairing, report.table("rounds"))) {
+    const PairingTally& pairing = tally.pairings().at(key);
+    const int max_rounds = run.game(key.game).inspector().max_rounds();
+    Fairness& fairness =
+        measures.pairings.emplace_back(Fairness{key, pairing.results.first_player_score()});
+    const double samples = fairness.score.samples;
+    if (max_rounds > 0) fairness.round_one = measured.rounds.round_one_score(samples);
+    if (max_rounds > 1) {
+      fairness.share_decided_by_limit = static_cast<double>(pairing.decided_by_limit) /
+                                        static_cast<double>(pairing.results.games());
+    }
+    const RowContext context{tally.names(key), samples, exact[key.game], report};
+    measured.games.write(context);
+    measured.rounds.write(context);
+    auto& remarks = measures.remarks.emplace_back(measured.rounds.findings(samples));
+    std::ranges::move(measured.games.findings(samples), std::back_inserter(remarks));
+  }
+  report_advantage(tally, measures.pairings, exact, report);
+  measures.differences = report_rule_differences(run.games(), tally, measures.pairings, report);
+  return measures;
+}
+
+}  // namespace pitlab::internal

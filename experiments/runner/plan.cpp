@@ -1,0 +1,56 @@
+#include <pitlab/agents/zeroed_array.hpp>
+#include <pitlab/core/errors.hpp>
+#include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/text.hpp>
+#include <pitlab/experiments/config/openings.hpp>
+#include <pitlab/experiments/runner/executor.hpp>
+#include <pitlab/experiments/store/replay.hpp>
+
+#include <fmt/format.h>
+
+namespace pitlab::internal {
+
+void Plan::play(Executor& executor) const { executor.play(0, games()); }
+
+void Experiment::start_each_agent() const {
+  const PageRecycler recycler;
+  const std::vector<AgentPointer> agents = plan->agents_to_check();
+  for (const auto& game : games) {
+    for (const AgentPointer& agent : agents) {
+      throw_if_stopped();
+      try {
+        const auto started = registry.make_agent(*game, agent->spec);
+      } catch (const InputError& error) {
+        throw InputError(fmt::format("agent {}: {}", quote(agent->label), error.what()));
+      }
+    }
+  }
+}
+
+void check_old_games(Store& store, const Config& config, const GameList& games, const Plan& plan) {
+  // Builds before release 1.0.0, which had other signatures, drew some openings differently.
+  const bool same_openings = std::ranges::all_of(
+      store.archive().stages(), [](const Stage& stage) { return stage.signature == 59378; });
+  store.archive().check_old_game = [&, same_openings](const GameRecord& record) {
+    const auto require = [](bool holds, const char* what) {
+      if (!holds) throw std::runtime_error(fmt::format("the {} not as the config has them", what));
+    };
+    require(record.id >= 0 && record.id < plan.games(), "ids are");
+    const auto note = plan.note_of(record.id / 2);
+    const Pairing pairing = plan.pairing(record.id / 2, note ? store.note(*note).value_or("") : "");
+    require(record.game == config.games[pairing.rule_set], "rules are");
+    require(record.players[record.id % 2] == pairing.one->label &&
+                record.players[1 - record.id % 2] == pairing.other->label,
+            "players are");
+    Replay replay;
+    replay.load(games[pairing.rule_set].get(), record);
+    if (replay.game == nullptr || !same_openings) return;
+    const Opening opening = opening_at(config, *replay.game, pairing.opening);
+    replay.moves.resize(opening.moves.size());
+    require(record.start == opening.start && record.opening_key == opening.key &&
+                record.opening_plies == std::ssize(opening.moves) && replay.moves == opening.moves,
+            "opening moves are");
+  };
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,234 @@
+#include <pitlab/core/errors.hpp>
+#include <pitlab/core/text.hpp>
+#include <pitlab/experiments/store/archive.hpp>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+namespace pitlab::internal {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::int64_t kApplicationId = 0x7069746c;  // "pitl"
+
+constexpr const char* kTables = R"(
+CREATE TABLE stages (id INTEGER PRIMARY KEY, config TEXT, version TEXT, signature INTEGER,
+  signatures TEXT, started TEXT, checksum INTEGER);
+CREATE TABLE seal (token INTEGER, stages INTEGER, games INTEGER, notes INTEGER, checksum INTEGER);
+CREATE TABLE notes (id INTEGER PRIMARY KEY, note TEXT, checksum INTEGER);
+CREATE TABLE games (id INTEGER PRIMARY KEY, half_points INTEGER, record BLOB, checksum INTEGER);
+)";
+
+// Words, in turn a name and its signature, after one that says that there is a list at all.
+std::string signatures_text(const Stage& stage) {
+  std::string text = stage.signatures ? "signed" : "";
+  for (const auto& [name, value] : stage.signatures.value_or(Signatures()))
+    text += fmt::format(" {} {}", name, value);
+  return text;
+}
+
+std::uint64_t stage_checksum(std::int64_t id, const Stage& stage) {
+  std::uint64_t sum = checksum_of(stage.config, combine(id, stage.signature));
+  for (const std::string& text : {stage.version, signatures_text(stage), stage.started})
+    sum = checksum_of(text, sum);
+  return sum;
+}
+
+// Otherwise a power cut could leave the new name on a file without its content.
+void secure_draft(const fs::path& path) {
+  const int descriptor = ::open(draft_of(path).c_str(), O_WRONLY | O_CLOEXEC);
+  const bool safe = descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL);
+  if (close(descriptor) != 0 || !safe) fail_to_write(path);
+  if (std::error_code ignored; fs::exists(path))
+    fs::permissions(draft_of(path), fs::status(path).permissions(), ignored);
+}
+
+}  // namespace
+
+void remove_old_log(const fs::path& archive) {
+  for (const char* suffix : {"-wal", "-shm", "-journal"}) fs::remove(fs::path(archive) += suffix);
+}
+
+void Archive::absorb_old_log() {
+  if (copy_) {
+    database_->execute("PRAGMA wal_checkpoint(TRUNCATE)");
+    fs::copy_file(*copy_ / std::string(kArchiveName), draft_of(path_),
+                  fs::copy_options::overwrite_existing);
+    secure_draft(path_);
+    fs::rename(draft_of(path_), path_);
+  }
+  remove_old_log(path_);
+}
+
+Archive::Archive(fs::path path) : path_(std::move(path)) {
+  open();
+  if (database_->integer("SELECT count(*) FROM sqlite_master") == 0 && format_ == 0) return;
+  if (database_->integer("PRAGMA application_id") != kApplicationId || format_ < 1)
+    throw InputError(path_.string() + " is damaged, or is not a pitlab run");
+  if (format_ > kFormat) {
+    throw InputError(fmt::format(
+        "{} has format {}, which is newer than this pitlab's {}; upgrade pitlab. If no newer one "
+        "wrote it, it is damaged",
+        path_.string(), format_, kFormat));
+  }
+  read_stages();
+  if (format_ == 1) {
+    seal_.token = combine(size_, fs::last_write_time(path_).time_since_epoch().count());
+    return;
+  }
+  std::uint64_t checksum = 0;
+  if (Statement row(*database_, "SELECT * FROM seal"); row.step())
+    row.read(seal_.token, seal_.stages, seal_.unbroken[0], seal_.unbroken[1], checksum);
+  if (checksum != seal_.checksum()) throw Damage(path_, "its seal fails its checksum");
+  if (seal_.stages != std::ssize(stages_)) throw Damage(path_, "a config is missing");
+}
+
+void Archive::open() {
+  size_ = fs::file_size(path_);
+  database_.emplace(path_, Database::Access::kRead, path_);
+  const auto read_format = [&] {
+    format_ = static_cast<int>(database_->integer("PRAGMA user_version"));
+  };
+  const auto beside = [&](const char* suffix) { return fs::path(path_) += suffix; };
+  const bool has_log = fs::exists(beside("-wal")) || fs::exists(beside("-journal"));
+  try {
+    read_format();
+  } catch (const Damage&) {
+    if (!has_log) throw;  // With its log, the file may be whole.
+  }
+  if (format_ >= 2 || !has_log) return;
+  // Format 1 kept its latest games in SQLite's log, which cannot be read without writing.
+  copy_.emplace();
+  for (const char* suffix : {"", "-wal", "-journal"}) {
+    if (!fs::exists(beside(suffix))) continue;
+    const fs::path copy = *copy_ / (std::string(kArchiveName) + suffix);
+    fs::copy_file(beside(suffix), copy);
+    fs::permissions(copy, fs::perms::owner_write, fs::perm_options::add);
+    size_ += fs::file_size(copy);
+  }
+  database_.emplace(*copy_ / std::string(kArchiveName), Database::Access::kPrivate, path_);
+  read_format();
+}
+
+void Archive::read_stages() {
+  for (Statement rows(*database_, fmt::format("SELECT config, version, signature, started, {} FROM "
+                                              "stages ORDER BY id",
+                                              format_ == 1 ? "'', 0" : "signatures, checksum"));
+       rows.step();) {
+    Stage& stage = stages_.emplace_back();
+    std::string_view signatures;
+    std::uint64_t checksum = 0;
+    rows.read(stage.config, stage.version, stage.signature, stage.started, signatures, checksum);
+    const auto parts = words(signatures);
+    if (!parts.empty()) stage.signatures.emplace();
+    for (std::size_t i = 2; i < parts.size(); i += 2)
+      stage.signatures->emplace(parts[i - 1], parts[i]);
+    if (format_ > 1 && checksum != stage_checksum(std::ssize(stages_), stage))
+      throw Damage(path_, "a config fails its checksum");
+  }
+  if (stages_.empty()) throw Damage(path_, "its config is missing");
+}
+
+void Archive::check_structure() {
+  if (!copy_ && size_ % database_->integer("PRAGMA page_size") != 0)
+    throw Damage(path_, "it has been cut short");
+  database_->check_structure();
+}
+
+std::int64_t Archive::id_bound(Series series) {
+  constexpr int kLeastBytes = 8;
+  const auto most = static_cast<std::int64_t>(size_ / kLeastBytes);
+  // Only games that finished out of turn lie beyond the unbroken ones.
+  return format_ == 1 ? most : std::min(most, seal_.unbroken[static_cast<int>(series)] + 100'000);
+}
+
+void Archive::scan(Series series, std::int64_t begin, const Visitor& visit) {
+  if (format_ == 1) return scan_format_1(series, begin, visit);
+  const bool games = series == Series::kGames;
+  Statement rows(*database_,
+                 fmt::format("SELECT id, {}, checksum FROM {} WHERE id >= ? ORDER BY id",
+                             games ? "half_points, record" : "0, note", games ? "games" : "notes"));
+  rows.bind(begin);
+  for (Entry entry; rows.step(); begin = entry.id + 1) {
+    rows.read(entry.id, entry.half_points, entry.bytes, entry.checksum);
+    if (entry.id < begin || entry.checksum != entry.right_checksum())
+      throw Damage(path_, fmt::format("{} {} fails its checksum", games ? "game" : "note", begin));
+    if (!visit(entry)) return;
+  }
+}
+
+ArchiveDraft::ArchiveDraft(fs::path path, const Archive* base) : path_(std::move(path)) {
+  const fs::path draft = draft_of(path_);
+  std::error_code error;
+  fs::remove(draft, error);
+  try {
+    if (base != nullptr && !fs::copy_file(base->path(), draft, error)) {
+      errno = error.value();
+      fail_to_write(path_);
+    }
+    database_.emplace(draft, Database::Access::kPrivate, path_);
+    database_->execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN");
+    if (base != nullptr) {
+      seal_ = base->seal();
+    } else {
+      database_->execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {};{}",
+                                     kApplicationId, kFormat, kTables));
+    }
+    inserts_[0].emplace(*database_, "INSERT INTO games VALUES (?,?,?,?)");
+    inserts_[1].emplace(*database_, "INSERT INTO notes VALUES (?,?,?)");
+  } catch (...) {
+    fs::remove(draft, error);
+    throw;
+  }
+}
+
+ArchiveDraft::~ArchiveDraft() {
+  if (!path_.empty()) unlink(draft_of(path_).c_str());
+}
+
+void ArchiveDraft::add(const Stage& stage) {
+  const std::uint64_t checksum = stage_checksum(++seal_.stages, stage);
+  const std::string signatures = signatures_text(stage);
+  Statement(*database_, "INSERT INTO stages VALUES (?,?,?,?,?,?,?)")
+      .bind(seal_.stages, stage.config, stage.version, stage.signature, signatures, stage.started,
+            checksum)
+      .step();
+  seal_.token = combine(seal_.token, checksum);
+}
+
+void ArchiveDraft::add(Series series, const Entry& entry) {
+  if (series == Series::kGames) {
+    inserts_[0]
+        ->bind(entry.id, entry.half_points, Statement::Blob{entry.bytes}, entry.checksum)
+        .step();
+  } else {
+    inserts_[1]->bind(entry.id, entry.bytes, entry.checksum).step();
+  }
+  seal_.token = combine(seal_.token, entry.checksum);
+}
+
+void ArchiveDraft::discard_games_from(std::int64_t id) {
+  Statement(*database_, "DELETE FROM games WHERE id >= ?").bind(id).step();
+  seal_.token = combine(seal_.token, id);
+}
+
+void ArchiveDraft::seal(const std::array<std::int64_t, 2>& unbroken) {
+  seal_.unbroken = unbroken;
+  database_->execute("DELETE FROM seal");
+  Statement(*database_, "INSERT INTO seal VALUES (?,?,?,?,?)")
+      .bind(seal_.token, seal_.stages, unbroken[0], unbroken[1], seal_.checksum())
+      .step();
+  database_->execute("COMMIT");
+  for (auto& insert : inserts_) insert.reset();
+  database_.reset();
+  secure_draft(path_);
+}
+
+void ArchiveDraft::commit() {
+  if (std::rename(draft_of(path_).c_str(), path_.c_str()) != 0) fail_to_write(path_);
+  path_.clear();
+}
+
+}  // namespace pitlab::internal

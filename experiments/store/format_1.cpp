@@ -1,0 +1,51 @@
+// Reads the games and trials of format 1 as entries. This must go on working in every release.
+#include <pitlab/core/errors.hpp>
+#include <pitlab/experiments/store/archive.hpp>
+
+#include <fmt/format.h>
+
+namespace pitlab::internal {
+namespace {
+
+GameRecord read_old_game(Statement& row) {
+  GameRecord game;
+  row.read(game.id, game.game, game.players[0], game.players[1], game.start, game.opening_key,
+           game.opening_plies, game.half_points, game.end, game.plies, game.moves);
+  for (Effort& effort : game.effort)
+    row.read(effort.moves, effort.nanoseconds, effort.nodes, effort.depth);
+  if (game.end == "round_limit") game.ending = Ending::kByRoundLimit;
+  if (game.end.starts_with("forfeit_")) game.ending = Ending::kByForfeit;
+  return game;
+}
+
+}  // namespace
+
+void Archive::scan_format_1(Series series, std::int64_t begin, const Visitor& visit) {
+  const bool games = series == Series::kGames;
+  Statement rows(*database_, fmt::format("SELECT * FROM {} WHERE id >= ? ORDER BY id",
+                                         games ? "games" : "trials"));
+  rows.bind(begin);
+  std::string bytes;
+  for (Entry entry; rows.step(); begin = entry.id + 1) {
+    if (games) {
+      const GameRecord game = read_old_game(rows);
+      try {
+        if (game.half_points < 0 || game.half_points > 2) throw std::range_error("it has no score");
+        if (check_old_game) check_old_game(game);
+      } catch (const Interrupted&) {
+        throw;
+      } catch (const std::exception& error) {
+        throw Damage(path_, fmt::format("in game {}, {}", begin, error.what()));
+      }
+      game.write(bytes);
+      entry = {game.id, game.half_points, bytes};
+    } else {
+      rows.read(entry.id, entry.bytes);
+    }
+    if (entry.id < begin) throw Damage(path_, "its rows are out of order");
+    entry.checksum = entry.right_checksum();
+    if (!visit(entry)) return;
+  }
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,68 @@
+// Internal. What a run has stored since run.sqlite was last replaced: checksummed frames, which are
+// only ever appended. A reader takes those that were whole when it came.
+#pragma once
+
+#include <pitlab/experiments/store/record.hpp>
+
+#include <deque>
+
+namespace pitlab::internal {
+
+inline constexpr std::string_view kJournalName = "run.sqlite-recent";
+
+class Journal {
+ public:
+  struct Frame {
+    std::int64_t begin;
+    std::int64_t end;
+    std::uint64_t offset;
+  };
+
+  // Only opens the file, if there is one. Do this before opening the archive: a journal that has
+  // been replaced meanwhile then adds nothing that the archive lacks.
+  explicit Journal(std::filesystem::path path);
+  ~Journal();
+  Journal(const Journal&) = delete;
+  Journal& operator=(const Journal&) = delete;
+
+  // Finds the frames that continue the archive with this token.
+  void load(std::uint64_t token);
+  // In order of id.
+  [[nodiscard]] const std::deque<Frame>& frames(Series series) const {
+    return frames_[static_cast<int>(series)];
+  }
+  [[nodiscard]] Batch read(const Frame& frame) const;
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+  // Set if the frames ended in a way that no kill explains.
+  [[nodiscard]] const std::optional<Damage>& damage() const { return damage_; }
+
+  // For the run's one writer, when there is no file.
+  void append(Series series, const Batch& batch);
+
+ private:
+  struct Header {
+    std::uint64_t token;
+    std::uint64_t series;
+    std::int64_t begin;
+    std::int64_t end;
+    std::uint64_t size;
+    std::uint64_t content_checksum;
+    std::uint64_t checksum;
+
+    [[nodiscard]] std::uint64_t right_checksum() const;
+  };
+
+  // Nothing at the end of the file. Throws Damage.
+  std::optional<Header> read_frame(std::uint64_t offset, std::string& content) const;
+  bool read_at(std::uint64_t offset, void* bytes, std::size_t count) const;
+  void index(const Header& header);
+
+  std::filesystem::path path_;
+  int descriptor_;
+  std::uint64_t token_ = 0;
+  std::uint64_t size_ = 0;  // Of the whole frames.
+  std::array<std::deque<Frame>, 2> frames_;
+  std::optional<Damage> damage_;
+};
+
+}  // namespace pitlab::internal

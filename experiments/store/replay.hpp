@@ -1,0 +1,21 @@
+// Internal. The one way to play a stored game again.
+#pragma once
+
+#include <pitlab/core/inspector.hpp>
+#include <pitlab/experiments/store/record.hpp>
+
+namespace pitlab::internal {
+
+struct Replay {
+  const AnyGame* game = nullptr;  // Null if this program lacks it. The rest is then empty.
+  AnyState start;
+  std::vector<Move> moves;
+  Trace trace;
+
+  // Throws std::runtime_error unless the moves are legal, and end as the record says.
+  void load(const AnyGame* rules, const GameRecord& record);
+  // The position before each move, and then the last.
+  [[nodiscard]] std::vector<AnyState> positions() const;
+};
+
+}  // namespace pitlab::internal

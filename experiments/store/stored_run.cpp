@@ -1,0 +1,115 @@
+#include <pitlab/core/errors.hpp>
+#include <pitlab/core/parallel.hpp>
+#include <pitlab/experiments/store/stored_run.hpp>
+
+#include <fmt/format.h>
+
+namespace pitlab::internal {
+
+std::vector<Config> configs_of(const std::vector<Stage>& stages,
+                               const std::filesystem::path& folder) {
+  std::vector<Config> configs;
+  try {
+    for (const Stage& stage : stages) configs.emplace_back(stage.config);
+  } catch (const std::exception&) {
+    throw Damage(folder / kArchiveName, "its config cannot be read");
+  }
+  return configs;
+}
+
+StoredRun::StoredRun(const Registry& registry, const std::filesystem::path& folder)
+    : store_(folder),
+      configs_(configs_of(store_.archive().stages(), folder)),
+      loss_(store_.journal().damage()) {
+  if (configs_.empty())
+    throw InputError(store_.archive().path().string() + " holds nothing yet, or is damaged");
+  if (store_.archive().format() == 1) store_.archive().check_structure();
+  for (const std::string& text : config().games) {
+    rule_sets_[text] = games_.size();
+    try {
+      games_.push_back(registry.load_game(Spec::parse(text)));
+    } catch (const InputError&) {
+      games_.emplace_back();
+    }
+  }
+}
+
+std::size_t StoredRun::rule_set_of(const GameRecord& record) const {
+  const auto found = rule_sets_.find(record.game);
+  if (found == rule_sets_.end())
+    throw std::runtime_error(
+        fmt::format("the run has a game of {}, which its config lacks", record.game));
+  return found->second;
+}
+
+const AnyGame& StoredRun::game(std::size_t rule_set) const {
+  if (!games_[rule_set]) {
+    throw InputError("this program lacks the game " + config().games[rule_set] +
+                     "; use the one that played the run");
+  }
+  return *games_[rule_set];
+}
+
+void StoredRun::note_gap(std::int64_t id) {
+  if (store_.was_removed(Series::kGames, id))
+    loss_.emplace(store_.archive().path(), fmt::format("game {} has been removed", id));
+}
+
+std::int64_t StoredRun::scan_pairs(std::int64_t end,
+                                   const std::function<bool(const GamePair&)>& visit) {
+  std::int64_t visited = 0;
+  bool wanted = true;
+  const std::int64_t reached = store_.scan_games(0, end, [&](std::span<const GameRecord> records) {
+    for (std::size_t i = 0; wanted && i < records.size(); i += 2, visited += 2)
+      wanted = visit(GamePair(&records[i], 2));
+    return wanted;
+  });
+  if (wanted && reached < end) note_gap(reached);
+  return visited;
+}
+
+void StoredRun::load(const GameRecord& record, Replay& replay) {
+  try {
+    replay.load(games_[rule_set_of(record)].get(), record);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(
+        fmt::format("{} is damaged, or was played under other rules: in game {}, {}",
+                    store_.archive().path().string(), record.id, error.what()));
+  }
+}
+
+void StoredRun::scan_replays(
+    std::int64_t end,
+    const std::function<void(std::span<const GameRecord>, std::span<const Replay>)>& visit) {
+  std::vector<Replay> replays;
+  store_.scan_games(0, end, [&](std::span<const GameRecord> records) {
+    replays.resize(std::max(replays.size(), records.size()));
+    parallel_for(records.size(),
+                 [&](std::size_t i, int /*thread*/) { load(records[i], replays[i]); });
+    visit(records, std::span(replays).first(records.size()));
+    return true;
+  });
+}
+
+void StoredRun::replay_one(std::int64_t id,
+                           const std::function<void(const GameRecord&, const Replay&)>& visit) {
+  Batch found{id, id};
+  store_.scan(Series::kGames, id, id + 1,
+              [&](const Batch& batch) { return (found = batch).end < 0; });
+  if (found.end == id) {
+    note_gap(id);
+    if (loss_) throw Damage(*loss_);
+    throw InputError(fmt::format("{} has no game {}; it has {} games, numbered from 0",
+                                 store_.archive().path().parent_path().string(), id,
+                                 store_.game_count()));
+  }
+  found.for_each([&](const Entry& entry) {
+    const GameRecord record = GameRecord::of(entry);
+    static_cast<void>(game(rule_set_of(record)));
+    Replay replay;
+    load(record, replay);
+    visit(record, replay);
+  });
+}
+
+}  // namespace pitlab::internal

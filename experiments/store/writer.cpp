@@ -1,0 +1,216 @@
+#include <pitlab/core/errors.hpp>
+#include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/log.hpp>
+#include <pitlab/experiments/store/writer.hpp>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+
+#include <limits>
+
+namespace pitlab::internal {
+namespace {
+
+constexpr std::array kAllSeries{Series::kNotes, Series::kGames};
+constexpr std::int64_t kEndless = std::numeric_limits<std::int64_t>::max();
+
+// Format 1 was written under the system's lock on this file.
+bool old_release_is_writing(const std::filesystem::path& folder) {
+  const int descriptor = open((folder / ".run.lock").c_str(), O_RDWR | O_CLOEXEC);
+  const bool taken =
+      descriptor >= 0 && flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  close(descriptor);
+  return taken;
+}
+
+std::filesystem::path keep_copy(const std::filesystem::path& folder) {
+  std::filesystem::path kept;
+  for (int number = 1; !create_directory(kept = folder / fmt::format("damaged-{}", number));)
+    ++number;
+  for (const char* suffix : {"", "-recent", "-wal", "-journal"}) {
+    const std::string name = std::string(kArchiveName) + suffix;
+    if (exists(folder / name)) copy_file(folder / name, kept / name);
+  }
+  return kept;
+}
+
+}  // namespace
+
+StoreWriter::StoreWriter(const std::filesystem::path& folder)
+    : folder_(folder), lock_(folder / ".writer.lock") {
+  if (old_release_is_writing(folder) || !lock_.try_lock())
+    throw InputError("another pitlab is already writing to " + folder.string());
+  if (exists(folder / kArchiveName)) store_.emplace(folder);
+  if (store_ && store_->archive().format() == 0) store_.reset();
+}
+
+std::vector<Stage> StoreWriter::stages() {
+  return store_ ? store_->archive().stages() : std::vector<Stage>();
+}
+
+void StoreWriter::mark(Series series, std::int64_t begin, std::int64_t end) {
+  Stretches& stretches = stored_[static_cast<int>(series)];
+  if (const auto after = stretches.find(end); after != stretches.end()) {
+    end = after->second;
+    stretches.erase(after);
+  }
+  const auto next = stretches.upper_bound(begin);
+  const bool joins = next != stretches.begin() && std::prev(next)->second == begin;
+  (joins ? std::prev(next)->second : stretches[begin]) = end;
+}
+
+std::pair<std::int64_t, std::int64_t> StoreWriter::gap(Series series, std::int64_t begin) const {
+  const Stretches& stretches = stored_[static_cast<int>(series)];
+  const auto next = stretches.upper_bound(begin);
+  return {next == stretches.begin() ? begin : std::max(begin, std::prev(next)->second),
+          next == stretches.end() ? kEndless : next->first};
+}
+
+std::int64_t StoreWriter::game_count() const {
+  std::int64_t count = 0;
+  for (const auto& [begin, end] : stored_[static_cast<int>(Series::kGames)]) count += end - begin;
+  return count;
+}
+
+std::optional<Damage> StoreWriter::salvage(const std::function<void(Series, const Entry&)>& keep) {
+  Archive& archive = store_->archive();
+  std::optional<Damage> damage;
+  stored_ = {};
+  for (const Series series : kAllSeries) {
+    // After damage, each later id is sought afresh. Notes build on each other, so theirs ends them.
+    for (std::int64_t next = 0; next <= archive.id_bound(series); ++next) {
+      bool keeping = false;
+      try {
+        throw_if_stopped();
+        archive.scan(series, next, [&](const Entry& entry) {
+          if (series == Series::kNotes && entry.id != next)
+            throw Damage(archive.path(), "a note is missing");
+          keeping = true;
+          keep(series, entry);
+          keeping = false;
+          mark(series, entry.id, next = entry.id + 1);
+          return true;
+        });
+        break;
+      } catch (const Damage& found) {
+        if (keeping) throw;
+        if (!damage) damage = found;
+        if (series == Series::kNotes) break;
+      }
+    }
+  }
+  try {
+    archive.check_structure();
+  } catch (const Damage& found) {
+    if (!damage) damage = found;
+  }
+  if (!damage &&
+      gap(Series::kNotes, 0).first < archive.seal().unbroken[static_cast<int>(Series::kNotes)])
+    damage.emplace(archive.path(), "a note is missing");
+  return damage;
+}
+
+void StoreWriter::begin(const std::optional<Stage>& stage,
+                        const std::function<void(Store&)>& prepare) {
+  std::optional<Damage> damage;
+  if (store_) {
+    prepare(*store_);
+    damage = salvage([](Series /*series*/, const Entry& /*entry*/) {});
+    if (const auto& found = damage ? damage : store_->journal().damage()) {
+      log_warning(
+          fmt::format("{}. The games that were lost will be played again. The files are kept as "
+                      "they were in {}",
+                      found->what(), keep_copy(folder_).string()));
+    }
+    if (!damage) store_->archive().absorb_old_log();
+  }
+  const bool rebuild = !store_ || damage || store_->archive().format() < kFormat;
+  if (!rebuild && !stage && !exists(folder_ / kJournalName)) return;
+
+  ArchiveDraft draft(folder_ / kArchiveName, rebuild ? nullptr : &store_->archive());
+  if (rebuild && store_) {
+    for (const Stage& earlier : stages()) draft.add(earlier);
+    salvage([&](Series series, const Entry& entry) { draft.add(series, entry); });
+  }
+  if (stage) draft.add(*stage);
+  for (const Series series : kAllSeries) {
+    for (std::size_t i = 0; store_ && i < store_->journal().frames(series).size(); ++i)
+      mark(series, store_->journal().frames(series)[i].begin,
+           store_->journal().frames(series)[i].end);
+  }
+  replace_archive(draft);
+}
+
+void StoreWriter::check_lock() {
+  if (!lock_.held()) {
+    throw std::runtime_error("another pitlab took over " + folder_.string() +
+                             " while this one was suspended");
+  }
+}
+
+void StoreWriter::add(Series series, const Batch& batch) {
+  const double now = clock_.seconds();
+  if (now >= next_check_) {
+    check_lock();
+    next_check_ = now + 0.1;
+  }
+  store_->journal().append(series, batch);
+  mark(series, batch.begin, batch.end);
+  if (now < next_fold_) return;
+  // Each fold copies the archive, so they grow ever rarer.
+  fold();
+  next_fold_ = 4 * clock_.seconds();
+}
+
+void StoreWriter::discard_games_from(std::int64_t id) {
+  if (gap(Series::kGames, id) != std::pair(id, kEndless)) fold(id);
+}
+
+void StoreWriter::finish() {
+  if (store_ && store_->journal().size() > 0) fold();
+}
+
+void StoreWriter::tidy_if_quick() noexcept try {
+  constexpr std::uintmax_t kQuickBytes = 64 << 20;
+  const StopsIgnored whatever_the_reason;
+  if (store_ && store_->journal().size() + file_size(folder_ / kArchiveName) < kQuickBytes)
+    finish();
+} catch (
+    const std::exception&) {  // NOLINT(bugprone-empty-catch): the run's own error matters more.
+}
+
+void StoreWriter::fold(std::optional<std::int64_t> discard_from) {
+  check_lock();
+  ArchiveDraft draft(folder_ / kArchiveName, &store_->archive());
+  replace_archive(draft, discard_from);
+}
+
+void StoreWriter::replace_archive(ArchiveDraft& draft, std::optional<std::int64_t> discard_from) {
+  for (const Series series : kAllSeries) {
+    for (std::size_t i = 0; store_ && i < store_->journal().frames(series).size(); ++i) {
+      const Journal::Frame& frame = store_->journal().frames(series)[i];
+      // Notes beyond one that was lost mean nothing.
+      if (series == Series::kNotes && frame.begin > gap(series, 0).first) break;
+      throw_if_stopped();
+      store_->journal().read(frame).for_each([&](const Entry& entry) { draft.add(series, entry); });
+    }
+  }
+  Stretches& notes = stored_[static_cast<int>(Series::kNotes)];
+  notes.erase(notes.upper_bound(0), notes.end());
+  if (discard_from) {
+    draft.discard_games_from(*discard_from);
+    Stretches& games = stored_[static_cast<int>(Series::kGames)];
+    games.erase(games.lower_bound(*discard_from), games.end());
+    if (!games.empty()) games.rbegin()->second = std::min(games.rbegin()->second, *discard_from);
+  }
+  draft.seal({gap(Series::kGames, 0).first, gap(Series::kNotes, 0).first});
+  check_lock();
+  draft.commit();
+  store_.reset();
+  remove(folder_ / kJournalName);
+  remove_old_log(folder_ / kArchiveName);
+  store_.emplace(folder_);
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,69 @@
+"""Internal. pitlab.Run, which is outside the package because `pitlab plot` needs no extension."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Left to guess, pandas would read the agent "NA" as missing and the move "1" as a number.
+_TEXT_COLUMNS = {"game", "agent", "opponent", "first", "second", "move", "same_as", "start", "end"}
+
+
+class Run:
+    """A run's results, from `run` or `open_run`. `run["NAME"]` is NAME.csv as a pandas frame."""
+
+    def __init__(
+        self, folder: Path, text: str, _rebuilt: Path | None = None, _keeper: object = None
+    ) -> None:
+        self.folder = folder.absolute()
+        # Tables may have been rebuilt in a temporary folder, which lasts as long as its keeper.
+        self._keeper = _keeper
+        places = [self.folder, _rebuilt.absolute()] if _rebuilt else [self.folder]
+        self.summary: dict[str, Any] = json.loads((places[-1] / "summary.json").read_bytes())
+        self._paths = {path.stem: path for place in places for path in place.glob("*.csv")}
+        self.tables = tuple(sorted(self._paths))
+        self._text = text
+        self._frames: dict[str, pd.DataFrame] = {}
+
+    def __getitem__(self, table: str) -> pd.DataFrame:
+        if table not in self.tables:
+            raise KeyError(f"the run has no table {table!r}; it has {', '.join(self.tables)}")
+        if table not in self._frames:
+            self._frames[table] = _read_table(self._paths[table])
+        return self._frames[table]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_keeper": None}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.tables)
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        summary = self.summary
+        unfinished = "" if summary["complete"] else ", unfinished"
+        return f"<{summary['experiment']} in {self.folder}: {summary['games']} games{unfinished}>"
+
+    def _ipython_key_completions_(self) -> tuple[str, ...]:
+        return self.tables
+
+
+def _read_table(path: Path) -> pd.DataFrame:
+    import pandas as pd  # Not at the top, because it would slow every `pitlab` command.
+
+    # In other tables `moves` is a count.
+    text = _TEXT_COLUMNS | {"moves"} if path.stem == "games" else _TEXT_COLUMNS
+    columns = pd.read_csv(path, nrows=0).columns
+    return pd.read_csv(
+        path,
+        dtype={column: str for column in columns if column in text},
+        keep_default_na=False,
+        na_values={column: [""] for column in columns if column not in text},
+    )

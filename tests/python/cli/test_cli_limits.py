@@ -1,0 +1,99 @@
+"""Inputs at the stated limits, and machines with limits of their own."""
+
+import json
+import os
+import resource
+import shutil
+import signal
+import subprocess
+
+import jsonschema
+import pytest
+from cli_harness import PATIENCE, PITLAB, SANITIZED, tournament, tune
+
+needs_plain_build = pytest.mark.skipif(SANITIZED, reason="a sanitizer needs far more memory")
+
+
+def memory_limit(megabytes):
+    return lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
+
+
+@needs_plain_build
+@pytest.mark.parametrize("key", ["a", "agents", "game"])
+def test_the_largest_config_is_refused_in_little_memory(lab, key):
+    numbers = "[" + "0," * 7_500_000 + "0]"
+    text = json.dumps(tournament() | {key: "LIST"}).replace('"LIST"', numbers)
+    assert key in lab.refuse_run(text, preexec_fn=memory_limit(400))
+
+
+@needs_plain_build
+@pytest.mark.parametrize("method", ["spsa", "grid"])
+def test_the_longest_tune_starts_in_little_memory_and_stops(lab, method):
+    limited = ["prlimit", f"--as={400 << 20}"]
+    config = tune(agent="alphabeta:depth=1", method=method, max_games=1e10)
+    config["parameters"] = {"weight_tempo": {"min": 0, "max": 1}}
+    run = lab.start(config, threads=1, launcher=limited)
+    run.pause_beyond(10)
+    assert run.finish(signal.SIGTERM) == 130
+
+
+def test_a_model_too_large_for_any_machine_is_refused(lab):
+    parameters = {
+        f"weight_{name}": {"min": 0, "max": 1} for name in ("holdings", "tempo", "mobility")
+    }
+    assert "spsa" in lab.refuse_run(tune(parameters=parameters, max_games=1e10))
+
+
+@needs_plain_build
+def test_too_many_threads_get_our_own_message(lab):
+    command = ("run", lab.write(tournament()), "--threads", 500)
+    assert "--threads" in lab.call(*command, status=1, preexec_fn=memory_limit(400)).stderr
+
+
+def test_the_default_threads_follow_omp_num_threads_and_say_so(lab):
+    done = lab.call("check", lab.write(tournament()), launcher=["env", "OMP_NUM_THREADS=1"])
+    explained = "1 thread, because of OMP_NUM_THREADS" in done.stdout
+    assert explained == (len(os.sched_getaffinity(0)) > 1)
+
+
+@pytest.mark.parametrize("text", ['"c3","b2"\r\n"a1","e5"\r\n', 'sep=;\n"c3";"b2";\na1;e5;\n;;\n'])
+def test_openings_from_a_spreadsheet_give_the_same_run(lab, text):
+    def games(content, out):
+        openings = {"file": lab.write(content, "lines.csv")}
+        config = tournament(game="choko", openings=openings, games_per_pairing=4)
+        return lab.run(config, out).games_bytes
+
+    assert games(text, "saved") == games("c3 b2\na1 e5\n", "clean")
+
+
+def test_a_header_among_the_openings_is_called_one(lab):
+    openings = {"file": lab.write("first,second\nc3,b2\n", "lines.csv")}
+    assert "header" in lab.refuse_run(tournament(game="choko", openings=openings))
+
+
+def test_the_schema_gives_each_game_its_own_tables(lab):
+    validator = jsonschema.Draft7Validator(json.loads(lab.call("schema").stdout))
+    agents = ["random", {"type": "mcts", "endgame_tables": 20}]
+    assert validator.is_valid(tournament(game="kalah", agents=agents))
+    assert not validator.is_valid(tournament(game="choko", agents=agents))
+
+
+@needs_plain_build
+def test_plot_from_a_program_copied_alone_works_or_says_what_to_do(lab):
+    lab.run(tournament())
+    alone = shutil.copy(PITLAB, lab.folder)
+    done = subprocess.run(
+        [alone, "plot", "run"],
+        cwd=lab.folder,
+        env={},
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+    )
+    assert "Traceback" not in done.stderr
+    assert done.returncode == 0 or "share/pitlab" in done.stderr
+
+
+def test_the_launcher_of_another_mpi_is_refused(lab):
+    launcher = ["env", "PMI_SIZE=2", "OMPI_MCA_ess_singleton_isolated=1", "OMPI_MCA_btl=self"]
+    assert "started as 2 ranks" in lab.refuse_run(tournament(), launcher=launcher)

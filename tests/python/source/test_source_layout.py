@@ -1,0 +1,57 @@
+"""The shape of the C++ source."""
+
+import re
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path, PurePosixPath
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[3]
+
+
+def includes():
+    return {
+        PurePosixPath(path.relative_to(ROOT)): re.findall(
+            r"^#include <pitlab/(.*)>", path.read_text(), re.M
+        )
+        for top in ("core", "agents", "experiments", "python")
+        for path in (ROOT / top).rglob("*.[ch]pp")
+    }
+
+
+def folder_of(path):
+    """A file directly in core/, agents/ or experiments/ is a folder of its own."""
+    return str(path.parent if len(path.parts) > 2 else path.with_suffix(""))
+
+
+def check_for_circles(included):
+    order = TopologicalSorter()
+    for path, headers in included.items():
+        needed = {folder_of(PurePosixPath(header)) for header in headers}
+        order.add(folder_of(path), *needed - {folder_of(path)})
+    order.prepare()
+
+
+def test_no_folders_include_each_other():
+    check_for_circles(includes())
+
+
+def test_a_circle_would_be_found():
+    planted = {PurePosixPath("experiments/config/new.cpp"): ["experiments/tune/plan.hpp"]}
+    with pytest.raises(CycleError):
+        check_for_circles(includes() | planted)
+
+
+@pytest.mark.parametrize("game", ["jimafesosh", "choko", "kalah"])
+def test_only_its_own_folders_and_the_stock_list_include_a_game(game):
+    users = {
+        folder_of(path)
+        for path, headers in includes().items()
+        if any(f"/{game}/" in header for header in headers)
+    }
+    assert users == {f"core/{game}", f"agents/{game}", "agents/stock_games"}
+
+
+def test_python_calls_the_library_and_not_the_commands():
+    for path, headers in includes().items():
+        assert path.parts[0] != "python" or not any("/cli/" in header for header in headers)
