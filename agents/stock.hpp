@@ -10,7 +10,7 @@ namespace pitlab {
 // An agent says which games it can play by constraining its template parameter.
 template <template <class> class A, Game... OtherGames>
 Registry& Registry::add_agent() {
-  const auto bind_to = [this]<Game G>(internal::StockGame<G>) {
+  const auto bind_to = [&]<Game G>(internal::StockGame<G>) {
     if constexpr (requires { typename A<G>; }) bind<A<G>, G>();
   };
   std::apply([&](auto... stock) { (bind_to(stock), ...); }, internal::kStockGames);

@@ -11,9 +11,11 @@
 
 namespace pitlab::internal {
 
+// NOLINTBEGIN(readability-redundant-declaration): only so where the library is one unit.
 void add_jimafesosh(Registry& registry);
 void add_choko(Registry& registry);
 void add_kalah(Registry& registry);
+// NOLINTEND(readability-redundant-declaration)
 
 template <Game G>
 struct StockGame {

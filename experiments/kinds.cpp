@@ -42,6 +42,10 @@ OpenRun::OpenRun(const Registry& registry, const std::filesystem::path& folder)
     for (const ConfigForm::Key& key : kind->form.keys) {
       if (!key.option.default_value.empty()) static_cast<void>(run.config().text(key.option.name));
     }
+    for (const ConfigForm::Part& part : kind->form.parts) {
+      if (part.required && !run.config().has(part.name))
+        throw std::range_error("it lacks " + part.name);
+    }
     plan = kind->plan(run.configs());
     if (plan->games() <= 0) throw std::range_error("it has no games");
   } catch (const std::exception& error) {

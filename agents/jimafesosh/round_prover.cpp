@@ -42,7 +42,7 @@ std::optional<bool> RoundProver::known(const State& state, int gain) const {
 
 // Answers at once if it can. Otherwise it pushes a frame with the moves that are still open.
 std::optional<bool> RoundProver::open(const State& state, int gain) {
-  if (++nodes_ % 32 == 0) throw_if_stopped();
+  if (++nodes_ % 8 == 0) throw_if_stopped();
   if (const auto answer = known(state, gain)) return answer;
   MoveList moves;
   rules_.legal_moves(state, moves);

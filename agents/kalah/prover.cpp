@@ -108,7 +108,7 @@ inline std::optional<int> KalahProver::known_after(const KalahStep& step, int ga
 int KalahProver::search(KalahRows rows, int gain) {
   const std::uint64_t nodes_before = nodes_++;
   // Often, since at first every node may have to wait for a fresh page of the table.
-  if (nodes_ % 32 == 0) throw_if_stopped();
+  if (nodes_ % 4 == 0) throw_if_stopped();
   std::array<KalahStep, 6> steps;
   for (auto left = nonzero_bytes(rows.mine); left != 0; left &= left - 1) {
     const int column = std::countr_zero(left) / 8;

@@ -12,6 +12,11 @@ Schedule::Schedule(const std::vector<Config>& configs,
     const std::vector<std::string> earlier = labels();
     const std::int64_t earlier_pairs = last_.pairs;
     Stage fresh = last_ = describe(config);
+    // A stored config of format 1 may have lost an agent to damage.
+    for (const auto& [one, other] : last_.meetings) {
+      if (std::max(one, other) >= std::ssize(last_.agents))
+        throw std::range_error("an agent is missing");
+    }
     std::erase_if(fresh.meetings,
                   [&, known = std::set(earlier.begin(), earlier.end())](auto meeting) {
                     return known.contains(fresh.agents[meeting.first]->label) &&

@@ -116,6 +116,15 @@ def test_a_changed_score_is_named_and_played_again(lab, version):
     assert (run.folder / "damaged-1" / "run.sqlite").exists()
 
 
+@pytest.mark.parametrize(
+    ("kind", "key"), [("sprt", "agents"), ("sprt", "elo0"), ("tune", "parameters")]
+)
+def test_a_config_of_format_1_that_lost_a_key_is_called_damaged(lab, kind, key):
+    run = copy_of(lab, RUNS / "format-1" / kind)
+    run.sql(f"UPDATE stages SET config = replace(config, '{key}', 'x')")
+    assert "run.sqlite is damaged" in lab.call("report", "run", status=1).stderr
+
+
 def test_a_damaged_journal_is_kept_with_its_archive(lab):
     run = copy_of(lab, RUNS / "killed-format-2" / "tournament")
     config = lab.json("report", "run")["config"]
