@@ -37,6 +37,18 @@ install_build_packages() {
     nlohmann-json3-dev libcli11-dev libsqlite3-dev libboost-dev libhwy-dev libxxhash-dev
 }
 
+install_sanitizer_packages() {
+  install_packages clang-14 libclang-rt-14-dev libgtest-dev libgmock-dev
+}
+
+build_sanitized() {
+  local preset
+  for preset in sanitize threads; do
+    cmake --preset "$preset" --log-level=WARNING
+    cmake --build --preset "$preset" --parallel "$(cores)"
+  done
+}
+
 # Installs into build/venv, which `pitlab plot` also looks in. The arguments are pip's.
 install_python_packages() {
   [[ -x build/venv/bin/pip ]] || {
