@@ -4,7 +4,12 @@
 #include <pitlab/agents/solver.hpp>
 
 #include <functional>
+#include <map>
 #include <memory>
+
+namespace pitlab {
+class Registry;
+}
 
 namespace pitlab::internal {
 
@@ -39,6 +44,33 @@ struct EndingCounts {
   int longest = 0;  // The greatest distance.
 };
 
+// How tables that may be large are to be built.
+struct TableWork {
+  std::optional<std::size_t> memory_mb;  // By default, most of the machine's.
+  bool discard = false;                  // Whether to delete those that are no longer needed.
+};
+
+struct WholeSolution {
+  int value = 0;
+  std::int64_t tables = 0;
+  std::int64_t positions = 0;  // Symmetric ones are counted apart.
+  std::string folder;
+};
+
+struct Verification {
+  std::int64_t tables = 0;
+  std::int64_t whole_tables = 0;  // The others were sampled.
+  std::int64_t checked = 0;
+  std::int64_t wrong = 0;           // Entries, and damaged files.
+  std::vector<std::string> faults;  // The first few.
+};
+
+struct SuitePosition {
+  std::string phase;
+  AnyState state;
+  std::map<Move, int> results;  // For the mover: 1, 0 or -1.
+};
+
 // The games from which the agents' signatures are made. Runs store those, so a change here would
 // stop them from resuming.
 struct SignatureGames {
@@ -48,6 +80,7 @@ struct SignatureGames {
   // What goes into the one signature of format 1: `rules`, and these as `perfect` plays them.
   bool in_format_1 = false;
   std::string perfect_rules_in_format_1{};
+  std::string perfect_rules{};  // If given, `perfect` plays whole games of these, not the endings.
 };
 
 struct Knowledge {
@@ -57,8 +90,16 @@ struct Knowledge {
   // Whether the game is solved from its start in about a second.
   std::function<bool(const AnyGame&)> solves_quickly;
   std::function<MatchSolution(const AnyGame&, const SolverLimits&)> solve_match;
-  std::function<std::vector<EndingCounts>(const AnyGame&, int pieces, const SolverLimits&)>
+  std::function<std::vector<EndingCounts>(const AnyGame&, int pieces, const TableWork&)>
       count_endings;
+  std::function<WholeSolution(const AnyGame&, const TableWork&)> solve_whole;
+  // Writes the data that ships, from a whole solution, into a folder.
+  std::function<void(const Registry&, const AnyGame&, const std::string&)> export_solution;
+  std::function<Verification(const AnyGame&, std::uint64_t seed, std::size_t memory_mb)>
+      verify_tables;
+  // What would let the solver value more positions, if anything.
+  std::function<std::optional<std::string>(const AnyGame&)> how_to_build;
+  std::function<std::vector<SuitePosition>(const AnyGame&)> suite;
   std::optional<SignatureGames> signature;
 };
 

@@ -50,6 +50,11 @@ class Registry {
   // The agent's settings over those of its preset.
   [[nodiscard]] Options agent_options(const std::string& game, const Spec& spec) const;
 
+  void add_agent_for(const std::string& game, const Description& description,
+                     const AgentFactory& factory) {
+    add_agent_entry(game, {description, factory});
+  }
+
   internal::Knowledge& knowledge(const std::string& game) { return games_.at(game).knowledge; }
   [[nodiscard]] const internal::Knowledge& knowledge(const std::string& game) const {
     return games_.at(game).knowledge;

@@ -16,6 +16,7 @@ pitlab_require(CLI11 libcli11-dev)
 pitlab_require(SQLite3 libsqlite3-dev)
 pitlab_require(Boost libboost-dev CONFIG)
 pitlab_require(hwy libhwy-dev)
+pitlab_require(zstd libzstd-dev CONFIG)
 # It is used as headers alone, and Debian's has no CMake package.
 find_path(XXHASH_INCLUDE_DIR xxhash.h)
 if(NOT XXHASH_INCLUDE_DIR)

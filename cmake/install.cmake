@@ -5,6 +5,7 @@ install(TARGETS pitlab_core pitlab_agents pitlab_experiments EXPORT pitlab)
 install(DIRECTORY python/_pitlab_plot DESTINATION ${CMAKE_INSTALL_DATADIR}/pitlab
   FILES_MATCHING PATTERN "*.py" PATTERN "*.css" PATTERN "__pycache__" EXCLUDE)
 install(FILES python/_pitlab_run.py DESTINATION ${CMAKE_INSTALL_DATADIR}/pitlab)
+install(DIRECTORY data/choko DESTINATION ${CMAKE_INSTALL_DATADIR}/pitlab FILES_MATCHING PATTERN "*.csv")
 
 # Agents are compiled for a user's game, so the public headers need those that they include.
 set(headers core/game core/playout core/any_game core/options core/rng core/errors agents/agent

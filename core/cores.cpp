@@ -1,6 +1,8 @@
 #include <pitlab/core/cores.hpp>
 
 #include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -32,6 +34,15 @@ std::optional<int> cpu_quota(const std::filesystem::path& membership,
     }
   }
   return least;
+}
+
+std::size_t usable_memory() {
+  auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0)
+    bytes = std::min<std::size_t>(bytes, limit.rlim_cur);
+  if (std::size_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit)
+    bytes = std::min(bytes, limit);
+  return bytes;
 }
 
 Cores usable_cores() {

@@ -1,4 +1,4 @@
-// Internal. How many threads this process should use, unless it is told.
+// Internal. How many threads and how much memory this process should use, unless it is told.
 #pragma once
 
 #include <filesystem>
@@ -14,6 +14,9 @@ struct Cores {
 
 // The cores that it may run on, or OMP_NUM_THREADS, but no more than its CPU quota.
 Cores usable_cores();
+
+// In bytes: the machine's, or less if the process or its container has a limit.
+std::size_t usable_memory();
 
 // In cores, rounded up: the least of a control group and its ancestors. `membership` is in the form
 // of /proc/self/cgroup.

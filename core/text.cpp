@@ -97,6 +97,12 @@ std::string number_text(double value) {
   return fmt::format("{}", value);
 }
 
+std::string bytes_text(double bytes) {
+  if (bytes < 999.5e3) return fmt::format("{:.0f} kB", std::ceil(bytes / 1e3));
+  if (bytes < 999.5e6) return fmt::format("{:.0f} MB", bytes / 1e6);
+  return fmt::format("{:.1f} GB", bytes / 1e9);
+}
+
 std::string quote(std::string_view text) {
   std::size_t length = std::min(text.size(), kLongestQuote);
   // Do not cut a UTF-8 sequence in two.

@@ -25,6 +25,9 @@ std::optional<double> parse_number(std::string_view text);
 // The shortest text that reads back as the same number. Whole numbers have no exponent.
 std::string number_text(double value);
 
+// "35 MB", "1.2 GB": in powers of ten.
+std::string bytes_text(double bytes);
+
 // User input made safe for a message: in quotes, shortened, without control characters.
 std::string quote(std::string_view text);
 

@@ -34,7 +34,7 @@ install_packages() {
 
 install_build_packages() {
   install_packages g++ cmake ninja-build libeigen3-dev libspdlog-dev libfmt-dev \
-    nlohmann-json3-dev libcli11-dev libsqlite3-dev libboost-dev libhwy-dev libxxhash-dev
+    nlohmann-json3-dev libcli11-dev libsqlite3-dev libboost-dev libhwy-dev libxxhash-dev libzstd-dev
 }
 
 install_sanitizer_packages() {

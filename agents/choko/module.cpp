@@ -1,42 +1,84 @@
 // What pitlab knows about playing Choko. A released preset never changes; configs/strong/ has the
 // experiments behind these.
 #include <pitlab/agents/binding.hpp>
-#include <pitlab/agents/choko/solver.hpp>
+#include <pitlab/agents/choko/exact/perfect.hpp>
+#include <pitlab/agents/choko/exact/shipped.hpp>
+#include <pitlab/agents/choko/exact/solver.hpp>
+#include <pitlab/agents/choko/exact/suite.hpp>
+#include <pitlab/agents/choko/exact/verify.hpp>
+#include <pitlab/agents/choko/exact/whole_game.hpp>
+#include <pitlab/agents/choko/tables/catalogue.hpp>
 #include <pitlab/core/errors.hpp>
-
-#include <fmt/format.h>
 
 namespace pitlab::internal {
 namespace {
 
 class ChokoEndgames {
  public:
-  static Option option() { return endgame_tables_option(ChokoTables::kMaxSticks, "sticks"); }
-  ChokoEndgames(const Choko& rules, int sticks) : tables_(rules, sticks) { tables_.load_all(); }
+  static Option option() { return endgame_tables_option(choko::kSmallTableSticks, "sticks"); }
+
+  ChokoEndgames(const Choko& rules, int sticks) : sticks_(sticks) {
+    if (sticks < 2) return;
+    tables_ = std::make_unique<choko::Oracle>(
+        rules, choko::all_tables(choko::table_rules(rules), sticks), 0);
+    for (const choko::TableKey& key : choko::ending_tables(rules.sticks(), sticks))
+      tables_->table(key);
+  }
 
   std::optional<Verdict> probe(const Choko::State& state) {
-    if (!tables_.covers(state)) return {};
-    const TableVerdict verdict = tables_.probe(state);
-    return Verdict{verdict.sign, -verdict.sign * verdict.remoteness()};
+    if ((state.my_hand | state.their_hand) != 0) return {};
+    const int pieces = std::popcount(state.mine | state.theirs);
+    if (pieces > sticks_) return {};
+    const choko::TableVerdict verdict = tables_->verdict(state);
+    // It falls with every ply of best play, so a winner who lowers it cannot go round in circles.
+    const int remoteness = 1000 * pieces + verdict.distance;
+    return Verdict{verdict.sign, -verdict.sign * remoteness};
   }
 
  private:
-  ChokoTables tables_;
+  int sticks_;
+  std::unique_ptr<choko::Oracle> tables_;
 };
 
-std::vector<EndingCounts> count_endings(const AnyGame& game, int sticks,
-                                        const SolverLimits& limits) {
-  if (const std::size_t needed = ChokoTables::bytes_needed(sticks) / kMegabyte + 1;
-      needed > limits.memory_mb) {
-    throw InputError(fmt::format("the tables to {} sticks need --memory-mb {}", sticks, needed));
-  }
-  ChokoTables tables(concrete<Choko>(game), sticks);
-  std::vector<EndingCounts> counts;
-  for (int total = 2; total <= sticks; ++total) {
-    for (int mover = total - 1; mover > 0; --mover, throw_if_stopped())
-      counts.push_back(tables.count(mover, total - mover));
-  }
-  return counts;
+std::vector<SuitePosition> choko_suite(const AnyGame& game) {
+  const auto& rules = concrete<Choko>(game);
+  const std::string_view csv = choko::shipped_suite(choko::table_rules(rules));
+  if (csv.empty() || rules.sticks() != choko::kSticks || !choko::Oracle::is_tabled(rules.start()))
+    throw InputError("there are suites only for choko and choko:double_capture=true");
+  return choko::read_suite(game, csv);
+}
+
+void add_choko_solver(Registry& registry) {
+  Knowledge& known = registry.knowledge("choko");
+  known.make_solver = [](const AnyGame& game, const SolverLimits& limits) {
+    return std::make_unique<ChokoSolver>(game, limits);
+  };
+  // The solver then gives what its tables have, and searches for nothing.
+  known.solves_quickly = [](const AnyGame& /*game*/) { return true; };
+  known.count_endings = choko::count_endings;
+  known.solve_whole = choko::solve_whole;
+  known.export_solution = choko::export_solution;
+  known.verify_tables = [](const AnyGame& game, std::uint64_t seed, std::size_t memory_mb) {
+    return choko::verify_cache(concrete<Choko>(game), seed, memory_mb);
+  };
+  known.how_to_build = [](const AnyGame& game) {
+    return choko::Oracle::is_tabled(concrete<Choko>(game).start()) ? choko::how_to_build(game)
+                                                                   : std::nullopt;
+  };
+  known.suite = choko_suite;
+
+  using Search = AgentAdapter<AlphaBetaAgent<Choko, ChokoEndgames>, Choko>;
+  const Options light = registry.agent_options(
+      "choko", Spec::parse("alphabeta:preset=strong-1,endgame_tables=0,table_mb=1"));
+  const auto make_search = [light](const AnyGame& game, int depth) -> std::unique_ptr<Agent> {
+    auto search = std::make_unique<Search>(game, light);
+    search->set_budget({.depth = depth});
+    return search;
+  };
+  registry.add_agent_for("choko", choko::describe_perfect(),
+                         [make_search](const AnyGame& game, const Options& options) {
+                           return choko::make_perfect(game, options, make_search);
+                         });
 }
 
 }  // namespace
@@ -52,16 +94,13 @@ void add_choko(Registry& registry) {
                              "minimax_weight=0.58,weight_can_capture=0.68,"})
     registry.add_preset("choko", "strong-1", Spec::parse(search + shared));
 
-  Knowledge& known = registry.knowledge("choko");
-  known.make_solver = [](const AnyGame& game, const SolverLimits& limits) {
-    return std::make_unique<ChokoSolver>(concrete<Choko>(game), limits);
-  };
-  known.count_endings = count_endings;
-  known.signature = {
+  add_choko_solver(registry);
+  registry.knowledge("choko").signature = {
       .rules = "choko:double_capture=true,quiet_limit=20",
       .endings = {"x...x/...../..o../...../x.... 0,0 1", "x...o/.xo../...../..x../..... 0,0 2"},
       .table_pieces = 4,
-      .in_format_1 = true};
+      .in_format_1 = true,
+      .perfect_rules = "choko:double_capture=true,quiet_limit=20,sticks=2"};
 }
 
 }  // namespace pitlab::internal

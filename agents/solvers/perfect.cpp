@@ -5,39 +5,58 @@
 namespace pitlab::internal {
 namespace {
 
+class SolverPlayer final : public ExactPlayer {
+ public:
+  explicit SolverPlayer(std::unique_ptr<Solver> solver) : solver_(std::move(solver)) {}
+
+  int value(const AnyState& state) override { return solver_->value(state).value(); }
+  bool keeps(const AnyState& state, Move move, int value) override {
+    return solver_->keeps(state, move, value);
+  }
+  [[nodiscard]] std::uint64_t nodes() const override { return solver_->nodes(); }
+
+ private:
+  std::unique_ptr<Solver> solver_;
+};
+
 class PerfectAgent final : public Agent {
  public:
-  PerfectAgent(const AnyGame& game, std::unique_ptr<Solver> solver, double error_rate)
-      : game_(game), solver_(std::move(solver)), error_rate_(error_rate) {}
+  PerfectAgent(const AnyGame& game, std::unique_ptr<ExactPlayer> player, double error_rate)
+      : game_(game), player_(std::move(player)), error_rate_(error_rate) {}
 
   // The solver keeps its table. Exact values cannot change which move the seed picks.
   void new_game(std::uint64_t seed) override { rng_ = Rng(seed); }
 
   Decision choose(const Turn& turn) override {
-    const std::uint64_t nodes_before = solver_->nodes();
-    const int value = solver_->value(turn.state).value();
-    const auto keeps = [&](Move move) { return solver_->keeps(turn.state, move, value); };
+    const std::uint64_t nodes_before = player_->nodes();
+    const int value = player_->value(turn.state);
+    const auto keeps = [&](Move move) { return player_->keeps(turn.state, move, value); };
     MoveList moves = game_.legal_moves(turn.state);
     shuffle(moves, rng_);
 
     Decision decision{moves[0], sign_of(game_.mover(turn.state)) * value};
     if (rng_.uniform() >= error_rate_) {
-      decision.move = *std::find_if(moves.begin(), moves.end() - 1, keeps);
+      decision.move = player_->best_move(turn.state, moves, value);
     } else if (const Move* worse = std::ranges::find_if_not(moves, keeps); worse != moves.end()) {
       decision = {*worse};
     }
-    decision.nodes = solver_->nodes() - nodes_before;
+    decision.nodes = player_->nodes() - nodes_before;
     return decision;
   }
 
  private:
   const AnyGame& game_;
-  std::unique_ptr<Solver> solver_;
+  std::unique_ptr<ExactPlayer> player_;
   double error_rate_;
   Rng rng_;
 };
 
 }  // namespace
+
+Move ExactPlayer::best_move(const AnyState& state, const MoveList& moves, int value) {
+  return *std::find_if(moves.begin(), moves.end() - 1,
+                       [&](Move move) { return keeps(state, move, value); });
+}
 
 Description describe_perfect_agent() {
   return {"perfect",
@@ -50,8 +69,13 @@ Description describe_perfect_agent() {
 std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,
                                           const Knowledge::SolverFactory& make_solver) {
   const SolverLimits limits{static_cast<std::size_t>(options.integer("memory_mb"))};
-  return std::make_unique<PerfectAgent>(game, make_solver(game, limits),
-                                        options.real("error_rate"));
+  return make_perfect_agent(game, options,
+                            std::make_unique<SolverPlayer>(make_solver(game, limits)));
+}
+
+std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,
+                                          std::unique_ptr<ExactPlayer> player) {
+  return std::make_unique<PerfectAgent>(game, std::move(player), options.real("error_rate"));
 }
 
 }  // namespace pitlab::internal

@@ -58,35 +58,34 @@ bool try_cache(Use use) {
   }
 }
 
-TableBytes read_or_build(const std::string& name, std::size_t size,
-                         const std::function<void(TableBytes&)>& build) {
-  const fs::path path = table_folder() / (name + ".v" + std::to_string(kTableFormat) + ".table");
-  TableBytes table(size);
-  if (bypasses == 0 && read_table(path, name, table)) return table;
+}  // namespace
+
+void read_or_build(const fs::path& path, const std::function<bool()>& read,
+                   const std::function<void()>& build,
+                   const std::function<void(AtomicFile&)>& write) {
+  if (bypasses == 0 && read()) return;
 
   FileLock lock(fs::path(path).replace_extension(".building"));
   const bool locked = bypasses == 0 && try_cache([&] {
                         fs::create_directories(path.parent_path());
                         lock.lock();
                       });
-  if (locked && read_table(path, name, table)) return table;
+  if (locked && read()) return;
   if (std::error_code ignored; locked && fs::exists(path, ignored))
     log_warning(path.string() + " is damaged; rebuilding it");
 
-  table = TableBytes(size);
-  build(table);
-  if (!locked) return table;
+  build();
+  if (!locked) return;
   try_cache([&] {
-    const TableHeader header = header_for(name, table);
     AtomicFile file(path);
-    file.write({reinterpret_cast<const char*>(header.data()), sizeof header});
-    file.write({reinterpret_cast<const char*>(table.data()), size});
+    write(file);
     file.commit();
   });
-  return table;
 }
 
-}  // namespace
+std::string resource_name(const fs::path& path) {
+  return (bypasses > 0 ? "unsaved " : "") + path.string();
+}
 
 fs::path table_folder() {
   const auto variable = [](const char* name) {
@@ -100,9 +99,20 @@ fs::path table_folder() {
 
 std::shared_ptr<const TableBytes> cached_table(const std::string& name, std::size_t size,
                                                const std::function<void(TableBytes&)>& build) {
-  return pitlab::shared_resource<TableBytes>(
-      ((bypasses > 0 ? fs::path() : table_folder()) / name).string(),
-      [&] { return read_or_build(name, size, build); }, size);
+  const fs::path path = table_folder() / (name + ".v" + std::to_string(kTableFormat) + ".table");
+  const auto load = [&] {
+    TableBytes table(size);
+    read_or_build(
+        path, [&] { return read_table(path, name, table); },
+        [&] { build(table = TableBytes(size)); },
+        [&](AtomicFile& file) {
+          const TableHeader header = header_for(name, table);
+          file.write({reinterpret_cast<const char*>(header.data()), sizeof header});
+          file.write({reinterpret_cast<const char*>(table.data()), size});
+        });
+    return table;
+  };
+  return pitlab::shared_resource<TableBytes>(resource_name(path), load, size);
 }
 
 CacheBypass::CacheBypass() { ++bypasses; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/zeroed_array.hpp>
+#include <pitlab/core/files.hpp>
 
 #include <cstdint>
 #include <filesystem>
@@ -14,6 +15,15 @@ using TableBytes = ZeroedArray<std::uint8_t>;
 
 // $PITLAB_CACHE, or `pitlab` in $XDG_CACHE_HOME or ~/.cache.
 std::filesystem::path table_folder();
+
+// Calls `read`, which says whether the file is there and intact. If not, it calls `build`, and
+// `write` to save the result. Processes that ask at once build it once.
+void read_or_build(const std::filesystem::path& path, const std::function<bool()>& read,
+                   const std::function<void()>& build,
+                   const std::function<void(AtomicFile&)>& write);
+
+// The key under which a process shares the table of that file.
+std::string resource_name(const std::filesystem::path& path);
 
 // Returns the table from memory or from its file. If the file is missing or damaged, `build` fills
 // zeroed bytes, which are then saved. Threads and processes that ask at once build it once.

@@ -13,14 +13,17 @@ Description Choko::describe() {
                           "when a placement obliges the opponent to place"),
            Option::choice("blocked", {"passes", "loses"}, "a player with sticks but no move"),
            Option::integer("quiet_limit", 100, 1, 10000,
-                           "plies in a row without a placement or capture that draw the game")}};
+                           "plies in a row without a placement or capture that draw the game"),
+           Option::integer("sticks", choko::kSticks, 1, choko::kSticks,
+                           "each player's sticks at the start")}};
 }
 
 Choko::Choko(const Options& options)
     : double_capture_(options.boolean("double_capture")),
       always_obliging_(options.text("forced_reply") == "always"),
       blocked_loses_(options.text("blocked") == "loses"),
-      quiet_limit_(static_cast<int>(options.integer("quiet_limit"))) {}
+      quiet_limit_(static_cast<int>(options.integer("quiet_limit"))),
+      sticks_(static_cast<int>(options.integer("sticks"))) {}
 
 int Choko::playout(State state, Rng& rng) const {
   Rng local = rng;  // A copy stays in a register.

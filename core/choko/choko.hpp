@@ -55,6 +55,7 @@ class Choko {
   explicit Choko(const Options& options);
 
   [[nodiscard]] int quiet_limit() const { return quiet_limit_; }
+  [[nodiscard]] int sticks() const { return sticks_; }
   [[nodiscard]] bool double_capture() const { return double_capture_; }
   [[nodiscard]] bool blocked_loses() const { return blocked_loses_; }
 
@@ -66,6 +67,7 @@ class Choko {
 
   [[nodiscard]] State start() const {
     State state;
+    state.my_hand = state.their_hand = static_cast<std::uint8_t>(sticks_);
     state.obliging = always_obliging_;
     return state;
   }
@@ -180,7 +182,7 @@ class Choko {
                                   std::popcount(state.theirs) - state.their_hand);
   }
 
-  static std::array<int, kFeatures.size()> features(const State& state);
+  [[nodiscard]] std::array<int, kFeatures.size()> features(const State& state) const;
 
   // Plays the same game as random_move and play would, and returns 1, 0 or -1.
   int playout(State state, Rng& rng) const;
@@ -233,6 +235,7 @@ class Choko {
   bool always_obliging_;
   bool blocked_loses_;
   int quiet_limit_;
+  int sticks_;
 };
 
 }  // namespace pitlab::internal

@@ -36,7 +36,7 @@ int pursuit(Bitboard leader, Bitboard trailer, Bitboard empty) {
 
 }  // namespace
 
-std::array<int, Choko::kFeatures.size()> Choko::features(const State& state) {
+std::array<int, Choko::kFeatures.size()> Choko::features(const State& state) const {
   const Bitboard empty = state.empty();
   const SideCounts mine(state.mine, state.theirs, empty);
   const SideCounts theirs(state.theirs, state.mine, empty);
@@ -57,7 +57,7 @@ std::array<int, Choko::kFeatures.size()> Choko::features(const State& state) {
       mine.corner - theirs.corner,
       mine.support - theirs.support,
       state.duty == Duty::kPlace ? -1 : free_to_choose,
-      leader * (2 * choko::kSticks - my_sticks - their_sticks),
+      leader * (2 * sticks_ - my_sticks - their_sticks),
       leader * pursuit(choose(leader > 0, state.mine, state.theirs),
                        choose(leader > 0, state.theirs, state.mine), empty)};
   for (int& value : values) value *= sign_of(state.side);

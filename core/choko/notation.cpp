@@ -77,7 +77,7 @@ Choko::State Choko::parse_position(std::string_view text) const {
   PositionReader reader(text, "...../...../..x../...../..... 11,12 2 forced");
   State state;
   read_sticks(reader, state);
-  const auto hands = reader.numbers(reader.field("the hands"), 2, choko::kSticks, "the hands");
+  const auto hands = reader.numbers(reader.field("the hands"), 2, sticks_, "the hands");
   state.my_hand = static_cast<std::uint8_t>(hands[0]);
   state.their_hand = static_cast<std::uint8_t>(hands[1]);
   state.side = reader.mover(false);
@@ -93,9 +93,9 @@ Choko::State Choko::parse_position(std::string_view text) const {
     const int sticks = material(state)[seat];
     if (sticks == 0)
       reader.fail(fmt::format("player {} has no sticks, so the game is over", seat + 1));
-    if (sticks > choko::kSticks) {
-      reader.fail(
-          fmt::format("player {} has {} sticks, and may have at most 12", seat + 1, sticks));
+    if (sticks > sticks_) {
+      reader.fail(fmt::format("player {} has {} sticks, and may have at most {}", seat + 1, sticks,
+                              sticks_));
     }
   }
   if (moved && always_obliging_) reader.fail("'moved' needs forced_reply=after_first_move");

@@ -52,7 +52,12 @@ class AnalysisReporter final : public Reporter {
         config_.from_true_start()
             ? "All games began from the true start, and the results hold from that position only."
             : "These games began from openings, which change the advantage being measured.");
-    if (exact.margin) {
+    if (exact.margin && !game.inspector().margin(game.start())) {
+      constexpr std::array kResults{"the game is a draw", "the first player wins",
+                                    "the second player wins"};
+      report_.find(game.text(), fmt::format("With perfect play from the true start, {}.",
+                                            kResults[winner_by(*exact.margin)]));
+    } else if (exact.margin) {
       report_.find(
           game.text(),
           fmt::format(

@@ -45,6 +45,9 @@ class CommandLine {
       throw InputError(std::string(error.what()) + "; --help says what is expected");
     }
     if (app_.get_subcommands().empty()) throw InputError("name a command; --help lists them");
+    const CLI::Option* memory = app_.get_subcommands()[0]->get_option_no_throw("--memory-mb");
+    if (memory != nullptr && !memory->empty())
+      arguments_.table_work.memory_mb = arguments_.limits.memory_mb;
     const ThreadLimit limit(arguments_.threads);
     handlers_.at(app_.get_subcommands()[0]->get_name())({registry, arguments_});
   }
@@ -83,8 +86,8 @@ class CommandLine {
   void threads() {
     number("--threads", arguments_.threads, 1, 4096, "threads to use (default: all cores)");
   }
-  void seed() {
-    number("--seed", arguments_.seed, 0, 9007199254740991, "the agent's seed (default: 1)");
+  void seed(const std::string& whose = "the agent's") {
+    number("--seed", arguments_.seed, 0, 9007199254740991, whose + " seed (default: 1)");
   }
   void memory() {
     number("--memory-mb", arguments_.limits.memory_mb, 1, 1 << 20,
@@ -185,11 +188,34 @@ class CommandLine {
     auto* match = current_->add_flag("--match", arguments_.match,
                                      "solve a whole match of rounds, without a round limit");
     match->excludes("--position", "--moves");
-    number("--endings", arguments_.endings, 2, 8,
+    number("--endings", arguments_.endings, 2, 24,
            "count the won, drawn and lost endings up to so many pieces")
         ->excludes("--position", "--moves", "--match");
+    current_
+        ->add_flag(
+            "--all", arguments_.all,
+            "build or resume every table, with most of the memory unless --memory-mb is given")
+        ->excludes("--position", "--moves", "--match", "--endings");
+    current_->add_flag(
+        "--discard", arguments_.table_work.discard,
+        "save disk: delete large tables once no other needs them, keeping their counts");
+    current_
+        ->add_option("--export", arguments_.export_folder,
+                     "write the counts, the book and the suite into this folder")
+        ->needs("--all");
+    current_->add_flag("--verify", arguments_.verify, "check the cache's tables against the rules")
+        ->excludes("--position", "--moves", "--match", "--endings", "--all");
+    seed("the --verify sample's");
     number("--nodes", arguments_.limits.nodes, 1, 1e15,
            "the budget of a proof search (default: 20000000)");
+
+    command("suite", suite_command, "Try an agent on positions whose moves have exact values",
+            "choko alphabeta:depth=4");
+    game();
+    agent();
+    seed();
+    threads();
+    json();
 
     command("play", play_command, "Play against an agent",
             "jimafesosh:max_rounds=1 mcts:time_ms=100");
@@ -203,6 +229,9 @@ class CommandLine {
   void add_other_commands() {
     command("list", list_command, "List the games and agents, or one's options", "mcts");
     current_->add_option("NAME", arguments_.name, "a game, an agent or a kind of experiment");
+    json();
+
+    command("cache", cache_command, "Say which tables the cache holds, and where", "");
     json();
 
     command("schema", schema_command, "Print the JSON Schema of configs", "");

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
+#include <pitlab/core/errors.hpp>
+#include <pitlab/core/text.hpp>
 #include <pitlab/experiments/positions/describe.hpp>
 
 #include <string>
@@ -17,6 +19,7 @@ struct Arguments {
   std::string folder;
   std::string position;
   std::string moves;
+  std::string export_folder;
   std::string label = "result";
   std::int64_t id = 0;
   std::int64_t max_games = std::int64_t{1} << 62;
@@ -28,8 +31,11 @@ struct Arguments {
   int endings = 0;
   double seconds = 12;
   SolverLimits limits;
+  TableWork table_work;
   bool json = false;
   bool match = false;
+  bool all = false;
+  bool verify = false;
   bool allow_changed_build = false;
 };
 
@@ -45,6 +51,17 @@ struct Invocation {
     AnyState state;
   };
   [[nodiscard]] Setup setup(const AnyGame& game) const;
+
+  // What the game's module knows; or an error that names the games whose modules do.
+  template <class Part>
+  [[nodiscard]] const Part& knowledge(const AnyGame& game, Part Knowledge::*part,
+                                      const std::string& wanted) const {
+    if (const Part& known = registry.knowledge(game.name()).*part) return known;
+    std::vector<std::string> games = registry.game_names();
+    std::erase_if(games,
+                  [&](const std::string& name) { return !(registry.knowledge(name).*part); });
+    throw InputError(wanted + " is for " + join(games, ", "));
+  }
 };
 
 // Throws if standard output cannot be written.
@@ -55,6 +72,8 @@ void show_command(const Invocation& call);
 void perft_command(const Invocation& call);
 void search_command(const Invocation& call);
 void solve_command(const Invocation& call);
+void suite_command(const Invocation& call);
+void cache_command(const Invocation& call);
 void bench_command(const Invocation& call);
 void init_command(const Invocation& call);
 void schema_command(const Invocation& call);

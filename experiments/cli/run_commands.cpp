@@ -100,6 +100,11 @@ void report_command(const Invocation& call) { print_report(call, call.arguments.
 
 void grade_command(const Invocation& call) {
   study_run(call, [&](OpenRun& open, SolverPool& solvers, Report& report) {
+    for (const auto& game : open.run.games()) {
+      const auto* how = game ? &call.registry.knowledge(game->name()).how_to_build : nullptr;
+      if (const auto advice = how != nullptr && *how ? (*how)(*game) : std::nullopt)
+        log_warning("moves whose tables are missing are not graded. " + *advice);
+    }
     return grade_run(open.run, *open.plan, call.arguments.max_games, solvers, report);
   });
 }

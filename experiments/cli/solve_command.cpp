@@ -6,23 +6,14 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 namespace pitlab::internal {
 namespace {
 
-// What the game's module knows; or an error that names the games whose modules do.
-template <class Part>
-const Part& knowledge_for(const Invocation& call, const AnyGame& game, Part Knowledge::*part,
-                          const std::string& flag) {
-  if (const Part& known = call.registry.knowledge(game.name()).*part) return known;
-  std::vector<std::string> games = call.registry.game_names();
-  std::erase_if(games,
-                [&](const std::string& name) { return !(call.registry.knowledge(name).*part); });
-  throw InputError(flag + " is for " + join(games, ", "));
-}
-
 void print_match(const Invocation& call, const AnyGame& game) {
   const MatchSolution match =
-      knowledge_for(call, game, &Knowledge::solve_match, "--match")(game, call.arguments.limits);
+      call.knowledge(game, &Knowledge::solve_match, "--match")(game, call.arguments.limits);
   Table starts;
   for (const auto& start : match.starts) {
     starts.push_back({{"first_round", start.first_round},
@@ -52,9 +43,10 @@ void print_match(const Invocation& call, const AnyGame& game) {
 }
 
 void print_endings(const Invocation& call, const AnyGame& game) {
-  const auto& count = knowledge_for(call, game, &Knowledge::count_endings, "--endings");
+  const auto& count = call.knowledge(game, &Knowledge::count_endings, "--endings");
   Table table;
-  for (const EndingCounts& counts : count(game, call.arguments.endings, call.arguments.limits)) {
+  for (const EndingCounts& counts :
+       count(game, call.arguments.endings, call.arguments.table_work)) {
     table.push_back({{"mover", counts.mover},
                      {"opponent", counts.opponent},
                      {"wins", counts.wins},
@@ -71,7 +63,53 @@ std::string value_text(bool has_margin, const std::optional<int>& value,
   if (!value) return "unknown";
   std::string text = *value == 0 ? "a draw" : fmt::format("player {} wins", winner_by(*value));
   if (has_margin) text = fmt::format("margin {:+}: {}", *value, text);
-  return distance ? fmt::format("{}, with {} plies to the next capture", text, *distance) : text;
+  return distance
+             ? fmt::format("{}, with {} plies to the next capture or placement", text, *distance)
+             : text;
+}
+
+void print_whole(const Invocation& call, const AnyGame& game) {
+  const auto& solve = call.knowledge(game, &Knowledge::solve_whole, "--all");
+  const std::string& folder = call.arguments.export_folder;
+  // A folder that cannot be made should not come to light an hour later.
+  if (!folder.empty()) std::filesystem::create_directories(folder);
+  const WholeSolution whole = solve(game, call.arguments.table_work);
+  if (!folder.empty())
+    call.knowledge(game, &Knowledge::export_solution, "--export")(call.registry, game, folder);
+  if (call.arguments.json) {
+    return print(json_text({{"game", game.text()},
+                            {"winner", winner_by(whole.value)},
+                            {"positions", whole.positions},
+                            {"tables", whole.tables},
+                            {"folder", whole.folder}}) +
+                 '\n');
+  }
+  print(
+      fmt::format("With perfect play: {}.\nSolved: {} positions, counting symmetric ones apart, in "
+                  "{} tables in "
+                  "{}.\n",
+                  value_text(false, whole.value, {}), whole.positions, whole.tables, whole.folder));
+}
+
+void print_verification(const Invocation& call, const AnyGame& game) {
+  const Verification found = call.knowledge(game, &Knowledge::verify_tables, "--verify")(
+      game, call.arguments.seed, call.arguments.limits.memory_mb);
+  if (found.checked + found.wrong == 0) {
+    throw InputError(fmt::format(
+        "the cache has no tables of {} to check; --endings or --all builds them", game.text()));
+  }
+  print(call.arguments.json
+            ? json_text({{"game", game.text()},
+                         {"checked", found.checked},
+                         {"wrong", found.wrong},
+                         {"tables", found.tables},
+                         {"whole_tables", found.whole_tables},
+                         {"faults", found.faults}}) +
+                  '\n'
+            : fmt::format("Checked {} positions in {} tables, {} of them whole: {} wrong.\n",
+                          found.checked, found.tables, found.whole_tables, found.wrong));
+  if (found.wrong > 0)
+    throw std::runtime_error("the tables are not sound:\n  " + join(found.faults, "\n  "));
 }
 
 }  // namespace
@@ -79,7 +117,11 @@ std::string value_text(bool has_margin, const std::optional<int>& value,
 void solve_command(const Invocation& call) {
   const auto game = call.game();
   if (call.arguments.match) return print_match(call, *game);
+  if (call.arguments.table_work.discard && !call.arguments.all && call.arguments.endings == 0)
+    throw InputError("--discard needs --all or --endings");
   if (call.arguments.endings > 0) return print_endings(call, *game);
+  if (call.arguments.all) return print_whole(call, *game);
+  if (call.arguments.verify) return print_verification(call, *game);
   const AnyState state = call.setup(*game).state;
   require_player_to_move(*game, state);
   const auto solver = call.registry.make_solver(*game, call.arguments.limits);
@@ -97,7 +139,7 @@ void solve_command(const Invocation& call) {
                   value_text(has_margin, solution.value, solution.distance), plain_text(moves));
   if (!solution.line.empty()) text += "A best line: " + game->moves_text(solution.line) + '\n';
   if (!solution.note.empty()) text += solution.note + '\n';
-  print(text + (solution.from_tables ? "From the endgame tables.\n"
+  print(text + (solution.from_tables ? "From the tables.\n"
                                      : fmt::format("{} nodes searched.\n", solution.nodes)));
 }
 

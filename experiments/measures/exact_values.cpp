@@ -16,12 +16,13 @@ ExactValues ExactValues::of(const Registry& registry, const AnyGame& game) {
   if (!known.solves_quickly || !known.solves_quickly(game)) return exact;
   const auto solver = registry.make_solver(game, {});
   exact.margin = solver->value(game.start());
+  if (!exact.margin) return exact;
   const AnyState state = first_choice(game).first;
   for (const Move move : game.legal_moves(state)) {
     if (const auto value = solver->value_after(state, move)) exact.first_moves[move] = *value;
   }
   if (game.inspector().max_rounds() <= 1) {
-    exact.score = std::array{0.5, 1.0, 0.0}[winner_by(exact.margin.value())];
+    exact.score = std::array{0.5, 1.0, 0.0}[winner_by(*exact.margin)];
     return exact;
   }
   if (!known.solve_match) return exact;

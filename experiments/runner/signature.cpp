@@ -67,13 +67,21 @@ void sign(const Registry& registry, const std::string& game, const std::string& 
   if (!known || variants.empty() || !registry.plays(agent, game)) return;
 
   const CacheBypass this_builds_own_tables;
-  Probe whole(registry, known->rules, {{"random_plies", 6}}, known->table_pieces);
-  Probe endings(registry, known->rules, {{"list", known->endings}}, known->table_pieces);
   std::uint64_t sum = 0;
-  for (const char* variant : variants) {
-    if (!solver) sum = combine(sum, whole.play(variant, variant).moves);
-    for (int opening = 0; opening < 2 * std::ssize(known->endings); ++opening)
-      sum = combine(sum, endings.play(variant, variant, opening).moves);
+  const auto add = [&](Probe& probe, const char* variant, int openings) {
+    for (int opening = 0; opening < openings; ++opening)
+      sum = combine(sum, probe.play(variant, variant, opening).moves);
+  };
+  if (solver && !known->perfect_rules.empty()) {
+    Probe small(registry, known->perfect_rules, {{"random_plies", 2}}, 0);
+    add(small, kSignedSolver, 8);
+  } else {
+    Probe whole(registry, known->rules, {{"random_plies", 6}}, known->table_pieces);
+    Probe endings(registry, known->rules, {{"list", known->endings}}, known->table_pieces);
+    for (const char* variant : variants) {
+      add(whole, variant, solver ? 0 : 1);
+      add(endings, variant, 2 * static_cast<int>(known->endings.size()));
+    }
   }
   signatures[game + '.' + agent] = fmt::format("{:016x}", sum);
 }

@@ -1,11 +1,11 @@
 // A tune's keys, and their checks.
+#include <pitlab/core/cores.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/json.hpp>
 #include <pitlab/experiments/tune/report.hpp>
 #include <pitlab/experiments/tune/surface.hpp>
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 namespace pitlab::internal {
 namespace {
@@ -100,7 +100,7 @@ void check_model(const ConfigReader& reader, const Config& config) {
         .fail(R"(there are too many for a quadratic model; use "method": "spsa")");
   // A fit holds about four copies of every trial's terms.
   const double gigabytes = config.real("max_games") / 2 * (32 * terms + 200) / 1e9;
-  if (1e9 * gigabytes > static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))) {
+  if (1e9 * gigabytes > static_cast<double>(usable_memory())) {
     reader.place_of("max_games")
         .fail(fmt::format(
             R"(a model of so many games needs {:.0f} GB, more than this machine has; use "method": "spsa")",

@@ -87,7 +87,7 @@ TEST(Agents, WrongTextNamesTheCause) {
   EXPECT_THAT(refusal("mcts:depth=4"), HasSubstr("unknown mcts option 'depth'"));
   EXPECT_THAT(refusal("mcts:endgame_tables=9"), HasSubstr("endgame_tables must be"));
   EXPECT_THAT(refusal("random:seed=1"), HasSubstr("there are none"));
-  EXPECT_THAT(refusal("perfect"), HasSubstr("cannot play choko"));
+  EXPECT_THAT(refusal("perfect"), HasSubstr("`pitlab solve choko --all`"));
   EXPECT_THAT(error_of([] { return game_of("chokko"); }), HasSubstr("did you mean 'choko'"));
 }
 

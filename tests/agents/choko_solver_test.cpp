@@ -36,6 +36,7 @@ TEST(ChokoSolver, EqualsBruteForceInAndAboveTheTables) {
   std::map<std::string, int> decisive;
   for (int trial = 0; trial < 240; ++trial) {
     Spec spec = random_spec<Choko>(rng);
+    spec.set("sticks", "12");
     spec.set("quiet_limit", std::to_string(1 + rng.below(3)));
     const auto game = stock().load_game(spec);
     const auto& rules = internal::concrete<Choko>(*game);
@@ -72,13 +73,14 @@ TEST(ChokoSolver, ASmallBudgetGivesTheTruthOrNothing) {
   EXPECT_GT(std::min(answers[0], answers[1]), 10);
 }
 
-TEST(ChokoSolver, SaysThatItCannotSolveTheStart) {
-  const auto game = game_of("choko");
+TEST(ChokoSolver, SaysWhatWouldSolveAStartThatNoBookHas) {
+  const auto game = game_of("choko:blocked=loses");
   const auto solver = stock().make_solver(*game, {.memory_mb = 1, .nodes = 10000});
   const auto solution = solver->solve(game->start());
   EXPECT_FALSE(solution.value);
   EXPECT_FALSE(solver->value(game->start()));
   EXPECT_THAT(solution.note, HasSubstr("No proof"));
+  EXPECT_THAT(solution.note, HasSubstr("`pitlab solve choko:blocked=loses --all`"));
   EXPECT_LT(solution.nodes, 10200U);
   EXPECT_TRUE(solution.line.empty());
   for (const auto& move : solution.moves) EXPECT_FALSE(move.value);

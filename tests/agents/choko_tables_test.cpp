@@ -1,5 +1,12 @@
-#include <pitlab/agents/choko/index.hpp>
-#include <pitlab/agents/choko/tables.hpp>
+#include <pitlab/agents/choko/exact/shipped.hpp>
+#include <pitlab/agents/choko/exact/verify.hpp>
+#include <pitlab/agents/choko/tables/builder.hpp>
+#include <pitlab/agents/choko/tables/catalogue.hpp>
+#include <pitlab/agents/choko/tables/outcomes.hpp>
+#include <pitlab/agents/choko/tables/shelf.hpp>
+#include <pitlab/core/parallel.hpp>
+
+#include <gmock/gmock.h>
 
 #include "agents/brute_force.hpp"
 #include "agents/players.hpp"
@@ -9,109 +16,283 @@
 namespace pitlab::test {
 namespace {
 
-using internal::ChokoTables;
+namespace choko = internal::choko;
 
-// Whether the verdict and its distance follow from those one move on, as the kernel plays them.
-bool follows_from_successors(const Choko& rules, ChokoTables& tables, const Choko::State& state) {
-  std::pair best(-2, 0);  // The sign, then haste for a winner and delay for a loser.
-  for (const Move move : moves_in(rules, state)) {
-    const Choko::State next = after(rules, state, move);
-    int sign = 0;
-    int distance = 1;
-    if (next.end != Choko::End::kNone) {
-      sign = sign_of(state.side) * final_margin(rules, next);
-    } else {
-      if (next.side == state.side && !follows_from_successors(rules, tables, next)) return false;
-      const auto verdict = tables.probe(next);
-      sign = next.side == state.side ? verdict.sign : -verdict.sign;
-      if (!internal::choko::is_capture(move)) distance += verdict.distance;
-    }
-    best = std::max(best, std::pair(sign, -sign * distance));
-  }
-  const auto verdict = tables.probe(state);
-  return best == std::pair(verdict.sign, -verdict.sign * verdict.distance);
+choko::Oracle oracle_for(const Choko& rules) {
+  return {rules, choko::all_tables(choko::table_rules(rules), choko::kSmallTableSticks), 64 << 20};
 }
 
-void expect_consistent_table(const Choko& rules, ChokoTables& tables, int mine, int theirs) {
-  const internal::ChokoIndex index(mine, theirs);
-  const int quiet_counts = rules.quiet_limit() < 10 ? rules.quiet_limit() : 1;
-  for (std::size_t at = 0; at < index.size(); ++at) {
-    Choko::State state{.my_hand = 0, .their_hand = 0};
-    std::tie(state.mine, state.theirs) =
-        index.position(at / index.block_size(), at % index.block_size());
-    if (rules.end_of(state) != Choko::End::kNone) continue;
-    for (; state.quiet < quiet_counts; ++state.quiet) {
-      ASSERT_TRUE(follows_from_successors(rules, tables, state)) << rules.position_text(state);
-    }
-  }
-}
-
-// One cache serves all the rule sets, so a file that is wrongly shared between them shows too.
-void expect_consistent_tables(int sticks, const std::vector<const char*>& rule_sets) {
-  const EmptyCache cache;
-  for (const char* text : rule_sets) {
-    SCOPED_TRACE(text);
+TEST(ChokoTables, WholeSmallGamesEqualBruteForce) {
+  Rng rng(1);
+  for (const char* text : {"choko:sticks=1,quiet_limit=9", "choko:sticks=2,quiet_limit=3",
+                           "choko:sticks=2,quiet_limit=4,double_capture=true"}) {
     const auto rules = rules_of<Choko>(text);
-    ChokoTables tables(rules, sticks);
-    for (int mine = 1; mine < sticks; ++mine) {
-      for (int theirs = 1; mine + theirs <= sticks; ++theirs) {
-        expect_consistent_table(rules, tables, mine, theirs);
+    BruteForce brute(rules);
+    choko::Oracle oracle = oracle_for(rules);
+    std::set<int> values;
+    for (int game = 0; game < 2000; ++game) {
+      for (const Choko::State& state : random_game(rules, rng)) {
+        ASSERT_EQ(sign_of(state.side) * oracle.sign(state), brute.value(state))
+            << text << ' ' << rules.position_text(state);
+        values.insert(brute.value(state));
+      }
+    }
+    EXPECT_EQ(values.size(), 3U) << text;
+  }
+}
+
+// Blocking takes five sticks: one in a corner, and two enemies along each edge.
+// One cache serves all the rule sets, so a file that is wrongly shared between them shows too.
+TEST(ChokoTables, EveryEntryFollowsFromItsSuccessors) {
+  const EmptyCache cache;
+  for (const char* text :
+       {"choko", "choko:double_capture=true,blocked=loses", "choko:quiet_limit=1,blocked=loses",
+        "choko:quiet_limit=6,blocked=loses", "choko:quiet_limit=5,double_capture=true"}) {
+    const auto rules = rules_of<Choko>(text);
+    std::vector<choko::TableKey> keys = choko::game_tables(4);
+    std::erase_if(keys, [](const auto& key) { return key.total() > 5; });
+    choko::build_tables(choko::table_rules(rules), keys, {});
+    const internal::Verification found = choko::verify_cache(rules, 1, 64);
+    EXPECT_EQ(found.whole_tables, std::ssize(keys)) << text;
+    EXPECT_THAT(found.faults, testing::IsEmpty()) << text;
+  }
+}
+
+TEST(ChokoTables, VerdictsHoldAtEveryQuietCount) {
+  const auto rules = rules_of<Choko>("choko:sticks=3,quiet_limit=12,double_capture=true");
+  choko::Oracle oracle = oracle_for(rules);
+  Rng rng(2);
+  int spoilt = 0;
+  for (int trial = 0; trial < 3000; ++trial) {
+    Choko::State state = random_position(rules, rng);
+    state.quiet = 0;
+    const int fresh = oracle.sign(state);
+    for (; state.quiet < rules.quiet_limit(); ++state.quiet) {
+      ASSERT_TRUE(choko::follows_from_moves(oracle, state)) << rules.position_text(state);
+      spoilt += static_cast<int>(oracle.sign(state) != fresh);
+    }
+  }
+  EXPECT_GT(spoilt, 100);
+}
+
+TEST(ChokoTables, CountsMatchTheVectors) {
+  const EmptyCache cache;
+  int compared = 0;
+  for (const char* file : {"choko_endings", "choko_tables"}) {
+    for (const auto& row : read_vectors(file)) {
+      const choko::TableRules rules{row.at("double_capture"), false, 10000};
+      const choko::TableKey key{row.value("hand", 0), {row.at("mover"), row.at("opponent")}};
+      if (key.total() > 7) continue;
+      EXPECT_EQ(choko::small_table(rules, key)->file.summary().wins, row.at("wins")) << row;
+      EXPECT_EQ(choko::small_table(rules, key.swapped())->file.summary().losses, row.at("losses"))
+          << row;
+      EXPECT_EQ(choko::arrangements(key.sticks),
+                row.value("wins", 0L) + row.value("draws", 0L) + row.value("losses", 0L));
+      ++compared;
+    }
+  }
+  EXPECT_GT(compared, 100);
+}
+
+TEST(ChokoTables, LateWinsAreThoseThatTheLimitTakes) {
+  const choko::TableKey key{0, {2, 1}};  // Its captures lead to wins of one ply at most.
+  const auto free = choko::small_table({.quiet_limit = 10000}, key)->file.summary();
+  const auto cut = choko::small_table({.quiet_limit = 3}, key)->file.summary();
+  EXPECT_GT(cut.late_wins, 0);
+  EXPECT_EQ(cut.wins + cut.late_wins, free.wins);
+  EXPECT_EQ(cut.longest_win, 3);
+  EXPECT_EQ(cut.longest_late_win, free.longest_win);
+}
+
+TEST(ChokoTables, FilesDoNotDependOnTheThreads) {
+  const auto built_on = [](int threads) {
+    const EmptyCache cache;
+    const internal::ThreadLimit limit(threads);
+    choko::build_tables({}, choko::ending_tables(4, 6), {});
+    return read_file(choko::table_path({}, {0, {4, 2}}));
+  };
+  EXPECT_EQ(built_on(1), built_on(3));
+}
+
+// With sound checksums, as a faulty generator would write it.
+void rewrite(const choko::TableKey& key, choko::Stream stream,
+             const std::function<void(std::size_t, std::string&)>& change) {
+  const choko::TableFile file = choko::shelved_table({}, key).value();
+  choko::TableWriter writer(file.layout().block_count());
+  for (std::size_t index = 0; index < choko::kStreams * file.layout().block_count(); ++index) {
+    const std::size_t block = index / choko::kStreams;
+    const auto own = static_cast<choko::Stream>(index % choko::kStreams);
+    std::string content = file.content(block, own);
+    if (own == stream) change(block, content);
+    writer.set(block, own, content);
+  }
+  internal::replace_file(choko::table_path({}, key), writer.finish({}, key, file.summary()));
+}
+
+TEST(ChokoVerify, CatchesOneWrongEntryOfEachKind) {
+  const auto rules = rules_of<Choko>("choko");
+  const choko::TableKey key{0, {3, 1}};
+  for (const auto stream : {choko::Stream::kWon, choko::Stream::kLost, choko::Stream::kDistances}) {
+    const EmptyCache cache;
+    choko::build_tables({}, choko::ending_tables(3, 4), {});
+    ASSERT_EQ(choko::verify_cache(rules, 1, 64).wrong, 0);
+    const choko::TableFile file = choko::shelved_table({}, key).value();
+    const choko::Address at = file.layout().address_of(file.summary().longest_example);
+    rewrite(key, stream, [&](std::size_t block, std::string& content) {
+      if (block != at.block) return;
+      if (stream == choko::Stream::kDistances) {
+        content.back() ^= 2;
+      } else {
+        content[8 * at.word + at.bit / 8] ^= static_cast<char>(1 << at.bit % 8);
+      }
+    });
+    const internal::Verification found = choko::verify_cache(rules, 1, 64);
+    EXPECT_GT(found.wrong, 0);
+    EXPECT_THAT(found.faults, testing::Each(testing::HasSubstr("does not follow")));
+  }
+}
+
+TEST(ChokoTableFile, DistancesMayTakeTwoBytes) {
+  const choko::TableKey key{0, {1, 1}};
+  const choko::Stripes stripes(key.sticks);
+  const choko::Plane blank = stripes.blank_plane();
+  std::vector<choko::Plane> digits;
+  for (int digit = 0; digit < 9; ++digit) {
+    digits.push_back(stripes.blank_plane());
+    (*digits.back().row(stripes.layout().parts()[2], 0))[0] = (9 >> digit & 1) | (300 >> digit & 1)
+                                                                                     << 2;
+  }
+  const std::string bytes = choko::encode_planes(stripes, blank, blank, digits).finish({}, key, {});
+  const choko::Block block({choko::ByteSource::of("", bytes), {}, key},
+                           stripes.layout().parts()[2].first_block, choko::Stream::kDistances);
+  EXPECT_EQ(block.distance({0, 0, 0}), 10);
+  EXPECT_EQ(block.distance({0, 0, 1}), 1);
+  EXPECT_EQ(block.distance({0, 0, 2}), 301);
+}
+
+TEST(ChokoTableFile, NoChangedByteChangesAnEntry) {
+  const EmptyCache cache;
+  const choko::TableKey key{0, {2, 1}};
+  const auto sound = choko::small_table({}, key);
+  const std::string bytes = read_file(choko::table_path({}, key));
+  for (std::size_t at = 0; at < bytes.size(); at += 7) {
+    std::string changed = bytes;
+    changed[at] ^= 4;
+    try {
+      const choko::TableFile file(choko::ByteSource::of("", changed), {}, key);
+      for (std::size_t index = 0; index < sound->blocks.size(); ++index) {
+        const auto stream = static_cast<choko::Stream>(index % choko::kStreams);
+        const std::size_t block = index / choko::kStreams;
+        ASSERT_EQ(file.content(block, stream), sound->file.content(block, stream)) << at;
+      }
+    } catch (const choko::DamagedTable&) {
+      continue;
+    }
+  }
+  EXPECT_THROW(choko::TableFile(choko::ByteSource::of("", bytes), {.quiet_limit = 99}, key),
+               choko::DamagedTable);
+}
+
+TEST(ChokoBook, FollowsFromItself) {
+  const EmptyCache cache;
+  Rng rng(3);
+  for (const char* text : {"choko", "choko:double_capture=true"}) {
+    const auto rules = rules_of<Choko>(text);
+    choko::Oracle oracle = oracle_for(rules);
+    std::set<int> signs;
+    for (int game = 0; game < 100; ++game) {
+      for (const Choko::State& state : random_game(rules, rng)) {
+        if (state.their_hand < choko::kBookHand) break;
+        ASSERT_TRUE(oracle.covers(state)) << rules.position_text(state);
+        if (!oracle.covers_moves(state)) continue;
+        ASSERT_TRUE(choko::follows_from_moves(oracle, state)) << rules.position_text(state);
+        signs.insert(oracle.sign(state));
+      }
+    }
+    EXPECT_EQ(signs.size(), 3U);
+  }
+}
+
+int earliest_losing_ply(const Choko& rules) {
+  choko::Oracle oracle = oracle_for(rules);
+  std::map<std::uint64_t, Choko::State> states{{0, rules.start()}};
+  for (int ply = 1;; ++ply) {
+    for (const auto& [hash, state] : std::exchange(states, {})) {
+      for (const Move move : moves_in(rules, state)) {
+        if (oracle.sign_of_move(state, move) != oracle.sign(state)) return ply;
+        const Choko::State next = after(rules, state, move);
+        states.emplace(Choko::symmetric_hash(next), next);
       }
     }
   }
 }
 
-// Blocking takes five sticks: one in a corner, and two enemies along each edge.
-TEST(ChokoTables, EveryEntryFollowsFromItsSuccessors) {
-  expect_consistent_tables(5, {"choko", "choko:double_capture=true,blocked=loses"});
+TEST(ChokoBook, TheEarliestLosingMovesAreThoseOfTheFindings) {
+  EXPECT_EQ(earliest_losing_ply(rules_of<Choko>("choko")), 6);
+  EXPECT_EQ(earliest_losing_ply(rules_of<Choko>("choko:double_capture=true")), 3);
 }
 
-TEST(ChokoTables, EveryEntryFollowsFromItsSuccessorsUnderSmallQuietLimits) {
-  expect_consistent_tables(
-      4,
-      {"choko:quiet_limit=1", "choko:quiet_limit=3", "choko:quiet_limit=6,blocked=loses", "choko",
-       "choko:quiet_limit=2,double_capture=true", "choko:quiet_limit=5,double_capture=true"});
-}
-
-TEST(ChokoTables, DISABLED_ExhaustiveSuccessors) {
-  expect_consistent_tables(8, {"choko", "choko:double_capture=true"});
-}
-
-TEST(ChokoTables, DISABLED_ExhaustiveSuccessorsUnderOtherRules) {
-  expect_consistent_tables(
-      6, {"choko:blocked=loses", "choko:blocked=loses,double_capture=true",
-          "choko:blocked=loses,quiet_limit=3", "choko:double_capture=true,quiet_limit=4"});
-}
-
-TEST(ChokoTables, CountsMatchTheVectors) {
-  const EmptyCache cache;
-  for (const auto& row : read_vectors("choko_endings")) {
-    const auto rules = rules_of<Choko>("choko:quiet_limit=10000,double_capture=" +
-                                       row.at("double_capture").dump());
-    const auto counts = ChokoTables(rules, 6).count(row.at("mover"), row.at("opponent"));
-    EXPECT_EQ((std::array{counts.wins, counts.draws, counts.losses}),
-              (std::array<std::int64_t, 3>{row.at("wins"), row.at("draws"), row.at("losses")}))
-        << row.dump();
+TEST(ChokoTables, TheSuiteAgreesWithTheBookAndTheSmallTables) {
+  for (const char* text : {"choko", "choko:double_capture=true"}) {
+    const auto game = game_of(text);
+    choko::Oracle oracle = oracle_for(internal::concrete<Choko>(*game));
+    std::set<std::uint64_t> distinct;
+    int compared = 0;
+    for (const auto& position : stock().knowledge("choko").suite(*game)) {
+      const auto state = position.state.as<Choko::State>();
+      distinct.insert(Choko::symmetric_hash(state));
+      ASSERT_EQ(std::ssize(position.results), game->legal_moves(position.state).size());
+      const bool covered = oracle.covers_moves(state);
+      std::set<int> results;
+      for (const auto& [move, result] : position.results) {
+        results.insert(result);
+        ASSERT_TRUE(!covered || result == oracle.sign_of_move(state, move));
+      }
+      ASSERT_GT(results.size(), 1U);
+      compared += static_cast<int>(covered);
+    }
+    EXPECT_EQ(distinct.size(), 5000U);
+    EXPECT_GT(compared, 1000);
   }
+}
+
+TEST(ChokoTables, PressingKeepsTheDrawAndWinsMoreOften) {
+  const auto game = game_of("choko:sticks=3,double_capture=true,quiet_limit=30");
+  const auto score = [&](const char* text) {
+    const auto perfect = agent_of(*game, text);
+    const auto weaker = agent_of(*game, "alphabeta:depth=2,table_mb=1");
+    int wins = 0;
+    for (int seed = 0; seed < 100; ++seed) {
+      perfect->new_game(seed);
+      weaker->new_game(seed);
+      const int winner =
+          game->outcome(play_game(*game, game->start(), *perfect, *weaker).last).winner;
+      EXPECT_NE(winner, 2);
+      wins += static_cast<int>(winner == 1);
+    }
+    return wins;
+  };
+  EXPECT_GT(score("perfect:press=3"), score("perfect"));
 }
 
 TEST(ChokoTables, AgentsWinTableWinsWithNoPlyToSpare) {
   Rng rng(1);
-  for (const char* text : {"choko", "choko:double_capture=true"}) {
+  for (const char* text : {"choko:sticks=3", "choko:sticks=3,double_capture=true"}) {
     const auto game = game_of(text);
     const auto& rules = internal::concrete<Choko>(*game);
-    ChokoTables tables(rules, 4);
+    choko::Oracle tables = oracle_for(rules);
     const std::array agents{agent_of(*game, "alphabeta:depth=1,endgame_tables=4"),
                             agent_of(*game, "alphabeta:nodes=500,lmr=true,endgame_tables=4"),
                             agent_of(*game, "mcts:iterations=1,endgame_tables=4"),
-                            agent_of(*game, "mcts:reuse=true,solver=true,endgame_tables=4")};
-    for (int found = 0; found < 40;) {
+                            agent_of(*game, "mcts:reuse=true,solver=true,endgame_tables=4"),
+                            agent_of(*game, "perfect")};
+    for (int found = 0; found < 50;) {
       const int mine = 2 + rng.below(2);
       auto state = scattered_sticks(rules, mine, 1 + rng.below(4 - mine), 5, rng);
-      const auto verdict = tables.probe(state);
+      const auto verdict = tables.verdict(state);
       if (verdict.sign != 1 || verdict.distance < 5) continue;
       state.quiet = static_cast<std::uint16_t>(rules.quiet_limit() - verdict.distance);
-      std::array seats{agents[found++ % 4].get(), agents[0].get()};
+      std::array seats{agents[found++ % 5].get(), agents[0].get()};
       if (state.side == Mover::kSecond) std::swap(seats[0], seats[1]);
       const auto played = play_game(*game, AnyState::of(state), *seats[0], *seats[1]);
       EXPECT_EQ(game->outcome(played.last).winner, seat_of(state.side) + 1)

@@ -18,6 +18,7 @@ class Choko {
         always_forced_(choices.at("forced_reply") == "always"),
         blocked_loses_(choices.at("blocked") == "loses"),
         quiet_limit_(std::stoi(choices.at("quiet_limit"))) {
+    hands_[1] = hands_[2] = std::stoi(choices.at("sticks"));
     for (char file = 'a'; file <= 'e'; ++file) {
       for (char rank = '1'; rank <= '5'; ++rank) board_[{file, rank}] = 0;
     }
@@ -135,7 +136,7 @@ class Choko {
   bool blocked_loses_;
   int quiet_limit_;
   std::map<std::string, int> board_;
-  std::array<int, 3> hands_{0, 12, 12};  // By player number.
+  std::array<int, 3> hands_{};  // By player number.
   int to_move_ = 1;
   int quiet_ = 0;
   bool moved_ = false;

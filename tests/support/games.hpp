@@ -48,7 +48,9 @@ Spec random_spec(Rng& rng) {
       value = std::to_string(option.min + (option.max - option.min) * rng.below(5) / 4);
     } else if (option.kind == Option::Kind::kInteger) {
       const int most = option.name == "quiet_limit" && rng.below(3) > 0 ? 120 : 6;
-      value = std::to_string(1 + rng.below(most));
+      // Only a full board often blocks a player.
+      const bool full = option.name == "sticks" && rng.below(4) > 0;
+      value = full ? option.default_value : std::to_string(1 + rng.below(most));
     }
     spec.set(option.name, value);
   }

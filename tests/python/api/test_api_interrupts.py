@@ -35,7 +35,7 @@ except KeyboardInterrupt:
     [
         "pitlab.Agent(choko, 'mcts:time_ms=1e8').choose(choko.start())",
         "pitlab.Agent(choko, 'alphabeta:time_ms=1e8').choose(choko.start())",
-        "pitlab.solve(choko.start(), memory_mb=1, nodes=10**14)",
+        "pitlab.solve(pitlab.Game('choko:quiet_limit=50').start(), memory_mb=1, nodes=10**14)",
         "pitlab.run(tournament('random', 'mcts:time_ms=1e8'), 'out')",
     ],
 )

@@ -102,7 +102,7 @@ def test_the_solver_agrees_with_minimax():
 
 
 def test_an_unsolved_position_has_no_winner():
-    solution = pitlab.solve(Game("choko").start(), memory_mb=1, nodes=100)
+    solution = pitlab.solve(Game("choko:quiet_limit=50").start(), memory_mb=1, nodes=100)
     assert (solution.solved, solution.winner, solution.margin) == (False, None, None)
 
 

@@ -170,8 +170,8 @@ def test_the_second_player_wins_the_match(lab):
 def test_solve_choko_says_what_it_knows(lab):
     won = lab.json("solve", "choko", "--position", "...../...../xo.../...../x.... 0,0 1")
     assert won["winner"] == 1
-    assert lab.json("solve", "choko", "--nodes", 1000)["winner"] is None
-    assert "unknown" in lab.call("solve", "choko", "--nodes", 1000).stdout
+    assert lab.json("solve", "choko:quiet_limit=50", "--nodes", 1000)["winner"] is None
+    assert "unknown" in lab.call("solve", "choko:quiet_limit=50", "--nodes", 1000).stdout
 
 
 def test_losses_graded_add_up_to_the_result(lab):

@@ -82,7 +82,6 @@ def test_an_opening_file_is_found_beside_its_config_and_used_in_order(lab, plain
         ('"depth"', '"dpeth"', 4, "mean 'depth'"),
         ('"depth": 1', '"depth": 0', 4, "from 1 to"),
         ('"depth": 1', '"depth": 1.5', 4, "whole number"),
-        ('"random"', '"perfect"', 4, "choko"),
         ('"random"', '"random", "Random"', 4, "two agents are called"),
         ('"random", ', "", 4, "two agents or more"),
         ("games_per_pairing", "games_per_paring", 5, "mean 'games_per_pairing'"),

@@ -45,7 +45,7 @@ def test_a_circle_would_be_found():
 @pytest.mark.parametrize("game", ["jimafesosh", "choko", "kalah"])
 def test_only_its_own_folders_and_the_stock_list_include_a_game(game):
     users = {
-        folder_of(path)
+        "/".join(folder_of(path).split("/")[:2])
         for path, headers in includes().items()
         if any(f"/{game}/" in header for header in headers)
     }

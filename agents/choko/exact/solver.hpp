@@ -1,7 +1,7 @@
-// Internal. Choko from the endgame tables, and above them by a proof search within a budget.
+// Internal. Choko from its tables, and where there are none by a proof search within a budget.
 #pragma once
 
-#include <pitlab/agents/choko/tables.hpp>
+#include <pitlab/agents/choko/exact/oracle.hpp>
 #include <pitlab/agents/solver.hpp>
 #include <pitlab/agents/zeroed_array.hpp>
 
@@ -9,7 +9,7 @@ namespace pitlab::internal {
 
 class ChokoSolver final : public Solver {
  public:
-  ChokoSolver(const Choko& rules, const SolverLimits& limits);
+  ChokoSolver(const AnyGame& game, const SolverLimits& limits);
 
   Solution solve(const AnyState& any) override;
   std::optional<int> value(const AnyState& state) override;
@@ -42,12 +42,16 @@ class ChokoSolver final : public Solver {
   int search(const State& state, Solution& solution);
   void extend_line(State state, int value, int depth, Solution& solution);
   void describe_from_tables(const State& state, Solution& solution);
+  std::string note_on_limit(State state);
+  [[nodiscard]] std::string advice(const State& state) const;
 
+  const AnyGame& game_;
   const Choko& rules_;
-  int table_sticks_;
-  ChokoTables tables_;
+  int small_sticks_;
+  choko::Oracle tables_;
   ZeroedArray<Attempt> attempts_;
   std::uint64_t budget_;
+  std::uint64_t visits_ = 0;
   std::uint64_t nodes_ = 0;
   std::uint64_t node_limit_ = 0;
 };

@@ -1,4 +1,6 @@
-#include <pitlab/agents/choko/solver.hpp>
+#include <pitlab/agents/choko/exact/solver.hpp>
+#include <pitlab/agents/choko/exact/whole_game.hpp>
+#include <pitlab/core/game_adapter.hpp>
 #include <pitlab/core/interrupt.hpp>
 #include <pitlab/core/playout.hpp>
 
@@ -11,20 +13,19 @@ namespace {
 
 constexpr int kDeepestProof = 200;
 
-// Half of the memory may go to the tables.
-int sticks_within(std::size_t memory_mb) {
-  int sticks = ChokoTables::kMaxSticks;
-  while (ChokoTables::bytes_needed(sticks) > memory_mb * kMegabyte / 2) --sticks;
-  return sticks;
-}
+// Decompressing a block takes about as long as searching so many.
+constexpr std::uint64_t kNodesARead = 1000;
 
 }  // namespace
 
-ChokoSolver::ChokoSolver(const Choko& rules, const SolverLimits& limits)
-    : rules_(rules),
-      table_sticks_(sticks_within(limits.memory_mb)),
-      tables_(rules, table_sticks_),
-      attempts_(std::min<std::uint64_t>(limits.memory_mb * kMegabyte / 2 / sizeof(Attempt),
+// Half of the memory may go to the small tables.
+ChokoSolver::ChokoSolver(const AnyGame& game, const SolverLimits& limits)
+    : game_(game),
+      rules_(concrete<Choko>(game)),
+      small_sticks_(choko::small_sticks_within(limits.memory_mb / 2)),
+      tables_(rules_, choko::all_tables(choko::table_rules(rules_), small_sticks_),
+              limits.memory_mb * kMegabyte / 4),
+      attempts_(std::min<std::uint64_t>(limits.memory_mb * kMegabyte / 4 / sizeof(Attempt),
                                         limits.nodes / 2 + 1)),
       budget_(limits.nodes) {}
 
@@ -36,10 +37,13 @@ Choko::State ChokoSolver::after(State state, Move move) const {
 std::optional<int> ChokoSolver::known(const State& state) {
   if (state.end != Choko::End::kNone) return final_margin(rules_, state);
   if (!tables_.covers(state)) return {};
-  return sign_of(state.side) * tables_.probe(state).sign;
+  return sign_of(state.side) * tables_.sign(state);
 }
 
-std::optional<int> ChokoSolver::value(const AnyState& state) { return known(state.as<State>()); }
+// At the edge of the book only some moves have values, and grading those alone would be unfair.
+std::optional<int> ChokoSolver::value(const AnyState& state) {
+  return tables_.covers_moves(state.as<State>()) ? known(state.as<State>()) : std::nullopt;
+}
 
 std::optional<int> ChokoSolver::value_after(const AnyState& state, Move move) {
   return known(after(state.as<State>(), move));
@@ -47,8 +51,12 @@ std::optional<int> ChokoSolver::value_after(const AnyState& state, Move move) {
 
 // True is a proof. False only says that none was found within the depth and the budget.
 bool ChokoSolver::prove(const State& state, Goal goal, int depth) {
-  if (++nodes_ % 4096 == 0) throw_if_stopped();
-  if (const auto result = known(state)) return sign_of(goal.player) * *result >= goal.least;
+  if (++visits_ % 1024 == 0) throw_if_stopped();
+  ++nodes_;
+  const std::uint64_t reads = tables_.reads();
+  const std::optional<int> result = known(state);
+  nodes_ += kNodesARead * (tables_.reads() - reads);
+  if (result) return sign_of(goal.player) * *result >= goal.least;
   if (depth == 0 || nodes_ > node_limit_) return false;
   const int which = 2 * seat_of(goal.player) + goal.least;
   Attempt& attempt = attempts_[slot_of(Choko::hash(state), attempts_.size())];
@@ -93,25 +101,22 @@ int ChokoSolver::search(const State& state, Solution& solution) {
   return proof_depth;
 }
 
-// Follows a proof down to the tables, and the tables to the end of a won game.
+// Follows a proof down to the tables, and the tables to the end of a won game, or to their own.
 void ChokoSolver::extend_line(State state, int value, int depth, Solution& solution) {
   while (state.end == Choko::End::kNone) {
     MoveList moves;
     Choko::legal_moves(state, moves);
     const int own = sign_of(state.side) * value;
-    const auto rank = [&](Move move) {
+    const auto keeps = [&](Move move) {
       const State next = after(state, move);
-      if (!tables_.covers(state)) {
-        const bool keeps = own < 0 ? !prove(next, {value > 0 ? Mover::kFirst : Mover::kSecond, 1},
-                                            std::max(depth - 2, 0))
-                                   : prove(next, {state.side, own}, depth - 1);
-        return std::pair(static_cast<int>(keeps), 0);
-      }
-      const int remoteness = next.end == Choko::End::kNone ? tables_.probe(next).remoteness() : 0;
-      return std::pair(sign_of(state.side) * known(next).value(), -own * remoteness);
+      return own < 0 ? !prove(next, {value > 0 ? Mover::kFirst : Mover::kSecond, 1},
+                              std::max(depth - 2, 0))
+                     : prove(next, {state.side, own}, depth - 1);
     };
-    const Move best = *std::max_element(moves.begin(), moves.end(),
-                                        [&](Move a, Move b) { return rank(a) < rank(b); });
+    const bool tabled = tables_.covers(state);
+    if (tabled && !tables_.covers_moves(state)) return;
+    const Move best =
+        tabled ? tables_.best_move(state, moves) : *std::ranges::max_element(moves, {}, keeps);
     if (nodes_ > node_limit_) return;
     solution.line.push_back(best);
     // A draw has no end to aim for, so one move that holds it is enough.
@@ -121,26 +126,48 @@ void ChokoSolver::extend_line(State state, int value, int depth, Solution& solut
   }
 }
 
+std::string ChokoSolver::advice(const State& state) const {
+  if (!choko::Oracle::is_tabled(state) || !choko::Oracle::is_tabled(rules_.start()))
+    return "With sticks in hand, tables have only what arises under forced_reply=always.";
+  const std::optional<std::string> how = choko::how_to_build(game_);
+  return how ? "Its tables are not in the cache. " + *how : "Its tables need more --memory-mb.";
+}
+
+// For a drawn position.
+std::string ChokoSolver::note_on_limit(State state) {
+  constexpr int kNoLimit = 10000;
+  state.quiet = 0;
+  choko::TableVerdict free = tables_.verdict(state);
+  const auto [first, second] = Choko::material(state);
+  const char* condition = "with a fresh count";
+  // No win with so few sticks outlasts the default limit.
+  if (free.sign == 0 && first + second <= small_sticks_ &&
+      rules_.quiet_limit() < choko::TableRules().quiet_limit) {
+    const Choko unlimited = rules_.with_quiet_limit(kNoLimit);
+    free =
+        choko::Oracle(unlimited, choko::all_tables(choko::table_rules(unlimited), small_sticks_), 0)
+            .verdict(state);
+    condition = "without it";
+  }
+  if (free.sign == 0) return {};
+  return fmt::format(
+      "quiet_limit={} turns a win into this draw: {} player {} wins, with {} plies to the next "
+      "capture or placement.",
+      rules_.quiet_limit(), condition, winner_by(sign_of(state.side) * free.sign), free.distance);
+}
+
 void ChokoSolver::describe_from_tables(const State& state, Solution& solution) {
   solution.from_tables = true;
-  const TableVerdict verdict = tables_.probe(state);
+  const choko::TableVerdict verdict = tables_.verdict(state);
   if (verdict.sign != 0) solution.distance = verdict.distance;
   for (auto& move : solution.moves) {
-    const State next = after(state, move.move);
-    const bool resets = choko::is_capture(move.move) || next.end != Choko::End::kNone;
-    if (move.value != 0) move.distance = resets ? 1 : 1 + tables_.probe(next).distance;
+    if (move.value.value_or(0) != 0)
+      move.distance = tables_.verdict_of_move(state, move.move).distance;
   }
-  if (verdict.sign != 0) return;
-  const Choko unlimited = rules_.with_quiet_limit(10000);
-  State fresh = state;
-  fresh.quiet = 0;
-  if (const TableVerdict free = ChokoTables(unlimited, table_sticks_).probe(fresh);
-      free.sign != 0) {
-    solution.note = fmt::format(
-        "quiet_limit={} turns a win into this draw: without it player {} wins, with {} plies to "
-        "the next capture.",
-        rules_.quiet_limit(), winner_by(sign_of(state.side) * free.sign), free.distance);
-  }
+  if (verdict.sign == 0) solution.note = note_on_limit(state);
+  if (!tables_.covers_moves(state))
+    solution.note +=
+        (solution.note.empty() ? "" : " ") + ("A move may have no value. " + advice(state));
 }
 
 Solution ChokoSolver::solve(const AnyState& any) {
@@ -163,10 +190,8 @@ Solution ChokoSolver::solve(const AnyState& any) {
     node_limit_ = nodes_ + budget_;
     extend_line(state, *solution.value, depth, solution);
   } else {
-    solution.note = fmt::format(
-        "No proof was found within {} nodes (depth {}). The tables cover empty hands and up to {} "
-        "sticks.",
-        budget_, depth, table_sticks_);
+    solution.note = fmt::format("No proof was found within {} nodes (depth {}). {}", budget_, depth,
+                                advice(state));
   }
   return solution;
 }

@@ -1,0 +1,67 @@
+"""Prints the exact figures of docs/findings.md, from what ships of Choko's solution."""
+
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+DATA = Path(__file__).resolve().parents[1] / "data" / "choko"
+GAMES = {"single": "choko", "double": "choko:double_capture=true"}
+BALANCES = [(8, 4), (4, 8), (0, 12), (0, 8), (0, 4)]
+BUDGETS = [100, 1000, 10000]
+RESULTS = ("wins", "draws", "losses")
+
+
+def ask(*arguments: str) -> Any:
+    return json.loads(subprocess.check_output([sys.argv[1], *arguments, "--json"]))
+
+
+def print_counts(name: str) -> None:
+    with (DATA / f"{name}_counts.csv").open(newline="") as file:
+        rows = {
+            (int(row["hand"]), int(row["mover"]), int(row["opponent"])): row
+            for row in csv.DictReader(file)
+        }
+
+    def shares(*key: int) -> str:
+        wins, draws, losses = (int(rows[key[0], key[1], key[2]][result]) for result in RESULTS)
+        return ", ".join(f"{100 * part / (wins + draws + losses):.1f}" for part in (wins, losses))
+
+    for result in RESULTS:
+        print(f"Player 1 {result} with", [n for n in range(1, 13) if rows[n, 0, 0][result] == "1"])
+    print("In hand, on the board; % that the mover wins and loses when level, one up, one down")
+    for hand, n in BALANCES:
+        print(
+            hand, n, shares(hand, n, n), shares(hand, n, n - 1), shares(hand, n - 1, n), sep=" | "
+        )
+    print("Hand, sticks, wins that come too late, the longest of them, and its position")
+    for key, row in rows.items():
+        if row["late_wins"] != "0":
+            print(key, row["late_wins"], row["longest_late_win"], row["longest_position"])
+    print(
+        "Longest with sticks in hand:", max(int(r["longest_win"]) for k, r in rows.items() if k[0])
+    )
+
+
+def print_suite(game: str) -> None:
+    print("Nodes a move; for each phase, the draws and the wins thrown away")
+    for nodes in BUDGETS:
+        phases = ask("suite", game, f"alphabeta:preset=strong-1,table_mb=1,nodes={nodes}")["phases"]
+        cells = [
+            f"{p['phase']} {p['draws_thrown']}/{p['drawn']}, {p['wins_thrown']}/{p['won']}"
+            for p in phases
+        ]
+        print(nodes, *cells, sep=" | ")
+
+
+def main() -> None:
+    for name, game in GAMES.items():
+        print(f"\n{game}")
+        print_counts(name)
+        print_suite(game)
+
+
+if __name__ == "__main__":
+    main()
