@@ -15,6 +15,7 @@ struct Budget {
   int depth = 0;
   std::uint64_t nodes = 0;  // Iterations, for MCTS.
   double time_ms = 0;
+  double cpu_ms = 0;  // Of the searching thread.
 };
 
 // The time for the rest of the game, by seat.

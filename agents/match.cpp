@@ -1,10 +1,12 @@
 #include <pitlab/agents/match.hpp>
 #include <pitlab/agents/random.hpp>
+#include <pitlab/agents/search_limit.hpp>
 #include <pitlab/core/inspector.hpp>
 #include <pitlab/core/interrupt.hpp>
 #include <pitlab/core/stopwatch.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace pitlab::internal {
 
@@ -28,14 +30,52 @@ MatchResult Match::result() const {
           std::string(outcome.end)};
 }
 
+void Match::set_clock(const Clock& clock) {
+  clock_ = clock;
+  // It absorbs the pauses of a busy machine, and the least that any search takes.
+  reserve_ms_ = std::min(50.0, clock.left_ms[0] / 4);
+}
+
+Match::Seat Match::paced(int seat) const {
+  Budget budget = seats_[seat].budget.value_or(Budget());
+  const double share =
+      time_for_move(clock_->left_ms[seat] - reserve_ms_, clock_->increment_ms[seat]);
+  budget.time_ms = budget.time_ms > 0 ? std::min(budget.time_ms, share) : share;
+  seats_[seat].agent->set_budget(budget);
+  return {seats_[seat].agent, budget};
+}
+
+Decision Match::think() {
+  const int seat = seat_of(mover_);
+  const bool by_processor = seats_[seat].budget && seats_[seat].budget->cpu_ms > 0;
+  const double used_before = by_processor ? thread_seconds() : 0;
+  const Stopwatch watch;
+  const auto charge = [&] {
+    const std::int64_t passed = watch.nanoseconds();
+    if (!clock_) return passed;
+    if ((clock_->left_ms[seat] -= static_cast<double>(passed) / 1e6) < 0) throw Forfeit("time");
+    clock_->left_ms[seat] += clock_->increment_ms[seat];
+    return passed;
+  };
+  Decision decision;
+  try {
+    decision = ask(clock_ ? paced(seat) : seats_[seat]);
+  } catch (const Forfeit&) {
+    charge();  // An engine that was cut off at its flag has lost on time.
+    throw;
+  }
+  const std::int64_t passed = charge();
+  effort_[seat].nanoseconds +=
+      by_processor ? std::llround(1e9 * (thread_seconds() - used_before)) : passed;
+  return decision;
+}
+
 void Match::step() {
   if (mover_ == Mover::kChance) return play(game_.random_move(state_, chance_));
   if (legal_.size() == 1) return play(legal_[0]);
   Effort& effort = effort_[seat_of(mover_)];
   try {
-    const Stopwatch clock;
-    const Decision decision = ask(seats_[seat_of(mover_)]);
-    effort.nanoseconds += clock.nanoseconds();
+    const Decision decision = think();
     throw_if_stopped();
     ++effort.moves;
     effort.nodes += static_cast<std::int64_t>(decision.nodes);
@@ -55,7 +95,7 @@ void Match::step() {
 void Match::finish() {
   auto* first = dynamic_cast<RandomAgent*>(seats_[0].agent);
   auto* second = dynamic_cast<RandomAgent*>(seats_[1].agent);
-  if (first == nullptr || second == nullptr || first == second) {
+  if (first == nullptr || second == nullptr || first == second || clock_) {
     while (mover() != Mover::kNobody) step();
     return;
   }

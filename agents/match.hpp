@@ -16,7 +16,7 @@ struct Thought {
 // What an agent spent on the moves in which it had a choice.
 struct Effort {
   std::int64_t moves = 0;
-  std::int64_t nanoseconds = 0;
+  std::int64_t nanoseconds = 0;  // Processor time under `cpu_ms`, and otherwise wall time.
   std::int64_t nodes = 0;
   std::int64_t depth = 0;  // Summed over the moves.
 };
@@ -48,6 +48,9 @@ class Match {
   [[nodiscard]] const std::array<Effort, 2>& effort() const { return effort_; }
   [[nodiscard]] MatchResult result() const;
 
+  // From now on, agents pace themselves by it, and lose if it runs out.
+  void set_clock(const Clock& clock);
+
   // Plays a legal move that comes from outside: an opening's, or a person's.
   void play(Move move) {
     moves_.push_back(move);
@@ -63,14 +66,20 @@ class Match {
   void rewind(std::size_t plies);
   // What any agent would do here.
   [[nodiscard]] Decision ask(const Seat& seat) const {
-    return seat.agent->choose({state_, start_, moves_, seat.budget});
+    return seat.agent->choose({state_, start_, moves_, seat.budget, clock_});
   }
 
  private:
+  [[nodiscard]] Seat paced(int seat) const;
+  // Asks the mover, and charges him the time. Throws Forfeit.
+  Decision think();
+
   const AnyGame& game_;
   AnyState start_;
   AnyState state_;
   std::array<Seat, 2> seats_;
+  std::optional<Clock> clock_;
+  double reserve_ms_ = 0;
   Rng chance_;
   Mover mover_;
   MoveList legal_;

@@ -89,14 +89,19 @@ inline std::array<Coverage, 2> simulate_coverage(const Scenario& scenario, int p
   for (int run = 0; run < runs; ++run) {
     const PairingResults results = scenario.play(pairs, rng);
     intervals[0].push_back(share_interval(results.agent_score()));
-    intervals[1].push_back(fit_ratings(2, {{0, 1, &results}}, 1).agents[0]);
+    intervals[1].push_back(Ratings(2, {{0, 1, &results}}).lead(0, {1}));
   }
   return {Coverage::of(intervals[0], scenario.true_score()),
           Coverage::of(intervals[1], scenario.true_rating())};
 }
 
-// Of the ratings in a round robin of four agents who share their openings, `gap` logits apart.
-inline Coverage simulate_round_robin(double gap, double draws, int uses, int pairs, int runs) {
+// What is asked of four agents' ratings.
+enum class Figure { kRating, kDifference, kSlope };
+
+// The agents share their openings, and are `gap` logits apart. They play a round robin, or on a
+// ladder only their neighbours.
+inline Coverage simulate_ratings(Figure figure, bool ladder, double gap, double draws, int uses,
+                                 int pairs, int runs) {
   Rng rng(pairs);
   const Scenario games{.draws = draws};
   std::vector<Interval> errors;
@@ -104,7 +109,8 @@ inline Coverage simulate_round_robin(double gap, double draws, int uses, int pai
     std::vector<PairingResults> results(6, PairingResults());
     std::vector<RatedPairing> pairings;
     for (int i = 0; i < 16; ++i) {
-      if (i / 4 < i % 4) pairings.push_back({i / 4, i % 4, &results[pairings.size()]});
+      if (ladder ? i / 4 + 1 == i % 4 : i / 4 < i % 4)
+        pairings.push_back({i / 4, i % 4, &results[pairings.size()]});
     }
     std::array<double, 4> form{};
     for (int pair = 0; pair < pairs; ++pair) {
@@ -121,10 +127,14 @@ inline Coverage simulate_round_robin(double gap, double draws, int uses, int pai
         results[i].add(pair / uses, {play(a, b), play(b, a)}, {rng.next(), rng.next()});
       }
     }
-    const Ratings ratings = fit_ratings(4, pairings, std::nullopt);
-    const double truth = kEloPerLogit * gap * (run % 4 - 1.5);
-    const Interval rating = ratings.agents[run % 4];
-    errors.push_back({rating.value - truth, rating.low - truth, rating.high - truth});
+    const Ratings ratings(4, pairings);
+    const auto record = [&](const Interval& found, double gaps) {
+      const double truth = kEloPerLogit * gap * gaps;
+      errors.push_back({found.value - truth, found.low - truth, found.high - truth});
+    };
+    if (figure == Figure::kRating) record(ratings.lead(run % 4, {0, 1, 2, 3}), run % 4 - 1.5);
+    if (figure == Figure::kDifference) record(ratings.lead(1 + run % 3, {0}), 1 + run % 3);
+    if (figure == Figure::kSlope) record(ratings.slope({{0, 0}, {1, 1}, {2, 2}, {3, 3}}), 1);
   }
   return Coverage::of(errors, 0);
 }

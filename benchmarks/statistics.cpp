@@ -2,8 +2,9 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
+#include <functional>
 
-#include "stand_ins.hpp"
+#include "stand_in_rules.hpp"
 
 namespace {
 
@@ -43,9 +44,39 @@ void print_coverage(int runs) {
        {std::tuple(0.0, 0.05, 1), {0.0, 0.9, 5}, {1.5, 0.05, 5}, {1.5, 0.9, 1}}) {
     fmt::print("| 4 ratings | {:.0f} Elo apart | {}", gap * kEloPerLogit, conditions(draws, uses));
     for (const int pairs : kPairCounts)
-      fmt::print(" | {}", cell(simulate_round_robin(gap, draws, uses, pairs, runs),
-                               uses == 1 && pairs >= 200));
+      fmt::print(" | {}",
+                 cell(simulate_ratings(Figure::kRating, false, gap, draws, uses, pairs, runs),
+                      uses == 1 && pairs >= 200));
     fmt::print(" |\n");
+  }
+}
+
+void print_derived(int runs) {
+  const auto print_row = [](const std::string& name, const std::function<Coverage(int)>& simulate) {
+    fmt::print("| {}", name);
+    for (const int pairs : kPairCounts) fmt::print(" | {}", cell(simulate(pairs), false));
+    fmt::print(" |\n");
+  };
+  for (const double draws : {0.05, 0.9}) {
+    const std::string kind = draws < 0.5 ? ", few draws" : ", many draws";
+    print_row("rating difference" + kind, [&](int pairs) {
+      return simulate_ratings(Figure::kDifference, false, 0.5, draws, 1, pairs, runs);
+    });
+    print_row("Elo per doubling" + kind, [&](int pairs) {
+      return simulate_ratings(Figure::kSlope, true, 0.7, draws, 1, pairs, runs);
+    });
+    print_row("one opening" + kind,
+              [&](int pairs) { return simulate_opening(0.6, draws, pairs, runs); });
+    print_row("option's effect" + kind,
+              [&](int pairs) { return simulate_option_effect(draws, pairs, runs); });
+    print_row("six ranks at once" + kind,
+              [&](int pairs) { return simulate_ranks(draws, pairs, runs); });
+  }
+  for (const int figure : {0, 1}) {
+    print_row(figure == 0 ? "score without a round limit" : "holes of all matches", [&](int pairs) {
+      return simulate_matches(0.6, std::max(2 * pairs, MarkovChain::kLeastVisits + 0),
+                              runs)[figure];
+    });
   }
 }
 
@@ -69,5 +100,6 @@ void print_sprt(int runs) {
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   const int runs = argc > 1 ? std::atoi(argv[1]) : 4000;
   print_coverage(runs);
+  print_derived(runs);
   print_sprt(runs);
 }

@@ -77,8 +77,11 @@ bool FileLock::try_lock() {
     }
     if (errno != EEXIST) fail_to_write(path_);
     const std::string content = file_bytes(path_);
-    if (std::filesystem::exists(path_) && holder_lives(content) && std::filesystem::exists(path_))
-      return false;
+    // A lock that has gone may be taken again at any moment, so nothing is left to remove.
+    if (!std::filesystem::exists(path_)) continue;
+    const bool lives = holder_lives(content);
+    if (!std::filesystem::exists(path_)) continue;
+    if (lives) return false;
     if (file_bytes(path_) == content && unlink(path_.c_str()) != 0 && errno != ENOENT)
       fail_to_write(path_);
   }

@@ -3,8 +3,16 @@
 
 #include <chrono>
 #include <cstdint>
+#include <ctime>
 
 namespace pitlab::internal {
+
+// The processor time that this thread has used. It is much slower to read than a Stopwatch.
+inline double thread_seconds() {
+  timespec used{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) * 1e-9;
+}
 
 class Stopwatch {
  public:

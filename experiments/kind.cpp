@@ -8,7 +8,7 @@ void Reporter::present(const Tally& /*tally*/, const Measures& measures) {
     if (!pairing.limit_bound() || std::exchange(last, pairing.key.game) == pairing.key.game)
       continue;
     report_.find(
-        config_.games[pairing.key.game],
+        config_.title(pairing.key.game),
         "The first-player figures are no verdict on fairness: over 5% of a pairing's matches "
         "ended at the round limit, which favours whoever starts the last round. advantage.csv "
         "has round one, and markov.csv the match without a limit.");

@@ -27,9 +27,8 @@ class Reporter {
   // Returns false if the experiment ended with this pair.
   virtual bool add(const GamePair& /*pair*/, std::size_t /*opening*/) { return true; }
   virtual void conclude(bool /*complete*/) {}
-  // The place among the plan's labels of the agent rated 0. Without one, the mean is.
-  [[nodiscard]] virtual std::optional<int> anchor() const { return {}; }
-  [[nodiscard]] virtual ExactValues exact_values(std::size_t /*rule_set*/) { return {}; }
+  [[nodiscard]] virtual RatingView rating_view() const { return {}; }
+  [[nodiscard]] virtual bool wants_exact_values() const { return config_.first_moves > 0; }
   // By default, it only says where the standings' first-player figures would mislead.
   virtual void present(const Tally& tally, const Measures& measures);
 

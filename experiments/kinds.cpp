@@ -1,4 +1,5 @@
 #include <pitlab/core/text.hpp>
+#include <pitlab/experiments/json.hpp>
 #include <pitlab/experiments/kinds.hpp>
 
 namespace pitlab::internal {
@@ -11,6 +12,28 @@ Kind analysis_kind();
 // NOLINTEND(readability-redundant-declaration)
 
 namespace {
+
+// The games of a joint report have all been played, by other runs.
+class JointPlan final : public Plan {
+ public:
+  explicit JointPlan(Config config) : config_(std::move(config)) {}
+
+  [[nodiscard]] std::int64_t games() const override {
+    return config_.json().at("joint").at("games");
+  }
+  [[nodiscard]] Pairing pairing(std::int64_t /*pair*/, const std::string& /*note*/) const override {
+    throw std::logic_error("a joint report plays no games");
+  }
+  [[nodiscard]] std::vector<AgentPointer> agents_to_check() const override {
+    return config_.agents("agents");
+  }
+  [[nodiscard]] std::size_t pairings_per_rule_set() const override {
+    return config_.json().at("joint").at("pairings");
+  }
+
+ private:
+  Config config_;
+};
 
 const std::vector<Kind>& all_kinds() {
   static const std::vector<Kind> kinds{tournament_kind(), sprt_kind(), tune_kind(),
@@ -39,6 +62,10 @@ OpenRun::OpenRun(const Registry& registry, const std::filesystem::path& folder)
     : run(registry, folder) {
   try {
     kind = &kind_named(run.config().experiment);
+    if (run.config().has("joint")) {
+      plan = std::make_shared<JointPlan>(run.config());
+      return;
+    }
     for (const ConfigForm::Key& key : kind->form.keys) {
       if (!key.option.default_value.empty()) static_cast<void>(run.config().text(key.option.name));
     }

@@ -1,4 +1,5 @@
 #include <pitlab/core/log.hpp>
+#include <pitlab/experiments/grading/grade_files.hpp>
 #include <pitlab/experiments/json.hpp>
 #include <pitlab/experiments/kinds.hpp>
 #include <pitlab/experiments/report.hpp>
@@ -25,6 +26,7 @@ std::string file_stamp(const fs::path& path) {
 std::string stamp_of(const std::string& of_run, const fs::path& folder, std::string_view names) {
   std::string stamp = fmt::format("{}\n{} {}", names, program_version(), of_run);
   for (const std::string_view name : words(names)) stamp += file_stamp(folder / name);
+  for (const char* name : kGradeFiles) stamp += file_stamp(folder / name);
   return stamp + '\n';
 }
 
@@ -32,7 +34,8 @@ std::string stamp_of(const std::string& of_run, const fs::path& folder, std::str
 void remove_stale_files(const fs::path& folder, const std::vector<std::string>& written) {
   const std::string stamp = file_bytes(folder / kStampName);
   for (const std::string_view name : words(std::string_view(stamp).substr(0, stamp.find('\n')))) {
-    if (name.ends_with(".csv") && std::ranges::count(written, name) == 0)
+    if ((name.ends_with(".csv") || name.ends_with(".tex")) &&
+        std::ranges::count(written, name) == 0)
       fs::remove(folder / fs::path(name).filename());
   }
 }
@@ -101,9 +104,52 @@ void report_additions(const OpenRun& open, Report& report) {
   report.fact("added_agents", agents);
 }
 
+void report_joint(const Config& config, Report& report) {
+  if (!config.has("joint")) return;
+  const Json& joint = config.json()["joint"];
+  for (const Json& warning : joint["warnings"]) report.warnings.push_back(warning);
+  report.section("Joint report", Section::Place::kAside)
+      .findings.push_back({fmt::format(
+          "It has {} games from {}, without {} that were in an earlier one of these.",
+          joint["games"].dump(), join(joint["runs"].get<std::vector<std::string>>(), ", "),
+          joint["repeats"].dump())});
+}
+
+// Returns the worst blunders.
+std::vector<NotableGame> report_grades(const fs::path& folder, std::int64_t games, Report& report) {
+  const bool graded = exists(folder / "grades.csv");
+  const auto note = graded ? GradeNote::read(folder) : std::nullopt;
+  report.fact("graded_games", note ? Json(note->games) : Json());
+  if (graded && !note)
+    report.warnings.emplace_back(
+        "grades.csv does not say which games it covers; `pitlab grade` brings it up to date.");
+  if (note && note->games < games) {
+    report.warnings.push_back(fmt::format(
+        "the grades cover only the first {} games of {}; `pitlab grade` brings them up to date.",
+        note->games, games));
+  }
+  return note ? note->worst : std::vector<NotableGame>();
+}
+
+std::vector<ExactValues> exact_values(const Registry& registry, const StoredRun& run, bool wanted,
+                                      Report& report) {
+  std::vector<ExactValues> exact(run.games().size());
+  for (std::size_t i = 0; i < exact.size(); ++i) {
+    if (!run.games()[i]) {
+      report.warnings.push_back(
+          fmt::format("this program lacks the game {}, so its games were not replayed.",
+                      run.config().games[i]));
+    } else if (wanted) {
+      exact[i] = ExactValues::of(registry, run.config(), run.game(i));
+    }
+  }
+  return exact;
+}
+
 }  // namespace
 
-Reported write_report(const Registry& registry, const fs::path& folder) {
+Reported write_report(const Registry& registry, const fs::path& folder,
+                      const std::optional<std::string>& anchor) {
   static_cast<void>(Store(folder));  // Refuses a folder without a run before a lock is made in it.
   const auto out = std::make_shared<TableFolder>(folder, ".tables.lock");
   const std::string archive_stamp = file_stamp(folder / kArchiveName);
@@ -120,25 +166,26 @@ Reported write_report(const Registry& registry, const fs::path& folder) {
   report.facts({{"experiment", open.kind->form.name}, {"title", open.kind->title}});
   const auto reporter = open.kind->reporter({registry, run, *open.plan, report});
   Tally tally(run, *open.plan);
+  const auto anchor_place =
+      anchor ? std::optional(place_of_label(tally.labels(), *anchor)) : std::nullopt;
   const bool complete = report_games(open, tally, *reporter, report);
   const std::vector<Stage>& stages = run.store().archive().stages();
   report_builds(stages, report);
   report_additions(open, report);
+  report_joint(run.config(), report);
   reporter->conclude(complete);
-  report_results(tally, reporter->anchor(), report);
-
-  std::vector<ExactValues> exact(run.games().size());
-  for (std::size_t i = 0; i < exact.size(); ++i) {
-    if (run.games()[i]) {
-      exact[i] = reporter->exact_values(i);
-    } else {
-      report.warnings.push_back(
-          fmt::format("this program lacks the game {}, so its games were not replayed.",
-                      run.config().games[i]));
-    }
+  RatingView view = reporter->rating_view();
+  if (anchor_place) view.anchor = anchor_place;
+  report.fact("anchor", view.anchor ? Json(tally.labels()[*view.anchor]) : Json());
+  const EloByRuleSet elos = report_results(tally, view, report);
+  const std::vector<NotableGame> blunders = report_grades(folder, tally.games(), report);
+  const std::vector<ExactValues> exact =
+      exact_values(registry, run, reporter->wants_exact_values(), report);
+  if (!lacks_game || !keeps_old) {
+    const Measures measures = measure(run, *open.plan, tally, elos, exact, report);
+    reporter->present(tally, measures);
+    measures.notable.report(blunders, report);
   }
-  if (!lacks_game || !keeps_old)
-    reporter->present(tally, measure(run, *open.plan, tally, exact, report));
 
   const std::string text = report.summarise(
       open.kind->form.name,

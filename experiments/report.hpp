@@ -11,8 +11,10 @@ struct Reported {
   std::shared_ptr<TableFolder> tables;
 };
 
-// Tables that hold more than this program can now make of the run are left as they are.
-Reported write_report(const Registry& registry, const std::filesystem::path& folder);
+// Tables that hold more than this program can now make of the run are left as they are. `anchor`
+// is rated 0, whatever the config says.
+Reported write_report(const Registry& registry, const std::filesystem::path& folder,
+                      const std::optional<std::string>& anchor = {});
 // The summary, if the folder's files are just what this release made of the run as it now is.
 std::optional<std::string> current_report(const std::filesystem::path& folder);
 

@@ -20,7 +20,56 @@ Experiment experiment_of(const Registry& registry, const std::vector<Config>& st
           kind_named(stages.back().experiment).plan(stages)};
 }
 
-// A folder without a run may hold other things, but none that a report could replace.
+void check_resumable(const Stage& last, const Config& stored, const Stage& next,
+                     const Config& wanted, const RunOptions& options) {
+  if (stored.has("joint"))
+    throw InputError(options.folder.string() +
+                     " holds a joint report; choose another folder with --out");
+  if (const auto changes = forbidden_changes(kind_named(wanted.experiment).form, stored, wanted);
+      !changes.empty()) {
+    throw InputError(fmt::format(
+        "{} holds a different run:\n  {}\nOnly raising games_per_pairing or validation_games, or "
+        "adding an agent or a rule set, extends a run. Choose another folder with --out.",
+        options.folder.string(), join(changes, "\n  ")));
+  }
+  if (const auto change = last.change_of_play(next); change && !options.allow_changed_build) {
+    throw InputError(
+        fmt::format("the agents of this build (pitlab {}) play differently from those that began "
+                    "{} (pitlab {}): {}. Use "
+                    "that build, or pass --allow-changed-build, which the run will record.",
+                    next.version, options.folder.string(), last.version, *change));
+  }
+}
+
+void enter_stage(StoreWriter& writer, Experiment& experiment, Stage stage,
+                 const RunOptions& options) {
+  Config config = experiment.config();
+  const std::vector<Stage> stages = writer.stages();
+  std::vector<Config> configs = configs_of(stages, options.folder);
+  if (!stages.empty()) {
+    const auto& carry_over = kind_named(config.experiment).form.carry_over;
+    if (carry_over && configs.back().experiment == config.experiment)
+      config = carry_over(configs.back(), config);
+    stage.config = config.resolved();
+    check_resumable(stages.back(), configs.back(), stage, config, options);
+  }
+  const auto identity = [](const Stage& s) {
+    return std::tie(s.config, s.version, s.signature, s.signatures);
+  };
+  const bool is_new = stages.empty() || identity(stages.back()) != identity(stage);
+  if (is_new) configs.push_back(config);
+  experiment.stages = configs;
+  experiment.plan = kind_named(config.experiment).plan(configs);
+  writer.begin(is_new ? std::optional(stage) : std::nullopt, [&](Store& store) {
+    check_old_games(store, experiment.config(), experiment.games, *experiment.plan);
+  });
+  if (!stages.empty())
+    log_info(fmt::format("resuming {}, which has {} games", options.folder.string(),
+                         writer.game_count()));
+}
+
+}  // namespace
+
 void prepare_folder(const std::filesystem::path& folder) {
   std::error_code error;
   if (exists(folder / kArchiveName, error) && Archive(folder / kArchiveName).format() > 0) return;
@@ -40,47 +89,6 @@ void prepare_folder(const std::filesystem::path& folder) {
     throw InputError(
         fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
 }
-
-void check_resumable(const Stage& last, const Config& stored, const Stage& next,
-                     const Config& wanted, const RunOptions& options) {
-  if (const auto changes = forbidden_changes(kind_named(wanted.experiment).form, stored, wanted);
-      !changes.empty()) {
-    throw InputError(fmt::format(
-        "{} holds a different run:\n  {}\nOnly raising games_per_pairing or adding an agent "
-        "extends a run. Choose another folder with --out.",
-        options.folder.string(), join(changes, "\n  ")));
-  }
-  if (const auto change = last.change_of_play(next); change && !options.allow_changed_build) {
-    throw InputError(
-        fmt::format("the agents of this build (pitlab {}) play differently from those that began "
-                    "{} (pitlab {}): {}. Use "
-                    "that build, or pass --allow-changed-build, which the run will record.",
-                    next.version, options.folder.string(), last.version, *change));
-  }
-}
-
-void enter_stage(StoreWriter& writer, Experiment& experiment, const Stage& stage,
-                 const RunOptions& options) {
-  const Config config = experiment.config();
-  const std::vector<Stage> stages = writer.stages();
-  std::vector<Config> configs = configs_of(stages, options.folder);
-  if (!stages.empty()) check_resumable(stages.back(), configs.back(), stage, config, options);
-  const auto identity = [](const Stage& s) {
-    return std::tie(s.config, s.version, s.signature, s.signatures);
-  };
-  const bool is_new = stages.empty() || identity(stages.back()) != identity(stage);
-  if (is_new) configs.push_back(config);
-  experiment.stages = configs;
-  experiment.plan = kind_named(config.experiment).plan(configs);
-  writer.begin(is_new ? std::optional(stage) : std::nullopt, [&](Store& store) {
-    check_old_games(store, experiment.config(), experiment.games, *experiment.plan);
-  });
-  if (!stages.empty())
-    log_info(fmt::format("resuming {}, which has {} games", options.folder.string(),
-                         writer.game_count()));
-}
-
-}  // namespace
 
 void play_experiment(const Registry& registry, const Config& config, const RunOptions& options) {
   Experiment experiment = experiment_of(registry, {config});

@@ -15,6 +15,10 @@ struct RunOptions {
   Cluster* cluster = nullptr;
 };
 
+// Makes it if need be. One without a run may hold other things, but none that a report could
+// replace; otherwise this throws InputError.
+void prepare_folder(const std::filesystem::path& folder);
+
 // Plays and stores the games that are missing, on thread_count() threads; one means the caller's.
 // Whatever is refused is an InputError, thrown before anything is written.
 void play_experiment(const Registry& registry, const Config& config, const RunOptions& options);

@@ -12,6 +12,15 @@ if TYPE_CHECKING:
 
 # Left to guess, pandas would read the agent "NA" as missing and the move "1" as a number.
 _TEXT_COLUMNS = {"game", "agent", "opponent", "first", "second", "move", "same_as", "start", "end"}
+# In other tables these are numbers.
+_FURTHER_TEXT_COLUMNS = {
+    "games": {"moves"},
+    "blunders": {"best", "position"},
+    "fairness": {"label"},
+    "opening_scores": {"opening"},
+    "option_effects": {"value", "baseline"},
+    "scaling": {"family"},
+}
 
 
 class Run:
@@ -58,8 +67,7 @@ class Run:
 def _read_table(path: Path) -> pd.DataFrame:
     import pandas as pd  # Not at the top, because it would slow every `pitlab` command.
 
-    # In other tables `moves` is a count.
-    text = _TEXT_COLUMNS | {"moves"} if path.stem == "games" else _TEXT_COLUMNS
+    text = _TEXT_COLUMNS | _FURTHER_TEXT_COLUMNS.get(path.stem, set())
     columns = pd.read_csv(path, nrows=0).columns
     return pd.read_csv(
         path,

@@ -12,7 +12,7 @@ Description AlphaBetaSettings::describe() {
       {Option::budget("depth", Option::Kind::kInteger, 1, kMaxDepth, "budget: plies to search"),
        Option::budget("nodes", Option::Kind::kInteger, 1, 1e15,
                       "budget: positions to enter a move"),
-       time_budget_option(),
+       time_budget_option(), cpu_budget_option(),
        Option::integer("table_mb", 4, 0, 65536, "the transposition table's size; 0 for none"),
        Option::integer("sort_depth", 5, 1, kMaxDepth,
                        "with this many plies left, try moves in the order of their evaluation"),

@@ -59,7 +59,7 @@ class MctsAgent {
     constexpr std::uint64_t kMostIterations = 1'000'000'000;
     Budget budget = turn.budget.value_or(settings_.budget);
     // A depth alone means nothing here.
-    if (budget.depth > 0 && budget.nodes == 0 && budget.time_ms == 0) budget = settings_.budget;
+    if (budget.depth > 0 && !limits_more_than_depth(budget)) budget = settings_.budget;
     if (budget.nodes == 0 || budget.nodes > kMostIterations) budget.nodes = kMostIterations;
     SearchLimit limit(budget, settings_.batch_playouts > 1 || search_.guided() ? 1 : 4);
     search_.begin(state);

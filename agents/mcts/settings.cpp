@@ -13,7 +13,7 @@ Description MctsSettings::describe() {
       "1,000 iterations.",
       {Option::budget("iterations", Option::Kind::kInteger, 1, 1e9,
                       "budget: leaves to evaluate a move"),
-       time_budget_option(),
+       time_budget_option(), cpu_budget_option(),
        Option::real("exploration", std::numbers::sqrt2, 0, 1000, "c in Q + c sqrt(ln N / n)"),
        Option::choice("reward", {"auto", "win", "margin"},
                       "what a playout earns; auto is margin in a match of several rounds"),

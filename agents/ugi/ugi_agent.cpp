@@ -27,7 +27,8 @@ class UgiAgent final : public Agent {
       : game_(game),
         start_text_(game.position_text(game.start())),
         settings_(options.group("options")),
-        budget_(budget_in(options).value_or(Budget{.time_ms = 100})),
+        own_budget_(budget_in(options)),
+        budget_(own_budget_.value_or(Budget{.time_ms = 100})),
         timeout_ms_(options.real("timeout_ms")),
         start_ms_(options.real("start_timeout_ms")) {
     if (!options.has("command")) {
@@ -58,25 +59,44 @@ class UgiAgent final : public Agent {
   UgiAgent(const UgiAgent&) = delete;
   UgiAgent& operator=(const UgiAgent&) = delete;
 
-  void new_game(std::uint64_t seed) override { new_game_seed_ = seed; }
+  // It gets ready now, off the clock. A failure loses the game when its first move is asked for.
+  void new_game(std::uint64_t seed) override {
+    failure_.reset();
+    seed_ = seed;
+    try {
+      get_ready();
+    } catch (const ChildProcess::Failure& failure) {
+      failure_ = give_up(failure);
+    }
+  }
+
   void set_budget(const Budget& budget) override { budget_ = budget; }
 
   Decision choose(const Turn& turn) override {
+    if (const auto reason = std::exchange(failure_, std::nullopt)) throw Forfeit(*reason);
     try {
-      if (engine_ && engine_->inherited()) engine_.reset();
-      if (!engine_) restart();
-      if (new_game_seed_) announce_game(*std::exchange(new_game_seed_, std::nullopt));
+      get_ready();
       return ask(turn);
     } catch (const ChildProcess::Failure& failure) {
-      engine_.reset();
-      // A scheduler signals every process of a job, and may reach the engine before pitlab.
-      if (dynamic_cast<const ChildProcess::Crash*>(&failure) != nullptr)
-        std::this_thread::sleep_for(std::chrono::milliseconds(100));
-      throw Forfeit(failure.what());
+      throw Forfeit(give_up(failure));
     }
   }
 
  private:
+  void get_ready() {
+    if (engine_ && engine_->inherited()) engine_.reset();
+    if (!engine_) restart();
+    if (seed_) announce_game(*std::exchange(seed_, std::nullopt));
+  }
+
+  std::string give_up(const ChildProcess::Failure& failure) {
+    engine_.reset();
+    // A scheduler signals every process of a job, and may reach the engine before pitlab.
+    if (dynamic_cast<const ChildProcess::Crash*>(&failure) != nullptr)
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    return failure.what();
+  }
+
   void start() {
     engine_ = std::make_unique<ChildProcess>(command_);
     auto deadline = deadline_in(start_ms_);
@@ -139,8 +159,13 @@ class UgiAgent final : public Agent {
     synchronise(deadline);
   }
 
-  static std::string go_command(const Budget& budget) {
+  static std::string go_command(const Budget& budget, const std::optional<Clock>& clock) {
     std::string go = "go";
+    if (clock) {
+      go += fmt::format(" p1time {:.0f} p2time {:.0f} p1inc {:.0f} p2inc {:.0f}",
+                        std::floor(clock->left_ms[0]), std::floor(clock->left_ms[1]),
+                        std::floor(clock->increment_ms[0]), std::floor(clock->increment_ms[1]));
+    }
     if (budget.depth > 0) go += fmt::format(" depth {}", budget.depth);
     if (budget.nodes > 0) go += fmt::format(" nodes {}", budget.nodes);
     if (budget.time_ms > 0) go += fmt::format(" movetime {:.0f}", std::ceil(budget.time_ms));
@@ -151,10 +176,14 @@ class UgiAgent final : public Agent {
     const std::string start = game_.position_text(turn.start);
     std::string position = start == start_text_ ? "position startpos" : "position fen " + start;
     if (!turn.history.empty()) position += " moves " + game_.moves_text(turn.history);
-    const Budget budget = turn.budget.value_or(budget_);
-    auto deadline = deadline_in(budget.time_ms + timeout_ms_);
+    // On a clock, an engine paces itself.
+    const Budget budget =
+        turn.clock ? own_budget_.value_or(Budget()) : turn.budget.value_or(budget_);
+    auto deadline =
+        deadline_in(turn.clock ? turn.clock->left_ms[seat_of(game_.mover(turn.state))] + 1
+                               : budget.time_ms + timeout_ms_);
     engine_->write_line(position, deadline);
-    engine_->write_line(go_command(budget), deadline);
+    engine_->write_line(go_command(budget, turn.clock), deadline);
     Decision decision;
     try {
       while (!read_search_line(game_, turn.state, engine_->read_line(deadline), decision)) {
@@ -169,11 +198,13 @@ class UgiAgent final : public Agent {
   std::string start_text_;
   std::vector<std::string> command_;
   Settings settings_;
+  std::optional<Budget> own_budget_;
   Budget budget_;
   double timeout_ms_;
   double start_ms_;
   std::map<std::string, EngineOption> declared_;  // By their lower-case names.
-  std::optional<std::uint64_t> new_game_seed_;
+  std::optional<std::uint64_t> seed_;             // Of a game that has not been announced.
+  std::optional<std::string> failure_;
   std::unique_ptr<ChildProcess> engine_;
 };
 

@@ -1,3 +1,6 @@
+#include <pitlab/core/text.hpp>
+#include <pitlab/experiments/analysis/best_openings.hpp>
+#include <pitlab/experiments/analysis/ranking.hpp>
 #include <pitlab/experiments/kind.hpp>
 #include <pitlab/experiments/runner/schedule.hpp>
 
@@ -11,6 +14,7 @@ constexpr const char* kAnalysisStarter = R"({
   // does the answer depend on skill or on the rules?
   "experiment": "analysis",
   "game": ["jimafesosh:max_rounds=1", "jimafesosh:max_rounds=1,gambit=never"],
+  // Lists make a grid: {"type": "jimafesosh", "max_rounds": 1, "gambit": ["first_round", "never"]}.
   "agents": ["random", "mcts:iterations=100", "perfect:error_rate=0.1"],
   "games_per_pairing": 400,
   "seed": 1
@@ -39,83 +43,124 @@ std::string fairness_finding(const Fairness& fairness) {
                      kMeanings.at(static_cast<int>(fairness.verdict())));
 }
 
+std::string overall_finding(const std::array<int, 4>& verdicts) {
+  constexpr std::array kMeanings{"the first player has the advantage",
+                                 "the second player has the advantage", "no advantage shows",
+                                 "the round limit leaves no verdict"};
+  const int agents = verdicts[0] + verdicts[1] + verdicts[2] + verdicts[3];
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < verdicts.size(); ++i) {
+    if (verdicts[i] == agents)
+      return fmt::format("With each of the {} agents, {}.", agents, kMeanings[i]);
+    if (verdicts[i] > 0) parts.push_back(fmt::format("{} with {}", kMeanings[i], verdicts[i]));
+  }
+  return fmt::format("Of {} agents, {}.", agents, join(parts, "; "));
+}
+
+void state_exact_values(const AnyGame& game, const ExactValues::Value& exact, const char* from,
+                        Section& section) {
+  const int max_rounds = game.inspector().max_rounds();
+  if (!exact.margin) return;
+  constexpr std::array kResults{"the game is a draw", "the first player wins",
+                                "the second player wins"};
+  section.findings.push_back(
+      {fmt::format("With perfect play from {}, {}.", from,
+                   !game.inspector().margin(game.start())
+                       ? kResults[winner_by(*exact.margin)]
+                       : fmt::format("the first player's margin{} is exactly {:+}",
+                                     max_rounds > 0 ? " in round one" : "", *exact.margin))});
+  if (!exact.score || max_rounds <= 1) return;
+  section.findings.push_back(
+      {fmt::format("With perfect play and no round limit, he scores exactly {:.4g}% in the "
+                   "match; one that never ends counts as a draw.",
+                   100 * *exact.score)});
+}
+
+Row self_play_row(const std::string& agent, const Fairness& fairness,
+                  const PairingResults& results) {
+  const auto [second_wins, draws, first_wins] = results.first_player_outcomes();
+  const Interval score = share_interval(fairness.score);
+  const bool has_elo = !fairness.limit_bound() && score.value > 0 && score.value < 1;
+  return {{"agent", agent},
+          {"first player's score", fairness.limit_bound() ? "no verdict" : percent_text(score)},
+          {"games", results.games()},
+          {"first wins", first_wins},
+          {"draws", draws},
+          {"second wins", second_wins},
+          {"in Elo",
+           has_elo ? signed_text(elo_interval(score, static_cast<double>(results.games()))) : ""}};
+}
+
 class AnalysisReporter final : public Reporter {
  public:
   using Reporter::Reporter;
 
-  ExactValues exact_values(std::size_t rule_set) override {
-    const AnyGame& game = run_.game(rule_set);
-    ExactValues exact = ExactValues::of(registry_, game);
-    const int max_rounds = game.inspector().max_rounds();
-    report_.find(
-        game.text(),
-        config_.from_true_start()
-            ? "All games began from the true start, and the results hold from that position only."
-            : "These games began from openings, which change the advantage being measured.");
-    if (exact.margin && !game.inspector().margin(game.start())) {
-      constexpr std::array kResults{"the game is a draw", "the first player wins",
-                                    "the second player wins"};
-      report_.find(game.text(), fmt::format("With perfect play from the true start, {}.",
-                                            kResults[winner_by(*exact.margin)]));
-    } else if (exact.margin) {
-      report_.find(
-          game.text(),
-          fmt::format(
-              "With perfect play from the true start, the first player's margin{} is exactly {:+}.",
-              max_rounds > 0 ? " in round one" : "", *exact.margin));
-    }
-    if (exact.score && max_rounds > 1) {
-      report_.find(
-          game.text(),
-          fmt::format("With perfect play and no round limit, he scores exactly {:.4g}% in the "
-                      "match; one that never ends counts as a draw.",
-                      100 * *exact.score));
-    }
-    return exact;
-  }
+  [[nodiscard]] bool wants_exact_values() const override { return true; }
 
   void present(const Tally& tally, const Measures& measures) override {
-    for (std::size_t i = 0; i < measures.pairings.size(); ++i) {
-      const Fairness& fairness = measures.pairings[i];
-      const std::string& agent = tally.labels()[fairness.key.agent];
-      Report::Section& section = report_.section(config_.games[fairness.key.game]);
-      section.findings.push_back({agent + ": " + fairness_finding(fairness)});
-      for (const std::string& remark : measures.remarks[i])
-        section.findings.push_back({fmt::format("{}: {}", agent, remark), true});
-
-      const PairingResults& results = tally.pairings().at(fairness.key).results;
-      const auto [second_wins, draws, first_wins] = results.first_player_outcomes();
-      const Interval score = share_interval(fairness.score);
-      section.displays.resize(1);
-      section.displays[0].push_back(
-          {{"agent", agent},
-           {"games", results.games()},
-           {"first wins", first_wins},
-           {"draws", draws},
-           {"second wins", second_wins},
-           {"first player's score", fairness.limit_bound() ? "no verdict" : percent_text(score)},
-           {"in Elo", fairness.limit_bound() ? ""
-                                             : signed_text(elo_interval(
-                                                   score, static_cast<double>(results.games())))}});
+    rank_rule_sets(RuleGrid(registry_, config_, run_.games()), tally, measures, report_);
+    present_openings(run_.games(), tally, measures, report_);
+    for (std::size_t rule_set = 0; rule_set < config_.games.size(); ++rule_set) {
+      if (run_.games()[rule_set]) present_rule_set(tally, measures, rule_set);
     }
     if (!measures.differences.empty()) present_differences(tally, measures.differences);
   }
 
  private:
+  void present_rule_set(const Tally& tally, const Measures& measures, std::size_t rule_set) {
+    Section& section = report_.section(config_.title(rule_set));
+    Table table;
+    std::array<int, 4> verdicts{};
+    std::vector<Finding> by_agent;
+    for (std::size_t i = 0; i < measures.pairings.size(); ++i) {
+      const Fairness& fairness = measures.pairings[i];
+      if (fairness.key.game != rule_set) continue;
+      const std::string& agent = tally.labels()[fairness.key.agent];
+      ++verdicts[static_cast<int>(fairness.verdict())];
+      table.push_back(self_play_row(agent, fairness, tally.pairings().at(fairness.key).results));
+      by_agent.push_back({agent + ": " + fairness_finding(fairness)});
+      // Without a verdict, these are the answer.
+      for (const std::string& remark : measures.remarks[i])
+        by_agent.push_back({fmt::format("{}: {}", agent, remark), !fairness.limit_bound()});
+    }
+    if (!table.empty()) section.displays.push_back({table, "", "standings"});
+    if (table.size() > 1) section.findings.push_back({overall_finding(verdicts)});
+    if (config_.first_moves > 0) {
+      section.findings.insert(section.findings.begin(),
+                              {"These scores pool all the lines, and their intervals allow for how "
+                               "much the lines differ."});
+    }
+    const auto place = std::ssize(section.findings);
+    const ExactValues& exact = measures.exact[rule_set];
+    const bool elsewhere = !config_.from_true_start() && exact.played.margin;
+    state_exact_values(run_.game(rule_set), elsewhere ? exact.played : exact.true_start,
+                       elsewhere ? "this opening" : "the true start", section);
+    section.findings.push_back(
+        {config_.from_true_start()
+             ? "All games began from the true start, and the results hold from that position only."
+             : "These games began from openings, which change the advantage being measured."});
+    section.findings.insert(place == 0 ? section.findings.begin() : section.findings.end(),
+                            by_agent.begin(), by_agent.end());
+  }
+
   void present_differences(const Tally& tally, const std::vector<RuleDifference>& differences) {
     constexpr std::size_t kMostSentences = 10;
+    constexpr std::array kScores{"score", "score without a round limit", "round-one score"};
     auto& findings = report_.section("Differences between rule sets").findings;
+    const auto untold =
+        std::ranges::count_if(differences, [](const auto& found) { return !found.doubt.empty(); });
     findings.push_back({fmt::format(
-        "{} of {} comparisons show a difference, with intervals corrected for their number; "
+        "{} of {} comparisons show a difference, with intervals corrected for their number{}; "
         "rule_differences.csv has them all.",
-        std::ranges::count_if(differences, &RuleDifference::significant), differences.size())});
+        std::ranges::count_if(differences, &RuleDifference::significant), differences.size(),
+        untold > 0 ? fmt::format(", and {} cannot be judged from these matches", untold) : "")});
     for (const RuleDifference& found : differences) {
       if (!found.significant() || findings.size() > kMostSentences) continue;
       const auto [value, low, high] = found.change;
       findings.push_back(
-          {fmt::format("{}: against {}, {} moves the first player's {}score by {} points.",
-                       tally.labels()[found.key.agent], config_.games[found.baseline],
-                       config_.games[found.key.game], found.by_round_one ? "round-one " : "",
+          {fmt::format("{}: against {}, {} moves the first player's {} by {} points.",
+                       tally.labels()[found.key.agent], config_.title(found.baseline),
+                       config_.title(found.key.game), kScores[static_cast<int>(found.measure)],
                        signed_text({100 * value, 100 * low, 100 * high}, 1))});
     }
   }

@@ -124,8 +124,11 @@ class CommandLine {
     current_->add_flag("--allow-changed-build", arguments_.allow_changed_build,
                        "resume even if this build's agents play differently; the run records it");
 
-    command("report", report_command, "Rebuild a run's tables, even while it is going", "runs/my");
-    folder();
+    command("report", report_command,
+            "Rebuild a run's tables, even while it is going; or join several runs", "runs/my");
+    current_->add_option("DIR", arguments_.runs, "a run's folder, or several")->required();
+    current_->add_option("--out", arguments_.folder, "the folder for a joint report");
+    current_->add_option("--anchor", arguments_.anchor, "the agent to rate 0");
     threads();
     json();
 

@@ -17,6 +17,8 @@ struct Arguments {
   std::string name;
   std::string config;
   std::string folder;
+  std::vector<std::string> runs;
+  std::optional<std::string> anchor;
   std::string position;
   std::string moves;
   std::string export_folder;

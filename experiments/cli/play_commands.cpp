@@ -4,6 +4,7 @@
 #include <pitlab/core/interrupt.hpp>
 #include <pitlab/core/text.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
+#include <pitlab/experiments/grading/grade_files.hpp>
 #include <pitlab/experiments/json.hpp>
 #include <pitlab/experiments/kinds.hpp>
 
@@ -166,7 +167,8 @@ std::vector<Thought> thoughts_by_ply(const GameRecord& record) {
   return thoughts;
 }
 
-void print_game_json(const GameRecord& record, const Replay& replay) {
+void print_game_json(const GameRecord& record, const Replay& replay,
+                     const std::map<int, Blunder>& blunders) {
   const auto given = [](auto count) { return count > 0 ? Json(count) : Json(); };
   Json moves = Json::array();
   for (const Thought& thought : thoughts_by_ply(record)) {
@@ -175,7 +177,14 @@ void print_game_json(const GameRecord& record, const Replay& replay) {
                      {"player", is_player(mover) ? Json(seat_of(mover) + 1) : Json("lot")},
                      {"value", or_null(thought.value)},
                      {"depth", given(thought.depth)},
-                     {"nodes", given(thought.nodes)}});
+                     {"nodes", given(thought.nodes)},
+                     {"blunder", nullptr}});
+    if (const auto found = blunders.find(static_cast<int>(moves.size())); found != blunders.end()) {
+      const Blunder& blunder = found->second;
+      moves.back()["blunder"] = {{"best", blunder.best},
+                                 {"loss", blunder.loss},
+                                 {"changes_result", blunder.changes_result}};
+    }
   }
   print(json_text({{"id", record.id},
                    {"game", record.game},
@@ -189,7 +198,8 @@ void print_game_json(const GameRecord& record, const Replay& replay) {
         '\n');
 }
 
-void step_through(const GameRecord& record, const Replay& replay) {
+void step_through(const GameRecord& record, const Replay& replay,
+                  const std::map<int, Blunder>& blunders) {
   const AnyGame& game = *replay.game;
   const std::vector<Move>& moves = replay.moves;
   const std::vector<AnyState> states = replay.positions();
@@ -197,15 +207,22 @@ void step_through(const GameRecord& record, const Replay& replay) {
   print(fmt::format("Game {} of {}: {} (player 1) against {} (player 2), {} ({}).\n", record.id,
                     record.game, record.players[0], record.players[1],
                     std::array{"0-1", "drawn", "1-0"}.at(record.half_points), record.end));
+  std::vector<std::string> turning_points;
+  for (const auto& [ply, blunder] : blunders) {
+    if (blunder.changes_result) turning_points.push_back(std::to_string(ply));
+  }
+  if (!turning_points.empty())
+    print(wrapped("The exact result changed at ply " + join(turning_points, ", ") + ".\n"));
   // With nobody to press a key, the whole game is printed.
   const bool interactive = isatty(STDIN_FILENO) != 0;
   const auto last = static_cast<int>(moves.size());
   for (std::optional<int> next = 0; next && *next <= last;) {
     const int ply = *next;
     if (ply > 0) {
-      print(fmt::format(
-          "\nPly {} of {}: {}{}\n", ply, last, game.move_text(moves[ply - 1]),
-          ply <= record.opening_plies ? " (opening)" : thought_text(thoughts[ply - 1])));
+      print(
+          fmt::format("\nPly {} of {}: {}{}{}\n", ply, last, game.move_text(moves[ply - 1]),
+                      ply <= record.opening_plies ? " (opening)" : thought_text(thoughts[ply - 1]),
+                      blunders.contains(ply) ? " ?? blunder: " + blunders.at(ply).text() : ""));
       announce_round(game, states[ply - 1], moves[ply - 1]);
     }
     print(describe_position(game, states[ply]));
@@ -224,7 +241,10 @@ void play_command(const Invocation& call) {
 
 void replay_command(const Invocation& call) {
   OpenRun(call.registry, call.arguments.folder)
-      .run.replay_one(call.arguments.id, call.arguments.json ? print_game_json : step_through);
+      .run.replay_one(call.arguments.id, [&](const GameRecord& record, const Replay& replay) {
+        (call.arguments.json ? print_game_json : step_through)(
+            record, replay, read_blunders(call.arguments.folder, record.id));
+      });
 }
 
 }  // namespace pitlab::internal

@@ -5,6 +5,7 @@
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/grading/fit.hpp>
 #include <pitlab/experiments/grading/grade.hpp>
+#include <pitlab/experiments/joint.hpp>
 #include <pitlab/experiments/json.hpp>
 #include <pitlab/experiments/kinds.hpp>
 #include <pitlab/experiments/report.hpp>
@@ -19,7 +20,7 @@ namespace pitlab::internal {
 namespace {
 
 void print_report(const Invocation& call, const std::filesystem::path& folder) {
-  const Reported reported = write_report(call.registry, folder);
+  const Reported reported = write_report(call.registry, folder, call.arguments.anchor);
   if (!call.arguments.json) return print(reported.text);
   std::ifstream json(reported.tables->path() / "summary.json");
   for (std::string chunk(1 << 16, '\0'); json.read(chunk.data(), std::ssize(chunk)).gcount() > 0;)
@@ -96,7 +97,15 @@ void run_command(const Invocation& call) {
   log_info("the tables are in " + folder.string());
 }
 
-void report_command(const Invocation& call) { print_report(call, call.arguments.folder); }
+void report_command(const Invocation& call) {
+  const Arguments& arguments = call.arguments;
+  if (arguments.folder.empty() && arguments.runs.size() > 1)
+    throw InputError("a joint report needs a folder of its own; name one with --out");
+  if (arguments.folder.empty()) return print_report(call, arguments.runs[0]);
+  join_runs(call.registry, arguments.runs, arguments.folder, arguments.anchor);
+  print_report(call, arguments.folder);
+  log_info("the tables are in " + arguments.folder);
+}
 
 void grade_command(const Invocation& call) {
   study_run(call, [&](OpenRun& open, SolverPool& solvers, Report& report) {

@@ -1,5 +1,6 @@
 // An agent as a UGI engine. This thread only listens. Whatever may take time is done in order on
 // another, so that `stop`, `isready` and `quit` are always heard.
+#include <pitlab/agents/search_limit.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/interrupt.hpp>
 #include <pitlab/core/stopwatch.hpp>
@@ -220,7 +221,7 @@ class Engine {
     const std::string player = game_->mover(state_) == Mover::kFirst ? "p1" : "p2";
     auto time_ms = number("movetime");
     if (const auto clock = number(player + "time"); clock && !time_ms) {
-      time_ms = std::min(*clock / 30 + 0.75 * number(player + "inc").value_or(0), *clock / 2);
+      time_ms = time_for_move(*clock, number(player + "inc").value_or(0));
     }
     if (!time_ms && !number("depth") && !number("nodes") && !infinite_) return {};
     return Budget{number("depth") ? static_cast<int>(std::clamp(*number("depth"), 1.0, 1e6)) : 0,

@@ -1,7 +1,23 @@
+#include <pitlab/core/errors.hpp>
 #include <pitlab/experiments/config/config.hpp>
 #include <pitlab/experiments/json.hpp>
 
+#include <algorithm>
+
 namespace pitlab::internal {
+
+std::optional<double> AgentConfig::number(std::string_view option) const {
+  for (const auto& [name, value] : spec.settings) {
+    if (name == option) return parse_number(value);
+  }
+  return {};
+}
+
+int place_of_label(const std::vector<std::string>& labels, const std::string& label) {
+  const auto found = std::ranges::find(labels, lower(label), lower);
+  if (found == labels.end()) throw InputError(unknown_name("agent", label, labels));
+  return static_cast<int>(found - labels.begin());
+}
 
 Config::Config(std::string resolved)
     : resolved_(std::make_shared<const std::string>(std::move(resolved))) {
@@ -19,7 +35,35 @@ Config::Config(std::string resolved)
   experiment = text("experiment");
   games = json_->at("game").get<std::vector<std::string>>();
   seed = integer("seed");
-  random_plies = json_->at("openings").value("random_plies", 0);
+  const Json& openings = json_->at("openings");
+  random_plies = openings.value("random_plies", 0);
+  first_moves = openings.value("first_moves", 0);
+  balanced = openings.value("balanced", false);
+  if (!has("clock")) return;
+  const double time = json_->at("clock").at("time_ms");
+  const double increment = json_->at("clock").at("increment_ms");
+  clock = Clock{{time, time}, {increment, increment}};
+}
+
+bool Config::from_true_start() const { return json_->at("openings").value("random_plies", 1) == 0; }
+
+std::string Config::title(std::size_t rule_set) const {
+  return has("game_names") ? json_->at("game_names").value(games[rule_set], games[rule_set])
+                           : games[rule_set];
+}
+
+std::vector<Family> Config::families() const {
+  std::vector<Family> found;
+  const Json given = json_->value("families", Json::object());
+  for (const auto& [name, family] : given.items())
+    found.push_back({name, family.at("budget"), family.at("agents")});
+  return found;
+}
+
+Config Config::with(const std::string& key, std::int64_t value) const {
+  std::string text = *resolved_;
+  return Config(text.insert(text.rfind("\n  \"openings\""),
+                            "\n  " + json_text(key) + ": " + std::to_string(value) + ','));
 }
 
 bool Config::has(const std::string& key) const { return json_->contains(key); }

@@ -15,9 +15,22 @@ struct AgentConfig {
   std::string label;
   Spec spec;             // With any shared budget applied.
   bool one_off = false;  // It plays one pair, and is not worth keeping.
+
+  // The value that the config gives an option, if that is a number.
+  [[nodiscard]] std::optional<double> number(std::string_view option) const;
 };
 
+// The place of the agent with this label, in any case. Throws InputError if there is none.
+int place_of_label(const std::vector<std::string>& labels, const std::string& label);
+
 using AgentPointer = std::shared_ptr<const AgentConfig>;
+
+// Agents that differ only in how much of one budget they have.
+struct Family {
+  std::string name;
+  std::string budget;
+  std::vector<std::string> agents;
+};
 
 // Copies are cheap.
 class Config {
@@ -38,16 +51,24 @@ class Config {
   }
   // One, a list, or none if the key is missing.
   [[nodiscard]] std::vector<AgentPointer> agents(const std::string& key) const;
+  [[nodiscard]] std::vector<Family> families() const;
+  // A rule set's name, if it was given one, and otherwise its text.
+  [[nodiscard]] std::string title(std::size_t rule_set) const;
+  // The same config with one more key.
+  [[nodiscard]] Config with(const std::string& key, std::int64_t value) const;
 
   // If there are any, they are used instead of random plies.
   [[nodiscard]] std::int64_t opening_lines() const { return std::ssize(lines_->ends); }
   [[nodiscard]] std::string_view opening_line(std::int64_t index) const;
-  [[nodiscard]] bool from_true_start() const { return random_plies == 0 && opening_lines() == 0; }
+  [[nodiscard]] bool from_true_start() const;
 
   std::string experiment;
   std::vector<std::string> games;
   std::uint64_t seed = 0;
   int random_plies = 0;
+  int first_moves = 0;
+  bool balanced = false;
+  std::optional<Clock> clock;
 
  private:
   struct Lines {

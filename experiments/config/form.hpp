@@ -12,7 +12,8 @@ struct ConfigForm {
   struct Key {
     Option option;
     bool even = false;
-    bool may_rise = false;  // Raising it extends a run.
+    bool may_rise = false;    // Raising it extends a run.
+    bool may_change = false;  // It has no bearing on the games.
 
     static Key games(const char* name, double usual, double least, const std::string& help,
                      bool may_rise = false) {
@@ -41,16 +42,21 @@ struct ConfigForm {
   int random_plies = 6;
 
   std::function<void(ConfigReader&)> read;
-  // These may be missing. The first throws InputError; the second gives any reason of its own why a
-  // run cannot go on with another config.
+  // These may be missing. The first throws InputError. The second gives any reason of its own why a
+  // run cannot go on with another config, to which the third has added what must stay as it was.
   std::function<void(const ConfigReader&, const Config&)> check{};
   std::function<std::optional<std::string>(const Config& stored, const Config& wanted)> conflict{};
+  std::function<Config(const Config& stored, const Config& wanted)> carry_over{};
 
   // With the seed.
   [[nodiscard]] std::vector<Key> all_keys() const;
   [[nodiscard]] std::vector<std::string> key_names() const;
-  [[nodiscard]] Option random_plies_option() const;
+  // The keys of "openings" that take a single value.
+  [[nodiscard]] Description opening_options() const;
 };
+
+// The keys of "clock".
+Description clock_options();
 
 using ConfigForms = std::vector<const ConfigForm*>;
 

@@ -1,9 +1,13 @@
 #include <pitlab/core/errors.hpp>
+#include <pitlab/core/inspector.hpp>
+#include <pitlab/core/interrupt.hpp>
 #include <pitlab/experiments/config/openings.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
+#include <set>
 
 namespace pitlab::internal {
 namespace {
@@ -13,7 +17,7 @@ std::uint64_t opening_key(const AnyGame& game, const AnyState& state) {
 }
 
 // A draw that ends the game is thrown away whole, so that the others keep their relative odds.
-Opening random_opening(const AnyGame& game, int plies, std::uint64_t seed, int attempts) {
+Opening draw_opening(const AnyGame& game, int plies, std::uint64_t seed, int attempts) {
   Rng rng(seed);
   for (; attempts > 0; --attempts) {
     Opening opening;
@@ -42,6 +46,8 @@ bool is_position(const AnyGame& game, std::string_view line) {
   }
 }
 
+}  // namespace
+
 Opening parse_opening(const AnyGame& game, std::string line) {
   Opening opening;
   AnyState state = game.start();
@@ -58,21 +64,56 @@ Opening parse_opening(const AnyGame& game, std::string line) {
   return opening;
 }
 
-}  // namespace
-
 AnyState start_state(const AnyGame& game, std::string_view start) {
   return start.empty() ? game.start() : game.parse_position(start);
 }
 
-Opening opening_at(const Config& config, const AnyGame& game, std::int64_t index) {
-  if (config.opening_lines() > 0)
-    return parse_opening(game, std::string(config.opening_line(index % config.opening_lines())));
-  return random_opening(game, config.random_plies,
-                        combine(combine(config.seed, "opening " + game.text()), index), 100000);
+std::vector<Opening> all_first_moves(const AnyGame& game, int plies) {
+  constexpr std::size_t kMostLines = 100'000;
+  struct Line {
+    AnyState state;
+    std::vector<Move> moves;
+    int free_plies;
+  };
+  std::vector<Opening> found;
+  std::set<std::pair<int, std::uint64_t>> seen;
+  for (std::deque<Line> lines{{game.start(), {}, 0}}; !lines.empty(); lines.pop_front()) {
+    throw_if_stopped();
+    const Line& line = lines.front();
+    if (line.free_plies == plies) {
+      found.push_back({"", line.moves, opening_key(game, line.state)});
+      continue;
+    }
+    MoveList moves = game.legal_moves(line.state);
+    std::sort(moves.begin(), moves.end());
+    const bool free = is_player(game.mover(line.state)) && moves.size() > 1;
+    for (const Move move : moves) {
+      Line next{line.state, line.moves, line.free_plies + (free ? 1 : 0)};
+      game.play(next.state, next.moves.emplace_back(move));
+      if (game.mover(next.state) != Mover::kNobody &&
+          seen.emplace(next.free_plies, game.inspector().symmetric_hash(next.state)).second)
+        lines.push_back(std::move(next));
+    }
+    if (lines.size() > kMostLines) {
+      throw InputError(fmt::format("{} has more than {} lines of {} plies; lower first_moves",
+                                   game.text(), kMostLines, plies));
+    }
+  }
+  return found;
+}
+
+AnyState Opening::state(const AnyGame& game) const {
+  AnyState reached = start_state(game, start);
+  for (const Move move : moves) game.play(reached, move);
+  return reached;
+}
+
+Opening random_opening(const AnyGame& game, int plies, std::uint64_t seed) {
+  return draw_opening(game, plies, seed, 100000);
 }
 
 void check_random_plies(const AnyGame& game, int plies) {
-  for (int sample = 0; sample < 10; ++sample) random_opening(game, plies, sample, 200);
+  for (int sample = 0; sample < 10; ++sample) draw_opening(game, plies, sample, 200);
 }
 
 std::optional<Opening> read_opening_line(const AnyGame& game, std::string_view line) {

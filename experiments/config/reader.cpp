@@ -1,6 +1,4 @@
-#include <pitlab/core/interrupt.hpp>
-#include <pitlab/core/log.hpp>
-#include <pitlab/experiments/config/openings.hpp>
+#include <pitlab/experiments/config/opening_reader.hpp>
 #include <pitlab/experiments/config/reader.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/config/text_file.hpp>
@@ -10,15 +8,11 @@
 
 #include <algorithm>
 #include <set>
-#include <unordered_set>
 
 namespace pitlab::internal {
 namespace {
 
 constexpr std::size_t kMaxConfigMegabytes = 16;
-constexpr std::size_t kMaxOpeningsMegabytes = 64;
-constexpr std::size_t kMaxAgents = 200;
-constexpr std::size_t kMaxRuleSets = 200;
 
 const ConfigForm& read_form(const DocumentNode& root, const ConfigForms& forms) {
   if (root.kind() != DocumentNode::Kind::kObject) root.fail("a config is an object: {...}");
@@ -49,126 +43,114 @@ void read_keys(const ConfigForm& form, const ConfigReader& reader) {
   }
 }
 
+void name_game(const ConfigReader& reader, const DocumentNode& node, const std::string& text,
+               const std::string& name) {
+  Json& names = reader.resolved["game_names"];
+  if (std::count(names.begin(), names.end(), name) > 0)
+    node.fail("two rule sets are called " + quote(name));
+  names[text] = name;
+}
+
 void read_games(const ConfigForm& form, ConfigReader& reader) {
   const DocumentNode node =
       reader.root.require("game", '"' + reader.registry.game_names()[0] + '"');
-  const auto items = node.items(kMaxRuleSets, "rule sets");
-  if (items.size() > 1 && !form.several_rule_sets)
+  for (const DocumentNode& item : node.items(kMaxVariants, "rule sets")) {
+    for (const auto& [game, name] : read_rule_sets(reader.registry, item)) {
+      if (std::ranges::count(reader.games, game->text(), &AnyGame::text) > 0)
+        item.fail(quote(game->text()) + " is given twice");
+      reader.resolved["game"].push_back(reader.games.emplace_back(game)->text());
+      if (name) name_game(reader, item, game->text(), *name);
+    }
+    if (reader.games.size() > kMaxVariants)
+      node.fail(fmt::format("the limit is {} rule sets", kMaxVariants));
+  }
+  if (reader.games.size() > 1 && !form.several_rule_sets)
     node.fail(form.name + " takes one rule set, not a list of rule sets");
-  Json& texts = reader.resolved["game"];
-  for (const DocumentNode& item : items) {
-    const std::string& text = reader.games.emplace_back(read_game(reader.registry, item))->text();
-    if (std::count(texts.begin(), texts.end(), text) > 0)
-      item.fail(quote(text) + " is given twice");
-    texts.push_back(text);
+  for (const DocumentNode& named : reader.members_of("game_names")) {
+    if (std::ranges::count(reader.games, named.key(), &AnyGame::text) == 0)
+      named.fail("the config has no rule set that is written just so");
+    name_game(reader, named, named.key(), read_label(named, named.scalar()));
   }
 }
 
-// Gathers the lines as JSON text, which takes far less memory than JSON values would.
-class OpeningList {
- public:
-  OpeningList(const GameList& games, bool distinct) : games_(games), distinct_(distinct) {}
-
-  [[nodiscard]] bool empty() const { return text_.empty(); }
-
-  void add(std::string_view line) {
-    throw_if_stopped();
-    std::optional<Opening> opening;
-    for (const auto& game : games_) opening = read_opening_line(*game, line);
-    if (!opening) return;
-    if (distinct_ && !seen_.insert(opening->key).second) {
-      ++repeats_;
-      return;
-    }
-    text_ += empty() ? "\n      " : ",\n      ";
-    text_ += json_text(opening->start + games_.back()->moves_text(opening->moves));
+void read_clock(const ConfigReader& reader) {
+  const auto node = reader.root.find("clock");
+  if (!node) return;
+  node->allow_only({"time_ms", "increment_ms"});
+  static_cast<void>(node->require("time_ms", "1000"));
+  for (const Option& option : clock_options().options) {
+    const auto given = node->find(option.name);
+    reader.resolved["clock"][option.name] =
+        typed_value(option, given ? given->scalar(option) : option.default_value);
   }
+}
 
-  void add_file(const std::filesystem::path& path, std::string_view text) {
-    for (int number = 1; !text.empty(); ++number) {
-      const std::string_view line = text.substr(0, text.find('\n'));
-      text.remove_prefix(std::min(line.size() + 1, text.size()));
-      try {
-        // Spreadsheets take this first line to name their separator.
-        if (number > 1 || line.find("sep=") > 1) add(line);
-      } catch (const InputError& error) {
-        throw InputError(fmt::format(
-            "{}:{}: {}{}", path.string(), number, error.what(),
-            empty() ? ". If this line is a header or a title, delete it or start it with #" : ""));
-      }
+// A resolved config spells out what its lists implied, and must run as it stands.
+void read_families(const ConfigReader& reader) {
+  const Json agents = reader.resolved.value("agents", Json::array());
+  for (const DocumentNode& family : reader.members_of("families")) {
+    family.allow_only({"budget", "agents"});
+    const std::string budget = lower(family.require("budget", R"("iterations")").scalar());
+    Json& entry = reader.resolved["families"][read_label(family, family.key())];
+    entry = {{"budget", budget}, {"agents", Json::array()}};
+    for (const DocumentNode& item : family.require("agents", "[]").items(kMaxVariants, "agents")) {
+      const auto fits = [&](const Json& agent) {
+        const Json amount = agent.value(budget, Json());
+        return agent["name"] == item.scalar() && amount.is_number() && amount > 0;
+      };
+      if (std::ranges::none_of(agents, fits))
+        item.fail(fmt::format("no agent of this name sets {}", quote(budget)));
+      entry["agents"].push_back(item.scalar());
     }
   }
-
-  [[nodiscard]] std::string json() const {
-    if (repeats_ > 0) {
-      log_warning(fmt::format(
-          "{} of the openings repeat an earlier one's position, and are left out", repeats_));
-    }
-    return "\"list\": [" + text_ + "\n    ]";
-  }
-
- private:
-  const GameList& games_;
-  bool distinct_;
-  std::string text_;
-  std::unordered_set<std::uint64_t> seen_;
-  std::size_t repeats_ = 0;
-};
-
-// The one member of "openings", as JSON text.
-std::string read_openings(const ConfigForm& form, const ConfigReader& reader,
-                          const std::filesystem::path& folder) {
-  std::optional<DocumentNode> choice;
-  if (const auto node = reader.root.find("openings")) {
-    node->allow_only({"random_plies", "file", "list"});
-    if (node->members().size() != 1) node->fail("give one of random_plies, file and list");
-    choice = node->members()[0];
-  }
-  if (!choice || choice->name() == "random_plies") {
-    const int plies =
-        choice ? std::stoi(choice->scalar(form.random_plies_option())) : form.random_plies;
-    for (const auto& game : reader.games)
-      reader.place_of("openings").blame([&] { check_random_plies(*game, plies); });
-    return fmt::format("\"random_plies\": {}", plies);
-  }
-  OpeningList list(reader.games, form.distinct_openings);
-  if (choice->name() == "list") {
-    for (const DocumentNode& item : choice->items(4'200'000, "openings in a list"))
-      item.blame([&, line = item.scalar()] { list.add(line); });
-  } else {
-    std::string name(trim(choice->scalar()));
-    std::replace(name.begin(), name.end(), '\\', '/');
-    list.add_file(folder / name, choice->blame([&] {
-      return read_text_file(folder / name, kMaxOpeningsMegabytes);
-    }));
-  }
-  if (list.empty())
-    choice->fail("there are no openings in it; give a position or a list of moves a line");
-  return list.json();
 }
 
 }  // namespace
 
-Json ConfigReader::agent(const DocumentNode& node) const {
-  return read_agent(registry, games, node, root.find("budget"));
+std::vector<DocumentNode> ConfigReader::members_of(std::string_view key) const {
+  const auto node = root.find(key);
+  if (node && node->kind() != DocumentNode::Kind::kObject)
+    node->fail("this must be an object, {...}");
+  return node ? node->members() : std::vector<DocumentNode>();
 }
 
-Json ConfigReader::agents(const DocumentNode& node) const {
+Json ConfigReader::agent(const DocumentNode& node) const {
+  const Json found = read_agent_entry({registry, games, root.find("budget"), folder}, node).agents;
+  if (found.size() > 1) node.fail("this must be one agent, so no option may be a list of values");
+  return found[0];
+}
+
+Json ConfigReader::agents(const DocumentNode& node, Json* families) const {
   Json list;
   std::set<std::string> labels;
-  for (const DocumentNode& item : node.items(kMaxAgents, "agents")) {
-    const Json& added = list.emplace_back(agent(item));
-    const std::string label = added["name"];
-    if (labels.insert(lower(label)).second) continue;
-    item.fail(
-        fmt::format(R"(two agents are called {}; name one, as in {{"name": "other", "type": {}}})",
-                    quote(label), json_text(added["type"])));
+  for (const DocumentNode& item : node.items(kMaxVariants, "agents")) {
+    const AgentEntry entry = read_agent_entry({registry, games, root.find("budget"), folder}, item);
+    for (const Json& added : entry.agents) {
+      const std::string label = list.emplace_back(added)["name"];
+      if (labels.insert(lower(label)).second) continue;
+      item.fail(fmt::format(
+          R"(two agents are called {}; name one, as in {{"name": "other", "type": {}}})",
+          quote(label), json_text(added["type"])));
+    }
+    if (list.size() > kMaxVariants) node.fail(fmt::format("the limit is {} agents", kMaxVariants));
+    for (const Family& family : families != nullptr ? entry.families : std::vector<Family>()) {
+      // Two entries of one name and one budget continue one family.
+      const bool clashes =
+          families->contains(family.name) && (*families)[family.name]["budget"] != family.budget;
+      Json& whole = (*families)[family.name + (clashes ? " (" + family.budget + ')' : "")];
+      whole["budget"] = family.budget;
+      for (const std::string& label : family.agents) whole["agents"].push_back(label);
+    }
   }
   return list;
 }
 
 const Json& ConfigReader::read_agents() {
-  return resolved["agents"] = agents(root.require("agents", R"(["random", "alphabeta:depth=4"])"));
+  Json families;
+  resolved["agents"] =
+      agents(root.require("agents", R"(["random", "alphabeta:depth=4"])"), &families);
+  if (!families.empty()) resolved["families"] = families;
+  return resolved["agents"];
 }
 
 Config parse_config(const Registry& registry, const ConfigForms& forms, std::string text,
@@ -176,7 +158,7 @@ Config parse_config(const Registry& registry, const ConfigForms& forms, std::str
   const Document document(std::move(text), source_name);
   const ConfigForm& form = read_form(document.root(), forms);
   Json resolved{{"experiment", form.name}, {"game", Json::array()}};
-  ConfigReader reader{registry, document.root(), resolved};
+  ConfigReader reader{registry, document.root(), folder, resolved};
   reader.root.allow_only(form.key_names());
   for (const ConfigForm::Part& part : form.parts) {
     if (reader.root.find(part.name)) resolved[part.name] = {};  // Holds its place before the keys.
@@ -185,12 +167,14 @@ Config parse_config(const Registry& registry, const ConfigForms& forms, std::str
   read_games(form, reader);
   if (const auto budget = reader.root.find("budget"))
     check_budget(registry, *reader.games[0], *budget);
+  read_clock(reader);
   form.read(reader);
+  read_families(reader);
+  const std::string openings = read_openings(form, reader);
 
   text = json_text(resolved);
   text.resize(text.rfind("\n}"));
-  Config config(text + ",\n  \"openings\": {\n    " + read_openings(form, reader, folder) +
-                "\n  }\n}");
+  Config config(text + ",\n  \"openings\": {\n    " + openings + "\n  }\n}");
   if (form.check) form.check(reader, config);
   return config;
 }

@@ -19,16 +19,19 @@ class ConfigReader {
  public:
   const Registry& registry;
   DocumentNode root;
-  Json& resolved;  // It holds the keys that take a single value, and gains the parts.
+  std::filesystem::path folder;  // What the config's paths are relative to.
+  Json& resolved;                // It holds the keys that take a single value, and gains the parts.
   GameList games{};
 
   // The key's node, or the root if it is not given.
   [[nodiscard]] DocumentNode place_of(std::string_view key) const {
     return root.find(key).value_or(root);
   }
+  // Of the key's object, if it is given.
+  [[nodiscard]] std::vector<DocumentNode> members_of(std::string_view key) const;
   // In the form that a run stores. Each must be able to play all the games.
   [[nodiscard]] Json agent(const DocumentNode& node) const;
-  [[nodiscard]] Json agents(const DocumentNode& node) const;
+  [[nodiscard]] Json agents(const DocumentNode& node, Json* families = nullptr) const;
   // Reads the key "agents" into `resolved`.
   const Json& read_agents();
 };

@@ -30,6 +30,29 @@ Json reference(const std::string& name) { return {{"$ref", "#/definitions/" + na
 Json list_of(const Json& item) { return {{"type", "array"}, {"items", item}, {"minItems", 1}}; }
 Json any_of(const std::vector<Json>& schemas) { return {{"anyOf", schemas}}; }
 
+// A game's or an agent's option also takes a list of its values.
+Json listable_schema(const Option& option) {
+  Json schema = option_schema(option);
+  if (option.kind == Option::Kind::kList || option.kind == Option::Kind::kGroup) return schema;
+  Json value = schema;
+  value.erase("description");
+  value.erase("default");
+  schema["type"] = Json::array({value["type"], "array"});
+  schema["items"] = value;
+  if (schema.erase("enum") > 0) schema["anyOf"] = {value, {{"type", "array"}}};
+  return schema;
+}
+
+Json properties_of(const Description& description) {
+  Json properties;
+  for (const Option& option : description.options) properties[option.name] = option_schema(option);
+  return properties;
+}
+
+Json label_schema() {
+  return {{"description", "its label in tables"}, {"type", "string"}, {"pattern", "^[^=+@-]"}};
+}
+
 Json name_pattern(const std::string& name) {
   return {{"type", "string"}, {"pattern", "^" + name + "(:.*)?$"}};
 }
@@ -56,10 +79,9 @@ void define_agents(const Registry& registry, Json& definitions) {
     definitions["agent_in_" + game]["allOf"].push_back(true);
     for (const std::string& agent : registry.agent_names()) {
       if (!registry.plays(agent, game)) continue;
-      by_game[agent]["name"][game] = {
-          {"description", "its label in tables"}, {"type", "string"}, {"pattern", "^[^=+@-]"}};
+      by_game[agent]["name"][game] = label_schema();
       for (const Option& option : registry.describe_agent(agent, game).options) {
-        by_game[agent][option.name][game] = option_schema(option);
+        by_game[agent][option.name][game] = listable_schema(option);
         if (option.is_budget) budget[option.name] = option_schema(option);
       }
     }
@@ -78,11 +100,17 @@ void define_agents(const Registry& registry, Json& definitions) {
     }
     for (const auto& [game, properties] : own) {
       definitions["agent_in_" + game]["allOf"].push_back(
-          {{"if", {{"properties", {{"type", name_pattern(agent)}}}}},
+          {{"if", {{"properties", {{"type", name_pattern(agent)}}}, {"required", {"type"}}}},
            {"then", {{"properties", properties}}}});
     }
   }
   definitions["agent"] = spec_schema(agents);
+  definitions["agent"]["anyOf"].push_back(
+      {{"type", "object"},
+       {"required", {"file"}},
+       {"properties",
+        {{"file", {{"description", "an agent that a run wrote"}, {"type", "string"}}},
+         {"type", false}}}});
   definitions["budget"] = closed_object(budget);
 }
 
@@ -90,9 +118,9 @@ Json definitions_of(const Registry& registry) {
   std::map<std::string, Json> games;
   Json definitions;
   for (const std::string& game : registry.game_names()) {
-    games[game] = Json::object();
+    games[game]["name"] = label_schema();
     for (const Option& option : registry.describe_game(game).options)
-      games[game][option.name] = option_schema(option);
+      games[game][option.name] = listable_schema(option);
     definitions["has_" + game] =
         any_of({name_pattern(game),
                 {{"type", "object"}, {"properties", {{"type", name_pattern(game)}}}},
@@ -101,6 +129,7 @@ Json definitions_of(const Registry& registry) {
   definitions["game"] = any_of({reference("rule_set"), list_of(reference("rule_set"))});
   definitions["rule_set"] = spec_schema(games);
   define_agents(registry, definitions);
+  definitions["clock"] = closed_object(properties_of(clock_options()), {"time_ms"});
   return definitions;
 }
 
@@ -113,14 +142,16 @@ Json agents_schema(const ConfigForm::Part& part, const std::string& definition) 
 
 Json experiment_schema(const Registry& registry, const ConfigForm& form) {
   const Json text{{"type", "string"}};
-  Json properties{
-      {"experiment", {{"const", form.name}, {"description", form.summary}}},
-      {"game", reference("game")},
-      {"openings", closed_object({{"random_plies", option_schema(form.random_plies_option())},
-                                  {"file", text},
-                                  {"list", list_of(text)}})},
-      {"budget", reference("budget")},
-      {"$schema", text}};
+  Json openings = properties_of(form.opening_options());
+  openings.update({{"file", text}, {"list", list_of(text)}});
+  Json properties{{"experiment", {{"const", form.name}, {"description", form.summary}}},
+                  {"game", reference("game")},
+                  {"openings", closed_object(openings)},
+                  {"clock", reference("clock")},
+                  {"game_names", {{"type", "object"}, {"additionalProperties", text}}},
+                  {"families", {{"type", "object"}}},
+                  {"budget", reference("budget")},
+                  {"$schema", text}};
   std::vector<std::string> required{"game"};
   for (const ConfigForm::Part& part : form.parts) {
     properties[part.name] =

@@ -1,9 +1,11 @@
 #include <pitlab/experiments/config/spec_reader.hpp>
+#include <pitlab/experiments/config/text_file.hpp>
 #include <pitlab/experiments/json.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace pitlab::internal {
 namespace {
@@ -11,15 +13,16 @@ namespace {
 using NodeKind = DocumentNode::Kind;
 
 constexpr std::size_t kMaxLabelBytes = 1000;
+constexpr std::size_t kMaxAgentFileMegabytes = 1;
 constexpr std::size_t kMaxListWords = 100'000;
 
 struct ReadSpec {
   Spec spec;
   Json settings = Json::object();
+  Settings varied{};  // Those that came from lists.
 };
 
-Json read_words(const Option& option, const DocumentNode& list) {
-  if (option.kind != Option::Kind::kList) list.fail(option.name + " must be " + option.range());
+Json read_words(const DocumentNode& list) {
   Json words;
   for (const DocumentNode& word : list.items(kMaxListWords, "words")) {
     if (word.scalar().find('\n') != std::string::npos) word.fail("this may not hold a line break");
@@ -28,9 +31,63 @@ Json read_words(const Option& option, const DocumentNode& list) {
   return words;
 }
 
+// One value, or each of a list.
+std::vector<Json> read_choices(const Option& option, const DocumentNode& node) {
+  if (option.kind == Option::Kind::kList && node.kind() == NodeKind::kList)
+    return {read_words(node)};
+  std::vector<Json> values;
+  for (const DocumentNode& item : node.items(kMaxVariants, "values")) {
+    const Json value = read_value(option, item);
+    if (std::ranges::count(values, setting_text(value), setting_text) > 0)
+      item.fail("the value " + quote(setting_text(value)) + " is given twice");
+    values.push_back(value);
+  }
+  return values;
+}
+
+bool declares(const Description& description, std::string_view option) {
+  return std::ranges::count(description.options, option, &Option::name) > 0;
+}
+
+// Sets the options that an object's members give, with a variant for each combination of values.
+std::vector<ReadSpec> with_members(const ReadSpec& base, const Description& description,
+                                   const DocumentNode& node, const std::set<std::string>& ignored) {
+  std::vector<ReadSpec> variants{base};
+  const auto add = [&](const DocumentNode& source, const std::string& key) {
+    const auto [option, name] = source.blame([&] { return find_option(description, key); });
+    const std::vector<Json> values = read_choices(*option, source);
+    if (values.size() * variants.size() > kMaxVariants)
+      source.fail(
+          fmt::format("the lists make more combinations than the limit of {}", kMaxVariants));
+    for (const ReadSpec& earlier : std::exchange(variants, {})) {
+      for (const Json& value : values) {
+        ReadSpec& variant = variants.emplace_back(earlier);
+        // Beside "file" an option overrides the file's; beside "type" it would be given twice.
+        if (ignored.contains("file"))
+          std::erase_if(variant.spec.settings,
+                        [own = name](const auto& s) { return s.first == own; });
+        variant.spec.settings.emplace_back(name, setting_text(value));
+        variant.settings[name] = value;
+        if (source.kind() == NodeKind::kList && !value.is_array())
+          variant.varied.push_back(variant.spec.settings.back());
+      }
+    }
+  };
+  for (const DocumentNode& member : node.members()) {
+    if (ignored.contains(member.name())) continue;
+    if (member.kind() != NodeKind::kObject) add(member, member.key());
+    for (const DocumentNode& inner : member.members()) add(inner, member.key() + '.' + inner.key());
+  }
+  for (ReadSpec& variant : variants)
+    variant.spec.settings =
+        node.blame([&] { return Options(description, variant.spec.settings).given(); });
+  return variants;
+}
+
 // Reads text or an object. `describe` finds the description for a name.
 template <class Describe>
-ReadSpec read_spec(const DocumentNode& node, bool may_be_named, const Describe& describe) {
+std::vector<ReadSpec> read_specs(const DocumentNode& node, bool is_agent,
+                                 const Describe& describe) {
   if (node.kind() == NodeKind::kList || node.kind() == NodeKind::kNull)
     node.fail(R"(this must be text, "name:key=value", or an object with a "type")");
   const DocumentNode type =
@@ -40,37 +97,14 @@ ReadSpec read_spec(const DocumentNode& node, bool may_be_named, const Describe& 
   for (const auto& [key, value] :
        node.blame([&] { return Options(description, read.spec.settings).given(); }))
     read.settings[key] = typed_value(*find_option(description, key).first, value);
-
-  const auto add = [&](const DocumentNode& source, const std::string& key) {
-    const auto [option, name] = source.blame([&] { return find_option(description, key); });
-    const Json value = source.kind() == NodeKind::kList ? read_words(*option, source)
-                                                        : read_value(*option, source);
-    read.spec.settings.emplace_back(name, setting_text(value));
-    read.settings[name] = value;
-  };
-  for (const DocumentNode& member : node.members()) {
-    if (member.name() == "type" || (may_be_named && member.name() == "name")) continue;
-    if (member.kind() != NodeKind::kObject) add(member, member.key());
-    for (const DocumentNode& inner : member.members()) add(inner, member.key() + '.' + inner.key());
-  }
-  read.spec.settings = node.blame([&] { return Options(description, read.spec.settings).given(); });
-  return read;
+  // A game from outside may have an option called "name".
+  return with_members(read, description, node,
+                      {"type", is_agent || !declares(description, "name") ? "name" : "type"});
 }
 
-std::string read_label(const DocumentNode& node) {
-  std::string label(trim(node.scalar()));
-  if (label.empty() || label.size() > kMaxLabelBytes) {
-    node.fail(fmt::format("a name must have from 1 to {} bytes", kMaxLabelBytes));
-  }
-  if (std::any_of(label.begin(), label.end(),
-                  [](unsigned char c) { return c < 0x20 || c == 0x7f; })) {
-    node.fail("the name " + quote(label) + " may not hold control characters");
-  }
-  if (label.find_first_of("=+-@") == 0) {
-    node.fail("a spreadsheet would run the name " + quote(label) +
-              " as a formula; it may not start with =, +, - or @");
-  }
-  return label;
+// Such as "uct:iterations=100".
+std::string member_name(const std::string& family, const Settings& varied) {
+  return Spec{family, varied}.text();
 }
 
 void apply_budget(const Description& description, const DocumentNode& budget, Json& agent) {
@@ -92,7 +126,39 @@ void apply_budget(const Description& description, const DocumentNode& budget, Js
   }
 }
 
+// Those that vary one budget make a family for each combination of whatever else varies.
+void join_family(const Description& description, const std::optional<std::string>& name,
+                 const ReadSpec& member, const std::string& label, std::vector<Family>& families) {
+  const auto is_budget = [&](const auto& setting) {
+    return find_option(description, setting.first).first->is_budget;
+  };
+  if (std::ranges::count_if(member.varied, is_budget) != 1) return;
+  const std::string budget = std::ranges::find_if(member.varied, is_budget)->first;
+  if (!member.settings[budget].is_number() || member.settings[budget] <= 0) return;
+  Spec rest = name ? Spec{*name, member.varied} : member.spec;
+  std::erase_if(rest.settings, [&](const auto& setting) { return setting.first == budget; });
+  const auto found = std::ranges::find(families, rest.text(), &Family::name);
+  (found != families.end() ? *found : families.emplace_back(Family{rest.text(), budget, {}}))
+      .agents.push_back(label);
+}
+
 }  // namespace
+
+std::string read_label(const DocumentNode& node, std::string_view text) {
+  std::string label(trim(text));
+  if (label.empty() || label.size() > kMaxLabelBytes) {
+    node.fail(fmt::format("a name must have from 1 to {} bytes", kMaxLabelBytes));
+  }
+  if (std::any_of(label.begin(), label.end(),
+                  [](unsigned char c) { return c < 0x20 || c == 0x7f; })) {
+    node.fail("the name " + quote(label) + " may not hold control characters");
+  }
+  if (label.find_first_of("=+-@") == 0) {
+    node.fail("a spreadsheet would run the name " + quote(label) +
+              " as a formula; it may not start with =, +, - or @");
+  }
+  return label;
+}
 
 Json read_value(const Option& option, const DocumentNode& node) {
   const std::string value = node.scalar(option);
@@ -102,29 +168,51 @@ Json read_value(const Option& option, const DocumentNode& node) {
   return as_written ? Json::parse(value) : typed_value(option, value);
 }
 
-std::shared_ptr<const AnyGame> read_game(const Registry& registry, const DocumentNode& node) {
+std::vector<RuleSet> read_rule_sets(const Registry& registry, const DocumentNode& node) {
   const auto describe = [&](const std::string& name) -> auto& {
     return registry.describe_game(name);
   };
-  return node.blame(
-      [&, spec = read_spec(node, false, describe).spec] { return registry.load_game(spec); });
+  std::vector<RuleSet> found;
+  for (const ReadSpec& read : read_specs(node, false, describe)) {
+    RuleSet& added =
+        found.emplace_back(RuleSet{node.blame([&] { return registry.load_game(read.spec); }), {}});
+    if (const auto name = node.find("name"); name && !read.settings.contains("name"))
+      added.name = read_label(*name, member_name(read_label(*name, name->scalar()), read.varied));
+  }
+  return found;
 }
 
-Json read_agent(const Registry& registry, const GameList& games, const DocumentNode& node,
-                const std::optional<DocumentNode>& budget) {
-  ReadSpec read;
-  for (const auto& game : games) {
-    read = read_spec(
-        node, true, [&](const std::string& name) -> auto& {
-          return registry.describe_agent(name, game->name());
-        });
+AgentEntry read_agent_entry(const AgentContext& context, const DocumentNode& node) {
+  const auto file = node.find("type") ? std::nullopt : node.find("file");
+  std::optional<Document> document;
+  if (file) {
+    const std::filesystem::path path = read_path(context.folder, file->scalar());
+    file->blame(
+        [&] { document.emplace(read_text_file(path, kMaxAgentFileMegabytes), path.string()); });
   }
-  const auto name = node.find("name");
-  Json agent{{"name", name ? read_label(*name) : read.spec.text()}, {"type", read.spec.name}};
-  agent.update(read.settings);
-  if (budget)
-    apply_budget(registry.describe_agent(read.spec.name, games[0]->name()), *budget, agent);
-  return agent;
+  const DocumentNode source = file ? document->root() : node;
+  std::vector<ReadSpec> variants;
+  const Description* description = nullptr;
+  for (const auto& game : context.games) {
+    variants = read_specs(
+        source, true, [&](const std::string& name) -> auto& {
+          return *(description = &context.registry.describe_agent(name, game->name()));
+        });
+    if (file && variants.size() > 1) file->fail("the file must hold one agent");
+    if (file) variants = with_members(variants[0], *description, node, {"file", "name"});
+  }
+  const auto named = node.find("name") ? node.find("name") : source.find("name");
+  const auto name = named ? std::optional(read_label(*named, named->scalar())) : std::nullopt;
+  AgentEntry entry;
+  for (const ReadSpec& read : variants) {
+    const std::string label =
+        name ? read_label(*named, member_name(*name, read.varied)) : read.spec.text();
+    Json& agent = entry.agents.emplace_back(Json{{"name", label}, {"type", read.spec.name}});
+    agent.update(read.settings);
+    if (context.budget) apply_budget(*description, *context.budget, agent);
+    join_family(*description, name, read, label, entry.families);
+  }
+  return entry;
 }
 
 void check_budget(const Registry& registry, const AnyGame& game, const DocumentNode& budget) {

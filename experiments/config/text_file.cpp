@@ -1,4 +1,5 @@
 #include <pitlab/core/errors.hpp>
+#include <pitlab/core/text.hpp>
 #include <pitlab/experiments/config/text_file.hpp>
 
 #include <fmt/format.h>
@@ -74,6 +75,12 @@ std::string read_text_file(const std::filesystem::path& path, std::size_t max_me
   if (!file.eof())
     throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
   return with_plain_spacing(to_utf8(std::move(bytes), path.string()));
+}
+
+std::filesystem::path read_path(const std::filesystem::path& folder, std::string_view text) {
+  std::string name(trim(text));
+  std::replace(name.begin(), name.end(), '\\', '/');
+  return folder / name;
 }
 
 }  // namespace pitlab::internal

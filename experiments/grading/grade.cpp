@@ -1,8 +1,11 @@
 #include <pitlab/core/progress.hpp>
 #include <pitlab/experiments/grading/grade.hpp>
+#include <pitlab/experiments/grading/grade_files.hpp>
 #include <pitlab/experiments/json.hpp>
 #include <pitlab/experiments/measures/blocks.hpp>
 #include <pitlab/experiments/results/tally.hpp>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_set>
@@ -18,6 +21,11 @@ struct Marks {
   int blunders = 0;
 };
 
+struct MarkedGame {
+  std::array<Marks, 2> seats;
+  std::vector<Blunder> blunders;
+};
+
 struct Grades {
   Average best;
   Average loss;
@@ -29,8 +37,9 @@ struct Grades {
 using GradeBook = std::map<std::pair<std::size_t, std::string>, Grades>;
 
 // Only the moves that an agent chose count: not the opening's, and not forced ones.
-std::array<Marks, 2> mark_game(const GameRecord& record, const Replay& replay, Solver& solver) {
-  std::array<Marks, 2> marks;
+MarkedGame mark_game(const GameRecord& record, const Replay& replay, Solver& solver) {
+  MarkedGame marked;
+  const AnyGame& game = *replay.game;
   const std::vector<AnyState> positions = replay.positions();
   for (int ply = record.opening_plies; ply < record.plies; ++ply) {
     const TracedPly& traced = replay.trace.plies[ply];
@@ -38,16 +47,56 @@ std::array<Marks, 2> mark_game(const GameRecord& record, const Replay& replay, S
         is_player(traced.mover) && traced.choices > 1 ? solver.value(positions[ply]) : std::nullopt;
     if (!before) continue;
     const int after = solver.value_after(positions[ply], replay.moves[ply]).value();
-    Marks& own = marks[seat_of(traced.mover)];
+    Marks& own = marked.seats[seat_of(traced.mover)];
     ++own.moves;
     own.best += static_cast<int>(after == *before);
-    own.loss += sign_of(traced.mover) * (*before - after);
-    own.blunders += static_cast<int>(winner_by(after) != winner_by(*before));
+    if (after == *before) continue;
+    const MoveList moves = game.legal_moves(positions[ply]);
+    const auto* best = std::find_if(moves.begin(), moves.end(), [&](Move move) {
+      return move != replay.moves[ply] && solver.keeps(positions[ply], move, *before);
+    });
+    const Blunder& blunder = marked.blunders.emplace_back(
+        Blunder{ply + 1, game.position_text(positions[ply]), game.move_text(replay.moves[ply]),
+                best != moves.end() ? game.move_text(*best) : "",
+                sign_of(traced.mover) * (*before - after), winner_by(after) != winner_by(*before)});
+    own.loss += blunder.loss;
+    own.blunders += static_cast<int>(blunder.changes_result);
   }
-  return marks;
+  return marked;
 }
 
-GradeBook grade_group(StoredRun& run, Tally& tally, std::int64_t games, SolverPool& solvers) {
+// Writes blunders.csv, and keeps the worst.
+class BlunderList {
+ public:
+  explicit BlunderList(Report& report) : report_(report) {
+    report.declare("blunders", blunder_row({}, "", {}));
+  }
+
+  void add(const GameRecord& record, const Replay& replay, const std::vector<Blunder>& blunders) {
+    const auto agent = [&](const Blunder& blunder) {
+      return record.players[seat_of(replay.trace.plies[blunder.ply - 1].mover)];
+    };
+    for (const Blunder& blunder : blunders)
+      report_.add("blunders", blunder_row(record, agent(blunder), blunder));
+    const auto size = [](const Blunder& blunder) {
+      return blunder.loss + (blunder.changes_result ? 1e6 : 0);
+    };
+    if (blunders.empty()) return;
+    const Blunder& worst = *std::ranges::max_element(blunders, {}, size);
+    worst_.offer(
+        size(worst), record,
+        fmt::format("at ply {}, {} by {} {}", worst.ply, worst.move, agent(worst), worst.text()));
+  }
+
+  [[nodiscard]] const std::vector<NotableGame>& worst() const { return worst_.games(); }
+
+ private:
+  Report& report_;
+  Shortlist worst_;
+};
+
+GradeBook grade_group(StoredRun& run, Tally& tally, std::int64_t games, SolverPool& solvers,
+                      BlunderList& blunders) {
   GradeBook book;
   Progress progress("grade", "games", games);
   run.scan_replays(games, [&](std::span<const GameRecord> records,
@@ -60,19 +109,21 @@ GradeBook grade_group(StoredRun& run, Tally& tally, std::int64_t games, SolverPo
         order.emplace_back(rule_set, i);
     }
     std::ranges::sort(order);
-    std::vector<std::array<Marks, 2>> marks(order.size());
+    std::vector<MarkedGame> marks(records.size());
     parallel_for(order.size(), [&](std::size_t at, int thread) {
       const auto [rule_set, i] = order[at];
-      marks[at] = mark_game(records[i], replays[i], solvers.get(thread, run.game(rule_set)));
+      marks[i] = mark_game(records[i], replays[i], solvers.get(thread, run.game(rule_set)));
       if (thread == 0) progress.update(records[0].id + static_cast<std::int64_t>(at));
     });
+    for (std::size_t i = 0; i < records.size(); ++i)
+      blunders.add(records[i], replays[i], marks[i].blunders);
     for (std::size_t at = 0; at < order.size(); ++at) {
       const GameRecord& record = records[order[at].second];
       const auto key = tally.key_of(record);
       const std::size_t sample = tally.sample_of(record, key);
       const Source source{record.id, static_cast<int>(sample % kBlocks)};
       for (int seat = 0; seat < 2; ++seat) {
-        const Marks& own = marks[at][seat];
+        const Marks& own = marks[order[at].second].seats[seat];
         if (own.moves == 0) continue;
         Grades& grades =
             book[{order[at].first,
@@ -113,8 +164,9 @@ Summary grade_run(StoredRun& run, const Plan& plan, std::int64_t most_games, Sol
   report.declare("grades", grade_row(names({}), {}));
   Json rows = Json::array();
   Table shown;
+  BlunderList blunders(report);
   do {
-    for (const auto& [key, grades] : grade_group(run, tally, tally.games(), solvers)) {
+    for (const auto& [key, grades] : grade_group(run, tally, tally.games(), solvers, blunders)) {
       const Row row = grade_row(names(key), grades);
       report.add("grades", row);
       rows.push_back(row_json(row));
@@ -126,9 +178,14 @@ Summary grade_run(StoredRun& run, const Plan& plan, std::int64_t most_games, Sol
                        {"blunders", grades.blunders.count()}});
     }
   } while (tally.next_group());
-  return {
-      shown.empty() ? "No move of these games is within the solver's reach.\n" : plain_text(shown),
-      json_text({{"grades", rows}}) + '\n'};
+  GradeNote{tally.games(), blunders.worst()}.write(report);
+  std::string text =
+      shown.empty() ? "No move of these games is within the solver's reach.\n" : plain_text(shown);
+  if (!blunders.worst().empty())
+    text += "\nblunders.csv has every move that lost value. The worst, for `pitlab replay`:\n";
+  for (const NotableGame& game : blunders.worst())
+    text += fmt::format("  Game {}: {}.\n", game.id, game.text);
+  return {text, json_text({{"grades", rows}, {"games", tally.games()}}) + '\n'};
 }
 
 }  // namespace pitlab::internal

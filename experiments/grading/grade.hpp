@@ -8,7 +8,7 @@
 
 namespace pitlab::internal {
 
-// Grades the first `most_games` games, and adds grades.csv to the report.
+// Grades the first `most_games` games, and adds the grade files to the report.
 Summary grade_run(StoredRun& run, const Plan& plan, std::int64_t most_games, SolverPool& solvers,
                   Report& report);
 

@@ -36,6 +36,13 @@ class BlockSum {
     games_ += games;
   }
 
+  // The other's games must all be new to this.
+  void absorb(const BlockSum& other) {
+    for (int block = 0; block < std::ssize(other.sums_); ++block)
+      add_games(block, other.sums_[block], 0);
+    games_ += other.games_;
+  }
+
   [[nodiscard]] double in(int block) const { return block < std::ssize(sums_) ? sums_[block] : 0; }
   [[nodiscard]] double total() const;
   [[nodiscard]] std::int64_t count() const;  // The total, where it is whole.
@@ -57,6 +64,11 @@ struct Average {
   void add(Source source, double amount, double count = 1) {
     sum.add(source, amount);
     cases.add(source, count);
+  }
+
+  void absorb(const Average& other) {
+    sum.absorb(other.sum);
+    cases.absorb(other.cases);
   }
 
   [[nodiscard]] Interval mean(double samples) const {

@@ -26,20 +26,7 @@ void RowContext::add_statistic(const char* name, const Average& average,
 }
 
 GameStatistics::GameStatistics(const AnyGame& game)
-    : game_(game), has_material_(game.inspector().has_material()) {
-  const auto [state, plies] = first_choice(game);
-  first_chooser_ = game.mover(state);
-  first_choice_ply_ = plies;
-  MoveList moves = game.legal_moves(state);
-  std::sort(moves.begin(), moves.end());
-  std::map<std::uint64_t, Move> by_position;
-  for (const Move move : moves) {
-    AnyState next = state;
-    game.play(next, move);
-    merged_into_[move] =
-        by_position.try_emplace(game.inspector().symmetric_hash(next), move).first->second;
-  }
-}
+    : has_material_(game.inspector().has_material()) {}
 
 void GameStatistics::add(Source source, const GameRecord& record, const Replay& replay) {
   const Trace& trace = replay.trace;
@@ -62,12 +49,6 @@ void GameStatistics::add(Source source, const GameRecord& record, const Replay& 
       first->add(source, static_cast<double>(found - trace.plies.begin() + 1));
   }
   if (has_material_) add_material(source, trace);
-  if (record.start.empty() && is_player(first_chooser_) &&
-      replay.moves.size() > first_choice_ply_) {
-    const double score = record.half_points / 2.0;
-    first_moves_[merged_into_.at(replay.moves[first_choice_ply_])].add(
-        source, first_chooser_ == Mover::kFirst ? score : 1 - score);
-  }
 }
 
 void GameStatistics::add_material(Source source, const Trace& trace) {
@@ -123,21 +104,6 @@ void GameStatistics::write(const RowContext& context) const {
   context.add_distribution("game_ends", "end", ends_);
   context.add_distribution("game_lengths", "plies", lengths_);
   write_material(context);
-  for (const auto& [move, score] : first_moves_) {
-    std::vector<Move> twins;
-    for (const auto& [twin, least] : merged_into_) {
-      if (least == move) twins.push_back(twin);
-    }
-    const auto exact = context.exact.first_moves.find(move);
-    context.add("first_moves", {{"move", game_.move_text(move)},
-                                {"same_as", game_.moves_text(twins)},
-                                {"player", seat_of(first_chooser_) + 1},
-                                {"games", score.cases.count()},
-                                {"score", score.share(context.samples)},
-                                {"exact_margin", exact == context.exact.first_moves.end()
-                                                     ? std::nullopt
-                                                     : std::optional(exact->second)}});
-  }
 }
 
 std::vector<std::string> GameStatistics::findings(double samples) const {

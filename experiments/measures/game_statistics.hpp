@@ -52,11 +52,7 @@ class GameStatistics {
   void write_material(const RowContext& context) const;
   void add_material(Source source, const Trace& trace);
 
-  const AnyGame& game_;
   bool has_material_;
-  Mover first_chooser_;
-  std::size_t first_choice_ply_;
-  std::map<Move, Move> merged_into_;  // Each first free move's least symmetric twin.
 
   Average plies_;
   Average branching_;
@@ -67,7 +63,6 @@ class GameStatistics {
   Distribution<std::string> ends_;
   Distribution<int> lengths_;
   std::vector<std::vector<Material>> material_;  // By block, at the plies that are noted.
-  std::map<Move, Average> first_moves_;
 };
 
 }  // namespace pitlab::internal

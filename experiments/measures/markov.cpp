@@ -74,22 +74,22 @@ std::vector<MarkovChain::Outlook> MarkovChain::outlooks(double samples) const {
     const std::size_t row = found.size();
     // Whoever wins, all that is known of it comes from the matches that were seen to end.
     const double evidence = std::min({samples, finishes, static_cast<double>(next.cases.games())});
-    const auto estimate = [&](int column, double (*scale)(double)) {
+    const auto estimate = [&](const auto& figure) {
       std::vector<double> replicates;
       replicates.reserve(omitting_one.size());
-      for (const auto& replicate : omitting_one)
-        replicates.push_back(scale(replicate[row][column]));
-      return jackknife(scale(values[row][column]), replicates, std::max(evidence, 1.0));
+      for (const auto& replicate : omitting_one) replicates.push_back(figure(replicate[row]));
+      return jackknife(figure(values[row]), replicates, std::max(evidence, 1.0));
     };
     const auto chance = [&](int column) {
-      return share_interval(estimate(column, [](double x) { return x; }));
+      return share_interval(estimate([column](const auto& x) { return x[column]; }));
     };
+    const Estimate score = estimate([](const auto& x) { return (1 + x[0] - x[1]) / 2; });
     // Lengths are skewed, so their interval is made on a log scale.
-    const Interval rounds = mean_interval(estimate(2, [](double x) { return std::log(x); }));
+    const Interval rounds = mean_interval(estimate([](const auto& x) { return std::log(x[2]); }));
     const double unresolved =
         std::round(std::max(1 - values[row][0] - values[row][1], 0.0) * 1e6) / 1e6;
     found.push_back(
-        {state, next.cases.count(), chance(0), chance(1), unresolved,
+        {state, next.cases.count(), chance(0), chance(1), score, unresolved,
          unresolved > kMostUnresolved
              ? Interval{kNotANumber, kNotANumber, kNotANumber}
              : Interval{std::exp(rounds.value), std::exp(rounds.low), std::exp(rounds.high)},

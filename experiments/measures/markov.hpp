@@ -20,6 +20,7 @@ class MarkovChain {
     std::int64_t visits;
     Interval first_wins;
     Interval second_wins;
+    Estimate score;     // The first player's, where a match that never ends is a draw.
     double unresolved;  // The chance of going on for ever, or of reaching a state never seen.
     Interval rounds;    // Not a number unless the match is all but sure to end.
     bool sparse;        // The figures rest on too few rounds.

@@ -7,19 +7,14 @@
 namespace pitlab::internal {
 namespace {
 
-constexpr int kHolesInAll = 12;
 // A round's winner has come back if he was once this many counters behind: one hole's worth each
 // way.
 constexpr int kComebackCounters = 8;
 
-int holes_of(int player, const RoundRecord& round) {
-  return player == 1 ? round.owned : kHolesInAll - round.owned;
-}
-
 }  // namespace
 
 void RoundStatistics::Results::add(Source source, int lead) {
-  score.add(source, std::array{0.5, 1.0, 0.0}[winner_by(lead)]);
+  score.add(source, score_by(lead));
   margin.add(source, lead);
 }
 
@@ -27,6 +22,10 @@ void RoundStatistics::add(Source source, const GameRecord& record, const Trace& 
   if (trace.rounds.empty()) return;
   add_rounds(source, trace.rounds);
   add_turns(source, trace);
+  first_starter_ = trace.rounds[0].starter;
+  if (inspector_.max_rounds() > 1)
+    owned_at_end_[coarse(trace.rounds.back().number, 100)].add(
+        source, record.half_points * kHolesInAll / 2.0);
   round_one_.add(source, trace.rounds[0].margin());
   rounds_.add(source, static_cast<double>(trace.rounds.size()));
   match_lengths_.add(source, coarse(static_cast<int>(trace.rounds.size()), 100));
@@ -99,6 +98,11 @@ Estimate RoundStatistics::round_one_score(double samples) const {
   return ratio_estimate(round_one_.score.sum, round_one_.score.cases, samples);
 }
 
+std::optional<Estimate> RoundStatistics::score_without_limit() const {
+  if (outlooks_.empty() || outlooks_[0].sparse || std::isnan(outlooks_[0].rounds.value)) return {};
+  return outlooks_[0].score;
+}
+
 void RoundStatistics::write(const RowContext& context) {
   const double samples = context.samples;
   context.add_statistic("round_one_score", round_one_.score, &Average::share);
@@ -117,8 +121,8 @@ void RoundStatistics::write(const RowContext& context) {
   for (const auto& [key, results] : by_holes_) {
     const auto [first_round, holes] = key;
     const auto later = context.exact.round_margins.find({holes, 1});
-    std::optional<int> exact =
-        first_round && holes == kHolesInAll / 2 ? context.exact.margin : std::nullopt;
+    std::optional<int> exact = first_round ? context.exact.played.margin : std::nullopt;
+    if (exact && first_starter_ == 2) exact = -*exact;
     if (!first_round && later != context.exact.round_margins.end()) exact = later->second;
     context.add("starter_advantage", {{"first_round", first_round},
                                       {"starter_holes", holes},
@@ -127,11 +131,26 @@ void RoundStatistics::write(const RowContext& context) {
                                       {"margin", results.margin.mean(samples)},
                                       {"exact_margin", exact}});
   }
-  for (const auto& [round, owned] : owned_by_round_)
-    context.add(
-        "holes_by_round",
-        {{"round", round}, {"matches", owned.cases.count()}, {"owned", owned.size(samples)}});
+  write_holes(context);
   write_markov(context);
+}
+
+// A mean over the matches that are still going drifts back to level, as the lopsided ones end. So
+// `owned_all` keeps those, with all the holes given to the winner.
+void RoundStatistics::write_holes(const RowContext& context) const {
+  Average ended;
+  auto next_ended = owned_at_end_.begin();
+  for (const auto& [round, owned] : owned_by_round_) {
+    for (; next_ended != owned_at_end_.end() && next_ended->first < round; ++next_ended)
+      ended.absorb(next_ended->second);
+    Average all = owned;
+    all.absorb(ended);
+    context.add("holes_by_round", {{"round", round},
+                                   {"matches", owned.cases.count()},
+                                   {"owned", owned.size(context.samples)},
+                                   {"all_matches", all.cases.count()},
+                                   {"owned_all", all.size(context.samples)}});
+  }
 }
 
 void RoundStatistics::write_markov(const RowContext& context) {

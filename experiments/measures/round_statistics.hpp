@@ -14,7 +14,8 @@ class RoundStatistics {
   void write(const RowContext& context);
 
   [[nodiscard]] Estimate round_one_score(double samples) const;
-  // After write.
+  // These two, after write. The first is missing where the chain has too little data.
+  [[nodiscard]] std::optional<Estimate> score_without_limit() const;
   [[nodiscard]] std::vector<std::string> findings(double samples) const;
 
  private:
@@ -27,6 +28,7 @@ class RoundStatistics {
 
   void add_rounds(Source source, const std::vector<RoundRecord>& rounds);
   void add_turns(Source source, const Trace& trace);
+  void write_holes(const RowContext& context) const;
   void write_markov(const RowContext& context);
 
   const Inspector& inspector_;
@@ -38,6 +40,8 @@ class RoundStatistics {
   Distribution<int> relay_laps_;
   Distribution<int> match_lengths_;
   std::map<int, Average> owned_by_round_;
+  std::map<int, Average> owned_at_end_;  // By the last round.
+  int first_starter_ = 1;
   Average rounds_;
   Average lots_;
   Average endless_relays_;

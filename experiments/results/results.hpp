@@ -1,5 +1,4 @@
-// Internal. Who beat whom: pairings.csv, first_player.csv, ratings.csv and effort.csv, the
-// standings, and their warnings.
+// Internal. Who beat whom: pairings.csv, first_player.csv and effort.csv, and the standings.
 #pragma once
 
 #include <pitlab/experiments/results/tally.hpp>
@@ -7,8 +6,17 @@
 
 namespace pitlab::internal {
 
-// Goes through all the tally's groups. The anchor, a place among its labels, is rated 0.
-void report_results(Tally& tally, std::optional<int> anchor, Report& report);
+struct RatingView {
+  // The place among the tally's labels of the agent rated 0. Without one, the mean is.
+  std::optional<int> anchor{};
+  bool shown = true;  // In the summary. The tables have the ratings in any case.
+};
+
+// By rule set and agent; not a number for one who met nobody.
+using EloByRuleSet = std::vector<std::vector<double>>;
+
+// Goes through all the tally's groups.
+EloByRuleSet report_results(Tally& tally, const RatingView& view, Report& report);
 
 // The columns games, first_wins, draws and second_wins.
 Row first_player_outcomes(const PairingResults& results);

@@ -7,9 +7,10 @@ Tally::Tally(StoredRun& run, const Plan& plan, std::size_t pairings_in_group)
       plan_(plan),
       rule_sets_in_group_(
           std::max<std::size_t>(pairings_in_group / plan.pairings_per_rule_set(), 1)),
-      labels_(plan.labels()),
+      rated_(plan.rated_agents(run.store())),
       openings_(run.config().games.size()) {
-  for (int i = 0; i < std::ssize(labels_); ++i) label_indices_[labels_[i]] = i;
+  for (int i = 0; i < std::ssize(rated_); ++i)
+    label_indices_[labels_.emplace_back(rated_[i]->label)] = i;
   start_group(0);
 }
 

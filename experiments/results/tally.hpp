@@ -35,6 +35,8 @@ struct AgentTally {
   double seconds = 0;
   double nodes = 0;
   double depth = 0;
+
+  [[nodiscard]] double ms_per_move() const { return 1000 * seconds / moves; }
 };
 
 inline void add_pair(PairingResults& results, const GamePair& pair, std::size_t opening) {
@@ -61,6 +63,7 @@ class Tally {
 
   [[nodiscard]] const Config& config() const { return run_.config(); }
   [[nodiscard]] std::int64_t games() const { return games_; }
+  [[nodiscard]] const std::vector<AgentPointer>& agents() const { return rated_; }
   [[nodiscard]] const std::vector<std::string>& labels() const { return labels_; }
   [[nodiscard]] const std::map<PairingKey, PairingTally>& pairings() const { return pairings_; }
   [[nodiscard]] const AgentTally& agent(std::size_t game, int agent) const {
@@ -75,6 +78,7 @@ class Tally {
   StoredRun& run_;
   const Plan& plan_;
   std::size_t rule_sets_in_group_;
+  std::vector<AgentPointer> rated_;
   std::vector<std::string> labels_;
   std::map<std::string, int, std::less<>> label_indices_;
   std::vector<std::unordered_map<std::uint64_t, std::uint32_t>> openings_;

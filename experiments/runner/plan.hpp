@@ -7,6 +7,7 @@
 namespace pitlab::internal {
 
 class Executor;
+class Store;
 
 // Two games from one opening. `one` starts the first.
 struct Pairing {
@@ -35,7 +36,9 @@ class Plan {
   // These are started before the first game, to find any that cannot be.
   [[nodiscard]] virtual std::vector<AgentPointer> agents_to_check() const = 0;
   // Those whose results go into the tables, and the most pairings among them in one rule set.
-  [[nodiscard]] virtual std::vector<std::string> labels() const = 0;
+  [[nodiscard]] virtual std::vector<AgentPointer> rated_agents(Store& /*store*/) const {
+    return agents_to_check();
+  }
   [[nodiscard]] virtual std::size_t pairings_per_rule_set() const = 0;
   // So many pairs come first, each with an agent `one` of its own. The standings leave them out.
   [[nodiscard]] virtual std::int64_t trials() const { return 0; }
@@ -55,7 +58,6 @@ struct Experiment {
 
 // Format 1 has no checksums, so its games are checked against the plan and the rules instead.
 // `games` may hold nulls. It and the others must outlive the store.
-class Store;
 void check_old_games(Store& store, const Config& config, const GameList& games, const Plan& plan);
 
 }  // namespace pitlab::internal

@@ -39,8 +39,11 @@ void Referee::prepare_opening(const Pairing& pairing) {
   const std::pair wanted(pairing.rule_set, pairing.opening);
   if (opening_of_ == wanted) return;
   const AnyGame& game = *games_[pairing.rule_set];
-  if (!opening_of_ || opening_of_->first != pairing.rule_set || !config_.from_true_start()) {
-    opening_ = opening_at(config_, game, pairing.opening);
+  const bool other_rules = !opening_of_ || opening_of_->first != pairing.rule_set;
+  opening_of_.reset();
+  if (other_rules) source_.emplace(registry_, config_, game);
+  if (other_rules || !from_true_start_) {
+    opening_ = source_->at(pairing.opening);
     start_ = start_state(game, opening_.start);
   }
   opening_seed_ = combine(combine(config_.seed, game.text()), pairing.opening);
@@ -64,6 +67,7 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
     seats[i] = {seated[i]->agent.get(), seated[i]->budget};
   }
   Match match(game, start_, seats, combine(seed, 2));
+  if (config_.clock) match.set_clock(*config_.clock);
   for (const Move move : opening_.moves) match.play(move);
   match.finish();
 

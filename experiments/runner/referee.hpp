@@ -2,7 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/zeroed_array.hpp>
-#include <pitlab/experiments/config/openings.hpp>
+#include <pitlab/experiments/config/opening_source.hpp>
 #include <pitlab/experiments/runner/plan.hpp>
 
 #include <list>
@@ -13,7 +13,10 @@ class Referee {
  public:
   // `games` are the config's rule sets. All three must outlive it.
   Referee(const Registry& registry, const Config& config, const GameList& games)
-      : registry_(registry), config_(config), games_(games) {}
+      : registry_(registry),
+        config_(config),
+        games_(games),
+        from_true_start_(config.from_true_start()) {}
 
   // One game of a pair. Its seed comes from who plays what, never from the id, so extending a run
   // changes no game. The record lasts until the next call, and while the pairing does. Throws
@@ -34,10 +37,12 @@ class Referee {
   const Registry& registry_;
   const Config& config_;
   const GameList& games_;
+  bool from_true_start_;
   PageRecycler recycler_;
   // Kept between games, because tables and outside engines are slow to set up. Latest first.
   std::list<Seated> agents_;
   std::optional<std::pair<std::size_t, std::int64_t>> opening_of_;  // The rule set, and the index.
+  std::optional<OpeningSource> source_;
   Opening opening_;
   AnyState start_;
   std::uint64_t opening_seed_ = 0;

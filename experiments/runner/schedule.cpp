@@ -5,32 +5,47 @@
 
 namespace pitlab::internal {
 
+RuleSetsOfStage rule_sets_of_stage(const std::vector<Config>& configs, std::size_t stage) {
+  RuleSetsOfStage sets;
+  const std::vector<std::string>& last = configs.back().games;
+  for (const std::string& text : configs[stage].games) {
+    const std::size_t place = std::ranges::find(last, text) - last.begin();
+    if (place == last.size()) throw std::range_error("a rule set is missing");
+    const bool known = stage > 0 && std::ranges::count(configs[stage - 1].games, text) > 0;
+    (known ? sets.known : sets.added).push_back(place);
+    sets.all.push_back(place);
+  }
+  return sets;
+}
+
 Schedule::Schedule(const std::vector<Config>& configs,
-                   const std::function<Stage(const Config&)>& describe)
-    : rule_sets_(std::ssize(configs.back().games)) {
-  for (const Config& config : configs) {
-    const std::vector<std::string> earlier = labels();
+                   const std::function<Stage(const Config&)>& describe) {
+  for (std::size_t stage = 0; stage < configs.size(); ++stage) {
+    std::set<std::string> known;
+    for (const AgentPointer& agent : last_.agents) known.insert(agent->label);
     const std::int64_t earlier_pairs = last_.pairs;
-    Stage fresh = last_ = describe(config);
+    Stage fresh = last_ = describe(configs[stage]);
     // A stored config of format 1 may have lost an agent to damage.
     for (const auto& [one, other] : last_.meetings) {
       if (std::max(one, other) >= std::ssize(last_.agents))
         throw std::range_error("an agent is missing");
     }
-    std::erase_if(fresh.meetings,
-                  [&, known = std::set(earlier.begin(), earlier.end())](auto meeting) {
-                    return known.contains(fresh.agents[meeting.first]->label) &&
-                           known.contains(fresh.agents[meeting.second]->label);
-                  });
-    append(fresh, 0, earlier_pairs);
-    append(last_, earlier_pairs, last_.pairs);
+    std::erase_if(fresh.meetings, [&](auto meeting) {
+      return known.contains(fresh.agents[meeting.first]->label) &&
+             known.contains(fresh.agents[meeting.second]->label);
+    });
+    const RuleSetsOfStage rule_sets = rule_sets_of_stage(configs, stage);
+    append(fresh, rule_sets.known, 0, earlier_pairs);
+    append(last_, rule_sets.added, 0, earlier_pairs);
+    append(last_, rule_sets.all, earlier_pairs, last_.pairs);
   }
 }
 
-void Schedule::append(Stage stage, std::int64_t first_opening, std::int64_t end_opening) {
+void Schedule::append(Stage stage, const std::vector<std::size_t>& rule_sets,
+                      std::int64_t first_opening, std::int64_t end_opening) {
   const std::int64_t added =
-      rule_sets_ * std::ssize(stage.meetings) * (end_opening - first_opening);
-  if (added > 0) segments_.push_back({pairs_, first_opening, std::move(stage)});
+      std::ssize(rule_sets) * std::ssize(stage.meetings) * (end_opening - first_opening);
+  if (added > 0) segments_.push_back({pairs_, first_opening, rule_sets, std::move(stage)});
   pairs_ += added;
 }
 
@@ -39,16 +54,10 @@ Pairing Schedule::pairing(std::int64_t pair, const std::string& /*note*/) const 
                                          [pair](const Segment& s) { return s.first_pair <= pair; });
   const auto [round, place] =
       std::div(pair - segment.first_pair, std::ssize(segment.stage.meetings));
+  const auto [opening, rule_set] = std::div(round, std::ssize(segment.rule_sets));
   const auto [one, other] = segment.stage.meetings[place];
-  return {static_cast<std::size_t>(round % rule_sets_), segment.first_opening + round / rule_sets_,
-          segment.stage.agents[one], segment.stage.agents[other]};
-}
-
-std::vector<std::string> Schedule::labels() const {
-  std::vector<std::string> found;
-  found.reserve(last_.agents.size());
-  for (const AgentPointer& agent : last_.agents) found.push_back(agent->label);
-  return found;
+  return {segment.rule_sets[rule_set], segment.first_opening + opening, segment.stage.agents[one],
+          segment.stage.agents[other]};
 }
 
 }  // namespace pitlab::internal

@@ -5,6 +5,15 @@
 
 namespace pitlab::internal {
 
+// Places among the last config's rule sets.
+struct RuleSetsOfStage {
+  std::vector<std::size_t> all;
+  std::vector<std::size_t> known;  // To the stage before.
+  std::vector<std::size_t> added;
+};
+
+RuleSetsOfStage rule_sets_of_stage(const std::vector<Config>& configs, std::size_t stage);
+
 // Every pairing plays its first pair before any plays its second, so a run that is cut short is
 // still balanced. Each later stage appends the games that the earlier ones lacked.
 class Schedule : public Plan {
@@ -21,19 +30,19 @@ class Schedule : public Plan {
   [[nodiscard]] std::int64_t games() const override { return 2 * pairs_; }
   [[nodiscard]] Pairing pairing(std::int64_t pair, const std::string& note) const override;
   [[nodiscard]] std::vector<AgentPointer> agents_to_check() const override { return last_.agents; }
-  [[nodiscard]] std::vector<std::string> labels() const override;
   [[nodiscard]] std::size_t pairings_per_rule_set() const override { return last_.meetings.size(); }
 
  private:
   struct Segment {
     std::int64_t first_pair;
     std::int64_t first_opening;
+    std::vector<std::size_t> rule_sets;
     Stage stage;
   };
 
-  void append(Stage stage, std::int64_t first_opening, std::int64_t end_opening);
+  void append(Stage stage, const std::vector<std::size_t>& rule_sets, std::int64_t first_opening,
+              std::int64_t end_opening);
 
-  std::int64_t rule_sets_;
   Stage last_{};
   std::vector<Segment> segments_;
   std::int64_t pairs_ = 0;

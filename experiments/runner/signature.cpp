@@ -102,6 +102,7 @@ Signatures signatures_of(const Experiment& experiment) {
     for (const auto& game : experiment.games) {
       used.emplace(game->name(), agent->spec.name);
       used.emplace(game->name(), "random");  // It stands for the rules, the openings and the seeds.
+      if (experiment.config().balanced) used.emplace(game->name(), "alphabeta");
     }
   }
   Signatures signatures;

@@ -86,18 +86,20 @@ class SprtReporter final : public Reporter {
                       "hold for no others. Raise random_plies.",
                       openings_, openings_ == 1 ? "" : "s"));
     }
-    report_.find("SPRT", fmt::format("Verdict after {} games: {}; {}.", 2 * test_.pairs(), verdict,
+    report_.section("SPRT", Section::Place::kAnswer);
+    report_.find("SPRT", fmt::format("Verdict after {} games: {}{}.", 2 * test_.pairs(), verdict,
                                      meaning(complete)));
     report_.find(
         "SPRT",
         fmt::format("The log-likelihood ratio is {:.2f}, against bounds of {:.2f} and {:.2f}.",
                     test_.llr(), settings_.lower_bound(), settings_.upper_bound()));
-    report_.find("SPRT",
-                 "The test stops when the results look extreme, so its Elo estimate leans towards "
-                 "the verdict.");
+    report_.find(
+        "SPRT",
+        "A verdict does not say how large the lead is. The test stops when the results look "
+        "extreme, so its Elo estimate leans towards the verdict.");
   }
 
-  [[nodiscard]] std::optional<int> anchor() const override { return 1; }
+  [[nodiscard]] RatingView rating_view() const override { return {1}; }
 
  private:
   [[nodiscard]] Row standing() const {
@@ -108,16 +110,19 @@ class SprtReporter final : public Reporter {
     if (test_.verdict() != SequentialTest::Verdict::kUndecided) {
       const bool h1 = test_.verdict() == SequentialTest::Verdict::kH1;
       const auto agents = config_.agents("agents");
-      return fmt::format("the lead of {} over {} is better described as {} than as {} {} Elo",
-                         agents[0]->label, agents[1]->label, h1 ? settings_.elo1 : settings_.elo0,
-                         h1 ? settings_.elo0 : settings_.elo1, config_.text("elo_model"));
+      return fmt::format(
+          " accepted, so the lead of {} over {} is taken to be {} than {} {} Elo. The risk of that "
+          "verdict, were it false, is at most about {:g}%",
+          agents[0]->label, agents[1]->label, h1 ? "more" : "less",
+          h1 ? settings_.elo0 : settings_.elo1, config_.text("elo_model"),
+          100 * (h1 ? settings_.alpha : settings_.beta));
     }
     if (test_.only_repeats())
-      return "every pair was the same move for move, which is no evidence. Use random or varied "
+      return "; every pair was the same move for move, which is no evidence. Use random or varied "
              "openings";
-    if (!complete) return "the test is still going";
-    return test_.pairs() == config_.pairs("max_games") ? "max_games was reached"
-                                                       : "the openings ran out";
+    if (!complete) return "; the test is still going";
+    return test_.pairs() == config_.pairs("max_games") ? "; max_games was reached"
+                                                       : "; the openings ran out";
   }
 
   SprtSettings settings_;

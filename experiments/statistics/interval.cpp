@@ -81,6 +81,37 @@ Interval difference(const Interval& a, const Interval& b) {
           value + std::hypot(a.high - a.value, b.value - b.low)};
 }
 
+Interval mean_of(std::span<const Interval> intervals) {
+  double sum = 0;
+  double below = 0;
+  double above = 0;
+  for (const auto& [value, low, high] : intervals) {
+    sum += value;
+    below = std::hypot(below, value - low);
+    above = std::hypot(above, high - value);
+  }
+  const auto count = static_cast<double>(intervals.size());
+  return {sum / count, (sum - below) / count, (sum + above) / count};
+}
+
+std::vector<Interval> ranks_by_nearness(std::span<const Interval> intervals, double target) {
+  std::vector<Interval> distances;
+  for (const auto& [value, low, high] : intervals) {
+    distances.push_back({std::abs(value - target), std::max({low - target, target - high, 0.0}),
+                         std::max(high - target, target - low)});
+  }
+  std::vector<Interval> ranks;
+  for (const Interval& own : distances) {
+    Interval& rank = ranks.emplace_back(Interval{1, 1, static_cast<double>(distances.size())});
+    for (const Interval& other : distances) {
+      rank.value += other.value < own.value - 1e-12 ? 1 : 0;
+      rank.low += other.high < own.low ? 1 : 0;
+      rank.high -= other.low > own.high ? 1 : 0;
+    }
+  }
+  return ranks;
+}
+
 double score_of_elo(double elo) { return 1 / (1 + std::exp(-elo / kEloPerLogit)); }
 
 double elo_of_score(double score) {

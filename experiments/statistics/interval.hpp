@@ -3,6 +3,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 namespace pitlab::internal {
 
@@ -45,6 +46,11 @@ Interval share_interval(const Estimate& estimate, double confidence = 0.95);
 Interval mean_interval(const Estimate& estimate);
 // For a - b, from independent intervals (Newcombe's method).
 Interval difference(const Interval& a, const Interval& b);
+// For the mean of independent estimates, in the same way.
+Interval mean_of(std::span<const Interval> intervals);
+
+// Ranks from 1, by distance from a target. If all the intervals hold together, so do the ranks'.
+std::vector<Interval> ranks_by_nearness(std::span<const Interval> intervals, double target);
 
 inline constexpr double kEloPerLogit = 173.71779276130073;  // 400 / ln 10
 // Stands for "no limit" where an interval reaches a score of 0 or 1.

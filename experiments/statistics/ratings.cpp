@@ -1,5 +1,4 @@
 #include <pitlab/core/interrupt.hpp>
-#include <pitlab/core/parallel.hpp>
 #include <pitlab/experiments/statistics/ratings.hpp>
 
 #include <Eigen/Cholesky>
@@ -9,7 +8,6 @@
 #include <deque>
 
 namespace pitlab::internal {
-namespace {
 
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
@@ -32,6 +30,8 @@ class RatingModel {
     minimise(fit_, 1, nullptr);
     curvature_ = derivatives(fit_, 1).second.ldlt();
   }
+
+  [[nodiscard]] double elo(int agent) const { return kEloPerLogit * fit_[agent]; }
 
   // The interval of a linear combination of the parameters.
   [[nodiscard]] Interval interval(const VectorXd& contrast) const {
@@ -185,25 +185,35 @@ class RatingModel {
   Eigen::LDLT<MatrixXd> curvature_;
 };
 
-}  // namespace
+Ratings::Ratings(int agents, const std::vector<RatedPairing>& pairings)
+    : agents_(agents), model_(std::make_shared<const RatingModel>(agents, pairings)) {}
 
-Ratings fit_ratings(int agents, const std::vector<RatedPairing>& pairings,
-                    std::optional<int> anchor) {
-  const RatingModel model(agents, pairings);
-  VectorXd origin = VectorXd::Zero(agents + 1);
-  if (anchor) {
-    origin[*anchor] = 1;
-  } else {
-    origin.head(agents).setConstant(1.0 / agents);
-  }
-  Ratings ratings{std::vector<Interval>(agents),
-                  model.interval(VectorXd::Unit(agents + 1, agents))};
-  parallel_for(agents, [&](std::size_t agent, int /*thread*/) {
-    ratings.agents[agent] =
-        model.interval(VectorXd::Unit(agents + 1, static_cast<int>(agent)) - origin);
-  });
-  return ratings;
+double Ratings::value(int agent) const { return model_->elo(agent); }
+
+Interval Ratings::of(const Contrast& contrast) const {
+  VectorXd weights = VectorXd::Zero(agents_ + 1);
+  for (const auto& [agent, weight] : contrast) weights[agent] += weight;
+  return model_->interval(weights);
 }
+
+Interval Ratings::lead(int agent, const std::vector<int>& others) const {
+  Contrast contrast{{agent, 1}};
+  for (const int other : others)
+    contrast.emplace_back(other, -1 / static_cast<double>(others.size()));
+  return of(contrast);
+}
+
+Interval Ratings::slope(const std::vector<std::pair<int, double>>& places) const {
+  double mean = 0;
+  for (const auto& entry : places) mean += entry.second / static_cast<double>(places.size());
+  double spread = 0;
+  for (const auto& entry : places) spread += std::pow(entry.second - mean, 2);
+  Contrast contrast;
+  for (const auto& [agent, place] : places) contrast.emplace_back(agent, (place - mean) / spread);
+  return of(contrast);
+}
+
+Interval Ratings::first_player() const { return of({{agents_, 1}}); }
 
 std::vector<int> find_circle(int agents, const std::vector<RatedPairing>& pairings) {
   std::vector<std::vector<int>> beats(agents);

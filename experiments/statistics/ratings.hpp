@@ -7,7 +7,7 @@
 
 #include <pitlab/experiments/statistics/pairing_results.hpp>
 
-#include <optional>
+#include <memory>
 
 namespace pitlab::internal {
 
@@ -20,13 +20,30 @@ struct RatedPairing {
   const PairingResults* results;
 };
 
-struct Ratings {
-  std::vector<Interval> agents;  // In Elo, from the anchor or from the mean.
-  Interval first_player;
-};
+class RatingModel;
 
-Ratings fit_ratings(int agents, const std::vector<RatedPairing>& pairings,
-                    std::optional<int> anchor);
+// All in Elo. Threads may share it.
+class Ratings {
+ public:
+  // Agents, each with a weight.
+  using Contrast = std::vector<std::pair<int, double>>;
+
+  Ratings(int agents, const std::vector<RatedPairing>& pairings);
+
+  // From an arbitrary zero.
+  [[nodiscard]] double value(int agent) const;
+  // The weights must sum to zero.
+  [[nodiscard]] Interval of(const Contrast& contrast) const;
+  // From the mean of others.
+  [[nodiscard]] Interval lead(int agent, const std::vector<int>& others) const;
+  // The slope of the least-squares line through the agents' ratings, at these places.
+  [[nodiscard]] Interval slope(const std::vector<std::pair<int, double>>& places) const;
+  [[nodiscard]] Interval first_player() const;
+
+ private:
+  int agents_;
+  std::shared_ptr<const RatingModel> model_;
+};
 
 // Agents who each beat the next beyond doubt, the last beating the first; empty if there are none.
 std::vector<int> find_circle(int agents, const std::vector<RatedPairing>& pairings);

@@ -3,7 +3,11 @@
 #include <fmt/format.h>
 
 #define XXH_INLINE_ALL
+// GCC 12 takes its own AVX-512 intrinsics for uninitialized.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
 #include <xxhash.h>
+#pragma GCC diagnostic pop
 
 namespace pitlab::internal {
 namespace {

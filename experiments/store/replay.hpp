@@ -6,6 +6,13 @@
 
 namespace pitlab::internal {
 
+// In a game of rounds.
+inline constexpr int kHolesInAll = 12;
+
+inline int holes_of(int player, const RoundRecord& round) {
+  return player == 1 ? round.owned : kHolesInAll - round.owned;
+}
+
 struct Replay {
   const AnyGame* game = nullptr;  // Null if this program lacks it. The rest is then empty.
   AnyState start;

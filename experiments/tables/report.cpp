@@ -1,6 +1,7 @@
 #include <pitlab/core/interrupt.hpp>
 #include <pitlab/core/log.hpp>
 #include <pitlab/experiments/json.hpp>
+#include <pitlab/experiments/tables/latex.hpp>
 #include <pitlab/experiments/tables/report.hpp>
 
 #include <fmt/format.h>
@@ -51,9 +52,9 @@ void Report::declare(const std::string& name, const Row& example, bool summarise
   if (summarised) summarised_.emplace(name, folder_ / (name + ".json"));
 }
 
-Report::Section& Report::section(const std::string& title) {
+Section& Report::section(const std::string& title, Section::Place place) {
   const auto found = std::ranges::find(sections_, title, &Section::title);
-  return found != sections_.end() ? *found : sections_.emplace_back(Section{title});
+  return found != sections_.end() ? *found : sections_.emplace_back(Section{title, place});
 }
 
 void Report::fact(const std::string& key, const Json& value) {
@@ -92,33 +93,45 @@ void Report::write_json(std::string_view config) {
   json.write("\n}\n");
 }
 
-std::string Report::summarise(const std::string& experiment, const std::string& played_by,
-                              std::string_view config) {
-  write_json(config);
-  std::string text;
+void Report::write_markdown(const std::string& experiment, const std::string& played_by) {
   AtomicFile& page = file("summary.md");
-  AtomicFile& standings = file("standings.tex");
   page.write(fmt::format("# pitlab {}\n\nBrackets hold 95% intervals.\n", experiment));
   for (const std::string& warning : warnings)
     page.write("\n**Warning:** " + markdown_escaped(warning) + '\n');
   for (const Section& section : sections_) {
-    text += section.title + "\n\n";
     page.write("\n## " + markdown_escaped(section.title) + "\n\n");
-    if (!section.displays.empty())
-      standings.write("% " + section.title + '\n' + latex(section.displays[0]) + '\n');
-    for (const Table& display : section.displays) {
-      text += plain_text(display) + '\n';
-      page.write(markdown(display) + '\n');
-    }
-    for (const Finding& finding : section.findings) {
-      text += "  " + finding.text + '\n';
+    for (const Finding& finding : section.findings)
       page.write("- " + markdown_escaped(finding.text) + '\n');
+    for (const Display& display : section.displays) {
+      if (!display.caption.empty()) page.write('\n' + markdown_escaped(display.caption) + ":\n");
+      page.write('\n' + markdown(display.table));
     }
-    if (!section.findings.empty()) text += '\n';
   }
   page.write(fmt::format("\nPlayed by {}. summary.json has the config.\n", played_by));
-  for (const std::string& warning : warnings) text += "Warning: " + warning + "\n\n";
-  return text;
+}
+
+void Report::write_latex() {
+  file("standings.tex");
+  AtomicFile& floats = file("tables.tex");
+  int count = 0;
+  for (const Section& section : sections_) {
+    for (const Display& display : section.displays) {
+      const std::string& title = display.caption.empty() ? section.title : display.caption;
+      floats.write(latex_floats(display.table, title, count));
+      if (display.tex_file.empty()) continue;
+      file(display.tex_file + ".tex")
+          .write("% " + title + '\n' + join(latex_tabulars(display.table, title), "\n") + '\n');
+    }
+  }
+}
+
+std::string Report::summarise(const std::string& experiment, const std::string& played_by,
+                              std::string_view config) {
+  std::ranges::stable_sort(sections_, {}, &Section::place);
+  write_json(config);
+  write_markdown(experiment, played_by);
+  write_latex();
+  return screen_summary(sections_, warnings);
 }
 
 std::vector<std::string> Report::commit() {
@@ -132,6 +145,7 @@ std::vector<std::string> Report::commit() {
     draft->commit();
     names.push_back(name);
   }
+  summarised_.clear();  // Their drafts must be gone before another writer may start.
   return names;
 }
 

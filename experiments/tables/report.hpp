@@ -4,8 +4,8 @@
 
 #include <pitlab/core/file_lock.hpp>
 #include <pitlab/experiments/tables/csv.hpp>
+#include <pitlab/experiments/tables/section.hpp>
 
-#include <deque>
 #include <map>
 
 namespace pitlab::internal {
@@ -27,25 +27,14 @@ class TableFolder {
   std::optional<FileLock> lock_;
 };
 
-struct Finding {
-  std::string text;
-  bool detail = false;  // A page may fold it away.
-};
-
 class Report {
  public:
-  struct Section {
-    std::string title;
-    std::vector<Table> displays{};
-    std::vector<Finding> findings{};
-  };
-
   explicit Report(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
   // These make NAME.csv, or the section, on first use.
   CsvWriter& table(const std::string& name);
   void add(const std::string& name, const Row& row);
-  Section& section(const std::string& title);
+  Section& section(const std::string& title, Section::Place place = Section::Place::kBody);
   void find(const std::string& title, std::string text) {
     section(title).findings.push_back({std::move(text)});
   }
@@ -57,7 +46,7 @@ class Report {
   void facts(const Row& row);
   AtomicFile& file(const std::string& name);
 
-  // Adds summary.json, summary.md and standings.tex, and returns the summary for a terminal.
+  // Adds summary.json, summary.md and the LaTeX files, and returns the summary for a terminal.
   std::string summarise(const std::string& experiment, const std::string& played_by,
                         std::string_view config);
   // Returns the names of all its files.
@@ -74,12 +63,14 @@ class Report {
   };
 
   void write_json(std::string_view config);
+  void write_markdown(const std::string& experiment, const std::string& played_by);
+  void write_latex();
 
   std::filesystem::path folder_;
   std::map<std::string, CsvWriter> tables_;
   std::map<std::string, JsonRows> summarised_;
   std::map<std::string, AtomicFile> files_;
-  std::deque<Section> sections_;
+  Sections sections_;
   std::string facts_;
 };
 

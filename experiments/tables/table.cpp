@@ -5,51 +5,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <map>
 
 namespace pitlab::internal {
 namespace {
-
-// The header, then the rows.
-std::vector<std::vector<std::string>> cell_texts(const Table& table) {
-  std::vector<std::vector<std::string>> lines(table.size() + 1);
-  for (std::size_t row = 0; row < table.size(); ++row) {
-    for (const auto& [column, cell] : table[row]) {
-      if (row == 0) lines[0].push_back(column);
-      lines[row + 1].push_back(cell_text(cell));
-    }
-  }
-  return lines;
-}
-
-bool aligns_right(const std::vector<std::vector<std::string>>& lines, std::size_t column) {
-  return std::all_of(lines.begin() + 1, lines.end(), [&](const auto& line) {
-    return line[column].empty() || line[column].find_first_of("+-0123456789") == 0;
-  });
-}
-
-// fmt knows which characters are wide, and shows it in how much it pads.
-std::size_t display_width(const std::string& text) {
-  const std::size_t room = 2 * text.size();
-  return room + text.size() - fmt::format("{:<{}}", text, room).size();
-}
-
-std::string latex_escaped(std::string_view text) {
-  static const std::map<char, std::string> kNamed{{'\\', "backslash"},  {'~', "asciitilde"},
-                                                  {'^', "asciicircum"}, {'<', "less"},
-                                                  {'>', "greater"},     {'|', "bar"}};
-  std::string escaped;
-  for (const char c : text) {
-    if (kNamed.contains(c)) {
-      escaped += "\\text" + kNamed.at(c) + "{}";
-      continue;
-    }
-    if (std::string_view("&%$#_{}").find(c) != std::string_view::npos) escaped += '\\';
-    // After a line's end these would be read as its options.
-    escaped += c == '[' || c == '*' ? std::string{'{', c, '}'} : std::string(1, c);
-  }
-  return escaped;
-}
 
 template <class Format>
 std::string interval_text(const Interval& interval, Format format) {
@@ -87,20 +45,19 @@ Json table_json(const Table& table) {
   return rows;
 }
 
-std::string plain_text(const Table& table) {
-  const auto lines = cell_texts(table);
-  std::vector<std::string> output(lines.size());
-  for (std::size_t column = 0; column < lines[0].size(); ++column) {
-    std::size_t width = 0;
-    for (const auto& line : lines) width = std::max(width, display_width(line[column]));
-    const bool right = aligns_right(lines, column);
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-      const std::string padding(width - display_width(lines[i][column]), ' ');
-      output[i] += "  " + (right ? padding + lines[i][column] : lines[i][column] + padding);
+TextGrid cell_texts(const Table& table) {
+  TextGrid lines(table.size() + 1);
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    for (const auto& [column, cell] : table[row]) {
+      if (row == 0) lines[0].push_back(column);
+      lines[row + 1].push_back(cell_text(cell));
     }
   }
-  for (std::string& line : output) line.erase(line.find_last_not_of(' ') + 1);
-  return join(output, "\n") + '\n';
+  return lines;
+}
+
+std::string plain_text(const Table& table) {
+  return join(aligned_lines(cell_texts(table)), "\n") + '\n';
 }
 
 std::string markdown_escaped(std::string_view text) {
@@ -129,19 +86,6 @@ std::string markdown(const Table& table) {
     text += "|\n";
   }
   return text;
-}
-
-std::string latex(const Table& table) {
-  auto lines = cell_texts(table);
-  std::string text = "\\begin{tabular}{";
-  for (std::size_t column = 0; column < lines[0].size(); ++column)
-    text += aligns_right(lines, column) ? 'r' : 'l';
-  text += "}\n\\hline\n";
-  for (auto& line : lines) {
-    std::transform(line.begin(), line.end(), line.begin(), latex_escaped);
-    text += join(line, " & ") + (&line == lines.data() ? " \\\\\n\\hline\n" : " \\\\\n");
-  }
-  return text + "\\hline\n\\end{tabular}\n";
 }
 
 std::string percent_text(const Interval& share) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pitlab/experiments/statistics/interval.hpp>
+#include <pitlab/experiments/tables/text_grid.hpp>
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -60,10 +61,9 @@ std::string cell_text(const Cell& cell);
 nlohmann::ordered_json row_json(const Row& row);
 nlohmann::ordered_json table_json(const Table& table);
 
-// These three align a column to the right if its cells start like numbers.
+TextGrid cell_texts(const Table& table);
 std::string plain_text(const Table& table);
 std::string markdown(const Table& table);
-std::string latex(const Table& table);
 std::string markdown_escaped(std::string_view text);
 
 // "61.4% (61.1% to 61.7%)"; an interval with unknown ends gives only its value.

@@ -1,6 +1,7 @@
 #include <pitlab/experiments/json.hpp>
 #include <pitlab/experiments/kind.hpp>
 #include <pitlab/experiments/runner/schedule.hpp>
+#include <pitlab/experiments/tournament/ladder.hpp>
 
 #include <fmt/format.h>
 
@@ -17,6 +18,8 @@ constexpr const char* kTournamentStarter = R"({
     "alphabeta:depth=4",
     {"name": "uct-200", "type": "mcts", "iterations": 200}
   ],
+  // A list makes a family, as in "iterations": [100, 200, 400]. With many agents, try
+  // "format": "ladder".
   // Every opening is played twice, with seats swapped. Raise this, or add an agent, and run
   // again to extend the run.
   "games_per_pairing": 40,
@@ -37,9 +40,8 @@ void read_tournament(ConfigReader& reader) {
   const std::string anchor = reader.resolved["anchor"];
   std::vector<std::string> labels;
   for (const Json& agent : agents) labels.push_back(agent["name"]);
-  const auto found = std::ranges::find(labels, lower(anchor), lower);
-  if (found == labels.end()) reader.place_of("anchor").fail(unknown_name("agent", anchor, labels));
-  reader.resolved["anchor"] = *found;
+  reader.resolved["anchor"] =
+      labels[reader.place_of("anchor").blame([&] { return place_of_label(labels, anchor); })];
 }
 
 std::optional<std::string> change_of_head(const Config& stored, const Config& wanted) {
@@ -60,13 +62,19 @@ Schedule::Stage tournament_stage(const Config& config) {
   return stage;
 }
 
+std::shared_ptr<const Plan> tournament_plan(const std::vector<Config>& configs) {
+  if (configs.back().text("format") == "ladder") return std::make_shared<Ladder>(configs);
+  return std::make_shared<Schedule>(configs, tournament_stage);
+}
+
 struct TournamentReporter final : Reporter {
   using Reporter::Reporter;
 
-  [[nodiscard]] std::optional<int> anchor() const override {
+  [[nodiscard]] RatingView rating_view() const override {
     if (!config_.has("anchor")) return {};
     const auto agents = config_.agents("agents");
-    return std::ranges::find(agents, config_.text("anchor"), &AgentConfig::label) - agents.begin();
+    return {std::ranges::find(agents, config_.text("anchor"), &AgentConfig::label) -
+            agents.begin()};
   }
 };
 
@@ -79,16 +87,18 @@ Kind tournament_kind() {
        .starter = kTournamentStarter,
        .keys = {ConfigForm::Key::games("games_per_pairing", 100, 2, "games between each two agents",
                                        true),
-                {Option::choice("format", {"round_robin", "gauntlet"},
-                                "in a gauntlet the first agent plays each of the others")},
-                {Option::unset("anchor", Option::Kind::kText,
-                               "the agent rated 0; without one the mean is 0")}},
+                {Option::choice("format", {"round_robin", "gauntlet", "ladder"},
+                                "in a gauntlet the first agent plays each of the others; on a "
+                                "ladder each plays those nearest in strength")},
+                {.option = Option::unset("anchor", Option::Kind::kText,
+                                         "the agent rated 0; without one the mean is 0"),
+                 .may_change = true}},
        .parts = {{.name = "agents", .holds = ConfigForm::Part::Holds::kAgents, .may_grow = true}},
        .several_rule_sets = true,
        .read = read_tournament,
        .conflict = change_of_head},
       "Tournament",
-      [](const auto& configs) { return std::make_shared<Schedule>(configs, tournament_stage); },
+      tournament_plan,
       make_reporter<TournamentReporter>};
 }
 

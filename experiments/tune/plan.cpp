@@ -48,6 +48,12 @@ std::vector<Parameter> parameters_of(const Config& config) {
   return parameters;
 }
 
+std::int64_t validation_lines(const Config& config) {
+  return config.has("validation_openings")
+             ? config.integer("validation_openings")
+             : std::min(config.opening_lines() / 2, config.pairs("validation_games"));
+}
+
 std::unique_ptr<Tuner> make_tuner(const Config& config, const Point& origin) {
   const std::uint64_t seed = combine(config.seed, "tuner");
   if (method_of(config) == TuningMethod::kSpsa)
@@ -65,14 +71,15 @@ TunePlan::TunePlan(const Config& config)
       opponents_(config.has("opponents") ? config.agents("opponents") : std::vector{untuned_}),
       trials_per_opening_(make_tuner(config, Point(parameters_.size()))->trials_per_opening()),
       trials_(config.pairs("max_games") / trials_per_opening_ * trials_per_opening_),
-      tuning_lines_(config.opening_lines() -
-                    std::min(config.opening_lines() / 2, config.pairs("validation_games"))) {}
+      tuning_lines_(config.opening_lines() - validation_lines(config)) {}
 
-std::vector<std::string> TunePlan::labels() const {
-  std::vector<std::string> labels{kTunedLabel, kUntunedLabel};
-  for (const AgentPointer& opponent : config_.agents("opponents"))
-    labels.push_back(opponent->label);
-  return labels;
+std::vector<AgentPointer> TunePlan::rated_agents(Store& store) const {
+  std::vector<AgentPointer> agents = config_.agents("opponents");
+  // After a loss of games the note may be gone too, and no game then needs it.
+  const bool validating = store.game_count() > 2 * trials_;
+  const auto note = validating ? store.note(trials_) : std::nullopt;
+  agents.insert(agents.begin(), {agent_with(values_in(note.value_or(""))), untuned_});
+  return agents;
 }
 
 std::vector<std::string> TunePlan::values_in(const std::string& note) const {

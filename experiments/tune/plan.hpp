@@ -12,6 +12,8 @@ enum class TuningMethod { kModel, kSpsa, kGrid };
 Option method_option();
 TuningMethod method_of(const Config& config);
 std::vector<Parameter> parameters_of(const Config& config);
+// The last lines of a list of openings, which tuning leaves alone.
+std::int64_t validation_lines(const Config& config);
 // `origin` is the untuned agent's place, which only SPSA uses.
 std::unique_ptr<Tuner> make_tuner(const Config& config, const Point& origin);
 
@@ -32,7 +34,7 @@ class TunePlan final : public Plan {
   [[nodiscard]] Pairing pairing(std::int64_t pair, const std::string& note) const override;
   void play(Executor& executor) const override;
   [[nodiscard]] std::vector<AgentPointer> agents_to_check() const override;
-  [[nodiscard]] std::vector<std::string> labels() const override;
+  [[nodiscard]] std::vector<AgentPointer> rated_agents(Store& store) const override;
   [[nodiscard]] std::size_t pairings_per_rule_set() const override { return 2 * opponents_.size(); }
 
   [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }

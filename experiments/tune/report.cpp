@@ -15,12 +15,17 @@ constexpr double kEdgeCoordinate = 0.9;
 // The responses are fitted to at most so many trials times terms, which take about 250 MB.
 constexpr double kMostFittedTerms = 8e6;
 
-// The recommendation is cautious, so the response may peak at an end that it stops short of.
-bool reaches_edge(const Response& response, double recommended) {
+// 1 for the top of the range, -1 for the bottom, and 0 for neither. The recommendation is cautious,
+// so it may stop a little short of an end at which the response peaks.
+int edge_reached(const Response& response, double recommended) {
+  constexpr double kNearEdge = 0.6;
   const auto peak = std::ranges::max_element(response.steps, {}, [](const Response::Step& step) {
     return std::pair(step.support > 0.5, step.elo.value);
   });
-  return std::abs(recommended) > kEdgeCoordinate || std::abs(peak->coordinate) > 0.999;
+  const bool peaks_there =
+      std::abs(peak->coordinate) > 0.999 && peak->coordinate * recommended > kNearEdge;
+  if (!peaks_there && std::abs(recommended) <= kEdgeCoordinate) return 0;
+  return recommended > 0 ? 1 : -1;
 }
 
 Interval elo_of(const PairingResults& results) {
@@ -53,11 +58,13 @@ class TuneReporter final : public Reporter {
     if (method_ == TuningMethod::kGrid)
       add_pair(grid_.try_emplace(point).first->second, pair, opening);
     ++trials_;
+    ++trials_by_points_[pair.half_points()];
     return true;
   }
 
   void conclude(bool complete) override {
     const auto note = trials_ == plan_.trials() ? run_.store().note(trials_) : std::nullopt;
+    if (note) report_.section("Tuning", Section::Place::kAnswer);
     Json best;
     Json agent;
     if (note) {
@@ -74,12 +81,13 @@ class TuneReporter final : public Reporter {
                       2 * trials_, plan_.agent_with(values)->spec.text()));
     }
     report_gain(complete);
+    warn_of_sweeps();
     report_.fact("best", best);
     report_.fact("tuned_agent", agent);
     if (note) report_parameters(plan_.values_in(*note));
   }
 
-  [[nodiscard]] std::optional<int> anchor() const override { return 1; }
+  [[nodiscard]] RatingView rating_view() const override { return {1, false}; }
 
  private:
   [[nodiscard]] Json typed(const Parameter& parameter, const std::string& value) const {
@@ -132,23 +140,43 @@ class TuneReporter final : public Reporter {
       }
       const double p_value = found[i].chance_of_no_effect;
       const bool matters = p_value < 0.05;
-      const bool at_edge = !parameter.is_list() && reaches_edge(found[i], point[i]);
+      const int edge = parameter.is_list() ? 0 : edge_reached(found[i], point[i]);
       report_.add("parameters", {{"parameter", parameter.name},
                                  {"best", best[i]},
                                  {"p_value", p_value},
                                  {"matters", matters},
-                                 {"at_edge", at_edge}});
+                                 {"at_edge", edge != 0}});
       if (!matters) {
         report_.find("Tuning",
                      fmt::format("{} makes no difference that these games can detect (p = {:.2f}).",
                                  parameter.name, p_value));
-      } else if (at_edge) {
-        report_.warnings.push_back(
-            fmt::format("the best {} ({}) sits at the edge of its range, {} to {}; widen the range "
-                        "if the option allows.",
-                        parameter.name, best[i], parameter.min, parameter.max));
+      } else if (edge != 0 && can_widen(parameter, edge)) {
+        report_.warnings.push_back(fmt::format(
+            "{} looks best at the {} edge of its range, {} to {}; widen the range there.",
+            parameter.name, edge > 0 ? "upper" : "lower", parameter.min, parameter.max));
       }
     }
+  }
+
+  // An agent that this program lacks, or an engine, may take more than is known here.
+  [[nodiscard]] bool can_widen(const Parameter& parameter, int edge) const {
+    const std::string type = config_.agents("agent")[0]->spec.name;
+    const auto& game = run_.games()[0];
+    if (!game || !registry_.plays(type, game->name())) return true;
+    const Option& option =
+        *find_option(registry_.describe_agent(type, game->name()), parameter.name).first;
+    return option.kind == Option::Kind::kGroup ||
+           (edge > 0 ? parameter.max < option.max : parameter.min > option.min);
+  }
+
+  void warn_of_sweeps() {
+    constexpr std::int64_t kFewestTrials = 20;
+    const bool won = trials_by_points_[4] > trials_by_points_[0];
+    const auto sweeps = static_cast<std::int64_t>(trials_by_points_[won ? 4 : 0]);
+    if (trials_ < kFewestTrials || 4 * sweeps < 3 * trials_) return;
+    report_.warnings.push_back(fmt::format(
+        R"({} of {} trials were sweeps, so the opponent is too {} to learn from. Name {} ones in "opponents".)",
+        sweeps, trials_, won ? "weak" : "strong", won ? "stronger" : "weaker"));
   }
 
   void report_gain(bool complete) {
@@ -161,18 +189,33 @@ class TuneReporter final : public Reporter {
     }
     report_.facts({{"improved", gain.low > 0}, {"elo_gain", gain}});
     if (!complete) return;
-    const char* verdict = gain.high < 0 ? "it is worse" : "no improvement is shown";
-    report_.find(
-        "Tuning",
-        fmt::format("In {} fresh validation games it gains {} Elo on the untuned agent: {}.",
-                    validation_[0].games() + validation_[1].games(), signed_text(gain),
-                    gain.low > 0 ? "the improvement is real" : verdict));
+    const char* verdict = gain.high < 0 ? "the 95% interval lies below zero, so it looks worse"
+                                        : "no improvement is shown";
+    std::string amount = signed_text(gain);
+    // A sweep has no Elo of its own.
+    const double score = validation_[0].agent_score().mean;
+    if (score == 1 && gain.low > 0) amount = fmt::format("{:+.0f} or more", gain.low);
+    if (score == 0 && gain.high < 0) amount = fmt::format("{:+.0f} or less", gain.high);
+    auto& findings = report_.section("Tuning").findings;
+    findings.push_back(
+        {fmt::format("In {} fresh validation games it gains {} Elo on the untuned agent: {}.",
+                     validation_[0].games() + validation_[1].games(), amount,
+                     gain.low > 0 ? "the 95% interval lies above zero" : verdict)});
+    if (run_.configs()[0].integer("validation_games") != config_.integer("validation_games"))
+      findings.push_back(
+          {"The validation was extended. If its first result prompted that, the interval is a "
+           "little too sure."});
+    findings.push_back(
+        {"The gain comes from the validation's scores. ratings.csv fits a model that also allows "
+         "for the first move, so its gap differs.",
+         true});
   }
 
   TunePlan plan_;
   const std::vector<Parameter>& parameters_;
   TuningMethod method_;
   std::int64_t trials_ = 0;
+  PairCounts trials_by_points_{};
   double share_fitted_;
   Rng sampler_;
   std::vector<Trial> fitted_;

@@ -126,6 +126,32 @@ void check_tune(const ConfigReader& reader, const Config& config) {
   if (config.opening_lines() == 1)
     reader.place_of("openings")
         .fail("a tune needs at least two, so that validation has fresh ones");
+  if (config.has("validation_openings") && validation_lines(config) >= config.opening_lines())
+    reader.place_of("validation_openings")
+        .fail("this needs a file or list of openings with more lines than that");
+}
+
+Option validation_openings_option() {
+  Option option = Option::integer(
+      "validation_openings", 1, 1, 1e9,
+      "the last lines of a file of openings, kept for validation; by default up to half");
+  option.default_value.clear();
+  return option;
+}
+
+// More validation games would otherwise take lines that the trials have seen.
+Config keep_split(const Config& stored, const Config& wanted) {
+  const std::int64_t kept = validation_lines(stored);
+  const bool needed =
+      kept > 0 && !wanted.has("validation_openings") && kept != validation_lines(wanted);
+  return needed ? wanted.with("validation_openings", kept) : wanted;
+}
+
+std::optional<std::string> change_of_split(const Config& stored, const Config& wanted) {
+  if (!wanted.has("validation_openings") || validation_lines(stored) == validation_lines(wanted))
+    return {};
+  return fmt::format("validation_openings: the run has {}, the config has {}",
+                     validation_lines(stored), validation_lines(wanted));
 }
 
 }  // namespace
@@ -139,13 +165,16 @@ Kind tune_kind() {
                     {Option::integer("grid_points", 5, 2, 1000, "values of each range, in a grid")},
                     ConfigForm::Key::games("max_games", 4000, 2, "games to tune with"),
                     ConfigForm::Key::games("validation_games", 1000, 4,
-                                           "further games that test the result")},
+                                           "further games that test the result", true),
+                    {.option = validation_openings_option(), .may_change = true}},
            .parts = {{"agent", Holds::kAgent},
                      {.name = "opponents", .holds = Holds::kAgents, .required = false},
                      {.name = "parameters", .holds = Holds::kOther, .schema = kParametersSchema}},
            .distinct_openings = true,
            .read = read_tune,
-           .check = check_tune},
+           .check = check_tune,
+           .conflict = change_of_split,
+           .carry_over = keep_split},
           "Tuning",
           [](const auto& configs) { return std::make_shared<TunePlan>(configs.back()); },
           make_tune_reporter};

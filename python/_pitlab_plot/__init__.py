@@ -59,7 +59,7 @@ def draw(
     chosen = available if rule_sets is None else rule_sets
     if not chosen or not set(chosen) <= set(available):
         raise ValueError(f"the run has data for {figure} under these rule sets only: {available}")
-    if len(chosen) > len(COLOURS):
-        raise ValueError(f"one figure takes at most {len(COLOURS)} rule sets")
+    if len(chosen) > (most := max(len(COLOURS), KINDS[figure].rule_sets_per_sheet)):
+        raise ValueError(f"one figure takes at most {most} rule sets")
     sheet = write_sheet(run, KINDS[figure], chosen, Path(stem), formats)
     return " ".join([sheet.caption, *sheet.key])

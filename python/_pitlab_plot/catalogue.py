@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from . import fairness, rounds, sprt, strength, style, tuning
+from . import fairness, ranking, rounds, scaling, sprt, strength, style, tuning
 from .names import Names
 from .run import RunRows
 
@@ -29,10 +29,6 @@ def _is(experiment: str) -> Callable[[RunRows, str], bool]:
     return lambda run, _game: run.experiment == experiment
 
 
-def _is_choko(_run: RunRows, game: str) -> bool:
-    return game.partition(":")[0] == "choko"
-
-
 def _is_adaptive(run: RunRows, _game: str) -> bool:
     """A grid's trials only go round its points."""
     return run.experiment == "tune" and run.config["method"] != "grid"
@@ -47,6 +43,14 @@ KINDS = {
     "sprt": Kind("The sequential test", sprt.path, _is("sprt")),
     "response": Kind("Tuning responses", tuning.responses, _has_best),
     "trials": Kind("Values tried", tuning.trials, _is_adaptive),
+    "scaling": Kind("Strength by budget", scaling.curves, _has("scaling")),
+    "openings": Kind("Openings", ranking.openings, _has("opening_scores", _is("analysis"))),
+    "fairness": Kind(
+        "Which rules are fairest",
+        ranking.rule_sets_by_fairness,
+        _has("fairness", lambda run, _game: len(run.rule_sets) > 1),
+        ranking.MOST_RULE_SETS,
+    ),
     "ratings": Kind("Ratings", strength.ratings, _has("ratings"), 3),
     "cross_table": Kind("Cross table", strength.cross_table, _has("ratings", _is("tournament"))),
     "advantage": Kind(
@@ -55,7 +59,5 @@ KINDS = {
     "grades": Kind("Moves against perfect play", strength.grades, _has("grades"), 4),
     "margins": Kind("Margins", rounds.margins, _has("margins"), 3),
     "holes_by_round": Kind("Holes by round", rounds.holes_by_round, rounds.has_later_rounds, 4),
-    "opening_board": Kind(
-        "Choko's opening board", fairness.opening_board, _has("first_moves", _is_choko)
-    ),
+    "opening_board": Kind("Choko's opening board", fairness.opening_board, fairness.has_board),
 }

@@ -18,7 +18,13 @@ _FILES = "abcde"
 
 
 def _by_round_one(row: Row) -> bool:
-    return row["verdict"] == "no_verdict"
+    return row["verdict"] == "no_verdict" and not row["score_without_limit"]
+
+
+def _measure(row: Row) -> str:
+    if row["verdict"] != "no_verdict":
+        return "score"
+    return "round_one_score" if _by_round_one(row) else "score_without_limit"
 
 
 def _exact_percent(row: Row) -> float:
@@ -31,11 +37,13 @@ def _exact_percent(row: Row) -> float:
 def _skill_line(axes: Axes, rows: dict[float, Row], exact_place: float, series: int) -> None:
     """Matches and first rounds are different measures, so no line joins one to the other."""
     colour = style.COLOURS[series]
-    for by_round_one, column in ((False, "score"), (True, "round_one_score")):
+    for by_round_one in (False, True):
         own = [row for row in rows.values() if _by_round_one(row) == by_round_one]
         if not own:
             continue
-        scores = [interval(row, column, 100 if row in own else math.nan) for row in rows.values()]
+        scores = [
+            interval(row, _measure(row), 100 if row in own else math.nan) for row in rows.values()
+        ]
         face = "white" if by_round_one else colour
         style.dots(
             axes,
@@ -74,8 +82,13 @@ def advantage(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
         hollow = style.symbol(style.INK, "o", markerfacecolor="white", linestyle=":")
         more.append((hollow, "hollow: round one only"))
         caption += (
-            " Hollow marks show round one instead of the match: over 5% of those matches ended at "
-            "the round limit, so their scores give no verdict."
+            " Hollow marks show round one instead of the match, since too few of those matches "
+            "ended; they say nothing of rules that act only in later rounds."
+        )
+    if any(_measure(row) == "score_without_limit" for row in shown):
+        caption += (
+            " Where the round limit ended over 5% of matches, solid marks show the Markov chain's "
+            "score without it."
         )
     solved = any(not math.isnan(_exact_percent(row)) for row in shown)
     crowded = len(agents) + solved > 6
@@ -103,10 +116,19 @@ def advantage(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
     axes.set(xlim=(-0.5, len(labels) - 0.5), ylim=(50 - 1.08 * reach, 50 + 1.08 * reach))
     measure = "score in round one" if all(map(_by_round_one, shown)) else "score"
     axes.set(xlabel="Agent, playing itself", ylabel=f"First player's {measure} (%)")
-    style.series_legend(figure, [names.label(game, 48) for game in rule_sets], more)
+    style.series_legend(figure, [names.rules(game, 48) for game in rule_sets], more)
     return Picture(
         figure, caption + style.part_shown(len(agents), len(run.agents), "agents", "advantage")
     )
+
+
+def _has_games_enough(row: Row) -> bool:
+    return int(row["games"]) >= style.FEWEST_COLOURED_GAMES
+
+
+def has_board(run: RunRows, rule_set: str) -> bool:
+    is_choko = rule_set.partition(":")[0] == "choko"
+    return is_choko and any(map(_has_games_enough, run.rows("first_moves", rule_set)))
 
 
 def _board(axes: Axes, rows: Sequence[Row]) -> None:
@@ -116,6 +138,11 @@ def _board(axes: Axes, rows: Sequence[Row]) -> None:
         score = interval(row, "score", 100)
         for hole in row["same_as"].split():
             x, y = _FILES.index(hole[0]), size - int(hole[1])
+            if not _has_games_enough(row):
+                style.cell_text(
+                    axes, x, y, f"n={row['games']}" * (hole == row["move"]), 50, size=5.5
+                )
+                continue
             percents[y, x] = score.value
             if hole != row["move"]:
                 style.score_text(axes, x, y, score)
@@ -136,9 +163,9 @@ def opening_board(run: RunRows, rule_sets: Sequence[str], names: Names) -> Pictu
     for axes, (rule_set, pairing) in zip(panels, boards, strict=True):
         _board(axes, tables[rule_set][pairing])
         title = names.pairing(pairing, 28)
-        axes.set_title(title if len(tables) == 1 else f"{names.label(rule_set, 28)}\n{title}")
+        axes.set_title(title if len(tables) == 1 else f"{names.rules(rule_set, 28)}\n{title}")
     if len(tables) == 1:
-        figure.suptitle(names.label(rule_sets[0], 80), size=9, weight="bold")
+        figure.suptitle(names.rules(rule_sets[0], 80), size=9, weight="bold")
     figure.colorbar(
         panels[0].collections[0],
         ax=panels,
@@ -154,7 +181,8 @@ def opening_board(run: RunRows, rule_sets: Sequence[str], names: Names) -> Pictu
         figure,
         "The first player's score, in per cent, by the hole of the first stick. Holes that are "
         "equal by symmetry share their games; one of them gives the 95% interval and the number "
-        "of games. Bold scores have an interval that excludes 50%; grey holes were never played. "
+        "of games. Bold scores have an interval that excludes 50%. Grey holes had fewer than "
+        f"{style.FEWEST_COLOURED_GAMES} games, too few to show. "
         + chooser
         + style.part_shown(len(boards), sum(map(len, tables.values())), "pairings", "first_moves"),
     )

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from matplotlib import font_manager
@@ -33,7 +33,8 @@ def _wrapped(text: str, width: int) -> list[str]:
 class Names:
     """A name that cannot be shown whole gets a number, which `key` explains."""
 
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(self, names: Iterable[str], titles: Mapping[str, str]) -> None:
+        self._titles = titles
         self._numbers = {name: i for i, name in enumerate(dict.fromkeys(names), 1)}
         self._abridged: set[str] = set()
         self.fallback_fonts: list[str] = []
@@ -59,6 +60,9 @@ class Names:
         if len(parts) > lines:
             parts[lines - 1 :] = ["".join(parts[lines - 1 :])[: width - 1] + "…"]
         return "\n".join(map(str.strip, parts))
+
+    def rules(self, rule_set: str, width: int = 30, lines: int = 2) -> str:
+        return self.label(self._titles.get(rule_set, rule_set), width, lines)
 
     def pairing(self, pairing: tuple[str, str], width: int = 30) -> str:
         agent, opponent = pairing

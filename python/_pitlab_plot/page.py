@@ -54,7 +54,7 @@ def _sentences(findings: Sequence[dict[str, Any]]) -> str:
     """The details are folded, or they would push the figures out of sight."""
     leading = _list(finding["text"] for finding in findings if not finding.get("detail"))
     details = [finding["text"] for finding in findings if finding.get("detail")]
-    return leading + (_folded("More on each agent", _list(details)) if details else "")
+    return leading + (_folded("More", _list(details)) if details else "")
 
 
 def _findings(run: RunRows) -> Iterable[str]:
@@ -64,9 +64,12 @@ def _findings(run: RunRows) -> Iterable[str]:
     topics = defaultdict(list)
     for finding in run.summary["findings"]:
         topics[finding["topic"]].append(finding)
+    folded = {run.title(game) for game in run.rule_sets[MOST_OPEN_RULE_SETS:]}
+    if "Which rules are fairest" in topics:
+        folded = set(map(run.title, run.rule_sets))
     for topic, findings in topics.items():
         html = _sentences(findings)
-        if topic in run.rule_sets[MOST_OPEN_RULE_SETS:]:
+        if topic in folded:
             yield _folded(topic, html, "topic")
         else:
             yield _tag("h3", topic) + html
@@ -121,7 +124,7 @@ def _tables(run: RunRows) -> Iterable[str]:
         if not rows:
             continue
         room -= len(rows)
-        yield _tag("h3", rule_set) + '<div class="scroll"><table>'
+        yield _tag("h3", run.title(rule_set)) + '<div class="scroll"><table>'
         yield "<tr>" + "".join(_tag("th", column) for column in rows[0]) + "</tr>"
         for row in rows:
             yield "<tr>" + "".join(_tag("td", cell) for cell in row.values()) + "</tr>"
@@ -133,6 +136,10 @@ def _tables(run: RunRows) -> Iterable[str]:
 def _reproduction(run: RunRows) -> Iterable[str]:
     yield '<h2 id="reproduce">To reproduce</h2>'
     summary = run.summary
+    if joint := run.config.get("joint"):
+        yield "<p>This report joins the runs below. Each has its config in its summary.json.</p>"
+        yield _list(joint["runs"])
+        return
     how = "run <code>pitlab run config.json</code>."
     if added := summary.get("added_games", []) + summary.get("added_agents", []):
         how = (

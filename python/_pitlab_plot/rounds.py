@@ -72,7 +72,7 @@ def margins(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
         axes.spines[["left", "bottom"]].set_visible(False)
         axes.grid(axis="x")
         axes.set(xlim=(-reach, reach), xlabel="Margin (counters)")
-        axes.set_title(names.label(rule_set, 66 // min(len(tables), 3), 4))
+        axes.set_title(names.rules(rule_set, 66 // min(len(tables), 3), 4))
     outcomes = {-1: "second player wins", 0: "level", 1: "first player wins"}
     perfect_play = [(style.symbol(style.INK, "", linestyle="--"), "perfect play")]
     style.legend_below(
@@ -96,32 +96,41 @@ def holes_by_round(run: RunRows, rule_sets: Sequence[str], names: Names) -> Pict
     tables = [run.by_pairing("holes_by_round", game) for game in rule_sets]
     everything = list(dict.fromkeys(pairing for table in tables for pairing in table))
     pairings = spread(everything, len(style.COLOURS))
-    figure, panels = style.panels(len(tables), 2, 2.4, 0.3, share_y=True)
-    for axes, rule_set, table in zip(panels, rule_sets, tables, strict=True):
+    figure, panels = style.panels(2 * len(tables), 2, 2.0, 0.3)
+    counts = set()
+    for holes, going, game, table in zip(panels[::2], panels[1::2], rule_sets, tables, strict=True):
         for i, pairing in enumerate(pairings):
-            rows = [row for row in table.get(pairing, []) if int(row["matches"]) >= _FEWEST_MATCHES]
-            rows = rows[:MOST_ROUNDS]
-            if not rows:
+            rows = table.get(pairing, [])[:MOST_ROUNDS]
+            if not rows or int(rows[0]["all_matches"]) < _FEWEST_MATCHES:
                 continue
+            counts.add(int(rows[0]["all_matches"]))
             rounds = [int(row["round"]) for row in rows]
-            means, lows, highs = zip(*(interval(row, "owned") for row in rows), strict=True)
-            colour, marker = style.COLOURS[i], style.MARKERS[i]
-            axes.fill_between(rounds, lows, highs, color=colour, alpha=0.15, linewidth=0)
-            every = max(1, len(rows) // 8)
-            axes.plot(rounds, means, color=colour, marker=marker, ms=3.5, markevery=every, lw=1)
-        style.reference_line(axes, y=6)
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-        axes.set(title=names.label(rule_set, 40, 3), xlabel="Round")
-    low, high = panels[0].get_ylim()
-    reach = min(6, max(6 - low, high - 6, 1))
-    panels[0].set_ylim(6 - reach, 6 + reach)
+            means, lows, highs = zip(*(interval(row, "owned_all") for row in rows), strict=True)
+            shares = [100 * int(row["matches"]) / int(row["all_matches"]) for row in rows]
+            colour, marker, every = style.COLOURS[i], style.MARKERS[i], max(1, len(rows) // 8)
+            holes.fill_between(rounds, lows, highs, color=colour, alpha=0.15, linewidth=0)
+            for axes, values in ((holes, means), (going, shares)):
+                axes.plot(
+                    rounds, values, color=colour, marker=marker, ms=3.5, markevery=every, lw=1
+                )
+        style.reference_line(holes, y=6)
+        holes.set(title=names.rules(game, 40, 3), ylabel="First player's holes")
+        going.set(ylabel="Matches still going (%)", ylim=(0, 104))
+        for axes in (holes, going):
+            axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+            axes.set_xlabel("Round")
+    reach = max(abs(limit - 6) for axes in panels[::2] for limit in axes.get_ylim())
     for axes in panels[::2]:
-        axes.set_ylabel("First player's holes, of 12")
+        axes.set_ylim(6 - min(6.2, max(reach, 1)), 6 + min(6.2, max(reach, 1)))
     style.series_legend(figure, [names.pairing(pairing) for pairing in pairings])
+    sizes = " to ".join(
+        f"{size:,}" for size in sorted({min(counts, default=0), max(counts, default=0)})
+    )
     return Picture(
         figure,
-        "The mean number of holes that the first player owns as each round begins, with 95% "
-        "bands. Only matches still going count, so late rounds show the close ones; a line ends "
-        f"when fewer than {_FEWEST_MATCHES} are left, or at round {MOST_ROUNDS}."
+        "The mean number of the 12 holes that the first player owns as each round begins, with "
+        f"95% bands, over all {sizes} matches of a line. One that has ended gives all its holes "
+        "to its winner. Beside it is the share of matches that reach the round. Lines end with the "
+        f"last match, or at round {MOST_ROUNDS}."
         + style.part_shown(len(pairings), len(everything), "pairings", "holes_by_round"),
     )

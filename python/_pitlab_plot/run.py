@@ -42,6 +42,7 @@ class RunRows(Run):
         self.config: dict[str, Any] = self.summary["config"]
         self.experiment: str = self.summary["experiment"]
         self.rule_sets: list[str] = self.config["game"]
+        self.titles: dict[str, str] = self.config.get("game_names", {})
         self._rows: dict[str, dict[str, list[Row]]] = {}
         self.agents: list[str] = [agent["name"] for agent in self.config.get("agents", [])]
         if not self.agents:
@@ -50,6 +51,13 @@ class RunRows(Run):
     @property
     def from_true_start(self) -> bool:
         return bool(self.config["openings"] == {"random_plies": 0})
+
+    @property
+    def rating_zero(self) -> str:
+        return self.summary.get("anchor") or "the mean rating"
+
+    def title(self, rule_set: str) -> str:
+        return self.titles.get(rule_set, rule_set)
 
     def scan(self, table: str) -> Iterator[Row]:
         """A table that the run lacks has no rows."""

@@ -52,7 +52,7 @@ def write_sheet(
 ) -> Sheet:
     parameters = run.config.get("parameters", {})
     choices = [str(value) for spec in parameters.values() for value in spec.get("values", [])]
-    names = Names([*run.agents, *run.rule_sets, *parameters, *choices])
+    names = Names([*run.agents, *map(run.title, run.rule_sets), *parameters, *choices], run.titles)
     fonts = {"font.family": ["sans-serif", *names.fallback_fonts]}
     # The user's own matplotlibrc could hand names to TeX.
     with matplotlib.style.context(["default", style.SETTINGS, fonts]):

@@ -38,7 +38,7 @@ def path(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
     candidate, baseline = (names.label(agent, 42, 1) for agent in run.agents)
     axes.set(
-        title=f"{candidate} against {baseline}\n{names.label(rule_sets[0], 90, 1)}",
+        title=f"{candidate} against {baseline}\n{names.rules(rule_sets[0], 90, 1)}",
         xlabel="Games",
         ylabel="Log-likelihood ratio",
     )

@@ -34,16 +34,25 @@ def ratings(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
         style.name_rows(axes, labels)
         axes.grid()
         axes.xaxis.set_major_locator(MaxNLocator(max(3, 8 // len(tables)), steps=[1, 2, 5, 10]))
-        axes.set(title=names.label(rule_set, 66 // min(len(tables), 3), 4), xlabel="Elo")
+        axes.set(title=names.rules(rule_set, 66 // min(len(tables), 3), 4), xlabel="Elo")
     limits = [limit for axes in panels for limit in axes.get_xlim()]
     for axes in panels:
         axes.set_xlim(min(limits), max(limits))
-    zeros = {"sprt": "the baseline", "tune": "the untuned agent"}
-    zero = zeros.get(run.experiment) or run.config.get("anchor", "the mean rating")
+    rows = [row for table in tables for row in table.values()]
+    caption = (
+        "Elo ratings with 95% intervals, from one fit to all the games of a rule set. Zero is "
+        f"{run.rating_zero}."
+    )
+    if any(row["group"] != "1" for row in rows):
+        caption += " Some agents are linked by no games, and their ratings cannot be compared."
+    if any(r["bounded"] != "true" for g in rule_sets for r in run.rows("rating_differences", g)):
+        caption += " Only sweeps link some agents, so the size of their gap comes from the prior."
+    if run.experiment == "tune":
+        caption += (
+            " The fit allows for the first move, so its gap differs from the gain in the findings."
+        )
     return Picture(
-        figure,
-        f"Elo ratings with 95% intervals, from one fit to all the games of a rule set. Zero is "
-        f"{zero}." + style.part_shown(len(agents), len(everyone), "agents", "ratings"),
+        figure, caption + style.part_shown(len(agents), len(everyone), "agents", "ratings")
     )
 
 
@@ -63,6 +72,9 @@ def cross_table(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture
         for y, x in np.ndindex(len(rows), len(columns)):
             for row in pairings.get((rows[y], columns[x]), []):
                 score = interval(row, "score", 100)
+                if int(row["games"]) < style.FEWEST_COLOURED_GAMES:
+                    style.cell_text(axes, x, y, f"n={row['games']}", 50, size=5.5 - (size > 12))
+                    continue
                 percents[y, x] = score.value
                 style.score_text(axes, x, y, score, 8 if size <= 12 else 5.5)
         cells = style.score_map(axes, percents)
@@ -74,13 +86,14 @@ def cross_table(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture
             ha="right",
             rotation_mode="anchor",
         )
-        axes.set(title=names.label(rule_set, 55), xlabel="Opponent")
+        axes.set(title=names.rules(rule_set, 55), xlabel="Opponent")
         figure.colorbar(cells, ax=axes, label="Score (%)", aspect=8 if gauntlet else 25)
     return Picture(
         figure,
         "The score of each row's agent against each column's, in per cent, highest rated first. "
-        "A draw counts half. Bold scores have a 95% interval that excludes 50%; grey cells had "
-        "no games." + style.part_shown(size + gauntlet, len(run.agents), "agents", "pairings"),
+        "A draw counts half. Bold scores have a 95% interval that excludes 50%. Grey cells had "
+        f"fewer than {style.FEWEST_COLOURED_GAMES} games, too few to show."
+        + style.part_shown(size + gauntlet, len(run.agents), "agents", "pairings"),
     )
 
 
@@ -115,10 +128,17 @@ def grades(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
         axes.set_xlabel(title)
     style.reference_line(panels[0], x=100)
     style.reference_line(panels[1], x=0)
-    style.series_legend(figure, [names.label(game, 48) for game in rule_sets])
+    style.series_legend(figure, [names.rules(game, 48) for game in rule_sets])
+    graded_games, games = run.summary["graded_games"], run.summary["games"]
+    coverage = f"The first {graded_games or 0:,} of the run's {games:,} games"
+    if graded_games is None:
+        coverage = "An unknown part of the run's games"
+    if graded_games == games:
+        coverage = f"All {games:,} games"
+    figure.suptitle(coverage, size=9)
     return Picture(
         figure,
-        "Moves marked against perfect play by the last `pitlab grade`, with 95% intervals. Only "
+        f"{coverage}, marked against perfect play by `pitlab grade`, with 95% intervals. Only "
         "moves that an agent chose, within the solver's reach, count. Value is the final margin, "
         "or in Choko the result."
         + style.part_shown(len(agents), len(everyone), "agents", "grades"),

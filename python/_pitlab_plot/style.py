@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 from numpy.typing import NDArray
 
 from .names import BASE_FONT
@@ -28,6 +30,7 @@ BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY = COLOURS = (
     "#e69f00",
     "#56b4e9",
 )
+FEWEST_COLOURED_GAMES = 20  # Fewer would colour a cell by luck.
 MARKERS = "os^Dvp"
 INK, GREY, PALE = "#222222", "#777777", "#e6e6e6"
 _SCORE_COLOURS = LinearSegmentedColormap.from_list("score", [VERMILION, "#fafafa", BLUE])
@@ -123,6 +126,17 @@ def dots(
     bars(np.array(places)[known], lows[known], highs[known], color=colour, linewidth=1.2)
     x, y = (values, np.array(places)) if horizontal else (np.array(places), values)
     axes.plot(x, y, color=colour, **{"marker": "o", "linestyle": "none", **style})
+
+
+def plain_log_ticks(axis: Axis, least: float, most: float) -> None:
+    """Matplotlib's own labels need mathtext, which is off."""
+    decades = math.log10(most / least)
+    if decades < 1:
+        axis.set_major_locator(MaxNLocator(4))
+    else:
+        axis.set_major_locator(LogLocator(subs=(1, 3) if decades < 3 else (1,), numticks=6))
+    axis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    axis.set_minor_formatter(NullFormatter())
 
 
 def name_rows(axes: Axes, labels: Sequence[str]) -> None:

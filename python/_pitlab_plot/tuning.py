@@ -1,15 +1,13 @@
 """What a tuning run tried and found."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgba
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator
 
 from . import style
 from .names import Names
@@ -31,17 +29,6 @@ def _parameters(run: RunRows) -> tuple[dict[str, dict[str, Any]], str]:
 def _recommendations(run: RunRows) -> dict[str, Row]:
     """Empty until the last trial has been played."""
     return {row["parameter"]: row for row in run.scan("parameters")}
-
-
-def _plain_log_ticks(axis: Axis, parameter: dict[str, Any]) -> None:
-    """Matplotlib's own labels need mathtext, which is off."""
-    decades = math.log10(parameter["max"] / parameter["min"])
-    if decades < 1:
-        axis.set_major_locator(MaxNLocator(4))
-    else:
-        axis.set_major_locator(LogLocator(subs=(1, 3) if decades < 3 else (1,), numticks=6))
-    axis.set_major_formatter(StrMethodFormatter("{x:g}"))
-    axis.set_minor_formatter(NullFormatter())
 
 
 def _faded_band(axes: Axes, rows: Sequence[Row], tried: Sequence[float]) -> None:
@@ -90,7 +77,7 @@ def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Picture:
         else:
             if parameter["scale"] == "log":
                 axes.set_xscale("log")
-                _plain_log_ticks(axes.xaxis, parameter)
+                style.plain_log_ticks(axes.xaxis, parameter["min"], parameter["max"])
             elif parameter["integer"]:
                 axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
             if measured:
@@ -100,7 +87,7 @@ def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Picture:
             axes.axvline(float(best), zorder=1, **_BEST)
         style.reference_line(axes)
         effect = "" if recommendations[name]["matters"] == "true" else "\n(no effect detected)"
-        axes.set_title(f"best: {names.label(best, 20, 1)}{effect}")
+        axes.set_title(f"recommended: {names.label(best, 20, 1)}{effect}")
         axes.set_xlabel(names.label(name, 26))
     opponent = "the opponents" if run.config.get("opponents") else "the untuned agent"
     figure.supylabel(f"Elo against {opponent}")
@@ -108,7 +95,8 @@ def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Picture:
         "Points are measured, with 95% intervals."
         if measured
         else "Curves and 95% bands come from a model fitted to the trials, and fade where "
-        "the trials give it little support."
+        "the trials give it little support. The recommendation is the centre of the settings that "
+        "did well, which is safer than a curve's noisy peak, and may miss it."
     )
     return Picture(
         figure,
@@ -134,7 +122,7 @@ def trials(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Picture:
             places = [float(value) for value in values + best]
             if parameter["scale"] == "log":
                 axes.set_yscale("log")
-                _plain_log_ticks(axes.yaxis, parameter)
+                style.plain_log_ticks(axes.yaxis, parameter["min"], parameter["max"])
         numbers = [index + 1 for index, _ in kept]
         marker = "|" if "values" in parameter else "."
         axes.plot(numbers, places[: len(kept)], marker, ms=4, alpha=0.4, color=style.BLUE)

@@ -5,7 +5,7 @@
 
 #include <fstream>
 
-#include "../../benchmarks/stand_ins.hpp"
+#include "../../benchmarks/stand_in_rules.hpp"
 
 namespace pitlab::simulation {
 namespace {
@@ -94,7 +94,36 @@ TEST(Intervals, CoverTheTruth) {
 }
 
 TEST(Intervals, CoverTheRatingsOfARoundRobin) {
-  EXPECT_GE(simulate_round_robin(0.5, 0.3, 5, 100, 1000).share, 0.93);
+  EXPECT_GE(simulate_ratings(Figure::kRating, false, 0.5, 0.3, 5, 100, 1000).share, 0.93);
+}
+
+TEST(Intervals, CoverDifferencesAndSlopes) {
+  for (const Figure figure : {Figure::kDifference, Figure::kSlope}) {
+    const Coverage coverage =
+        simulate_ratings(figure, figure == Figure::kSlope, 0.7, 0.3, 1, 100, 1000);
+    EXPECT_GE(coverage.share, 0.93);
+    EXPECT_LE(coverage.width, 1.15);
+  }
+}
+
+TEST(Intervals, CoverTheFiguresOfAnAnalysis) {
+  for (const int pairs : {20, 100}) {
+    EXPECT_GE(simulate_opening(0.6, 0.3, pairs, 1500).share, 0.93);
+    EXPECT_GE(simulate_option_effect(0.3, pairs, 1500).share, 0.93);
+    EXPECT_GE(simulate_ranks(0.3, pairs, 500).share, 0.93);
+  }
+}
+
+TEST(Intervals, CoverTheFiguresOfMatchesThatWereCutOff) {
+  for (const Coverage& coverage : simulate_matches(0.6, 60, 600)) EXPECT_GE(coverage.share, 0.93);
+}
+
+TEST(Intervals, SeparateRanksOnlyWhereTheyDoNotOverlap) {
+  const std::vector<Interval> scores{{0.9, 0.85, 0.95}, {0.52, 0.48, 0.56}, {0.45, 0.41, 0.49}};
+  std::vector<std::array<double, 3>> ranks;
+  for (const auto& [value, low, high] : ranks_by_nearness(scores, 0.5))
+    ranks.push_back({value, low, high});
+  EXPECT_EQ(ranks, (std::vector<std::array<double, 3>>{{3, 3, 3}, {1, 1, 2}, {2, 1, 2}}));
 }
 
 TEST(Intervals, FourWinsInFourProveLittle) {
@@ -103,7 +132,7 @@ TEST(Intervals, FourWinsInFourProveLittle) {
   EXPECT_EQ(score.value, 1);
   EXPECT_LT(score.low, 0.5);
   EXPECT_LT(likelihood_of_superiority(sweep.agent_score()), 0.95);
-  const Interval rating = fit_ratings(2, {{0, 1, &sweep}}, 1).agents[0];
+  const Interval rating = Ratings(2, {{0, 1, &sweep}}).lead(0, {1});
   EXPECT_LT(rating.low, 0);
   EXPECT_GT(rating.value, 0);
   EXPECT_LT(rating.high, 5000);
@@ -134,10 +163,10 @@ TEST(Ratings, FindACircleOnlyWhereThereIsOne) {
 TEST(Ratings, SeparateStrengthFromTheFirstMove) {
   Rng rng(1);
   const PairingResults results = Scenario{.lead = 1, .draws = 0.3}.play(50000, rng);
-  const Ratings ratings = fit_ratings(2, {{0, 1, &results}}, std::nullopt);
-  EXPECT_NEAR(ratings.agents[0].value, kEloPerLogit / 2, 2);
-  EXPECT_NEAR(ratings.agents[1].value, -kEloPerLogit / 2, 2);
-  EXPECT_NEAR(ratings.first_player.value, 0.2 * kEloPerLogit, 4);
+  const Ratings ratings(2, {{0, 1, &results}});
+  EXPECT_NEAR(ratings.lead(0, {0, 1}).value, kEloPerLogit / 2, 2);
+  EXPECT_NEAR(ratings.lead(1, {0, 1}).value, -kEloPerLogit / 2, 2);
+  EXPECT_NEAR(ratings.first_player().value, 0.2 * kEloPerLogit, 4);
 }
 
 TEST(Regression, RecoversKnownCoefficients) {

@@ -20,7 +20,7 @@ TEST(Tally, GivesTheSameTablesInGroupsOfRuleSets) {
   internal::Report report(grouped.path());
   report_results(tally, {}, report);
   const std::vector<std::string> names = report.commit();
-  EXPECT_EQ(names.size(), 5U);
+  EXPECT_EQ(names.size(), 6U);
   for (const std::string& name : names)
     EXPECT_EQ(read_file(grouped / name), read_file(run.folder / name)) << name;
 }

@@ -3,19 +3,34 @@
 import json
 import re
 
-SMALL_BUDGETS = {"iterations": 8, "depth": 1, "nodes": 20, "time_ms": 0.01, "endgame_tables": 3}
+SMALL_BUDGETS = {
+    "iterations": 8,
+    "depth": 1,
+    "nodes": 20,
+    "time_ms": 0.01,
+    "cpu_ms": 0.01,
+    "endgame_tables": 3,
+}
 
 
 def without_comments(text):
     return json.loads(re.sub(r'("(?:\\.|[^"\\])*")|//.*', lambda found: found[1] or "", text))
 
 
+def capped(amount, top):
+    if isinstance(amount, list):
+        return [type(top)(top * (i + 1)) for i in range(len(amount))]
+    return min(float(amount), top)
+
+
 def cheap_agent(agent, budget_is_shared):
     if isinstance(agent, str):
         agent = {"name": agent, "type": agent}
+    if "file" in agent:
+        return agent
     kind, _, options = agent["type"].partition(":")
     agent = {**agent, "type": kind, **dict(o.split("=") for o in options.split(",") if o)}
-    small = {key: min(float(agent[key]), top) for key, top in SMALL_BUDGETS.items() if key in agent}
+    small = {key: capped(agent[key], top) for key, top in SMALL_BUDGETS.items() if key in agent}
     if "preset" in agent:
         small.setdefault("endgame_tables", SMALL_BUDGETS["endgame_tables"])
     usual = {"mcts": "iterations", "alphabeta": "depth"}.get(agent["type"])
@@ -27,6 +42,8 @@ def cheap_agent(agent, budget_is_shared):
 def short_game(game):
     if isinstance(game, list):
         return [short_game(rule_set) for rule_set in game]
+    if isinstance(game, dict) and "max_rounds" in game:
+        return {**game, "max_rounds": min(game["max_rounds"], 2)}
     if isinstance(game, str) and game.startswith("jimafesosh") and "max_rounds" not in game:
         return game + ("," if ":" in game else ":") + "max_rounds=2"
     return game
@@ -42,6 +59,10 @@ def scaled_down(config):
     if config["experiment"] == "tune":
         small.update(agent=cheap_agent(config["agent"], shared), validation_games=4)
     small["max_games" if config["experiment"] in ("sprt", "tune") else "games_per_pairing"] = 2
+    if "first_moves" in config.get("openings", {}):
+        small["games_per_pairing"] = 12
+    if "clock" in config:
+        small["clock"] = {"time_ms": 20}
     return small
 
 

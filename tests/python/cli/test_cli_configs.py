@@ -38,6 +38,11 @@ def test_a_shipped_config_fits_the_schema_and_plays_as_released(lab, validator, 
     shutil.copytree(ROOT / "configs", lab.folder / "configs")
     shutil.copytree(ROOT / "examples", lab.folder / "examples")
     check_and_run(lab, validator, name)
+    # The project has changed these, but a user's copy must play as it did.
+    if (released := ROOT / "tests/runs" / name).exists():
+        shutil.rmtree(lab.folder / "run")
+        shutil.copy(released, lab.folder / name)
+        check_and_run(lab, validator, name)
     assert name not in RELEASED or digest(Run(lab.folder / "run")) == RELEASED[name]
 
 

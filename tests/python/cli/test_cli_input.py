@@ -166,7 +166,8 @@ def test_odd_names_stay_text(lab):
     assert "<b>" not in markdown and "*z*" not in markdown
 
     rows = [line for line in run.text("standings.tex").splitlines() if "&" in line]
-    assert [len(re.findall(r"(?<!\\)&", row)) for row in rows] == [7] * 6
+    assert [len(re.findall(r"(?<!\\)&", row)) for row in rows] == [7] * len(rows)
+    assert sum(row[0].isdigit() for row in rows) == 5  # A long name runs on into further rows.
     assert not re.search(r"(?<!\\)[%_#~^]", "\n".join(rows))
 
 

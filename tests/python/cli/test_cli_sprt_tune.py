@@ -94,7 +94,7 @@ def test_an_edge_and_an_idle_parameter_are_reported(lab):
     parameters = {"iterations": {"min": 1, "max": 12}, "mast_epsilon": {"min": 0, "max": 1}}
     run = lab.run(tune(parameters=parameters, method="grid", grid_points=2, max_games=800))
     assert run.summary["best"]["iterations"] == 12
-    assert "iterations (12) sits at the edge" in run.warnings
+    assert "iterations looks best at the upper edge" in run.warnings
     assert "mast_epsilon makes no difference" in run.findings
     assert "iterations makes no difference" not in run.findings
     assert [row["games"] for row in run.table("grid")] == ["200"] * 4

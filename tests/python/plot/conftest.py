@@ -45,7 +45,7 @@ CONFIGS = {
         "format": "gauntlet",
         "game": ["kalah", "choko"],
         "agents": ["alphabeta:depth=2", "random", "alphabeta:depth=1"],
-        "games_per_pairing": 10,
+        "games_per_pairing": 20,
     },
     "crowd": {
         "experiment": "tournament",
@@ -68,6 +68,20 @@ CONFIGS = {
         "game": ["jimafesosh:max_rounds=3,quiet_limit=2", "jimafesosh:max_rounds=1,quiet_limit=2"],
         "agents": [{"name": "_z$a$", "type": "random"}, "alphabeta:depth=1"],
         "games_per_pairing": 20,
+    },
+    "ladder": {
+        "experiment": "tournament",
+        "format": "ladder",
+        "game": {"name": "Small $K$", "type": "kalah", "holes": 4},
+        "agents": [{"name": "uct", "type": "mcts", "iterations": [2, 8, 32, 128]}, "random"],
+        "games_per_pairing": 20,
+    },
+    "rules": {
+        "experiment": "analysis",
+        "game": {"type": "kalah", "holes": 3, "seeds": [2, 3]},
+        "agents": ["random", "mcts:iterations=5"],
+        "openings": {"first_moves": 1},
+        "games_per_pairing": 60,
     },
     "choko": {
         "experiment": "analysis",

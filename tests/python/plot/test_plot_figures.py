@@ -18,7 +18,9 @@ def table(folder, name):
 
 def picture(folder, name, rule_sets=None):
     run = RunRows(folder)
-    return KINDS[name].draw(run, rule_sets or KINDS[name].rule_sets(run), Names(run.agents))
+    return KINDS[name].draw(
+        run, rule_sets or KINDS[name].rule_sets(run), Names(run.agents, run.titles)
+    )
 
 
 def texts(artists):
@@ -100,7 +102,8 @@ def test_the_board_gives_symmetric_holes_one_score(played):
     score = {row["move"]: 100 * float(row["score"]) for row in table(folder, "first_moves")}
     top = ["a1 b1 c1 b1 a1", "b1 b2 c2 b2 b1"]
     holes = " ".join([*top, "c1 c2 c3 c2 c1", *reversed(top)]).split()
-    assert list(cells.flatten()) == [score[hole] for hole in holes]
+    assert int(table(folder, "first_moves")[-1]["games"]) < 20  # The centre is left grey.
+    assert cells.flatten().tolist() == [None if hole == "c3" else score[hole] for hole in holes]
 
 
 def test_a_legend_keeps_a_leading_underscore(played):
@@ -110,7 +113,7 @@ def test_a_legend_keeps_a_leading_underscore(played):
 
 def test_abridged_names_stay_distinct_and_are_explained():
     awkward = ["x" * 200 + "A", "x" * 200 + "B", "\U0010fff0", "\U0010fff1"]
-    names = Names([*awkward, "plain"])
+    names = Names([*awkward, "plain"], {})
     labels = [names.label(name) for name in awkward]
     assert len(set(labels)) == len(awkward)
     assert max(len(line) for label in labels for line in label.split("\n")) <= 30
@@ -132,3 +135,28 @@ def test_a_script_draws_one_figure_for_chosen_rule_sets(played, tmp_path):
         draw(folder, "holes_by_round", tmp_path / "none", [chosen])
     with pytest.raises(ValueError, match="no figure 'pie'"):
         draw(folder, "pie", tmp_path / "none")
+
+
+def test_scaling_draws_a_family_against_its_budget_and_its_time(played):
+    folder = played("ladder")
+    figure = picture(folder, "scaling").figure
+    for axes, column in zip(figure.axes, ("amount", "ms_per_move"), strict=True):
+        points = [[float(row[column]), float(row["elo"])] for row in table(folder, "scaling")]
+        assert axes.lines[0].get_xydata().tolist() == points
+    assert texts(figure.texts) == ["Small $K$"]
+
+
+def test_a_cell_of_few_games_is_not_coloured(played):
+    folder = played("ladder")
+    cells = picture(folder, "cross_table").figure.axes[0].collections[0].get_array()
+    games = [int(row["games"]) for row in table(folder, "pairings")]
+    assert cells.count() == sum(count >= 20 for count in games) < len(games)
+
+
+def test_rule_sets_are_drawn_by_rank_and_openings_by_score(played):
+    folder = played("rules")
+    labels = [row["label"] for row in table(folder, "fairness") if row["agent"] == "random"]
+    assert texts(picture(folder, "fairness").figure.axes[0].get_yticklabels()) == labels
+    rows = sorted(table(folder, "opening_scores")[:3], key=lambda row: -float(row["score"]))
+    axes = picture(folder, "openings", [rows[0]["game"]]).figure.axes[0]
+    assert texts(axes.get_yticklabels()) == [row["opening"] for row in rows]

@@ -35,16 +35,18 @@ def awkward(played, pitlab_program):
 @pytest.mark.parametrize(
     ("name", "games", "figures"),
     [
-        ("gauntlet", None, "ratings cross_table cross_table_2 opening_board"),
+        ("gauntlet", None, "ratings cross_table cross_table_2"),
         ("gauntlet", 2, "ratings cross_table"),
         ("sprt", None, "sprt ratings"),
         ("model", None, "response trials ratings"),
         ("model", 10, "trials"),
         ("grid", None, "response ratings"),
         ("spsa", None, "response trials ratings"),
-        ("match", None, "advantage margins holes_by_round"),
-        ("match", 2, "advantage margins"),
+        ("match", None, "fairness advantage margins holes_by_round"),
+        ("match", 2, "advantage margins fairness"),
         ("choko", None, "advantage opening_board"),
+        ("ladder", None, "scaling ratings cross_table"),
+        ("rules", None, "openings openings_2 fairness advantage"),
         *((name, 0, "") for name in ("gauntlet", "sprt", "model", "match")),
     ],
 )
@@ -82,7 +84,7 @@ def test_grades_are_drawn_while_their_table_exists(played, pitlab_program):
     with (folder / "report.html").open() as reader:
         _pitlab_plot.main(folder)
         assert 'id="grades"' in reader.read()  # Replaced, not rewritten under its reader.
-    assert figure_names(folder) == {"advantage", "margins", "mine"}
+    assert figure_names(folder) == {"advantage", "fairness", "margins", "mine"}
     assert len(margins) == 3
     assert all(path.read_bytes() == before for path, before in margins.items())
 

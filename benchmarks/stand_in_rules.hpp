@@ -1,0 +1,111 @@
+// Stand-in rule sets of known fairness, for checking an analysis's intervals by simulation.
+#pragma once
+
+#include <pitlab/experiments/measures/markov.hpp>
+
+#include "stand_ins.hpp"
+
+namespace pitlab::simulation {
+
+// Self-play from one position, as after one opening of a list.
+inline Estimate self_play(double score, double draws, int pairs, Rng& rng) {
+  const Scenario games{.draws = draws};
+  PairingResults results(true);
+  for (int pair = 0; pair < pairs; ++pair)
+    results.add(0, {games.half_points(score, rng), games.half_points(score, rng)},
+                {rng.next(), rng.next()});
+  return results.first_player_score();
+}
+
+inline Coverage simulate_opening(double score, double draws, int pairs, int runs) {
+  Rng rng(pairs);
+  std::vector<Interval> intervals(runs);
+  for (Interval& interval : intervals)
+    interval = share_interval(self_play(score, draws, pairs, rng));
+  return Coverage::of(intervals, score);
+}
+
+// An option that adds four points to each of three rule sets.
+inline Coverage simulate_option_effect(double draws, int pairs, int runs) {
+  constexpr double kEffect = 0.04;
+  Rng rng(pairs);
+  std::vector<Interval> effects;
+  for (int run = 0; run < runs; ++run) {
+    std::vector<Interval> changes;
+    for (const double score : {0.3, 0.55, 0.92}) {
+      const Interval without = share_interval(self_play(score, draws, pairs, rng));
+      changes.push_back(
+          difference(share_interval(self_play(score + kEffect, draws, pairs, rng)), without));
+    }
+    effects.push_back(mean_of(changes));
+  }
+  return Coverage::of(effects, kEffect);
+}
+
+// How often the ranks of all six rule sets lie in their ranges at once.
+inline Coverage simulate_ranks(double draws, int pairs, int runs) {
+  constexpr std::array kScores{0.5, 0.51, 0.48, 0.55, 0.4, 0.9};
+  Rng rng(pairs);
+  Coverage coverage;
+  for (int run = 0; run < runs; ++run) {
+    std::array<Interval, kScores.size()> scores{};
+    for (std::size_t i = 0; i < scores.size(); ++i)
+      scores[i] =
+          share_interval(self_play(kScores[i], draws, pairs, rng), 1 - 0.05 / kScores.size());
+    bool all = true;
+    for (int truth = 1; const Interval& rank : ranks_by_nearness(scores, 0.5)) {
+      all = all && rank.low <= truth && truth <= rank.high;
+      ++truth;
+    }
+    coverage.share += static_cast<double>(all) / runs;
+  }
+  return coverage;
+}
+
+// Matches in which a hole changes hands each round, with the given chance for the first player,
+// until one leads by three. They are cut off after eight rounds. Gives the coverage of the score
+// without that limit, where the chain gives one, and of the mean lead in the last round.
+inline std::array<Coverage, 2> simulate_matches(double chance, int matches, int runs) {
+  constexpr int kRounds = 8;
+  constexpr int kGoal = 3;
+  const auto state = [](int lead) {
+    return std::abs(lead) == kGoal ? MarkovChain::won_by(lead > 0 ? 1 : 2)
+                                   : MarkovChain::State{6 + lead, 1};
+  };
+  std::map<int, double> shares{{0, 1}};
+  for (int round = 0; round < kRounds; ++round) {
+    for (const auto& [lead, share] : std::exchange(shares, {})) {
+      const int step = std::abs(lead) < kGoal ? 1 : 0;
+      shares[lead + step] += share * chance;
+      shares[lead - step] += share * (1 - chance);
+    }
+  }
+  double mean_lead = 0;
+  for (const auto& [lead, share] : shares) mean_lead += lead * share;
+
+  Rng rng(matches);
+  std::array<std::vector<Interval>, 2> intervals;
+  for (int run = 0; run < runs; ++run) {
+    MarkovChain chain;
+    std::array<Average, 2> going_and_ended;
+    for (int match = 0; match < matches; ++match) {
+      const Source source{match, match % kBlocks};
+      int lead = 0;
+      for (int round = 0; round < kRounds && std::abs(lead) < kGoal; ++round) {
+        const auto from = round == 0 ? MarkovChain::kFirstRound : state(lead);
+        lead += rng.uniform() < chance ? 1 : -1;
+        chain.add(source, from, state(lead), 1);
+      }
+      going_and_ended[std::abs(lead) / kGoal].add(source, lead);
+    }
+    if (const auto start = chain.outlooks(matches)[0]; !start.sparse)
+      intervals[0].push_back(share_interval(start.score));
+    going_and_ended[0].absorb(going_and_ended[1]);
+    intervals[1].push_back(going_and_ended[0].mean(matches));
+  }
+  // The first is the gambler's ruin.
+  return {Coverage::of(intervals[0], 1 / (1 + std::pow((1 - chance) / chance, kGoal))),
+          Coverage::of(intervals[1], mean_lead)};
+}
+
+}  // namespace pitlab::simulation

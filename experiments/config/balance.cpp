@@ -1,0 +1,82 @@
+#include <pitlab/agents/match.hpp>
+#include <pitlab/agents/resource.hpp>
+#include <pitlab/core/errors.hpp>
+#include <pitlab/core/inspector.hpp>
+#include <pitlab/core/interrupt.hpp>
+#include <pitlab/experiments/config/balance.hpp>
+
+#include <cmath>
+
+namespace pitlab::internal {
+namespace {
+
+constexpr Budget kJudgingBudget{.nodes = 2000};
+constexpr int kSampledOpenings = 320;
+// One in so many is kept.
+constexpr int kLevelOdds = 5;
+constexpr int kSharpOdds = 16;
+// Beyond this, the search has found a forced win.
+constexpr double kDecidedValue = 1e5;
+
+Spec judge_spec(const Registry& registry, const AnyGame& game) {
+  if (!registry.plays("alphabeta", game.name()))
+    throw InputError("balanced needs a game that alphabeta can search, unlike " + game.name());
+  Spec spec = Spec::parse("alphabeta:table_mb=0");
+  for (const Option& option : registry.describe_agent(spec.name, game.name()).options) {
+    if (option.name == "endgame_tables") spec.set(option.name, "0");
+    if (std::ranges::count(option.choices, "strong-1") > 0) spec.set(option.name, "strong-1");
+  }
+  return spec;
+}
+
+}  // namespace
+
+BalanceJudge::BalanceJudge(const Registry& registry, const AnyGame& game, int plies)
+    : game_(&game), search_(registry.make_agent(game, judge_spec(registry, game))) {
+  standard_ = *pitlab::shared_resource<Standard>(game.text() + ' ' + std::to_string(plies),
+                                                 [&] { return set_standard(plies); });
+}
+
+bool BalanceJudge::keeps(const Opening& opening) {
+  const double value = imbalance(opening);
+  return value >= standard_.least && value <= standard_.most;
+}
+
+double BalanceJudge::imbalance(const Opening& opening) {
+  const AnyState state = opening.state(*game_);
+  if (!is_player(game_->mover(state))) return 0;
+  search_->new_game(0);
+  const Decision decision = search_->choose({state, state, {}, kJudgingBudget});
+  throw_if_stopped();
+  return std::abs(decision.value.value_or(0));
+}
+
+bool BalanceJudge::mostly_drawn(int plies) {
+  constexpr int kGames = 40;
+  // A count is seldom level, and a match of many rounds would be slow to try.
+  if (game_->inspector().margin(game_->start())) return false;
+  const Match::Seat seat{search_.get(), Budget{.nodes = 500}};
+  int draws = 0;
+  for (int i = 0; i < kGames; ++i) {
+    search_->new_game(i);
+    Match match(*game_, random_opening(*game_, plies, i).state(*game_), {seat, seat}, i);
+    match.finish();
+    draws += match.result().winner == 0 ? 1 : 0;
+  }
+  return 2 * draws > kGames;
+}
+
+BalanceJudge::Standard BalanceJudge::set_standard(int plies) {
+  std::vector<double> values(kSampledOpenings);
+  for (int i = 0; i < kSampledOpenings; ++i)
+    values[i] = imbalance(random_opening(*game_, plies, i));
+  std::erase_if(values, [](double value) { return value > kDecidedValue; });
+  if (values.size() < kSampledOpenings / 20)
+    throw InputError("nearly every opening of " + game_->text() +
+                     " is a forced win, so none is balanced");
+  std::ranges::sort(values);
+  if (!mostly_drawn(plies)) return {0, values[values.size() / kLevelOdds]};
+  return {values[values.size() - 1 - values.size() / kSharpOdds], kDecidedValue};
+}
+
+}  // namespace pitlab::internal

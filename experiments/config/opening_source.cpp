@@ -1,0 +1,52 @@
+#include <pitlab/agents/resource.hpp>
+#include <pitlab/experiments/config/opening_source.hpp>
+
+#include <fmt/format.h>
+
+namespace pitlab::internal {
+namespace {
+
+std::uint64_t opening_seed(const Config& config, const AnyGame& game, std::int64_t index) {
+  return combine(combine(config.seed, "opening " + game.text()), index);
+}
+
+}  // namespace
+
+OpeningSource::OpeningSource(const Registry& registry, const Config& config, const AnyGame& game)
+    : config_(config), game_(game) {
+  if (config.first_moves > 0)
+    first_moves_ = first_move_lines(registry, game, config.first_moves, config.balanced);
+  // A list was judged as the config was read.
+  if (config.balanced && lines() == 0) judge_.emplace(registry, game, config.random_plies);
+}
+
+Opening OpeningSource::at(std::int64_t index) {
+  if (first_moves_) return (*first_moves_)[index % lines()];
+  if (!judge_) return plain_opening(config_, game_, index);
+  for (Rng seeds(opening_seed(config_, game_, index));;) {
+    Opening opening = random_opening(game_, config_.random_plies, seeds.next());
+    if (judge_->keeps(opening)) return opening;
+  }
+}
+
+Opening plain_opening(const Config& config, const AnyGame& game, std::int64_t index) {
+  if (config.opening_lines() > 0)
+    return parse_opening(game, std::string(config.opening_line(index % config.opening_lines())));
+  return random_opening(game, config.random_plies, opening_seed(config, game, index));
+}
+
+std::shared_ptr<const std::vector<Opening>> first_move_lines(const Registry& registry,
+                                                             const AnyGame& game, int plies,
+                                                             bool balanced) {
+  const auto find_lines = [&] {
+    std::vector<Opening> lines = all_first_moves(game, plies);
+    if (!balanced) return lines;
+    BalanceJudge judge(registry, game);
+    std::erase_if(lines, [&](const Opening& line) { return !judge.keeps(line); });
+    return lines;
+  };
+  return pitlab::shared_resource<std::vector<Opening>>(
+      fmt::format("{} {} {}", game.text(), plies, balanced), find_lines);
+}
+
+}  // namespace pitlab::internal
