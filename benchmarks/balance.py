@@ -13,8 +13,8 @@ ROUND = "jimafesosh:max_rounds=1"
 CASES = [
     (ROUND, 6, "alphabeta:nodes=2000", "alphabeta:nodes=1000"),
     (ROUND, 6, "mcts:iterations=300", "mcts:iterations=150"),
-    ("choko", 6, "alphabeta:nodes=1000", "alphabeta:nodes=500"),
-    ("choko", 12, "alphabeta:nodes=1000", "alphabeta:nodes=500"),
+    ("choko", 6, "alphabeta:nodes=1000", "alphabeta:nodes=700"),
+    ("choko", 12, "alphabeta:nodes=1000", "alphabeta:nodes=700"),
 ]
 GAMES = 6000
 TESTS = 12

@@ -5,6 +5,8 @@
 
 #include "stand_ins.hpp"
 
+#include <utility>
+
 namespace pitlab::simulation {
 
 // Self-play from one position, as after one opening of a list.

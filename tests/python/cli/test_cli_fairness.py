@@ -56,7 +56,9 @@ def test_a_rule_of_later_rounds_is_never_judged_by_round_one(lab):
 
 
 def test_the_mean_holes_keep_the_matches_that_ended(lab):
-    run = lab.run(analysis(game="jimafesosh:max_rounds=8,next_starter=winner", agents=["alphabeta"]))
+    run = lab.run(
+        analysis(game="jimafesosh:max_rounds=8,next_starter=winner", agents=["alphabeta"])
+    )
     last = run.row("holes_by_round", round=8)
     owned = {row["id"]: 12 * float(row["score"]) for row in run.table("games")}
     owned.update({row["id"]: int(row["owned"]) for row in run.table("rounds", round=8)})

@@ -7,7 +7,13 @@ import subprocess
 import pytest
 from cli_harness import ROUND, SANITIZED, analysis, sprt, tournament, tune
 
-NAMES = ["\N{GREEK SMALL LETTER ALPHA}-β", "ጂማ 围棋 é", "_$x^2$ \\frac{ 100% [a] #~<&", "W" * 300, "long name " * 20 + "B"]
+NAMES = [
+    "\N{GREEK SMALL LETTER ALPHA}-β",
+    "ጂማ 围棋 é",
+    "_$x^2$ \\frac{ 100% [a] #~<&",
+    "W" * 300,
+    "long name " * 20 + "B",
+]
 NAMED = [{"name": name, "type": "alphabeta", "depth": 1 + i % 2} for i, name in enumerate(NAMES)]
 FAMILIES = [{**agent, "depth": [1, 2, 3]} for agent in NAMED]
 CROWD = [{"name": f"agent {i}", "type": "random"} for i in range(60)]
