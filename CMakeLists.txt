@@ -5,6 +5,7 @@ set(PITLAB_ARCH native CACHE STRING "The -march to build for; empty for the comp
 option(PITLAB_TESTS "Build the tests" OFF)
 option(PITLAB_MPI "Build with MPI, if it is found" ON)
 option(PITLAB_PYTHON "Build the Python extension" OFF)
+option(PITLAB_HEADER_ONLY "Compile fmt and spdlog in, instead of linking to them" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -32,6 +32,7 @@ struct Decision {
   std::uint64_t nodes = 0;
   int depth = 0;
   std::vector<std::pair<Move, double>> policy{};  // How much it favours each move; the sum is 1.
+  std::vector<std::pair<Move, std::uint32_t>> visits{};  // Of each move, in a tree search.
 };
 
 struct Turn {

@@ -100,6 +100,8 @@ struct Knowledge {
   // What would let the solver value more positions, if anything.
   std::function<std::optional<std::string>(const AnyGame&)> how_to_build;
   std::function<std::vector<SuitePosition>(const AnyGame&)> suite;
+  // The name of the shipped network that suits a rule set.
+  std::function<std::string(const AnyGame&)> strong_network;
   std::optional<SignatureGames> signature;
 };
 

@@ -1,3 +1,5 @@
+#include <pitlab/agents/network/library.hpp>
+#include <pitlab/agents/network/safetensors.hpp>
 #include <pitlab/agents/random.hpp>
 #include <pitlab/agents/registry.hpp>
 #include <pitlab/agents/solvers/perfect.hpp>
@@ -60,6 +62,7 @@ void Registry::add_agent_entry(const std::string& game, AgentEntry entry) {
   check_names(entry.description);
   for (const auto& evaluator : evaluators_) offer_evaluator(entry, evaluator.first);
   auto& by_game = agents_[entry.description.name];
+  if (newer_agents_.erase(entry.description.name) > 0) by_game.clear();
   if (game.empty() ? !by_game.empty() : by_game.contains(game))
     throw std::logic_error("there is an agent called " + entry.description.name + " already");
   by_game.emplace(game, std::move(entry));
@@ -138,18 +141,60 @@ const Description& Registry::describe_agent(const std::string& agent,
   return agent_entry(agent, game).description;
 }
 
+const Description& Registry::describe_agent(const Spec& agent, const std::string& game) const {
+  if (!takes_class(agent.name)) return describe_agent(agent.name, game);
+  if (!describe_class_) {
+    throw InputError(
+        "this program cannot run Python agents; use the pitlab command of the Python package");
+  }
+  for (const auto& [key, value] : agent.settings) {
+    if (internal::lower(key) == "class") return describe_class_(std::string(internal::trim(value)));
+  }
+  throw InputError(R"(a Python agent needs a class, as in "class": "module:Name")");
+}
+
+void Registry::serve_python(const ClassDescriber& describe, const AgentFactory& factory) {
+  describe_class_ = describe;
+  agents_.at(kPythonAgent).at("").make = factory;
+}
+
 Options Registry::agent_options(const std::string& game, const Spec& spec) const {
   const AgentEntry& entry = agent_entry(spec.name, game);
-  Options own(entry.description, spec.settings);
+  Options own(describe_agent(spec, game), spec.settings);
   if (entry.presets.empty() || own.text("preset") == "none") return own;
   Spec merged{spec.name, entry.presets.at(own.text("preset"))};
   for (const auto& [key, value] : own.given()) merged.set(key, value);
   return {entry.description, merged.settings};
 }
 
+internal::NetworkPointer Registry::network_for(const AnyGame& game, const std::string& name) const {
+  std::string word = internal::lower(name);
+  if (word == internal::kUntrainedNetwork) {
+    const auto weights = internal::Weights::untrained(game, internal::UnitBlock::kUnits, 0);
+    return internal::hold_network(write_safetensors(weights), name);
+  }
+  if (word == internal::kStrongNetwork) {
+    const auto& strong_network = knowledge(game.name()).strong_network;
+    if (!strong_network) throw InputError("no network ships for " + game.name());
+    word = strong_network(game);
+  }
+  internal::NetworkPointer network = internal::held_network(name);
+  if (!network) network = internal::shipped_network(word);
+  if (!network) network = internal::read_network(name);
+  network->check_fits(game, name);
+  return network;
+}
+
 std::unique_ptr<Agent> Registry::make_agent(const AnyGame& game, const Spec& spec) const {
   const AgentEntry& entry = agent_entry(spec.name, game.name());
-  const Options options = agent_options(game.name(), spec);
+  Options options = agent_options(game.name(), spec);
+  internal::NetworkPointer network;  // Held until the agent has it.
+  if (options.has("network") && internal::takes_network(entry.description)) {
+    network = network_for(game, options.text("network"));
+    Spec resolved{spec.name, options.given()};
+    resolved.set("network", network->reference());
+    options = Options(entry.description, resolved.settings);
+  }
   const auto evaluator = entry.make_guided && options.has("evaluator")
                              ? evaluators_.find(options.text("evaluator"))
                              : evaluators_.end();

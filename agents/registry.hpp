@@ -5,10 +5,12 @@
 #include <pitlab/agents/endgames.hpp>
 #include <pitlab/agents/evaluator.hpp>
 #include <pitlab/agents/knowledge.hpp>
+#include <pitlab/agents/network/network.hpp>
 
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 
 namespace pitlab {
 
@@ -47,8 +49,23 @@ class Registry {
   [[nodiscard]] bool plays(const std::string& agent, const std::string& game) const;
   [[nodiscard]] const Description& describe_agent(const std::string& agent,
                                                   const std::string& game) const;
+  // The same, with the options of the `class` that a Python agent names. That runs its module.
+  [[nodiscard]] const Description& describe_agent(const Spec& agent, const std::string& game) const;
+  [[nodiscard]] bool takes_class(const std::string& agent) const {
+    return agent == kPythonAgent && newer_agents_.contains(agent);
+  }
   // The agent's settings over those of its preset.
   [[nodiscard]] Options agent_options(const std::string& game, const Spec& spec) const;
+  // For a value of the option `network`. Throws InputError.
+  [[nodiscard]] internal::NetworkPointer network_for(const AnyGame& game,
+                                                     const std::string& name) const;
+
+  static constexpr const char* kPythonAgent = "python";
+  using ClassDescriber = std::function<const Description&(const std::string& name)>;
+  // Until this is called, the agent `python` only says which program can run it.
+  void serve_python(const ClassDescriber& describe, const AgentFactory& factory);
+  // A stock agent that the first release lacked gives way to a user's of the same name.
+  void mark_newer_agent(const std::string& name) { newer_agents_.insert(name); }
 
   void add_agent_for(const std::string& game, const Description& description,
                      const AgentFactory& factory) {
@@ -93,6 +110,8 @@ class Registry {
   // By agent, then by game. The empty name stands for every game.
   std::map<std::string, std::map<std::string, AgentEntry>> agents_;
   std::map<std::string, EvaluatorFactory> evaluators_;
+  std::set<std::string> newer_agents_;
+  ClassDescriber describe_class_;
 };
 
 // The games and agents that come with pitlab.

@@ -1,6 +1,7 @@
 // Tunes a synthetic player once for each seed, and prints each run's point and loss in Elo.
 // Arguments: method, dimensions, shape (0 smooth, 1 skewed, 2 idle), games, seeds.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <string>
 

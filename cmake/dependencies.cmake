@@ -31,6 +31,17 @@ if(missing)
   message(FATAL_ERROR "pitlab needs these libraries, which were not found:\n  ${missing}")
 endif()
 
+if(PITLAB_HEADER_ONLY)
+  set(PITLAB_FMT fmt::fmt-header-only)
+  # Its own header-only target still links to fmt.
+  get_target_property(spdlog_headers spdlog::spdlog_header_only INTERFACE_INCLUDE_DIRECTORIES)
+  include_directories(SYSTEM ${spdlog_headers})
+  add_compile_definitions(SPDLOG_FMT_EXTERNAL)
+else()
+  set(PITLAB_FMT fmt::fmt)
+  set(PITLAB_SPDLOG spdlog::spdlog)
+endif()
+
 if(PITLAB_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI QUIET COMPONENTS CXX)

@@ -28,7 +28,7 @@ function(pitlab_library name)
   if(PITLAB_ARCH)
     target_compile_options(pitlab_${name} PUBLIC -march=${PITLAB_ARCH})
   endif()
-  target_link_libraries(pitlab_${name} PRIVATE fmt::fmt)
+  target_link_libraries(pitlab_${name} PRIVATE ${PITLAB_FMT})
 
   # A folder's sources share their heavy headers, so they compile much faster as one unit.
   if(NOT CMAKE_UNITY_BUILD)

@@ -126,6 +126,14 @@ concept HasNoisyMoves = requires(const G& rules, const typename G::State& state,
   rules.noisy_moves(state, moves);
 };
 
+// Optional: the images of a position, and of a move, under the board's symmetries. Twin 0 is
+// itself.
+template <class G>
+concept HasTwins = requires(const G& rules, const typename G::State& state) {
+  { rules.twin(state, G::kTwins - 1) } -> std::same_as<typename G::State>;
+  { rules.twin_move(Move(), 0) } -> std::same_as<Move>;
+};
+
 // Optional: the game has chance moves, and draws them itself.
 template <class G>
 concept HasChance = requires(const G& rules, const typename G::State& state, Rng& rng) {

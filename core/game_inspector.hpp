@@ -8,6 +8,12 @@
 
 namespace pitlab::internal {
 
+// Without allocating, unlike the public `observe`.
+template <class G>
+concept WritesObservations = requires(const G& game, float* values) {
+  game.observe(game.start(), 0, values);
+};
+
 template <Game G>
 class GameInspector final : public Inspector {
   using State = typename G::State;
@@ -88,6 +94,21 @@ class GameInspector final : public Inspector {
     return game_.hash(state);
   }
 
+  [[nodiscard]] int twin_count() const override {
+    if constexpr (HasTwins<G>) return G::kTwins;
+    return 1;
+  }
+
+  [[nodiscard]] AnyState twin(const AnyState& state, [[maybe_unused]] int index) const override {
+    if constexpr (HasTwins<G>) return AnyState::of(game_.twin(state.as<State>(), index));
+    return state;
+  }
+
+  [[nodiscard]] Move twin_move(Move move, [[maybe_unused]] int index) const override {
+    if constexpr (HasTwins<G>) return game_.twin_move(move, index);
+    return move;
+  }
+
   [[nodiscard]] int max_rounds() const override {
     if constexpr (HasRounds<G>) return game_.max_rounds();
     return 0;
@@ -114,6 +135,8 @@ class GameInspector final : public Inspector {
     return std::nullopt;
   }
 
+  [[nodiscard]] int max_margin() const override { return pitlab::max_margin(search_rules(game_)); }
+
   [[nodiscard]] std::span<const Feature> feature_list() const override {
     if constexpr (HasFeatures<SearchRules<G>>) return SearchRules<G>::kFeatures;
     return {};
@@ -127,11 +150,37 @@ class GameInspector final : public Inspector {
     return {};
   }
 
-  [[nodiscard]] std::vector<float> observe(const AnyState& any,
-                                           [[maybe_unused]] int seat) const override {
-    [[maybe_unused]] const auto state = any.as<State>();
-    if constexpr (requires { game_.observe(state, seat); }) return game_.observe(state, seat);
-    return {};
+  [[nodiscard]] int observation_size() const override {
+    if constexpr (WritesObservations<G>) {
+      return game_.observation_size();
+    } else if constexpr (Observable<G>) {
+      return static_cast<int>(game_.observe(game_.start(), 0).size());
+    }
+    return 0;
+  }
+
+  void observe([[maybe_unused]] const AnyState& state, [[maybe_unused]] int seat,
+               [[maybe_unused]] float* values) const override {
+    if constexpr (WritesObservations<G>) {
+      game_.observe(state.as<State>(), seat, values);
+    } else if constexpr (Observable<G>) {
+      std::vector<float> seen = game_.observe(state.as<State>(), seat);
+      seen.resize(observation_size());
+      std::ranges::copy(seen, values);
+    }
+  }
+
+  [[nodiscard]] InputLayout input_layout() const override {
+    return internal::input_layout(search_rules(game_));
+  }
+
+  int network_inputs(const AnyState& state, std::vector<Input>& room) const override {
+    return internal::network_inputs(search_rules(game_), search_state(game_, state.as<State>()),
+                                    room);
+  }
+
+  [[nodiscard]] int plain_lead(const AnyState& state) const override {
+    return internal::plain_lead(search_rules(game_), search_state(game_, state.as<State>()));
   }
 
   [[nodiscard]] std::vector<std::string> stages(const AnyState& any,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <pitlab/core/any_game.hpp>
+#include <pitlab/core/network_inputs.hpp>
 #include <pitlab/core/rounds.hpp>
 
 #include <optional>
@@ -53,6 +54,10 @@ class Inspector {
   [[nodiscard]] virtual bool has_material() const = 0;
   // Equal for positions that the board's symmetries map onto each other.
   [[nodiscard]] virtual std::uint64_t symmetric_hash(const AnyState& state) const = 0;
+  // Those images of a position. Twin 0 is the position itself.
+  [[nodiscard]] virtual int twin_count() const = 0;
+  [[nodiscard]] virtual AnyState twin(const AnyState& state, int index) const = 0;
+  [[nodiscard]] virtual Move twin_move(Move move, int index) const = 0;
 
   // 0 for a game that is not played in rounds.
   [[nodiscard]] virtual int max_rounds() const = 0;
@@ -61,10 +66,16 @@ class Inspector {
 
   // The lead of the first player so far, in a game that is won by a count.
   [[nodiscard]] virtual std::optional<int> margin(const AnyState& state) const = 0;
+  [[nodiscard]] virtual int max_margin() const = 0;
   [[nodiscard]] virtual std::span<const Feature> feature_list() const = 0;
   [[nodiscard]] virtual std::vector<int> features(const AnyState& state) const = 0;
-  // The position as numbers from 0 to 1, seen from a seat.
-  [[nodiscard]] virtual std::vector<float> observe(const AnyState& state, int seat) const = 0;
+  [[nodiscard]] virtual int observation_size() const = 0;
+  // Writes the position as so many numbers from 0 to 1, seen from a seat.
+  virtual void observe(const AnyState& state, int seat, float* values) const = 0;
+  // As in network_inputs.hpp.
+  [[nodiscard]] virtual InputLayout input_layout() const = 0;
+  virtual int network_inputs(const AnyState& state, std::vector<Input>& room) const = 0;
+  [[nodiscard]] virtual int plain_lead(const AnyState& state) const = 0;
   // A drawing of each stage of a move that has several.
   [[nodiscard]] virtual std::vector<std::string> stages(const AnyState& state, Move move) const = 0;
 };

@@ -18,7 +18,8 @@ std::string agent_identity(const Registry& registry, const Config& config, const
   const std::string game = Spec::parse(config.games[0]).name;
   std::map<std::string, std::string> settings(spec.settings.begin(), spec.settings.end());
   bool thinks = true;
-  if (std::ranges::count(registry.game_names(), game) > 0 && registry.plays(spec.name, game)) {
+  if (std::ranges::count(registry.game_names(), game) > 0 && registry.plays(spec.name, game) &&
+      !registry.takes_class(spec.name)) {
     const std::vector<Option>& declared = registry.describe_agent(spec.name, game).options;
     const Settings changed = registry.agent_options(game, spec).changed();
     settings = {changed.begin(), changed.end()};
@@ -93,6 +94,12 @@ class Joint {
     draft.seal({games_, 0});
     // Grades go by the games' ids, which are new.
     for (const char* name : kGradeFiles) remove(out / name);
+    for (const std::filesystem::path folder : folders_) {
+      using std::filesystem::copy_options;
+      if (exists(folder / "networks"))
+        copy(folder / "networks", out / "networks",
+             copy_options::recursive | copy_options::skip_existing);
+    }
     draft.commit();
   }
 

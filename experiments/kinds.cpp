@@ -9,6 +9,7 @@ Kind tournament_kind();
 Kind sprt_kind();
 Kind tune_kind();
 Kind analysis_kind();
+Kind train_kind();
 // NOLINTEND(readability-redundant-declaration)
 
 namespace {
@@ -36,8 +37,8 @@ class JointPlan final : public Plan {
 };
 
 const std::vector<Kind>& all_kinds() {
-  static const std::vector<Kind> kinds{tournament_kind(), sprt_kind(), tune_kind(),
-                                       analysis_kind()};
+  static const std::vector<Kind> kinds{tournament_kind(), sprt_kind(), tune_kind(), analysis_kind(),
+                                       train_kind()};
   return kinds;
 }
 

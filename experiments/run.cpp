@@ -1,3 +1,4 @@
+#include <pitlab/agents/network/library.hpp>
 #include <pitlab/core/interrupt.hpp>
 #include <pitlab/core/log.hpp>
 #include <pitlab/core/parallel.hpp>
@@ -58,6 +59,7 @@ void enter_stage(StoreWriter& writer, Experiment& experiment, Stage stage,
   };
   const bool is_new = stages.empty() || identity(stages.back()) != identity(stage);
   if (is_new) configs.push_back(config);
+  copy_networks(config.resolved(), options.folder);
   experiment.stages = configs;
   experiment.plan = kind_named(config.experiment).plan(configs);
   writer.begin(is_new ? std::optional(stage) : std::nullopt, [&](Store& store) {
@@ -77,7 +79,7 @@ void prepare_folder(const std::filesystem::path& folder) {
     const std::string name = entry.path().filename().string();
     if (name.ends_with(".csv") || name.starts_with("summary.") || name == "report.html" ||
         name == "standings.tex" || name.ends_with("_agent.json") || name == "figures" ||
-        name == kJournalName) {
+        name == "network.safetensors" || name == kJournalName) {
       throw InputError(
           fmt::format("{} holds {}, but its {} is missing or damaged, and results are never "
                       "overwritten; choose another folder",

@@ -9,8 +9,9 @@ endif()
 # This would also reach nanobind's own sources.
 set(CMAKE_UNITY_BUILD OFF)
 
-nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS
-  bindings/long_call.cpp bindings/module.cpp bindings/positions.cpp bindings/runs.cpp)
+file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
+list(FILTER bindings EXCLUDE REGEX "/processor.cpp$")
+nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS ${bindings})
 target_link_libraries(_core PRIVATE pitlab::experiments)
 target_link_options(_core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 set_target_properties(_core PROPERTIES UNITY_BUILD ON)

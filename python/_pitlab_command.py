@@ -3,15 +3,23 @@
 import os
 import signal
 import sys
+from pathlib import Path
 
 
 def main() -> int:
     try:
         from pitlab import _core
+        from pitlab._players import Guests
     except ImportError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
     os.environ.setdefault("PITLAB_PYTHON", sys.executable)
     # Python ignores this signal, but `pitlab list | head` should end quietly.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    return _core.command_line([os.fsencode(argument) for argument in sys.argv[1:]])
+    # A Python agent's module may lie beside the config.
+    guests = Guests(folders=[Path(word).parent for word in sys.argv[1:] if os.path.isfile(word)])
+    try:
+        return _core.command_line([os.fsencode(argument) for argument in sys.argv[1:]], guests)
+    except _core.InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2

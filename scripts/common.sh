@@ -32,10 +32,14 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-install_build_packages() {
-  install_packages g++ cmake ninja-build libeigen3-dev libspdlog-dev libfmt-dev \
-    nlohmann-json3-dev libcli11-dev libsqlite3-dev libboost-dev libhwy-dev libxxhash-dev libzstd-dev
-}
+libraries=(libeigen3-dev libspdlog-dev libfmt-dev nlohmann-json3-dev libcli11-dev libsqlite3-dev
+  libboost-dev libhwy-dev libxxhash-dev libzstd-dev)
+
+install_build_packages() { install_packages g++ cmake ninja-build "${libraries[@]}"; }
+
+# These compare many numbers, in code that quicker tests also reach.
+slow_tests='Naive|Perft|EqualsMinimaxIn(Choko|Jim)|RoundTables|Choko(Tables|Book|Verify|Solver.Equals)'
+slow_tests+='|JimafesoshSolver.Solved|MatchSolver|Uct|Markov.Covers|Sprt.Error|Intervals|Ratings|Tuners|EachStartHas'
 
 install_sanitizer_packages() {
   install_packages clang-14 libclang-rt-14-dev libgtest-dev libgmock-dev

@@ -22,6 +22,10 @@ for agent in perfect alphabeta:preset=deep; do
   "$scratch/build/mylab" search nim:stones=18 "$agent" | grep -x 'move  *2'
 done
 "$scratch/build/mylab" grade "$scratch/run" --max-games 12 >/dev/null
+# It learns perfect play.
+"$scratch/build/mylab" run "$scratch/source/train.json" --out "$scratch/trained" >/dev/null
+awk -F, 'NR == 1 { for (i = 1; i <= NF; ++i) at[$i] = i }
+  END { exit !($at["positions"] > 10 && $at["mistake_rate"] == "0") }' "$scratch/trained/learning.csv"
 # The stock program, which lacks both, still opens the run, and takes nothing from it.
 cp -r "$scratch/run" "$scratch/before"
 "$scratch/prefix/bin/pitlab" report "$scratch/run" | grep 'lacks the game nim'

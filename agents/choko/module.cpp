@@ -93,6 +93,14 @@ void add_choko(Registry& registry) {
                              "mcts:reuse=true,cutoff=true,cutoff_plies=0,exploration=0.032,"
                              "minimax_weight=0.58,weight_can_capture=0.68,"})
     registry.add_preset("choko", "strong-1", Spec::parse(search + shared));
+  for (const char* search : {"alphabeta:quiescence=true,lmr=true,",
+                             "mcts:reuse=true,exploration=0.032,minimax_weight=0.58,"}) {
+    registry.add_preset("choko", "strong-2",
+                        Spec::parse(search + std::string("endgame_tables=8,network=strong-2")));
+  }
+  registry.knowledge("choko").strong_network = [](const AnyGame& game) {
+    return concrete<Choko>(game).double_capture() ? "choko_double" : "choko";
+  };
 
   add_choko_solver(registry);
   registry.knowledge("choko").signature = {

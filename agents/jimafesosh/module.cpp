@@ -33,8 +33,11 @@ void add_jimafesosh(Registry& registry) {
       "endgame_tables=12,weight_mobility=0.72,weight_tempo_counters=0.088,weight_territory=0.197";
   for (const char* search : {"alphabeta:",
                              "mcts:reuse=true,cutoff=true,cutoff_plies=0,reward=margin,"
-                             "exploration=0.054,minimax_weight=0.54,"})
-    registry.add_preset("jimafesosh", "strong-1", Spec::parse(search + shared));
+                             "exploration=0.054,minimax_weight=0.54,"}) {
+    // No network has done better here.
+    for (const char* preset : {"strong-1", "strong-2"})
+      registry.add_preset("jimafesosh", preset, Spec::parse(search + shared));
+  }
 
   Knowledge& known = registry.knowledge("jimafesosh");
   known.solve_match = [](const AnyGame& game, const SolverLimits& limits) {

@@ -38,6 +38,13 @@ void add_kalah(Registry& registry) {
         "minimax_weight=0.56,endgame_tables=18,weight_holdings=0.034,weight_mobility=1.6,"
         "weight_tempo=2"})
     registry.add_preset("kalah", "strong-1", Spec::parse(search));
+  for (const char* search :
+       {"alphabeta:pvs=true,",
+        "mcts:reuse=true,exploration=0.133,eval_scale=6,minimax_weight=0.56,"}) {
+    registry.add_preset("kalah", "strong-2",
+                        Spec::parse(search + std::string("endgame_tables=18,network=strong-2")));
+  }
+  registry.knowledge("kalah").strong_network = [](const AnyGame& /*game*/) { return "kalah"; };
 
   registry.knowledge("kalah").signature = {
       .rules = "kalah:seeds=3",

@@ -77,21 +77,22 @@ class MctsAgent {
       id = best_child(id);
       decision.line.push_back(tree[id].move);
     }
-    decision.policy = visit_shares(decision.move);
+    decision.visits.reserve(tree[0].children);
+    for (const MctsNode& child : std::span(&tree[tree[0].first_child], tree[0].children))
+      decision.visits.emplace_back(child.move, child.visits);
+    decision.policy = visit_shares(decision);
     return decision;
   }
 
  private:
   // A proof ends the search, whatever the visits say.
-  [[nodiscard]] std::vector<std::pair<Move, double>> visit_shares(Move best) const {
-    const auto& tree = search_.tree();
-    const std::span children(&tree[tree[0].first_child], tree[0].children);
+  [[nodiscard]] std::vector<std::pair<Move, double>> visit_shares(const Decision& decision) const {
     double total = 0;
-    for (const MctsNode& child : children) total += child.visits;
-    if (tree[0].proven || total == 0) return {{best, 1}};
+    for (const auto& [move, visits] : decision.visits) total += visits;
+    if (search_.tree()[0].proven || total == 0) return {{decision.move, 1}};
     std::vector<std::pair<Move, double>> shares;
-    shares.reserve(children.size());
-    for (const MctsNode& child : children) shares.emplace_back(child.move, child.visits / total);
+    shares.reserve(decision.visits.size());
+    for (const auto& [move, visits] : decision.visits) shares.emplace_back(move, visits / total);
     return shares;
   }
 

@@ -2,6 +2,7 @@
 #include <pitlab/agents/search_limit.hpp>
 #include <pitlab/agents/zeroed_array.hpp>
 
+#include <algorithm>
 #include <numbers>
 
 namespace pitlab::internal {
@@ -56,6 +57,14 @@ MctsSettings::MctsSettings(const Options& options, bool several_rounds, bool gui
       minimax_weight(static_cast<float>(options.real("minimax_weight"))),
       batch_leaves(static_cast<int>(options.integer("batch_leaves"))),
       batch_playouts(static_cast<int>(options.integer("batch_playouts"))) {
+  if (options.has("network")) {
+    const auto given = [&](const char* name) {
+      return std::ranges::count(options.given(), name, &Settings::value_type::first) > 0;
+    };
+    // A network takes the place of playouts, unless the options say otherwise.
+    cutoff = cutoff || !given("cutoff");
+    if (!given("cutoff_plies")) cutoff_plies = 0;
+  }
   if (!guided) return;
   grave = false;
   minimax_weight = 0;

@@ -56,14 +56,23 @@ int Choko::playout(State state, Rng& rng) const {
   return mine == 0 ? -sign : 0;
 }
 
-std::uint64_t Choko::symmetric_hash(State state) {
-  const State original = state;
+Move Choko::twin_move(Move move, int index) {
+  if (move == choko::kPass) return move;
+  const auto image = [&](int square) {
+    return std::countr_zero(choko::transform(1U << square, index));
+  };
+  const int square = move % 32;
+  if (!choko::is_jump(move) && !choko::is_step(move))
+    return static_cast<Move>(move - square + image(square));
+  const int kind = choko::is_jump(move) ? choko::kJump : choko::kStep;
+  const int stride = image(square + choko::kStrides[(move - kind) / 32]) - image(square);
+  const auto direction = std::ranges::find(choko::kStrides, stride) - choko::kStrides.begin();
+  return static_cast<Move>(kind + 32 * direction + image(square));
+}
+
+std::uint64_t Choko::symmetric_hash(const State& state) {
   std::uint64_t least = hash(state);
-  for (int symmetry = 1; symmetry < choko::kSymmetries; ++symmetry) {
-    state.mine = choko::transform(original.mine, symmetry);
-    state.theirs = choko::transform(original.theirs, symmetry);
-    least = std::min(least, hash(state));
-  }
+  for (int index = 1; index < kTwins; ++index) least = std::min(least, hash(twin(state, index)));
   return least;
 }
 

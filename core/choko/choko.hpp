@@ -169,7 +169,14 @@ class Choko {
     return hash_words(boards, rest);
   }
 
-  static std::uint64_t symmetric_hash(State state);
+  static constexpr int kTwins = choko::kSymmetries;
+  static State twin(State state, int index) {
+    state.mine = choko::transform(state.mine, index);
+    state.theirs = choko::transform(state.theirs, index);
+    return state;
+  }
+  static Move twin_move(Move move, int index);
+  static std::uint64_t symmetric_hash(const State& state);
 
   static std::array<int, 2> material(const State& state) {
     const int mine = std::popcount(state.mine) + state.my_hand;
@@ -191,7 +198,10 @@ class Choko {
                                     std::span<int> margins) const;
 
   MoveNotes play_noted(State& state, Move move) const;
-  [[nodiscard]] std::vector<float> observe(const State& state, int seat) const;
+  static int observation_size() { return 58; }
+  void observe(const State& state, int seat, float* values) const;
+  static InputLayout input_layout();
+  Input* network_inputs(const State& state, Input* next) const;
 
   static std::string move_text(Move move);
   [[nodiscard]] std::string position_text(const State& state) const;

@@ -1,5 +1,7 @@
 #include <pitlab/core/choko/choko.hpp>
 
+#include <cstring>
+
 namespace pitlab::internal {
 namespace {
 
@@ -34,6 +36,13 @@ int pursuit(Bitboard leader, Bitboard trailer, Bitboard empty) {
   return std::popcount(leader & (near | choko::neighbours(near))) - std::popcount(room);
 }
 
+// Where each group of a network's inputs begins.
+constexpr int kHandInputs = 100;
+constexpr int kStickInputs = 126;
+constexpr int kQuietInputs = 152;
+constexpr int kDutyInputs = 165;
+constexpr int kUnobligingInput = 167;
+
 }  // namespace
 
 std::array<int, Choko::kFeatures.size()> Choko::features(const State& state) const {
@@ -64,23 +73,56 @@ std::array<int, Choko::kFeatures.size()> Choko::features(const State& state) con
   return values;
 }
 
-std::vector<float> Choko::observe(const State& state, int seat) const {
+void Choko::observe(const State& state, int seat, float* values) const {
+  static constexpr auto kRanks = [] {
+    std::array<std::array<float, 5>, 32> ranks{};
+    for (int bits = 0; bits < 32; ++bits) {
+      for (int file = 0; file < 5; ++file) ranks[bits][file] = static_cast<float>(bits >> file & 1);
+    }
+    return ranks;
+  }();
   const bool to_move = seat_of(state.side) == seat;
-  std::vector<float> values;
   for (const Bitboard sticks :
        {to_move ? state.mine : state.theirs, to_move ? state.theirs : state.mine}) {
-    for_each_bit(choko::kBoard,
-                 [&](int square) { values.push_back(static_cast<float>(sticks >> square & 1)); });
+    for (int rank = 0; rank < 5; ++rank, values += 5)
+      std::memcpy(values, &kRanks[sticks >> choko::kRankStride * rank & 31], sizeof kRanks[0]);
   }
   const auto in_hand = [](int count) { return static_cast<float>(count) / choko::kSticks; };
-  values.insert(
-      values.end(),
-      {in_hand(to_move ? state.my_hand : state.their_hand),
-       in_hand(to_move ? state.their_hand : state.my_hand), static_cast<float>(seat),
-       static_cast<float>(to_move), static_cast<float>(state.duty == Duty::kPlace),
-       static_cast<float>(state.duty == Duty::kRemove), static_cast<float>(state.obliging),
-       static_cast<float>(state.quiet) / static_cast<float>(quiet_limit_)});
-  return values;
+  std::ranges::copy(
+      std::array{in_hand(to_move ? state.my_hand : state.their_hand),
+                 in_hand(to_move ? state.their_hand : state.my_hand), static_cast<float>(seat),
+                 static_cast<float>(to_move), static_cast<float>(state.duty == Duty::kPlace),
+                 static_cast<float>(state.duty == Duty::kRemove),
+                 static_cast<float>(state.obliging),
+                 static_cast<float>(state.quiet) / static_cast<float>(quiet_limit_)},
+      values);
+}
+
+InputLayout Choko::input_layout() { return {"choko-1", kUnobligingInput + 1}; }
+
+Input* Choko::network_inputs(const State& state, Input* next) const {
+  constexpr int kCounts = choko::kSticks + 1;
+  constexpr int kHoles = 25;
+  static constexpr auto kHoleOfSquare = [] {
+    std::array<std::uint8_t, 64> holes{};
+    for (int i = 0; i < 64; ++i) holes[i] = i / 32 * kHoles + i % 32 - i % 32 / choko::kRankStride;
+    return holes;
+  }();
+  const auto add = [&](int input) { *next++ = static_cast<Input>(input); };
+  // A board is worth something else while there are sticks to place.
+  const bool placing = (state.my_hand | state.their_hand) != 0;
+  const int board = placing ? 0 : 2 * kHoles;
+  for_each_bit(both(state.mine, state.theirs), [&](int bit) { add(board + kHoleOfSquare[bit]); });
+  add(kStickInputs + std::popcount(state.mine) + state.my_hand);
+  add(kStickInputs + kCounts + std::popcount(state.theirs) + state.their_hand);
+  add(kQuietInputs + std::min((quiet_limit_ - state.quiet) / 8, kCounts - 1));
+  if (placing) {
+    add(kHandInputs + state.my_hand);
+    add(kHandInputs + kCounts + state.their_hand);
+  }
+  if (state.duty != Duty::kNone) add(kDutyInputs + static_cast<int>(state.duty == Duty::kRemove));
+  if (!state.obliging) add(kUnobligingInput);
+  return next;
 }
 
 }  // namespace pitlab::internal

@@ -101,25 +101,24 @@ RoundRecord Jimafesosh::settle_noted(State& state) const {
   return record;
 }
 
-std::vector<float> Jimafesosh::observe(const State& state, int seat) const {
+void Jimafesosh::observe(const State& state, int seat, float* values) const {
   const Round::State& round = state.round;
   const auto share = [](int part, int whole) {
     return static_cast<float>(part) / static_cast<float>(whole);
   };
   // Holes keep their numbers for both seats, because moves do.
-  std::vector<float> values(2UL * kHoles);
   for (int hole = 0; hole < kHoles; ++hole) {
     values[hole] = share(jimafesosh::counters_in(round.rows, hole), kCounters);
     values[kHoles + hole] = static_cast<float>(
         jimafesosh::kOwnedHoles[round.owned][seat] >> jimafesosh::bit_of(hole) & 1);
   }
-  values.insert(
-      values.end(),
-      {share(round.captured(seat), kCounters), share(round.captured(1 - seat), kCounters),
-       static_cast<float>(seat), static_cast<float>(seat_of(round.mover) == seat),
-       static_cast<float>(seat_of(state.starter) == seat), static_cast<float>(round.gambit_due),
-       share(round.quiet, round_.quiet_limit()), share(state.number, max_rounds_)});
-  return values;
+  std::ranges::copy(
+      std::array{share(round.captured(seat), kCounters), share(round.captured(1 - seat), kCounters),
+                 static_cast<float>(seat), static_cast<float>(seat_of(round.mover) == seat),
+                 static_cast<float>(seat_of(state.starter) == seat),
+                 static_cast<float>(round.gambit_due), share(round.quiet, round_.quiet_limit()),
+                 share(state.number, max_rounds_)},
+      values + 2L * kHoles);
 }
 
 }  // namespace pitlab::internal

@@ -100,7 +100,8 @@ class Jimafesosh {
     return notes;
   }
 
-  [[nodiscard]] std::vector<float> observe(const State& state, int seat) const;
+  static int observation_size() { return 2 * jimafesosh::kHoles + 8; }
+  void observe(const State& state, int seat, float* values) const;
 
   static std::string move_text(Move move);
   static std::string position_text(const State& state);

@@ -2,6 +2,7 @@
 #include <pitlab/core/notation.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace pitlab::internal {
 

@@ -59,4 +59,19 @@ std::array<int, Round::kFeatures.size()> Round::features(const State& state) {
           (state.owned - 6) * state.left};
 }
 
+// The mover's row comes first, and a hole has other inputs when it is not his.
+Input* Round::network_inputs(const State& state, Input* next) {
+  const int seat = seat_of(state.mover);
+  const std::uint64_t others = ~kOwnedHoles[state.owned][seat];
+  for (int side = 0; side < 2; ++side) {
+    for (int column = 0; column < 6; ++column) {
+      const int row = side ^ seat;
+      const int place =
+          kHoles * static_cast<int>(others >> (8 * column + row) & 1) + 6 * side + column;
+      *next++ = hole_input(place, byte_at(state.rows[row], column));
+    }
+  }
+  return next;
+}
+
 }  // namespace pitlab::internal::jimafesosh

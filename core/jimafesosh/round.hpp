@@ -5,8 +5,8 @@
 // round ends when at most one counter is left, or stalls. docs/rules.md has the rules in full.
 #pragma once
 
-#include <pitlab/core/game.hpp>
 #include <pitlab/core/jimafesosh/board.hpp>
+#include <pitlab/core/network_inputs.hpp>
 
 #include <span>
 
@@ -66,6 +66,8 @@ class Round {
   static int max_margin() { return kCounters; }
   static int material_lead(const State& state) { return state.margin; }
   static std::array<int, kFeatures.size()> features(const State& state);
+  static InputLayout input_layout() { return {"jimafesosh-1", hole_input(2 * kHoles, 0)}; }
+  static Input* network_inputs(const State& state, Input* next);
 
   // The whole state but for its margin, which has no bearing on the rest of the round.
   static std::array<std::uint64_t, 2> key(const State& state) {

@@ -62,17 +62,15 @@ std::array<int, Kalah::kFeatures.size()> Kalah::features(const State& state) {
           sign_of(state.side)};
 }
 
-std::vector<float> Kalah::observe(const State& state, int seat) const {
-  std::vector<float> values;
+void Kalah::observe(const State& state, int seat, float* values) const {
   for (const std::uint64_t side : by_seat(state)) {
     for (int place = 0; place <= holes_; ++place) {
       const int seeds = byte_at(side, place == holes_ ? kStoreByte : place);
-      values.push_back(static_cast<float>(seeds) / static_cast<float>(max_margin()));
+      *values++ = static_cast<float>(seeds) / static_cast<float>(max_margin());
     }
   }
-  values.push_back(static_cast<float>(seat));
-  values.push_back(static_cast<float>(seat_of(mover(state)) == seat));
-  return values;
+  values[0] = static_cast<float>(seat);
+  values[1] = static_cast<float>(seat_of(mover(state)) == seat);
 }
 
 std::string Kalah::move_text(Move move) const {

@@ -93,7 +93,20 @@ class Kalah {
     return hash_words(state.mine | static_cast<std::uint64_t>(state.side) << 56, state.theirs);
   }
 
-  [[nodiscard]] std::vector<float> observe(const State& state, int seat) const;
+  static InputLayout input_layout() { return {"kalah-1", hole_input(12, 0)}; }
+
+  // A shorter row keeps its distances from the store.
+  Input* network_inputs(const State& state, Input* next) const {
+    const int missing = 8 * (6 - holes_);
+    for (int column = 0; column < 6; ++column) {
+      next[column] = hole_input(column, byte_at(state.mine << missing, column));
+      next[6 + column] = hole_input(6 + column, byte_at(state.theirs << missing, column));
+    }
+    return next + 12;
+  }
+
+  [[nodiscard]] int observation_size() const { return 2 * holes_ + 4; }
+  void observe(const State& state, int seat, float* values) const;
   [[nodiscard]] std::string move_text(Move move) const;
   [[nodiscard]] std::string position_text(const State& state) const;
   [[nodiscard]] State parse_position(std::string_view text) const;

@@ -6,6 +6,7 @@
 
 #include <sstream>
 #include <string>
+#include <vector>
 
 class Nim {
  public:
@@ -46,6 +47,13 @@ class Nim {
   }
   static std::string move_text(pitlab::Move move) { return move == 0 ? "" : std::to_string(move); }
   static std::string draw(const State& state) { return std::string(state.stones, 'o') + '\n'; }
+
+  // With this, it can be trained.
+  std::vector<float> observe(const State& state, int /*seat*/) const {
+    std::vector<float> heap(stones_ + 1);
+    heap[state.stones] = 1;
+    return heap;
+  }
 
   static std::string position_text(const State& state) {
     return std::to_string(state.stones) + "/" + std::to_string(seat_of(state.side) + 1);

@@ -9,6 +9,9 @@ class NimSolver {
  public:
   NimSolver(const Nim& /*game*/, const pitlab::SolverLimits& /*limits*/) {}
 
+  // Analyses and trainings then compare with the exact values.
+  static bool is_quick(const Nim& /*game*/) { return true; }
+
   // For the first player.
   static int value(const Nim::State& state) {
     return sign_of(state.side) * (state.stones % 4 == 0 ? -1 : 1);

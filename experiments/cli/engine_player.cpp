@@ -43,7 +43,7 @@ Decision EnginePlayer::decide(Turn turn, const Stopwatch& clock) {
   if (patience > 0) late.emplace([&] { return clock.seconds() >= patience; });
   if (!turn.budget && budget_replaced_) agent_.reset();
   prepare();
-  if (std::ranges::any_of(registry_.describe_agent(spec_.name, game_.name()).options,
+  if (std::ranges::any_of(registry_.describe_agent(spec_, game_.name()).options,
                           &Option::is_budget))
     late.reset();
   if (std::exchange(new_game_, false)) agent_->new_game(combine(seed_, games_++));

@@ -5,16 +5,6 @@
 #include <pitlab/experiments/tables/table.hpp>
 
 namespace pitlab::internal {
-namespace {
-
-// A phase's positions come from different games, so each is a sample of its own.
-Interval share_of(double thrown, double positions) {
-  if (positions == 0) return kNoInterval;
-  const std::array samples{Sample{1, 1, thrown}, Sample{0, 1, positions - thrown}};
-  return share_interval(Estimate::of(samples));
-}
-
-}  // namespace
 
 void suite_command(const Invocation& call) {
   const auto game = call.game();

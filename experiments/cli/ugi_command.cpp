@@ -124,7 +124,7 @@ class Engine {
 
  private:
   [[nodiscard]] const Description& description() const {
-    return registry_.describe_agent(spec_.name, game_->name());
+    return registry_.describe_agent(spec_, game_->name());
   }
 
   void reply(const std::string& lines) {

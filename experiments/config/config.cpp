@@ -13,6 +13,14 @@ std::optional<double> AgentConfig::number(std::string_view option) const {
   return {};
 }
 
+AgentConfig agent_config(const Json& object) {
+  AgentConfig agent{object.at("name"), {object.at("type"), {}}};
+  for (const auto& [name, value] : object.items()) {
+    if (name != "name" && name != "type") agent.spec.set(name, setting_text(value));
+  }
+  return agent;
+}
+
 int place_of_label(const std::vector<std::string>& labels, const std::string& label) {
   const auto found = std::ranges::find(labels, lower(label), lower);
   if (found == labels.end()) throw InputError(unknown_name("agent", label, labels));
@@ -74,13 +82,8 @@ std::int64_t Config::integer(const std::string& key) const { return json_->at(ke
 std::vector<AgentPointer> Config::agents(const std::string& key) const {
   const Json given = json_->value(key, Json::array());
   std::vector<AgentPointer> found;
-  for (const Json& object : given.is_array() ? given : Json::array({given})) {
-    AgentConfig agent{object.at("name"), {object.at("type"), {}}};
-    for (const auto& [name, value] : object.items()) {
-      if (name != "name" && name != "type") agent.spec.set(name, setting_text(value));
-    }
-    found.push_back(std::make_shared<const AgentConfig>(std::move(agent)));
-  }
+  for (const Json& object : given.is_array() ? given : Json::array({given}))
+    found.push_back(std::make_shared<const AgentConfig>(agent_config(object)));
   return found;
 }
 

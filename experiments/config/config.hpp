@@ -13,12 +13,16 @@ using GameList = std::vector<std::shared_ptr<const AnyGame>>;
 
 struct AgentConfig {
   std::string label;
-  Spec spec;             // With any shared budget applied.
-  bool one_off = false;  // It plays one pair, and is not worth keeping.
+  Spec spec;                 // With any shared budget applied.
+  bool one_off = false;      // It plays few pairs, and is not worth keeping.
+  NetworkPointer network{};  // One that `spec` refers to, and that nothing else holds.
 
   // The value that the config gives an option, if that is a number.
   [[nodiscard]] std::optional<double> number(std::string_view option) const;
 };
+
+// From the form that a run stores.
+AgentConfig agent_config(const Json& object);
 
 // The place of the agent with this label, in any case. Throws InputError if there is none.
 int place_of_label(const std::vector<std::string>& labels, const std::string& label);

@@ -105,6 +105,10 @@ void define_agents(const Registry& registry, Json& definitions) {
     }
   }
   definitions["agent"] = spec_schema(agents);
+  for (Json& form : definitions["agent"]["anyOf"]) {
+    if (form.contains("properties") && registry.takes_class(form["properties"]["type"]["default"]))
+      form["additionalProperties"] = true;
+  }
   definitions["agent"]["anyOf"].push_back(
       {{"type", "object"},
        {"required", {"file"}},

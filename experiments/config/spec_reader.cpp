@@ -1,3 +1,5 @@
+#include <pitlab/agents/network/library.hpp>
+#include <pitlab/experiments/config/network_reader.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/config/text_file.hpp>
 #include <pitlab/experiments/json.hpp>
@@ -84,7 +86,7 @@ std::vector<ReadSpec> with_members(const ReadSpec& base, const Description& desc
   return variants;
 }
 
-// Reads text or an object. `describe` finds the description for a name.
+// Reads text or an object. `describe` finds the description for a spec.
 template <class Describe>
 std::vector<ReadSpec> read_specs(const DocumentNode& node, bool is_agent,
                                  const Describe& describe) {
@@ -93,7 +95,12 @@ std::vector<ReadSpec> read_specs(const DocumentNode& node, bool is_agent,
   const DocumentNode type =
       node.kind() == NodeKind::kObject ? node.require("type", R"("mcts")") : node;
   ReadSpec read{type.blame([text = type.scalar()] { return Spec::parse(text); })};
-  const Description& description = *type.blame([&] { return &describe(read.spec.name); });
+  // A Python agent's class says which other options there are.
+  Spec described = read.spec;
+  const auto class_node = is_agent ? node.find("class") : std::nullopt;
+  if (class_node && class_node->kind() != NodeKind::kList)
+    described.set("class", class_node->scalar());
+  const Description& description = *type.blame([&] { return &describe(described); });
   for (const auto& [key, value] :
        node.blame([&] { return Options(description, read.spec.settings).given(); }))
     read.settings[key] = typed_value(*find_option(description, key).first, value);
@@ -169,8 +176,8 @@ Json read_value(const Option& option, const DocumentNode& node) {
 }
 
 std::vector<RuleSet> read_rule_sets(const Registry& registry, const DocumentNode& node) {
-  const auto describe = [&](const std::string& name) -> auto& {
-    return registry.describe_game(name);
+  const auto describe = [&](const Spec& spec) -> auto& {
+    return registry.describe_game(spec.name);
   };
   std::vector<RuleSet> found;
   for (const ReadSpec& read : read_specs(node, false, describe)) {
@@ -185,8 +192,8 @@ std::vector<RuleSet> read_rule_sets(const Registry& registry, const DocumentNode
 AgentEntry read_agent_entry(const AgentContext& context, const DocumentNode& node) {
   const auto file = node.find("type") ? std::nullopt : node.find("file");
   std::optional<Document> document;
+  const std::filesystem::path path = file ? read_path(context.folder, file->scalar()) : "";
   if (file) {
-    const std::filesystem::path path = read_path(context.folder, file->scalar());
     file->blame(
         [&] { document.emplace(read_text_file(path, kMaxAgentFileMegabytes), path.string()); });
   }
@@ -195,8 +202,8 @@ AgentEntry read_agent_entry(const AgentContext& context, const DocumentNode& nod
   const Description* description = nullptr;
   for (const auto& game : context.games) {
     variants = read_specs(
-        source, true, [&](const std::string& name) -> auto& {
-          return *(description = &context.registry.describe_agent(name, game->name()));
+        source, true, [&](const Spec& spec) -> auto& {
+          return *(description = &context.registry.describe_agent(spec, game->name()));
         });
     if (file && variants.size() > 1) file->fail("the file must hold one agent");
     if (file) variants = with_members(variants[0], *description, node, {"file", "name"});
@@ -209,6 +216,14 @@ AgentEntry read_agent_entry(const AgentContext& context, const DocumentNode& nod
         name ? read_label(*named, member_name(*name, read.varied)) : read.spec.text();
     Json& agent = entry.agents.emplace_back(Json{{"name", label}, {"type", read.spec.name}});
     agent.update(read.settings);
+    if (agent.contains("network") && takes_network(*description)) {
+      const auto given = node.find("network");
+      agent["network"] = given.value_or(node).blame([&] {
+        return resolve_network(context.registry, context.games,
+                               file && !given ? path.parent_path() : context.folder,
+                               agent["network"]);
+      });
+    }
     if (context.budget) apply_budget(*description, *context.budget, agent);
     join_family(*description, name, read, label, entry.families);
   }

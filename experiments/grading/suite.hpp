@@ -15,5 +15,13 @@ struct PhaseMarks {
 // In the suite's order of phases. Without a time budget it does not depend on the threads.
 std::vector<PhaseMarks> mark_suite(const Registry& registry, const AnyGame& game, const Spec& agent,
                                    const std::vector<SuitePosition>& suite, std::uint64_t seed);
+// The positions in which the agent's move loses exact value.
+std::int64_t count_mistakes(const Registry& registry, const AnyGame& game, const Spec& agent,
+                            const std::vector<SuitePosition>& suite);
+
+// The game's shipped suite. Failing that, up to so many positions of random play that its solver
+// values quickly, and in which some move loses value.
+std::vector<SuitePosition> exact_positions(const Registry& registry, const AnyGame& game,
+                                           std::int64_t most);
 
 }  // namespace pitlab::internal

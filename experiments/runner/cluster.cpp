@@ -1,5 +1,6 @@
 // A rank sends its finished games and says how many it wants; rank 0 answers with orders, or
 // with stop. Nobody sends twice without hearing back, so no two sends can block each other.
+#include <pitlab/agents/network/library.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/parallel.hpp>
 #include <pitlab/experiments/runner/cluster.hpp>
@@ -67,11 +68,12 @@ struct Reply {
   bool stop = false;
   // Only in the first reply to a rank.
   std::vector<std::string> configs{};
+  std::vector<std::string> networks{};
   std::uint64_t signatures = 0;
   std::deque<Order> orders{};
 
   static void fields(auto& self, auto& visit) {
-    visit(self.stop, self.configs, self.signatures, self.orders);
+    visit(self.stop, self.configs, self.networks, self.signatures, self.orders);
   }
 };
 
@@ -125,6 +127,8 @@ class Cluster::RankWorkforce final : public Workforce {
         signatures_(digest_of(signatures)),
         own_(make_local_workforce(experiment, thread_count())) {
     for (const Config& config : experiment.stages) configs_.push_back(config.resolved());
+    for (const NetworkPointer& network : networks_in(configs_.back()))
+      networks_.push_back(network->file());
   }
 
   std::int64_t wanted() override {
@@ -158,7 +162,7 @@ class Cluster::RankWorkforce final : public Workforce {
     std::vector<Batch> all = own_->collect(kMessagePoll);
     while (const auto message = try_receive()) {
       if (welcomed_.insert(message->from).second) {
-        send_to(message->from, Reply{false, configs_, signatures_});
+        send_to(message->from, Reply{false, configs_, networks_, signatures_});
         continue;
       }
       Return returned;
@@ -174,6 +178,7 @@ class Cluster::RankWorkforce final : public Workforce {
  private:
   Cluster& cluster_;
   std::vector<std::string> configs_;
+  std::vector<std::string> networks_;
   std::uint64_t signatures_;
   std::set<int> welcomed_;
   std::unique_ptr<Workforce> own_;
@@ -214,6 +219,8 @@ void Cluster::serve(const std::function<Experiment(std::vector<Config>)>& prepar
     if (reply.stop) return;
     try {
       if (!workforce) {
+        for (const std::string& file : reply.networks)
+          keep_network(hold_network(file, "from rank 0"));
         experiment.emplace(
             prepare(std::vector<Config>(reply.configs.begin(), reply.configs.end())));
         experiment->start_each_agent();

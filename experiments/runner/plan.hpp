@@ -15,6 +15,9 @@ struct Pairing {
   std::int64_t opening;
   AgentPointer one;
   AgentPointer other;
+  // In practice games, the share of random moves. They have no opening and no clock, and their
+  // effort is in processor time.
+  std::optional<double> practice{};
 };
 
 // Every thread and rank has the same plan, so none needs to be told more than ids and notes.

@@ -1,8 +1,10 @@
 #include <pitlab/agents/search_limit.hpp>
 #include <pitlab/core/errors.hpp>
+#include <pitlab/experiments/runner/explorer.hpp>
 #include <pitlab/experiments/runner/referee.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace pitlab::internal {
 namespace {
@@ -37,8 +39,15 @@ Referee::Seated& Referee::seat(const AnyGame& game, const AgentPointer& config,
 
 void Referee::prepare_opening(const Pairing& pairing) {
   const std::pair wanted(pairing.rule_set, pairing.opening);
-  if (opening_of_ == wanted) return;
   const AnyGame& game = *games_[pairing.rule_set];
+  opening_seed_ = combine(combine(config_.seed, game.text()), pairing.opening);
+  if (pairing.practice) {
+    opening_of_.reset();
+    opening_ = random_opening(game, 0, 0);
+    start_ = game.start();
+    return;
+  }
+  if (opening_of_ == wanted) return;
   const bool other_rules = !opening_of_ || opening_of_->first != pairing.rule_set;
   opening_of_.reset();
   if (other_rules) source_.emplace(registry_, config_, game);
@@ -46,7 +55,6 @@ void Referee::prepare_opening(const Pairing& pairing) {
     opening_ = source_->at(pairing.opening);
     start_ = start_state(game, opening_.start);
   }
-  opening_seed_ = combine(combine(config_.seed, game.text()), pairing.opening);
   opening_of_ = wanted;
 }
 
@@ -62,14 +70,21 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
   std::array<Seated*, 2> seated{&seat(game, first, nullptr)};
   seated[1] = &seat(game, second, seated[0]);
   std::array<Match::Seat, 2> seats;
+  std::array<std::optional<Explorer>, 2> explorers;
   for (int i = 0; i < 2; ++i) {
-    seated[i]->agent->new_game(combine(seed, i));
     seats[i] = {seated[i]->agent.get(), seated[i]->budget};
+    if (pairing.practice)
+      seats[i].agent = &explorers[i].emplace(*seated[i]->agent, game, *pairing.practice);
+    seats[i].agent->new_game(combine(seed, i));
   }
+  const double began = pairing.practice ? thread_seconds() : 0;
   Match match(game, start_, seats, combine(seed, 2));
-  if (config_.clock) match.set_clock(*config_.clock);
+  if (config_.clock && !pairing.practice) match.set_clock(*config_.clock);
   for (const Move move : opening_.moves) match.play(move);
   match.finish();
+  std::array<Effort, 2> effort = match.effort();
+  if (pairing.practice)
+    effort[0].nanoseconds = effort[1].nanoseconds = std::llround(5e8 * (thread_seconds() - began));
 
   MatchResult result = match.result();
   end_ = std::move(result.end);
@@ -86,7 +101,7 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
           .end = end_,
           .plies = static_cast<int>(match.moves().size()),
           .moves = moves_,
-          .effort = match.effort(),
+          .effort = effort,
           .thought_bytes = thoughts_};
 }
 

@@ -22,6 +22,9 @@ constexpr std::array<std::array<const char*, 2>, 5> kSignaturePairings{{
 
 constexpr const char* kSignedSolver = "perfect:error_rate=0.2";
 
+// Signed as GAME.network, and only for runs that use a network.
+constexpr const char* kSignedNetwork = "alphabeta:nodes=200,preset=strong-2";
+
 // Plays as a run does, so that openings and seeds count too.
 class Probe {
  public:
@@ -64,7 +67,8 @@ void sign(const Registry& registry, const std::string& game, const std::string& 
   }
   const bool solver = Spec::parse(kSignedSolver).name == agent;
   if (solver) variants.push_back(kSignedSolver);
-  if (!known || variants.empty() || !registry.plays(agent, game)) return;
+  if (agent == "network" && registry.knowledge(game).strong_network) variants = {kSignedNetwork};
+  if (!known || variants.empty() || !registry.plays(Spec::parse(variants[0]).name, game)) return;
 
   const CacheBypass this_builds_own_tables;
   std::uint64_t sum = 0;
@@ -92,6 +96,7 @@ Signatures all_signatures(const Registry& registry) {
   Signatures signatures;
   for (const std::string& game : registry.game_names()) {
     for (const std::string& agent : registry.agent_names()) sign(registry, game, agent, signatures);
+    sign(registry, game, "network", signatures);
   }
   return signatures;
 }
@@ -102,6 +107,8 @@ Signatures signatures_of(const Experiment& experiment) {
     for (const auto& game : experiment.games) {
       used.emplace(game->name(), agent->spec.name);
       used.emplace(game->name(), "random");  // It stands for the rules, the openings and the seeds.
+      if (experiment.registry.agent_options(game->name(), agent->spec).has("network"))
+        used.emplace(game->name(), "network");
       if (experiment.config().balanced) used.emplace(game->name(), "alphabeta");
     }
   }

@@ -66,6 +66,11 @@ Interval share_interval(const Estimate& estimate, double confidence) {
           std::clamp((p + k / 2 + reach) / (1 + k), p, 1.0)};
 }
 
+Interval share_of(double count, double cases) {
+  if (cases == 0) return {NAN, NAN, NAN};
+  return share_interval(Estimate::of(std::array{Sample{1, 1, count}, Sample{0, 1, cases - count}}));
+}
+
 Interval mean_interval(const Estimate& estimate) {
   constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
   if (estimate.samples == 0) return {kUnknown, kUnknown, kUnknown};

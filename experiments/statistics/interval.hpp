@@ -42,6 +42,8 @@ double chi_squared_tail(double statistic, double freedom);
 
 // For a score or a share, which lies from 0 to 1.
 Interval share_interval(const Estimate& estimate, double confidence = 0.95);
+// For so many of so many independent cases. With none, it is not a number.
+Interval share_of(double count, double cases);
 // For an unbounded mean. With one sample the ends are not numbers.
 Interval mean_interval(const Estimate& estimate);
 // For a - b, from independent intervals (Newcombe's method).

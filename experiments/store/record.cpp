@@ -2,13 +2,6 @@
 
 #include <fmt/format.h>
 
-#define XXH_INLINE_ALL
-// GCC 12 takes its own AVX-512 intrinsics for uninitialized.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#include <xxhash.h>
-#pragma GCC diagnostic pop
-
 namespace pitlab::internal {
 namespace {
 
@@ -25,10 +18,6 @@ void thought_fields(auto& thought, auto& visit) {
 }
 
 }  // namespace
-
-std::uint64_t checksum_of(std::string_view bytes, std::uint64_t seed) {
-  return combine(seed, XXH3_64bits(bytes.data(), bytes.size()));
-}
 
 std::optional<std::string> Stage::change_of_play(const Stage& later) const {
   if (!signatures || !later.signatures) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/match.hpp>
+#include <pitlab/core/checksum.hpp>
 #include <pitlab/experiments/store/bytes.hpp>
 
 #include <filesystem>
@@ -15,8 +16,6 @@ class Damage : public std::runtime_error {
   Damage(const std::filesystem::path& file, const std::string& what)
       : std::runtime_error(file.string() + " is damaged: " + what) {}
 };
-
-std::uint64_t checksum_of(std::string_view bytes, std::uint64_t seed);
 
 // By "GAME.AGENT".
 using Signatures = std::map<std::string, std::string>;

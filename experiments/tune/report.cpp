@@ -2,6 +2,7 @@
 #include <pitlab/experiments/tune/report.hpp>
 #include <pitlab/experiments/tune/response.hpp>
 #include <pitlab/experiments/tune/surface.hpp>
+#include <pitlab/experiments/validation.hpp>
 
 #include <fmt/format.h>
 
@@ -28,10 +29,6 @@ int edge_reached(const Response& response, double recommended) {
   return recommended > 0 ? 1 : -1;
 }
 
-Interval elo_of(const PairingResults& results) {
-  return elo_interval(share_interval(results.agent_score()), static_cast<double>(results.games()));
-}
-
 class TuneReporter final : public Reporter {
  public:
   explicit TuneReporter(const Context& context)
@@ -46,7 +43,7 @@ class TuneReporter final : public Reporter {
 
   bool add(const GamePair& pair, std::size_t opening) override {
     if (pair.number() >= plan_.trials()) {
-      add_pair(validation_[pair[0].players[0] == TunePlan::kTunedLabel ? 0 : 1], pair, opening);
+      validation_.add(pair, opening);
       return true;
     }
     const auto note = run_.store().note(pair.number());
@@ -80,7 +77,7 @@ class TuneReporter final : public Reporter {
           fmt::format("After {} games, the recommended agent is {} (see tuned_agent.json).",
                       2 * trials_, plan_.agent_with(values)->spec.text()));
     }
-    report_gain(complete);
+    validation_.report(run_, complete, "Tuning", report_);
     warn_of_sweeps();
     report_.fact("best", best);
     report_.fact("tuned_agent", agent);
@@ -162,7 +159,7 @@ class TuneReporter final : public Reporter {
   [[nodiscard]] bool can_widen(const Parameter& parameter, int edge) const {
     const std::string type = config_.agents("agent")[0]->spec.name;
     const auto& game = run_.games()[0];
-    if (!game || !registry_.plays(type, game->name())) return true;
+    if (!game || !registry_.plays(type, game->name()) || registry_.takes_class(type)) return true;
     const Option& option =
         *find_option(registry_.describe_agent(type, game->name()), parameter.name).first;
     return option.kind == Option::Kind::kGroup ||
@@ -179,38 +176,6 @@ class TuneReporter final : public Reporter {
         sweeps, trials_, won ? "weak" : "strong", won ? "stronger" : "weaker"));
   }
 
-  void report_gain(bool complete) {
-    Interval gain = kNoInterval;
-    // Looking at a validation before it ends would be one more way to get lucky.
-    if (complete) {
-      gain = plan_.has_named_opponents()
-                 ? difference(elo_of(validation_[0]), elo_of(validation_[1]))
-                 : elo_of(validation_[0]);
-    }
-    report_.facts({{"improved", gain.low > 0}, {"elo_gain", gain}});
-    if (!complete) return;
-    const char* verdict = gain.high < 0 ? "the 95% interval lies below zero, so it looks worse"
-                                        : "no improvement is shown";
-    std::string amount = signed_text(gain);
-    // A sweep has no Elo of its own.
-    const double score = validation_[0].agent_score().mean;
-    if (score == 1 && gain.low > 0) amount = fmt::format("{:+.0f} or more", gain.low);
-    if (score == 0 && gain.high < 0) amount = fmt::format("{:+.0f} or less", gain.high);
-    auto& findings = report_.section("Tuning").findings;
-    findings.push_back(
-        {fmt::format("In {} fresh validation games it gains {} Elo on the untuned agent: {}.",
-                     validation_[0].games() + validation_[1].games(), amount,
-                     gain.low > 0 ? "the 95% interval lies above zero" : verdict)});
-    if (run_.configs()[0].integer("validation_games") != config_.integer("validation_games"))
-      findings.push_back(
-          {"The validation was extended. If its first result prompted that, the interval is a "
-           "little too sure."});
-    findings.push_back(
-        {"The gain comes from the validation's scores. ratings.csv fits a model that also allows "
-         "for the first move, so its gap differs.",
-         true});
-  }
-
   TunePlan plan_;
   const std::vector<Parameter>& parameters_;
   TuningMethod method_;
@@ -220,7 +185,7 @@ class TuneReporter final : public Reporter {
   Rng sampler_;
   std::vector<Trial> fitted_;
   std::map<Point, PairingResults> grid_;
-  std::array<PairingResults, 2> validation_{PairingResults(), PairingResults()};  // Tuned, untuned.
+  Validation validation_{{TunePlan::kTunedLabel, TunePlan::kUntunedLabel}};
 };
 
 }  // namespace

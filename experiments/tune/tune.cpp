@@ -1,9 +1,12 @@
 // A tune's keys, and their checks.
+#include <pitlab/agents/network/library.hpp>
 #include <pitlab/core/cores.hpp>
+#include <pitlab/experiments/config/network_reader.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/json.hpp>
 #include <pitlab/experiments/tune/report.hpp>
 #include <pitlab/experiments/tune/surface.hpp>
+#include <pitlab/experiments/validation.hpp>
 
 #include <fmt/format.h>
 
@@ -70,6 +73,14 @@ Json read_range(const Option& option, const DocumentNode& node) {
   return {{"min", min}, {"max", max}, {"scale", scale}, {"integer", integer}};
 }
 
+void resolve_tuned_networks(const ConfigReader& reader, const DocumentNode& parameters) {
+  const auto node = parameters.find("network");
+  if (!node) return;
+  for (Json& value : reader.resolved["parameters"]["network"]["values"])
+    value = node->blame(
+        [&] { return resolve_network(reader.registry, reader.games, reader.folder, value); });
+}
+
 void read_tune(ConfigReader& reader) {
   reader.resolved["agent"] =
       reader.agent(reader.root.require("agent", R"("mcts:iterations=1000")"));
@@ -80,17 +91,20 @@ void read_tune(ConfigReader& reader) {
   if (all.members().empty() || all.members().size() > kMaxParameters)
     all.fail(fmt::format("this must be an object with from 1 to {} of the agent's options as keys",
                          kMaxParameters));
-  const Description& agent =
-      reader.registry.describe_agent(reader.resolved["agent"]["type"], reader.games[0]->name());
+  const Description& agent = reader.registry.describe_agent(
+      agent_config(reader.resolved["agent"]).spec, reader.games[0]->name());
   for (const DocumentNode& node : all.members()) {
     const auto [option, name] = node.blame([&] { return find_option(agent, node.key()); });
     node.allow_only({"min", "max", "scale", "integer", "values"});
     if (option->kind == Option::Kind::kList) node.fail(name + " is a list, and cannot be tuned");
+    if (name == "class" && reader.registry.takes_class(agent.name))
+      node.fail("a class cannot be tuned");
     const auto values = node.find("values");
     if (values && node.members().size() > 1) node.fail("give either values, or min and max");
     reader.resolved["parameters"][name] =
         values ? read_values(*option, *values) : read_range(*option, node);
   }
+  if (takes_network(agent)) resolve_tuned_networks(reader, all);
 }
 
 void check_model(const ConfigReader& reader, const Config& config) {
@@ -109,11 +123,7 @@ void check_model(const ConfigReader& reader, const Config& config) {
 }
 
 void check_tune(const ConfigReader& reader, const Config& config) {
-  for (const AgentPointer& opponent : config.agents("opponents")) {
-    if (opponent->label == TunePlan::kTunedLabel || opponent->label == TunePlan::kUntunedLabel)
-      reader.place_of("opponents")
-          .fail("the name " + quote(opponent->label) + " is kept for the agent being tuned");
-  }
+  reserve_names(reader, config, {TunePlan::kTunedLabel, TunePlan::kUntunedLabel});
   if (method_of(config) == TuningMethod::kModel) check_model(reader, config);
   const double least =
       2 * make_tuner(config, Point(config.json()["parameters"].size()))->least_trials();

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from . import fairness, ranking, rounds, scaling, sprt, strength, style, tuning
+from . import fairness, learning, ranking, rounds, scaling, sprt, strength, style, tuning
 from .names import Names
 from .run import RunRows
 
@@ -43,6 +43,7 @@ KINDS = {
     "sprt": Kind("The sequential test", sprt.path, _is("sprt")),
     "response": Kind("Tuning responses", tuning.responses, _has_best),
     "trials": Kind("Values tried", tuning.trials, _is_adaptive),
+    "learning": Kind("The learning curve", learning.curve, _has("learning")),
     "scaling": Kind("Strength by budget", scaling.curves, _has("scaling")),
     "openings": Kind("Openings", ranking.openings, _has("opening_scores", _is("analysis"))),
     "fairness": Kind(

@@ -133,6 +133,26 @@ def _tables(run: RunRows) -> Iterable[str]:
     yield f'<p class="note">{cut}{table}.csv has every number, and standings.tex has LaTeX.</p>'
 
 
+def _needs(run: RunRows) -> Iterable[str]:
+    """What the agents need beyond the config."""
+    config = run.config
+    agents = [config.get("agent", {}), *config.get("agents", []), *config.get("opponents", [])]
+
+    def named(option: str, *types: str) -> str:
+        values = (str(a.get(option, "none")) for a in agents if a.get("type") in types)
+        return ", ".join(_tag("code", value) for value in dict.fromkeys(values) if value != "none")
+
+    if classes := named("class", "python"):
+        yield f" Use the Python package's command, with the module of {classes} beside the config."
+    if evaluators := named("evaluator", "mcts"):
+        yield (
+            f" The program must supply the evaluators {evaluators}, as "
+            "<code>pitlab.run(…, evaluators=…)</code> does in Python."
+        )
+    if (run.folder / "networks").is_dir():
+        yield " Copy the run's folder <code>networks</code> to beside the config."
+
+
 def _reproduction(run: RunRows) -> Iterable[str]:
     yield '<h2 id="reproduce">To reproduce</h2>'
     summary = run.summary
@@ -150,6 +170,7 @@ def _reproduction(run: RunRows) -> Iterable[str]:
         classes = ", ".join(f'"{name}": …' for name in added)
         call = _tag("code", f'pitlab.run("config.json", agents={{{classes}}})')
         how += f" If the agents are Python classes, call {call} with them."
+    how += "".join(_needs(run))
     yield (
         f"<p>Save this config as <code>config.json</code> and {how} "
         "Agents with a time budget play differently each time.</p>"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
+#include <pitlab/core/inspector.hpp>
 
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/filesystem.h>
@@ -34,7 +35,12 @@ const Registry& stock();
 // Throws InputError, in the words that an option's value would get, unless it is from 1 to `max`.
 std::int64_t checked_count(const std::string& name, std::int64_t value, double max);
 
+nb::tuple move_texts(const AnyGame& rules, std::span<const Move> moves);
+
 void bind_positions(nb::module_& scope);
+void bind_searches(nb::module_& scope);
+void bind_vector_games(nb::module_& scope);
+void bind_export(nb::module_& scope);
 void bind_runs(nb::module_& scope);
 
 }  // namespace pitlab::python

@@ -3,7 +3,7 @@
 #include <pitlab/experiments/command_line.hpp>
 #include <pitlab/experiments/version.hpp>
 
-#include "long_call.hpp"
+#include "host.hpp"
 
 namespace pitlab::python {
 namespace {
@@ -35,11 +35,15 @@ void bind_errors(nb::module_& scope) {
       input_error);
 }
 
-int command_line(const std::vector<nb::bytes>& arguments) {
+int command_line(const std::vector<nb::bytes>& arguments, nb::handle guests) {
   std::vector<const char*> argv{"pitlab"};
   for (const nb::bytes& argument : arguments) argv.push_back(argument.c_str());
-  const nb::gil_scoped_release released;
-  return run_command_line(stock(), static_cast<int>(argv.size()), argv.data());
+  Host host(guests);
+  int status = 0;
+  host.run([&] {
+    status = run_command_line(host.registry(), static_cast<int>(argv.size()), argv.data());
+  });
+  return status;
 }
 
 }  // namespace
@@ -66,6 +70,9 @@ NB_MODULE(_core, scope) {  // NOLINT(performance-unnecessary-value-param): the m
   nb::module_::import_("atexit").attr("register")(nb::cpp_function(LongCall::stop_all_at_exit));
   bind_errors(scope);
   bind_positions(scope);
+  bind_searches(scope);
+  bind_vector_games(scope);
   bind_runs(scope);
-  scope.def("command_line", command_line, nb::arg("arguments"));
+  bind_export(scope);
+  scope.def("command_line", command_line, nb::arg("arguments"), nb::arg("guests"));
 }

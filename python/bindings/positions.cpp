@@ -1,31 +1,18 @@
-// Games and states, and the searches and solvers that take one state.
-#include <pitlab/agents/search_limit.hpp>
-#include <pitlab/core/inspector.hpp>
+// Games and states.
 #include <pitlab/experiments/positions/describe.hpp>
 
+#include "arrays.hpp"
 #include "long_call.hpp"
 
-#include <nanobind/ndarray.h>
-
-#include <algorithm>
-#include <thread>
-
 namespace pitlab::python {
-namespace {
-
-template <class T>
-using Array = nb::ndarray<nb::numpy, T, nb::ndim<1>>;
-
-template <class T>
-nb::object to_array(std::vector<T> values) {
-  return nb::cast(Array<T>(values.data(), {values.size()}), nb::rv_policy::copy);
-}
 
 nb::tuple move_texts(const AnyGame& rules, std::span<const Move> moves) {
   nb::list texts;
   for (const Move move : moves) texts.append(rules.move_text(move));
   return nb::tuple(texts);
 }
+
+namespace {
 
 std::string position_of(const StateHandle& self) { return self.rules->position_text(self.state); }
 
@@ -94,15 +81,79 @@ nb::object observation(const StateHandle& self, std::optional<int> player) {
   if (!player) internal::require_player_to_move(*self.rules, self.state);
   const int seat = player ? static_cast<int>(checked_count("player", *player, 2)) - 1
                           : seat_of(self.rules->mover(self.state));
-  return to_array(self.rules->inspector().observe(self.state, seat));
+  std::vector<float> values;
+  append_observation(*self.rules, self.state, seat, values);
+  return to_array(std::move(values));
 }
 
 nb::object legal_mask(const StateHandle& self) {
-  const std::vector<Move>& actions = self.rules->all_moves();
-  std::vector<std::uint8_t> mask(actions.size());
-  for (const Move move : self.rules->legal_moves(self.state))
-    mask[std::lower_bound(actions.begin(), actions.end(), move) - actions.begin()] = 1;
+  std::vector<std::uint8_t> mask;
+  append_mask(*self.rules, self.state, mask);
   return to_array(std::move(mask)).attr("view")("bool");
+}
+
+StateHandle after_action(const StateHandle& self, std::int64_t action) {
+  const std::vector<Move>& moves = self.rules->all_moves();
+  if (action < 0 || action >= std::ssize(moves)) {
+    throw InputError("an action is from 0 to " + std::to_string(moves.size() - 1) + ", not " +
+                     std::to_string(action));
+  }
+  return after_moves(self, self.rules->move_text(moves[action]));
+}
+
+nb::dict features(const StateHandle& self) {
+  const internal::Inspector& inspector = self.rules->inspector();
+  nb::dict named;
+  for (std::size_t i = 0; const int value : inspector.features(self.state))
+    named[std::string(inspector.feature_list()[i++].name).c_str()] = value;
+  return named;
+}
+
+std::vector<StateHandle> twins(const StateHandle& self) {
+  const internal::Inspector& inspector = self.rules->inspector();
+  std::vector<StateHandle> found;
+  for (int index = 0; index < inspector.twin_count(); ++index) {
+    found.push_back({self.rules, inspector.twin(self.state, index)});
+    if (!self.last_ply) continue;
+    found.back().last_ply = std::make_shared<const StateHandle::Ply>(
+        StateHandle::Ply{inspector.twin(self.last_ply->before, index),
+                         inspector.twin_move(self.last_ply->move, index)});
+  }
+  return found;
+}
+
+nb::object twin_actions(const GameHandle& self) {
+  const AnyGame& rules = *self.rules;
+  std::vector<std::int64_t> images;
+  for (int index = 0; index < rules.inspector().twin_count(); ++index) {
+    for (const Move move : rules.all_moves())
+      images.push_back(action_of(rules, rules.inspector().twin_move(move, index)));
+  }
+  return to_array(std::move(images), rules.all_moves().size());
+}
+
+nb::object playouts(const StateHandle& self, std::int64_t count, std::uint64_t seed) {
+  constexpr std::size_t kBetweenChecks = 1 << 14;
+  internal::require_player_to_move(*self.rules, self.state);
+  std::vector<int> margins(checked_count("count", count, 1e9));
+  LongCall().run([&] {
+    for (std::size_t done = 0; done < margins.size(); done += kBetweenChecks) {
+      internal::throw_if_stopped();
+      self.rules->inspector().playouts(
+          self.state, combine(seed, done), true,
+          std::span(margins).subspan(done, std::min(kBetweenChecks, margins.size() - done)));
+    }
+  });
+  return to_array(std::move(margins));
+}
+
+nb::object inputs_of(const StateHandle& self) {
+  internal::require_player_to_move(*self.rules, self.state);
+  std::vector<internal::Input> on(self.rules->inspector().input_layout().count);
+  std::vector<float> inputs(on.size());
+  on.resize(self.rules->inspector().network_inputs(self.state, on));
+  for (const internal::Input input : on) inputs[input] = 1;
+  return to_array(std::move(inputs));
 }
 
 void bind_game(nb::module_& scope) {
@@ -121,6 +172,8 @@ void bind_game(nb::module_& scope) {
           "actions",
           [](const GameHandle& self) { return move_texts(*self.rules, self.rules->all_moves()); },
           "Every move of the game, in the order of State.legal_mask().")
+      .def_prop_ro("twin_actions", twin_actions,
+                   "Row i has the action that each action becomes in State.twins()[i].")
       .def(
           "start",
           [](const GameHandle& self) {
@@ -160,6 +213,16 @@ void bind_state(nb::module_& scope) {
                    [](const StateHandle& self) { return self.rules->legal_texts(self.state); })
       .def("play", after_moves, nb::arg("moves"),
            "The state after a move, or after several that are separated by spaces.")
+      .def("play", after_action, nb::arg("action"), "The state after an index into game.actions.")
+      .def_prop_ro(
+          "margin",
+          [](const StateHandle& self) { return self.rules->inspector().margin(self.state); },
+          "Player 1's lead so far, or None in a game that keeps no count.")
+      .def_prop_ro("features", features, "The evaluation's features, from player 1's side.")
+      .def("twins", twins, "The position's images under the board's symmetries, itself first.")
+      .def("playouts", playouts, nb::arg("count"), nb::arg("seed") = 1,
+           "Player 1's final margins in so many random games, or rounds.")
+      .def("network_inputs", inputs_of, "What a network sees: float32 zeros and ones.")
       .def("random_move", random_move, nb::arg("seed"),
            "A legal move: uniform for a player, and with the true odds for a lot.")
       .def("observation", observation, nb::arg("player") = nb::none(),
@@ -177,80 +240,11 @@ void bind_state(nb::module_& scope) {
       .def("__reduce__", recipe);
 }
 
-// A stock agent, which Python's threads may share.
-class Searcher {
- public:
-  Searcher(const GameHandle& game, const std::string& spec)
-      : rules_(game.rules), spec_(Spec::parse(spec)) {
-    LongCall().run([&] { agent_ = stock().make_agent(*rules_, spec_); });
-    budget_ = internal::budget_in(stock().agent_options(rules_->name(), spec_));
-  }
-
-  void new_game(std::uint64_t seed) {
-    take_turn([&] { agent_->new_game(seed_ = seed); });
-  }
-
-  nb::tuple search(const StateHandle& at) {
-    if (at.rules->text() != rules_->text())
-      throw InputError("the agent plays " + rules_->text() + ", not " + at.rules->text());
-    internal::require_player_to_move(*rules_, at.state);
-    Decision decision;
-    take_turn([&] {
-      decision = agent_->choose({at.state, at.state, {}, budget_});
-      internal::throw_if_stopped();
-    });
-    if (decision.line.empty()) decision.line = {decision.move};
-    return nb::make_tuple(rules_->move_text(decision.move), decision.value,
-                          move_texts(*rules_, decision.line), decision.nodes, decision.depth);
-  }
-
- private:
-  // Not by a mutex, which a forked child could inherit from a thread that it lacks.
-  void take_turn(const std::function<void()>& work) {
-    LongCall().run([&] {
-      pid_t last = 0;
-      for (; (last = user_.exchange(getpid())) == getpid();
-           std::this_thread::sleep_for(std::chrono::microseconds(200)))
-        internal::throw_if_stopped();
-      const std::shared_ptr<void> done(nullptr, [this](void* /*none*/) { user_ = 0; });
-      if (last != 0) {
-        // That thread left the agent in the middle of a search, unfit even to be destroyed.
-        auto fresh = stock().make_agent(*rules_, spec_);
-        static_cast<void>(std::exchange(agent_, std::move(fresh)).release());
-        agent_->new_game(seed_);
-      }
-      work();
-    });
-  }
-
-  std::shared_ptr<const AnyGame> rules_;
-  Spec spec_;
-  std::optional<Budget> budget_;
-  std::uint64_t seed_ = 0;
-  std::unique_ptr<Agent> agent_;
-  std::atomic<pid_t> user_ = 0;  // The process of the thread that is using the agent.
-};
-
-std::string solve_json(const StateHandle& at, std::int64_t memory_mb, std::int64_t nodes) {
-  internal::require_player_to_move(*at.rules, at.state);
-  SolverLimits limits;
-  limits.memory_mb = checked_count("memory_mb", memory_mb, 1 << 20);
-  limits.nodes = checked_count("nodes", nodes, 1e15);
-  internal::Solution solution;
-  LongCall().run([&] { solution = stock().make_solver(*at.rules, limits)->solve(at.state); });
-  return internal::solution_json(*at.rules, at.state, solution);
-}
-
 }  // namespace
 
 void bind_positions(nb::module_& scope) {
   bind_game(scope);
   bind_state(scope);
-  nb::class_<Searcher>(scope, "Searcher")
-      .def(nb::init<const GameHandle&, const std::string&>(), nb::arg("game"), nb::arg("spec"))
-      .def("new_game", &Searcher::new_game, nb::arg("seed"))
-      .def("search", &Searcher::search, nb::arg("state"));
-  scope.def("solve_json", solve_json, nb::arg("state"), nb::arg("memory_mb"), nb::arg("nodes"));
 }
 
 }  // namespace pitlab::python

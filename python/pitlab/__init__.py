@@ -5,29 +5,41 @@ from pitlab import _processor
 if not _processor.supported:
     raise ImportError(
         "this build of pitlab cannot run on this processor: it needs x86-64-v3 (AVX2, BMI2 and "
-        "FMA). Build it here from source: pip install . -C cmake.define.PITLAB_ARCH=native"
+        "FMA). Build it here from source: "
+        "pip install . --config-settings=cmake.define.PITLAB_ARCH=native"
     )
 
 from _pitlab_run import Run
 from pitlab import _core
 from pitlab._core import Game, InputError, State
-from pitlab._players import Player
-from pitlab._runs import open_run, run
-from pitlab._search import Agent, Decision, Solution, Value, solve
+from pitlab._options import Option
+from pitlab._players import Player, TurnPlayer
+from pitlab._runs import export_arrays, open_run, run
+from pitlab._search import Agent, Solution, Value, solve
+from pitlab._turns import Budget, Clock, Decision, Turn
+from pitlab._vector import Step, VectorEnv
 
 __version__: str = _core.version
 Run.__module__ = "pitlab"
 
 __all__ = [
     "Agent",
+    "Budget",
+    "Clock",
     "Decision",
     "Game",
     "InputError",
+    "Option",
     "Player",
     "Run",
     "Solution",
     "State",
+    "Step",
+    "Turn",
+    "TurnPlayer",
     "Value",
+    "VectorEnv",
+    "export_arrays",
     "open_run",
     "run",
     "solve",

@@ -2,14 +2,17 @@
 
 import json
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from _pitlab_run import Run
 from pitlab import _core
 from pitlab._core import Game, InputError
-from pitlab._players import Player, game_starter
+from pitlab._players import Evaluator, Guests, Maker
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 _DICT_SOURCE = "<config>"
 
@@ -28,14 +31,16 @@ def run(
     config: Mapping[str, Any] | str | os.PathLike[str],
     out: str | os.PathLike[str] | None = None,
     *,
-    agents: Mapping[str, Callable[[], Player]] | None = None,
+    agents: Mapping[str, Maker] | None = None,
+    evaluators: Mapping[str, Evaluator] | None = None,
     threads: int | None = None,
     allow_changed_build: bool = False,
 ) -> Run:
     """Runs or resumes an experiment, as `pitlab run` does.
 
     `config` is a dict or a file. `out` is the run's folder, by default runs/NAME for the file
-    NAME.json. `agents` gives Python classes the names by which the config calls them.
+    NAME.json. `agents` gives Python classes the names by which the config calls them, and
+    `evaluators` does so for `mcts:evaluator=NAME`.
     """
     if isinstance(config, Mapping):
         if out is None:
@@ -45,14 +50,28 @@ def run(
         source, text = Path(config), None
     # Absolute, because an agent or another thread may change the working directory meanwhile.
     folder = (Path("runs", source.stem) if out is None else Path(out)).absolute()
-    starters = {name: game_starter(name, make) for name, make in (agents or {}).items()}
+    guests = Guests(agents, evaluators, [source.parent])
     try:
-        _core.play(source, text, folder, starters, threads, allow_changed_build)
+        _core.play(source, text, folder, guests, threads, allow_changed_build)
     except InputError as error:
         # A dict has no lines to point at.
         error.args = (str(error).replace(f"{_DICT_SOURCE}:1:", f"{_DICT_SOURCE}:", 1),)
         raise
     return open_run(folder, threads=threads)
+
+
+def export_arrays(
+    run: Run | str | os.PathLike[str],
+    game: Game | str | None = None,
+    *,
+    max_games: int | None = None,
+) -> "dict[str, NDArray[Any]]":
+    """Arrays with a row for each move that an agent chose, in the games with ids below `max_games`.
+
+    A run of several rule sets needs `game`.
+    """
+    folder = run.folder if isinstance(run, Run) else Path(run)
+    return _core.export_arrays(folder, Game(game) if isinstance(game, str) else game, max_games)
 
 
 def _plain_value(value: object) -> object:

@@ -5,24 +5,27 @@ from dataclasses import dataclass
 
 from pitlab import _core
 from pitlab._core import Game, InputError, State
+from pitlab._players import Evaluator, Guests
+from pitlab._turns import Decision
 
 
-@dataclass(frozen=True)
-class Decision:
-    """One search. `value` is for the mover, on the agent's own scale."""
-
-    move: str
-    value: float | None
-    line: tuple[str, ...]
-    nodes: int
-    depth: int
+def checked_seed(seed: int) -> int:
+    if not 0 <= seed < 2**64:
+        raise InputError(f"seed must be a whole number from 0 to 2**64 - 1, not {seed}")
+    return seed
 
 
 class Agent:
-    """One of pitlab's agents, such as `Agent(game, "alphabeta:depth=4")`."""
+    """One of pitlab's agents, such as `Agent(game, "alphabeta:depth=4")`.
 
-    def __init__(self, game: Game, spec: str, *, seed: int = 1) -> None:
-        self._searcher = _core.Searcher(game, spec)
+    `evaluator` guides `mcts`: it turns a batch of observations into values and priors.
+    """
+
+    def __init__(
+        self, game: Game, spec: str, *, seed: int = 1, evaluator: Evaluator | None = None
+    ) -> None:
+        self._guests = Guests(evaluators=None if evaluator is None else {"own": evaluator})
+        self._searcher = _core.Searcher(game, spec, self._guests)
         self._name = f"Agent({game!r}, {spec!r})"
         self.new_game(seed)
 
@@ -31,9 +34,7 @@ class Agent:
 
     def new_game(self, seed: int) -> None:
         """Forgets earlier searches, and seeds the agent's random choices."""
-        if not 0 <= seed < 2**64:
-            raise InputError(f"seed must be a whole number from 0 to 2**64 - 1, not {seed}")
-        self._searcher.new_game(seed)
+        self._searcher.new_game(checked_seed(seed))
 
     def choose(self, state: State) -> str:
         """The agent's move."""

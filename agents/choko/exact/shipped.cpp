@@ -1,23 +1,17 @@
 #include <pitlab/agents/choko/exact/shipped.hpp>
 #include <pitlab/agents/choko/tables/catalogue.hpp>
 #include <pitlab/agents/choko/tables/shelf.hpp>
+#include <pitlab/agents/embed.hpp>
 #include <pitlab/core/parallel.hpp>
 
 #include <algorithm>
 #include <cstring>
 
-// The files are part of the program, so that no install or wheel can be without them.
-#define PITLAB_EMBED(name, file)                                                         \
-  asm(".pushsection .rodata\n.hidden " #name ", " #name "_end\n.globl " #name ", " #name \
-      "_end\n" #name ":\n.incbin \"" PITLAB_DATA_FOLDER "/choko/" file "\"\n" #name      \
-      "_end:\n.popsection");                                                             \
-  extern "C" const char name[], name##_end[];  // NOLINT(bugprone-macro-parentheses)
-
 // NOLINTBEGIN(modernize-avoid-c-arrays)
-PITLAB_EMBED(pitlab_single_book, "single.book")
-PITLAB_EMBED(pitlab_double_book, "double.book")
-PITLAB_EMBED(pitlab_single_suite, "single_suite.csv")
-PITLAB_EMBED(pitlab_double_suite, "double_suite.csv")
+PITLAB_EMBED(pitlab_single_book, "choko/single.book")
+PITLAB_EMBED(pitlab_double_book, "choko/double.book")
+PITLAB_EMBED(pitlab_single_suite, "choko/single_suite.csv")
+PITLAB_EMBED(pitlab_double_suite, "choko/double_suite.csv")
 // NOLINTEND(modernize-avoid-c-arrays)
 
 namespace pitlab::internal::choko {
@@ -39,9 +33,7 @@ bool is_shipped(const TableRules& rules) { return rules == TableRules{rules.doub
 
 std::optional<TableFile> book_table(const TableRules& rules, const TableKey& key) {
   if (key.hand < kBookHand || !is_shipped(rules)) return {};
-  const std::string_view book = rules.double_capture
-                                    ? std::string_view(pitlab_double_book, pitlab_double_book_end)
-                                    : std::string_view(pitlab_single_book, pitlab_single_book_end);
+  const std::string_view book = rules.double_capture ? pitlab_double_book() : pitlab_single_book();
   // An empty file stands in while a new format's first book is made.
   if (book.empty()) return {};
   const std::vector<TableKey> keys = book_tables();
@@ -66,8 +58,7 @@ std::string make_book(const TableRules& rules) {
 
 std::string_view shipped_suite(const TableRules& rules) {
   if (!is_shipped(rules)) return {};
-  return rules.double_capture ? std::string_view(pitlab_double_suite, pitlab_double_suite_end)
-                              : std::string_view(pitlab_single_suite, pitlab_single_suite_end);
+  return rules.double_capture ? pitlab_double_suite() : pitlab_single_suite();
 }
 
 }  // namespace pitlab::internal::choko

@@ -52,6 +52,19 @@ def tune(**changes):
     }
 
 
+def train(**changes):
+    return {
+        "experiment": "train",
+        "game": "kalah:holes=4,seeds=2",
+        "agent": "alphabeta:depth=1",
+        "max_games": 256,
+        "checkpoint_games": 4,
+        "validation_games": 40,
+        "openings": {"random_plies": 1},
+        **changes,
+    }
+
+
 def analysis(**changes):
     return {
         "experiment": "analysis",

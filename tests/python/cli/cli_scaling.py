@@ -58,7 +58,11 @@ def scaled_down(config):
         small[key] = [cheap_agent(agent, shared) for agent in config[key]]
     if config["experiment"] == "tune":
         small.update(agent=cheap_agent(config["agent"], shared), validation_games=4)
-    small["max_games" if config["experiment"] in ("sprt", "tune") else "games_per_pairing"] = 2
+    if config["experiment"] == "train":
+        agent = cheap_agent(config.get("agent", "alphabeta"), shared)
+        small.update(agent=agent, validation_games=4, checkpoint_games=2)
+    paired = config["experiment"] in ("tournament", "analysis")
+    small["games_per_pairing" if paired else "max_games"] = 2
     if "first_moves" in config.get("openings", {}):
         small["games_per_pairing"] = 12
     if "clock" in config:

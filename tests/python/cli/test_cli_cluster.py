@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from cli_harness import SANITIZED, sprt, tournament, tune
+from cli_harness import ROOT, SANITIZED, sprt, tournament, train, tune
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="the sanitized build has no MPI")
 AGENTS = ["mcts:iterations=60", "mcts:iterations=61"]
@@ -48,6 +48,18 @@ def test_a_killed_job_resumes_with_another_number_of_ranks(lab, ranks, config):
     run.kill_all()
     assert 0 < run.stored_games() < alone.summary["games"]
     assert lab.run(config, launcher=ranks(2)).games_bytes == alone.games_bytes
+
+
+def test_ranks_train_the_network_of_one_process_against_a_file_that_only_rank_0_reads(lab, ranks):
+    opponent = {"type": "alphabeta", "depth": 1, "network": "own.safetensors"}
+    shipped = (ROOT / "data/networks/kalah.safetensors").read_bytes()
+    lab.write(shipped + b" ", opponent["network"])
+    config = train(opponents=[opponent])
+    runs = lab.run(config, "alone"), lab.run(config, threads=1, launcher=ranks(3))
+    assert (
+        len({(run.games_bytes, (run.folder / "network.safetensors").read_bytes()) for run in runs})
+        == 1
+    )
 
 
 def test_a_bad_config_ends_every_rank_with_one_message(lab, ranks):

@@ -10,7 +10,7 @@ from cli_record_runs import SHIPPED, digest
 from cli_scaling import smallest, without_comments
 
 RELEASED = json.loads((ROOT / "tests/runs/shipped-games.json").read_text())
-KINDS = ["tournament", "sprt", "tune", "analysis"]
+KINDS = ["tournament", "sprt", "tune", "analysis", "train"]
 
 
 @pytest.fixture(scope="module")

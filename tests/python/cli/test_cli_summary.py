@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from cli_harness import ROUND, SANITIZED, analysis, sprt, tournament, tune
+from cli_harness import ROUND, SANITIZED, analysis, sprt, tournament, train, tune
 
 NAMES = [
     "\N{GREEK SMALL LETTER ALPHA}-β",
@@ -24,6 +24,7 @@ CONFIGS = {
     "ladder": tournament(agents=FAMILIES, format="ladder", games_per_pairing=4),
     "sprt": sprt(agents=NAMED[:2], max_games=40),
     "tune": tune(opponents=NAMED[3:]),
+    "train": train(opponents=NAMED[3:]),
     "grid": analysis(game=GRID, agents=NAMED, games_per_pairing=20),
     "named rules": analysis(game={**GRID, "holes": 3, "name": NAMES[3]}),
     "first moves": analysis(game="choko:quiet_limit=2", openings={"first_moves": 2}),

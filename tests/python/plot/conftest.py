@@ -34,6 +34,15 @@ TUNE = {
     "validation_games": 20,
 }
 CONFIGS = {
+    "train": {
+        "experiment": "train",
+        "game": "kalah:holes=3",
+        "agent": "alphabeta:depth=1",
+        "opponents": [{"name": name, "type": "random"} for name in AWKWARD_NAMES],
+        "max_games": 64,
+        "checkpoint_games": 2,
+        "validation_games": 24,
+    },
     "names": {
         "experiment": "tournament",
         "game": "jimafesosh:max_rounds=3",

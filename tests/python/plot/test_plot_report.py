@@ -40,6 +40,7 @@ def awkward(played, pitlab_program):
         ("sprt", None, "sprt ratings"),
         ("model", None, "response trials ratings"),
         ("model", 10, "trials"),
+        ("train", None, "learning ratings"),
         ("grid", None, "response ratings"),
         ("spsa", None, "response trials ratings"),
         ("match", None, "fairness advantage margins holes_by_round"),

@@ -1,0 +1,48 @@
+#include <pitlab/agents/network/network.hpp>
+#include <pitlab/agents/network/safetensors.hpp>
+#include <pitlab/core/checksum.hpp>
+#include <pitlab/core/errors.hpp>
+#include <pitlab/core/inspector.hpp>
+#include <pitlab/core/text.hpp>
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace pitlab::internal {
+
+Network::Network(std::string_view file)
+    : file_(file),
+      weights_(read_safetensors(file)),
+      bias_(std::lround(std::ldexp(weights_.values.back(), kWeightBits + kActivationBits))) {
+  const int rows_in_block = weights_.inputs.count + 2;
+  rows_.resize(rows_in_block * ((weights_.hidden - 1) / UnitBlock::kUnits + 1));
+  for (int row = 0; row < rows_in_block; ++row) {
+    std::size_t source = row == 0 ? weights_.output() : weights_.bias();
+    if (row >= 2) source = weights_.row(row - 2);
+    for (int unit = 0; unit < weights_.hidden; ++unit) {
+      rows_[unit / UnitBlock::kUnits * rows_in_block + row].units[unit % UnitBlock::kUnits] =
+          static_cast<std::int16_t>(
+              std::lround(weights_.values[source + unit] * (1 << kWeightBits)));
+    }
+  }
+}
+
+std::string Network::reference_to(std::string_view file) {
+  return fmt::format("networks/{:016x}.safetensors", checksum_of(file, 0));
+}
+
+void Network::check_fits(const AnyGame& game, std::string_view name) const {
+  const InputLayout wanted = game.inspector().input_layout();
+  if (weights_.game.substr(0, weights_.game.find(':')) != game.name()) {
+    throw InputError(
+        fmt::format("the network {} is for {}, not {}", name, quote(weights_.game), game.name()));
+  }
+  if (weights_.inputs.name != wanted.name || weights_.inputs.count != wanted.count) {
+    throw InputError(fmt::format("the network {} takes {} inputs of the layout {}; {} has {} of {}",
+                                 name, weights_.inputs.count, quote(weights_.inputs.name),
+                                 game.text(), wanted.count, quote(wanted.name)));
+  }
+}
+
+}  // namespace pitlab::internal

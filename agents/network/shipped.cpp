@@ -1,0 +1,25 @@
+// configs/train/ has the config that made each of these. A released network never changes.
+#include <pitlab/agents/embed.hpp>
+#include <pitlab/agents/network/library.hpp>
+
+// NOLINTBEGIN(modernize-avoid-c-arrays)
+PITLAB_EMBED(pitlab_choko_network, "networks/choko.safetensors")
+PITLAB_EMBED(pitlab_choko_double_network, "networks/choko_double.safetensors")
+PITLAB_EMBED(pitlab_kalah_network, "networks/kalah.safetensors")
+// NOLINTEND(modernize-avoid-c-arrays)
+
+namespace pitlab::internal {
+
+NetworkPointer shipped_network(std::string_view name) {
+  for (const auto& [shipped, file] : {std::pair("choko", pitlab_choko_network()),
+                                      {"choko_double", pitlab_choko_double_network()},
+                                      {"kalah", pitlab_kalah_network()}}) {
+    if (name != shipped) continue;
+    NetworkPointer network = hold_network(file, name);
+    keep_network(network);
+    return network;
+  }
+  return nullptr;
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,30 @@
+#include <pitlab/agents/network/weights.hpp>
+#include <pitlab/core/errors.hpp>
+#include <pitlab/core/inspector.hpp>
+
+#include <fmt/format.h>
+
+namespace pitlab::internal {
+
+Weights::Weights(std::string game, InputLayout inputs, int hidden)
+    : game(std::move(game)), inputs(std::move(inputs)), hidden(hidden) {
+  if (this->inputs.count > kMostInputs) {
+    throw InputError(fmt::format("a network may have {} inputs, and this would have {}",
+                                 kMostInputs, this->inputs.count));
+  }
+  values.resize(output_bias() + 1);
+}
+
+Weights Weights::untrained(const AnyGame& game, int hidden, std::uint64_t seed) {
+  Weights weights(game.text(), game.inspector().input_layout(), hidden);
+  if (weights.inputs.count == 0)
+    throw InputError(game.name() + " has no `observe`, so a network could see nothing of it");
+  Rng rng(seed);
+  for (std::size_t i = 0; i < weights.output(); ++i) {
+    // The bias starts each unit where it has a slope.
+    weights.values[i] = static_cast<float>(0.2 * rng.uniform() + (i < weights.bias() ? -0.1 : 0.1));
+  }
+  return weights;
+}
+
+}  // namespace pitlab::internal

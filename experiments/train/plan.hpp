@@ -1,0 +1,67 @@
+// Internal. The games of a training: generations of self-play, checkpoints among them, and then the
+// validation. Note N holds the network after N generations.
+#pragma once
+
+#include <pitlab/experiments/runner/plan.hpp>
+
+namespace pitlab::internal {
+
+struct Generation {
+  std::string network;
+  std::int64_t learning_nanoseconds = 0;  // Processor time so far, but for the games'.
+  // On the fixed positions, at a checkpoint.
+  std::int64_t positions = 0;
+  std::int64_t mistakes = 0;
+
+  static Generation read(Store& store, std::int64_t number);
+  static void fields(auto& self, auto& visit) {
+    visit(self.network, self.learning_nanoseconds, self.positions, self.mistakes);
+  }
+};
+
+class TrainPlan final : public Plan {
+ public:
+  static constexpr const char* kTrainedLabel = "trained";
+  static constexpr const char* kUntrainedLabel = "untrained";
+
+  struct Phase {
+    enum class Kind { kSelfPlay, kCheckpoint, kValidation };
+
+    Kind kind;
+    int generation;  // Whose network plays.
+    std::int64_t first_pair;
+    std::int64_t end_pair;
+  };
+
+  explicit TrainPlan(const Config& config);
+
+  [[nodiscard]] std::int64_t games() const override { return 2 * phases_.back().end_pair; }
+  [[nodiscard]] std::int64_t trials() const override { return phases_.back().first_pair; }
+  [[nodiscard]] std::optional<std::int64_t> note_of(std::int64_t pair) const override {
+    return phase_of(pair).generation;
+  }
+  [[nodiscard]] Pairing pairing(std::int64_t pair, const std::string& note) const override;
+  void play(Executor& executor) const override;
+  [[nodiscard]] std::vector<AgentPointer> agents_to_check() const override;
+  [[nodiscard]] std::size_t pairings_per_rule_set() const override { return 2 * opponents_.size(); }
+
+  [[nodiscard]] const Phase& phase_of(std::int64_t pair) const;
+  [[nodiscard]] const std::vector<AgentPointer>& opponents() const { return opponents_; }
+  // The games of self-play from which a generation's network has learnt.
+  [[nodiscard]] std::int64_t games_before(int generation) const {
+    return 2 * (config_.pairs("max_games") * generation / generations_);
+  }
+
+ private:
+  // With no file, the untrained network.
+  [[nodiscard]] AgentPointer agent_with(std::string_view network, std::string label) const;
+  [[nodiscard]] Generation first_generation(const Experiment& experiment) const;
+
+  Config config_;
+  AgentPointer untrained_;
+  std::vector<AgentPointer> opponents_;
+  int generations_;
+  std::vector<Phase> phases_;
+};
+
+}  // namespace pitlab::internal

@@ -1,0 +1,103 @@
+// A run's positions as arrays for training.
+#include <pitlab/core/text.hpp>
+#include <pitlab/experiments/kinds.hpp>
+
+#include "arrays.hpp"
+#include "long_call.hpp"
+
+#include <cmath>
+
+namespace pitlab::python {
+namespace {
+
+// A row for each move that an agent chose.
+struct Columns {
+  std::vector<std::int64_t> id;
+  std::vector<std::int32_t> ply;
+  std::vector<std::int8_t> to_move;
+  std::vector<float> observation;
+  std::vector<std::uint8_t> legal_mask;
+  std::vector<std::int64_t> action;
+  std::vector<float> value;
+  std::vector<float> result;
+  std::vector<float> margin;
+
+  void add(const internal::GameRecord& record, const internal::Replay& replay) {
+    const AnyGame& game = *replay.game;
+    const std::vector<AnyState> states = replay.positions();
+    std::vector<double> values(record.plies, NAN);
+    for (const internal::Thought& thought : record.thoughts())
+      values.at(thought.ply) = thought.value.value_or(NAN);
+    std::vector<float> margins;  // Of each round.
+    for (const auto& round : replay.trace.rounds)
+      margins.push_back(static_cast<float>(round.margin()));
+    const auto last = game.inspector().margin(states.back());
+    const bool counted = last && record.ending != internal::Ending::kByForfeit;
+    margins.push_back(counted ? static_cast<float>(*last) : NAN);
+    for (int at = 0, round = 0; at < record.plies;
+         round += replay.trace.plies[at++].ends_round ? 1 : 0) {
+      const internal::TracedPly& traced = replay.trace.plies[at];
+      if (at < record.opening_plies || !is_player(traced.mover) || traced.choices < 2) continue;
+      id.push_back(record.id);
+      ply.push_back(at + 1);
+      to_move.push_back(static_cast<std::int8_t>(seat_of(traced.mover) + 1));
+      append_observation(game, states[at], seat_of(traced.mover), observation);
+      append_mask(game, states[at], legal_mask);
+      action.push_back(action_of(game, replay.moves[at]));
+      value.push_back(static_cast<float>(values[at]));
+      result.push_back(static_cast<float>(sign_of(traced.mover) * (record.half_points - 1)));
+      margin.push_back(static_cast<float>(sign_of(traced.mover)) * margins[round]);
+    }
+  }
+};
+
+std::size_t chosen_rule_set(const internal::Config& config, const std::optional<GameHandle>& game) {
+  if (!game && config.games.size() == 1) return 0;
+  const auto found = std::ranges::find(config.games, game ? game->rules->text() : "");
+  if (found == config.games.end())
+    throw InputError("give `game` as one of the run's rule sets: " +
+                     internal::join(config.games, "; "));
+  return found - config.games.begin();
+}
+
+nb::dict export_arrays(const std::filesystem::path& folder, const std::optional<GameHandle>& game,
+                       std::optional<std::int64_t> max_games) {
+  if (max_games) checked_count("max_games", *max_games, 1e15);
+  Columns columns;
+  std::shared_ptr<const AnyGame> rules;
+  LongCall().run([&] {
+    internal::OpenRun open(stock(), folder);
+    const std::size_t rule_set = chosen_rule_set(open.run.config(), game);
+    static_cast<void>(open.run.game(rule_set));
+    rules = open.run.games()[rule_set];
+    const std::int64_t end = std::min(max_games.value_or(INT64_MAX), open.plan->games());
+    open.run.scan_replays(end + end % 2, [&](auto records, auto replays) {
+      for (std::size_t i = 0; i < records.size(); ++i) {
+        if (replays[i].game == rules.get() && records[i].id < end)
+          columns.add(records[i], replays[i]);
+      }
+    });
+  });
+  nb::dict arrays;
+  arrays["id"] = to_array(std::move(columns.id));
+  arrays["ply"] = to_array(std::move(columns.ply));
+  arrays["to_move"] = to_array(std::move(columns.to_move));
+  arrays["observation"] =
+      to_array(std::move(columns.observation), rules->inspector().observation_size());
+  arrays["legal_mask"] =
+      to_array(std::move(columns.legal_mask), rules->all_moves().size()).attr("view")("bool");
+  arrays["action"] = to_array(std::move(columns.action));
+  arrays["value"] = to_array(std::move(columns.value));
+  arrays["result"] = to_array(std::move(columns.result));
+  arrays["margin"] = to_array(std::move(columns.margin));
+  return arrays;
+}
+
+}  // namespace
+
+void bind_export(nb::module_& scope) {
+  scope.def("export_arrays", export_arrays, nb::arg("folder"), nb::arg("game").none(),
+            nb::arg("max_games").none());
+}
+
+}  // namespace pitlab::python

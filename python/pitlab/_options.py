@@ -1,0 +1,93 @@
+"""The options that a Python agent declares."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from numbers import Integral, Real
+
+from pitlab._core import InputError
+
+Setting = bool | int | float | str
+# The name, kind, default, help, least and greatest values, choices, and whether it is a budget.
+Declaration = tuple[str, int, str, str, float, float, list[str], bool]
+
+_BOOLEAN, _INTEGER, _REAL, _CHOICE, _TEXT = range(5)  # As in core/options.hpp.
+_NO_LIMIT = 1e15
+_RESERVED = ("name", "type", "class", "file")
+BUDGETS: dict[str, Declaration] = {
+    name: (name, kind, "", "budget", least, most, [], True)
+    for name, kind, least, most in (
+        ("depth", _INTEGER, 1, 1e9),
+        ("nodes", _INTEGER, 1, 1e15),
+        ("iterations", _INTEGER, 1, 1e15),
+        ("time_ms", _REAL, 0.001, 1e9),
+        ("cpu_ms", _REAL, 0.001, 1e9),
+    )
+}
+
+
+@dataclass(frozen=True)
+class Option:
+    """An option of a Python agent. Its default, a bool, a number or text, gives its type."""
+
+    default: Setting
+    _: KW_ONLY
+    min: float | None = None
+    max: float | None = None
+    choices: Sequence[str] = ()
+    help: str = ""
+
+    def __post_init__(self) -> None:
+        numeric = _kind(self) in (_INTEGER, _REAL)
+        if numeric and not _least(self) <= float(self.default) <= _greatest(self):
+            raise InputError(f"the default of {self} lies outside its range")
+        if not numeric and (self.min, self.max) != (None, None):
+            raise InputError(f"only a number has a min and a max, unlike {self}")
+        all_text = all(isinstance(choice, str) for choice in self.choices)
+        if self.choices and not (all_text and self.default in self.choices):
+            raise InputError(f"the choices of {self} must be text, and include its default")
+
+
+def _least(option: Option) -> float:
+    return -_NO_LIMIT if option.min is None else option.min
+
+
+def _greatest(option: Option) -> float:
+    return _NO_LIMIT if option.max is None else option.max
+
+
+def _kind(option: Option) -> int:
+    if isinstance(option.default, bool):
+        return _BOOLEAN
+    if isinstance(option.default, str):
+        return _CHOICE if option.choices else _TEXT
+    given: list[object] = [option.default, option.min, option.max]
+    numbers = [number for number in given if number is not None]
+    if option.default is None or not all(isinstance(number, Real) for number in numbers):
+        raise InputError(f"an option is a bool, a number or text, unlike {option}")
+    return _INTEGER if all(isinstance(number, Integral) for number in numbers) else _REAL
+
+
+def declaration(name: str, option: Option) -> Declaration:
+    if not re.fullmatch("[a-z][a-z0-9_]*", name) or name in _RESERVED:
+        raise InputError(
+            f"an option cannot be called {name!r}: use lower-case letters, digits and _, "
+            f"and none of {', '.join(_RESERVED)}"
+        )
+    kind = _kind(option)
+    choices = [choice.lower() for choice in option.choices]
+    is_budget = name in BUDGETS and kind in (_INTEGER, _REAL)
+    limits = float(_least(option)), float(_greatest(option))
+    return name, kind, str(option.default), option.help, *limits, choices, is_budget
+
+
+def value_of(option: Option, text: str | None) -> Setting:
+    """`text` has been checked, and is in its one spelling."""
+    kind = _kind(option)
+    if text is None:
+        return float(option.default) if kind == _REAL else option.default
+    if kind == _CHOICE:
+        return next(choice for choice in option.choices if choice.lower() == text)
+    if kind == _BOOLEAN:
+        return text == "true"
+    return text if kind == _TEXT else int(text) if kind == _INTEGER else float(text)

@@ -1,0 +1,48 @@
+"""What an agent is told, and what it answers."""
+
+from dataclasses import dataclass, field
+
+from pitlab._core import State
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Limits on one search, or None where there is none. `iterations` come as `nodes`."""
+
+    depth: int | None
+    nodes: int | None
+    time_ms: float | None
+    cpu_ms: float | None
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Each pair is player 1's, then player 2's."""
+
+    left_ms: tuple[float, float]
+    increment_ms: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Turn:
+    """`moves` lead from `start` to the position. On a clock, `budget` has this move's share."""
+
+    start: State
+    moves: tuple[str, ...]
+    budget: Budget
+    clock: Clock | None
+
+
+@dataclass(frozen=True)
+class Decision:
+    """One search. `value` is for the mover, on the agent's own scale."""
+
+    move: str
+    value: float | None = None
+    line: tuple[str, ...] = ()
+    nodes: int = 0
+    depth: int = 0
+    policy: dict[str, float] = field(default_factory=dict, compare=False)
+    """How much the agent favours each move. The shares sum to 1."""
+    visits: dict[str, int] = field(default_factory=dict, compare=False)
+    """From `mcts`: the visits of each move at the root."""

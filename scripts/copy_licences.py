@@ -1,0 +1,19 @@
+"""Copies the licences of the libraries in a wheel. Arguments: their conda prefix, and a folder."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+CARRIED = "cli11 eigen fmt libboost-headers libhwy libzlib nlohmann_json spdlog xxhash zstd"
+
+
+def main(prefix: Path, licences: Path) -> None:
+    records = (json.loads(path.read_text()) for path in prefix.glob("conda-meta/*.json"))
+    folders = {record["name"]: record["link"]["source"] for record in records}
+    for name in CARRIED.split():
+        shutil.copytree(Path(folders[name], "info/licenses"), licences / name)
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

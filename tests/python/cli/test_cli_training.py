@@ -1,0 +1,142 @@
+"""Training, and networks as files."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from cli_harness import tournament, train, tune
+from safetensors import safe_open
+from safetensors.numpy import load_file, save_file
+
+
+def network_of(run):
+    return (run.folder / "network.safetensors").read_bytes()
+
+
+@pytest.fixture(scope="module")
+def trained(module_lab):
+    return module_lab.run(train(opponents=["random", "alphabeta:depth=2"]))
+
+
+@pytest.fixture
+def net(lab, trained):
+    return shutil.copy(trained.folder / "network.safetensors", lab.folder / "net.safetensors")
+
+
+def with_network(path="net.safetensors", **changes):
+    agent = {"name": "net", "type": "alphabeta", "depth": 2, "network": path}
+    return tournament(**{"game": train()["game"], "agents": [agent, "random"], **changes})
+
+
+@pytest.mark.parametrize("agent", ["alphabeta:depth=1", "mcts:iterations=8,minimax_weight=1"])
+def test_a_tiny_game_is_learnt_to_perfect_play(lab, agent):
+    config = train(game="kalah:holes=2,seeds=3", agent=agent, max_games=4000, random_moves=0.3)
+    config["learning_rate"] = 0.01  # Such short games give few steps.
+    rates = [float(row["mistake_rate"]) for row in lab.run(config).table("learning")]
+    assert rates[0] > 0 and rates[-1] == 0
+
+
+def test_the_curve_has_each_checkpoint_against_each_opponent(trained):
+    rows = trained.table("learning", opponent="random")
+    assert [int(row["games"]) for row in rows] == [16, 32, 64, 128, 256]
+    seconds = [float(row["cpu_s"]) for row in rows]
+    assert seconds == sorted(set(seconds)) and seconds[0] > 0
+    assert len(trained.table("learning")) == 2 * len(rows)
+    assert {row["games"] for row in trained.table("pairings", agent="trained")} == {"10"}
+    assert "40 fresh validation games" in trained.findings
+
+
+@pytest.mark.parametrize("game", ["choko:quiet_limit=10", "jimafesosh:max_rounds=2"])
+def test_threads_and_instruction_sets_change_no_network(lab, monkeypatch, game):
+    config = train(game=game, max_games=32)
+    usual = lab.run(config, "usual", threads=3)
+    monkeypatch.setenv("PITLAB_ISA", "scalar")
+    alone = lab.run(config, "alone", threads=1)
+    assert network_of(usual) == network_of(alone) and usual.games_bytes == alone.games_bytes
+
+
+def test_a_training_resumes_after_each_kill(lab):
+    config = train(max_games=2000, agent="alphabeta:nodes=150")
+    whole = lab.run(config, "whole")
+    for games in (0, 300, 900):
+        run = lab.start(config, threads=1)
+        run.pause_beyond(games)
+        run.kill_all()
+        assert not lab.json("report", "run")["complete"]
+    resumed = lab.run(config)
+    assert network_of(resumed) == network_of(whole) and resumed.games_bytes == whole.games_bytes
+
+
+def test_the_trained_agent_plays_and_can_be_trained_further(lab, trained):
+    agent = {"file": str(trained.folder / "trained_agent.json")}
+    run = lab.run(tournament(game=train()["game"], agents=[agent, "random"]))
+    (copy,) = (run.folder / "networks").iterdir()
+    assert copy.read_bytes() == network_of(trained)
+    further = lab.run(train(agent=agent, learning_rate=1e-6), "further")
+    before, after = (load_file(r.folder / "network.safetensors") for r in (trained, further))
+    assert 0 < np.abs(before["hidden.weight"] - after["hidden.weight"]).max() < 0.01
+
+
+def test_a_run_knows_a_network_by_its_content(lab, net):
+    run = lab.run(with_network())
+    moved = net.rename(lab.folder / "Moved.safetensors")
+    lab.run(with_network(moved.name, games_per_pairing=22))
+    with safe_open(moved, "numpy") as file:
+        about = file.metadata()
+    assert about == {"game": train()["game"], "inputs": "kalah-1"}
+    save_file(load_file(moved) | {"output.bias": np.ones(1)}, moved, about)
+    assert "a different run" in lab.refuse_run(with_network(moved.name, games_per_pairing=22))
+    lab.run(with_network(moved.name), "other")
+    assert "two different agents" in lab.refuse("report", "run", "other", "--out", "both")
+    moved.unlink()
+    again = lab.run_file(lab.write(run.summary["config"], "run/config.json"), "again")
+    assert again.games_bytes == run.games_bytes
+
+
+def test_a_tune_chooses_among_networks(lab, net):
+    choices = {"network": {"values": [net.name, "untrained"]}}
+    run = lab.run(tune(game=train()["game"], agent="alphabeta:depth=1", parameters=choices))
+    (copy,) = (run.folder / "networks").iterdir()
+    assert {row["network"] for row in run.table("trials")} == {"untrained", f"networks/{copy.name}"}
+    tuned = {"file": "run/tuned_agent.json"}
+    lab.run(tournament(game=train()["game"], agents=[tuned, "random"]), "used")
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        ({"hidden.bias": np.zeros(3)}, "hidden.bias must have the shape [128]"),
+        ({"output.bias": np.array([np.nan])}, "holds nan"),
+        ({"output.bias": np.array([99.0])}, "holds 99"),
+        ({"output.bias": np.zeros(1, np.int8)}, "of type 'I8'"),
+        ({"hidden.weight": np.zeros((128, 9))}, "takes 9 inputs"),
+        ({"hidden.weight": np.zeros((600, 300))}, "600 hidden units"),
+        ({"second.weight": np.zeros(1)}, "tensors beyond"),
+    ],
+)
+def test_a_wrong_network_is_refused_by_name(lab, net, change, complaint):
+    save_file(load_file(net) | change, net, {"game": "kalah", "inputs": "kalah-1"})
+    message = lab.refuse_run(with_network())
+    assert complaint in message and net.name in message and "config.json:" in message
+
+
+def test_other_files_are_refused_by_name(lab, net):
+    assert "not choko" in lab.refuse_run(with_network(game="choko"))
+    assert (
+        "trained on other rules" in lab.call("check", lab.write(with_network(game="kalah"))).stderr
+    )
+    for size, complaint in ((1000, "cut short"), (0, "not a safetensors"), (41 * 10**6, "limit")):
+        with net.open("r+b") as file:
+            file.truncate(size)
+        message = lab.refuse("search", "kalah", f"mcts:network={net.name}")
+        assert complaint in message and net.name in message
+    assert "cannot read the network nowhere" in lab.refuse_run(with_network("nowhere"))
+
+
+def test_only_a_search_can_be_trained(lab):
+    assert "only alphabeta and mcts" in lab.refuse_run(train(agent="random"))
+    taken = [{"name": "trained", "type": "random"}]
+    assert "is kept for" in lab.refuse_run(train(opponents=taken))
+    checked = lab.json("check", lab.write({"experiment": "train", "game": "kalah"}))
+    assert checked["games"] > 10_000 and "nodes" in json.dumps(checked["config"]["agent"])
