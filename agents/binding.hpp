@@ -43,25 +43,27 @@ class AgentAdapter final : public Agent {
 }  // namespace internal
 
 template <class A, Game G>
-void Registry::bind() {
+void Registry::bind(const std::string& game) {
   const auto make = [](const AnyGame& game, const Options& options, auto... evaluator) {
     return std::make_unique<internal::AgentAdapter<A, G>>(game, options, std::move(evaluator)...);
   };
   AgentEntry entry{A::describe(), make};
   if constexpr (std::constructible_from<A, const G&, const Options&, std::unique_ptr<Evaluator>>)
     entry.make_guided = make;
-  add_agent_entry(G::describe().name, std::move(entry));
+  add_agent_entry(game, std::move(entry));
 }
 
 template <Game G, class Endgames>
 Registry& Registry::add_game() {
   static_assert(EndgamesFor<Endgames, SearchRules<G>>);
-  add_game_entry({G::describe(), [](const Spec& spec, const Options& options) {
+  add_game_entry({G::describe(),
+                  [](const Spec& spec, const Options& options) {
                     return std::make_shared<const internal::GameAdapter<G>>(spec, G(options));
-                  }});
+                  },
+                  typeid(G)});
   if constexpr (!HasChance<SearchRules<G>>) {
-    bind<internal::AlphaBetaAgent<G, Endgames>, G>();
-    bind<internal::MctsAgent<G, Endgames>, G>();
+    bind<internal::AlphaBetaAgent<G, Endgames>, G>(G::describe().name);
+    bind<internal::MctsAgent<G, Endgames>, G>(G::describe().name);
   }
   return *this;
 }

@@ -76,7 +76,8 @@ struct SuitePosition {
 struct SignatureGames {
   std::string rules;
   std::vector<std::string> endings;  // Positions from which play soon reaches the tables.
-  int table_pieces = 0;              // Few enough to build in a moment.
+  // Few enough to build in a moment. Without it, neither tables nor presets are signed.
+  std::optional<int> table_pieces{};
   // What goes into the one signature of format 1: `rules`, and these as `perfect` plays them.
   bool in_format_1 = false;
   std::string perfect_rules_in_format_1{};

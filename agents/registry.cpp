@@ -50,12 +50,26 @@ void add_choice(Description& agent, const std::string& option, const std::string
 
 void Registry::add_game_entry(const GameEntry& entry) {
   check_names(entry.description);
+  remove_if_newer(entry.description.name);
   if (!games_.emplace(entry.description.name, entry).second)
     throw std::logic_error("the game " + entry.description.name + " is added twice");
   add_agent_entry(entry.description.name, {internal::RandomAgent::describe(),
                                            [](const AnyGame& game, const Options& /*options*/) {
                                              return std::make_unique<internal::RandomAgent>(game);
                                            }});
+}
+
+void Registry::remove_if_newer(const std::string& game) {
+  if (!is_newer_game(game)) return;
+  games_.erase(game);
+  for (auto& agent : agents_) agent.second.erase(game);
+}
+
+void Registry::add_game_like(const std::string& other, const Description& description) {
+  games_.emplace(description.name, games_.at(other)).first->second.description = description;
+  for (auto& [agent, by_game] : agents_) {
+    if (by_game.contains(other)) by_game.emplace(description.name, by_game.at(other));
+  }
 }
 
 void Registry::add_agent_entry(const std::string& game, AgentEntry entry) {

@@ -11,6 +11,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <typeindex>
 
 namespace pitlab {
 
@@ -67,6 +68,14 @@ class Registry {
   // A stock agent that the first release lacked gives way to a user's of the same name.
   void mark_newer_agent(const std::string& name) { newer_agents_.insert(name); }
 
+  // So does such a game.
+  void mark_newer_game(const std::string& name) { games_.at(name).is_newer = true; }
+  [[nodiscard]] bool is_newer_game(const std::string& name) const {
+    return games_.contains(name) && games_.at(name).is_newer;
+  }
+
+  // Adds a game that is another, with its agents, under a new name and defaults.
+  void add_game_like(const std::string& other, const Description& description);
   void add_agent_for(const std::string& game, const Description& description,
                      const AgentFactory& factory) {
     add_agent_entry(game, {description, factory});
@@ -84,7 +93,9 @@ class Registry {
   struct GameEntry {
     Description description;
     std::function<std::shared_ptr<const AnyGame>(const Spec&, const Options&)> make;
+    std::type_index type;
     internal::Knowledge knowledge{};
+    bool is_newer = false;
   };
 
   struct AgentEntry {
@@ -98,7 +109,8 @@ class Registry {
   };
 
   template <class A, Game G>
-  void bind();
+  void bind(const std::string& game);
+  void remove_if_newer(const std::string& game);
   void add_game_entry(const GameEntry& entry);
   void add_agent_entry(const std::string& game, AgentEntry entry);
   void add_perfect_agent(const std::string& game);

@@ -6,6 +6,7 @@
 #include <pitlab/core/choko/choko.hpp>
 #include <pitlab/core/jimafesosh/jimafesosh.hpp>
 #include <pitlab/core/kalah/kalah.hpp>
+#include <pitlab/core/mancala/mancala.hpp>
 
 #include <tuple>
 
@@ -15,6 +16,7 @@ namespace pitlab::internal {
 void add_jimafesosh(Registry& registry);
 void add_choko(Registry& registry);
 void add_kalah(Registry& registry);
+void add_mancala(Registry& registry);
 // NOLINTEND(readability-redundant-declaration)
 
 template <Game G>
@@ -27,6 +29,7 @@ inline constexpr std::tuple kStockGames{
     StockGame<Jimafesosh>{add_jimafesosh},
     StockGame<Choko>{add_choko},
     StockGame<Kalah>{add_kalah},
+    StockGame<Mancala>{add_mancala},
 };
 
 }  // namespace pitlab::internal

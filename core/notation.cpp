@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <numeric>
 
 namespace pitlab::internal {
 
@@ -54,22 +55,16 @@ std::vector<int> PositionReader::numbers(std::string_view text, std::size_t coun
   return values;
 }
 
-std::array<std::uint64_t, 2> PositionReader::rows(int holes, int max) {
+std::vector<int> PositionReader::rows(int holes, int max) {
   const std::string board = field("the board");
   const auto halves = split(board, '/');
   if (halves.size() != 2) fail("the board must be two rows with '/' between");
-  std::array<std::uint64_t, 2> packed{};
-  int total = 0;
-  for (int row = 0; row < 2; ++row) {
-    int shift = 0;
-    for (const int count : numbers(halves[row], holes, max, "a row's holes")) {
-      packed[row] |= static_cast<std::uint64_t>(count) << shift;
-      shift += 8;
-      total += count;
-    }
-  }
+  std::vector<int> counts;
+  for (const std::string_view half : halves)
+    std::ranges::copy(numbers(half, holes, max, "a row's holes"), std::back_inserter(counts));
+  const int total = std::accumulate(counts.begin(), counts.end(), 0);
   if (total > max) fail(fmt::format("the board holds {}, and the game has only {}", total, max));
-  return packed;
+  return counts;
 }
 
 Mover PositionReader::mover(bool lot_allowed) {
@@ -104,17 +99,33 @@ std::string mover_text(Mover mover) {
   return kTexts.at(static_cast<std::size_t>(mover));
 }
 
-std::string rows_text(const std::array<std::uint64_t, 2>& rows, int holes) {
+std::vector<int> unpacked(const std::array<std::uint64_t, 2>& rows, int holes) {
+  std::vector<int> counts(2UL * holes);
+  for (int hole = 0; hole < 2 * holes; ++hole)
+    counts[hole] = byte_at(rows[hole / holes], hole % holes);
+  return counts;
+}
+
+std::array<std::uint64_t, 2> packed(const std::vector<int>& counts) {
+  const std::size_t holes = counts.size() / 2;
+  std::array<std::uint64_t, 2> rows{};
+  for (std::size_t hole = 0; hole < counts.size(); ++hole)
+    rows[hole / holes] |= static_cast<std::uint64_t>(counts[hole]) << 8 * (hole % holes);
+  return rows;
+}
+
+std::string rows_text(const std::vector<int>& counts) {
   std::string text;
-  for (int hole = 0; hole < 2 * holes; ++hole) {
-    if (hole > 0) text += hole == holes ? '/' : ',';
-    text += std::to_string(byte_at(rows[hole / holes], hole % holes));
+  for (std::size_t hole = 0; hole < counts.size(); ++hole) {
+    if (hole > 0) text += 2 * hole == counts.size() ? '/' : ',';
+    text += std::to_string(counts[hole]);
   }
   return text;
 }
 
-std::string draw_rows(const std::array<std::uint64_t, 2>& rows, int holes,
-                      const std::array<std::string, 2>& remarks, int marked_hole) {
+std::string draw_rows(const std::vector<int>& counts, const std::array<std::string, 2>& remarks,
+                      int marked_hole) {
+  const int holes = static_cast<int>(counts.size()) / 2;
   std::array<std::string, 2> labels;
   std::array<std::string, 2> cells;
   std::string border = "+";
@@ -123,7 +134,7 @@ std::string draw_rows(const std::array<std::uint64_t, 2>& rows, int holes,
     for (int row = 0; row < 2; ++row) {
       const int index = row == 0 ? column : holes - 1 - column;
       const int hole = row * holes + index;
-      const int count = byte_at(rows[row], index);
+      const int count = counts[hole];
       labels[row] += fmt::format("{:>4} ", hole + 1);
       cells[row] += fmt::format("|{:>3}{}", count == 0 ? "." : std::to_string(count),
                                 hole == marked_hole ? '*' : ' ');

@@ -21,8 +21,8 @@ class PositionReader {
   std::string field(std::string_view what);
   std::vector<int> numbers(std::string_view text, std::size_t count, int max,
                            std::string_view what) const;
-  // Two rows of a mancala board, `a,b,c/d,e,f`, a byte a hole.
-  std::array<std::uint64_t, 2> rows(int holes, int max);
+  // The holes of a mancala board, `a,b,c/d,e,f`.
+  std::vector<int> rows(int holes, int max);
   Mover mover(bool lot_allowed);
 
   // These take the next field only if it is `key=N`, or the flag.
@@ -42,10 +42,14 @@ class PositionReader {
 // `1`, `2`, `lot` or `-`.
 std::string mover_text(Mover mover);
 
-std::string rows_text(const std::array<std::uint64_t, 2>& rows, int holes);
+// Between a count for each hole, and two rows with a byte for each.
+std::vector<int> unpacked(const std::array<std::uint64_t, 2>& rows, int holes);
+std::array<std::uint64_t, 2> packed(const std::vector<int>& counts);
+
+std::string rows_text(const std::vector<int>& counts);
 
 // Player 2's row runs right to left above player 1's. A hole, counted from 0, can be marked.
-std::string draw_rows(const std::array<std::uint64_t, 2>& rows, int holes,
-                      const std::array<std::string, 2>& remarks, int marked_hole = -1);
+std::string draw_rows(const std::vector<int>& counts, const std::array<std::string, 2>& remarks,
+                      int marked_hole = -1);
 
 }  // namespace pitlab::internal

@@ -169,11 +169,21 @@ Options::Options(const Description& description, const Settings& settings) {
       throw InputError(fmt::format("{} option {} is given twice", description.name, quote(name)));
     }
     given_.emplace_back(name, canonical);
-    if (canonical != option->default_value) changed_.emplace_back(name, canonical);
+  }
+  std::map<std::string, std::string> defaults;
+  for (const Option& option : description.options) {
+    if (!option.default_value.empty()) defaults.emplace(option.name, option.default_value);
+    if (!has(option.name) || !option.defaults_by_choice.contains(text(option.name))) continue;
+    for (const auto& [key, value] : option.defaults_by_choice.at(text(option.name)))
+      defaults[key] = value;
+  }
+  for (const auto& [name, value] : given_) {
+    if (value != (defaults.contains(name) ? defaults[name] : ""))
+      changed_.emplace_back(name, value);
   }
   std::sort(changed_.begin(), changed_.end());
+  values_.insert(defaults.begin(), defaults.end());
   for (const Option& option : description.options) {
-    if (!option.default_value.empty()) values_.emplace(option.name, option.default_value);
     if (option.kind == Option::Kind::kChoice) {
       const auto chosen =
           std::find(option.choices.begin(), option.choices.end(), text(option.name));

@@ -11,6 +11,8 @@
 
 namespace pitlab {
 
+using Settings = std::vector<std::pair<std::string, std::string>>;
+
 struct Option {
   enum class Kind {
     kBoolean,
@@ -30,6 +32,8 @@ struct Option {
   double max = 0;
   std::vector<std::string> choices;
   bool is_budget = false;
+  // Internal. The defaults that a choice gives the other options.
+  std::map<std::string, Settings> defaults_by_choice{};
 
   static Option boolean(std::string name, bool default_value, std::string help);
   static Option integer(std::string name, double default_value, double min, double max,
@@ -55,8 +59,6 @@ struct Description {
   std::string summary;
   std::vector<Option> options;
 };
-
-using Settings = std::vector<std::pair<std::string, std::string>>;
 
 // `name` or `name:key=value,key=value`.
 struct Spec {

@@ -90,6 +90,10 @@ class Joint {
     config_["openings"] = openings_;
     Stage stage = stages_of(runs_.front()).back();
     stage.config = json_text(config_);
+    for (OpenRun& open : runs_) {
+      if (auto more = stages_of(open).back().signatures)
+        (stage.signatures ? *stage.signatures : stage.signatures.emplace()).merge(*more);
+    }
     draft.add(stage);
     draft.seal({games_, 0});
     // Grades go by the games' ids, which are new.

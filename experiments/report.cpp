@@ -98,7 +98,9 @@ void report_additions(const OpenRun& open, Report& report) {
   std::set<std::string> agents;
   for (const std::string& game : open.run.config().games) games.insert(Spec::parse(game).name);
   for (const AgentPointer& agent : open.plan->agents_to_check()) agents.insert(agent->spec.name);
-  for (const std::string& name : stock.game_names()) games.erase(name);
+  for (const std::string& name : stock.game_names()) {
+    if (!stock.is_newer_game(name) || open.run.played_stock(name)) games.erase(name);
+  }
   for (const std::string& name : stock.agent_names()) agents.erase(name);
   report.fact("added_games", games);
   report.fact("added_agents", agents);

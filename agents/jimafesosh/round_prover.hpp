@@ -1,48 +1,44 @@
 // Internal. Null-window search of a Jimafesosh round.
-//
-// Play can cycle, but the quiet count is part of the key, so no position repeats and no stored
-// bound depends on the path to it.
 #pragma once
 
-#include <pitlab/agents/solvers/bounds_table.hpp>
+#include <pitlab/agents/solvers/gain_prover.hpp>
 #include <pitlab/agents/solvers/margin_solver.hpp>
 #include <pitlab/core/jimafesosh/jimafesosh.hpp>
 
-#include <optional>
-#include <vector>
-
 namespace pitlab::internal {
 
-class RoundProver {
- public:
+struct RoundLore {
+  using Rules = jimafesosh::Round;
   using State = jimafesosh::RoundState;
 
-  RoundProver(const jimafesosh::Round& rules, std::size_t memory_bytes);
+  static int left(const Rules& /*rules*/, const State& state) { return state.left; }
+
+  static BoundsTable::Key key(const Rules& /*rules*/, const State& state) {
+    // A hole needs six bits, so the second row's counts go two bits at a time into the first row's
+    // spare bits and four at a time into a word of their own.
+    const std::uint64_t second = state.rows[1];
+    const std::uint64_t nibbles = second & 0x0f * kLowBitOfSixBytes;
+    const std::uint64_t flags =
+        state.owned | seat_of(state.mover) << 4 | static_cast<int>(state.gambit_due) << 5;
+    return {
+        state.rows[0] | (second & 0x30 * kLowBitOfSixBytes) << 2 | std::uint64_t{state.quiet} << 48,
+        static_cast<std::uint32_t>(((nibbles | nibbles >> 20) & 0xffffff) | flags << 24)};
+  }
+
+  // Large captures first, then moves that leave the opponent few replies.
+  static int promise(const Rules& /*rules*/, const State& state, const State& next) {
+    const auto replies =
+        jimafesosh::occupied(next.rows) & jimafesosh::kOwnedHoles[next.owned][seat_of(next.mover)];
+    return 2 * (state.left - next.left) - std::popcount(replies);
+  }
+};
+
+class RoundProver : public GainProver<RoundLore> {
+ public:
+  RoundProver(const jimafesosh::Round& rules, std::size_t memory_bytes)
+      : GainProver(rules, std::min(memory_bytes, 64 * kMegabyte)) {}
 
   static bool is_quick(const jimafesosh::Round& /*rules*/) { return true; }
-  // Whether the mover can improve his margin by at least `gain` in the rest of the round.
-  bool can_gain(const State& state, int gain);
-  [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
-
- private:
-  // A line can be thousands of plies long under a large quiet limit, so the stack is explicit.
-  struct Frame {
-    State state;
-    int gain;
-    std::uint64_t nodes_before;
-    std::array<std::uint8_t, 11> moves;
-    std::uint8_t count;
-    std::uint8_t next;
-  };
-
-  static BoundsTable::Key key_of(const State& state);
-  [[nodiscard]] std::optional<bool> known(const State& state, int gain) const;
-  std::optional<bool> open(const State& state, int gain);
-
-  const jimafesosh::Round& rules_;
-  BoundsTable table_;
-  std::vector<Frame> stack_;
-  std::uint64_t nodes_ = 0;
 };
 
 using RoundSolver = MarginSolver<Jimafesosh, RoundProver>;

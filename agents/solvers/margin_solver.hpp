@@ -15,6 +15,7 @@ class MarginSolver {
       : rules_(search_rules(game)), prover_(rules_, limits.memory_mb * kMegabyte) {}
 
   static bool is_quick(const G& game) { return Prover::is_quick(search_rules(game)); }
+  Prover& prover() { return prover_; }
   [[nodiscard]] std::uint64_t nodes() const { return prover_.nodes(); }
 
   // Whether `player` can make the final margin, seen from his side, at least this.

@@ -1,4 +1,5 @@
 #include <pitlab/agents/solvers/perfect.hpp>
+#include <pitlab/core/errors.hpp>
 
 #include <algorithm>
 
@@ -7,15 +8,22 @@ namespace {
 
 class SolverPlayer final : public ExactPlayer {
  public:
-  explicit SolverPlayer(std::unique_ptr<Solver> solver) : solver_(std::move(solver)) {}
+  SolverPlayer(const AnyGame& game, std::unique_ptr<Solver> solver)
+      : game_(game), solver_(std::move(solver)) {}
 
-  int value(const AnyState& state) override { return solver_->value(state).value(); }
+  int value(const AnyState& state) override {
+    if (const auto value = solver_->value(state)) return *value;
+    throw InputError("perfect cannot play " + game_.text() + " from '" +
+                     game_.position_text(state) +
+                     "': it is too large to solve within solver_nodes");
+  }
   bool keeps(const AnyState& state, Move move, int value) override {
     return solver_->keeps(state, move, value);
   }
   [[nodiscard]] std::uint64_t nodes() const override { return solver_->nodes(); }
 
  private:
+  const AnyGame& game_;
   std::unique_ptr<Solver> solver_;
 };
 
@@ -70,7 +78,7 @@ std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& op
                                           const Knowledge::SolverFactory& make_solver) {
   const SolverLimits limits{static_cast<std::size_t>(options.integer("memory_mb"))};
   return make_perfect_agent(game, options,
-                            std::make_unique<SolverPlayer>(make_solver(game, limits)));
+                            std::make_unique<SolverPlayer>(game, make_solver(game, limits)));
 }
 
 std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,

@@ -1,4 +1,4 @@
-// Internal. The agent `perfect`, for any game whose solver values every position.
+// Internal. The agent `perfect`, for any game with a solver.
 #pragma once
 
 #include <pitlab/agents/agent.hpp>

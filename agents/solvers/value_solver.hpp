@@ -32,6 +32,11 @@ class ValueSolver final : public Solver {
       solution.line.push_back(*best);
       rules_.play(state, *best);
     }
+    if constexpr (requires { S::kUnsolvedNote; }) {
+      const auto has_value = [](const Solution::MoveValue& move) { return move.value.has_value(); };
+      if (!solution.value || !std::ranges::all_of(solution.moves, has_value))
+        solution.note = S::kUnsolvedNote;
+    }
     solution.nodes = nodes() - nodes_before;
     return solution;
   }

@@ -5,13 +5,13 @@ import csv
 import json
 import statistics
 import subprocess
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 Rates = Mapping[str, float]
-RATES_IN_BENCH = 12
+RATES_OF_A_GAME = 4
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,11 @@ class Pitlab:
         """Runs a command and returns its JSON."""
         return json.loads(output_of([self.program, *arguments, "--json"]))
 
-    def rates(self, seconds_each: float) -> Rates:
-        rates: Rates = self.ask("bench", "--seconds", str(seconds_each * RATES_IN_BENCH))["rates"]
+    def rates(self, seconds_each: float, rule_sets: Iterable[str]) -> Rates:
+        seconds = str(seconds_each * RATES_OF_A_GAME)
+        rates: dict[str, float] = {}
+        for rules in rule_sets:
+            rates |= self.ask("bench", rules, "--seconds", seconds)["rates"]
         return rates
 
     def run(self, config: Mapping[str, object], folder: Path) -> None:
@@ -111,8 +114,9 @@ def compare_rates(
     comparisons: Sequence[Comparison],
 ) -> None:
     """Prints median rates and ratios. The sides take turns, so a busy spell slows both."""
+    rule_sets = {comparison.ours.rpartition(".")[0] for comparison in comparisons}
     samples = [
-        (options.pitlab.rates(options.pitlab_seconds), measure_peer())
+        (options.pitlab.rates(options.pitlab_seconds, rule_sets), measure_peer())
         for _ in range(options.repeats)
     ]
     rows = []

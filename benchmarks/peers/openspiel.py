@@ -1,4 +1,4 @@
-"""Compares pitlab's Kalah with OpenSpiel's mancala. Needs `pip install open_spiel`."""
+"""Compares pitlab's Kalah and Oware with OpenSpiel's. Needs `pip install open_spiel`."""
 
 import argparse
 import importlib
@@ -23,6 +23,7 @@ from harness import (
 )
 
 TARGET_RATIO = 20
+TARGET_OWARE_RATIO = 10
 ROLLOUTS_A_CALL = 10_000
 SIMULATIONS = 10_000  # The size of `pitlab bench`'s searches.
 # OpenSpiel's returns span [-1, 1], twice our range, so this is our exploration of sqrt(2).
@@ -42,8 +43,8 @@ def rate_of(seconds: float, work: Callable[[], int]) -> float:
     return done / (time.perf_counter() - start)
 
 
-def measure(pyspiel: Any, seconds: float) -> Rates:
-    game = pyspiel.load_game("mancala")
+def measure(pyspiel: Any, name: str, seconds: float) -> Rates:
+    game = pyspiel.load_game(name)
     start = game.new_initial_state()
 
     def searcher(simulations: int, rollouts: int) -> Callable[[], int]:
@@ -68,14 +69,19 @@ def measure(pyspiel: Any, seconds: float) -> Rates:
 
 
 def compare_speed(pyspiel: Any, options: argparse.Namespace) -> None:
+    def measure_both() -> Rates:
+        oware = measure(pyspiel, "oware", options.seconds)["playouts"]
+        return {**measure(pyspiel, "mancala", options.seconds), "oware": oware}
+
     compare_rates(
         options,
         f"OpenSpiel {importlib.metadata.version('open_spiel')}",
-        lambda: measure(pyspiel, options.seconds),
+        measure_both,
         [
             Comparison(f"kalah.{ours}", ours.removeprefix("batch_"), TARGET_RATIO)
             for ours in ("playouts", "batch_playouts", "mcts_iterations")
-        ],
+        ]
+        + [Comparison("oware.playouts", "oware", TARGET_OWARE_RATIO)],
     )
 
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
-from harness import positive_number
+from harness import positive_integer, positive_number
 from openspiel import PIT_OF_HOLE
 
 if TYPE_CHECKING:
@@ -92,9 +92,11 @@ def match(options: argparse.Namespace) -> None:
         return pitlab.run(config, out, agents={"alphazero": lambda: theirs}, threads=1)
 
     with tempfile.TemporaryDirectory() as scratch:
-        effort = play("random", 4)["effort"].set_index("agent")
+        effort = play("random", 2)["effort"].set_index("agent")
         time_ms = effort["ms_per_move"]["alphazero"]
-        run = play(f"alphabeta:preset=strong-2,endgame_tables=0,time_ms={time_ms:.1f}", 100)
+        run = play(
+            f"alphabeta:preset=strong-2,endgame_tables=0,time_ms={time_ms:.1f}", options.games
+        )
         print(run, run["effort"], sep="\n")
 
 
@@ -132,6 +134,7 @@ def main() -> None:
     training = commands.add_parser("train", help="trains their AlphaZero into a folder")
     training.add_argument("--minutes", type=positive_number, default=20, help="of processor time")
     playing = commands.add_parser("match", help="plays it against the shipped network")
+    playing.add_argument("--games", type=positive_integer, default=20)
     for command, work in ((training, train), (playing, match)):
         command.add_argument("folder", type=Path)
         command.set_defaults(work=work)

@@ -15,6 +15,7 @@ class ChokoBatch {
     lanes_.quiet_limit = rules.quiet_limit();
     lanes_.double_capture = rules.double_capture();
     lanes_.blocked_loses = rules.blocked_loses();
+    lanes_.moving_obliges = rules.moving_obliges();
   }
 
   void load(int lane, const Choko::State& start, std::uint64_t seed) {

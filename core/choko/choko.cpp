@@ -9,7 +9,7 @@ Description Choko::describe() {
   return {"choko",
           "A Gambian capturing game on five by five holes.",
           {Option::boolean("double_capture", false, "each jump also removes a second enemy stick"),
-           Option::choice("forced_reply", {"always", "after_first_move"},
+           Option::choice("forced_reply", {"always", "after_first_move", "never"},
                           "when a placement obliges the opponent to place"),
            Option::choice("blocked", {"passes", "loses"}, "a player with sticks but no move"),
            Option::integer("quiet_limit", 100, 1, 10000,
@@ -21,6 +21,7 @@ Description Choko::describe() {
 Choko::Choko(const Options& options)
     : double_capture_(options.boolean("double_capture")),
       always_obliging_(options.text("forced_reply") == "always"),
+      moving_obliges_(options.text("forced_reply") == "after_first_move"),
       blocked_loses_(options.text("blocked") == "loses"),
       quiet_limit_(static_cast<int>(options.integer("quiet_limit"))),
       sticks_(static_cast<int>(options.integer("sticks"))) {}

@@ -57,6 +57,8 @@ class Choko {
   [[nodiscard]] int quiet_limit() const { return quiet_limit_; }
   [[nodiscard]] int sticks() const { return sticks_; }
   [[nodiscard]] bool double_capture() const { return double_capture_; }
+  // Whether placements begin to oblige at the first step or jump.
+  [[nodiscard]] bool moving_obliges() const { return moving_obliges_; }
   [[nodiscard]] bool blocked_loses() const { return blocked_loses_; }
 
   [[nodiscard]] Choko with_quiet_limit(int quiet_limit) const {
@@ -131,7 +133,7 @@ class Choko {
     state.theirs ^= effect.theirs;
     state.my_hand = static_cast<std::uint8_t>(state.my_hand - static_cast<int>(places));
     state.quiet = static_cast<std::uint16_t>(move >= choko::kStep ? state.quiet + 1 : 0);
-    if (!always_obliging_ && !places && move != choko::kPass) state.obliging = true;
+    if (moving_obliges_ && !places && move != choko::kPass) state.obliging = true;
     if (double_capture_ && choko::is_jump(move) && state.theirs != 0) {
       state.duty = Duty::kRemove;
       return;
@@ -243,6 +245,7 @@ class Choko {
 
   bool double_capture_;
   bool always_obliging_;
+  bool moving_obliges_;
   bool blocked_loses_;
   int quiet_limit_;
   int sticks_;

@@ -67,7 +67,8 @@ class ChokoVectors {
     const V now_theirs = theirs ^ jumped ^ hn::IfThenElseZero(removing, choice.square);
     const V now_my_hand = my_hand + hn::VecFromMask(D(), places);
 
-    const V obliging = get(lanes_.obliging) | hn::VecFromMask(D(), shifts);
+    const V obliging =
+        get(lanes_.obliging) | hn::IfThenElseZero(shifts, all(lanes_.moving_obliges ? ~0U : 0U));
     const M obliges = hn::And(hn::And(places, unbound), (their_hand & obliging) != all(0));
     const M again = hn::And(jumps, (now_theirs & all(lanes_.double_capture ? ~0U : 0U)) != all(0));
     put(lanes_.obliging, obliging);

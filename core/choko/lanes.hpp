@@ -27,6 +27,7 @@ struct alignas(64) Lanes {
   std::uint32_t quiet_limit;
   bool double_capture;
   bool blocked_loses;
+  bool moving_obliges;
 };
 
 // Takes a few steps in every lane, and returns the lanes that are still playing.

@@ -98,7 +98,9 @@ Choko::State Choko::parse_position(std::string_view text) const {
                               sticks_));
     }
   }
-  if (moved && always_obliging_) reader.fail("'moved' needs forced_reply=after_first_move");
+  if (moved && !moving_obliges_) reader.fail("'moved' needs forced_reply=after_first_move");
+  if (forced && !always_obliging_ && !moving_obliges_)
+    reader.fail("nobody is 'forced' under forced_reply=never");
   if (forced && removing) reader.fail("a player cannot be both forced and removing");
   if (forced && state.my_hand == 0) reader.fail("'forced' needs a stick in the mover's hand");
   if (removing && !double_capture_) reader.fail("'removing' needs double_capture=true");

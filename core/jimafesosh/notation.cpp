@@ -13,8 +13,8 @@ std::string Jimafesosh::move_text(Move move) {
 
 std::string Jimafesosh::position_text(const State& state) {
   const Round::State& round = state.round;
-  std::string text = fmt::format("{} {},{} {}", rows_text(round.rows, 6), round.captured(0),
-                                 round.captured(1), mover_text(mover(state)));
+  std::string text = fmt::format("{} {},{} {}", rows_text(unpacked(round.rows, 6)),
+                                 round.captured(0), round.captured(1), mover_text(mover(state)));
   if (round.owned != 6) text += fmt::format(" owned={}", round.owned);
   if (state.number != 1) text += fmt::format(" round={}", state.number);
   if (state.starter != Mover::kFirst) text += " starter=2";
@@ -28,7 +28,7 @@ Jimafesosh::State Jimafesosh::parse_position(std::string_view text) const {
   PositionReader reader(text, "5,0,1,6,6,0/2,7,0,1,6,6 3,5 2 quiet=1");
   State state;
   Round::State& round = state.round;
-  round.rows = reader.rows(6, kCounters);
+  round.rows = packed(reader.rows(6, kCounters));
   const auto captures = reader.numbers(reader.field("the captures"), 2, kCounters, "the captures");
   round.mover = reader.mover(true);
   round.owned = static_cast<std::uint8_t>(reader.setting("owned", 1, 11).value_or(6));
@@ -76,7 +76,7 @@ std::string Jimafesosh::draw(const State& state) const {
     remarks[seat] =
         fmt::format("{:>2} captured, owns {}", round.captured(seat), fmt::join(holes, " "));
   }
-  return draw_rows(round.rows, 6, remarks) +
+  return draw_rows(unpacked(round.rows, 6), remarks) +
          fmt::format("Round {} of at most {}\n", state.number, max_rounds_);
 }
 
@@ -90,7 +90,8 @@ std::vector<std::string> Jimafesosh::stages(const State& state, Move move) {
     const std::array<std::string, 2> remarks{
         fmt::format("{:>2} captured", state.round.captured(0)),
         fmt::format("{:>2} captured", state.round.captured(1))};
-    drawings.push_back(caption + '\n' + draw_rows(relay.rows(), 6, remarks, relay.hole()));
+    drawings.push_back(caption + '\n' +
+                       draw_rows(unpacked(relay.rows(), 6), remarks, relay.hole()));
   };
   if (move == jimafesosh::kGambit) show("The gambit tips every even hole into the next.");
   bool goes_on = true;

@@ -79,13 +79,13 @@ std::string Kalah::move_text(Move move) const {
 
 std::string Kalah::position_text(const State& state) const {
   const auto [first, second] = material(state);
-  return fmt::format("{} {},{} {}", rows_text(by_seat(state), holes_), first, second,
+  return fmt::format("{} {},{} {}", rows_text(unpacked(by_seat(state), holes_)), first, second,
                      mover_text(mover(state)));
 }
 
 Kalah::State Kalah::parse_position(std::string_view text) const {
   PositionReader reader(text, position_text(start()));
-  auto sides = reader.rows(holes_, max_margin());
+  auto sides = packed(reader.rows(holes_, max_margin()));
   const auto stores = reader.numbers(reader.field("the stores"), 2, max_margin(), "the stores");
   const Mover side = reader.mover(false);
   reader.finish("nothing");
@@ -102,7 +102,7 @@ Kalah::State Kalah::parse_position(std::string_view text) const {
 
 std::string Kalah::draw(const State& state) const {
   const auto [first, second] = material(state);
-  return draw_rows(by_seat(state), holes_,
+  return draw_rows(unpacked(by_seat(state), holes_),
                    {fmt::format("{:>2} in store", first), fmt::format("{:>2} in store", second)});
 }
 

@@ -2,14 +2,17 @@
 #include <pitlab/experiments/analysis/rule_grid.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace pitlab::internal {
 
 RuleGrid::RuleGrid(const Registry& registry, const Config& config, const GameList& games)
     : config_(config) {
+  std::set<std::string> written;  // Options that only follow from another need no mention.
   for (std::size_t i = 0; i < games.size(); ++i) {
     Spec& spec = specs_.emplace_back(Spec::parse(config.games[i]));
     if (!games[i]) continue;
+    for (const auto& setting : spec.settings) written.insert(setting.first);
     const Description& description = registry.describe_game(spec.name);
     const Options options(description, std::exchange(spec.settings, {}));
     for (const Option& option : description.options)
@@ -20,7 +23,8 @@ RuleGrid::RuleGrid(const Registry& registry, const Config& config, const GameLis
       std::ranges::count(specs_, specs_[0].name, &Spec::name) < std::ssize(specs_))
     return;
   for (std::size_t at = 0; at < specs_[0].settings.size(); ++at) {
-    if (std::ranges::any_of(
+    if (written.contains(specs_[0].settings[at].first) &&
+        std::ranges::any_of(
             specs_, [&](const Spec& spec) { return spec.settings[at] != specs_[0].settings[at]; }))
       varied_.push_back(at);
   }

@@ -27,12 +27,12 @@ std::int64_t rate_of(double seconds, Work work) {
 }
 
 // Everything starts at the first free move.
-void measure_game(const Registry& registry, const Spec& spec, double seconds, Json& rates) {
-  const auto game = registry.load_game(spec);
+void measure_game(const Registry& registry, const std::string& rules, double seconds, Json& rates) {
+  const auto game = registry.load_game(Spec::parse(rules));
   const AnyState any = first_choice(*game).first;
   std::vector<int> margins(10000);
   for (const bool batched : {false, true}) {
-    rates[spec.name + (batched ? ".batch_playouts" : ".playouts")] =
+    rates[rules + (batched ? ".batch_playouts" : ".playouts")] =
         rate_of(seconds, [&](std::uint64_t seed) {
           game->inspector().playouts(any, seed, batched, margins);
           return margins.size();
@@ -41,7 +41,7 @@ void measure_game(const Registry& registry, const Spec& spec, double seconds, Js
   for (const auto& [name, text] :
        {std::pair(".mcts_iterations", "mcts:iterations=10000"),
         std::pair(".alphabeta_nodes", "alphabeta:nodes=1000000,table_mb=1")}) {
-    rates[spec.name + name] = rate_of(
+    rates[rules + name] = rate_of(
         seconds, [&, agent = registry.make_agent(*game, Spec::parse(text))](std::uint64_t seed) {
           agent->new_game(seed);
           return agent->choose({any, any, {}}).nodes;
@@ -56,9 +56,10 @@ void bench_command(const Invocation& call) {
   std::vector<std::string> games = call.registry.game_names();
   std::erase_if(games,
                 [&](const std::string& game) { return !call.registry.knowledge(game).signature; });
+  if (!call.arguments.rule_sets.empty()) games = call.arguments.rule_sets;
   Json rates;
   for (const std::string& game : games)
-    measure_game(call.registry, {game, {}},
+    measure_game(call.registry, game,
                  call.arguments.seconds / 4 / static_cast<double>(games.size()), rates);
   const std::uint64_t signature = overall_signature(call.registry);
   if (call.arguments.json) {

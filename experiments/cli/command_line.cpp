@@ -246,6 +246,7 @@ class CommandLine {
 
     command("bench", bench_command, "Measure the kernels and searches on one thread",
             "--seconds 3");
+    current_->add_option("GAME", arguments_.rule_sets, "rule sets (default: each stock game)");
     json();
     number("--seconds", arguments_.seconds, 0.01, 18, "about how long to take (default: 12)");
   }

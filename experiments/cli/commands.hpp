@@ -18,6 +18,7 @@ struct Arguments {
   std::string config;
   std::string folder;
   std::vector<std::string> runs;
+  std::vector<std::string> rule_sets;
   std::optional<std::string> anchor;
   std::string position;
   std::string moves;

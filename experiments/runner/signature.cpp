@@ -28,7 +28,8 @@ constexpr const char* kSignedNetwork = "alphabeta:nodes=200,preset=strong-2";
 // Plays as a run does, so that openings and seeds count too.
 class Probe {
  public:
-  Probe(const Registry& registry, const std::string& rules, const Json& openings, int table_pieces)
+  Probe(const Registry& registry, const std::string& rules, const Json& openings,
+        std::optional<int> table_pieces)
       : config_(json_text(
             {{"experiment", ""}, {"game", {rules}}, {"seed", 1}, {"openings", openings}})),
         games_(load_games(registry, config_)),
@@ -45,15 +46,15 @@ class Probe {
   [[nodiscard]] AgentPointer frugal_agent(const char* text) const {
     Spec spec = Spec::parse(text);
     if (spec.name != "random") spec.set(spec.name == "alphabeta" ? "table_mb" : "memory_mb", "1");
-    if (spec.name == "alphabeta" || spec.name == "mcts")
-      spec.set("endgame_tables", std::to_string(table_pieces_));
+    if (table_pieces_ && (spec.name == "alphabeta" || spec.name == "mcts"))
+      spec.set("endgame_tables", std::to_string(*table_pieces_));
     return std::make_shared<const AgentConfig>(AgentConfig{text, spec, true});
   }
 
   Config config_;
   GameList games_;
   Referee referee_;
-  int table_pieces_;
+  std::optional<int> table_pieces_;
   Pairing pairing_{};
 };
 
@@ -69,6 +70,10 @@ void sign(const Registry& registry, const std::string& game, const std::string& 
   if (solver) variants.push_back(kSignedSolver);
   if (agent == "network" && registry.knowledge(game).strong_network) variants = {kSignedNetwork};
   if (!known || variants.empty() || !registry.plays(Spec::parse(variants[0]).name, game)) return;
+  if (!known->table_pieces)
+    std::erase_if(variants, [](std::string_view text) {
+      return text.find("preset") != std::string_view::npos;
+    });
 
   const CacheBypass this_builds_own_tables;
   std::uint64_t sum = 0;

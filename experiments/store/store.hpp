@@ -13,6 +13,7 @@ class Store {
   explicit Store(const std::filesystem::path& folder);
 
   Archive& archive() { return archive_; }
+  [[nodiscard]] const Archive& archive() const { return archive_; }
   Journal& journal() { return journal_; }
   // It changes whenever the run does.
   [[nodiscard]] std::uint64_t token() const {

@@ -27,11 +27,19 @@ StoredRun::StoredRun(const Registry& registry, const std::filesystem::path& fold
   for (const std::string& text : config().games) {
     rule_sets_[text] = games_.size();
     try {
-      games_.push_back(registry.load_game(Spec::parse(text)));
+      const Spec spec = Spec::parse(text);
+      const bool namesake = registry.is_newer_game(spec.name) && !played_stock(spec.name);
+      games_.push_back(namesake ? nullptr : registry.load_game(spec));
     } catch (const InputError&) {
       games_.emplace_back();
     }
   }
+}
+
+// Only stock games are signed.
+bool StoredRun::played_stock(const std::string& game) const {
+  const auto& signatures = store_.archive().stages().back().signatures;
+  return signatures && signatures->contains(game + ".random");
 }
 
 std::size_t StoredRun::rule_set_of(const GameRecord& record) const {

@@ -23,7 +23,9 @@ class StoredRun {
   [[nodiscard]] std::size_t rule_set_of(const GameRecord& record) const;
   // Null where this program lacks the game, as it may for a run of someone else's program.
   [[nodiscard]] const GameList& games() const { return games_; }
-  // Throws InputError instead.
+  // For a stock game that is newer than the first release: false if the run had a user's instead.
+  [[nodiscard]] bool played_stock(const std::string& game) const;
+  // Throws InputError if this program lacks it.
   [[nodiscard]] const AnyGame& game(std::size_t rule_set) const;
 
   // In order, up to `end` or the first game that is missing, or until `visit` returns false. Games

@@ -126,6 +126,27 @@ TEST(Registry, AnAddedSolverGivesSolutionsAndAPerfectAgent) {
   EXPECT_EQ(decide(*registry.make_agent(*game, {"perfect", {}}), game->start()).move, 2);
 }
 
+class OwnOware : public TakeAway {
+ public:
+  using TakeAway::TakeAway;
+  static Description describe() { return {"oware", "A namesake.", TakeAway::describe().options}; }
+};
+
+TEST(Registry, AnAddedGameReplacesAStockOneThatIsNewerThanTheFirstRelease) {
+  for (const bool agent_first : {false, true}) {
+    Registry registry = stock_registry();
+    if (agent_first) registry.add_agent<FirstMoveAgent, OwnOware>();
+    registry.add_game<OwnOware>();
+    if (!agent_first) registry.add_agent<FirstMoveAgent, OwnOware>();
+    const auto game = registry.load_game({"oware", {}});
+    for (const std::string& agent : {FirstMoveAgent<OwnOware>::describe().name, {"alphabeta"}})
+      EXPECT_LE(decide(*registry.make_agent(*game, {agent, {}}), game->start()).move, 3);
+    EXPECT_FALSE(registry.plays("perfect", "oware"));
+    EXPECT_TRUE(registry.plays("perfect", "mancala"));
+    EXPECT_THROW(registry.add_game<OwnOware>(), std::logic_error);
+  }
+}
+
 TEST(Registry, ACompiledAgentSeesTheBudgetAndTheClock) {
   Registry registry = stock_registry();
   registry.add_agent<EchoAgent>();

@@ -28,7 +28,7 @@ class Conformance : public testing::Test {
   }
 };
 
-using StockGames = testing::Types<Jimafesosh, Choko, Kalah>;
+using StockGames = testing::Types<Jimafesosh, Choko, Kalah, Mancala>;
 TYPED_TEST_SUITE(Conformance, StockGames);
 
 // The sum of the numbers on the board and in the captures.

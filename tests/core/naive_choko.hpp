@@ -16,6 +16,7 @@ class Choko {
   explicit Choko(const Choices& choices)
       : double_capture_(choices.at("double_capture") == "true"),
         always_forced_(choices.at("forced_reply") == "always"),
+        never_forced_(choices.at("forced_reply") == "never"),
         blocked_loses_(choices.at("blocked") == "loses"),
         quiet_limit_(std::stoi(choices.at("quiet_limit"))) {
     hands_[1] = hands_[2] = std::stoi(choices.at("sticks"));
@@ -43,7 +44,8 @@ class Choko {
       board_.at(move) = me;
       --hands_[me];
       quiet_ = 0;
-      forced_ = !was_forced && hands_[other(me)] > 0 && (always_forced_ || moved_);
+      forced_ =
+          !was_forced && hands_[other(me)] > 0 && !never_forced_ && (always_forced_ || moved_);
     } else {
       travel(move.substr(0, 2), move.substr(3));
     }
@@ -67,7 +69,7 @@ class Choko {
     text += pair_text(hands_[1], hands_[2]) + " " + player_text(to_move_);
     if (to_move_ == kOver) return text;
     if (quiet_ > 0) text += " quiet=" + std::to_string(quiet_);
-    if (moved_ && !always_forced_) text += " moved";
+    if (moved_ && !always_forced_ && !never_forced_) text += " moved";
     if (forced_) text += " forced";
     if (removing_) text += " removing";
     return text;
@@ -133,6 +135,7 @@ class Choko {
 
   bool double_capture_;
   bool always_forced_;
+  bool never_forced_;
   bool blocked_loses_;
   int quiet_limit_;
   std::map<std::string, int> board_;

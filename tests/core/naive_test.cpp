@@ -6,6 +6,7 @@
 #include "core/naive_choko.hpp"
 #include "core/naive_jimafesosh.hpp"
 #include "core/naive_kalah.hpp"
+#include "core/naive_mancala.hpp"
 #include "support/games.hpp"
 
 namespace pitlab::test {
@@ -56,8 +57,8 @@ std::set<std::string> compare_games(int count) {
   for (int i = 0; i < count && !testing::Test::HasFailure(); ++i) {
     const Spec spec = random_spec<G>(rng);
     SCOPED_TRACE(spec.text());
-    compare_one_game(adapted<G>(spec), Naive({spec.settings.begin(), spec.settings.end()}), rng,
-                     seen);
+    const naive::Choices choices(spec.settings.begin(), spec.settings.end());
+    compare_one_game(adapted<G>(spec), Naive(choices), rng, seen);
   }
   return seen;
 }
@@ -74,6 +75,12 @@ TEST(NaiveRules, AgreeOnChoko) {
 
 TEST(NaiveRules, AgreeOnKalah) {
   EXPECT_THAT((compare_games<Kalah, naive::Kalah>(2000)), IsSupersetOf({"12", "row_empty"}));
+}
+
+TEST(NaiveRules, AgreeOnMancala) {
+  EXPECT_THAT((compare_games<Mancala, naive::Mancala>(3000)),
+              IsSupersetOf({"18", "pass", "majority", "row_empty", "no_move", "played_out",
+                            "quiet_limit", "endless_relay"}));
 }
 
 }  // namespace

@@ -9,19 +9,32 @@
 namespace pitlab::test {
 namespace {
 
-void expect_position(const AnyGame& game, const AnyState& state, const nlohmann::json& expected) {
-  EXPECT_EQ(game.position_text(state), expected.at("position").get<std::string>());
+// Some programs keep no quiet count.
+enum class Fields { kAll, kFirstThree };
+
+void expect_position(const AnyGame& game, const AnyState& state, const nlohmann::json& expected,
+                     Fields fields = Fields::kAll) {
+  std::string position = game.position_text(state);
+  if (fields == Fields::kFirstThree)
+    position.resize(position.find(' ', position.find(' ') + 1) + 2);
+  EXPECT_EQ(position, expected.at("position").get<std::string>());
   EXPECT_EQ(legal_texts(game, state), sorted(expected.at("legal")));
 }
 
 void expect_result(const AnyGame& game, const AnyState& state, const nlohmann::json& expected) {
+  if (expected.contains("margin")) {
+    EXPECT_EQ(game.mover(state), Mover::kNobody);
+    EXPECT_EQ(game.inspector().margin(state), expected.at("margin").get<int>());
+    return;
+  }
   ASSERT_EQ(game.mover(state) != Mover::kNobody, expected.at("winner").is_null());
   if (expected.at("winner").is_null()) return;
   EXPECT_EQ(game.outcome(state).winner, expected.at("winner").get<int>());
+  if (!expected.contains("end")) return;
   EXPECT_EQ(game.outcome(state).end, expected.at("end").get<std::string>());
 }
 
-void replay_recorded_games(const std::string& file) {
+void replay_recorded_games(const std::string& file, Fields fields = Fields::kAll) {
   int line = 0;
   for (const auto& row : read_vectors(file)) {
     SCOPED_TRACE(++line);
@@ -33,7 +46,7 @@ void replay_recorded_games(const std::string& file) {
         game.play_moves(states.back(), move);
       }
       for (const auto& check : row.at("checks")) {
-        expect_position(game, states.at(check.at("ply")), check);
+        expect_position(game, states.at(check.at("ply")), check, fields);
       }
       expect_result(game, states.back(), row);
     });
@@ -43,6 +56,10 @@ void replay_recorded_games(const std::string& file) {
 TEST(Vectors, LudiiGames) { replay_recorded_games("games_ludii"); }
 
 TEST(Vectors, GamesWithOptions) { replay_recorded_games("games_options"); }
+
+TEST(Vectors, OpenSpielOwareGames) { replay_recorded_games("games_oware", Fields::kFirstThree); }
+
+TEST(Vectors, LudiiRelatives) { replay_recorded_games("games_relatives", Fields::kFirstThree); }
 
 TEST(Vectors, Corners) {
   for (const auto& row : read_vectors("corners")) {

@@ -19,13 +19,14 @@ struct Subject {
   const char* moves;
 };
 
-constexpr std::array<Subject, 5> kSubjects{{
+constexpr std::array<Subject, 6> kSubjects{{
     {"jimafesosh", "5,0,1,6,6,0/2,7,0,1,6,0 3,11 2 owned=7 round=2 starter=2 quiet=1", "gambit"},
     {"jimafesosh:endless_relay=illegal", "0,0,0,0,0,0/0,0,0,0,0,0 46,2 lot", "gambit"},
     {"choko", "...xo/xxo.o/..xx./o..oo/.x.o. 6,5 1 forced", "c3 b2 c3-c4"},
     {"choko:double_capture=true,forced_reply=after_first_move,blocked=loses",
      "....o/...../x..../...../..... 0,2 1 quiet=1 moved removing", "c3 c2 c3-c1"},
     {"kalah:holes=3,seeds=2", "2,0,3/1,2,2 1,1 2", "2 3"},
+    {"mancala:like=gabata,holes=3", "2,0,3/1,2,2 4,4 2 quiet=3", "2"},
 }};
 
 const Registry& registry() {

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <pitlab/core/choko/choko.hpp>
+#include <pitlab/core/errors.hpp>
 #include <pitlab/core/game_adapter.hpp>
 #include <pitlab/core/jimafesosh/jimafesosh.hpp>
 #include <pitlab/core/kalah/kalah.hpp>
+#include <pitlab/core/mancala/mancala.hpp>
 
 #include <algorithm>
 #include <memory>
@@ -14,6 +16,7 @@ namespace pitlab::test {
 using internal::Choko;
 using internal::Jimafesosh;
 using internal::Kalah;
+using internal::Mancala;
 
 // A game as its own type and as an AnyGame.
 template <Game G>
@@ -29,7 +32,9 @@ G rules_of(std::string_view text) {
 // Calls `visit` with the adapter of the stock game that the text names.
 template <class Visit>
 void with_game(std::string_view text, Visit visit) {
-  const Spec spec = Spec::parse(text);
+  Spec spec = Spec::parse(text);
+  if (spec.name == "oware") spec.set("like", "oware");
+  if (spec.name == "oware" || spec.name == "mancala") return visit(adapted<Mancala>(spec));
   if (spec.name == "choko") return visit(adapted<Choko>(spec));
   if (spec.name == "kalah") return visit(adapted<Kalah>(spec));
   visit(adapted<Jimafesosh>(spec));
@@ -48,11 +53,18 @@ Spec random_spec(Rng& rng) {
       value = std::to_string(option.min + (option.max - option.min) * rng.below(5) / 4);
     } else if (option.kind == Option::Kind::kInteger) {
       const int most = option.name == "quiet_limit" && rng.below(3) > 0 ? 120 : 6;
+      const bool wide = option.name == "holes" && option.max > 6;
       // Only a full board often blocks a player.
       const bool full = option.name == "sticks" && rng.below(4) > 0;
-      value = full ? option.default_value : std::to_string(1 + rng.below(most));
+      value = full ? option.default_value
+                   : std::to_string(static_cast<int>(option.min) + rng.below(wide ? 8 : most));
     }
     spec.set(option.name, value);
+  }
+  try {
+    static_cast<void>(G(Options(description, spec.settings)));
+  } catch (const InputError&) {  // These options do not go together.
+    return random_spec<G>(rng);
   }
   return spec;
 }

@@ -23,7 +23,11 @@ final class LudiiGame {
     isChoko = name.equals("choko");
     String text = isChoko ? read("/lud/board/war/leaping/orthogonal/Choko.lud")
                           : firstRoundOnly(read("/lud/board/sow/two_rows/Jimafesosh.lud"));
-    rules = (Game) Compiler.compile(
+    rules = compile(text);
+  }
+
+  static Game compile(String text) {
+    return (Game) Compiler.compile(
         new Description(text), new UserSelections(new ArrayList<>()), new Report(), false);
   }
 
@@ -79,11 +83,11 @@ final class LudiiGame {
     throw new IllegalStateException("Ludii does not allow " + name);
   }
 
-  private static String square(int site) {
+  static String square(int site) {
     return String.format("%c%c", 'a' + site % CHOKO_SIDE, '1' + site / CHOKO_SIDE);
   }
 
-  private static String read(String resource) throws IOException {
+  static String read(String resource) throws IOException {
     try (InputStream stream = Game.class.getResourceAsStream(resource)) {
       if (stream == null)
         throw new IOException("the jar has no " + resource);

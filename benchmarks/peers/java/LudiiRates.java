@@ -50,7 +50,7 @@ final class LudiiRates {
   }
 
   /** `work` is given the seconds left, and returns how much it did. */
-  private static double rateOf(double seconds, DoubleUnaryOperator work) {
+  static double rateOf(double seconds, DoubleUnaryOperator work) {
     long start = System.nanoTime();
     double done = 0;
     double elapsed = 0;
