@@ -14,6 +14,11 @@ concept WritesObservations = requires(const G& game, float* values) {
   game.observe(game.start(), 0, values);
 };
 
+template <class G>
+concept HasLaps = requires(const G& game) {
+  { game.laps(game.start(), Move()) } -> std::same_as<std::vector<Lap>>;
+};
+
 template <Game G>
 class GameInspector final : public Inspector {
   using State = typename G::State;
@@ -183,10 +188,25 @@ class GameInspector final : public Inspector {
     return internal::plain_lead(search_rules(game_), search_state(game_, state.as<State>()));
   }
 
-  [[nodiscard]] std::vector<std::string> stages(const AnyState& any,
-                                                [[maybe_unused]] Move move) const override {
-    [[maybe_unused]] const auto state = any.as<State>();
-    if constexpr (requires { game_.stages(state, move); }) return game_.stages(state, move);
+  [[nodiscard]] std::optional<Diagram> diagram(
+      [[maybe_unused]] const AnyState& state) const override {
+    if constexpr (HasDiagram<G>) return game_.diagram(state.as<State>());
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::vector<int> places_of([[maybe_unused]] Move move) const override {
+    if constexpr (HasDiagram<G>) return game_.places_of(move);
+    return {};
+  }
+
+  [[nodiscard]] std::vector<Lap> laps([[maybe_unused]] const AnyState& state,
+                                      [[maybe_unused]] Move move) const override {
+    if constexpr (HasLaps<G>) return game_.laps(state.as<State>(), move);
+    return {};
+  }
+
+  [[nodiscard]] std::vector<std::string> rules_in_words() const override {
+    if constexpr (HasRulesInWords<G>) return game_.rules_in_words();
     return {};
   }
 

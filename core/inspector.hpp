@@ -5,6 +5,7 @@
 #include <pitlab/core/any_game.hpp>
 #include <pitlab/core/network_inputs.hpp>
 #include <pitlab/core/rounds.hpp>
+#include <pitlab/core/sowing_display.hpp>
 
 #include <optional>
 #include <span>
@@ -76,8 +77,11 @@ class Inspector {
   [[nodiscard]] virtual InputLayout input_layout() const = 0;
   virtual int network_inputs(const AnyState& state, std::vector<Input>& room) const = 0;
   [[nodiscard]] virtual int plain_lead(const AnyState& state) const = 0;
-  // A drawing of each stage of a move that has several.
-  [[nodiscard]] virtual std::vector<std::string> stages(const AnyState& state, Move move) const = 0;
+
+  [[nodiscard]] virtual std::optional<Diagram> diagram(const AnyState& state) const = 0;
+  [[nodiscard]] virtual std::vector<int> places_of(Move move) const = 0;
+  [[nodiscard]] virtual std::vector<Lap> laps(const AnyState& state, Move move) const = 0;
+  [[nodiscard]] virtual std::vector<std::string> rules_in_words() const = 0;
 };
 
 }  // namespace pitlab::internal

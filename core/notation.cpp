@@ -123,26 +123,4 @@ std::string rows_text(const std::vector<int>& counts) {
   return text;
 }
 
-std::string draw_rows(const std::vector<int>& counts, const std::array<std::string, 2>& remarks,
-                      int marked_hole) {
-  const int holes = static_cast<int>(counts.size()) / 2;
-  std::array<std::string, 2> labels;
-  std::array<std::string, 2> cells;
-  std::string border = "+";
-  for (int column = 0; column < holes; ++column) {
-    border += "----+";
-    for (int row = 0; row < 2; ++row) {
-      const int index = row == 0 ? column : holes - 1 - column;
-      const int hole = row * holes + index;
-      const int count = counts[hole];
-      labels[row] += fmt::format("{:>4} ", hole + 1);
-      cells[row] += fmt::format("|{:>3}{}", count == 0 ? "." : std::to_string(count),
-                                hole == marked_hole ? '*' : ' ');
-    }
-  }
-  for (auto& label : labels) label.pop_back();
-  return fmt::format("{1}\n{0}\n{2}|  player 2: {3}\n{0}\n{4}|  player 1: {5}\n{0}\n{6}\n", border,
-                     labels[1], cells[1], remarks[1], cells[0], remarks[0], labels[0]);
-}
-
 }  // namespace pitlab::internal

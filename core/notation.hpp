@@ -48,8 +48,4 @@ std::array<std::uint64_t, 2> packed(const std::vector<int>& counts);
 
 std::string rows_text(const std::vector<int>& counts);
 
-// Player 2's row runs right to left above player 1's. A hole, counted from 0, can be marked.
-std::string draw_rows(const std::vector<int>& counts, const std::array<std::string, 2>& remarks,
-                      int marked_hole = -1);
-
 }  // namespace pitlab::internal

@@ -1,6 +1,7 @@
 // Internal. What a game that is played in rounds tells the analysis and the match solver.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace pitlab::internal {
@@ -16,6 +17,11 @@ struct RoundRecord {
   bool lot = false;  // Whether a lot followed it.
 
   [[nodiscard]] int margin() const { return captured1 - captured2; }
+  [[nodiscard]] std::string sentence() const {
+    using std::to_string;
+    return "Round " + to_string(number) + " ends " + to_string(captured1) + " to " +
+           to_string(captured2) + " (" + std::string(end) + ").";
+  }
 };
 
 // One way in which a match goes on after a round.

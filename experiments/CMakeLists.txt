@@ -8,6 +8,12 @@ target_compile_definitions(pitlab_experiments PRIVATE
 # The kernels are in the other libraries. Here more optimising would only lengthen the build.
 target_compile_options(pitlab_experiments PRIVATE $<$<CONFIG:Release>:-O2> $<$<CONFIG:Sanitize>:-O0>)
 
+include(../cmake/page.cmake)
+target_link_libraries(pitlab_experiments PRIVATE ${PITLAB_HTTPLIB_LINK_LIBRARIES})
+set_source_files_properties(board/server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR} COMPILE_OPTIONS "${PITLAB_HTTPLIB_CFLAGS_OTHER}")
+target_include_directories(pitlab_experiments SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
+
 if(PITLAB_MPI AND MPI_CXX_FOUND)
   message(STATUS "Building with MPI")
   target_compile_definitions(pitlab_experiments PRIVATE PITLAB_WITH_MPI)

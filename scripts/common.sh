@@ -33,9 +33,9 @@ install_packages() {
 }
 
 libraries=(libeigen3-dev libspdlog-dev libfmt-dev nlohmann-json3-dev libcli11-dev libsqlite3-dev
-  libboost-dev libhwy-dev libxxhash-dev libzstd-dev)
+  libboost-dev libhwy-dev libxxhash-dev libzstd-dev libcpp-httplib-dev)
 
-install_build_packages() { install_packages g++ cmake ninja-build "${libraries[@]}"; }
+install_build_packages() { install_packages g++ cmake ninja-build pkgconf "${libraries[@]}"; }
 
 # These compare many numbers, in code that quicker tests also reach.
 slow_tests='Naive|Perft|EqualsMinimaxIn(Choko|Jim)|RoundTables|Choko(Tables|Book|Verify|Solver.Equals)'

@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034  # The scripts that source this use it.
 conda_libraries=(cmake ninja eigen 'fmt>=11' 'spdlog>=1.15' nlohmann_json cli11 libboost-headers
-  libhwy xxhash zstd 'libsqlite<3.50') # Later builds of SQLite may bring 30 MB of ICU.
+  cpp-httplib libhwy xxhash zstd 'libsqlite<3.50') # Later builds of SQLite may bring 30 MB of ICU.
 
 # Makes the environment $1 with the other arguments in it, unless that has been done.
 conda_environment() {

@@ -5,7 +5,9 @@ import shutil
 import sys
 from pathlib import Path
 
-CARRIED = "cli11 eigen fmt libboost-headers libhwy libzlib nlohmann_json spdlog xxhash zstd"
+CARRIED = (
+    "cli11 cpp-httplib eigen fmt libboost-headers libhwy libzlib nlohmann_json spdlog xxhash zstd"
+)
 
 
 def main(prefix: Path, licences: Path) -> None:

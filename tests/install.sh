@@ -9,6 +9,8 @@ cmake --install "$1" --prefix "$scratch/prefix" >/dev/null
 cp -r "$(dirname "$0")/../examples/plugin" "$scratch/source"
 cmake -S "$scratch/source" -B "$scratch/build" -G Ninja -DCMAKE_PREFIX_PATH="$scratch/prefix"
 cmake --build "$scratch/build"
+# The board's tests serve its game.
+cp "$scratch/build/mylab" "$1"
 "$scratch/build/mylab" run "$scratch/source/tournament.json" --out "$scratch/run"
 
 # The new agent beats random play at the new game and at a stock one.

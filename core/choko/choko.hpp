@@ -209,8 +209,14 @@ class Choko {
   [[nodiscard]] std::string position_text(const State& state) const;
   [[nodiscard]] State parse_position(std::string_view text) const;
   static std::string draw(const State& state);
+  static Diagram diagram(const State& state);
+  static std::vector<int> places_of(Move move);
+  [[nodiscard]] std::vector<std::string> rules_in_words() const;
 
  private:
+  static constexpr std::string_view kMarks = ".xo";  // By owner.
+  static int owner_at(const State& state, int file, int rank);
+
   static std::uint64_t both(Bitboard low, Bitboard high) { return low | std::uint64_t{high} << 32; }
 
   static void add_moves(MoveList& moves, int first_code, std::uint64_t squares) {

@@ -21,12 +21,6 @@ Choko::State flipped_for_second(Choko::State state) {
   return state;
 }
 
-char stick_at(const Choko::State& by_seat, int file, int rank) {
-  const int square = choko::square_at(file, rank);
-  if ((by_seat.mine >> square & 1) != 0) return 'x';
-  return (by_seat.theirs >> square & 1) != 0 ? 'o' : '.';
-}
-
 void read_sticks(PositionReader& reader, Choko::State& by_seat) {
   const std::string board = reader.field("the board");
   const auto ranks = split(board, '/');
@@ -61,7 +55,7 @@ std::string Choko::position_text(const State& state) const {
   const State by_seat = flipped_for_second(state);
   std::string text;
   for (int rank = 4; rank >= 0; --rank) {
-    for (int file = 0; file < 5; ++file) text += stick_at(by_seat, file, rank);
+    for (int file = 0; file < 5; ++file) text += kMarks[owner_at(state, file, rank)];
     text += rank > 0 ? '/' : ' ';
   }
   text += fmt::format("{},{} {}", by_seat.my_hand, by_seat.their_hand, mover_text(mover(state)));
@@ -112,19 +106,6 @@ Choko::State Choko::parse_position(std::string_view text) const {
     reader.fail("the player to move is blocked, so the game is over");
   }
   return state;
-}
-
-std::string Choko::draw(const State& state) {
-  const State by_seat = flipped_for_second(state);
-  std::string drawing;
-  for (int rank = 4; rank >= 0; --rank) {
-    drawing += fmt::format("{} |", rank + 1);
-    for (int file = 0; file < 5; ++file) drawing += {' ', stick_at(by_seat, file, rank)};
-    if (rank == 3) drawing += fmt::format("    player 1 (x): {:>2} in hand", by_seat.my_hand);
-    if (rank == 2) drawing += fmt::format("    player 2 (o): {:>2} in hand", by_seat.their_hand);
-    drawing += '\n';
-  }
-  return drawing + "  +----------\n    a b c d e\n";
 }
 
 }  // namespace pitlab::internal

@@ -107,7 +107,10 @@ class Jimafesosh {
   static std::string position_text(const State& state);
   [[nodiscard]] State parse_position(std::string_view text) const;
   [[nodiscard]] std::string draw(const State& state) const;
-  static std::vector<std::string> stages(const State& state, Move move);
+  [[nodiscard]] Diagram diagram(const State& state) const;
+  static std::vector<int> places_of(Move move) { return hole_clicked(move, jimafesosh::kHoles); }
+  static std::vector<Lap> laps(const State& state, Move move);
+  [[nodiscard]] std::vector<std::string> rules_in_words() const;
 
  private:
   enum class Gambit : std::uint8_t { kFirstRound, kEveryRound, kNever };

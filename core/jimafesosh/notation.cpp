@@ -2,7 +2,6 @@
 #include <pitlab/core/notation.hpp>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 namespace pitlab::internal {
 
@@ -59,57 +58,6 @@ Jimafesosh::State Jimafesosh::parse_position(std::string_view text) const {
     reader.fail("the round is over; a start needs at least two counters on the board");
   }
   return state;
-}
-
-std::string Jimafesosh::draw(const State& state) const {
-  const Round::State& round = state.round;
-  std::array<std::string, 2> remarks;
-  for (int seat = 0; seat < 2; ++seat) {
-    std::vector<int> holes;
-    // Counted from the player's own row, his holes are always one stretch.
-    for (int i = 0; i < jimafesosh::kHoles; ++i) {
-      const int hole = (i + 6 * seat) % jimafesosh::kHoles;
-      if ((jimafesosh::kOwnedHoles[round.owned][seat] >> jimafesosh::bit_of(hole) & 1) != 0) {
-        holes.push_back(hole + 1);
-      }
-    }
-    remarks[seat] =
-        fmt::format("{:>2} captured, owns {}", round.captured(seat), fmt::join(holes, " "));
-  }
-  return draw_rows(unpacked(round.rows, 6), remarks) +
-         fmt::format("Round {} of at most {}\n", state.number, max_rounds_);
-}
-
-std::vector<std::string> Jimafesosh::stages(const State& state, Move move) {
-  if (move >= jimafesosh::kPass && move != jimafesosh::kGambit) return {};
-  constexpr int kLapsShown = 1000;  // More than the longest finite relay known.
-  const bool endless = Round::start_relay(state.round, move).run() == 0;
-  jimafesosh::Relay relay = Round::start_relay(state.round, move);
-  std::vector<std::string> drawings;
-  const auto show = [&](const std::string& caption) {
-    const std::array<std::string, 2> remarks{
-        fmt::format("{:>2} captured", state.round.captured(0)),
-        fmt::format("{:>2} captured", state.round.captured(1))};
-    drawings.push_back(caption + '\n' +
-                       draw_rows(unpacked(relay.rows(), 6), remarks, relay.hole()));
-  };
-  if (move == jimafesosh::kGambit) show("The gambit tips every even hole into the next.");
-  bool goes_on = true;
-  for (int lap = 1; goes_on && lap <= (endless ? 3 : kLapsShown); ++lap) {
-    const int from = relay.hole();
-    const int count = jimafesosh::counters_in(relay.rows(), from);
-    goes_on = relay.lap();
-    std::string caption = fmt::format("Lap {}: {} from hole {}, the last into hole {}", lap, count,
-                                      from + 1, relay.hole() + 1);
-    if (const int facing = jimafesosh::counters_in(relay.rows(), 11 - relay.hole()); !goes_on) {
-      caption += fmt::format(
-          ", which was empty: it captures {}",
-          facing == 0 ? "nothing" : fmt::format("{} from hole {}", facing, 12 - relay.hole()));
-    }
-    show(caption + '.');
-  }
-  if (endless) drawings.emplace_back("This relay never ends, so the round stalls as it stood.\n");
-  return drawings;
 }
 
 }  // namespace pitlab::internal

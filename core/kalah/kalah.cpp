@@ -100,10 +100,22 @@ Kalah::State Kalah::parse_position(std::string_view text) const {
   return {sides[seat_of(side)], sides[1 - seat_of(side)], side};
 }
 
+SowingBoard Kalah::board_of(const State& state) const {
+  return {unpacked(by_seat(state), holes_), material(state)};
+}
+
 std::string Kalah::draw(const State& state) const {
-  const auto [first, second] = material(state);
-  return draw_rows(unpacked(by_seat(state), holes_),
-                   {fmt::format("{:>2} in store", first), fmt::format("{:>2} in store", second)});
+  return board_of(state).drawing({"in store", "in store"});
+}
+
+std::vector<std::string> Kalah::rules_in_words() const {
+  return {
+      "Lift one of your holes, and drop its seeds one by one into the holes that follow, "
+      "anticlockwise, and into your own store. Ending in your store gives you another turn.",
+      fmt::format("If the last seed lands alone in one of your holes, you bank it and the facing "
+                  "hole's seeds, {}.",
+                  empty_capture() ? "even if there are none" : "provided that there are some"),
+      "When either row is empty, each player banks his own row, and the fuller store wins."};
 }
 
 }  // namespace pitlab::internal

@@ -111,8 +111,15 @@ class Kalah {
   [[nodiscard]] std::string position_text(const State& state) const;
   [[nodiscard]] State parse_position(std::string_view text) const;
   [[nodiscard]] std::string draw(const State& state) const;
+  [[nodiscard]] Diagram diagram(const State& state) const { return board_of(state).diagram(); }
+  [[nodiscard]] std::vector<int> places_of(Move move) const {
+    return hole_clicked(move, 2 * holes_);
+  }
+  [[nodiscard]] std::vector<std::string> rules_in_words() const;
 
  private:
+  [[nodiscard]] SowingBoard board_of(const State& state) const;
+
   struct alignas(32) Sowing {
     std::uint64_t mine = 0;  // Added to each side, wrapping where the hole is emptied.
     std::uint64_t theirs = 0;

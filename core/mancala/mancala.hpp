@@ -1,7 +1,7 @@
 // Internal. One kernel for the two-row sowing games of one round.
 //
 // A lap is one addition from a table. The table also says which hole decides a capture and which
-// is lifted next, so that most rules cost no branch. docs/mancala.md has the rules in full.
+// is lifted next, so that most rules cost no branch. docs/rules.md has the rules in full.
 #pragma once
 
 #include <pitlab/core/inspector.hpp>
@@ -101,8 +101,13 @@ class Mancala {
   [[nodiscard]] std::string move_text(Move move) const;
   [[nodiscard]] std::string position_text(const State& state) const;
   [[nodiscard]] State parse_position(std::string_view text) const;
-  [[nodiscard]] std::string draw(const State& state, int marked_hole = -1) const;
-  [[nodiscard]] std::vector<std::string> stages(const State& state, Move move) const;
+  [[nodiscard]] std::string draw(const State& state) const;
+  [[nodiscard]] Diagram diagram(const State& state) const { return board_of(state).diagram(); }
+  [[nodiscard]] std::vector<int> places_of(Move move) const {
+    return hole_clicked(move, 2 * rules_.holes);
+  }
+  [[nodiscard]] std::vector<Lap> laps(const State& state, Move move) const;
+  [[nodiscard]] std::vector<std::string> rules_in_words() const;
 
  private:
   // Where a lap ends, and what may follow.
@@ -226,7 +231,7 @@ class Mancala {
   [[nodiscard]] std::uint32_t feeding_columns(const Pits& pits, int seat) const;
   void take_any(Pits& pits, int seat, int origin, int last) const;
   void finish(State& state, End end) const;
-  [[nodiscard]] std::vector<int> counts(const Pits& pits) const;
+  [[nodiscard]] SowingBoard board_of(const State& state) const;
 
   mancala::RuleSet rules_;
   std::array<bool, 512> captures_{};  // By the watched hole's count.

@@ -1,4 +1,4 @@
-// Internal. The options of the sowing games, and the members that have names. docs/mancala.md
+// Internal. The options of the sowing games, and the members that have names. docs/rules.md
 // defines each.
 #pragma once
 

@@ -18,7 +18,7 @@ namespace {
 
 class CommandLine {
  public:
-  CommandLine() : app_("Game-AI research on Jimafesosh, Choko and Kalah.", "pitlab") {
+  CommandLine() : app_("Game-AI research on Jimafesosh, Choko and their relatives.", "pitlab") {
     app_.set_version_flag("--version", std::string("pitlab ") + program_version());
     app_.require_subcommand(0, 1);
     add_experiment_commands();
@@ -92,6 +92,11 @@ class CommandLine {
   void memory() {
     number("--memory-mb", arguments_.limits.memory_mb, 1, 1 << 20,
            "the solver's memory cap (default: 1024)");
+  }
+
+  void proof_nodes() {
+    number("--nodes", arguments_.limits.nodes, 1, 1e15,
+           "the budget of a proof search (default: 20000000)");
   }
 
   void position() {
@@ -209,8 +214,7 @@ class CommandLine {
     current_->add_flag("--verify", arguments_.verify, "check the cache's tables against the rules")
         ->excludes("--position", "--moves", "--match", "--endings", "--all");
     seed("the --verify sample's");
-    number("--nodes", arguments_.limits.nodes, 1, 1e15,
-           "the budget of a proof search (default: 20000000)");
+    proof_nodes();
 
     command("suite", suite_command, "Try an agent on positions whose moves have exact values",
             "choko alphabeta:depth=4");
@@ -227,6 +231,12 @@ class CommandLine {
     position();
     seed();
     number("--seat", arguments_.seat, 1, 2, "play as player 1 (the default) or 2");
+
+    command("serve", serve_command, "Explore, play and review games in a browser", "runs/my");
+    current_->add_option("DIR", arguments_.folder, "a run to review");
+    number("--port", arguments_.port, 0, 65535, "on 127.0.0.1 (default: 8448; 0 picks a free one)");
+    memory();
+    proof_nodes();
   }
 
   void add_other_commands() {

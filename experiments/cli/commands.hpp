@@ -32,6 +32,7 @@ struct Arguments {
   int threads = 0;
   int seat = 1;
   int endings = 0;
+  int port = 8448;
   double seconds = 12;
   SolverLimits limits;
   TableWork table_work;
@@ -88,6 +89,7 @@ void fit_command(const Invocation& call);
 void plot_command(const Invocation& call);
 void play_command(const Invocation& call);
 void replay_command(const Invocation& call);
+void serve_command(const Invocation& call);
 void ugi_command(const Invocation& call);
 
 }  // namespace pitlab::internal

@@ -30,13 +30,13 @@ std::optional<std::string> prompt(std::string_view question) {
 }
 
 // On a terminal, slowly enough to follow; a long relay speeds up.
-void show_stages(const AnyGame& game, const AnyState& state, Move move) {
-  const auto stages = game.inspector().stages(state, move);
-  for (const std::string& stage : stages) {
-    print('\n' + wrapped(stage));
+void print_laps(const AnyGame& game, const AnyState& state, Move move) {
+  const std::vector<Lap> laps = game.inspector().laps(state, move);
+  for (const auto& [caption, board] : laps) {
+    print(wrapped('\n' + caption + '\n') + (board.holes.empty() ? "" : board.drawing()));
     if (isatty(STDOUT_FILENO) != 0)
       std::this_thread::sleep_for(
-          std::chrono::milliseconds(std::min<std::size_t>(500, 4000 / stages.size())));
+          std::chrono::milliseconds(std::min<std::size_t>(500, 4000 / laps.size())));
     throw_if_stopped();
   }
 }
@@ -45,10 +45,7 @@ void show_stages(const AnyGame& game, const AnyState& state, Move move) {
 void announce_round(const AnyGame& game, const AnyState& state, Move move) {
   Trace trace;
   game.inspector().trace(state, std::span(&move, 1), trace);
-  for (const RoundRecord& round : trace.rounds) {
-    print(fmt::format("\nRound {} ends {} to {} ({}).\n", round.number, round.captured1,
-                      round.captured2, round.end));
-  }
+  for (const RoundRecord& round : trace.rounds) print('\n' + round.sentence() + '\n');
 }
 
 class HumanGame {
@@ -91,7 +88,7 @@ class HumanGame {
   void show_move(std::string_view who, const AnyState& before) {
     const Move move = match_.moves().back();
     print(fmt::format("\n{} {}.\n", who, game_.move_text(move)));
-    show_stages(game_, before, move);
+    print_laps(game_, before, move);
     announce_round(game_, before, move);
   }
 
@@ -227,7 +224,7 @@ void step_through(const GameRecord& record, const Replay& replay,
     }
     print(describe_position(game, states[ply]));
     next = interactive
-               ? ask_for_ply(ply, last, [&] { show_stages(game, states[ply - 1], moves[ply - 1]); })
+               ? ask_for_ply(ply, last, [&] { print_laps(game, states[ply - 1], moves[ply - 1]); })
                : ply + 1;
   }
 }

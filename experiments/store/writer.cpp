@@ -15,6 +15,8 @@ namespace {
 constexpr std::array kAllSeries{Series::kNotes, Series::kGames};
 constexpr std::int64_t kEndless = std::numeric_limits<std::int64_t>::max();
 
+constexpr const char* kLockName = ".writer.lock";
+
 // Format 1 was written under the system's lock on this file.
 bool old_release_is_writing(const std::filesystem::path& folder) {
   const int descriptor = open((folder / ".run.lock").c_str(), O_RDWR | O_CLOEXEC);
@@ -38,7 +40,7 @@ std::filesystem::path keep_copy(const std::filesystem::path& folder) {
 }  // namespace
 
 StoreWriter::StoreWriter(const std::filesystem::path& folder)
-    : folder_(folder), lock_(folder / ".writer.lock") {
+    : folder_(folder), lock_(folder / kLockName) {
   if (old_release_is_writing(folder) || !lock_.try_lock())
     throw InputError("another pitlab is already writing to " + folder.string());
   if (exists(folder / kArchiveName)) store_.emplace(folder);
@@ -140,6 +142,12 @@ void StoreWriter::begin(const std::optional<Stage>& stage,
            store_->journal().frames(series)[i].end);
   }
   replace_archive(draft);
+}
+
+bool StoreWriter::is_at_work(const std::filesystem::path& folder) {
+  std::error_code missing;
+  const auto last_beat = last_write_time(folder / kLockName, missing);
+  return !missing && std::chrono::file_clock::now() - last_beat < std::chrono::seconds(5);
 }
 
 void StoreWriter::check_lock() {

@@ -12,6 +12,8 @@ class StoreWriter {
  public:
   // Takes the folder's lock, and changes nothing else. Throws InputError if another has it.
   explicit StoreWriter(const std::filesystem::path& folder);
+  // Whether any writer has the folder. One that was killed seems to for a few seconds more.
+  static bool is_at_work(const std::filesystem::path& folder);
 
   // Empty for a new run.
   [[nodiscard]] std::vector<Stage> stages();

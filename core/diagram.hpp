@@ -1,0 +1,44 @@
+// How a game asks to be drawn in the browser. docs/extending.md says how to give it one.
+#pragma once
+
+#include <pitlab/core/game.hpp>
+
+#include <string>
+#include <vector>
+
+namespace pitlab {
+
+// Every position of a game has the same places, in the same order.
+struct Diagram {
+  struct Place {
+    std::string name;
+    double x = 0;  // Of its centre, rightwards and downwards. A hole takes one unit each way.
+    double y = 0;
+    int count = 0;
+    int owner = 0;  // 1, 2, or 0 for nobody.
+    bool is_store = false;
+    double width = 1;  // These two are for a store.
+    double height = 1;
+  };
+
+  std::vector<Place> places;
+  // Whether a place's owner owns what is in it, and not the place itself.
+  bool pieces_have_owners = false;
+  std::string caption{};
+};
+
+// Optional. `places_of` gives the one or two places that are clicked, in order, to play a move. A
+// move with none gets a button.
+template <class G>
+concept HasDiagram = requires(const G& game, const typename G::State& state, Move move) {
+  { game.diagram(state) } -> std::same_as<Diagram>;
+  { game.places_of(move) } -> std::same_as<std::vector<int>>;
+};
+
+// Optional: paragraphs that teach a newcomer the game, under its present options.
+template <class G>
+concept HasRulesInWords = requires(const G& game) {
+  { game.rules_in_words() } -> std::same_as<std::vector<std::string>>;
+};
+
+}  // namespace pitlab

@@ -1,0 +1,126 @@
+#include <pitlab/agents/evaluation.hpp>
+#include <pitlab/agents/match.hpp>
+#include <pitlab/core/errors.hpp>
+#include <pitlab/core/inspector.hpp>
+#include <pitlab/core/stopwatch.hpp>
+#include <pitlab/experiments/board/analyst.hpp>
+#include <pitlab/experiments/board/opponents.hpp>
+#include <pitlab/experiments/positions/describe.hpp>
+
+namespace pitlab::internal::board {
+namespace {
+
+constexpr int kDeepestEstimate = 40;
+
+// The result of a move that ends the game, or the round. It needs no solver.
+std::optional<int> final_value(const AnyGame& game, AnyState state, Move move) {
+  Trace trace;
+  state = game.inspector().trace(state, std::span(&move, 1), trace);
+  if (!trace.rounds.empty()) return trace.rounds[0].margin();
+  if (game.mover(state) != Mover::kNobody) return {};
+  return game.inspector().margin(state).value_or(
+      std::array{0, 1, -1}.at(game.outcome(state).winner));
+}
+
+Json exact_json(const AnyGame& game, const Solution& solution) {
+  Json moves = Json::object();
+  for (const auto& [move, value, distance] : solution.moves) {
+    if (value) moves[game.move_text(move)] = {{"value", *value}, {"distance", or_null(distance)}};
+  }
+  return {{"value", or_null(solution.value)}, {"moves", moves}, {"note", solution.note}};
+}
+
+// Null where only chance can move on.
+Json estimate_of(const AnyGame& game, Agent& search, const AnyState& state, Move move, int depth) {
+  AnyState next = state;
+  game.play(next, move);
+  if (final_value(game, state, move) || !is_player(game.mover(next))) return {};
+  const auto value = search.choose({next, next, {}, Budget{.depth = depth}}).value;
+  throw_if_stopped();
+  if (!value) return {};
+  const double first_players = sign_of(game.mover(next)) * *value;
+  return {{"value", first_players}, {"decisive", std::abs(first_players) * kEvalUnit > kMaxEval}};
+}
+
+}  // namespace
+
+void Analyst::use_solver(Desk<Solver>& desk, const Line& line,
+                         const std::function<void(Solver&)>& work) {
+  if (!registry_.knowledge(line.game->name()).make_solver) return;
+  desk.use(
+      line.game, "", [&](const AnyGame& game) { return registry_.make_solver(game, limits_); },
+      work);
+}
+
+void Analyst::use_agent(Desk<Agent>& desk, const Line& line, const Spec& agent,
+                        const std::function<void(Agent&)>& work) {
+  desk.use(
+      line.game, agent.text(),
+      [&](const AnyGame& game) { return registry_.make_agent(game, agent); }, work);
+}
+
+void Analyst::exact_values(const Line& line, const Emit& emit) {
+  const AnyGame& game = *line.game;
+  require_player_to_move(game, line.state());
+  Solution known;
+  for (const Move move : game.legal_moves(line.state()))
+    known.moves.push_back({move, final_value(game, line.state(), move)});
+  if (std::ranges::any_of(known.moves, [](const auto& move) { return move.value.has_value(); }))
+    emit(exact_json(game, known));
+  use_solver(position_solver_, line, [&](Solver& solver) {
+    Stopwatch since_last;
+    for (auto& move : known.moves) {
+      move.value = solver.value_after(line.state(), move.move);
+      if (&move != &known.moves.back() && since_last.seconds() < 0.05) continue;
+      emit(exact_json(game, known));
+      since_last = Stopwatch();
+    }
+    // This adds distances, and any proofs that take a search.
+    emit(exact_json(game, solver.solve(line.state())));
+  });
+}
+
+void Analyst::estimates(const Line& line, const Emit& emit) {
+  const AnyGame& game = *line.game;
+  require_player_to_move(game, line.state());
+  if (!registry_.plays("alphabeta", game.name())) return;
+  const Spec spec = strongest(registry_, game.name(), "alphabeta");
+  use_agent(estimator_, line, spec, [&](Agent& search) {
+    search.new_game(0);
+    for (int depth = 1; depth < kDeepestEstimate; ++depth) {
+      Json moves = Json::object();
+      for (const Move move : game.legal_moves(line.state())) {
+        if (Json estimate = estimate_of(game, search, line.state(), move, depth);
+            !estimate.is_null())
+          moves[game.move_text(move)] = estimate;
+      }
+      emit({{"agent", spec.text()}, {"depth", depth + 1}, {"moves", moves}});
+    }
+  });
+}
+
+void Analyst::exact_course(const Line& line, const Emit& emit) {
+  use_solver(course_solver_, line, [&](Solver& solver) {
+    for (std::size_t ply = line.moves.size(); ply > 0; --ply) {
+      const AnyState& state = line.states[ply - 1];
+      if (!is_player(line.game->mover(state))) continue;
+      const auto after = solver.value_after(state, line.moves[ply - 1]);
+      emit({{"ply", ply}, {"before", or_null(solver.value(state))}, {"after", or_null(after)}});
+    }
+  });
+}
+
+void Analyst::reply(const Line& line, const Spec& opponent, std::uint64_t seed, const Emit& emit) {
+  const AnyGame& game = *line.game;
+  if (game.mover(line.state()) == Mover::kNobody) throw InputError("the game is over");
+  seed = combine(seed, line.ply);
+  use_agent(opponent_, line, opponent, [&](Agent& agent) {
+    agent.new_game(seed);
+    Match match(game, line.state(), {Match::Seat{&agent}, Match::Seat{&agent}}, seed);
+    match.step();
+    if (match.moves().empty()) throw std::runtime_error("it loses by " + match.result().end);
+    emit({{"move", game.move_text(match.moves()[0])}});
+  });
+}
+
+}  // namespace pitlab::internal::board

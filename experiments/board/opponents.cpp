@@ -1,0 +1,55 @@
+#include <pitlab/core/errors.hpp>
+#include <pitlab/experiments/board/opponents.hpp>
+
+namespace pitlab::internal::board {
+namespace {
+
+using Levels = std::vector<Spec>;
+
+std::map<std::string, Levels> levels_by_agent(const Registry& registry, const std::string& game) {
+  std::map<std::string, Levels> agents{{"random", {{"random", {}}}}};
+  const auto add = [&](const std::string& agent, const std::string& option,
+                       std::initializer_list<const char*> values, const Spec& base) {
+    for (const char* value : values) agents[agent].emplace_back(base).set(option, value);
+  };
+  if (registry.plays("alphabeta", game)) {
+    add("alphabeta", "depth", {"1", "2", "4"}, {"alphabeta", {}});
+    add("mcts", "iterations", {"10", "100", "1000"}, {"mcts", {}});
+    for (const char* search : {"alphabeta", "mcts"})
+      add(search, "time_ms", {"50", "1000"}, strongest(registry, game, search));
+  }
+  if (registry.plays("perfect", game))
+    add("perfect", "error_rate", {"0.5", "0.25", "0.1", "0.03", "0"}, {"perfect", {}});
+  return agents;
+}
+
+}  // namespace
+
+Spec strongest(const Registry& registry, const std::string& game, const std::string& search) {
+  for (const Option& option : registry.describe_agent(search, game).options) {
+    if (option.name == "preset" && std::ranges::count(option.choices, "strong-2") > 0 &&
+        registry.knowledge(game).signature)
+      return {search, {{"preset", "strong-2"}, {"endgame_tables", "0"}}};
+  }
+  return {search, {}};
+}
+
+Json opponents_json(const Registry& registry, const std::string& game) {
+  Json opponents;
+  for (const auto& [agent, levels] : levels_by_agent(registry, game)) {
+    for (const Spec& level : levels) opponents[agent].push_back(level.text());
+  }
+  return opponents;
+}
+
+Spec opponent_for(const Registry& registry, const std::string& game, const Request& request) {
+  std::vector<std::string> names;
+  for (const auto& [agent, levels] : levels_by_agent(registry, game)) {
+    if (agent == request.text("opponent"))
+      return levels[request.integer("level", 1, 1, static_cast<double>(levels.size())) - 1];
+    names.push_back(agent);
+  }
+  throw InputError(unknown_name("opponent", request.text("opponent"), names));
+}
+
+}  // namespace pitlab::internal::board

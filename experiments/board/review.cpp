@@ -1,0 +1,141 @@
+#include <pitlab/core/interrupt.hpp>
+#include <pitlab/experiments/board/review.hpp>
+#include <pitlab/experiments/kinds.hpp>
+#include <pitlab/experiments/results/rated_field.hpp>
+#include <pitlab/experiments/store/writer.hpp>
+
+#include <set>
+
+namespace pitlab::internal::board {
+namespace {
+
+constexpr std::size_t kGamesAPage = 25;
+constexpr double kLastId = 1e15;
+
+std::size_t rule_set_asked(const Request& request, const Config& config) {
+  return request.integer("rule_set", 0, 0, static_cast<double>(config.games.size() - 1));
+}
+
+Json standings_json(const RatedField& field) {
+  Json rows = Json::array();
+  for (const int agent : field.order()) {
+    const auto [lost, drawn, won] = field.outcomes(agent);
+    const Interval& elo = field.elo(agent);
+    const bool bounded = std::ranges::all_of(field.order(), [&](int other) {
+      return field.group(other) != field.group(agent) || field.bounded(agent, other);
+    });
+    rows.push_back({{"agent", field.label(agent)},
+                    {"group", field.group(agent)},
+                    {"won", won},
+                    {"drawn", drawn},
+                    {"lost", lost},
+                    {"elo", bounded ? Json{elo.value, elo.low, elo.high} : Json()}});
+  }
+  return rows;
+}
+
+Json heading_json(const GameRecord& record) {
+  return {{"id", record.id},           {"game", record.game},
+          {"players", record.players}, {"score", record.half_points / 2.0},
+          {"end", record.end},         {"plies", record.plies}};
+}
+
+struct GameFilter {
+  std::string game;
+  std::string agent;
+  std::string end;
+  std::int64_t half_points;  // The agent's, or without one the first player's; -1 for any.
+
+  [[nodiscard]] bool admits(const GameRecord& record) const {
+    const auto admits_seat = [&](int seat) {
+      return (agent.empty() ? seat == 0 : record.players[seat] == agent) &&
+             (half_points < 0 || record.half_points == (seat == 0 ? half_points : 2 - half_points));
+    };
+    return record.game == game && (end.empty() || record.end == end) &&
+           (admits_seat(0) || admits_seat(1));
+  }
+};
+
+}  // namespace
+
+Review::Review(const Registry& registry, std::filesystem::path folder)
+    : registry_(registry),
+      folder_(std::move(folder)),
+      rule_sets_(StoredRun(registry_, folder_).config().games) {}
+
+Json Review::overview(const Request& request) const {
+  const bool going = StoreWriter::is_at_work(folder_);
+  OpenRun open(registry_, folder_);
+  const Config& config = open.run.config();
+  const std::size_t rule_set = rule_set_asked(request, config);
+  Tally tally(open.run, *open.plan);
+  std::set<std::string, std::less<>> ends;
+  const std::int64_t games = open.run.scan_pairs(open.plan->games(), [&](const GamePair& pair) {
+    throw_if_stopped();
+    tally.add(pair);
+    for (const GameRecord& record : pair) {
+      if (!ends.contains(record.end)) ends.emplace(record.end);
+    }
+    return true;
+  });
+  while (rule_set >= tally.end_rule_set()) tally.next_group();
+  Json titles = Json::array();
+  while (titles.size() < config.games.size()) titles.push_back(config.title(titles.size()));
+  return {{"name", canonical(folder_).filename().string()},
+          {"experiment", config.experiment},
+          {"games", games},
+          {"planned", open.plan->games()},
+          {"may_stop_early", open.plan->may_stop_early()},
+          {"going", going},
+          {"damage", open.run.loss() ? open.run.loss()->what() : ""},
+          {"rule_sets", titles},
+          {"agents", tally.labels()},
+          {"ends", ends},
+          {"standings", standings_json(RatedField(tally, rule_set, std::nullopt))}};
+}
+
+Json Review::games(const Request& request) const {
+  StoredRun run(registry_, folder_);
+  const GameFilter filter{run.config().games[rule_set_asked(request, run.config())],
+                          request.text("agent"), request.text("end"),
+                          request.integer("result", -1, 0, 2)};
+  const std::int64_t from = request.integer("from", 0, 0, kLastId);
+  Json found = Json::array();
+  Json next;
+  run.store().scan_games(from / 2 * 2, static_cast<std::int64_t>(kLastId),
+                         [&](std::span<const GameRecord> records) {
+                           throw_if_stopped();
+                           for (const GameRecord& record : records) {
+                             if (record.id < from || !filter.admits(record)) continue;
+                             if (found.size() == kGamesAPage) {
+                               next = record.id;
+                               return false;
+                             }
+                             found.push_back(heading_json(record));
+                           }
+                           return true;
+                         });
+  return {{"games", found}, {"next", next}};
+}
+
+Json Review::game(const Request& request) const {
+  Json json;
+  StoredRun(registry_, folder_)
+      .replay_one(request.integer("id", 0, 0, kLastId),
+                  [&](const GameRecord& record, const Replay& replay) {
+                    json = heading_json(record);
+                    json.update({{"position", replay.game->position_text(replay.start)},
+                                 {"moves", record.moves},
+                                 {"opening_plies", record.opening_plies},
+                                 {"thoughts", Json::array()}});
+                    for (const Thought& thought : record.thoughts()) {
+                      json["thoughts"].push_back({{"ply", thought.ply + 1},
+                                                  {"value", or_null(thought.value)},
+                                                  {"depth", thought.depth},
+                                                  {"nodes", thought.nodes}});
+                    }
+                  });
+  return json;
+}
+
+}  // namespace pitlab::internal::board
