@@ -8,7 +8,8 @@ namespace pitlab {
 
 struct SolverLimits {
   std::size_t memory_mb = 1024;
-  std::uint64_t nodes = 20'000'000;  // For a search that may not reach an answer.
+  // For a search that may not reach an answer. With 1, none is begun.
+  std::uint64_t nodes = 20'000'000;
 };
 
 // `value` takes a position in which a player is to move, and gives the first player's final margin
@@ -45,7 +46,7 @@ class Solver {
   virtual ~Solver() = default;
 
   virtual Solution solve(const AnyState& state) = 0;
-  // These three use no search that might fail to reach an answer.
+  // These three give nothing where the position is beyond the solver and its limits.
   virtual std::optional<int> value(const AnyState& state) = 0;
   virtual std::optional<int> value_after(const AnyState& state, Move move) = 0;
   // Whether the move keeps the position's value, which is given.

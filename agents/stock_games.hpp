@@ -21,7 +21,6 @@ void add_mancala(Registry& registry);
 
 template <Game G>
 struct StockGame {
-  using Type = G;
   void (*add)(Registry&);
 };
 

@@ -48,47 +48,38 @@ def print_kernel_rates(build: Path, repeats: int) -> None:
         print(f"{game:11} {name:16} {isa:7} {rate / 1e6:6.2f} M/s {ratio:6.2f}x the yardstick")
 
 
-def timed_run(build: Path, config: dict[str, Any], threads: int) -> tuple[float, float, Any]:
-    """Seconds, peak megabytes and the summary."""
+def timed_run(build: Path, config: dict[str, Any], threads: int) -> tuple[float, Any]:
+    """Seconds, and the summary."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "run.json").write_text(json.dumps({"experiment": "tournament"} | config))
         command = [str(build.resolve() / "pitlab"), "run", "run.json", "--threads", str(threads)]
         start = time.perf_counter()
-        with subprocess.Popen(
-            command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        ) as process:
-            _, _, usage = os.wait4(process.pid, 0)
+        subprocess.run(command, cwd=folder, capture_output=True, check=True)
         seconds = time.perf_counter() - start
         summary = json.loads(Path(folder, "runs/run/summary.json").read_text())
-        return seconds, usage.ru_maxrss / 1024, summary
+        return seconds, summary
 
 
-def print_runner_figures(build: Path, largest: int) -> None:
+def print_runner_figures(build: Path) -> None:
     twins = [{"name": name, "type": "mcts", "iterations": 1000} for name in "ab"]
     config = {"game": "jimafesosh:max_rounds=1", "agents": twins, "games_per_pairing": 600}
-    one, two = (timed_run(build, config, threads)[0] for threads in (1, 2))
-    print(f"MCTS tournament on two threads: {one / two:.2f}x one thread")
+    gains = (timed_run(build, config, 1)[0] / timed_run(build, config, 2)[0] for _ in range(3))
+    print(f"MCTS tournament on two threads: {statistics.median(gains):.2f}x one thread")
     for game in (*GAMES, "jimafesosh:max_rounds=1"):
         agents = ["random", "alphabeta:depth=4", "mcts:iterations=1000"]
         config = {"game": game, "agents": agents, "format": "gauntlet", "games_per_pairing": 60}
-        for row in timed_run(build, config, 2)[2]["pairings"]:
+        for row in timed_run(build, config, 2)[1]["pairings"]:
             if row["opponent"] == "random":
                 print(f"{game}: {row['agent']} scores {row['score']:.1%} against random")
-    twins = [{"name": name, "type": "random"} for name in "ab"]
-    for games in sorted({1_000_000, largest}):
-        config = {"game": "jimafesosh:max_rounds=1", "agents": twins, "games_per_pairing": games}
-        seconds, megabytes, _ = timed_run(build, config, 2)
-        print(f"{games:,} random rounds stored and tabled: {seconds:.1f} s, {megabytes:.0f} MB")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--largest", type=int, default=10_000_000, help="games in the largest run")
     options = parser.parse_args()
     print_kernel_rates(options.build, options.repeats)
-    print_runner_figures(options.build, options.largest)
+    print_runner_figures(options.build)
 
 
 if __name__ == "__main__":

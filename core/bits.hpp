@@ -20,30 +20,6 @@ inline int nth_bit(std::uint64_t bits, int n) {
 #endif
 }
 
-// Gathers the bits that `mask` selects into the low end.
-inline std::uint32_t gather_bits(std::uint32_t bits, std::uint32_t mask) {
-#ifdef __BMI2__
-  return _pext_u32(bits, mask);
-#else
-  std::uint32_t gathered = 0;
-  for (bits &= mask; bits != 0; bits &= bits - 1) {
-    gathered |= 1U << std::popcount(mask & ((bits & -bits) - 1));
-  }
-  return gathered;
-#endif
-}
-
-// The inverse of gather_bits.
-inline std::uint32_t scatter_bits(std::uint32_t bits, std::uint32_t mask) {
-#ifdef __BMI2__
-  return _pdep_u32(bits, mask);
-#else
-  std::uint32_t scattered = 0;
-  for (; bits != 0; bits >>= 1, mask &= mask - 1) scattered |= (bits & 1) * (mask & -mask);
-  return scattered;
-#endif
-}
-
 template <class Visit>
 inline void for_each_bit(std::uint64_t bits, Visit visit) {
   for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
@@ -55,7 +31,7 @@ constexpr T choose(bool condition, T if_true, T if_false) {
   return if_false ^ ((if_true ^ if_false) & static_cast<T>(-static_cast<T>(condition)));
 }
 
-// A mancala row is a word with one byte a hole, each below 128.
+// A row of Jimafesosh or Kalah is a word with one byte a hole, each below 128.
 inline constexpr std::uint64_t kLowBitOfSixBytes = 0x010101010101;
 
 constexpr int byte_at(std::uint64_t row, int index) {

@@ -1,4 +1,4 @@
-// Internal. Which instruction set the batch kernels use: the widest that the processor has, unless
+// Internal. Which instruction set the vector code uses: the widest that the processor has, unless
 // the environment variable PITLAB_ISA names another.
 #pragma once
 

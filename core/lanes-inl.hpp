@@ -10,7 +10,6 @@
 
 #include <hwy/highway.h>
 
-#include <array>
 #include <cstdint>
 
 HWY_BEFORE_NAMESPACE();

@@ -29,13 +29,14 @@ concept Observable = requires(const R& rules) {
 
 // Other games' observations are rounded to 128ths, and each binary digit is an input.
 inline constexpr int kObservedBits = 8;
+inline constexpr const char* kObservationLayout = "observation-1";
 
 template <Rules R>
 InputLayout input_layout([[maybe_unused]] const R& rules) {
   if constexpr (HasOwnInputs<R>) {
     return rules.input_layout();
   } else if constexpr (Observable<R>) {
-    return {"observation-1",
+    return {kObservationLayout,
             kObservedBits * static_cast<int>(rules.observe(rules.start(), 0).size())};
   }
   return {};

@@ -42,4 +42,9 @@ Diagram SowingBoard::diagram() const {
   return board;
 }
 
+std::string lap_caption(int lap, int counters, int from, int last) {
+  return fmt::format("Lap {}: {} from hole {}, the last into {}", lap, counters, from + 1,
+                     last < 0 ? "the store" : fmt::format("hole {}", last + 1));
+}
+
 }  // namespace pitlab::internal

@@ -24,6 +24,11 @@ struct Lap {
   SowingBoard board{};
 };
 
+inline constexpr int kEndlessLapsShown = 3;
+
+// Holes are counted from 0, and -1 is the mover's store.
+std::string lap_caption(int lap, int counters, int from, int last);
+
 // For a move that is its hole's number less one.
 inline std::vector<int> hole_clicked(Move move, int holes) {
   return move < holes ? std::vector<int>{move} : std::vector<int>();

@@ -118,7 +118,8 @@ class Joint {
     if (found->second.first != entry.first) {
       throw InputError(
           fmt::format("the name {} stands for two different agents:\n  in {}: {}\n  in {}: "
-                      "{}\nGive each its own \"name\".",
+                      "{}\nGive each its own \"name\". Tuned or trained agents can meet in a "
+                      "tournament, as {{\"file\": PATH, \"name\": NAME}}.",
                       quote(agent.label), found->second.second, found->second.first, entry.second,
                       entry.first));
     }

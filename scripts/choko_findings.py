@@ -10,7 +10,7 @@ from typing import Any
 DATA = Path(__file__).resolve().parents[1] / "data" / "choko"
 GAMES = {"single": "choko", "double": "choko:double_capture=true"}
 BALANCES = [(8, 4), (4, 8), (0, 12), (0, 8), (0, 4)]
-BUDGETS = [100, 1000, 10000]
+SEARCHES = [(preset, nodes) for nodes in (100, 1000, 10000) for preset in ("strong-1", "strong-2")]
 RESULTS = ("wins", "draws", "losses")
 
 
@@ -46,14 +46,14 @@ def print_counts(name: str) -> None:
 
 
 def print_suite(game: str) -> None:
-    print("Nodes a move; for each phase, the draws and the wins thrown away")
-    for nodes in BUDGETS:
-        phases = ask("suite", game, f"alphabeta:preset=strong-1,table_mb=1,nodes={nodes}")["phases"]
+    print("The preset, and its nodes a move; for each phase, the draws and the wins thrown away")
+    for preset, nodes in SEARCHES:
+        phases = ask("suite", game, f"alphabeta:preset={preset},table_mb=1,nodes={nodes}")["phases"]
         cells = [
             f"{p['phase']} {p['draws_thrown']}/{p['drawn']}, {p['wins_thrown']}/{p['won']}"
             for p in phases
         ]
-        print(nodes, *cells, sep=" | ")
+        print(preset, nodes, *cells, sep=" | ")
 
 
 def main() -> None:

@@ -27,8 +27,7 @@ std::optional<bool> OutcomeProver::decided_by_margins(const State& state) {
 }
 
 bool OutcomeProver::can_force(const State& state) {
-  auto key = jimafesosh::Round::key(state);
-  key[1] |= std::uint64_t{static_cast<std::uint8_t>(state.margin)} << 56;
+  const auto key = jimafesosh::Round::key_with_margin(state);
   Entry& entry = table_[slot_of(jimafesosh::Round::hash(state), table_.size())];
   if (entry.key == key) return entry.forced;
   if (const auto decided = decided_by_margins(state)) return *decided;

@@ -12,6 +12,10 @@ struct KalahRows {
   std::uint64_t mine;
   std::uint64_t theirs;
 
+  static KalahRows of(const Kalah::State& state) {
+    return {state.mine & Kalah::kHoleBytes, state.theirs & Kalah::kHoleBytes};
+  }
+
   [[nodiscard]] int seeds() const { return sum_of_six_bytes(mine + theirs); }
 };
 

@@ -18,7 +18,7 @@ class KalahEndings {
 
   [[nodiscard]] std::optional<Verdict> probe(const Kalah::State& state) const {
     if (!table_) return {};
-    const KalahRows rows{state.mine & Kalah::kHoleBytes, state.theirs & Kalah::kHoleBytes};
+    const KalahRows rows = KalahRows::of(state);
     if (rows.seeds() > table_->seeds()) return {};
     return Verdict{sign_of(state.side) * Kalah::margin(state) + *table_->entry(rows)};
   }

@@ -71,7 +71,7 @@ KalahProver::KalahProver(const Kalah& rules, std::size_t memory_bytes)
       table_(bounds_bytes(rules, endgames_.seeds(), memory_bytes)) {}
 
 bool KalahProver::can_gain(const Kalah::State& state, int gain) {
-  const KalahRows rows{state.mine & Kalah::kHoleBytes, state.theirs & Kalah::kHoleBytes};
+  const KalahRows rows = KalahRows::of(state);
   // Every seed ends in a store, so a gain has the parity of the seeds left.
   gain += (gain + rows.seeds()) & 1;
   const auto bound = known(rows, gain);

@@ -1,8 +1,6 @@
 #include <pitlab/agents/mancala/solver.hpp>
 #include <pitlab/agents/solvers/table_cache.hpp>
 
-#include <fmt/format.h>
-
 namespace pitlab::internal {
 namespace {
 
@@ -57,7 +55,7 @@ MancalaSolver::MancalaSolver(const Mancala& game, const SolverLimits& limits)
     : game_(game),
       search_(game, {std::min<std::size_t>(limits.memory_mb,
                                            std::max(kQuickMegabytes, limits.nodes / 150'000))}),
-      nodes_beyond_reach_(limits.nodes > 1 ? limits.nodes : 0) {}
+      nodes_beyond_reach_(limits.nodes) {}
 
 std::optional<int> MancalaSolver::attempt(Search& search, const Mancala::State& state,
                                           std::optional<std::uint64_t> nodes) {
@@ -99,9 +97,9 @@ std::optional<int> MancalaSolver::value(const Mancala::State& state) {
   const int left = game_.on_board(state);
   if (left > MancalaLore::most_counters(game_)) return std::nullopt;
   // An answer within the limit spares measuring the reach.
-  if (nodes_beyond_reach_ > 0 && (!reach_ || left > *reach_)) {
+  if (nodes_beyond_reach_ > 1 && left < failed_at_ && (!reach_ || left > *reach_)) {
     if (const auto value = attempt(search_, state, nodes_beyond_reach_)) return value;
-    nodes_beyond_reach_ = 0;
+    failed_at_ = left;
   }
   if (!reach_) reach_ = reach_of(game_);
   return left <= *reach_ ? attempt(search_, state, std::nullopt) : std::nullopt;

@@ -9,6 +9,8 @@
 #include <pitlab/agents/solvers/margin_solver.hpp>
 #include <pitlab/core/mancala/mancala.hpp>
 
+#include <limits>
+
 namespace pitlab::internal {
 
 struct MancalaLore {
@@ -46,7 +48,9 @@ class MancalaSolver {
 
   const Mancala& game_;
   Search search_;
-  std::uint64_t nodes_beyond_reach_;  // For each position, until one of them has failed.
+  std::uint64_t nodes_beyond_reach_;  // For each position.
+  // With so many counters they have run out, so they are spent only on positions with fewer.
+  int failed_at_ = std::numeric_limits<int>::max();
   std::optional<int> reach_;
 };
 

@@ -4,6 +4,7 @@
 #include <pitlab/core/text.hpp>
 
 #include <fmt/format.h>
+#include <pthread.h>
 
 #include <map>
 #include <mutex>
@@ -22,7 +23,12 @@ struct NetworkShelf {
 
 // Never destroyed: a host program may exit while a search is going.
 NetworkShelf& network_shelf() {
-  static auto& shelf = *new NetworkShelf;
+  static NetworkShelf& shelf = *[] {
+    // A forked child lacks the thread that might hold the lock.
+    const auto unlock = [] { network_shelf().mutex.unlock(); };
+    pthread_atfork([] { network_shelf().mutex.lock(); }, unlock, unlock);
+    return new NetworkShelf;
+  }();
   return shelf;
 }
 

@@ -34,7 +34,9 @@ std::string Network::reference_to(std::string_view file) {
 
 void Network::check_fits(const AnyGame& game, std::string_view name) const {
   const InputLayout wanted = game.inspector().input_layout();
-  if (weights_.game.substr(0, weights_.game.find(':')) != game.name()) {
+  // A layout of a game's own says which game it is, by whatever name, as with oware and mancala.
+  const bool same_layout = weights_.inputs.name == wanted.name && wanted.name != kObservationLayout;
+  if (!same_layout && weights_.game.substr(0, weights_.game.find(':')) != game.name()) {
     throw InputError(
         fmt::format("the network {} is for {}, not {}", name, quote(weights_.game), game.name()));
   }

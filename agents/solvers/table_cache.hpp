@@ -1,4 +1,4 @@
-// Internal. Endgame tables, built on first use and kept in the user's cache folder.
+// Internal. Endgame tables and the like, made on first use and kept in the user's cache folder.
 #pragma once
 
 #include <pitlab/agents/zeroed_array.hpp>

@@ -34,14 +34,14 @@ Diagram Jimafesosh::diagram(const State& state) const {
   Diagram board = round_board(state.round, state.round.rows).diagram();
   for (int hole = 0; hole < jimafesosh::kHoles; ++hole)
     board.places[hole].owner = owning_seat(state.round, hole) + 1;
-  board.caption = fmt::format("Round {} of at most {}.", state.number, max_rounds_);
+  if (max_rounds_ > 1)
+    board.caption = fmt::format("Round {} of at most {}.", state.number, max_rounds_);
   if (state.round.owned != 6) board.caption += " A hole's rim shows whose it is.";
   return board;
 }
 
 std::vector<Lap> Jimafesosh::laps(const State& state, Move move) {
   if (move >= jimafesosh::kPass && move != jimafesosh::kGambit) return {};
-  constexpr int kLapsShown = 1000;  // More than the longest finite relay known.
   const bool endless = Round::start_relay(state.round, move).run() == 0;
   jimafesosh::Relay relay = Round::start_relay(state.round, move);
   std::vector<Lap> shown;
@@ -50,12 +50,11 @@ std::vector<Lap> Jimafesosh::laps(const State& state, Move move) {
   };
   if (move == jimafesosh::kGambit) show("The gambit tips every even hole into the next.");
   bool goes_on = true;
-  for (int lap = 1; goes_on && lap <= (endless ? 3 : kLapsShown); ++lap) {
+  for (int lap = 1; goes_on && (!endless || lap <= kEndlessLapsShown); ++lap) {
     const int from = relay.hole();
     const int count = jimafesosh::counters_in(relay.rows(), from);
     goes_on = relay.lap();
-    std::string caption = fmt::format("Lap {}: {} from hole {}, the last into hole {}", lap, count,
-                                      from + 1, relay.hole() + 1);
+    std::string caption = lap_caption(lap, count, from, relay.hole());
     if (const int facing = jimafesosh::counters_in(relay.rows(), 11 - relay.hole()); !goes_on) {
       caption += fmt::format(
           ", which was empty: it captures {}",

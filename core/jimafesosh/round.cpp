@@ -1,8 +1,5 @@
 #include <pitlab/core/jimafesosh/round.hpp>
 
-#include <algorithm>
-#include <utility>
-
 namespace pitlab::internal::jimafesosh {
 
 std::uint64_t Round::without_endless_relays(const Rows& rows, std::uint64_t holes) {

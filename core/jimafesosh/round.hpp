@@ -76,9 +76,14 @@ class Round {
     return {state.rows[0] | std::uint64_t{state.quiet} << 48, state.rows[1] | flags << 48};
   }
 
-  static std::uint64_t hash(const State& state) {
+  static std::array<std::uint64_t, 2> key_with_margin(const State& state) {
     const auto [low, high] = key(state);
-    return hash_words(low, high | std::uint64_t{static_cast<std::uint8_t>(state.margin)} << 56);
+    return {low, high | std::uint64_t{static_cast<std::uint8_t>(state.margin)} << 56};
+  }
+
+  static std::uint64_t hash(const State& state) {
+    const auto [low, high] = key_with_margin(state);
+    return hash_words(low, high);
   }
 
   void legal_moves(const State& state, MoveList& moves) const {

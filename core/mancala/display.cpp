@@ -79,17 +79,14 @@ std::vector<Lap> Mancala::laps(const State& state, Move move) const {
   State now = state;
   Pits before = state.pits;
   const auto show = [&](int from, int last) {
-    const bool in_store = last % kSide == kStore;
-    shown.push_back(
-        {fmt::format("Lap {}: {} from hole {}, the last into {}.", shown.size() + 1, before[from],
-                     hole_at(from) + 1,
-                     in_store ? "the store" : fmt::format("hole {}", hole_at(last) + 1)),
-         board_of(now)});
-    if (!in_store) shown.back().board.marked_hole = hole_at(last);
+    const int hole = last % kSide == kStore ? -1 : hole_at(last);
+    const int lap = static_cast<int>(shown.size()) + 1;
+    shown.push_back({lap_caption(lap, before[from], hole_at(from), hole) + '.', board_of(now)});
+    shown.back().board.marked_hole = hole;
     before = now.pits;
   };
   if (sow(now.pits, seat_of(state.mover), place_of(move), show).laps == 0) {
-    shown.resize(3);
+    shown.resize(kEndlessLapsShown);
     shown.push_back({"This relay never ends, so the game stalls as it stood."});
   } else if (const int taken = captured(now.pits) - captured(before); taken > 0) {
     shown.back().caption += fmt::format(" It captures {}.", taken);

@@ -5,16 +5,16 @@
 #pragma once
 
 #include <pitlab/core/bits.hpp>
+#include <pitlab/core/mancala/rules.hpp>
 
 #include <array>
-#include <cstring>
 
 namespace pitlab::internal::mancala {
 
 inline constexpr int kPlaces = 32;
 inline constexpr int kSide = 16;
 inline constexpr int kStore = 15;
-inline constexpr std::uint32_t kRowPlaces = 0x1ff;
+inline constexpr std::uint32_t kRowPlaces = (1U << kMostHoles) - 1;
 
 using Pits = std::array<std::uint8_t, kPlaces>;
 

@@ -21,9 +21,14 @@ std::string best_opening_finding(const std::vector<OpeningScore>& sorted, const 
   const auto for_player = [&](const Interval& score) {
     return player == 1 ? score : Interval{1 - score.value, 1 - score.high, 1 - score.low};
   };
+  // The best was picked by looking, so any two lines might have been the ones compared.
+  const auto lines = static_cast<double>(sorted.size());
+  const auto widened = [&](const OpeningScore& line) {
+    return for_player(share_interval(line.estimate, 1 - 0.1 / (lines * (lines - 1))));
+  };
   const auto rivals =
       std::count_if(sorted.begin() + 1, sorted.end(), [&](const OpeningScore& line) {
-        return difference(for_player(sorted[0].score), for_player(line.score)).low <= 0;
+        return difference(widened(sorted[0]), widened(line)).low <= 0;
       });
   return fmt::format(
       "For {}, the {} player scores most after {}: {}. The data separate it from {} of the {} "

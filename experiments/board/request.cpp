@@ -1,5 +1,6 @@
 #include <pitlab/core/errors.hpp>
 #include <pitlab/experiments/board/request.hpp>
+#include <pitlab/experiments/config/openings.hpp>
 
 namespace pitlab::internal::board {
 
@@ -40,8 +41,7 @@ std::shared_ptr<const AnyGame> Request::game() const {
 
 Line Request::line() const {
   Line line{game(), {}, {}};
-  const std::string position(trim(text("position")));
-  AnyState state = position.empty() ? line.game->start() : line.game->parse_position(position);
+  AnyState state = start_state(*line.game, trim(text("position")));
   line.states.push_back(state);
   line.moves = line.game->play_moves(state, text("moves"));
   for (const Move move : line.moves) {

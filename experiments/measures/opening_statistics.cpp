@@ -108,9 +108,9 @@ std::vector<OpeningScore> OpeningStatistics::write(const RowContext& context) co
   }
   std::vector<OpeningScore> scores;
   for (const auto& [key, text, results] : lines_) {
-    const OpeningScore& line = scores.emplace_back(
-        OpeningScore{text, results.games(), share_interval(results.first_player_score()),
-                     margin_at(context.exact.openings, key)});
+    const OpeningScore& line = scores.emplace_back(OpeningScore{
+        text, results.games(), results.first_player_score(),
+        share_interval(results.first_player_score()), margin_at(context.exact.openings, key)});
     context.add("opening_scores", {{"opening", text},
                                    first_player_outcomes(results),
                                    {"distinct_games", results.distinct_games()},

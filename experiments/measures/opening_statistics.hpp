@@ -11,7 +11,8 @@ namespace pitlab::internal {
 struct OpeningScore {
   std::string text;
   std::int64_t games;
-  Interval score;  // The first player's.
+  Estimate estimate;  // Of the first player's score.
+  Interval score;
   std::optional<int> exact_margin;
 };
 

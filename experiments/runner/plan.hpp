@@ -43,7 +43,7 @@ class Plan {
     return agents_to_check();
   }
   [[nodiscard]] virtual std::size_t pairings_per_rule_set() const = 0;
-  // So many pairs come first, each with an agent `one` of its own. The standings leave them out.
+  // So many pairs come first, with candidates as the agent `one`. The standings leave them out.
   [[nodiscard]] virtual std::int64_t trials() const { return 0; }
 };
 

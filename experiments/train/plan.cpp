@@ -18,7 +18,7 @@ constexpr std::int64_t kMostGenerations = 128;
 constexpr std::int64_t kFewestPairsInGeneration = 8;
 constexpr int kCheckpointHalvings = 6;
 constexpr std::int64_t kMostSolvedPositions = 500;
-// Checkpoints share their openings, which the validation never reaches.
+// Checkpoints share their openings, and random ones are none of the validation's.
 constexpr std::int64_t kCheckpointOpenings = std::int64_t{1} << 40;
 
 // The last generation, and those at half, a quarter and so on of the way to it.
@@ -82,6 +82,13 @@ AgentPointer TrainPlan::agent_with(std::string_view network, std::string label) 
 std::vector<AgentPointer> TrainPlan::agents_to_check() const {
   std::vector<AgentPointer> agents = config_.agents("opponents");
   agents.insert(agents.begin(), {agent_with("", kTrainedLabel), untrained_});
+  return agents;
+}
+
+std::vector<AgentPointer> TrainPlan::rated_agents(Store& store) const {
+  std::vector<AgentPointer> agents = agents_to_check();
+  if (store.note(generations_))
+    agents[0] = agent_with(Generation::read(store, generations_).network, kTrainedLabel);
   return agents;
 }
 

@@ -68,6 +68,7 @@ Kind train_kind() {
                                   "the share of self-play's moves that are random")}},
            .parts = {{.name = "agent", .holds = Holds::kAgent, .required = false},
                      {.name = "opponents", .holds = Holds::kAgents, .required = false}},
+           .distinct_openings = true,
            .read = read_train,
            .check = check_train},
           "Training",

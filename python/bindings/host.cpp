@@ -1,5 +1,6 @@
 #include "host.hpp"
 
+#include <pitlab/agents/search_limit.hpp>
 #include <pitlab/core/text.hpp>
 
 #include "arrays.hpp"
@@ -9,8 +10,9 @@
 namespace pitlab::python {
 namespace {
 
-nb::tuple turn_fields(const std::shared_ptr<const AnyGame>& rules, const Turn& turn) {
-  const Budget budget = turn.budget.value_or(Budget());
+nb::tuple turn_fields(const std::shared_ptr<const AnyGame>& rules, const Turn& turn,
+                      const Budget& own) {
+  const Budget budget = turn.budget.value_or(own);
   nb::object clock = nb::none();
   if (turn.clock) {
     const auto& [left, increment] = *turn.clock;
@@ -39,6 +41,7 @@ class PythonAgent final : public Agent {
       : host_(host),
         recruit_(recruit),
         rules_(stock().load_game(Spec::parse(game.text()))),
+        budget_(internal::budget_in(options).value_or(Budget())),
         settings_(options.given().begin(), options.given().end()) {}
 
   ~PythonAgent() override {
@@ -56,7 +59,7 @@ class PythonAgent final : public Agent {
     Decision decision;
     host_.call->call_back([&] {
       const nb::object context = nb::cast<bool>(player_.attr("sees_turn"))
-                                     ? nb::object(turn_fields(rules_, turn))
+                                     ? nb::object(turn_fields(rules_, turn, budget_))
                                      : nb::none();
       decision =
           decision_of(*rules_, turn.state, player_(StateHandle{rules_, turn.state}, context));
@@ -68,6 +71,7 @@ class PythonAgent final : public Agent {
   const Host& host_;
   nb::handle recruit_;
   std::shared_ptr<const AnyGame> rules_;
+  Budget budget_;
   std::map<std::string, std::string> settings_;
   nb::object player_;
 };

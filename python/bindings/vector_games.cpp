@@ -120,7 +120,9 @@ class VectorGames {
     opponent_->new_game(slot.rng.next());
     const Move move = opponent_->choose({slot.state, slot.state, {}, budget_}).move;
     internal::throw_if_stopped();
-    if (!legal.contains(move)) throw Forfeit("illegal_move");
+    if (!legal.contains(move))
+      throw InputError("the opponent chose an illegal move in " +
+                       rules_->position_text(slot.state));
     return move;
   }
 

@@ -160,12 +160,20 @@ class Guests:
         self._folders = [str(folder.absolute()) for folder in (*folders, Path())]
         self._classes: dict[str, Recruit] = {}
 
+    def _refuse_namesake(self, module: str) -> None:
+        """Python imports a name once, so an earlier config's module would play for this one's."""
+        beside = Path(self._folders[0], *module.split(".")).with_suffix(".py")
+        imported = getattr(sys.modules.get(module), "__file__", None)
+        if imported and beside.is_file() and beside.resolve() != Path(imported).resolve():
+            raise InputError(f"cannot load {beside}: {module!r} is already {imported}; rename one")
+
     def load(self, name: str) -> Recruit:
         module, _, attribute = name.partition(":")
         if not (module and attribute):
             raise InputError(f"a class is written module:Name, not {name!r}")
         sys.path.extend(folder for folder in dict.fromkeys(self._folders) if folder not in sys.path)
         importlib.invalidate_caches()
+        self._refuse_namesake(module)
         try:
             make: Any = functools.reduce(
                 getattr, attribute.split("."), importlib.import_module(module)

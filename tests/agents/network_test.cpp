@@ -139,6 +139,12 @@ TEST(Network, UntrainedPlaysByMaterial) {
   }
 }
 
+TEST(Network, AMemberOfTheFamilyTakesOneMadeUnderItsOtherName) {
+  const internal::Network network(write_safetensors(Weights::untrained(*game_of("oware"), 4, 1)));
+  EXPECT_NO_THROW(network.check_fits(*game_of("mancala:like=oware"), "it"));
+  EXPECT_THROW(network.check_fits(*game_of("kalah"), "it"), InputError);
+}
+
 TEST(Network, ShippedOnesAreSmallAndBeatMaterial) {
   for (const char* text : {"choko", "choko:double_capture=true", "kalah"}) {
     const auto game = game_of(text);

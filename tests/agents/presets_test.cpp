@@ -1,3 +1,5 @@
+#include <pitlab/agents/network/network.hpp>
+
 #include "agents/players.hpp"
 
 namespace pitlab::test {
@@ -23,6 +25,17 @@ TEST(Presets, ReleasedOnesNeverChange) {
       digest = combine(digest, settings_of(game, agent + ":preset=strong-1"));
   }
   EXPECT_EQ(digest, 4646186459947250291U);
+}
+
+TEST(Presets, NorDoStrongTwoAndItsNetworks) {
+  std::uint64_t digest = 0;
+  for (const char* game : {"jimafesosh", "choko", "kalah"}) {
+    for (const std::string agent : {"alphabeta", "mcts"})
+      digest = combine(digest, settings_of(game, agent + ":preset=strong-2"));
+  }
+  for (const char* game : {"choko", "choko:double_capture=true", "kalah"})
+    digest = combine(digest, stock().network_for(*game_of(game), "strong-2")->reference());
+  EXPECT_EQ(digest, 0U);
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ void expect_same_games(const AnyGame& member, const AnyGame& tuned, int perft_de
     AnyState theirs = tuned.start();
     while (tuned.mover(theirs) != Mover::kNobody) {
       ASSERT_EQ(legal_texts(member, ours), legal_texts(tuned, theirs));
-      const std::string move = tuned.move_text(tuned.random_move(theirs, rng));
+      const std::string& move = tuned.move_text(tuned.random_move(theirs, rng));
       member.play_moves(ours, move);
       tuned.play_moves(theirs, move);
       ASSERT_EQ(member.position_text(ours), tuned.position_text(theirs));

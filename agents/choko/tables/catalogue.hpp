@@ -16,7 +16,7 @@ std::vector<TableKey> game_tables(int sticks);
 std::vector<TableKey> ending_tables(int sticks, int most);
 std::vector<TableKey> book_tables();
 
-// Averages of the runs in docs/performance.md.
+// Averages of the runs in docs/choko.md.
 double core_seconds_to_build(const TableRules& rules, const TableKey& key);
 double bytes_to_store(const TableRules& rules, const TableKey& key);
 

@@ -10,7 +10,6 @@
 
 #include <bit>
 #include <cstddef>
-#include <span>
 #include <vector>
 
 namespace pitlab::internal::choko {

@@ -89,7 +89,7 @@ function hollow(place, diagram) {
  */
 function badge(worth, centred) {
   const text = (worth.best ? "★" : "") + worth.text;
-  const width = Math.min(26 + 11.5 * text.length, 94);
+  const width = Math.min(28 + 13 * text.length, 96);
   return svg(
     "g",
     { class: `badge ${worth.kind}`, transform: `translate(0 ${centred ? 0 : 39})` },

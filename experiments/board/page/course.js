@@ -6,7 +6,7 @@ import { graph } from "./graph.js";
 import { drawLine, stepTo } from "./line.js";
 import { valueInWords } from "./values.js";
 
-/** @typedef {{ply: number, loss: number, before: number, after: number}} Blunder */
+/** @typedef {{ply: number, before: number, after: number}} Blunder */
 
 /**
  * It outlasts a step from ply to ply, so that the solver's work goes on.
@@ -95,15 +95,14 @@ export function drawReviewHeading(game, scene) {
 /**
  * The opening's moves were nobody's choice.
  * @param {StoredGame} game
- * @param {Scene} scene
  * @param {ExactStep[]} steps
  * @returns {Blunder[]}
  */
-function blundersIn(game, scene, steps) {
+function blundersIn(game, steps) {
   return steps.flatMap(({ ply, before, after }) => {
     if (ply <= game.opening_plies || before === null || after === null || before === after)
       return [];
-    return { ply, loss: Math.abs(before - after), before, after };
+    return { ply, before, after };
   });
 }
 
@@ -146,7 +145,7 @@ export function showCourse(game, scene, signal) {
   if (!course) return;
   course.redraw = () => {
     if (signal.aborted) return;
-    const blunders = blundersIn(game, scene, course.steps);
+    const blunders = blundersIn(game, course.steps);
     const exact = course.steps.flatMap(({ ply, after }) =>
       after === null ? [] : { ply, value: after },
     );
@@ -189,6 +188,14 @@ export function showCourse(game, scene, signal) {
           blunders.find(({ ply }) => ply === scene.ply),
         ),
       ),
+      !course.solving &&
+        exact.length > 0 &&
+        exact[0].ply > game.opening_plies + 1 &&
+        html(
+          "p",
+          { class: "aside" },
+          `Exact values, and so blunders, are known only from ply ${exact[0].ply}.`,
+        ),
       next &&
         button(`Next blunder (of ${blunders.length})`, () => stepTo(scene, next.ply), {
           "data-key": "blunder",

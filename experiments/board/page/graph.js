@@ -11,7 +11,7 @@ import { signed, svg } from "./dom.js";
  * @property {string} absent What to say if there are no points.
  */
 
-const [WIDTH, LEFT, RIGHT, LANE, TITLE] = [400, 44, 392, 82, 26];
+const [WIDTH, LEFT, RIGHT, LANE, TITLE] = [400, 44, 392, 90, 26];
 // A search's value for a forced win is larger than this, and would flatten all the others.
 const DECISIVE = 1e5;
 
@@ -44,7 +44,7 @@ function laneParts({ title, points, marks, stepped, flipped, absent }, top, x) {
   const [low, high] = [isChance ? 0 : -size, size];
   const y = (/** @type {number} */ value) => {
     const share = Math.min(Math.max((value - low) / (high - low), 0), 1);
-    return top + TITLE + height * (flipped ? share : 1 - share);
+    return top + TITLE + 5 + (height - 10) * (flipped ? share : 1 - share);
   };
   const path = points.map(({ ply, value }, i) => {
     if (i === 0 || (stepped && points[i - 1].ply < ply - 2)) return `M${x(ply)} ${y(value)}h0`;

@@ -22,7 +22,7 @@ function drawProgress({ games, planned, may_stop_early, going, damage }) {
   fill(
     "progress",
     html("p", {}, `${state}: ${played}.`),
-    !whole && html("progress", { value: games, max: planned }),
+    !whole && (going || !may_stop_early) && html("progress", { value: games, max: planned }),
     damage && html("p", {}, damage),
   );
 }
@@ -99,6 +99,7 @@ function drawGames({ games, next }) {
 
 /** @param {AbortSignal} signal */
 export async function showRun(signal) {
+  document.onkeydown = null;
   /** @type {Map<(answer: any) => void, string>} */
   const drawn = new Map();
   // Drawing a part again would close a menu that is open in it.
@@ -121,7 +122,7 @@ export async function showRun(signal) {
       update(drawStandings, run);
     update(drawFilters, { agents: run.agents, ends: run.ends });
     update(drawGames, games);
-    if (run.games === run.planned) return;
+    if (run.games === run.planned || (run.may_stop_early && !run.going)) return;
     // A large run is read seldom, which leaves the processor to its games.
     await pause(Math.max(1500, 10 * (performance.now() - began)));
   }

@@ -95,11 +95,7 @@ export async function showTable(catalogue, signal) {
   const line = { game, position, moves, ply };
   /** @type {Scene} */
   const scene = await ask("scene", line, signal);
-  if (
-    mode === "play" &&
-    here().opponent === "alphabeta" &&
-    !kindOf(catalogue, scene).opponents.alphabeta
-  ) {
+  if (mode === "play" && !kindOf(catalogue, scene).opponents[here().opponent]) {
     return go({ opponent: "random", level: "1" }, false);
   }
 

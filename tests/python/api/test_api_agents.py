@@ -127,6 +127,20 @@ def test_a_policy_is_checked_and_rescaled():
         Agent(game, f"python:class={__name__}:Favouring,weight=-2").search(game.start())
 
 
+def test_a_module_never_plays_for_its_namesake(tmp_path):
+    def run(folder):
+        folder.mkdir()
+        (folder / "namesake.py").write_text(MODULE)
+        agents = ["python:class=namesake:Nth", "random"]
+        config = {"experiment": "tournament", "game": "kalah", "agents": agents}
+        (folder / "c.json").write_text(json.dumps(config | {"games_per_pairing": 2}))
+        return pitlab.run(folder / "c.json", folder / "run")
+
+    assert run(tmp_path / "a").summary["complete"]
+    with pytest.raises(InputError, match="'namesake' is already"):
+        run(tmp_path / "b")
+
+
 def test_the_command_tunes_a_class_beside_its_config_and_reports_without_it(command):
     Path("lab").mkdir()
     Path("lab/nth.py").write_text(MODULE)

@@ -56,6 +56,21 @@ def test_threads_and_instruction_sets_change_no_network(lab, monkeypatch, game):
     assert network_of(usual) == network_of(alone) and usual.games_bytes == alone.games_bytes
 
 
+def test_a_joint_report_tells_trained_networks_apart(lab, trained):
+    other = lab.run(train(seed=9), "other")
+    assert "two different agents" in lab.refuse("report", trained.folder, "other", "--out", "both")
+    agents = [{"file": "other/trained_agent.json", "name": "trained"}, "random"]
+    used = lab.run(tournament(game=train()["game"], agents=agents), "used")
+    joint = lab.json("report", other.folder, used.folder, "--out", "both")
+    assert joint["games"] == 40 + used.summary["games"]
+    assert lab.json("report", "both")["games"] == joint["games"]
+
+
+def test_first_moves_leave_the_amount_of_self_play_alone(lab):
+    run = lab.run(train(max_games=20, openings={"first_moves": 3}))
+    assert run.summary["config"]["max_games"] == 20
+
+
 def test_a_training_resumes_after_each_kill(lab):
     config = train(max_games=2000, agent="alphabeta:nodes=150")
     whole = lab.run(config, "whole")
