@@ -25,7 +25,7 @@ std::string agent_identity(const Registry& registry, const Config& config, const
     settings = {changed.begin(), changed.end()};
     thinks = std::ranges::any_of(declared, &Option::is_budget);
   }
-  const std::string text = Spec{spec.name, {settings.begin(), settings.end()}}.text();
+  std::string text = Spec{spec.name, {settings.begin(), settings.end()}}.text();
   if (!config.clock || !thinks) return text;
   return fmt::format("{} on the clock {}", text, json_text(config.json()["clock"], -1));
 }

@@ -68,7 +68,11 @@ def margin_of(theirs: Any) -> int:
 def compare_game(game: pitlab.Game, theirs: Any) -> tuple[str, dict[str, Any]]:
     """How the game ended, and the game as a test vector."""
     state, moves, checks = replay(game, theirs)
-    vector = {"game": str(game), "moves": " ".join(moves), "checks": checks[9::10][:3]}
+    vector: dict[str, Any] = {
+        "game": str(game),
+        "moves": " ".join(moves),
+        "checks": checks[9::10][:3],
+    }
     if theirs["endless"]:
         require(state.end == "endless_relay", "The end", state, "an endless relay")
         return "endless_relay", {}
@@ -95,7 +99,9 @@ def compare_rules(ludii: Ludii, options: argparse.Namespace) -> None:
         )
         vectors += [vector for _, vector in games if vector][:4]
     if options.vectors:
-        options.vectors.write_text("".join(json.dumps(v, separators=",:") + "\n" for v in vectors))
+        options.vectors.write_text(
+            "".join(json.dumps(v, separators=(",", ":")) + "\n" for v in vectors)
+        )
 
 
 def compare_speed(ludii: Ludii, options: argparse.Namespace) -> None:

@@ -146,7 +146,7 @@ class Ranking {
                                     {"measure", name_of(measure_)},
                                     {"effect", effect}});
       table.push_back(
-          {{"option", option + '=' + value},
+          {{"option", fmt::format("{}={}", option, value)},
            {"instead of", baseline},
            {"percentage points",
             signed_text({100 * effect.value, 100 * effect.low, 100 * effect.high}, 1)}});

@@ -71,6 +71,19 @@ Json spec_schema(const std::map<std::string, Json>& properties_by_name) {
   return any_of(forms);
 }
 
+// An agent's class declares its own options, and a run's file may stand for an agent.
+void admit_outside_agents(const Registry& registry, Json& forms) {
+  for (Json& form : forms) {
+    if (form.contains("properties") && registry.takes_class(form["properties"]["type"]["default"]))
+      form["additionalProperties"] = true;
+  }
+  forms.push_back({{"type", "object"},
+                   {"required", {"file"}},
+                   {"properties",
+                    {{"file", {{"description", "an agent that a run wrote"}, {"type", "string"}}},
+                     {"type", false}}}});
+}
+
 // An option that differs between games is left open in `agent`, and settled in `agent_in_GAME`.
 void define_agents(const Registry& registry, Json& definitions) {
   std::map<std::string, std::map<std::string, std::map<std::string, Json>>> by_game;
@@ -105,16 +118,7 @@ void define_agents(const Registry& registry, Json& definitions) {
     }
   }
   definitions["agent"] = spec_schema(agents);
-  for (Json& form : definitions["agent"]["anyOf"]) {
-    if (form.contains("properties") && registry.takes_class(form["properties"]["type"]["default"]))
-      form["additionalProperties"] = true;
-  }
-  definitions["agent"]["anyOf"].push_back(
-      {{"type", "object"},
-       {"required", {"file"}},
-       {"properties",
-        {{"file", {{"description", "an agent that a run wrote"}, {"type", "string"}}},
-         {"type", false}}}});
+  admit_outside_agents(registry, definitions["agent"]["anyOf"]);
   definitions["budget"] = closed_object(budget);
 }
 

@@ -117,16 +117,16 @@ GradeBook grade_group(StoredRun& run, Tally& tally, std::int64_t games, SolverPo
     });
     for (std::size_t i = 0; i < records.size(); ++i)
       blunders.add(records[i], replays[i], marks[i].blunders);
-    for (std::size_t at = 0; at < order.size(); ++at) {
-      const GameRecord& record = records[order[at].second];
+    for (const auto& [rule_set, i] : order) {
+      const GameRecord& record = records[i];
       const auto key = tally.key_of(record);
       const std::size_t sample = tally.sample_of(record, key);
       const Source source{record.id, static_cast<int>(sample % kBlocks)};
       for (int seat = 0; seat < 2; ++seat) {
-        const Marks& own = marks[order[at].second].seats[seat];
+        const Marks& own = marks[i].seats[seat];
         if (own.moves == 0) continue;
         Grades& grades =
-            book[{order[at].first,
+            book[{rule_set,
                   std::string(!key && seat == record.id % 2 ? "trials" : record.players[seat])}];
         grades.best.add(source, own.best, own.moves);
         grades.loss.add(source, own.loss, own.moves);

@@ -203,7 +203,7 @@ std::string latex_floats(const Table& table, const std::string& caption, int& co
   constexpr int kFloatsAtOnce = 10;
   // Lines that were broken beforehand, since a name has no spaces to break at.
   const std::string lines =
-      join(tex_lines(elided(caption, kLongestTexName), 270), "\\protect\\\\{}");
+      join(tex_lines(elided(caption, kLongestTexName), 270), R"(\protect\\{})");
   std::string text;
   for (const std::string& tabular : latex_tabulars(table)) {
     text += fmt::format(

@@ -67,7 +67,7 @@ TEST(Network, IntegersFollowFloats) {
 }
 
 TEST(Network, EveryInstructionSetGivesTheSameOutputEvenAtTheLimits) {
-  const std::string usual = internal::current_isa();
+  const std::string usual{std::string_view(internal::current_isa())};
   std::set<std::vector<int>> outputs;
   for (const std::string& isa : internal::available_isas()) {
     internal::use_isa(isa);

@@ -35,7 +35,7 @@ TEST(Presets, NorDoStrongTwoAndItsNetworks) {
   }
   for (const char* game : {"choko", "choko:double_capture=true", "kalah"})
     digest = combine(digest, stock().network_for(*game_of(game), "strong-2")->reference());
-  EXPECT_EQ(digest, 0U);
+  EXPECT_EQ(digest, 11714948730947407699U);
 }
 
 }  // namespace

@@ -95,7 +95,9 @@ export async function showTable(catalogue, signal) {
   const line = { game, position, moves, ply };
   /** @type {Scene} */
   const scene = await ask("scene", line, signal);
-  if (mode === "play" && !kindOf(catalogue, scene).opponents[here().opponent]) {
+  // The opponent may be left from another game. One that no game has gets the server's message.
+  const offers = (/** @type {GameKind} */ kind) => here().opponent in kind.opponents;
+  if (mode === "play" && !offers(kindOf(catalogue, scene)) && catalogue.games.some(offers)) {
     return go({ opponent: "random", level: "1" }, false);
   }
 
