@@ -14,13 +14,16 @@ pitlab_require(spdlog libspdlog-dev)
 pitlab_require(nlohmann_json nlohmann-json3-dev)
 pitlab_require(CLI11 libcli11-dev)
 pitlab_require(SQLite3 libsqlite3-dev)
-pitlab_require(Boost libboost-dev CONFIG)
 pitlab_require(hwy libhwy-dev)
 pitlab_require(zstd libzstd-dev CONFIG)
-# It is used as headers alone, and Debian's has no CMake package.
+# These are used as headers alone, and not every distribution gives those a CMake package.
 find_path(XXHASH_INCLUDE_DIR xxhash.h)
 if(NOT XXHASH_INCLUDE_DIR)
   list(APPEND missing "xxHash (Debian: libxxhash-dev)")
+endif()
+find_path(BOOST_INCLUDE_DIR boost/version.hpp)
+if(NOT BOOST_INCLUDE_DIR)
+  list(APPEND missing "Boost (Debian: libboost-dev)")
 endif()
 # Upstream's is a header alone. Debian's is split into a library, whose flags pkg-config knows.
 find_path(HTTPLIB_INCLUDE_DIR httplib.h)

@@ -83,7 +83,7 @@ Regression fit_surface(const Eigen::MatrixXd& terms, const Eigen::VectorXd& scor
   for (int row = 0; row < weights.size(); ++row) {
     if (weights[row] > kNegligibleWeight) rows.push_back(row);
   }
-  return logistic_regression(terms(rows, Eigen::all), scores(rows), 2 * weights(rows),
+  return logistic_regression(terms(rows, Eigen::indexing::all), scores(rows), 2 * weights(rows),
                              kSurfaceRidge, start);
 }
 
