@@ -8,6 +8,7 @@
 #include <pitlab/core/mancala/rules.hpp>
 
 #include <array>
+#include <cstring>
 
 namespace pitlab::internal::mancala {
 
@@ -20,8 +21,13 @@ using Pits = std::array<std::uint8_t, kPlaces>;
 
 // Byte by byte, wrapping.
 inline void add(Pits& pits, const Pits& change) {
-  using Bytes = std::uint8_t __attribute__((vector_size(kPlaces), aligned(1), may_alias));
-  *reinterpret_cast<Bytes*>(pits.data()) += *reinterpret_cast<const Bytes*>(change.data());
+  using Bytes = std::uint8_t __attribute__((vector_size(kPlaces)));
+  Bytes sum;
+  Bytes more;
+  std::memcpy(&sum, pits.data(), kPlaces);
+  std::memcpy(&more, change.data(), kPlaces);
+  sum += more;
+  std::memcpy(pits.data(), &sum, kPlaces);
 }
 
 // A bit for each place that is not empty.
