@@ -30,14 +30,12 @@ void Validation::report(const StoredRun& run, bool complete, const std::string& 
   if (!complete) return;
   const char* verdict = gain.high < 0 ? "the 95% interval lies below zero, so it looks worse"
                                       : "no improvement is shown";
-  std::string amount = signed_text(gain);
   // A sweep has no Elo of its own.
   const double score = results_[0].agent_score().mean;
   const double before = results_[1].games() > 0 ? results_[1].agent_score().mean : 0.5;
-  if ((score == 1 || before == 0) && gain.low > 0)
-    amount = fmt::format("{:+.0f} or more", gain.low);
-  if ((score == 0 || before == 1) && gain.high < 0)
-    amount = fmt::format("{:+.0f} or less", gain.high);
+  const bool swept = ((score == 1 || before == 0) && gain.low > 0) ||
+                     ((score == 0 || before == 1) && gain.high < 0);
+  const std::string amount = swept ? one_sided_text(gain) : signed_text(gain);
   auto& findings = report.section(section).findings;
   findings.push_back(
       {fmt::format("In {} fresh validation games it gains {} Elo on the {} agent: {}.",

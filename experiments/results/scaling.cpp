@@ -20,9 +20,7 @@ struct ScalingCurve {
   [[nodiscard]] double most() const { return members.rbegin()->first; }
 
   [[nodiscard]] std::string slope_text() const {
-    if (bounded || std::isnan(slope.value)) return signed_text(slope);
-    return slope.value > 0 ? fmt::format("{:+.0f} or more", slope.low)
-                           : fmt::format("{:+.0f} or less", slope.high);
+    return bounded || std::isnan(slope.value) ? signed_text(slope) : one_sided_text(slope);
   }
 };
 

@@ -100,6 +100,11 @@ std::string signed_text(const Interval& interval, int decimals) {
   });
 }
 
+std::string one_sided_text(const Interval& interval) {
+  return interval.value > 0 ? fmt::format("{:+.0f} or more", interval.low)
+                            : fmt::format("{:+.0f} or less", interval.high);
+}
+
 std::string amount_text(const Interval& interval, int decimals) {
   return interval_text(interval,
                        [&](double value) { return fmt::format("{:.{}f}", value, decimals); });

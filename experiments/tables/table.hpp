@@ -69,6 +69,8 @@ std::string markdown_escaped(std::string_view text);
 // "61.4% (61.1% to 61.7%)"; an interval with unknown ends gives only its value.
 std::string percent_text(const Interval& share);
 std::string signed_text(const Interval& interval, int decimals = 0);
+// "+310 or more": a sweep bounds a gain or a loss on one side only.
+std::string one_sided_text(const Interval& interval);
 std::string amount_text(const Interval& interval, int decimals = 1);
 
 }  // namespace pitlab::internal
