@@ -46,13 +46,10 @@ def print_counts(name: str) -> None:
 
 
 def print_suite(game: str) -> None:
-    print("The preset, and its nodes a move; for each phase, the draws and the wins thrown away")
+    print("The preset, and its nodes a move; for each phase, the results thrown away")
     for preset, nodes in SEARCHES:
         phases = ask("suite", game, f"alphabeta:preset={preset},table_mb=1,nodes={nodes}")["phases"]
-        cells = [
-            f"{p['phase']} {p['draws_thrown']}/{p['drawn']}, {p['wins_thrown']}/{p['won']}"
-            for p in phases
-        ]
+        cells = [f"{p['phase']} {p['draws_thrown'] + p['wins_thrown']}" for p in phases]
         print(preset, nodes, *cells, sep=" | ")
 
 
