@@ -28,6 +28,18 @@ RuleGrid::RuleGrid(const Registry& registry, const Config& config, const GameLis
             specs_, [&](const Spec& spec) { return spec.settings[at] != specs_[0].settings[at]; }))
       varied_.push_back(at);
   }
+  one_change_each_ = varied_.size() > 1 && std::ranges::all_of(specs_, [&](const Spec& spec) {
+                       return changes(spec).size() <= 1;
+                     });
+}
+
+std::vector<std::string> RuleGrid::changes(const Spec& spec) const {
+  std::vector<std::string> parts;
+  for (const std::size_t at : varied_) {
+    if (spec.settings[at] != specs_[0].settings[at])
+      parts.push_back(spec.settings[at].first + '=' + spec.settings[at].second);
+  }
+  return parts;
 }
 
 std::string RuleGrid::label(std::size_t rule_set) const {
@@ -39,12 +51,14 @@ std::string RuleGrid::label(std::size_t rule_set) const {
 }
 
 std::string RuleGrid::heading() const {
+  if (one_change_each_) return "change to first rule set";
   std::vector<std::string> parts;
   for (const std::size_t at : varied_) parts.push_back(specs_[0].settings[at].first);
   return parts.empty() ? "rule set" : join(parts, ", ");
 }
 
 std::string RuleGrid::cell(std::size_t rule_set) const {
+  if (one_change_each_) return rule_set == 0 ? "none" : join(changes(specs_[rule_set]), ", ");
   std::vector<std::string> parts;
   for (const std::size_t at : varied_) parts.push_back(specs_[rule_set].settings[at].second);
   return parts.empty() ? config_.title(rule_set) : join(parts, ", ");

@@ -33,6 +33,12 @@ def test_a_grid_is_ranked_with_exact_values_and_each_options_effect(lab):
     assert rows[0]["label"] in run.summary["findings"][0]["text"]
 
 
+def test_rule_sets_that_each_change_one_option_are_shown_by_that_change(lab):
+    changes = ["holes=3", "seeds=2", "empty_capture=true"]
+    run = lab.run(analysis(game=["kalah", *(f"kalah:{change}" for change in changes)]))
+    assert all(f"| {cell} |" in run.text("summary.md") for cell in ["none", *changes])
+
+
 def test_a_rule_sets_name_labels_it_and_changes_no_game(lab):
     games = [{"name": "Traditional", "type": ROUND}, PLAIN_ROUND]
     named = lab.run(analysis(game=games))
