@@ -15,6 +15,7 @@ def main(prefix: Path, licences: Path) -> None:
     folders = {record["name"]: record["link"]["source"] for record in records}
     for name in CARRIED.split():
         shutil.copytree(Path(folders[name], "info/licenses"), licences / name)
+    shutil.copytree(Path(folders["libgcc"], "share/licenses/gcc-libs"), licences / "libgcc")
 
 
 if __name__ == "__main__":
