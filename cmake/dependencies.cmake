@@ -38,6 +38,8 @@ if(HTTPLIB_INCLUDE_DIR AND NOT httplib_bodies)
     pkg_check_modules(PITLAB_HTTPLIB REQUIRED cpp-httplib)
   endif()
 endif()
+# Where GNU's is installed, its header hides the C library's. FindIconv does not notice that.
+find_library(ICONV_LIBRARY iconv)
 if(PITLAB_TESTS)
   pitlab_require(GTest "libgtest-dev libgmock-dev")
 endif()

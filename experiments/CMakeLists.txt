@@ -2,6 +2,9 @@ pitlab_library(experiments)
 target_link_libraries(pitlab_experiments PUBLIC pitlab_agents PRIVATE
   $<BUILD_INTERFACE:Eigen3::Eigen> SQLite::SQLite3 Threads::Threads
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:CLI11::CLI11>)
+if(ICONV_LIBRARY)
+  target_link_libraries(pitlab_experiments PRIVATE ${ICONV_LIBRARY})
+endif()
 target_include_directories(pitlab_experiments SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 target_compile_definitions(pitlab_experiments PRIVATE
   PITLAB_VERSION="${PROJECT_VERSION}" PITLAB_INSTALLED_DATA="${CMAKE_INSTALL_FULL_DATADIR}/pitlab")
