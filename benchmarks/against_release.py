@@ -72,8 +72,9 @@ def main() -> None:
     ]
     print(f"{'medians':48} {'this':>8} {'earlier':>8}  ratio")
     for name, sides in figures.items():
-        ours, theirs = map(statistics.median, sides)
-        print(f"{name:48} {ours:8.2f} {theirs:8.2f} {ours / theirs:6.2f}")
+        if all(sides):  # The earlier build may lack a game.
+            ours, theirs = map(statistics.median, sides)
+            print(f"{name:48} {ours:8.2f} {theirs:8.2f} {ours / theirs:6.2f}")
 
 
 if __name__ == "__main__":
