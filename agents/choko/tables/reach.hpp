@@ -7,6 +7,8 @@
 #include <pitlab/agents/choko/tables/move_set.hpp>
 #include <pitlab/agents/choko/tables/plane.hpp>
 
+#include <span>
+
 namespace pitlab::internal::choko {
 
 // Up to 64 rows of one part, a lane each.
