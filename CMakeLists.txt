@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(pitlab VERSION 1.1.0 LANGUAGES CXX)
+project(pitlab VERSION 1.2.0 LANGUAGES CXX)
 
 set(PITLAB_ARCH native CACHE STRING "The -march to build for; empty for the compiler's default")
 option(PITLAB_TESTS "Build the tests" OFF)

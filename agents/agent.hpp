@@ -57,26 +57,21 @@ class Agent {
   // Forgets everything that could change its play. The seed must be its only source of chance.
   virtual void new_game(std::uint64_t seed) = 0;
   virtual Decision choose(const Turn& turn) = 0;
-  // Replaces the budget that its options gave.
-  virtual void set_budget(const Budget& /*budget*/) {}
 };
 
-template <class A, class G>
-concept ChoosesWithTurn = requires(A& agent, const typename G::State& state, const Turn& turn) {
-  { agent.choose(state, turn) } -> std::same_as<Decision>;
-};
-
-template <class A, class G>
-concept ChoosesFromState = requires(A& agent, const typename G::State& state) {
-  { agent.choose(state) } -> std::same_as<Decision>;
-};
-
-// An agent that is compiled for one game, and so calls its rules directly.
+// An agent that is compiled for one game, and so calls its rules directly. Its `choose` takes the
+// game's own state, and then the Turn if it has a use for that.
 template <class A, class G>
 concept AgentFor = std::constructible_from<A, const G&, const Options&> &&
-    (ChoosesWithTurn<A, G> || ChoosesFromState<A, G>)&&requires(A& agent, std::uint64_t seed) {
+    requires(A& agent, std::uint64_t seed) {
   { A::describe() } -> std::same_as<Description>;
   agent.new_game(seed);
-};
+} &&(
+    requires(A& agent, const typename G::State& state, const Turn& turn) {
+      { agent.choose(state, turn) } -> std::same_as<Decision>;
+    } ||
+    requires(A & agent, const typename G::State& state) {
+      { agent.choose(state) } -> std::same_as<Decision>;
+    });
 
 }  // namespace pitlab

@@ -20,9 +20,11 @@ struct Verdict {
   auto operator<=>(const Verdict&) const = default;
 };
 
-// For tables of up to `most` pieces, which `pieces` names.
+inline constexpr const char* kEndgameTablesOption = "endgame_tables";
+
+// The option for tables of up to `most` pieces. `pieces` is what the game calls them.
 inline Option endgame_tables_option(int most, const std::string& pieces) {
-  return Option::integer("endgame_tables", 0, 0, most,
+  return Option::integer(kEndgameTablesOption, 0, 0, most,
                          "use the solved endings with up to this many " + pieces);
 }
 

@@ -1,12 +1,13 @@
 #include <pitlab/agents/network/library.hpp>
 #include <pitlab/agents/network/safetensors.hpp>
-#include <pitlab/agents/random.hpp>
+#include <pitlab/agents/random/random.hpp>
 #include <pitlab/agents/registry.hpp>
 #include <pitlab/agents/solvers/perfect.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/text/text.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace pitlab {
 namespace {
@@ -19,7 +20,7 @@ std::vector<std::string> keys_of(const Map& map) {
   return keys;
 }
 
-// Users' text is matched in lower case, and split at punctuation.
+// A name with other characters could not be typed: a Spec is lower-cased and split at punctuation.
 void check_name(const std::string& name) {
   if (name.empty() ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos) {
@@ -33,7 +34,8 @@ void check_names(const Description& description) {
   for (const Option& option : description.options) check_name(option.name);
 }
 
-// The option is made for the first choice, with `none` as its default.
+// Adds a choice to one of the agent's options. If the agent lacks the option, it is declared here,
+// with the default `none`.
 void add_choice(Description& agent, const std::string& option, const std::string& help,
                 const std::string& choice) {
   check_name(choice);
@@ -50,19 +52,12 @@ void add_choice(Description& agent, const std::string& option, const std::string
 
 void Registry::add_game_entry(const GameEntry& entry) {
   check_names(entry.description);
-  remove_if_newer(entry.description.name);
   if (!games_.emplace(entry.description.name, entry).second)
     throw std::logic_error("the game " + entry.description.name + " is added twice");
   add_agent_entry(entry.description.name, {internal::RandomAgent::describe(),
                                            [](const AnyGame& game, const Options& /*options*/) {
                                              return std::make_unique<internal::RandomAgent>(game);
                                            }});
-}
-
-void Registry::remove_if_newer(const std::string& game) {
-  if (!is_newer_game(game)) return;
-  games_.erase(game);
-  for (auto& agent : agents_) agent.second.erase(game);
 }
 
 void Registry::add_game_like(const std::string& other, const Description& description) {
@@ -76,7 +71,6 @@ void Registry::add_agent_entry(const std::string& game, AgentEntry entry) {
   check_names(entry.description);
   for (const auto& evaluator : evaluators_) offer_evaluator(entry, evaluator.first);
   auto& by_game = agents_[entry.description.name];
-  if (newer_agents_.erase(entry.description.name) > 0) by_game.clear();
   if (game.empty() ? !by_game.empty() : by_game.contains(game))
     throw std::logic_error("there is an agent called " + entry.description.name + " already");
   by_game.emplace(game, std::move(entry));
@@ -105,7 +99,7 @@ Registry& Registry::add_preset(const std::string& game, const std::string& name,
 }
 
 void Registry::offer_evaluator(AgentEntry& entry, const std::string& name) {
-  if (entry.make_guided)
+  if (entry.make_with_evaluator)
     add_choice(entry.description, "evaluator", "gives values and priors, in place of playouts",
                name);
 }
@@ -145,7 +139,7 @@ const Registry::AgentEntry& Registry::agent_entry(const std::string& agent,
   const auto& by_game = found->second;
   if (!plays(agent, game)) {
     throw InputError(fmt::format("the agent {} cannot play {}; it plays {}", agent, game,
-                                 internal::join(keys_of(by_game), ", ")));
+                                 fmt::join(keys_of(by_game), ", ")));
   }
   return by_game.at(by_game.contains(game) ? game : "");
 }
@@ -156,7 +150,7 @@ const Description& Registry::describe_agent(const std::string& agent,
 }
 
 const Description& Registry::describe_agent(const Spec& agent, const std::string& game) const {
-  if (!takes_class(agent.name)) return describe_agent(agent.name, game);
+  if (agent.name != kPythonAgent) return describe_agent(agent.name, game);
   if (!describe_class_) {
     throw InputError(
         "this program cannot run Python agents; use the pitlab command of the Python package");
@@ -167,7 +161,7 @@ const Description& Registry::describe_agent(const Spec& agent, const std::string
   throw InputError(R"(a Python agent needs a class, as in "class": "module:Name")");
 }
 
-void Registry::serve_python(const ClassDescriber& describe, const AgentFactory& factory) {
+void Registry::enable_python_agents(const ClassDescriber& describe, const AgentFactory& factory) {
   describe_class_ = describe;
   agents_.at(kPythonAgent).at("").make = factory;
 }
@@ -202,18 +196,18 @@ internal::NetworkPointer Registry::network_for(const AnyGame& game, const std::s
 std::unique_ptr<Agent> Registry::make_agent(const AnyGame& game, const Spec& spec) const {
   const AgentEntry& entry = agent_entry(spec.name, game.name());
   Options options = agent_options(game.name(), spec);
-  internal::NetworkPointer network;  // Held until the agent has it.
+  internal::NetworkPointer network;  // Keeps the network in the cache until the agent has it.
   if (options.has("network") && internal::takes_network(entry.description)) {
     network = network_for(game, options.text("network"));
     Spec resolved{spec.name, options.given()};
     resolved.set("network", network->reference());
     options = Options(entry.description, resolved.settings);
   }
-  const auto evaluator = entry.make_guided && options.has("evaluator")
+  const auto evaluator = entry.make_with_evaluator && options.has("evaluator")
                              ? evaluators_.find(options.text("evaluator"))
                              : evaluators_.end();
   if (evaluator == evaluators_.end()) return entry.make(game, options);
-  return entry.make_guided(game, options, evaluator->second(game));
+  return entry.make_with_evaluator(game, options, evaluator->second(game));
 }
 
 std::unique_ptr<internal::Solver> Registry::make_solver(const AnyGame& game,

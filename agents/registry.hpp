@@ -10,7 +10,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <set>
 #include <typeindex>
 
 namespace pitlab {
@@ -21,7 +20,8 @@ class Registry {
   using AgentFactory = std::function<std::unique_ptr<Agent>(const AnyGame&, const Options&)>;
   using EvaluatorFactory = std::function<std::unique_ptr<Evaluator>(const AnyGame&)>;
 
-  // To call these three, include <pitlab/agents/stock.hpp>.
+  // To call the three templates, include <pitlab/agents/stock.hpp>.
+
   // Adds a game, with every stock agent that can play it. The searches consult `Endgames`.
   template <Game G, class Endgames = internal::NoEndgames>
   Registry& add_game();
@@ -39,43 +39,39 @@ class Registry {
   // Offers `mcts:evaluator=NAME`. The factory may refuse a game with InputError.
   Registry& add_evaluator(const std::string& name, const EvaluatorFactory& factory);
 
-  // These throw InputError. A game must outlive its agents.
+  // Both throw InputError for a wrong name or option. A game must outlive its agents.
   [[nodiscard]] std::shared_ptr<const AnyGame> load_game(const Spec& spec) const;
   [[nodiscard]] std::unique_ptr<Agent> make_agent(const AnyGame& game, const Spec& spec) const;
 
-  // Internal from here on.
+  // The members below are internal.
+
   [[nodiscard]] std::vector<std::string> game_names() const;
   [[nodiscard]] std::vector<std::string> agent_names() const;
   [[nodiscard]] const Description& describe_game(const std::string& name) const;
   [[nodiscard]] bool plays(const std::string& agent, const std::string& game) const;
   [[nodiscard]] const Description& describe_agent(const std::string& agent,
                                                   const std::string& game) const;
-  // The same, with the options of the `class` that a Python agent names. That runs its module.
+  // For a Python agent this imports its `class`, and includes the options that the class declares.
   [[nodiscard]] const Description& describe_agent(const Spec& agent, const std::string& game) const;
-  [[nodiscard]] bool takes_class(const std::string& agent) const {
-    return agent == kPythonAgent && newer_agents_.contains(agent);
-  }
-  // The agent's settings over those of its preset.
+  // The agent's options: those of its preset, overridden by its own settings.
   [[nodiscard]] Options agent_options(const std::string& game, const Spec& spec) const;
-  // For a value of the option `network`. Throws InputError.
+  // Loads the network that `network=NAME` asks for. Throws InputError unless it fits the game.
   [[nodiscard]] internal::NetworkPointer network_for(const AnyGame& game,
                                                      const std::string& name) const;
 
   static constexpr const char* kPythonAgent = "python";
   using ClassDescriber = std::function<const Description&(const std::string& name)>;
-  // Until this is called, the agent `python` only says which program can run it.
-  void serve_python(const ClassDescriber& describe, const AgentFactory& factory);
-  // A stock agent that the first release lacked gives way to a user's of the same name.
-  void mark_newer_agent(const std::string& name) { newer_agents_.insert(name); }
+  // The Python package calls this to make the agent `python` work. Until then it is refused.
+  void enable_python_agents(const ClassDescriber& describe, const AgentFactory& factory);
 
-  // So does such a game.
-  void mark_newer_game(const std::string& name) { games_.at(name).is_newer = true; }
-  [[nodiscard]] bool is_newer_game(const std::string& name) const {
-    return games_.contains(name) && games_.at(name).is_newer;
+  std::vector<internal::SignatureAgents>& signature_agents() { return signature_agents_; }
+  [[nodiscard]] const std::vector<internal::SignatureAgents>& signature_agents() const {
+    return signature_agents_;
   }
 
-  // Adds a game that is another, with its agents, under a new name and defaults.
+  // Registers the game `other` and its agents again, under a new name and with other defaults.
   void add_game_like(const std::string& other, const Description& description);
+  // Adds an agent that plays only this game.
   void add_agent_for(const std::string& game, const Description& description,
                      const AgentFactory& factory) {
     add_agent_entry(game, {description, factory});
@@ -85,7 +81,7 @@ class Registry {
   [[nodiscard]] const internal::Knowledge& knowledge(const std::string& game) const {
     return games_.at(game).knowledge;
   }
-  // Throws InputError for a game without one.
+  // Throws InputError for a game that has no solver.
   [[nodiscard]] std::unique_ptr<internal::Solver> make_solver(const AnyGame& game,
                                                               const SolverLimits& limits) const;
 
@@ -95,22 +91,20 @@ class Registry {
     std::function<std::shared_ptr<const AnyGame>(const Spec&, const Options&)> make;
     std::type_index type;
     internal::Knowledge knowledge{};
-    bool is_newer = false;
   };
 
   struct AgentEntry {
     Description description;
     AgentFactory make;
-    // For an agent that takes an evaluator.
+    // Empty unless the agent can take an Evaluator.
     std::function<std::unique_ptr<Agent>(const AnyGame&, const Options&,
                                          std::unique_ptr<Evaluator>)>
-        make_guided{};
+        make_with_evaluator{};
     std::map<std::string, Settings> presets{};
   };
 
   template <class A, Game G>
   void bind(const std::string& game);
-  void remove_if_newer(const std::string& game);
   void add_game_entry(const GameEntry& entry);
   void add_agent_entry(const std::string& game, AgentEntry entry);
   void add_perfect_agent(const std::string& game);
@@ -122,7 +116,7 @@ class Registry {
   // By agent, then by game. The empty name stands for every game.
   std::map<std::string, std::map<std::string, AgentEntry>> agents_;
   std::map<std::string, EvaluatorFactory> evaluators_;
-  std::set<std::string> newer_agents_;
+  std::vector<internal::SignatureAgents> signature_agents_;
   ClassDescriber describe_class_;
 };
 

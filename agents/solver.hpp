@@ -4,6 +4,9 @@
 #include <pitlab/core/any_game.hpp>
 #include <pitlab/core/playout.hpp>
 
+#include <functional>
+#include <memory>
+
 namespace pitlab {
 
 struct SolverLimits {
@@ -54,6 +57,8 @@ class Solver {
   // Searched since it was made.
   [[nodiscard]] virtual std::uint64_t nodes() const = 0;
 };
+
+using SolverFactory = std::function<std::unique_ptr<Solver>(const AnyGame&, const SolverLimits&)>;
 
 }  // namespace internal
 }  // namespace pitlab

@@ -1,18 +1,27 @@
+// The agents that come with pitlab. Registry::add_game adds those that are compiled for each game.
+#include <pitlab/agents/network/library.hpp>
+#include <pitlab/agents/random/random.hpp>
+#include <pitlab/agents/search/alphabeta/settings.hpp>
+#include <pitlab/agents/search/mcts/settings.hpp>
+#include <pitlab/agents/solvers/perfect.hpp>
 #include <pitlab/agents/stock_games.hpp>
 #include <pitlab/agents/ugi/ugi_agent.hpp>
 
 namespace pitlab {
 
 Registry stock_registry() {
+  using namespace internal;
   Registry registry;
-  std::apply([&](auto... game) { (game.add(registry), ...); }, internal::kStockGames);
-  registry.add_agent(internal::describe_ugi_agent(), internal::make_ugi_agent);
+  std::apply([&](auto... game) { (game.add(registry), ...); }, kStockGames);
+  registry.add_agent(describe_ugi_agent(), make_ugi_agent);
   registry.add_agent({Registry::kPythonAgent,
                       "A Python class, with the options that it declares. Only the Python package "
                       "and its pitlab command can run one.",
                       {Option::unset("class", Option::Kind::kText, "module:Name; it is imported")}},
                      nullptr);
-  registry.mark_newer_agent(Registry::kPythonAgent);
+  registry.signature_agents() = {RandomAgent::signature(), AlphaBetaSettings::signature(),
+                                 MctsSettings::signature(), perfect_signature(),
+                                 network_signature()};
   return registry;
 }
 

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
-#include <pitlab/core/choko/choko.hpp>
-#include <pitlab/core/jimafesosh/jimafesosh.hpp>
-#include <pitlab/core/kalah/kalah.hpp>
-#include <pitlab/core/mancala/mancala.hpp>
+#include <pitlab/core/games/choko/choko.hpp>
+#include <pitlab/core/games/jimafesosh/jimafesosh.hpp>
+#include <pitlab/core/games/kalah/kalah.hpp>
+#include <pitlab/core/games/mancala/mancala.hpp>
 
 #include <tuple>
 

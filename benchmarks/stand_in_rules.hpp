@@ -1,7 +1,7 @@
 // Stand-in rule sets of known fairness, for checking an analysis's intervals by simulation.
 #pragma once
 
-#include <pitlab/experiments/measures/markov.hpp>
+#include <pitlab/experiments/report/measures/markov.hpp>
 
 #include "stand_ins.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <pitlab/core/rng.hpp>
 #include <pitlab/experiments/statistics/interval.hpp>
-#include <pitlab/experiments/tune/tuner.hpp>
+#include <pitlab/experiments/kinds/tune/tuner.hpp>
 
 #include <cmath>
 

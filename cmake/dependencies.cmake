@@ -8,6 +8,7 @@ macro(pitlab_require package debian_name)
 endmacro()
 
 pitlab_require(Threads libc6-dev)
+pitlab_require(OpenMP "g++, or libomp-dev for Clang" COMPONENTS CXX)
 pitlab_require(Eigen3 libeigen3-dev NO_MODULE)
 pitlab_require(fmt libfmt-dev)
 pitlab_require(spdlog libspdlog-dev)

@@ -1,7 +1,7 @@
 pitlab_library(core)
-target_link_libraries(pitlab_core PRIVATE ${PITLAB_SPDLOG} hwy::hwy Threads::Threads)
+target_link_libraries(pitlab_core PRIVATE ${PITLAB_SPDLOG} hwy::hwy OpenMP::OpenMP_CXX Threads::Threads)
 target_include_directories(pitlab_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_compile_definitions(pitlab_core PRIVATE PITLAB_VERSION="${PROJECT_VERSION}")
 
-# Highway compiles these once for each instruction set, and picks one at run time.
-set_source_files_properties(isa.cpp jimafesosh/lanes.cpp choko/lanes.cpp kalah/lanes.cpp
-  PROPERTIES ${PITLAB_GENERIC_SOURCE})
+pitlab_unit(games "^games/")
+pitlab_unit(core ".*" $<$<CONFIG:Release>:-O2>)

@@ -1,9 +1,10 @@
 #include <pitlab/core/any_game.hpp>
-#include <pitlab/core/bits.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/kernels/bits.hpp>
+#include <pitlab/core/text/text.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -83,7 +84,7 @@ Move AnyGame::parse_move(const AnyState& state, std::string_view text) const {
   throw InputError(fmt::format(
       "illegal move {} in '{}'; {}", internal::quote(text), position_text(state),
       legal.empty() ? "the game is over"
-                    : "the legal moves are " + internal::join(legal_texts(state), " ")));
+                    : fmt::format("the legal moves are {}", fmt::join(legal_texts(state), " "))));
 }
 
 std::vector<Move> AnyGame::play_moves(AnyState& state, std::string_view text) const {

@@ -1,6 +1,9 @@
-// A game behind one small interface, so that the runner and the command line are not templates.
+// A type-erased game, so that the runner and the command line need not be templates.
 #pragma once
 
+#include <pitlab/core/capabilities/network_inputs.hpp>
+#include <pitlab/core/capabilities/sowing_display.hpp>
+#include <pitlab/core/capabilities/trace.hpp>
 #include <pitlab/core/game.hpp>
 
 #include <cstring>
@@ -10,9 +13,6 @@
 #include <vector>
 
 namespace pitlab {
-namespace internal {
-class Inspector;
-}
 
 // Any game's state, as a value. Only the game that made it can read it.
 class AnyState {
@@ -43,7 +43,7 @@ class AnyState {
   alignas(8) std::array<std::byte, kMaxStateBytes> bytes_{};
 };
 
-// Programs use this class. Only the Registry derives from it.
+// Registry::load_game makes one. Programs call it, and do not derive from it.
 class AnyGame {
  public:
   virtual ~AnyGame() = default;
@@ -56,9 +56,10 @@ class AnyGame {
   [[nodiscard]] virtual Mover mover(const AnyState& state) const = 0;
   [[nodiscard]] virtual MoveList legal_moves(const AnyState& state) const = 0;
   virtual void play(AnyState& state, Move move) const = 0;
-  // Uniform for a player, and with the true odds for chance.
+  // A uniformly random legal move, or a chance move drawn with its true odds.
   virtual Move random_move(const AnyState& state, Rng& rng) const = 0;
   [[nodiscard]] virtual Outcome outcome(const AnyState& state) const = 0;
+  // The number of sequences of `depth` legal moves.
   [[nodiscard]] virtual std::uint64_t perft(const AnyState& state, int depth) const = 0;
 
   [[nodiscard]] virtual std::string position_text(const AnyState& state) const = 0;
@@ -72,18 +73,70 @@ class AnyGame {
   // Plays moves that are separated by spaces, checking each.
   std::vector<Move> play_moves(AnyState& state, std::string_view text) const;
 
-  // Internal from here on.
-  [[nodiscard]] virtual const internal::Inspector& inspector() const = 0;
-  // Plays a move, lists the next ones and says whose they are, in one virtual call.
-  virtual Mover advance(AnyState& state, Move move, MoveList& legal) const = 0;
-  // In the order in which people would list them.
+  // The members below are internal.
+
+  // The texts of the legal moves, sorted as people would list them.
   [[nodiscard]] std::vector<std::string> legal_texts(const AnyState& state) const;
-  // Every move that has a text.
+  // Every move code that is in use, in ascending order.
   [[nodiscard]] const std::vector<Move>& all_moves() const { return all_moves_; }
-  // As moves_text, into a string that is used again and again.
+  // Does what moves_text does, but reuses the memory of `text`.
   void write_moves(std::span<const Move> moves, std::string& text) const;
   // Reads what moves_text wrote, without checking that the moves are legal.
   void decode_moves(std::string_view text, std::vector<Move>& moves) const;
+
+  // Plays `move`, fills `legal` with the next legal moves and returns the next mover. This takes
+  // one virtual call, where play, legal_moves and mover take three.
+  virtual Mover advance(AnyState& state, Move move, MoveList& legal) const = 0;
+  // Replays `moves` into `trace`, and returns the last position. Throws if a move is illegal.
+  virtual AnyState trace(const AnyState& start, std::span<const Move> moves,
+                         internal::Trace& trace) const = 0;
+  // Finishes the game as two `random` agents would, and appends the moves. `rngs` are player 1's,
+  // player 2's and chance's. Returns how many of each player's moves were not forced.
+  virtual std::array<int, 2> play_randomly(AnyState& state, std::array<Rng, 3>& rngs,
+                                           std::vector<Move>& moves) const = 0;
+  // Fills `margins` with the final margins of random playouts of the game, or of its current
+  // round. With `batched`, the game's vector kernel plays them, if it has one.
+  virtual void playouts(const AnyState& state, std::uint64_t seed, bool batched,
+                        std::span<int> margins) const = 0;
+
+  // A hash that is equal for positions that the board's symmetries map onto each other.
+  [[nodiscard]] virtual std::uint64_t symmetric_hash(const AnyState& state) const = 0;
+  // Symmetry 0 is the identity, so every game has at least one.
+  [[nodiscard]] virtual int symmetry_count() const = 0;
+  [[nodiscard]] virtual AnyState symmetric_state(const AnyState& state, int symmetry) const = 0;
+  [[nodiscard]] virtual Move symmetric_move(Move move, int symmetry) const = 0;
+
+  // The most rounds in a match, or 0 for a game that is not played in rounds.
+  [[nodiscard]] virtual int max_rounds() const = 0;
+  [[nodiscard]] virtual bool ended_at_round_limit(const AnyState& state) const = 0;
+  // The ways in which a match goes on after a round that `starter` began and that player 1 won by
+  // `margin`.
+  [[nodiscard]] virtual std::vector<internal::RoundTransition> round_transitions(
+      int starter, int margin) const = 0;
+
+  // Whether a Trace of this game has each player's material.
+  [[nodiscard]] virtual bool has_material() const = 0;
+  // Player 1's lead so far, or nothing in a game that is not won by a count.
+  [[nodiscard]] virtual std::optional<int> margin(const AnyState& state) const = 0;
+  [[nodiscard]] virtual int max_margin() const = 0;
+  // The terms of the evaluation, and their values. Both are empty in a game that has none.
+  [[nodiscard]] virtual std::span<const Feature> feature_list() const = 0;
+  [[nodiscard]] virtual std::vector<int> features(const AnyState& state) const = 0;
+
+  // 0 for a game that has no `observe`.
+  [[nodiscard]] virtual int observation_size() const = 0;
+  // Writes observation_size() floats, which describe the position as the player in `seat` sees it.
+  virtual void observe(const AnyState& state, int seat, float* values) const = 0;
+  // These three call the functions of the same names in capabilities/network_inputs.hpp.
+  [[nodiscard]] virtual internal::InputLayout input_layout() const = 0;
+  virtual int network_inputs(const AnyState& state, std::vector<internal::Input>& active) const = 0;
+  [[nodiscard]] virtual int network_baseline(const AnyState& state) const = 0;
+
+  // How the browser and the terminal show the game. Each is empty where the game lacks the member.
+  [[nodiscard]] virtual std::optional<Diagram> diagram(const AnyState& state) const = 0;
+  [[nodiscard]] virtual std::vector<int> places_of(Move move) const = 0;
+  [[nodiscard]] virtual std::vector<internal::Lap> laps(const AnyState& state, Move move) const = 0;
+  [[nodiscard]] virtual std::vector<std::string> rules_in_words() const = 0;
 
  protected:
   AnyGame(const Spec& spec, std::vector<std::string> move_texts);
@@ -95,7 +148,8 @@ class AnyGame {
   std::string text_;
   std::vector<std::string> move_texts_;
   std::vector<Move> all_moves_;
-  std::vector<int> lookup_;  // Open addressing from a text to its move; -1 is a free slot.
+  // A hash table with open addressing, from a move's text to the move. A free slot holds -1.
+  std::vector<int> lookup_;
 };
 
 }  // namespace pitlab

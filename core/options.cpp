@@ -1,6 +1,6 @@
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/options.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/text/text.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -69,7 +69,7 @@ std::string Option::range() const {
     case Kind::kReal:
       return fmt::format("a number from {} to {}", number_text(min), number_text(max));
     case Kind::kChoice:
-      return "one of " + internal::join(choices, ", ");
+      return fmt::format("one of {}", fmt::join(choices, ", "));
     case Kind::kList:
       return "a list of words";
     case Kind::kGroup:

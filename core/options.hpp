@@ -32,8 +32,10 @@ struct Option {
   double max = 0;
   std::vector<std::string> choices;
   bool is_budget = false;
-  // Internal. The defaults that a choice gives the other options.
+  // Internal. For each choice, the defaults that it gives to the other options.
   std::map<std::string, Settings> defaults_by_choice{};
+  // Internal. The value names a network, which pitlab loads and copies into the run's folder.
+  bool is_network = false;
 
   static Option boolean(std::string name, bool default_value, std::string help);
   static Option integer(std::string name, double default_value, double min, double max,

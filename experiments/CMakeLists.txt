@@ -7,15 +7,16 @@ if(ICONV_LIBRARY)
 endif()
 target_include_directories(pitlab_experiments SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 target_compile_definitions(pitlab_experiments PRIVATE
-  PITLAB_VERSION="${PROJECT_VERSION}" PITLAB_INSTALLED_DATA="${CMAKE_INSTALL_FULL_DATADIR}/pitlab")
-# The kernels are in the other libraries. Here more optimising would only lengthen the build.
-target_compile_options(pitlab_experiments PRIVATE $<$<CONFIG:Release>:-O2> $<$<CONFIG:Sanitize>:-O0>)
+  PITLAB_INSTALLED_DATA="${CMAKE_INSTALL_FULL_DATADIR}/pitlab")
 
 include(../cmake/page.cmake)
+target_include_directories(pitlab_experiments PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(pitlab_experiments PRIVATE ${PITLAB_HTTPLIB_LINK_LIBRARIES})
-set_source_files_properties(board/server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR} COMPILE_OPTIONS "${PITLAB_HTTPLIB_CFLAGS_OTHER}")
 target_include_directories(pitlab_experiments SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
+
+pitlab_unit(front_ends "^(cli|board)/" $<$<CONFIG:Release>:-O1> ${PITLAB_HTTPLIB_CFLAGS_OTHER})
+pitlab_unit(kinds "^(config|kind)" $<$<CONFIG:Release>:-O1>)
+pitlab_unit(experiments ".*" $<$<CONFIG:Release>:-O2>)
 
 if(PITLAB_MPI AND MPI_CXX_FOUND)
   message(STATUS "Building with MPI")
@@ -23,7 +24,7 @@ if(PITLAB_MPI AND MPI_CXX_FOUND)
   target_link_libraries(pitlab_experiments PRIVATE MPI::MPI_CXX)
 endif()
 
-add_executable(pitlab main.cpp)
+add_executable(pitlab cli/main.cpp)
 target_link_libraries(pitlab PRIVATE pitlab::experiments)
 
 # `pitlab plot` looks for its Python package here.

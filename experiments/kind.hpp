@@ -3,7 +3,7 @@
 #pragma once
 
 #include <pitlab/experiments/config/reader.hpp>
-#include <pitlab/experiments/measures/measures.hpp>
+#include <pitlab/experiments/report/measures/measures.hpp>
 
 namespace pitlab::internal {
 

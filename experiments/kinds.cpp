@@ -1,5 +1,5 @@
-#include <pitlab/core/text.hpp>
-#include <pitlab/experiments/json.hpp>
+#include <pitlab/core/text/text.hpp>
+#include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kinds.hpp>
 
 namespace pitlab::internal {

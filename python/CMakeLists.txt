@@ -6,9 +6,6 @@ if(NOT nanobind_FOUND)
   message(FATAL_ERROR "The Python extension needs nanobind: ${Python_EXECUTABLE} -m pip install nanobind")
 endif()
 
-# This would also reach nanobind's own sources.
-set(CMAKE_UNITY_BUILD OFF)
-
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
 list(FILTER bindings EXCLUDE REGEX "/processor.cpp$")
 nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS ${bindings})
@@ -19,7 +16,7 @@ set_target_properties(_core PROPERTIES UNITY_BUILD ON)
 # Loading _core already runs code built for PITLAB_ARCH, so a separate module checks the processor.
 Python_add_library(_processor MODULE WITH_SOABI bindings/processor.cpp)
 target_compile_features(_processor PRIVATE cxx_std_20)
-set_source_files_properties(bindings/processor.cpp PROPERTIES ${PITLAB_GENERIC_SOURCE})
+set_source_files_properties(bindings/processor.cpp PROPERTIES COMPILE_OPTIONS "${PITLAB_ANY_PROCESSOR}")
 if(PITLAB_ARCH STREQUAL "x86-64-v3")
   target_compile_definitions(_processor PRIVATE PITLAB_NEEDS_X86_64_V3)
 endif()

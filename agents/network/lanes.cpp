@@ -1,6 +1,6 @@
 #include <pitlab/agents/network/lanes.hpp>
-#include <pitlab/core/highway_targets.hpp>
-#include <pitlab/core/isa.hpp>
+#include <pitlab/core/kernels/highway_targets.hpp>
+#include <pitlab/core/kernels/isa.hpp>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "pitlab/agents/network/lanes.cpp"

@@ -1,7 +1,7 @@
 // Internal. A network's arithmetic in integers, which every processor does alike.
 #pragma once
 
-#include <pitlab/core/network_inputs.hpp>
+#include <pitlab/core/capabilities/network_inputs.hpp>
 
 namespace pitlab::internal {
 

@@ -1,64 +1,46 @@
 #include <pitlab/agents/network/library.hpp>
+#include <pitlab/agents/resource.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/files.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/system/files.hpp>
+#include <pitlab/core/text/text.hpp>
 
 #include <fmt/format.h>
-#include <pthread.h>
-
-#include <map>
-#include <mutex>
-#include <set>
 
 namespace pitlab::internal {
 namespace {
 
 constexpr std::uintmax_t kMostNetworkBytes = 40'000'000;
 
-struct NetworkShelf {
-  std::mutex mutex;
-  std::map<std::string, std::weak_ptr<const Network>, std::less<>> held;
-  std::set<NetworkPointer> kept;
-};
-
-// Never destroyed: a host program may exit while a search is going.
-NetworkShelf& network_shelf() {
-  static NetworkShelf& shelf = *[] {
-    // A forked child lacks the thread that might hold the lock.
-    const auto unlock = [] { network_shelf().mutex.unlock(); };
-    pthread_atfork([] { network_shelf().mutex.lock(); }, unlock, unlock);
-    return new NetworkShelf;
-  }();
-  return shelf;
+NetworkPointer cached_network(std::string_view reference, Retention retention,
+                              const std::function<NetworkPointer()>& load) {
+  return std::static_pointer_cast<const Network>(
+      cached_resource("network " + std::string(reference), retention, 0, load));
 }
 
 }  // namespace
 
 Option network_option() {
-  return Option::unset("network", Option::Kind::kText,
-                       "a safetensors file, or a shipped network, as the evaluation");
+  Option option = Option::unset("network", Option::Kind::kText,
+                                "a safetensors file, or a shipped network, as the evaluation");
+  option.is_network = true;
+  return option;
 }
 
 bool takes_network(const Description& agent) {
-  return std::ranges::count(agent.options, network_option().help, &Option::help) > 0;
+  return std::ranges::any_of(agent.options, &Option::is_network);
+}
+
+SignatureAgents network_signature() {
+  return {"network", {"alphabeta:nodes=200,preset=strong-2"}, {{"table_mb", "1"}}};
 }
 
 NetworkPointer held_network(std::string_view reference) {
-  const std::lock_guard lock(network_shelf().mutex);
-  const auto found = network_shelf().held.find(reference);
-  return found == network_shelf().held.end() ? nullptr : found->second.lock();
+  return cached_network(reference, Retention::kNone, [] { return nullptr; });
 }
 
 NetworkPointer hold_network(std::string_view file, std::string_view name) try {
-  const std::string reference = Network::reference_to(file);
-  if (NetworkPointer held = held_network(reference)) return held;
-  NetworkPointer made = std::make_shared<const Network>(file);
-  const std::lock_guard lock(network_shelf().mutex);
-  std::erase_if(network_shelf().held, [](const auto& entry) { return entry.second.expired(); });
-  auto& place = network_shelf().held[reference];
-  if (NetworkPointer rival = place.lock()) return rival;
-  place = made;
-  return made;
+  return cached_network(Network::reference_to(file), Retention::kNone,
+                        [&] { return std::make_shared<const Network>(file); });
 } catch (const InputError& error) {
   throw InputError(fmt::format("the network {} cannot be used: {}", name, error.what()));
 }
@@ -76,8 +58,7 @@ NetworkPointer read_network(const std::filesystem::path& path) {
 }
 
 void keep_network(const NetworkPointer& network) {
-  const std::lock_guard lock(network_shelf().mutex);
-  network_shelf().kept.insert(network);
+  cached_network(network->reference(), Retention::kForever, [&] { return network; });
 }
 
 bool is_known_network(std::string_view name) {
@@ -87,12 +68,13 @@ bool is_known_network(std::string_view name) {
 }
 
 std::vector<NetworkPointer> networks_in(std::string_view config) {
-  const std::lock_guard lock(network_shelf().mutex);
+  const std::string example = Network::reference_to("");  // All have its length and its folder.
+  const std::string folder = example.substr(0, example.find('/') + 1);
   std::vector<NetworkPointer> found;
-  for (const auto& [reference, held] : network_shelf().held) {
-    if (NetworkPointer network = held.lock();
-        network && config.find(reference) != std::string_view::npos)
-      found.push_back(std::move(network));
+  for (auto at = config.find(folder); at != std::string_view::npos;
+       at = config.find(folder, at + 1)) {
+    NetworkPointer network = held_network(config.substr(at, example.size()));
+    if (network && std::ranges::count(found, network) == 0) found.push_back(std::move(network));
   }
   return found;
 }

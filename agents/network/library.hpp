@@ -3,6 +3,7 @@
 #pragma once
 
 #include <pitlab/agents/network/network.hpp>
+#include <pitlab/agents/signature.hpp>
 
 #include <filesystem>
 
@@ -15,6 +16,7 @@ inline constexpr std::string_view kUntrainedNetwork = "untrained";
 Option network_option();
 // An outside agent's option of the same name is its own affair.
 bool takes_network(const Description& agent);
+SignatureAgents network_signature();
 
 // Each is held for as long as someone has the pointer. Errors are InputErrors that name the file.
 NetworkPointer hold_network(std::string_view file, std::string_view name);

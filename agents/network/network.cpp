@@ -1,9 +1,8 @@
 #include <pitlab/agents/network/network.hpp>
 #include <pitlab/agents/network/safetensors.hpp>
-#include <pitlab/core/checksum.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/inspector.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/system/checksum.hpp>
+#include <pitlab/core/text/text.hpp>
 
 #include <fmt/format.h>
 
@@ -33,7 +32,7 @@ std::string Network::reference_to(std::string_view file) {
 }
 
 void Network::check_fits(const AnyGame& game, std::string_view name) const {
-  const InputLayout wanted = game.inspector().input_layout();
+  const InputLayout wanted = game.input_layout();
   // A layout of a game's own says which game it is, by whatever name, as with oware and mancala.
   const bool same_layout = weights_.inputs.name == wanted.name && wanted.name != kObservationLayout;
   if (!same_layout && weights_.game.substr(0, weights_.game.find(':')) != game.name()) {

@@ -1,6 +1,6 @@
 #include <pitlab/agents/network/safetensors.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/text/text.hpp>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 // configs/train/ has the config that made each of these. A released network never changes.
-#include <pitlab/agents/embed.hpp>
 #include <pitlab/agents/network/library.hpp>
+#include <pitlab/core/system/embed.hpp>
 
 // NOLINTBEGIN(modernize-avoid-c-arrays)
 PITLAB_EMBED(pitlab_choko_network, "networks/choko.safetensors")

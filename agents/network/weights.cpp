@@ -1,6 +1,5 @@
 #include <pitlab/agents/network/weights.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/inspector.hpp>
 
 #include <fmt/format.h>
 
@@ -16,7 +15,7 @@ Weights::Weights(std::string game, InputLayout inputs, int hidden)
 }
 
 Weights Weights::untrained(const AnyGame& game, int hidden, std::uint64_t seed) {
-  Weights weights(game.text(), game.inspector().input_layout(), hidden);
+  Weights weights(game.text(), game.input_layout(), hidden);
   if (weights.inputs.count == 0)
     throw InputError(game.name() + " has no `observe`, so a network could see nothing of it");
   Rng rng(seed);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <pitlab/core/any_game.hpp>
-#include <pitlab/core/network_inputs.hpp>
+#include <pitlab/core/capabilities/network_inputs.hpp>
 
 namespace pitlab::internal {
 

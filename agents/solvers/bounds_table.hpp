@@ -1,8 +1,8 @@
 // Internal. Proven bounds on positions' values. Keys are whole, so a hit is never another position.
 #pragma once
 
-#include <pitlab/agents/zeroed_array.hpp>
-#include <pitlab/core/bits.hpp>
+#include <pitlab/core/kernels/bits.hpp>
+#include <pitlab/core/system/zeroed_array.hpp>
 
 #include <algorithm>
 #include <array>

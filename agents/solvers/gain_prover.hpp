@@ -4,9 +4,9 @@
 // bound depends on the path to it.
 #pragma once
 
-#include <pitlab/agents/alphabeta/ordering.hpp>
+#include <pitlab/agents/search/alphabeta/ordering.hpp>
 #include <pitlab/agents/solvers/bounds_table.hpp>
-#include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/system/interrupt.hpp>
 
 #include <optional>
 #include <vector>

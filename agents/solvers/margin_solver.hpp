@@ -2,7 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/solver.hpp>
-#include <pitlab/agents/zeroed_array.hpp>
+#include <pitlab/core/system/zeroed_array.hpp>
 
 namespace pitlab::internal {
 

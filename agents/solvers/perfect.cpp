@@ -74,8 +74,12 @@ Description describe_perfect_agent() {
            Option::integer("memory_mb", 512, 1, 65536, "the most that the solver may use")}};
 }
 
+SignatureAgents perfect_signature() {
+  return {"perfect", {"perfect:error_rate=0.2"}, {{"memory_mb", "1"}}, true};
+}
+
 std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,
-                                          const Knowledge::SolverFactory& make_solver) {
+                                          const SolverFactory& make_solver) {
   const SolverLimits limits{static_cast<std::size_t>(options.integer("memory_mb"))};
   return make_perfect_agent(game, options,
                             std::make_unique<SolverPlayer>(game, make_solver(game, limits)));

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <pitlab/agents/agent.hpp>
-#include <pitlab/agents/knowledge.hpp>
+#include <pitlab/agents/signature.hpp>
+#include <pitlab/agents/solver.hpp>
 
 namespace pitlab::internal {
 
@@ -19,9 +20,10 @@ class ExactPlayer {
 };
 
 Description describe_perfect_agent();
+SignatureAgents perfect_signature();
 std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,
                                           std::unique_ptr<ExactPlayer> player);
 std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,
-                                          const Knowledge::SolverFactory& make_solver);
+                                          const SolverFactory& make_solver);
 
 }  // namespace pitlab::internal

@@ -1,10 +1,10 @@
 #include <pitlab/agents/resource.hpp>
 #include <pitlab/agents/solvers/table_cache.hpp>
-#include <pitlab/core/file_lock.hpp>
-#include <pitlab/core/files.hpp>
-#include <pitlab/core/interrupt.hpp>
-#include <pitlab/core/log.hpp>
 #include <pitlab/core/rng.hpp>
+#include <pitlab/core/system/file_lock.hpp>
+#include <pitlab/core/system/files.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/log.hpp>
 
 #include <array>
 #include <bit>

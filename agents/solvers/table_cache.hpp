@@ -1,8 +1,8 @@
 // Internal. Endgame tables and the like, made on first use and kept in the user's cache folder.
 #pragma once
 
-#include <pitlab/agents/zeroed_array.hpp>
-#include <pitlab/core/files.hpp>
+#include <pitlab/core/system/files.hpp>
+#include <pitlab/core/system/zeroed_array.hpp>
 
 #include <cstdint>
 #include <filesystem>

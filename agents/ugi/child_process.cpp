@@ -1,6 +1,6 @@
 #include <pitlab/agents/ugi/child_process.hpp>
-#include <pitlab/core/interrupt.hpp>
-#include <pitlab/core/process.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/process.hpp>
 
 #include <fcntl.h>
 #include <poll.h>

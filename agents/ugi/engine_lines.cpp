@@ -1,6 +1,6 @@
 #include <pitlab/agents/ugi/engine_lines.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/text/text.hpp>
 
 #include <fmt/format.h>
 

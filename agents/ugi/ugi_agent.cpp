@@ -1,9 +1,9 @@
-#include <pitlab/agents/search_limit.hpp>
+#include <pitlab/agents/search/search_limit.hpp>
 #include <pitlab/agents/ugi/child_process.hpp>
 #include <pitlab/agents/ugi/engine_lines.hpp>
 #include <pitlab/agents/ugi/ugi_agent.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/text/text.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -15,6 +15,8 @@
 
 namespace pitlab::internal {
 namespace {
+
+constexpr Budget kDefaultBudget{.time_ms = 100};
 
 ChildProcess::Deadline deadline_in(double milliseconds) {
   return std::chrono::steady_clock::now() +
@@ -28,7 +30,6 @@ class UgiAgent final : public Agent {
         start_text_(game.position_text(game.start())),
         settings_(options.group("options")),
         own_budget_(budget_in(options)),
-        budget_(own_budget_.value_or(Budget{.time_ms = 100})),
         timeout_ms_(options.real("timeout_ms")),
         start_ms_(options.real("start_timeout_ms")) {
     if (!options.has("command")) {
@@ -37,7 +38,7 @@ class UgiAgent final : public Agent {
     }
     for (const auto word : split(options.text("command"), '\n')) command_.emplace_back(word);
     command_.pop_back();
-    const std::string engine = "the engine " + quote(join(command_, " "));
+    const std::string engine = "the engine " + quote(fmt::to_string(fmt::join(command_, " ")));
     try {
       start();
     } catch (const ChildProcess::Failure& failure) {
@@ -69,8 +70,6 @@ class UgiAgent final : public Agent {
       failure_ = give_up(failure);
     }
   }
-
-  void set_budget(const Budget& budget) override { budget_ = budget; }
 
   Decision choose(const Turn& turn) override {
     if (const auto reason = std::exchange(failure_, std::nullopt)) throw Forfeit(*reason);
@@ -119,7 +118,8 @@ class UgiAgent final : public Agent {
     } catch (const std::runtime_error& error) {
       engine_.reset();
       throw std::runtime_error(fmt::format("the engine {} cannot be restarted: {}",
-                                           quote(join(command_, " ")), error.what()));
+                                           quote(fmt::to_string(fmt::join(command_, " "))),
+                                           error.what()));
     }
   }
 
@@ -177,8 +177,8 @@ class UgiAgent final : public Agent {
     std::string position = start == start_text_ ? "position startpos" : "position fen " + start;
     if (!turn.history.empty()) position += " moves " + game_.moves_text(turn.history);
     // On a clock, an engine paces itself.
-    const Budget budget =
-        turn.clock ? own_budget_.value_or(Budget()) : turn.budget.value_or(budget_);
+    const Budget budget = turn.clock ? own_budget_.value_or(Budget())
+                                     : turn.budget.value_or(own_budget_.value_or(kDefaultBudget));
     auto deadline =
         deadline_in(turn.clock ? turn.clock->left_ms[seat_of(game_.mover(turn.state))] + 1
                                : budget.time_ms + timeout_ms_);
@@ -199,7 +199,6 @@ class UgiAgent final : public Agent {
   std::vector<std::string> command_;
   Settings settings_;
   std::optional<Budget> own_budget_;
-  Budget budget_;
   double timeout_ms_;
   double start_ms_;
   std::map<std::string, EngineOption> declared_;  // By their lower-case names.

@@ -1,11 +1,10 @@
-#include <pitlab/agents/evaluation.hpp>
-#include <pitlab/agents/match.hpp>
+#include <pitlab/agents/match/match.hpp>
+#include <pitlab/agents/search/evaluation.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/inspector.hpp>
-#include <pitlab/core/stopwatch.hpp>
+#include <pitlab/core/system/stopwatch.hpp>
 #include <pitlab/experiments/board/analyst.hpp>
 #include <pitlab/experiments/board/opponents.hpp>
-#include <pitlab/experiments/positions/describe.hpp>
+#include <pitlab/experiments/report/positions/describe.hpp>
 
 namespace pitlab::internal::board {
 namespace {
@@ -15,11 +14,10 @@ constexpr int kDeepestEstimate = 40;
 // The result of a move that ends the game, or the round. It needs no solver.
 std::optional<int> final_value(const AnyGame& game, AnyState state, Move move) {
   Trace trace;
-  state = game.inspector().trace(state, std::span(&move, 1), trace);
+  state = game.trace(state, std::span(&move, 1), trace);
   if (!trace.rounds.empty()) return trace.rounds[0].margin();
   if (game.mover(state) != Mover::kNobody) return {};
-  return game.inspector().margin(state).value_or(
-      std::array{0, 1, -1}.at(game.outcome(state).winner));
+  return game.margin(state).value_or(std::array{0, 1, -1}.at(game.outcome(state).winner));
 }
 
 Json exact_json(const AnyGame& game, const Solution& solution) {

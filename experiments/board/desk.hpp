@@ -3,7 +3,7 @@
 #pragma once
 
 #include <pitlab/core/any_game.hpp>
-#include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/system/interrupt.hpp>
 
 #include <memory>
 #include <mutex>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
-#include <pitlab/experiments/json.hpp>
+#include <pitlab/experiments/json/json.hpp>
 
 namespace pitlab::internal::board {
 

@@ -1,7 +1,7 @@
-#include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/experiments/board/review.hpp>
 #include <pitlab/experiments/kinds.hpp>
-#include <pitlab/experiments/results/rated_field.hpp>
+#include <pitlab/experiments/report/results/rated_field.hpp>
 #include <pitlab/experiments/store/writer.hpp>
 
 #include <set>
@@ -128,11 +128,11 @@ Json Review::game(const Request& request) const {
                                  {"moves", record.moves},
                                  {"opening_plies", record.opening_plies},
                                  {"thoughts", Json::array()}});
-                    for (const Thought& thought : record.thoughts()) {
-                      json["thoughts"].push_back({{"ply", thought.ply + 1},
-                                                  {"value", or_null(thought.value)},
-                                                  {"depth", thought.depth},
-                                                  {"nodes", thought.nodes}});
+                    for (const SearchInfo& info : record.search_infos()) {
+                      json["thoughts"].push_back({{"ply", info.ply + 1},
+                                                  {"value", or_null(info.value)},
+                                                  {"depth", info.depth},
+                                                  {"nodes", info.nodes}});
                     }
                   });
   return json;

@@ -1,4 +1,3 @@
-#include <pitlab/core/inspector.hpp>
 #include <pitlab/experiments/board/opponents.hpp>
 #include <pitlab/experiments/board/scene.hpp>
 
@@ -21,7 +20,7 @@ Json option_json(const Option& option) {
 int player_of(Mover mover) { return is_player(mover) ? seat_of(mover) + 1 : 0; }
 
 Json diagram_json(const AnyGame& game, const AnyState& state) {
-  const auto diagram = game.inspector().diagram(state);
+  const auto diagram = game.diagram(state);
   if (!diagram) return {};
   Json places = Json::array();
   for (const Diagram::Place& place : diagram->places) {
@@ -44,19 +43,19 @@ Json last_move_json(const Line& line) {
   const AnyState& before = line.states[line.ply - 1];
   const Move move = line.moves[line.ply - 1];
   Json laps = Json::array();
-  for (const auto& [caption, board] : line.game->inspector().laps(before, move)) {
+  for (const auto& [caption, board] : line.game->laps(before, move)) {
     std::vector<int> counts = board.holes;
     if (!counts.empty()) counts.insert(counts.end(), board.captured.begin(), board.captured.end());
     laps.push_back({{"caption", caption}, {"counts", counts}, {"place", board.marked_hole}});
   }
-  return {{"places", line.game->inspector().places_of(move)},
+  return {{"places", line.game->places_of(move)},
           {"before", diagram_json(*line.game, before)},
           {"laps", laps}};
 }
 
 Json plies_json(const Line& line) {
   Trace trace;
-  line.game->inspector().trace(line.states[0], line.moves, trace);
+  line.game->trace(line.states[0], line.moves, trace);
   Json plies = Json::array();
   for (auto round = trace.rounds.begin(); const TracedPly& ply : trace.plies) {
     plies.push_back({{"move", line.game->move_text(line.moves[plies.size()])},
@@ -70,8 +69,7 @@ Json plies_json(const Line& line) {
 Json legal_moves_json(const AnyGame& game, const AnyState& state) {
   Json moves = Json::array();
   for (const std::string& text : game.legal_texts(state))
-    moves.push_back(
-        {{"move", text}, {"places", game.inspector().places_of(game.parse_move(state, text))}});
+    moves.push_back({{"move", text}, {"places", game.places_of(game.parse_move(state, text))}});
   return moves;
 }
 
@@ -107,9 +105,9 @@ Json scene_json(const Registry& registry, const Line& line) {
   return {{"game", game.text()},
           {"name", game.name()},
           {"settings", settings},
-          {"rules", game.inspector().rules_in_words()},
-          {"has_margin", game.inspector().margin(state).has_value()},
-          {"has_rounds", game.inspector().max_rounds() > 0},
+          {"rules", game.rules_in_words()},
+          {"has_margin", game.margin(state).has_value()},
+          {"has_rounds", game.max_rounds() > 0},
           {"plies", plies_json(line)},
           {"ply", line.ply},
           {"position", game.position_text(state)},

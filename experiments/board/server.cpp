@@ -1,5 +1,5 @@
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/stopwatch.hpp>
+#include <pitlab/core/system/stopwatch.hpp>
 #include <pitlab/experiments/board/server.hpp>
 
 #include <fmt/format.h>

@@ -1,13 +1,12 @@
-#include <pitlab/core/inspector.hpp>
-#include <pitlab/core/interrupt.hpp>
-#include <pitlab/core/isa.hpp>
-#include <pitlab/core/stopwatch.hpp>
+#include <pitlab/core/kernels/isa.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/stopwatch.hpp>
+#include <pitlab/core/system/version.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/json.hpp>
-#include <pitlab/experiments/measures/exact_values.hpp>
+#include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/report/measures/exact_values.hpp>
+#include <pitlab/experiments/report/tables/table.hpp>
 #include <pitlab/experiments/runner/signature.hpp>
-#include <pitlab/experiments/tables/table.hpp>
-#include <pitlab/experiments/version.hpp>
 
 #include <fmt/format.h>
 
@@ -34,7 +33,7 @@ void measure_game(const Registry& registry, const std::string& rules, double sec
   for (const bool batched : {false, true}) {
     rates[rules + (batched ? ".batch_playouts" : ".playouts")] =
         rate_of(seconds, [&](std::uint64_t seed) {
-          game->inspector().playouts(any, seed, batched, margins);
+          game->playouts(any, seed, batched, margins);
           return margins.size();
         });
   }
@@ -61,11 +60,12 @@ void bench_command(const Invocation& call) {
   for (const std::string& game : games)
     measure_game(call.registry, game,
                  call.arguments.seconds / 4 / static_cast<double>(games.size()), rates);
-  const std::uint64_t signature = overall_signature(call.registry);
+  const Signatures signatures = all_signatures(call.registry);
+  const std::uint64_t signature = combined_signature(signatures);
   if (call.arguments.json) {
     return print(json_text({{"version", program_version()},
                             {"signature", signature},
-                            {"signatures", all_signatures(call.registry)},
+                            {"signatures", signatures},
                             {"isa", isa},
                             {"rates", rates}}) +
                  '\n');

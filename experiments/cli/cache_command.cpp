@@ -1,8 +1,8 @@
 #include <pitlab/agents/solvers/table_cache.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/json.hpp>
-#include <pitlab/experiments/tables/table.hpp>
+#include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/report/tables/table.hpp>
 
 #include <fmt/format.h>
 

@@ -1,13 +1,15 @@
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/interrupt.hpp>
-#include <pitlab/core/log.hpp>
-#include <pitlab/core/parallel.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/log.hpp>
+#include <pitlab/core/system/parallel.hpp>
+#include <pitlab/core/system/version.hpp>
+#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/command_line.hpp>
 #include <pitlab/experiments/kinds.hpp>
-#include <pitlab/experiments/version.hpp>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 
 #include <csignal>
@@ -24,7 +26,7 @@ class CommandLine {
     add_experiment_commands();
     add_position_commands();
     add_other_commands();
-    app_.footer("Examples:\n  " + join(examples_, "\n  ") +
+    app_.footer("Examples:\n  " + fmt::to_string(fmt::join(examples_, "\n  ")) +
                 "\n\nA game or an agent is written name or name:key=value,key=value.\n"
                 "Exit status: 0 done, 1 the work failed, 2 bad input, 130 interrupted.");
   }
@@ -47,7 +49,7 @@ class CommandLine {
     if (app_.get_subcommands().empty()) throw InputError("name a command; --help lists them");
     const CLI::Option* memory = app_.get_subcommands()[0]->get_option_no_throw("--memory-mb");
     if (memory != nullptr && !memory->empty())
-      arguments_.table_work.memory_mb = arguments_.limits.memory_mb;
+      arguments_.table_build.memory_mb = arguments_.limits.memory_mb;
     const ThreadLimit limit(arguments_.threads);
     handlers_.at(app_.get_subcommands()[0]->get_name())({registry, arguments_});
   }
@@ -109,7 +111,7 @@ class CommandLine {
     command("init", init_command, "Write a commented starter config", "tournament my.json");
     std::vector<std::string> kinds;
     for (const ConfigForm* form : config_forms()) kinds.push_back(form->name);
-    required("KIND", arguments_.name, "one of " + join(kinds, ", "));
+    required("KIND", arguments_.name, fmt::format("one of {}", fmt::join(kinds, ", ")));
     current_->add_option("FILE", arguments_.config,
                          "where to write it (default: KIND.json; - prints it)");
 
@@ -205,7 +207,7 @@ class CommandLine {
             "build or resume every table, with most of the memory unless --memory-mb is given")
         ->excludes("--position", "--moves", "--match", "--endings");
     current_->add_flag(
-        "--discard", arguments_.table_work.discard,
+        "--discard", arguments_.table_build.discard,
         "save disk: delete large tables once no other needs them, keeping their counts");
     current_
         ->add_option("--export", arguments_.export_folder,

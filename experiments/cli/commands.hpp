@@ -3,8 +3,11 @@
 
 #include <pitlab/agents/registry.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/text.hpp>
-#include <pitlab/experiments/positions/describe.hpp>
+#include <pitlab/core/text/text.hpp>
+#include <pitlab/experiments/report/positions/describe.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <string>
 
@@ -35,7 +38,7 @@ struct Arguments {
   int port = 8448;
   double seconds = 12;
   SolverLimits limits;
-  TableWork table_work;
+  TableBuildOptions table_build;
   bool json = false;
   bool match = false;
   bool all = false;
@@ -64,7 +67,7 @@ struct Invocation {
     std::vector<std::string> games = registry.game_names();
     std::erase_if(games,
                   [&](const std::string& name) { return !(registry.knowledge(name).*part); });
-    throw InputError(wanted + " is for " + join(games, ", "));
+    throw InputError(wanted + fmt::format(" is for {}", fmt::join(games, ", ")));
   }
 };
 

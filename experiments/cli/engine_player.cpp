@@ -1,5 +1,5 @@
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/experiments/cli/engine_player.hpp>
 
 #include <fmt/format.h>
@@ -33,7 +33,6 @@ void EnginePlayer::set_seed(std::uint64_t seed) {
 void EnginePlayer::prepare() {
   if (agent_) return;
   agent_ = registry_.make_agent(game_, spec_);
-  budget_replaced_ = false;
   new_game_ = true;
 }
 
@@ -41,15 +40,12 @@ Decision EnginePlayer::decide(Turn turn, const Stopwatch& clock) {
   const double patience = turn.budget ? kShareBeforeFallback * turn.budget->time_ms / 1000 : 0;
   std::optional<StopCondition> late;
   if (patience > 0) late.emplace([&] { return clock.seconds() >= patience; });
-  if (!turn.budget && budget_replaced_) agent_.reset();
   prepare();
   if (std::ranges::any_of(registry_.describe_agent(spec_, game_.name()).options,
                           &Option::is_budget))
     late.reset();
   if (std::exchange(new_game_, false)) agent_->new_game(combine(seed_, games_++));
   deduct_time_spent(turn, clock);
-  if (turn.budget) agent_->set_budget(*turn.budget);
-  budget_replaced_ = turn.budget.has_value();
   return agent_->choose(turn);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
-#include <pitlab/core/stopwatch.hpp>
+#include <pitlab/core/system/stopwatch.hpp>
 
 namespace pitlab::internal {
 
@@ -30,7 +30,6 @@ class EnginePlayer {
   std::uint64_t games_ = 0;
   std::unique_ptr<Agent> agent_;
   bool new_game_ = true;
-  bool budget_replaced_ = false;
 };
 
 }  // namespace pitlab::internal

@@ -1,9 +1,10 @@
 #include <pitlab/core/errors.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/json.hpp>
+#include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kinds.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -26,9 +27,11 @@ void list_everything(const Invocation& call) {
   for (const std::string& agent : registry.agent_names()) {
     const auto played = games_of_agent(registry, agent);
     if (played.empty()) continue;
-    agents.push_back({{"name", agent},
-                      {"games", played == registry.game_names() ? "all" : join(played, " ")},
-                      {"summary", registry.describe_agent(agent, played[0]).summary}});
+    agents.push_back(
+        {{"name", agent},
+         {"games",
+          played == registry.game_names() ? "all" : fmt::to_string(fmt::join(played, " "))},
+         {"summary", registry.describe_agent(agent, played[0]).summary}});
   }
   for (const ConfigForm* form : config_forms())
     experiments.push_back({{"name", form->name}, {"summary", form->summary}});
@@ -92,7 +95,8 @@ void list_command(const Invocation& call) {
          {"games", general ? Json() : Json(games)}});
     text += fmt::format("\n  {}{}: {}{}\n      {}", option.name,
                         has_default ? " = " + option.default_value : "", option.range(),
-                        general ? "" : " (" + join(games, ", ") + ")", option.help);
+                        general ? "" : " (" + fmt::to_string(fmt::join(games, ", ")) + ")",
+                        option.help);
   }
   print((call.arguments.json ? json_text(json) : text) + '\n');
 }

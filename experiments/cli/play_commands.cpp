@@ -1,14 +1,14 @@
 // play and replay.
-#include <pitlab/agents/search_limit.hpp>
-#include <pitlab/core/inspector.hpp>
-#include <pitlab/core/interrupt.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/agents/search/search_limit.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/grading/grade_files.hpp>
-#include <pitlab/experiments/json.hpp>
+#include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kinds.hpp>
+#include <pitlab/experiments/report/grading/grade_files.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -31,7 +31,7 @@ std::optional<std::string> prompt(std::string_view question) {
 
 // On a terminal, slowly enough to follow; a long relay speeds up.
 void print_laps(const AnyGame& game, const AnyState& state, Move move) {
-  const std::vector<Lap> laps = game.inspector().laps(state, move);
+  const std::vector<Lap> laps = game.laps(state, move);
   for (const auto& [caption, board] : laps) {
     print(wrapped('\n' + caption + '\n') + (board.holes.empty() ? "" : board.drawing()));
     if (isatty(STDOUT_FILENO) != 0)
@@ -44,7 +44,7 @@ void print_laps(const AnyGame& game, const AnyState& state, Move move) {
 // A match's next position is a fresh board, which would hide how the round went.
 void announce_round(const AnyGame& game, const AnyState& state, Move move) {
   Trace trace;
-  game.inspector().trace(state, std::span(&move, 1), trace);
+  game.trace(state, std::span(&move, 1), trace);
   for (const RoundRecord& round : trace.rounds) print('\n' + round.sentence() + '\n');
 }
 
@@ -123,7 +123,7 @@ class HumanGame {
         const bool asks = answer->empty() || answer == "help" || answer == "?";
         print(wrapped(fmt::format("{}Type one of {}; or hint, undo or quit.\n",
                                   asks ? "" : quote(*answer) + " is not a legal move. ",
-                                  join(legal, " "))));
+                                  fmt::join(legal, " "))));
       }
     }
   }
@@ -150,31 +150,31 @@ std::optional<int> ask_for_ply(int ply, int last, const std::function<void()>& s
   }
 }
 
-std::string thought_text(const Thought& thought) {
+std::string search_info_text(const SearchInfo& info) {
   std::vector<std::string> parts;
-  if (thought.value) parts.push_back(fmt::format("value {:.4g} for the mover", *thought.value));
-  if (thought.depth > 0) parts.push_back(fmt::format("depth {}", thought.depth));
-  if (thought.nodes > 0) parts.push_back(fmt::format("{} nodes", thought.nodes));
-  return parts.empty() ? "" : " (" + join(parts, ", ") + ')';
+  if (info.value) parts.push_back(fmt::format("value {:.4g} for the mover", *info.value));
+  if (info.depth > 0) parts.push_back(fmt::format("depth {}", info.depth));
+  if (info.nodes > 0) parts.push_back(fmt::format("{} nodes", info.nodes));
+  return parts.empty() ? "" : " (" + fmt::to_string(fmt::join(parts, ", ")) + ')';
 }
 
-std::vector<Thought> thoughts_by_ply(const GameRecord& record) {
-  std::vector<Thought> thoughts(record.plies);
-  for (const Thought& thought : record.thoughts()) thoughts.at(thought.ply) = thought;
-  return thoughts;
+std::vector<SearchInfo> search_infos_by_ply(const GameRecord& record) {
+  std::vector<SearchInfo> search_infos(record.plies);
+  for (const SearchInfo& info : record.search_infos()) search_infos.at(info.ply) = info;
+  return search_infos;
 }
 
 void print_game_json(const GameRecord& record, const Replay& replay,
                      const std::map<int, Blunder>& blunders) {
   const auto given = [](auto count) { return count > 0 ? Json(count) : Json(); };
   Json moves = Json::array();
-  for (const Thought& thought : thoughts_by_ply(record)) {
+  for (const SearchInfo& info : search_infos_by_ply(record)) {
     const Mover mover = replay.trace.plies[moves.size()].mover;
     moves.push_back({{"move", replay.game->move_text(replay.moves[moves.size()])},
                      {"player", is_player(mover) ? Json(seat_of(mover) + 1) : Json("lot")},
-                     {"value", or_null(thought.value)},
-                     {"depth", given(thought.depth)},
-                     {"nodes", given(thought.nodes)},
+                     {"value", or_null(info.value)},
+                     {"depth", given(info.depth)},
+                     {"nodes", given(info.nodes)},
                      {"blunder", nullptr}});
     if (const auto found = blunders.find(static_cast<int>(moves.size())); found != blunders.end()) {
       const Blunder& blunder = found->second;
@@ -200,7 +200,7 @@ void step_through(const GameRecord& record, const Replay& replay,
   const AnyGame& game = *replay.game;
   const std::vector<Move>& moves = replay.moves;
   const std::vector<AnyState> states = replay.positions();
-  const std::vector<Thought> thoughts = thoughts_by_ply(record);
+  const std::vector<SearchInfo> search_infos = search_infos_by_ply(record);
   print(fmt::format("Game {} of {}: {} (player 1) against {} (player 2), {} ({}).\n", record.id,
                     record.game, record.players[0], record.players[1],
                     std::array{"0-1", "drawn", "1-0"}.at(record.half_points), record.end));
@@ -209,17 +209,19 @@ void step_through(const GameRecord& record, const Replay& replay,
     if (blunder.changes_result) turning_points.push_back(std::to_string(ply));
   }
   if (!turning_points.empty())
-    print(wrapped("The exact result changed at ply " + join(turning_points, ", ") + ".\n"));
+    print(
+        wrapped(fmt::format("The exact result changed at ply {}", fmt::join(turning_points, ", ")) +
+                ".\n"));
   // With nobody to press a key, the whole game is printed.
   const bool interactive = isatty(STDIN_FILENO) != 0;
   const auto last = static_cast<int>(moves.size());
   for (std::optional<int> next = 0; next && *next <= last;) {
     const int ply = *next;
     if (ply > 0) {
-      print(
-          fmt::format("\nPly {} of {}: {}{}{}\n", ply, last, game.move_text(moves[ply - 1]),
-                      ply <= record.opening_plies ? " (opening)" : thought_text(thoughts[ply - 1]),
-                      blunders.contains(ply) ? " ?? blunder: " + blunders.at(ply).text() : ""));
+      print(fmt::format(
+          "\nPly {} of {}: {}{}{}\n", ply, last, game.move_text(moves[ply - 1]),
+          ply <= record.opening_plies ? " (opening)" : search_info_text(search_infos[ply - 1]),
+          blunders.contains(ply) ? " ?? blunder: " + blunders.at(ply).text() : ""));
       announce_round(game, states[ply - 1], moves[ply - 1]);
     }
     print(describe_position(game, states[ply]));

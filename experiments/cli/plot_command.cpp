@@ -1,9 +1,9 @@
 // The figures are drawn by the Python package _pitlab_plot, which reads only a run's tables.
-#include <pitlab/core/interrupt.hpp>
-#include <pitlab/core/process.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/process.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/json.hpp>
-#include <pitlab/experiments/report.hpp>
+#include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/workflow/report.hpp>
 
 #include <sys/wait.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 // show, perft and search.
-#include <pitlab/agents/search_limit.hpp>
-#include <pitlab/core/interrupt.hpp>
-#include <pitlab/core/stopwatch.hpp>
+#include <pitlab/agents/search/search_limit.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/stopwatch.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/json.hpp>
+#include <pitlab/experiments/json/json.hpp>
 
 #include <fmt/format.h>
 

@@ -1,16 +1,16 @@
 // The commands that take a config or a run's folder.
-#include <pitlab/core/cores.hpp>
-#include <pitlab/core/log.hpp>
-#include <pitlab/core/progress.hpp>
+#include <pitlab/core/system/cores.hpp>
+#include <pitlab/core/system/log.hpp>
+#include <pitlab/core/system/progress.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/grading/fit.hpp>
-#include <pitlab/experiments/grading/grade.hpp>
-#include <pitlab/experiments/joint.hpp>
-#include <pitlab/experiments/json.hpp>
+#include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kinds.hpp>
-#include <pitlab/experiments/report.hpp>
-#include <pitlab/experiments/run.hpp>
+#include <pitlab/experiments/report/grading/fit.hpp>
+#include <pitlab/experiments/report/grading/grade.hpp>
 #include <pitlab/experiments/runner/cluster.hpp>
+#include <pitlab/experiments/workflow/joint.hpp>
+#include <pitlab/experiments/workflow/report.hpp>
+#include <pitlab/experiments/workflow/run.hpp>
 
 #include <fmt/format.h>
 
@@ -87,7 +87,7 @@ void run_command(const Invocation& call) {
                                            : std::filesystem::path(arguments.folder);
   {
     Cluster cluster;
-    if (!cluster.leads()) return serve_experiment(call.registry);
+    if (!cluster.is_rank_0()) return serve_experiment(call.registry);
     const Config config = read_config(call.registry, config_forms(), arguments.config);
     if (arguments.threads == 0 && !usable_cores().limited_by.empty())
       log_info("playing on " + threads_text(arguments) + "; --threads sets another number");
@@ -110,8 +110,9 @@ void report_command(const Invocation& call) {
 void grade_command(const Invocation& call) {
   study_run(call, [&](OpenRun& open, SolverPool& solvers, Report& report) {
     for (const auto& game : open.run.games()) {
-      const auto* how = game ? &call.registry.knowledge(game->name()).how_to_build : nullptr;
-      if (const auto advice = how != nullptr && *how ? (*how)(*game) : std::nullopt)
+      if (!game) continue;
+      const auto& tablebase = call.registry.knowledge(game->name()).tablebase;
+      if (const auto advice = tablebase ? tablebase->how_to_build(*game) : std::nullopt)
         log_warning("moves whose tables are missing are not graded. " + *advice);
     }
     return grade_run(open.run, *open.plan, call.arguments.max_games, solvers, report);

@@ -1,10 +1,10 @@
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/inspector.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/json.hpp>
-#include <pitlab/experiments/tables/table.hpp>
+#include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/report/tables/table.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 
@@ -43,10 +43,10 @@ void print_match(const Invocation& call, const AnyGame& game) {
 }
 
 void print_endings(const Invocation& call, const AnyGame& game) {
-  const auto& count = call.knowledge(game, &Knowledge::count_endings, "--endings");
+  const Tablebase& tablebase = *call.knowledge(game, &Knowledge::tablebase, "--endings");
   Table table;
   for (const EndingCounts& counts :
-       count(game, call.arguments.endings, call.arguments.table_work)) {
+       tablebase.count_endings(game, call.arguments.endings, call.arguments.table_build)) {
     table.push_back({{"mover", counts.mover},
                      {"opponent", counts.opponent},
                      {"wins", counts.wins},
@@ -69,13 +69,12 @@ std::string value_text(bool has_margin, const std::optional<int>& value,
 }
 
 void print_whole(const Invocation& call, const AnyGame& game) {
-  const auto& solve = call.knowledge(game, &Knowledge::solve_whole, "--all");
+  const Tablebase& tablebase = *call.knowledge(game, &Knowledge::tablebase, "--all");
   const std::string& folder = call.arguments.export_folder;
   // A folder that cannot be made should not come to light an hour later.
   if (!folder.empty()) std::filesystem::create_directories(folder);
-  const WholeSolution whole = solve(game, call.arguments.table_work);
-  if (!folder.empty())
-    call.knowledge(game, &Knowledge::export_solution, "--export")(call.registry, game, folder);
+  const WholeSolution whole = tablebase.solve_whole(game, call.arguments.table_build);
+  if (!folder.empty()) tablebase.export_solution(call.registry, game, folder);
   if (call.arguments.json) {
     return print(json_text({{"game", game.text()},
                             {"winner", winner_by(whole.value)},
@@ -92,8 +91,9 @@ void print_whole(const Invocation& call, const AnyGame& game) {
 }
 
 void print_verification(const Invocation& call, const AnyGame& game) {
-  const Verification found = call.knowledge(game, &Knowledge::verify_tables, "--verify")(
-      game, call.arguments.seed, call.arguments.limits.memory_mb);
+  const Verification found =
+      call.knowledge(game, &Knowledge::tablebase, "--verify")
+          ->verify(game, call.arguments.seed, call.arguments.limits.memory_mb);
   if (found.checked + found.wrong == 0) {
     throw InputError(fmt::format(
         "the cache has no tables of {} to check; --endings or --all builds them", game.text()));
@@ -109,7 +109,8 @@ void print_verification(const Invocation& call, const AnyGame& game) {
             : fmt::format("Checked {} positions in {} tables, {} of them whole: {} wrong.\n",
                           found.checked, found.tables, found.whole_tables, found.wrong));
   if (found.wrong > 0)
-    throw std::runtime_error("the tables are not sound:\n  " + join(found.faults, "\n  "));
+    throw std::runtime_error(
+        fmt::format("the tables are not sound:\n  {}", fmt::join(found.faults, "\n  ")));
 }
 
 }  // namespace
@@ -117,7 +118,7 @@ void print_verification(const Invocation& call, const AnyGame& game) {
 void solve_command(const Invocation& call) {
   const auto game = call.game();
   if (call.arguments.match) return print_match(call, *game);
-  if (call.arguments.table_work.discard && !call.arguments.all && call.arguments.endings == 0)
+  if (call.arguments.table_build.discard && !call.arguments.all && call.arguments.endings == 0)
     throw InputError("--discard needs --all or --endings");
   if (call.arguments.endings > 0) return print_endings(call, *game);
   if (call.arguments.all) return print_whole(call, *game);
@@ -128,14 +129,14 @@ void solve_command(const Invocation& call) {
   const Solution solution = solver->solve(state);
   if (call.arguments.json) return print(solution_json(*game, state, solution));
 
-  const bool has_margin = game->inspector().margin(state).has_value();
+  const bool has_margin = game->margin(state).has_value();
   Table moves;
   for (const auto& move : solution.moves)
     moves.push_back({{"move", game->move_text(move.move)},
                      {"value", value_text(has_margin, move.value, move.distance)}});
   std::string text =
       fmt::format("{}\nWith perfect play{}: {}.\n\n{}\n", game->position_text(state),
-                  game->inspector().max_rounds() > 0 ? ", this round" : "",
+                  game->max_rounds() > 0 ? ", this round" : "",
                   value_text(has_margin, solution.value, solution.distance), plain_text(moves));
   if (!solution.line.empty()) text += "A best line: " + game->moves_text(solution.line) + '\n';
   if (!solution.note.empty()) text += solution.note + '\n';

@@ -1,14 +1,14 @@
 #include <pitlab/core/errors.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/grading/suite.hpp>
-#include <pitlab/experiments/json.hpp>
-#include <pitlab/experiments/tables/table.hpp>
+#include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/report/grading/suite.hpp>
+#include <pitlab/experiments/report/tables/table.hpp>
 
 namespace pitlab::internal {
 
 void suite_command(const Invocation& call) {
   const auto game = call.game();
-  const auto suite = call.knowledge(*game, &Knowledge::suite, "suite")(*game);
+  const auto suite = call.knowledge(*game, &Knowledge::tablebase, "suite")->suite(*game);
   const Spec agent = Spec::parse(call.arguments.agent);
   Table rows;
   Table shown;

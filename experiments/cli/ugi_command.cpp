@@ -1,13 +1,13 @@
 // An agent as a UGI engine. This thread only listens. Whatever may take time is done in order on
 // another, so that `stop`, `isready` and `quit` are always heard.
-#include <pitlab/agents/search_limit.hpp>
+#include <pitlab/agents/search/search_limit.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/interrupt.hpp>
-#include <pitlab/core/stopwatch.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/stopwatch.hpp>
+#include <pitlab/core/system/version.hpp>
+#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/cli/engine_player.hpp>
-#include <pitlab/experiments/version.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -58,9 +58,9 @@ std::string option_line(const Option& option, const Options& current) {
 }
 
 // Does its tasks in order, and all of them before it is destroyed.
-class TaskQueue {
+class BackgroundThread {
  public:
-  ~TaskQueue() { add({}); }
+  ~BackgroundThread() { add({}); }
 
   void add(std::function<void()> task) {
     const std::lock_guard lock(mutex_);
@@ -271,7 +271,7 @@ class Engine {
   std::uint64_t answered_ = 0;
   std::string held_back_;
   EnginePlayer player_;  // Only the tasks use it.
-  TaskQueue tasks_;
+  BackgroundThread tasks_;
 };
 
 }  // namespace

@@ -1,8 +1,7 @@
-#include <pitlab/agents/match.hpp>
+#include <pitlab/agents/match/match.hpp>
 #include <pitlab/agents/resource.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/inspector.hpp>
-#include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/experiments/config/balance.hpp>
 
 #include <cmath>
@@ -18,18 +17,18 @@ constexpr int kSharpOdds = 16;
 // Beyond this, the search has found a forced win.
 constexpr double kDecidedValue = 1e5;
 
+}  // namespace
+
 Spec judge_spec(const Registry& registry, const AnyGame& game) {
   if (!registry.plays("alphabeta", game.name()))
     throw InputError("balanced needs a game that alphabeta can search, unlike " + game.name());
   Spec spec = Spec::parse("alphabeta:table_mb=0");
   for (const Option& option : registry.describe_agent(spec.name, game.name()).options) {
-    if (option.name == "endgame_tables") spec.set(option.name, "0");
+    if (option.name == kEndgameTablesOption) spec.set(option.name, "0");
     if (std::ranges::count(option.choices, "strong-1") > 0) spec.set(option.name, "strong-1");
   }
   return spec;
 }
-
-}  // namespace
 
 BalanceJudge::BalanceJudge(const Registry& registry, const AnyGame& game, int plies)
     : game_(&game), search_(registry.make_agent(game, judge_spec(registry, game))) {
@@ -54,7 +53,7 @@ double BalanceJudge::imbalance(const Opening& opening) {
 bool BalanceJudge::mostly_drawn(int plies) {
   constexpr int kGames = 40;
   // A count is seldom level, and a match of many rounds would be slow to try.
-  if (game_->inspector().margin(game_->start())) return false;
+  if (game_->margin(game_->start())) return false;
   const Match::Seat seat{search_.get(), Budget{.nodes = 500}};
   int draws = 0;
   for (int i = 0; i < kGames; ++i) {

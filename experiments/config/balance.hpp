@@ -5,6 +5,9 @@
 
 namespace pitlab::internal {
 
+// The agent that values openings. Throws InputError for a game that it cannot search.
+Spec judge_spec(const Registry& registry, const AnyGame& game);
+
 // A fixed search values each opening. Where most games are decisive, the most level openings are
 // kept; where most are drawn, the most uneven. Stored runs depend on every number in it.
 class BalanceJudge {

@@ -1,6 +1,6 @@
 #include <pitlab/core/errors.hpp>
 #include <pitlab/experiments/config/config.hpp>
-#include <pitlab/experiments/json.hpp>
+#include <pitlab/experiments/json/json.hpp>
 
 #include <algorithm>
 

@@ -1,8 +1,9 @@
-#include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/experiments/config/document.hpp>
-#include <pitlab/experiments/json.hpp>
+#include <pitlab/experiments/json/json.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -212,7 +213,8 @@ DocumentNode DocumentNode::require(std::string_view name, std::string_view examp
 
 void DocumentNode::allow_only(const std::vector<std::string>& names) const {
   if (kind() != Kind::kObject)
-    fail("this must be an object, {...}, with keys among " + join(names, ", "));
+    fail("this must be an object, {...}, with keys among " +
+         fmt::to_string(fmt::join(names, ", ")));
   for (const DocumentNode& member : members()) {
     if (std::ranges::count(names, member.name()) == 0)
       member.fail(unknown_name("key", member.key(), names));

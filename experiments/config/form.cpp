@@ -1,5 +1,5 @@
 #include <pitlab/experiments/config/form.hpp>
-#include <pitlab/experiments/json.hpp>
+#include <pitlab/experiments/json/json.hpp>
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include <pitlab/agents/network/library.hpp>
-#include <pitlab/core/log.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/system/log.hpp>
+#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/config/network_reader.hpp>
 #include <pitlab/experiments/config/text_file.hpp>
 

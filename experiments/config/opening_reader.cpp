@@ -1,9 +1,9 @@
-#include <pitlab/core/interrupt.hpp>
-#include <pitlab/core/log.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/log.hpp>
 #include <pitlab/experiments/config/opening_reader.hpp>
 #include <pitlab/experiments/config/opening_source.hpp>
 #include <pitlab/experiments/config/text_file.hpp>
-#include <pitlab/experiments/json.hpp>
+#include <pitlab/experiments/json/json.hpp>
 
 #include <fmt/format.h>
 

@@ -1,6 +1,5 @@
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/inspector.hpp>
-#include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/experiments/config/openings.hpp>
 
 #include <fmt/format.h>
@@ -91,7 +90,7 @@ std::vector<Opening> all_first_moves(const AnyGame& game, int plies) {
       Line next{line.state, line.moves, line.free_plies + (free ? 1 : 0)};
       game.play(next.state, next.moves.emplace_back(move));
       if (game.mover(next.state) != Mover::kNobody &&
-          seen.emplace(next.free_plies, game.inspector().symmetric_hash(next.state)).second)
+          seen.emplace(next.free_plies, game.symmetric_hash(next.state)).second)
         lines.push_back(std::move(next));
     }
     if (lines.size() > kMostLines) {

@@ -2,7 +2,7 @@
 #include <pitlab/experiments/config/reader.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/config/text_file.hpp>
-#include <pitlab/experiments/json.hpp>
+#include <pitlab/experiments/json/json.hpp>
 
 #include <fmt/format.h>
 

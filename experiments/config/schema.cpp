@@ -1,6 +1,9 @@
 // A JSON Schema for editors, from the declarations. It describes the plain spellings only.
 #include <pitlab/experiments/config/form.hpp>
-#include <pitlab/experiments/json.hpp>
+#include <pitlab/experiments/json/json.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace pitlab::internal {
 namespace {
@@ -66,15 +69,16 @@ Json spec_schema(const std::map<std::string, Json>& properties_by_name) {
     properties["type"]["default"] = name;
     forms.push_back(closed_object(properties, {"type"}));
   }
-  forms.push_back(name_pattern("(" + join(names, "|") + ")"));
+  forms.push_back(name_pattern(fmt::format("({}", fmt::join(names, "|")) + ")"));
   forms.back()["examples"] = names;
   return any_of(forms);
 }
 
 // An agent's class declares its own options, and a run's file may stand for an agent.
-void admit_outside_agents(const Registry& registry, Json& forms) {
+void admit_outside_agents(Json& forms) {
   for (Json& form : forms) {
-    if (form.contains("properties") && registry.takes_class(form["properties"]["type"]["default"]))
+    if (form.contains("properties") &&
+        form["properties"]["type"]["default"] == Registry::kPythonAgent)
       form["additionalProperties"] = true;
   }
   forms.push_back({{"type", "object"},
@@ -118,7 +122,7 @@ void define_agents(const Registry& registry, Json& definitions) {
     }
   }
   definitions["agent"] = spec_schema(agents);
-  admit_outside_agents(registry, definitions["agent"]["anyOf"]);
+  admit_outside_agents(definitions["agent"]["anyOf"]);
   definitions["budget"] = closed_object(budget);
 }
 

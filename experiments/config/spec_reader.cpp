@@ -2,9 +2,10 @@
 #include <pitlab/experiments/config/network_reader.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/config/text_file.hpp>
-#include <pitlab/experiments/json.hpp>
+#include <pitlab/experiments/json/json.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -129,7 +130,7 @@ void apply_budget(const Description& description, const DocumentNode& budget, Js
   }
   if (!names_one()) {
     budget.fail(fmt::format("{} cannot use this budget; it takes {}", description.name,
-                            join(accepted, " or ")));
+                            fmt::join(accepted, " or ")));
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include <pitlab/experiments/config/config.hpp>
 #include <pitlab/experiments/config/document.hpp>
-#include <pitlab/experiments/json.hpp>
+#include <pitlab/experiments/json/json.hpp>
 
 #include <filesystem>
 

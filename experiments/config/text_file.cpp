@@ -1,5 +1,5 @@
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/config/text_file.hpp>
 
 #include <fmt/format.h>

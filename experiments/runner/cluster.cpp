@@ -1,8 +1,9 @@
-// A rank sends its finished games and says how many it wants; rank 0 answers with orders, or
-// with stop. Nobody sends twice without hearing back, so no two sends can block each other.
+// A rank sends a Request, with its finished games and the number that it wants next. Rank 0 sends
+// a Reply, with tasks or with `stop`. No rank sends twice without hearing back, so no two sends
+// can block each other.
 #include <pitlab/agents/network/library.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/parallel.hpp>
+#include <pitlab/core/system/parallel.hpp>
 #include <pitlab/experiments/runner/cluster.hpp>
 #include <pitlab/experiments/runner/signature.hpp>
 
@@ -19,6 +20,7 @@
 namespace pitlab::internal {
 namespace {
 
+// The number of ranks that mpirun or Slurm says it started, or 0 if neither started this process.
 int launched_ranks() {
   const auto number = [](const char* name) {
     const char* value = std::getenv(name);
@@ -47,8 +49,8 @@ void Cluster::serve(const std::function<Experiment(std::vector<Config>)>& /*prep
   throw std::logic_error("there is only rank 0");
 }
 
-std::unique_ptr<Workforce> Cluster::make_workforce(const Experiment& /*experiment*/,
-                                                   const Signatures& /*signatures*/) {
+void Cluster::with_workers(const Experiment& /*experiment*/, const Signatures& /*signatures*/,
+                           const Coordinator& /*coordinate*/) {
   throw std::logic_error("there is only rank 0");
 }
 
@@ -66,33 +68,27 @@ struct Message {
 
 struct Reply {
   bool stop = false;
-  // Only in the first reply to a rank.
+  // The first reply to a rank describes the run in these three members, and has no tasks.
   std::vector<std::string> configs{};
   std::vector<std::string> networks{};
-  std::uint64_t signatures = 0;
-  std::deque<Order> orders{};
+  std::uint64_t signature = 0;
+  std::deque<Task> tasks{};
 
   static void fields(auto& self, auto& visit) {
-    visit(self.stop, self.configs, self.networks, self.signatures, self.orders);
+    visit(self.stop, self.configs, self.networks, self.signature, self.tasks);
   }
 };
 
-struct Return {
-  std::int64_t wanted = 0;
-  bool idle = true;
-  std::string error;
-  std::vector<Batch> batches;
+struct Request {
+  std::int64_t games_wanted = 0;
+  bool idle = true;  // The rank has no games under way.
+  std::string error{};
+  std::vector<Batch> finished{};
 
   static void fields(auto& self, auto& visit) {
-    visit(self.wanted, self.idle, self.error, self.batches);
+    visit(self.games_wanted, self.idle, self.error, self.finished);
   }
 };
-
-std::uint64_t digest_of(const Signatures& signatures) {
-  std::uint64_t digest = 0;
-  for (const auto& signature : signatures) digest = combine(digest, signature.second);
-  return digest;
-}
 
 void send_to(int rank, const auto& message) {
   std::string bytes;
@@ -118,71 +114,98 @@ Message receive() {
   }
 }
 
+Reply ask_rank_0(const Request& request) {
+  send_to(0, request);
+  Reply reply;
+  ByteReader{receive().bytes}(reply);
+  return reply;
+}
+
+// Plays the tasks of `reply`, and of each later reply, until one says to stop.
+void play_for_rank_0(WorkerPool& pool, Reply& reply) {
+  std::int64_t games_under_way = 0;
+  while (!reply.stop) {
+    TaskQueue queue{std::move(reply.tasks)};
+    games_under_way += queue.games();
+    pool.submit(std::move(queue));
+    Request request;
+    if (games_under_way > 0) request.finished = pool.collect(std::chrono::milliseconds(200));
+    for (const Batch& batch : request.finished) games_under_way -= batch.end - batch.begin;
+    request.games_wanted = pool.games_wanted();
+    request.idle = games_under_way == 0;
+    reply = ask_rank_0(request);
+  }
+}
+
 }  // namespace
 
-class Cluster::RankWorkforce final : public Workforce {
+// Rank 0's view of all the workers: its own threads, and the other ranks.
+class Cluster::RankPool final : public WorkerPool {
  public:
-  RankWorkforce(Cluster& cluster, const Experiment& experiment, const Signatures& signatures)
-      : cluster_(cluster),
-        signatures_(digest_of(signatures)),
-        own_(make_local_workforce(experiment, thread_count())) {
-    for (const Config& config : experiment.stages) configs_.push_back(config.resolved());
-    for (const NetworkPointer& network : networks_in(configs_.back()))
-      networks_.push_back(network->file());
+  RankPool(Cluster& cluster, WorkerPool& local, const Experiment& experiment,
+           const Signatures& signatures)
+      : cluster_(cluster), local_(local) {
+    first_reply_.signature = combined_signature(signatures);
+    for (const Config& config : experiment.stages)
+      first_reply_.configs.push_back(config.resolved());
+    for (const NetworkPointer& network : networks_in(first_reply_.configs.back()))
+      first_reply_.networks.push_back(network->file());
   }
 
-  std::int64_t wanted() override {
-    std::int64_t total = own_wanted_ = own_->wanted();
-    for (const Request& request : cluster_.waiting_) total += request.wanted;
-    return total;
+  std::int64_t games_wanted() override {
+    locally_wanted_ = local_.games_wanted();
+    return total_wanted();
   }
 
-  // Too few games are shared out in proportion. An idle rank is left waiting until there is work.
-  void submit(Orders orders) override {
-    std::int64_t demand = own_wanted_;
-    for (const Request& request : cluster_.waiting_) demand += request.wanted;
-    std::int64_t supply = orders.games();
-    std::erase_if(cluster_.waiting_, [&](const Request& request) {
-      std::int64_t count =
-          request.wanted == 0 ? 0 : (supply * request.wanted + demand - 1) / demand;
-      demand -= request.wanted;
-      supply -= count;
-      if (count == 0 && request.idle) return false;
+  // If there are fewer games than are wanted, each rank gets a share in proportion to its request.
+  // An idle rank whose share is nothing gets no reply yet, so that it waits instead of polling.
+  void submit(TaskQueue queue) override {
+    std::int64_t demand = total_wanted();
+    std::int64_t supply = queue.games();
+    std::erase_if(cluster_.waiting_, [&](const WaitingRank& waiting) {
+      std::int64_t share =
+          waiting.games_wanted == 0 ? 0 : (supply * waiting.games_wanted + demand - 1) / demand;
+      demand -= waiting.games_wanted;
+      supply -= share;
+      if (share == 0 && waiting.idle) return false;
       Reply reply;
-      for (; count > 0; count -= reply.orders.back().end - reply.orders.back().begin)
-        reply.orders.push_back(orders.take(count));
-      send_to(request.rank, reply);
+      while (share > 0) share -= reply.tasks.emplace_back(queue.take(share)).games();
+      send_to(waiting.rank, reply);
       return true;
     });
-    own_->submit(std::move(orders));
+    local_.submit(std::move(queue));
   }
 
   std::vector<Batch> collect(std::chrono::microseconds /*longest_wait*/) override {
     if (!failure_.empty()) throw std::runtime_error(failure_);
-    std::vector<Batch> all = own_->collect(kMessagePoll);
+    std::vector<Batch> finished = local_.collect(kMessagePoll);
     while (const auto message = try_receive()) {
-      if (welcomed_.insert(message->from).second) {
-        send_to(message->from, Reply{false, configs_, networks_, signatures_});
+      if (known_ranks_.insert(message->from).second) {
+        send_to(message->from, first_reply_);
         continue;
       }
-      Return returned;
-      ByteReader{message->bytes}(returned);
-      if (!returned.error.empty())
-        failure_ = fmt::format("rank {}: {}", message->from, returned.error);
-      cluster_.waiting_.push_back({message->from, returned.wanted, returned.idle});
-      std::ranges::move(returned.batches, std::back_inserter(all));
+      Request request;
+      ByteReader{message->bytes}(request);
+      if (!request.error.empty())
+        failure_ = fmt::format("rank {}: {}", message->from, request.error);
+      cluster_.waiting_.push_back({message->from, request.games_wanted, request.idle});
+      std::ranges::move(request.finished, std::back_inserter(finished));
     }
-    return all;
+    return finished;
   }
 
  private:
+  [[nodiscard]] std::int64_t total_wanted() const {
+    std::int64_t total = locally_wanted_;
+    for (const WaitingRank& waiting : cluster_.waiting_) total += waiting.games_wanted;
+    return total;
+  }
+
   Cluster& cluster_;
-  std::vector<std::string> configs_;
-  std::vector<std::string> networks_;
-  std::uint64_t signatures_;
-  std::set<int> welcomed_;
-  std::unique_ptr<Workforce> own_;
-  std::int64_t own_wanted_ = 0;
+  WorkerPool& local_;
+  Reply first_reply_;
+  std::set<int> known_ranks_;  // Those that have been sent the first reply.
+  std::int64_t locally_wanted_ = 0;
   std::string failure_;
 };
 
@@ -203,47 +226,38 @@ Cluster::Cluster() : joined_(launched_ranks() > 1) {
 
 Cluster::~Cluster() {
   if (!joined_) return;
-  for (int stopped = 0; leads() && stopped < size_ - 1; ++stopped)
-    send_to(stopped < std::ssize(waiting_) ? waiting_[stopped].rank : receive().from, Reply{true});
+  if (is_rank_0()) {
+    const Reply stop{.stop = true};
+    for (const WaitingRank& waiting : waiting_) send_to(waiting.rank, stop);
+    for (auto stopped = std::ssize(waiting_); stopped < size_ - 1; ++stopped)
+      send_to(receive().from, stop);
+  }
   MPI_Finalize();
 }
 
-void Cluster::serve(const std::function<Experiment(std::vector<Config>)>& prepare) {
-  std::optional<Experiment> experiment;
-  std::unique_ptr<Workforce> workforce;
-  std::int64_t outstanding = 0;
-  for (Return returned;;) {
-    send_to(0, std::exchange(returned, {}));
-    Reply reply;
-    ByteReader{receive().bytes}(reply);
-    if (reply.stop) return;
-    try {
-      if (!workforce) {
-        for (const std::string& file : reply.networks)
-          keep_network(hold_network(file, "from rank 0"));
-        experiment.emplace(
-            prepare(std::vector<Config>(reply.configs.begin(), reply.configs.end())));
-        experiment->start_each_agent();
-        if (digest_of(signatures_of(*experiment)) != reply.signatures)
-          throw std::runtime_error("its build of pitlab plays differently from rank 0's");
-        workforce = make_local_workforce(*experiment, thread_count());
-      }
-      Orders orders{std::move(reply.orders)};
-      outstanding += orders.games();
-      workforce->submit(std::move(orders));
-      if (outstanding > 0) returned.batches = workforce->collect(std::chrono::milliseconds(200));
-      for (const Batch& batch : returned.batches) outstanding -= batch.end - batch.begin;
-      returned.wanted = workforce->wanted();
-      returned.idle = outstanding == 0;
-    } catch (const std::exception& failure) {
-      returned.error = failure.what();
-    }
-  }
+void Cluster::with_workers(const Experiment& experiment, const Signatures& signatures,
+                           const Coordinator& coordinate) {
+  with_local_workers(experiment, thread_count(), [&](WorkerPool& local) {
+    RankPool all(*this, local, experiment, signatures);
+    coordinate(all);
+  });
 }
 
-std::unique_ptr<Workforce> Cluster::make_workforce(const Experiment& experiment,
-                                                   const Signatures& signatures) {
-  return std::make_unique<RankWorkforce>(*this, experiment, signatures);
+void Cluster::serve(const std::function<Experiment(std::vector<Config>)>& prepare) {
+  Reply reply = ask_rank_0({});
+  if (reply.stop) return;
+  try {
+    for (const std::string& file : reply.networks) keep_network(hold_network(file, "from rank 0"));
+    const Experiment experiment =
+        prepare(std::vector<Config>(reply.configs.begin(), reply.configs.end()));
+    experiment.start_each_agent();
+    if (combined_signature(signatures_of(experiment)) != reply.signature)
+      throw std::runtime_error("its build of pitlab plays differently from rank 0's");
+    with_local_workers(experiment, thread_count(),
+                       [&](WorkerPool& pool) { play_for_rank_0(pool, reply); });
+  } catch (const std::exception& failure) {
+    while (!reply.stop) reply = ask_rank_0({.error = failure.what()});
+  }
 }
 
 #endif

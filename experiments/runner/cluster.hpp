@@ -1,7 +1,7 @@
-// Internal. The MPI ranks of a run. Rank 0 schedules and stores; every rank plays.
+// Internal. The MPI ranks of a run. Rank 0 schedules and stores the games; every rank plays them.
 #pragma once
 
-#include <pitlab/experiments/runner/workforce.hpp>
+#include <pitlab/experiments/runner/worker_pool.hpp>
 
 namespace pitlab::internal {
 
@@ -9,32 +9,34 @@ class Cluster {
  public:
   // Joins the other ranks if a launcher started several. Without MPI that is an InputError.
   Cluster();
-  // On rank 0, tells the others to stop, however the run ended.
+  // On rank 0, tells the other ranks to stop, however the run ended.
   ~Cluster();
   Cluster(const Cluster&) = delete;
   Cluster& operator=(const Cluster&) = delete;
 
   [[nodiscard]] bool alone() const { return size_ == 1; }
-  [[nodiscard]] bool leads() const { return rank_ == 0; }
-  // For the other ranks: plays what rank 0 hands out, until it says stop.
+  [[nodiscard]] bool is_rank_0() const { return rank_ == 0; }
+  // For rank 0. Calls `coordinate` with a pool of this rank's threads and all the other ranks.
+  void with_workers(const Experiment& experiment, const Signatures& signatures,
+                    const Coordinator& coordinate);
+  // For the other ranks. Plays the games that rank 0 hands out, until it says to stop. `prepare`
+  // makes the experiment from the configs that rank 0 sends.
   static void serve(const std::function<Experiment(std::vector<Config>)>& prepare);
-  // For rank 0: its own threads, and the other ranks if there are any.
-  std::unique_ptr<Workforce> make_workforce(const Experiment& experiment,
-                                            const Signatures& signatures);
 
  private:
-  class RankWorkforce;
+  class RankPool;
+
+  // A rank that has asked for games, and awaits the reply.
+  struct WaitingRank {
+    int rank;
+    std::int64_t games_wanted;
+    bool idle;  // It has no games under way.
+  };
 
   int rank_ = 0;
   int size_ = 1;
-  bool joined_ = false;
-  // The ranks that await an answer, with the games that each asked for and whether it has none.
-  struct Request {
-    int rank;
-    std::int64_t wanted;
-    bool idle;
-  };
-  std::vector<Request> waiting_;
+  bool joined_ = false;  // Whether MPI was initialised.
+  std::vector<WaitingRank> waiting_;
 };
 
 }  // namespace pitlab::internal

@@ -1,33 +1,33 @@
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/experiments/runner/executor.hpp>
 
 namespace pitlab::internal {
 
-Executor::Executor(const Experiment& experiment, StoreWriter& writer, Workforce& workforce)
+Executor::Executor(const Experiment& experiment, StoreWriter& writer, WorkerPool& pool)
     : experiment_(experiment),
       writer_(writer),
-      workforce_(workforce),
+      pool_(pool),
       stored_(writer.game_count()),
       progress_(experiment.config().experiment, "games", experiment.plan->games(), stored_) {}
 
-Orders Executor::next_orders(std::int64_t& next, std::int64_t end) {
+TaskQueue Executor::next_tasks(std::int64_t& next, std::int64_t end) {
   const Plan& plan = *experiment_.plan;
-  Orders orders;
-  for (std::int64_t wanted = workforce_.wanted(); wanted > 0;) {
+  TaskQueue queue;
+  for (std::int64_t wanted = pool_.games_wanted(); wanted > 0;) {
     const auto [begin, gap_end] = writer_.gap(Series::kGames, next);
     const std::int64_t limit = std::min({end, gap_end, begin + wanted});
     if (begin >= limit) break;
     const auto note = plan.note_of(begin / 2);
     for (next = begin + 1; next < limit && plan.note_of(next / 2) == note;) ++next;
-    orders.queue.push_back({begin, next, note ? writer_.store().note(*note).value() : ""});
+    queue.tasks.push_back({begin, next, note ? writer_.store().note(*note).value() : ""});
     wanted -= next - begin;
   }
-  return orders;
+  return queue;
 }
 
 void Executor::store_finished(std::chrono::microseconds longest_wait) {
-  for (const Batch& batch : workforce_.collect(longest_wait)) {
+  for (const Batch& batch : pool_.collect(longest_wait)) {
     writer_.add(Series::kGames, batch);
     stored_ += batch.end - batch.begin;
   }
@@ -52,7 +52,7 @@ void Executor::play(std::int64_t begin, std::int64_t end, const Consumer& consum
       store_finished(0us);
       throw Interrupted();
     }
-    workforce_.submit(next_orders(next, end));
+    pool_.submit(next_tasks(next, end));
   }
 }
 

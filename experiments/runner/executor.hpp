@@ -2,8 +2,8 @@
 // their ids, so threads, ranks and resuming cannot change what follows.
 #pragma once
 
-#include <pitlab/core/progress.hpp>
-#include <pitlab/experiments/runner/workforce.hpp>
+#include <pitlab/core/system/progress.hpp>
+#include <pitlab/experiments/runner/worker_pool.hpp>
 #include <pitlab/experiments/store/writer.hpp>
 
 namespace pitlab::internal {
@@ -13,7 +13,7 @@ class Executor {
   // Returns false to hear no more.
   using Consumer = std::function<bool(const GamePair&)>;
 
-  Executor(const Experiment& experiment, StoreWriter& writer, Workforce& workforce);
+  Executor(const Experiment& experiment, StoreWriter& writer, WorkerPool& pool);
 
   // Plays those games from `begin` up to `end` that are not stored yet. If the consumer stops
   // early, later games are discarded, and the executor must not be used again.
@@ -24,12 +24,12 @@ class Executor {
   Progress& progress() { return progress_; }
 
  private:
-  Orders next_orders(std::int64_t& next, std::int64_t end);
+  TaskQueue next_tasks(std::int64_t& next, std::int64_t end);
   void store_finished(std::chrono::microseconds longest_wait);
 
   const Experiment& experiment_;
   StoreWriter& writer_;
-  Workforce& workforce_;
+  WorkerPool& pool_;
   std::int64_t stored_;
   Progress progress_;
 };

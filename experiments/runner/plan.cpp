@@ -1,9 +1,10 @@
-#include <pitlab/agents/zeroed_array.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/interrupt.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/zeroed_array.hpp>
+#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/config/opening_source.hpp>
 #include <pitlab/experiments/runner/executor.hpp>
+#include <pitlab/experiments/store/format_1.hpp>
 #include <pitlab/experiments/store/replay.hpp>
 
 #include <fmt/format.h>
@@ -29,8 +30,9 @@ void Experiment::start_each_agent() const {
 
 void check_old_games(Store& store, const Config& config, const GameList& games, const Plan& plan) {
   // Builds before release 1.0.0, which had other signatures, drew some openings differently.
-  const bool same_openings = std::ranges::all_of(
-      store.archive().stages(), [](const Stage& stage) { return stage.signature == 59378; });
+  const bool same_openings = std::ranges::all_of(store.archive().stages(), [](const Stage& stage) {
+    return stage.signature == kNodeCountOfRelease1_0;
+  });
   store.archive().check_old_game = [&, same_openings](const GameRecord& record) {
     const auto require = [](bool holds, const char* what) {
       if (!holds) throw std::runtime_error(fmt::format("the {} not as the config has them", what));

@@ -1,4 +1,4 @@
-#include <pitlab/agents/search_limit.hpp>
+#include <pitlab/agents/search/search_limit.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/experiments/runner/explorer.hpp>
 #include <pitlab/experiments/runner/referee.hpp>
@@ -89,7 +89,7 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
   MatchResult result = match.result();
   end_ = std::move(result.end);
   game.write_moves(match.moves(), moves_);
-  GameRecord::write_thoughts(match.thoughts(), thoughts_);
+  GameRecord::write_search_infos(match.search_infos(), search_infos_);
   return {.id = id,
           .half_points = half_points_for(result.winner),
           .game = game.text(),
@@ -102,7 +102,7 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
           .plies = static_cast<int>(match.moves().size()),
           .moves = moves_,
           .effort = effort,
-          .thought_bytes = thoughts_};
+          .search_info_bytes = search_infos_};
 }
 
 }  // namespace pitlab::internal

@@ -1,7 +1,7 @@
 // Internal. Plays a run's games, one at a time and all on one thread.
 #pragma once
 
-#include <pitlab/agents/zeroed_array.hpp>
+#include <pitlab/core/system/zeroed_array.hpp>
 #include <pitlab/experiments/config/opening_source.hpp>
 #include <pitlab/experiments/runner/plan.hpp>
 
@@ -48,7 +48,7 @@ class Referee {
   std::uint64_t opening_seed_ = 0;
   std::string end_;
   std::string moves_;
-  std::string thoughts_;
+  std::string search_infos_;
 };
 
 }  // namespace pitlab::internal

@@ -1,16 +1,16 @@
-// Internal. Fingerprints of how the stock agents play, by which a run knows a changed build.
+// Internal. Plays the games that agents/signature.hpp describes, to find how this build plays.
 #pragma once
 
 #include <pitlab/experiments/runner/plan.hpp>
 
 namespace pitlab::internal {
 
-// Over the moves of fixed games, with endgame tables, for each stock agent in each stock game.
+// The signature of each stock agent in each stock game.
 Signatures all_signatures(const Registry& registry);
-// Only those that bear on an experiment.
+// The signatures of the games and agents that an experiment uses.
 Signatures signatures_of(const Experiment& experiment);
 
-// The one number that format 1 stored: the nodes of a few fixed games between the stock agents.
-std::uint64_t overall_signature(const Registry& registry);
+// One number that changes with any of the signatures. It is short enough for people to compare.
+std::uint64_t combined_signature(const Signatures& signatures);
 
 }  // namespace pitlab::internal

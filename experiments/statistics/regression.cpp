@@ -1,4 +1,4 @@
-#include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/experiments/statistics/regression.hpp>
 
 #include <Eigen/Cholesky>

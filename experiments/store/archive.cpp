@@ -1,5 +1,5 @@
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/store/archive.hpp>
 
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 // lock.
 #pragma once
 
-#include <pitlab/core/files.hpp>
+#include <pitlab/core/system/files.hpp>
 #include <pitlab/experiments/store/database.hpp>
 #include <pitlab/experiments/store/record.hpp>
 

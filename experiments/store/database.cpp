@@ -1,7 +1,7 @@
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/files.hpp>
-#include <pitlab/core/interrupt.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/system/files.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/store/database.hpp>
 #include <pitlab/experiments/store/record.hpp>
 

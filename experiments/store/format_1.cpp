@@ -1,6 +1,7 @@
 // Reads the games and trials of format 1 as entries. This must go on working in every release.
 #include <pitlab/core/errors.hpp>
 #include <pitlab/experiments/store/archive.hpp>
+#include <pitlab/experiments/store/format_1.hpp>
 
 #include <fmt/format.h>
 
@@ -19,6 +20,18 @@ GameRecord read_old_game(Statement& row) {
 }
 
 }  // namespace
+
+// These are from `pitlab bench --json` of release 1.1.0, which played as 1.0.0 did.
+const Signatures& signatures_of_release_1_0() {
+  static const Signatures signatures{
+      {"choko.alphabeta", "708350fb899b7af5"},   {"choko.mcts", "b968e5985bd333ea"},
+      {"choko.random", "f6bd5bce76a38780"},      {"jimafesosh.alphabeta", "a5f999d69cdb9616"},
+      {"jimafesosh.mcts", "1e448b27b4a624c5"},   {"jimafesosh.perfect", "508a6594c2bc864a"},
+      {"jimafesosh.random", "c423419ced78596d"}, {"kalah.alphabeta", "fb73741134f05be1"},
+      {"kalah.mcts", "87c864662623f9f9"},        {"kalah.perfect", "4e0f48643d80bf32"},
+      {"kalah.random", "1222bf1f0e02c4d9"}};
+  return signatures;
+}
 
 void Archive::scan_format_1(Series series, std::int64_t begin, const Visitor& visit) {
   const bool games = series == Series::kGames;

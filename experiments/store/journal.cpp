@@ -1,5 +1,5 @@
-#include <pitlab/core/files.hpp>
-#include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/system/files.hpp>
+#include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/experiments/store/journal.hpp>
 
 #include <fcntl.h>

@@ -1,3 +1,4 @@
+#include <pitlab/experiments/store/format_1.hpp>
 #include <pitlab/experiments/store/record.hpp>
 
 #include <fmt/format.h>
@@ -10,23 +11,31 @@ void game_fields(auto& record, auto visit) {
         record.opening_plies, record.ending, record.end, record.plies, record.moves);
   for (auto& effort : record.effort)
     visit(effort.moves, effort.nanoseconds, effort.nodes, effort.depth);
-  visit(record.thought_bytes);
+  visit(record.search_info_bytes);
 }
 
-void thought_fields(auto& thought, auto& visit) {
-  visit(thought.ply, thought.value, thought.depth, thought.nodes);
+void search_info_fields(auto& info, auto& visit) {
+  visit(info.ply, info.value, info.depth, info.nodes);
+}
+
+// Null for a stage of format 1 that a build before the first release played.
+const Signatures* signatures_if_known(const Stage& stage) {
+  if (stage.signatures) return &*stage.signatures;
+  return stage.signature == kNodeCountOfRelease1_0 ? &signatures_of_release_1_0() : nullptr;
 }
 
 }  // namespace
 
 std::optional<std::string> Stage::change_of_play(const Stage& later) const {
-  if (!signatures || !later.signatures) {
+  const Signatures* earlier_ones = signatures_if_known(*this);
+  const Signatures* later_ones = signatures_if_known(later);
+  if (earlier_ones == nullptr || later_ones == nullptr) {
     if (signature == later.signature) return {};
     return fmt::format("signature {}, then {}", signature, later.signature);
   }
-  for (const auto& [name, before] : *signatures) {
-    if (const auto after = later.signatures->find(name);
-        after != later.signatures->end() && after->second != before)
+  for (const auto& [name, before] : *earlier_ones) {
+    if (const auto after = later_ones->find(name);
+        after != later_ones->end() && after->second != before)
       return fmt::format("the signature of {} was {}, then {}", name, before, after->second);
   }
   return {};
@@ -45,15 +54,16 @@ void GameRecord::write(std::string& bytes) const {
   game_fields(*this, ByteWriter(bytes));
 }
 
-void GameRecord::write_thoughts(std::span<const Thought> thoughts, std::string& bytes) {
+void GameRecord::write_search_infos(std::span<const SearchInfo> search_infos, std::string& bytes) {
   bytes.clear();
   ByteWriter write(bytes);
-  for (const Thought& thought : thoughts) thought_fields(thought, write);
+  for (const SearchInfo& info : search_infos) search_info_fields(info, write);
 }
 
-std::vector<Thought> GameRecord::thoughts() const {
-  std::vector<Thought> found;
-  for (ByteReader read(thought_bytes); !read.done();) thought_fields(found.emplace_back(), read);
+std::vector<SearchInfo> GameRecord::search_infos() const {
+  std::vector<SearchInfo> found;
+  for (ByteReader read(search_info_bytes); !read.done();)
+    search_info_fields(found.emplace_back(), read);
   return found;
 }
 

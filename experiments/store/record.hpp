@@ -1,8 +1,8 @@
 // Internal. What a run stores, and its form as bytes. docs/runs.md describes the format.
 #pragma once
 
-#include <pitlab/agents/match.hpp>
-#include <pitlab/core/checksum.hpp>
+#include <pitlab/agents/match/match.hpp>
+#include <pitlab/core/system/checksum.hpp>
 #include <pitlab/experiments/store/bytes.hpp>
 
 #include <filesystem>
@@ -24,7 +24,7 @@ using Signatures = std::map<std::string, std::string>;
 struct Stage {
   std::string config;  // Resolved JSON.
   std::string version;
-  std::uint64_t signature = 0;
+  std::uint64_t signature = 0;  // Stands for the build in reports. Up to 1.1.0, a count of nodes.
   std::optional<Signatures> signatures{};  // Format 1 had none.
   std::string started{};
 
@@ -90,13 +90,13 @@ struct GameRecord {
   int plies = 0;
   std::string_view moves;
   std::array<Effort, 2> effort;
-  std::string_view thought_bytes;
+  std::string_view search_info_bytes;
 
   static GameRecord of(const Entry& entry);
-  static void write_thoughts(std::span<const Thought> thoughts, std::string& bytes);
+  static void write_search_infos(std::span<const SearchInfo> search_infos, std::string& bytes);
   // Replaces `bytes` with the entry's.
   void write(std::string& bytes) const;
-  [[nodiscard]] std::vector<Thought> thoughts() const;
+  [[nodiscard]] std::vector<SearchInfo> search_infos() const;
   // Equal for games that are the same move for move.
   [[nodiscard]] std::uint64_t fingerprint() const { return checksum_of(moves, opening_key); }
 };

@@ -11,7 +11,7 @@ void Replay::load(const AnyGame* rules, const GameRecord& record) {
   }
   start = start_state(*game, record.start);
   game->decode_moves(record.moves, moves);
-  const AnyState last = game->inspector().trace(start, moves, trace);
+  const AnyState last = game->trace(start, moves, trace);
   const Mover mover = game->mover(last);
   bool agrees = record.ending == Ending::kByForfeit
                     ? is_player(mover) && record.half_points == 2 * seat_of(mover)

@@ -1,17 +1,10 @@
 // Internal. The one way to play a stored game again.
 #pragma once
 
-#include <pitlab/core/inspector.hpp>
+#include <pitlab/core/any_game.hpp>
 #include <pitlab/experiments/store/record.hpp>
 
 namespace pitlab::internal {
-
-// In a game of rounds.
-inline constexpr int kHolesInAll = 12;
-
-inline int holes_of(int player, const RoundRecord& round) {
-  return player == 1 ? round.owned : kHolesInAll - round.owned;
-}
 
 struct Replay {
   const AnyGame* game = nullptr;  // Null if this program lacks it. The rest is then empty.

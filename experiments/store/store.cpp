@@ -1,5 +1,5 @@
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/experiments/store/store.hpp>
 
 #include <fmt/format.h>

@@ -1,5 +1,6 @@
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/parallel.hpp>
+#include <pitlab/core/system/parallel.hpp>
+#include <pitlab/experiments/store/format_1.hpp>
 #include <pitlab/experiments/store/stored_run.hpp>
 
 #include <fmt/format.h>
@@ -27,19 +28,21 @@ StoredRun::StoredRun(const Registry& registry, const std::filesystem::path& fold
   for (const std::string& text : config().games) {
     rule_sets_[text] = games_.size();
     try {
-      const Spec spec = Spec::parse(text);
-      const bool namesake = registry.is_newer_game(spec.name) && !played_stock(spec.name);
-      games_.push_back(namesake ? nullptr : registry.load_game(spec));
+      const auto game = registry.load_game(Spec::parse(text));
+      // A user's game may have had a name that a later release gave to a stock game.
+      const bool same_name_only =
+          registry.knowledge(game->name()).signature && !played_stock(game->name());
+      games_.push_back(same_name_only ? nullptr : game);
     } catch (const InputError&) {
       games_.emplace_back();
     }
   }
 }
 
-// Only stock games are signed.
 bool StoredRun::played_stock(const std::string& game) const {
+  const std::string name = game + ".random";  // Every run of a stock game has this signature.
   const auto& signatures = store_.archive().stages().back().signatures;
-  return signatures && signatures->contains(game + ".random");
+  return signatures_of_release_1_0().contains(name) || (signatures && signatures->contains(name));
 }
 
 std::size_t StoredRun::rule_set_of(const GameRecord& record) const {
@@ -102,8 +105,10 @@ void StoredRun::scan_replays(
 void StoredRun::replay_one(std::int64_t id,
                            const std::function<void(const GameRecord&, const Replay&)>& visit) {
   Batch found{id, id};
-  store_.scan(Series::kGames, id, id + 1,
-              [&](const Batch& batch) { return (found = batch).end < 0; });
+  store_.scan(Series::kGames, id, id + 1, [&](const Batch& batch) {
+    found = batch;
+    return false;
+  });
   if (found.end == id) {
     note_gap(id);
     if (loss_) throw Damage(*loss_);

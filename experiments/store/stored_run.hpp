@@ -23,7 +23,7 @@ class StoredRun {
   [[nodiscard]] std::size_t rule_set_of(const GameRecord& record) const;
   // Null where this program lacks the game, as it may for a run of someone else's program.
   [[nodiscard]] const GameList& games() const { return games_; }
-  // For a stock game that is newer than the first release: false if the run had a user's instead.
+  // Whether the run's game of this name came with pitlab, rather than from a user's plug-in.
   [[nodiscard]] bool played_stock(const std::string& game) const;
   // Throws InputError if this program lacks it.
   [[nodiscard]] const AnyGame& game(std::size_t rule_set) const;

@@ -1,11 +1,9 @@
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/interrupt.hpp>
-#include <pitlab/core/log.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/log.hpp>
 #include <pitlab/experiments/store/writer.hpp>
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 
 #include <limits>
 
@@ -16,15 +14,6 @@ constexpr std::array kAllSeries{Series::kNotes, Series::kGames};
 constexpr std::int64_t kEndless = std::numeric_limits<std::int64_t>::max();
 
 constexpr const char* kLockName = ".writer.lock";
-
-// Format 1 was written under the system's lock on this file.
-bool old_release_is_writing(const std::filesystem::path& folder) {
-  const int descriptor = open((folder / ".run.lock").c_str(), O_RDWR | O_CLOEXEC);
-  const bool taken =
-      descriptor >= 0 && flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-  close(descriptor);
-  return taken;
-}
 
 std::filesystem::path keep_copy(const std::filesystem::path& folder) {
   std::filesystem::path kept;
@@ -41,7 +30,7 @@ std::filesystem::path keep_copy(const std::filesystem::path& folder) {
 
 StoreWriter::StoreWriter(const std::filesystem::path& folder)
     : folder_(folder), lock_(folder / kLockName) {
-  if (old_release_is_writing(folder) || !lock_.try_lock())
+  if (!lock_.try_lock())
     throw InputError("another pitlab is already writing to " + folder.string());
   if (exists(folder / kArchiveName)) store_.emplace(folder);
   if (store_ && store_->archive().format() == 0) store_.reset();

@@ -2,8 +2,8 @@
 // into a new run.sqlite, which takes the old one's name. So no kill can harm what is stored.
 #pragma once
 
-#include <pitlab/core/file_lock.hpp>
-#include <pitlab/core/stopwatch.hpp>
+#include <pitlab/core/system/file_lock.hpp>
+#include <pitlab/core/system/stopwatch.hpp>
 #include <pitlab/experiments/store/store.hpp>
 
 namespace pitlab::internal {

@@ -39,8 +39,8 @@ inline void append_mask(const AnyGame& game, const AnyState& state,
 inline void append_observation(const AnyGame& game, const AnyState& state, int seat,
                                std::vector<float>& observations) {
   const std::size_t first = observations.size();
-  observations.resize(first + game.inspector().observation_size());
-  game.inspector().observe(state, seat, observations.data() + first);
+  observations.resize(first + game.observation_size());
+  game.observe(state, seat, observations.data() + first);
 }
 
 }  // namespace pitlab::python

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
-#include <pitlab/core/inspector.hpp>
 
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/filesystem.h>

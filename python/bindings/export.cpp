@@ -1,6 +1,9 @@
 // A run's positions as arrays for training.
-#include <pitlab/core/text.hpp>
+#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/kinds.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "arrays.hpp"
 #include "long_call.hpp"
@@ -26,12 +29,12 @@ struct Columns {
     const AnyGame& game = *replay.game;
     const std::vector<AnyState> states = replay.positions();
     std::vector<double> values(record.plies, NAN);
-    for (const internal::Thought& thought : record.thoughts())
-      values.at(thought.ply) = thought.value.value_or(NAN);
+    for (const internal::SearchInfo& info : record.search_infos())
+      values.at(info.ply) = info.value.value_or(NAN);
     std::vector<float> margins;  // Of each round.
     for (const auto& round : replay.trace.rounds)
       margins.push_back(static_cast<float>(round.margin()));
-    const auto last = game.inspector().margin(states.back());
+    const auto last = game.margin(states.back());
     const bool counted = last && record.ending != internal::Ending::kByForfeit;
     margins.push_back(counted ? static_cast<float>(*last) : NAN);
     for (int at = 0, round = 0; at < record.plies;
@@ -56,7 +59,7 @@ std::size_t chosen_rule_set(const internal::Config& config, const std::optional<
   const auto found = std::ranges::find(config.games, game ? game->rules->text() : "");
   if (found == config.games.end())
     throw InputError("give `game` as one of the run's rule sets: " +
-                     internal::join(config.games, "; "));
+                     fmt::to_string(fmt::join(config.games, "; ")));
   return found - config.games.begin();
 }
 
@@ -82,8 +85,7 @@ nb::dict export_arrays(const std::filesystem::path& folder, const std::optional<
   arrays["id"] = to_array(std::move(columns.id));
   arrays["ply"] = to_array(std::move(columns.ply));
   arrays["to_move"] = to_array(std::move(columns.to_move));
-  arrays["observation"] =
-      to_array(std::move(columns.observation), rules->inspector().observation_size());
+  arrays["observation"] = to_array(std::move(columns.observation), rules->observation_size());
   arrays["legal_mask"] =
       to_array(std::move(columns.legal_mask), rules->all_moves().size()).attr("view")("bool");
   arrays["action"] = to_array(std::move(columns.action));

@@ -1,7 +1,7 @@
 #include "host.hpp"
 
-#include <pitlab/agents/search_limit.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/agents/search/search_limit.hpp>
+#include <pitlab/core/text/text.hpp>
 
 #include "arrays.hpp"
 
@@ -88,8 +88,8 @@ class PythonEvaluator final : public Evaluator {
     const std::size_t actions = game_.all_moves().size();
     host_.call->call_back([&] {
       // Python has checked the shapes.
-      const nb::object answer = function_(
-          to_array(std::move(observations), game_.inspector().observation_size()), actions);
+      const nb::object answer =
+          function_(to_array(std::move(observations), game_.observation_size()), actions);
       const auto values = nb::cast<Borrowed<const float>>(answer[0]);
       const auto priors = nb::cast<Borrowed<const float>>(answer[1]);
       for (std::size_t i = 0; i < leaves.size(); ++i) {
@@ -131,7 +131,7 @@ Host::Recruit Host::recruit_of(const std::string& name, nb::handle object) {
 }
 
 Host::Host(nb::handle guests) : guests_(guests) {
-  registry_.serve_python(
+  registry_.enable_python_agents(
       [this](const std::string& name) -> const Description& {
         return load_class(name).description;
       },
@@ -143,7 +143,7 @@ Host::Host(nb::handle guests) : guests_(guests) {
   try {
     for (const auto& entry : nb::dict(guests.attr("agents"))) {
       const auto name = nb::cast<std::string>(entry.first);
-      if (std::ranges::count(taken, name) > 0 && !registry_.takes_class(name))
+      if (std::ranges::count(taken, name) > 0)
         throw InputError("pitlab has an agent called '" + name + "' already; choose another name");
       registry_.add_agent(
           recruit_of(name, entry.second).description,

@@ -1,5 +1,7 @@
 #include "long_call.hpp"
 
+#include <pitlab/core/system/parallel.hpp>
+
 #include <cxxabi.h>
 
 #include <algorithm>
@@ -66,7 +68,8 @@ std::exception_ptr system_exit() {
 
 void with_gil(const std::function<void()>& work) {
   unless_python_has_gone([&] {
-    if (PyGILState_GetThisThreadState() == nullptr) thread_local const OwnThreadState kept;
+    if (PyGILState_GetThisThreadState() == nullptr)
+      internal::keep_while_thread_works(std::make_shared<OwnThreadState>());
     const PyGILState_STATE before = PyGILState_Ensure();
     work();
     PyGILState_Release(before);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/interrupt.hpp>
-#include <pitlab/core/stopwatch.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/stopwatch.hpp>
 
 #include "bindings.hpp"
 
@@ -16,7 +16,7 @@
 namespace pitlab::python {
 
 // For any thread. One that Python did not start keeps its Python state, such as a threading.local,
-// until it ends.
+// until it has finished its work.
 void with_gil(const std::function<void()>& work);
 
 // The first exception, from a signal handler or a callback, stops the work and reaches the caller.

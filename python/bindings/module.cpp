@@ -1,7 +1,7 @@
 // The extension pitlab._core. python/pitlab/_core.pyi declares its types.
 #include <pitlab/core/errors.hpp>
+#include <pitlab/core/system/version.hpp>
 #include <pitlab/experiments/command_line.hpp>
-#include <pitlab/experiments/version.hpp>
 
 #include "host.hpp"
 

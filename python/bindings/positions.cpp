@@ -1,5 +1,5 @@
 // Games and states.
-#include <pitlab/experiments/positions/describe.hpp>
+#include <pitlab/experiments/report/positions/describe.hpp>
 
 #include "arrays.hpp"
 #include "long_call.hpp"
@@ -102,22 +102,22 @@ StateHandle after_action(const StateHandle& self, std::int64_t action) {
 }
 
 nb::dict features(const StateHandle& self) {
-  const internal::Inspector& inspector = self.rules->inspector();
+  const AnyGame& game = *self.rules;
   nb::dict named;
-  for (std::size_t i = 0; const int value : inspector.features(self.state))
-    named[std::string(inspector.feature_list()[i++].name).c_str()] = value;
+  for (std::size_t i = 0; const int value : game.features(self.state))
+    named[std::string(game.feature_list()[i++].name).c_str()] = value;
   return named;
 }
 
 std::vector<StateHandle> twins(const StateHandle& self) {
-  const internal::Inspector& inspector = self.rules->inspector();
+  const AnyGame& game = *self.rules;
   std::vector<StateHandle> found;
-  for (int index = 0; index < inspector.twin_count(); ++index) {
-    found.push_back({self.rules, inspector.twin(self.state, index)});
+  for (int index = 0; index < game.symmetry_count(); ++index) {
+    found.push_back({self.rules, game.symmetric_state(self.state, index)});
     if (!self.last_ply) continue;
     found.back().last_ply = std::make_shared<const StateHandle::Ply>(
-        StateHandle::Ply{inspector.twin(self.last_ply->before, index),
-                         inspector.twin_move(self.last_ply->move, index)});
+        StateHandle::Ply{game.symmetric_state(self.last_ply->before, index),
+                         game.symmetric_move(self.last_ply->move, index)});
   }
   return found;
 }
@@ -125,9 +125,9 @@ std::vector<StateHandle> twins(const StateHandle& self) {
 nb::object twin_actions(const GameHandle& self) {
   const AnyGame& rules = *self.rules;
   std::vector<std::int64_t> images;
-  for (int index = 0; index < rules.inspector().twin_count(); ++index) {
+  for (int index = 0; index < rules.symmetry_count(); ++index) {
     for (const Move move : rules.all_moves())
-      images.push_back(action_of(rules, rules.inspector().twin_move(move, index)));
+      images.push_back(action_of(rules, rules.symmetric_move(move, index)));
   }
   return to_array(std::move(images), rules.all_moves().size());
 }
@@ -139,7 +139,7 @@ nb::object playouts(const StateHandle& self, std::int64_t count, std::uint64_t s
   LongCall().run([&] {
     for (std::size_t done = 0; done < margins.size(); done += kBetweenChecks) {
       internal::throw_if_stopped();
-      self.rules->inspector().playouts(
+      self.rules->playouts(
           self.state, combine(seed, done), true,
           std::span(margins).subspan(done, std::min(kBetweenChecks, margins.size() - done)));
     }
@@ -149,9 +149,9 @@ nb::object playouts(const StateHandle& self, std::int64_t count, std::uint64_t s
 
 nb::object inputs_of(const StateHandle& self) {
   internal::require_player_to_move(*self.rules, self.state);
-  std::vector<internal::Input> on(self.rules->inspector().input_layout().count);
+  std::vector<internal::Input> on(self.rules->input_layout().count);
   std::vector<float> inputs(on.size());
-  on.resize(self.rules->inspector().network_inputs(self.state, on));
+  on.resize(self.rules->network_inputs(self.state, on));
   for (const internal::Input input : on) inputs[input] = 1;
   return to_array(std::move(inputs));
 }
@@ -215,8 +215,7 @@ void bind_state(nb::module_& scope) {
            "The state after a move, or after several that are separated by spaces.")
       .def("play", after_action, nb::arg("action"), "The state after an index into game.actions.")
       .def_prop_ro(
-          "margin",
-          [](const StateHandle& self) { return self.rules->inspector().margin(self.state); },
+          "margin", [](const StateHandle& self) { return self.rules->margin(self.state); },
           "Player 1's lead so far, or None in a game that keeps no count.")
       .def_prop_ro("features", features, "The evaluation's features, from player 1's side.")
       .def("twins", twins, "The position's images under the board's symmetries, itself first.")

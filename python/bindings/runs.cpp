@@ -1,8 +1,8 @@
 // Experiments.
-#include <pitlab/core/parallel.hpp>
+#include <pitlab/core/system/parallel.hpp>
 #include <pitlab/experiments/kinds.hpp>
-#include <pitlab/experiments/report.hpp>
-#include <pitlab/experiments/run.hpp>
+#include <pitlab/experiments/workflow/report.hpp>
+#include <pitlab/experiments/workflow/run.hpp>
 
 #include "host.hpp"
 

@@ -1,6 +1,6 @@
 // The searches and solvers that take one state.
-#include <pitlab/agents/search_limit.hpp>
-#include <pitlab/experiments/positions/describe.hpp>
+#include <pitlab/agents/search/search_limit.hpp>
+#include <pitlab/experiments/report/positions/describe.hpp>
 
 #include "host.hpp"
 

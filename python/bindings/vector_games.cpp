@@ -1,6 +1,6 @@
 // Many games that are stepped at once, into arrays that Python owns and has shaped.
-#include <pitlab/agents/search_limit.hpp>
-#include <pitlab/core/text.hpp>
+#include <pitlab/agents/search/search_limit.hpp>
+#include <pitlab/core/text/text.hpp>
 
 #include "arrays.hpp"
 #include "host.hpp"
@@ -137,15 +137,14 @@ class VectorGames {
   }
 
   void publish() {
-    const internal::Inspector& inspector = rules_->inspector();
-    const std::size_t width = inspector.observation_size();
+    const std::size_t width = rules_->observation_size();
     const std::size_t actions = rules_->all_moves().size();
     std::ranges::fill(legal_, 0);
     for (std::size_t i = 0; i < slots_.size(); ++i) {
       const AnyState& state = slots_[i].state;
       const int seat = seat_of(rules_->mover(state));
       to_move_.data()[i] = static_cast<std::int8_t>(seat + 1);
-      inspector.observe(state, seat, observation_.data() + i * width);
+      rules_->observe(state, seat, observation_.data() + i * width);
       std::uint8_t* mask = &legal_[i * actions];
       const std::uint16_t* places = actions_of_moves_.data();
       for (const Move move : rules_->legal_moves(state)) mask[places[move]] = 1;
@@ -156,11 +155,11 @@ class VectorGames {
     for (const auto& [i, last] : ended_) {
       const int winner = rules_->outcome(last.state).winner;
       const int result = winner == 2 ? -1 : winner;
-      const int reward = margins_ ? inspector.margin(last.state).value() : result;
+      const int reward = margins_ ? rules_->margin(last.state).value() : result;
       rewards_.data()[2 * i] = static_cast<float>(reward);
       rewards_.data()[2 * i + 1] = static_cast<float>(-reward);
       terminated_.data()[i] = true;
-      inspector.observe(last.state, last.seat, final_observation_.data() + i * width);
+      rules_->observe(last.state, last.seat, final_observation_.data() + i * width);
     }
   }
 

@@ -1,5 +1,5 @@
 // What every agent must do.
-#include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/system/interrupt.hpp>
 
 #include <gmock/gmock.h>
 

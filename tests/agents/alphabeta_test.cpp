@@ -1,4 +1,4 @@
-#include <pitlab/agents/alphabeta/search.hpp>
+#include <pitlab/agents/search/alphabeta/search.hpp>
 
 #include <numeric>
 #include <set>
@@ -57,7 +57,7 @@ void expect_minimax_values(int trials, int deepest) {
     auto state = random_position(game, rng);
     for (int ply = 0; ply < 6 && is_player(game.mover(state)); ++ply) {
       SCOPED_TRACE(any->text() + " " + text + " " + game.position_text(state));
-      const Decision decision = decide(*agent, AnyState::of(state));
+      const Decision decision = decide(*agent, AnyState::of(state), Budget{.depth = depth});
       const auto searched = search_state(game, state);
       const int value = minimax.value(searched, depth, 0);
       ASSERT_EQ(std::llround(1000 * decision.value.value()), sign_of(game.mover(state)) * value);
@@ -66,7 +66,6 @@ void expect_minimax_values(int trials, int deepest) {
       if (rng.below(4) > 0) game.play(state, decision.move);
       // What a deeper search stored must not leak into a shallower one.
       if (rng.below(3) == 0) depth = 1 + rng.below(deepest);
-      agent->set_budget({.depth = depth});
     }
   }
 }
@@ -98,8 +97,8 @@ TEST(AlphaBeta, StopsAtTheFirstBudgetThatItReaches) {
   EXPECT_LT(search("alphabeta:nodes=1e8,time_ms=0.5").nodes, 100'000'000U);
 
   const auto agent = agent_of(*game, "alphabeta:depth=1");
-  agent->set_budget({.nodes = 777});
-  EXPECT_EQ(decide(*agent, game->start()).nodes, 777U);
+  EXPECT_EQ(decide(*agent, game->start(), Budget{.nodes = 777}).nodes, 777U);
+  EXPECT_EQ(decide(*agent, game->start()).depth, 1);
 }
 
 TEST(AlphaBeta, QuiescenceSeesTheRecapture) {

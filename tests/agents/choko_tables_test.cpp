@@ -1,10 +1,10 @@
-#include <pitlab/agents/choko/exact/shipped.hpp>
-#include <pitlab/agents/choko/exact/verify.hpp>
-#include <pitlab/agents/choko/tables/builder.hpp>
-#include <pitlab/agents/choko/tables/catalogue.hpp>
-#include <pitlab/agents/choko/tables/outcomes.hpp>
-#include <pitlab/agents/choko/tables/shelf.hpp>
-#include <pitlab/core/parallel.hpp>
+#include <pitlab/agents/games/choko/exact/shipped.hpp>
+#include <pitlab/agents/games/choko/exact/verify.hpp>
+#include <pitlab/agents/games/choko/tables/builder.hpp>
+#include <pitlab/agents/games/choko/tables/catalogue.hpp>
+#include <pitlab/agents/games/choko/tables/outcomes.hpp>
+#include <pitlab/agents/games/choko/tables/shelf.hpp>
+#include <pitlab/core/system/parallel.hpp>
 
 #include <gmock/gmock.h>
 
@@ -238,7 +238,7 @@ TEST(ChokoTables, TheSuiteAgreesWithTheBookAndTheSmallTables) {
     choko::Oracle oracle = oracle_for(internal::concrete<Choko>(*game));
     std::set<std::uint64_t> distinct;
     int compared = 0;
-    for (const auto& position : stock().knowledge("choko").suite(*game)) {
+    for (const auto& position : stock().knowledge("choko").tablebase->suite(*game)) {
       const auto state = position.state.as<Choko::State>();
       distinct.insert(Choko::symmetric_hash(state));
       ASSERT_EQ(std::ssize(position.results), game->legal_moves(position.state).size());

@@ -1,4 +1,4 @@
-#include <pitlab/agents/jimafesosh/round_tables.hpp>
+#include <pitlab/agents/games/jimafesosh/round_tables.hpp>
 #include <pitlab/agents/solver.hpp>
 
 #include "agents/brute_force.hpp"

@@ -1,5 +1,5 @@
-#include <pitlab/agents/jimafesosh/match_solver.hpp>
-#include <pitlab/agents/jimafesosh/outcome_prover.hpp>
+#include <pitlab/agents/games/jimafesosh/match_solver.hpp>
+#include <pitlab/agents/games/jimafesosh/outcome_prover.hpp>
 #include <pitlab/core/errors.hpp>
 
 #include <set>

@@ -1,4 +1,4 @@
-#include <pitlab/agents/kalah/endgames.hpp>
+#include <pitlab/agents/games/kalah/endgames.hpp>
 
 #include <map>
 

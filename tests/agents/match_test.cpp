@@ -1,4 +1,4 @@
-#include <pitlab/agents/match.hpp>
+#include <pitlab/agents/match/match.hpp>
 
 #include "agents/players.hpp"
 #include "support/errors.hpp"
@@ -34,13 +34,13 @@ TEST(Match, KeepsThoughtsAndTakesThemBack) {
   match.step();
   const std::string position = game->position_text(match.state());
   match.step();
-  ASSERT_EQ(match.thoughts().size(), 2U);
-  EXPECT_EQ(match.thoughts()[0].ply, 1);
-  EXPECT_EQ(match.thoughts()[0].depth, 3);
-  EXPECT_EQ(match.thoughts()[1].depth, 2);
+  ASSERT_EQ(match.search_infos().size(), 2U);
+  EXPECT_EQ(match.search_infos()[0].ply, 1);
+  EXPECT_EQ(match.search_infos()[0].depth, 3);
+  EXPECT_EQ(match.search_infos()[1].depth, 2);
   match.rewind(2);
   EXPECT_EQ(game->position_text(match.state()), position);
-  EXPECT_EQ(match.thoughts().size(), 1U);
+  EXPECT_EQ(match.search_infos().size(), 1U);
 }
 
 TEST(Trace, AcceptsJustTheLegalMoves) {
@@ -54,7 +54,7 @@ TEST(Trace, AcceptsJustTheLegalMoves) {
       const MoveList legal = game->legal_moves(state);
       for (const Move move : game->all_moves()) {
         const std::string error = error_of<std::runtime_error>([&] {
-          game->inspector().trace(state, {&move, 1}, trace);
+          game->trace(state, {&move, 1}, trace);
         });
         ASSERT_EQ(error.empty(), legal.contains(move));
         EXPECT_EQ(trace.plies[0].choices, error.empty() ? legal.size() : 0);

@@ -2,7 +2,7 @@
 #include <pitlab/agents/network/library.hpp>
 #include <pitlab/agents/network/safetensors.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/isa.hpp>
+#include <pitlab/core/kernels/isa.hpp>
 
 #include "agents/players.hpp"
 
@@ -113,12 +113,12 @@ TEST(Network, InputsAreDistinctAndWithinTheLayout) {
   for (const char* text : {"choko:double_capture=true,forced_reply=after_first_move",
                            "kalah:holes=4", "kalah:seeds=6", "jimafesosh"}) {
     const auto game = game_of(text);
-    const int size = game->inspector().input_layout().count;
+    const int size = game->input_layout().count;
     std::vector<Input> room(size);
     for (AnyState state = game->start(); game->mover(state) != Mover::kNobody;
          game->play(state, game->random_move(state, rng))) {
       if (!is_player(game->mover(state))) continue;
-      const int count = game->inspector().network_inputs(state, room);
+      const int count = game->network_inputs(state, room);
       const std::set<Input> on(room.begin(), room.begin() + count);
       ASSERT_EQ(std::ssize(on), count);
       ASSERT_LT(*on.rbegin(), size);

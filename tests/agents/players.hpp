@@ -25,8 +25,8 @@ inline std::unique_ptr<Agent> agent_of(const AnyGame& game, std::string_view tex
   return agent;
 }
 
-inline Decision decide(Agent& agent, const AnyState& state) {
-  return agent.choose({state, state, {}});
+inline Decision decide(Agent& agent, const AnyState& state, std::optional<Budget> budget = {}) {
+  return agent.choose({state, state, {}, budget});
 }
 
 inline std::string chosen_move(const char* game_text, const char* position,

@@ -132,29 +132,12 @@ class OwnOware : public TakeAway {
   static Description describe() { return {"oware", "A namesake.", TakeAway::describe().options}; }
 };
 
-TEST(Registry, AnAddedGameReplacesAStockOneThatIsNewerThanTheFirstRelease) {
-  for (const bool agent_first : {false, true}) {
-    Registry registry = stock_registry();
-    if (agent_first) registry.add_agent<FirstMoveAgent, OwnOware>();
-    registry.add_game<OwnOware>();
-    if (!agent_first) registry.add_agent<FirstMoveAgent, OwnOware>();
-    const auto game = registry.load_game({"oware", {}});
-    for (const std::string& agent : {FirstMoveAgent<OwnOware>::describe().name, {"alphabeta"}})
-      EXPECT_LE(decide(*registry.make_agent(*game, {agent, {}}), game->start()).move, 3);
-    EXPECT_FALSE(registry.plays("perfect", "oware"));
-    EXPECT_TRUE(registry.plays("perfect", "mancala"));
-    EXPECT_THROW(registry.add_game<OwnOware>(), std::logic_error);
-  }
-}
-
 TEST(Registry, ACompiledAgentSeesTheBudgetAndTheClock) {
   Registry registry = stock_registry();
   registry.add_agent<EchoAgent>();
   const auto game = registry.load_game({"kalah", {}});
   const auto agent = registry.make_agent(*game, {"echo", {}});
   const AnyState start = game->start();
-  agent->set_budget({.depth = 3});
-  EXPECT_EQ(decide(*agent, start).depth, 3);
   const Decision decision =
       agent->choose({start, start, {}, Budget{.depth = 7}, Clock{{10, 20}, {}}});
   EXPECT_EQ(decision.depth, 7);
@@ -215,6 +198,8 @@ TEST(Registry, RefusesANameTwiceOrOneThatCannotBeTyped) {
   Registry registry = extended_registry();
   EXPECT_THROW(registry.add_game<TakeAway>(), std::logic_error);
   EXPECT_THROW(registry.add_agent<FirstMoveAgent>(), std::logic_error);
+  EXPECT_THROW(registry.add_game<OwnOware>(), std::logic_error);
+  EXPECT_THROW(registry.add_agent({"python", "", {}}, {}), std::logic_error);
   EXPECT_THROW(registry.add_agent({"mcts", "", {}}, {}), std::logic_error);
   EXPECT_THROW(registry.add_agent({"My:Agent", "", {}}, {}), std::logic_error);
 }

@@ -1,6 +1,6 @@
 #include <pitlab/agents/solvers/table_cache.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/files.hpp>
+#include <pitlab/core/system/files.hpp>
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
 // Plain UCT makes its playouts early and its selections ahead. It must still be the textbook's.
-#include <pitlab/agents/mcts/search.hpp>
+#include <pitlab/agents/search/mcts/search.hpp>
 
 #include <numbers>
 

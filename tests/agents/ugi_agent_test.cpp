@@ -62,8 +62,7 @@ TEST_F(UgiAgent, SpeaksTheProtocol) {
   const AnyState start = game().parse_position("4,4,4,4,4,4/4,4,4,4,4,4 0,0 2");
   AnyState state = start;
   const auto history = game().play_moves(state, "9 7");
-  agent->set_budget({.depth = 2});
-  agent->choose({state, start, history});
+  agent->choose({state, start, history, Budget{.depth = 2}});
   agent.reset();
   EXPECT_EQ(input(),
             "ugi\nsetoption name Hash Size value 16\nisready\n"

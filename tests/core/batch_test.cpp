@@ -1,5 +1,5 @@
 // Batch playouts: the same games on every instruction set, and the same odds as ordinary playouts.
-#include <pitlab/core/isa.hpp>
+#include <pitlab/core/kernels/isa.hpp>
 
 #include <gtest/gtest.h>
 

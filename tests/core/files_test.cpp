@@ -1,6 +1,6 @@
-#include <pitlab/core/cores.hpp>
-#include <pitlab/core/file_lock.hpp>
-#include <pitlab/core/files.hpp>
+#include <pitlab/core/system/cores.hpp>
+#include <pitlab/core/system/file_lock.hpp>
+#include <pitlab/core/system/files.hpp>
 
 #include <gmock/gmock.h>
 

@@ -24,7 +24,7 @@ void expect_position(const AnyGame& game, const AnyState& state, const nlohmann:
 void expect_result(const AnyGame& game, const AnyState& state, const nlohmann::json& expected) {
   if (expected.contains("margin")) {
     EXPECT_EQ(game.mover(state), Mover::kNobody);
-    EXPECT_EQ(game.inspector().margin(state), expected.at("margin").get<int>());
+    EXPECT_EQ(game.margin(state), expected.at("margin").get<int>());
     return;
   }
   ASSERT_EQ(game.mover(state) != Mover::kNobody, expected.at("winner").is_null());

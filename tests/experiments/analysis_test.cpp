@@ -1,5 +1,5 @@
 #include <pitlab/core/rng.hpp>
-#include <pitlab/experiments/measures/markov.hpp>
+#include <pitlab/experiments/report/measures/markov.hpp>
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include <pitlab/core/interrupt.hpp>
+#include <pitlab/core/system/interrupt.hpp>
 
 #include "experiments/runs.hpp"
 

@@ -1,10 +1,10 @@
 // Playing and reporting a run in a folder of its own.
 #pragma once
 
-#include <pitlab/core/parallel.hpp>
+#include <pitlab/core/system/parallel.hpp>
 #include <pitlab/experiments/kinds.hpp>
-#include <pitlab/experiments/report.hpp>
-#include <pitlab/experiments/run.hpp>
+#include <pitlab/experiments/workflow/report.hpp>
+#include <pitlab/experiments/workflow/run.hpp>
 
 #include <gmock/gmock.h>
 
@@ -48,8 +48,7 @@ class TestRun {
  public:
   explicit TestRun(const char* config) : config_(config) {
     // Signatures would take most of the time under a sanitizer.
-    for (const std::string& game : registry_.game_names())
-      registry_.knowledge(game).signature.reset();
+    registry_.signature_agents().clear();
     registry_.add_agent({"dice", "", {Option::real("bias", 0, 0, 1, "")}},
                         [this](const AnyGame& game, const Options&) {
                           return std::make_unique<Dice>(game, before_move);

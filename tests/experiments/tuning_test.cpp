@@ -1,4 +1,4 @@
-#include <pitlab/experiments/tune/response.hpp>
+#include <pitlab/experiments/kinds/tune/response.hpp>
 
 #include <gtest/gtest.h>
 

@@ -170,7 +170,7 @@ void fuzz_stored_game(const Input& input) {
   error_of<std::exception>([&] {
     const auto record = internal::GameRecord::of({0, 1, bytes});
     internal::Replay().load(input.game().get(), record);
-    return record.thoughts();
+    return record.search_infos();
   });
 }
 

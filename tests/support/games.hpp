@@ -1,12 +1,12 @@
 // Stock games, random rule sets and random positions for tests.
 #pragma once
 
-#include <pitlab/core/choko/choko.hpp>
+#include <pitlab/core/games/choko/choko.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/game_adapter.hpp>
-#include <pitlab/core/jimafesosh/jimafesosh.hpp>
-#include <pitlab/core/kalah/kalah.hpp>
-#include <pitlab/core/mancala/mancala.hpp>
+#include <pitlab/core/adapter/game_adapter.hpp>
+#include <pitlab/core/games/jimafesosh/jimafesosh.hpp>
+#include <pitlab/core/games/kalah/kalah.hpp>
+#include <pitlab/core/games/mancala/mancala.hpp>
 
 #include <algorithm>
 #include <memory>

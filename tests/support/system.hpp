@@ -1,7 +1,7 @@
 // Folders, environment variables and processes that a test makes and leaves no trace of.
 #pragma once
 
-#include <pitlab/core/files.hpp>
+#include <pitlab/core/system/files.hpp>
 
 #include <sys/wait.h>
 #include <unistd.h>

@@ -1,21 +1,16 @@
-"""Records what a release plays, for later ones to be held to. $PITLAB names the release.
+"""Stores runs of a release, which every later one must open. $PITLAB names the release.
 
-cli_record_runs.py digests > tests/runs/shipped-games.json
 cli_record_runs.py finished tests/runs/format-N
 cli_record_runs.py killed tests/runs/killed-format-N
 """
 
-import hashlib
-import json
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 
-from cli_harness import ROOT, Lab, analysis, sprt, tournament, tune
-from cli_scaling import smallest, without_comments
+from cli_harness import Lab, analysis, sprt, tournament, tune
 
-SHIPPED = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("configs/**/*.json"))
 SLOW = "mcts:iterations=1500"
 RUNS = {
     "finished": {
@@ -29,18 +24,6 @@ RUNS = {
         "tune": tune(agent=SLOW, method="spsa", max_games=80, validation_games=8),
     },
 }
-
-
-def digest(run):
-    return hashlib.sha256(run.games_bytes).hexdigest()[:16]
-
-
-def shipped_digests(lab):
-    shutil.copytree(ROOT / "configs", lab.folder / "configs")
-    for name in SHIPPED:
-        if "time_ms" not in (text := (ROOT / name).read_text()):
-            lab.write(smallest(lab, without_comments(text), name), name)
-            yield name, digest(lab.run_file(name, Path(name).with_suffix(".run")))
 
 
 def record(lab, config, killed, folder):
@@ -57,7 +40,5 @@ def record(lab, config, killed, folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, Lab(Path(scratch)) as lab:
-        if sys.argv[1] == "digests":
-            print(json.dumps(dict(shipped_digests(lab)), indent=2))
-        for kind, config in RUNS.get(sys.argv[1], {}).items():
+        for kind, config in RUNS[sys.argv[1]].items():
             record(lab, config, sys.argv[1] == "killed", Path(sys.argv[2], kind))

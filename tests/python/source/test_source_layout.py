@@ -21,7 +21,7 @@ def includes():
 
 def folder_of(path):
     """A file directly in core/, agents/ or experiments/ is a folder of its own."""
-    return str(path.parent if len(path.parts) > 2 else path.with_suffix(""))
+    return str(path.parent) if len(path.parts) > 2 else f"{path.with_suffix('')}.*"
 
 
 def check_for_circles(included):
@@ -37,19 +37,19 @@ def test_no_folders_include_each_other():
 
 
 def test_a_circle_would_be_found():
-    planted = {PurePosixPath("experiments/config/new.cpp"): ["experiments/tune/plan.hpp"]}
+    planted = {PurePosixPath("experiments/config/new.cpp"): ["experiments/kinds/tune/plan.hpp"]}
     with pytest.raises(CycleError):
         check_for_circles(includes() | planted)
 
 
-@pytest.mark.parametrize("game", ["jimafesosh", "choko", "kalah"])
+@pytest.mark.parametrize("game", sorted(path.name for path in (ROOT / "agents/games").iterdir()))
 def test_only_its_own_folders_and_the_stock_list_include_a_game(game):
     users = {
-        "/".join(folder_of(path).split("/")[:2])
+        "/".join(folder_of(path).split("/")[:3])
         for path, headers in includes().items()
         if any(f"/{game}/" in header for header in headers)
     }
-    assert users == {f"core/{game}", f"agents/{game}", "agents/stock_games"}
+    assert users == {f"core/games/{game}", f"agents/games/{game}", "agents/stock_games.*"}
 
 
 def test_python_calls_the_library_and_not_the_commands():

@@ -1,0 +1,82 @@
+// Internal. The Registry's templates, which compile the stock searches and a solver for a game.
+// This is apart from stock.hpp so that one game's module need not include the other games.
+#pragma once
+
+#include <pitlab/agents/registry.hpp>
+#include <pitlab/agents/search/alphabeta/alphabeta.hpp>
+#include <pitlab/agents/search/mcts/mcts.hpp>
+#include <pitlab/agents/solvers/value_solver.hpp>
+#include <pitlab/core/adapter/game_adapter.hpp>
+
+namespace pitlab {
+namespace internal {
+
+// Implements Agent for an agent that is compiled for the game G.
+template <class A, Game G>
+requires AgentFor<A, G>
+class AgentAdapter final : public Agent {
+ public:
+  template <class... More>
+  AgentAdapter(const AnyGame& game, const Options& options, More... more)
+      : agent_(concrete<G>(game), options, std::move(more)...) {}
+
+  void new_game(std::uint64_t seed) override { agent_.new_game(seed); }
+
+  Decision choose(const Turn& turn) override {
+    const auto state = turn.state.as<typename G::State>();
+    if constexpr (requires { agent_.choose(state, turn); }) {
+      return agent_.choose(state, turn);
+    } else {
+      return agent_.choose(state);
+    }
+  }
+
+ private:
+  A agent_;
+};
+
+}  // namespace internal
+
+template <class A, Game G>
+void Registry::bind(const std::string& game) {
+  const auto make = [](const AnyGame& game, const Options& options, auto... evaluator) {
+    return std::make_unique<internal::AgentAdapter<A, G>>(game, options, std::move(evaluator)...);
+  };
+  AgentEntry entry{A::describe(), make};
+  if constexpr (std::constructible_from<A, const G&, const Options&, std::unique_ptr<Evaluator>>)
+    entry.make_with_evaluator = make;
+  add_agent_entry(game, std::move(entry));
+}
+
+template <Game G, class Endgames>
+Registry& Registry::add_game() {
+  static_assert(EndgamesFor<Endgames, SearchRules<G>>);
+  add_game_entry({G::describe(),
+                  [](const Spec& spec, const Options& options) {
+                    return std::make_shared<const internal::GameAdapter<G>>(spec, G(options));
+                  },
+                  typeid(G)});
+  if constexpr (!HasChance<SearchRules<G>>) {
+    bind<internal::AlphaBetaAgent<G, Endgames>, G>(G::describe().name);
+    bind<internal::MctsAgent<G, Endgames>, G>(G::describe().name);
+  }
+  return *this;
+}
+
+template <class S, Game G>
+Registry& Registry::add_solver() {
+  internal::Knowledge& known = knowledge(G::describe().name);
+  known.make_solver = [](const AnyGame& game, const SolverLimits& limits) {
+    return std::make_unique<internal::ValueSolver<S, G>>(internal::concrete<G>(game), limits);
+  };
+  if constexpr (requires(const G& game) { S::is_quick(game); }) {
+    known.solves_quickly = [](const AnyGame& any) {
+      return S::is_quick(internal::concrete<G>(any));
+    };
+  }
+  using Value = decltype(std::declval<S&>().value(std::declval<typename SearchRules<G>::State>()));
+  if (std::integral<Value> && !HasChance<SearchRules<G>>) add_perfect_agent(G::describe().name);
+  return *this;
+}
+
+}  // namespace pitlab

@@ -1,0 +1,149 @@
+#include <pitlab/agents/games/choko/exact/oracle.hpp>
+#include <pitlab/agents/games/choko/exact/shipped.hpp>
+#include <pitlab/agents/games/choko/exact/suite.hpp>
+#include <pitlab/agents/games/choko/exact/verify.hpp>
+#include <pitlab/agents/games/choko/exact/whole_game.hpp>
+#include <pitlab/agents/games/choko/tables/builder.hpp>
+#include <pitlab/agents/games/choko/tables/catalogue.hpp>
+#include <pitlab/agents/games/choko/tables/shelf.hpp>
+#include <pitlab/core/adapter/game_adapter.hpp>
+#include <pitlab/core/errors.hpp>
+#include <pitlab/core/system/files.hpp>
+#include <pitlab/core/system/log.hpp>
+
+#include <fmt/format.h>
+
+#include <map>
+
+namespace pitlab::internal::choko {
+namespace {
+
+constexpr std::size_t kSuitePositionsAPhase = 1000;
+
+std::size_t small_tables_mb(int most) {
+  constexpr double kBytesAPosition = 2.2;
+  double positions = 0;
+  for (const TableKey& key : ending_tables(kSticks, most))
+    positions += static_cast<double>(arrangements(key.sticks)) / kSymmetries;
+  return static_cast<std::size_t>(kBytesAPosition * positions) / kMegabyte + 1;
+}
+
+// The mover's wins are in one table, and his losses in the other.
+EndingCounts counts_of(const TableKey& key, const TableSummary& own, const TableSummary& other) {
+  return {key.sticks[0], key.sticks[1],
+          own.wins,      arrangements(key.sticks) - own.wins - other.losses,
+          other.losses,  std::max(own.longest_win, other.longest_loss)};
+}
+
+std::string counts_csv(const Choko& rules) {
+  std::string csv =
+      "hand,mover,opponent,wins,draws,losses,longest_win,longest_loss,late_wins,late_losses,"
+      "longest_late_win,longest_position\n";
+  std::vector<TableKey> keys = game_tables(rules.sticks());
+  std::ranges::sort(keys);
+  for (const TableKey& key : keys) {
+    const TableSummary own = built_summary(table_rules(rules), key);
+    const TableSummary other = built_summary(table_rules(rules), key.swapped());
+    const std::string example =
+        own.longest_win + own.longest_late_win == 0
+            ? ""
+            : '"' + rules.position_text(state_of(key.hand, own.longest_example)) + '"';
+    csv += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{}\n", key.hand, key.sticks[0],
+                       key.sticks[1], own.wins, counts_of(key, own, other).draws, other.losses,
+                       own.longest_win, other.longest_loss, own.late_wins, other.late_losses,
+                       own.longest_late_win, example);
+  }
+  return csv;
+}
+
+}  // namespace
+
+int small_sticks_within(std::size_t memory_mb) {
+  int sticks = kSmallTableSticks;
+  while (small_tables_mb(sticks) > std::max<std::size_t>(memory_mb, 1)) --sticks;
+  return sticks;
+}
+
+void require_tabled_rules(const AnyGame& game, const std::string& wanted) {
+  if (!Oracle::is_tabled(concrete<Choko>(game).start())) {
+    throw InputError(wanted +
+                     " needs forced_reply=always; under another rule only the endings have tables");
+  }
+}
+
+std::optional<std::string> how_to_build(const AnyGame& game) {
+  const auto& rules = concrete<Choko>(game);
+  if (2 * rules.sticks() <= kSmallTableSticks) return {};
+  const auto cost = cost_of_missing(table_rules(rules), game_tables(rules.sticks()));
+  if (!cost) return {};
+  return fmt::format("`pitlab solve {} --all` builds them, with {}.", game.text(), *cost);
+}
+
+std::vector<EndingCounts> ChokoTablebase::count_endings(const AnyGame& game, int pieces,
+                                                        const TableBuildOptions& options) const {
+  const TableRules rules = table_rules(concrete<Choko>(game));
+  std::vector<TableKey> keys = ending_tables(concrete<Choko>(game).sticks(), pieces);
+  const bool small = pieces <= kSmallTableSticks;
+  if (small && options.memory_mb && small_tables_mb(pieces) > *options.memory_mb) {
+    throw InputError(fmt::format("the tables to {} sticks need --memory-mb {}", pieces,
+                                 small_tables_mb(pieces)));
+  }
+  if (!small) build_tables(rules, keys, {options.memory_mb, options.discard});
+  std::map<TableKey, TableSummary> summaries;
+  for (const TableKey& key : keys)
+    summaries[key] = small ? small_table(rules, key)->file.summary() : built_summary(rules, key);
+  std::vector<EndingCounts> counts;
+  counts.reserve(keys.size());
+  // The greater force comes first.
+  for (const TableKey& key : keys)
+    counts.push_back(counts_of(key.swapped(), summaries[key.swapped()], summaries[key]));
+  return counts;
+}
+
+WholeSolution ChokoTablebase::solve_whole(const AnyGame& game,
+                                          const TableBuildOptions& options) const {
+  require_tabled_rules(game, "--all");
+  const auto& rules = concrete<Choko>(game);
+  const std::vector<TableKey> keys = game_tables(rules.sticks());
+  build_tables(table_rules(rules), keys, {options.memory_mb, options.discard});
+  const TableSummary start = built_summary(table_rules(rules), {rules.sticks(), {0, 0}});
+  WholeSolution solution{static_cast<int>(start.wins - start.losses), std::ssize(keys), 0,
+                         shelf_folder(table_rules(rules)).string()};
+  for (const TableKey& key : keys) solution.positions += arrangements(key.sticks);
+  return solution;
+}
+
+void ChokoTablebase::export_solution(const Registry& registry, const AnyGame& game,
+                                     const std::string& folder) const {
+  const auto& rules = concrete<Choko>(game);
+  const auto write = [&](const char* ending, const std::string& content) {
+    const auto path = std::filesystem::path(folder) /
+                      ((rules.double_capture() ? "double" : "single") + std::string(ending));
+    replace_file(path, content);
+    log_info("wrote " + path.string());
+  };
+  write("_counts.csv", counts_csv(rules));
+  if (rules.sticks() < kSticks) return;
+  write(".book", make_book(table_rules(rules)));
+  if (!how_to_build(game)) write("_suite.csv", make_suite(registry, game, kSuitePositionsAPhase));
+}
+
+Verification ChokoTablebase::verify(const AnyGame& game, std::uint64_t seed,
+                                    std::size_t memory_mb) const {
+  return verify_cache(concrete<Choko>(game), seed, memory_mb);
+}
+
+std::optional<std::string> ChokoTablebase::how_to_build(const AnyGame& game) const {
+  if (!Oracle::is_tabled(concrete<Choko>(game).start())) return {};
+  return choko::how_to_build(game);
+}
+
+std::vector<SuitePosition> ChokoTablebase::suite(const AnyGame& game) const {
+  const auto& rules = concrete<Choko>(game);
+  const std::string_view csv = shipped_suite(table_rules(rules));
+  if (csv.empty() || rules.sticks() != kSticks || !Oracle::is_tabled(rules.start()))
+    throw InputError("there are suites only for choko and choko:double_capture=true");
+  return read_suite(game, csv);
+}
+
+}  // namespace pitlab::internal::choko

@@ -1,0 +1,89 @@
+// What pitlab knows about playing Choko. A released preset never changes; configs/strong/ has the
+// experiments behind these.
+#include <pitlab/agents/binding/binding.hpp>
+#include <pitlab/agents/games/choko/exact/perfect.hpp>
+#include <pitlab/agents/games/choko/exact/solver.hpp>
+#include <pitlab/agents/games/choko/exact/whole_game.hpp>
+#include <pitlab/agents/games/choko/tables/catalogue.hpp>
+
+namespace pitlab::internal {
+namespace {
+
+class ChokoEndgames {
+ public:
+  static Option option() { return endgame_tables_option(choko::kSmallTableSticks, "sticks"); }
+
+  ChokoEndgames(const Choko& rules, int sticks) : sticks_(sticks) {
+    if (sticks < 2) return;
+    tables_ = std::make_unique<choko::Oracle>(
+        rules, choko::all_tables(choko::table_rules(rules), sticks), 0);
+    for (const choko::TableKey& key : choko::ending_tables(rules.sticks(), sticks))
+      tables_->table(key);
+  }
+
+  std::optional<Verdict> probe(const Choko::State& state) {
+    if ((state.my_hand | state.their_hand) != 0) return {};
+    const int pieces = std::popcount(state.mine | state.theirs);
+    if (pieces > sticks_) return {};
+    const choko::TableVerdict verdict = tables_->verdict(state);
+    // It falls with every ply of best play, so a winner who lowers it cannot go round in circles.
+    const int remoteness = 1000 * pieces + verdict.distance;
+    return Verdict{verdict.sign, -verdict.sign * remoteness};
+  }
+
+ private:
+  int sticks_;
+  std::unique_ptr<choko::Oracle> tables_;
+};
+
+void add_choko_solver(Registry& registry) {
+  Knowledge& known = registry.knowledge("choko");
+  known.make_solver = [](const AnyGame& game, const SolverLimits& limits) {
+    return std::make_unique<ChokoSolver>(game, limits);
+  };
+  // The solver then gives what its tables have, and searches for nothing.
+  known.solves_quickly = [](const AnyGame& /*game*/) { return true; };
+  known.tablebase = std::make_shared<choko::ChokoTablebase>();
+
+  using Search = AgentAdapter<AlphaBetaAgent<Choko, ChokoEndgames>, Choko>;
+  const Options light = registry.agent_options(
+      "choko", Spec::parse("alphabeta:preset=strong-1,endgame_tables=0,table_mb=1"));
+  const auto make_search = [light](const AnyGame& game) {
+    return std::make_unique<Search>(game, light);
+  };
+  registry.add_agent_for("choko", choko::describe_perfect(),
+                         [make_search](const AnyGame& game, const Options& options) {
+                           return choko::make_perfect(game, options, make_search);
+                         });
+}
+
+}  // namespace
+
+void add_choko(Registry& registry) {
+  registry.add_game<Choko, ChokoEndgames>();
+  const std::string shared =
+      "endgame_tables=8,weight_hand=0.208,weight_mobility=0.018,weight_threats=0.057,"
+      "weight_edge=0.149,weight_corner=0.061,weight_support=0.014,weight_initiative=0.406,"
+      "weight_exchanges=0.119,weight_pursuit=0.048";
+  for (const char* search : {"alphabeta:quiescence=true,lmr=true,",
+                             "mcts:reuse=true,cutoff=true,cutoff_plies=0,exploration=0.032,"
+                             "minimax_weight=0.58,weight_can_capture=0.68,"})
+    registry.add_preset("choko", "strong-1", Spec::parse(search + shared));
+  for (const char* search : {"alphabeta:quiescence=true,lmr=true,",
+                             "mcts:reuse=true,exploration=0.032,minimax_weight=0.58,"}) {
+    registry.add_preset("choko", "strong-2",
+                        Spec::parse(search + std::string("endgame_tables=8,network=strong-2")));
+  }
+  registry.knowledge("choko").strong_network = [](const AnyGame& game) {
+    return concrete<Choko>(game).double_capture() ? "choko_double" : "choko";
+  };
+
+  add_choko_solver(registry);
+  registry.knowledge("choko").signature = {
+      .rules = "choko:double_capture=true,quiet_limit=20",
+      .endings = {"x...x/...../..o../...../x.... 0,0 1", "x...o/.xo../...../..x../..... 0,0 2"},
+      .table_pieces = 4,
+      .solvable_rules = "choko:double_capture=true,quiet_limit=20,sticks=2"};
+}
+
+}  // namespace pitlab::internal

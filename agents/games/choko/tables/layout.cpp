@@ -1,0 +1,234 @@
+#include <pitlab/agents/games/choko/tables/layout.hpp>
+#include <pitlab/core/kernels/bits.hpp>
+
+#include <algorithm>
+
+namespace pitlab::internal::choko {
+namespace {
+
+// Side holes go round the board, so that rows near each other differ in one neighbourhood.
+constexpr std::array<int, kHoles> kSquareOfHole{6, 1,  2,  3, 10, 16, 22, 27, 26, 25, 18, 12, 0,
+                                                4, 28, 24, 7, 8,  9,  13, 14, 15, 19, 20, 21};
+
+constexpr Holes renumbered(Bitboard squares) {
+  Holes holes = 0;
+  for (int hole = 0; hole < kHoles; ++hole) holes |= (squares >> kSquareOfHole[hole] & 1) << hole;
+  return holes;
+}
+
+constexpr auto kHolesOfRank = [] {
+  std::array<std::array<Holes, 32>, 5> holes{};
+  for (int rank = 0; rank < 5; ++rank) {
+    for (Bitboard bits = 0; bits < 32; ++bits)
+      holes[rank][bits] = renumbered(bits << kRankStride * rank);
+  }
+  return holes;
+}();
+
+Holes turned(Holes holes, int symmetry) { return holes_of(transform(squares_of(holes), symmetry)); }
+
+// The images of every set of `count` holes from `first` on, as sets of those holes.
+std::vector<std::array<std::uint16_t, kSymmetries>> images_of_sets(int first, int count) {
+  std::vector<std::array<std::uint16_t, kSymmetries>> images(1U << count);
+  for (Holes set = 0; set < images.size(); ++set) {
+    for (int symmetry = 0; symmetry < kSymmetries; ++symmetry)
+      images[set][symmetry] = static_cast<std::uint16_t>(turned(set << first, symmetry) >> first);
+  }
+  return images;
+}
+
+// Calls visit(first, second) in the order of their ternary numbers.
+template <class Visit>
+void for_each_filling(int holes, Visit visit) {
+  for (Holes first = 0, second = 0; first < 1U << holes;) {
+    visit(first, second);
+    const Holes digit = ~second & (second + 1);
+    second = (second & ~(digit - 1)) | (first & digit);
+    first ^= digit;
+  }
+}
+
+const std::vector<std::array<std::uint16_t, kSymmetries>>& inner_images() {
+  static const auto images = images_of_sets(kRingHoles, kInnerHoles);
+  return images;
+}
+
+}  // namespace
+
+Holes holes_of(Bitboard squares) {
+  Holes holes = 0;
+  for (int rank = 0; rank < 5; ++rank)
+    holes |= kHolesOfRank[rank][squares >> kRankStride * rank & 31];
+  return holes;
+}
+
+Bitboard squares_of(Holes holes) {
+  Bitboard squares = 0;
+  for_each_bit(holes, [&](int hole) { squares |= 1U << kSquareOfHole[hole]; });
+  return squares;
+}
+
+const Geometry& Geometry::get() {
+  static const Geometry geometry;
+  return geometry;
+}
+
+Geometry::Geometry() {
+  for (Holes set = 1; set < ternary_.size(); ++set)
+    ternary_[set] = 3 * ternary_[set >> 1] + (set & 1);
+  // Only the identity fixes the first hole, so its image names a symmetry.
+  for (int outer = 0; outer < kSymmetries; ++outer) {
+    for (int inner = 0; inner < kSymmetries; ++inner) {
+      int product = 0;
+      while (turned(1, product) != turned(turned(1, inner), outer)) ++product;
+      products_[outer][inner] = product;
+    }
+  }
+  number_sides();
+  number_corners();
+  number_fillings();
+  number_rows();
+}
+
+void Geometry::number_sides() {
+  const auto images = images_of_sets(0, 12);
+  sides_.resize(ternary(0, 0xfff) + 1);
+  for_each_filling(12, [&](Holes first, Holes second) {
+    if (sides_[ternary(first, second)].images != 0) return;
+    const auto image = [&](int symmetry) {
+      return ternary(images[first][symmetry], images[second][symmetry]);
+    };
+    std::uint32_t fixing = 0;
+    for (int symmetry = 0; symmetry < kSymmetries; ++symmetry)
+      fixing += static_cast<std::uint32_t>(image(symmetry) == image(0));
+    const std::uint32_t counts = 13 * std::popcount(first) + std::popcount(second);
+    const auto rank = static_cast<std::uint32_t>(side_rows_[counts].size());
+    side_rows_[counts].push_back({first, second});
+    // The identity comes last, so that a row's own ring is never turned.
+    for (int symmetry = kSymmetries - 1; symmetry >= 0; --symmetry) {
+      std::uint32_t inverse = 0;
+      while (products_[inverse][symmetry] != 0) ++inverse;
+      sides_[image(symmetry)] = {rank, counts, inverse, kSymmetries / fixing};
+    }
+  });
+}
+
+void Geometry::number_corners() {
+  const auto images = images_of_sets(12, 4);
+  for_each_filling(4, [&](Holes first, Holes second) {
+    const auto counts = static_cast<std::uint8_t>(5 * std::popcount(first) + std::popcount(second));
+    corners_[0][first | second << 4] = {static_cast<std::uint8_t>(corner_rows_[counts].size()),
+                                        counts, 0};
+    corner_rows_[counts].push_back({first << 12, second << 12});
+  });
+  for (Corners& corners : corners_[0])
+    corners.kin = static_cast<std::uint8_t>(corner_rows_[corners.counts].size());
+  for (int symmetry = 1; symmetry < kSymmetries; ++symmetry) {
+    for_each_filling(4, [&](Holes first, Holes second) {
+      corners_[symmetry][first | second << 4] =
+          corners_[0][images[first][symmetry] | images[second][symmetry] << 4];
+    });
+  }
+}
+
+void Geometry::number_fillings() {
+  constexpr std::uint16_t kUnnumbered = 0xffff;
+  slots_.assign(ternary(0, (1U << kInnerHoles) - 1) + 1, kUnnumbered);
+  for_each_filling(kInnerHoles, [&](Holes first, Holes second) {
+    if (slots_[ternary(first, second)] != kUnnumbered) return;
+    Fillings& fillings = fillings_[std::popcount(first)][std::popcount(second)];
+    const std::size_t chunk = fillings.slots.size() / kChunkSlots;
+    const std::uint64_t bit = std::uint64_t{1} << fillings.slots.size() / kSymmetries % 64;
+    fillings.width = static_cast<int>(chunk) + 1;
+    for (int symmetry = 0; symmetry < kSymmetries; ++symmetry) {
+      const Sticks image{inner_images()[first][symmetry], inner_images()[second][symmetry]};
+      if (std::uint16_t& slot = slots_[ternary(image[0], image[1])]; slot == kUnnumbered) {
+        slot = static_cast<std::uint16_t>(fillings.slots.size());
+        fillings.distinct[chunk][symmetry] |= bit;
+      }
+      fillings.used[chunk][symmetry] |= bit;
+      fillings.slots.push_back({image[0] << kRingHoles, image[1] << kRingHoles});
+    }
+  });
+}
+
+void Geometry::number_rows() {
+  for (int sides = 0; sides < kSideCounts; ++sides) {
+    for (int corners = 0; corners < kCornerCounts; ++corners) {
+      std::uint32_t& rows = rows_[sides / 13 + corners / 5][sides % 13 + corners % 5];
+      first_rows_[sides][corners] = rows;
+      rows += side_rows_[sides].size() * corner_rows_[corners].size();
+    }
+  }
+}
+
+std::vector<Sticks> Geometry::rings(StickCounts ring) const {
+  std::vector<Sticks> rings;
+  for (int sides = 0; sides < kSideCounts; ++sides) {
+    const int first = ring[0] - sides / 13;
+    const int second = ring[1] - sides % 13;
+    if (first < 0 || second < 0 || first + second > 4) continue;
+    for (const Sticks& side : side_rows_[sides]) {
+      for (const Sticks& corners : corner_rows_[5 * first + second])
+        rings.push_back({side[0] | corners[0], side[1] | corners[1]});
+    }
+  }
+  return rings;
+}
+
+int Geometry::slot_of(const Sticks& sticks, unsigned symmetry) const {
+  const auto& images = inner_images();
+  return slots_[ternary(images[sticks[0] >> kRingHoles][symmetry],
+                        images[sticks[1] >> kRingHoles][symmetry])];
+}
+
+Layout::Layout(StickCounts sticks) : sticks_(sticks) {
+  const Geometry& geometry = Geometry::get();
+  for (int first = 0; first <= std::min(sticks[0], kInnerHoles); ++first) {
+    for (int second = 0; second <= std::min(sticks[1], kInnerHoles - first); ++second) {
+      const StickCounts ring{sticks[0] - first, sticks[1] - second};
+      if (ring[0] + ring[1] > kRingHoles) continue;
+      const Fillings& fillings = geometry.fillings({first, second});
+      part_numbers_[first][second] = static_cast<std::uint8_t>(parts_.size());
+      const Part& part = parts_.emplace_back(Part{ring,
+                                                  {first, second},
+                                                  &fillings,
+                                                  fillings.width,
+                                                  geometry.rows(ring),
+                                                  rows_,
+                                                  chunks_,
+                                                  blocks_});
+      rows_ += part.rows;
+      chunks_ = part.chunk_of(part.rows);
+      blocks_ += (part.rows + part.rows_in_block() - 1) / part.rows_in_block();
+    }
+  }
+}
+
+Rows Layout::block(std::size_t index) const {
+  const Part& part = *std::prev(std::ranges::upper_bound(parts_, index, {}, &Part::first_block));
+  const auto first = static_cast<std::uint32_t>(index - part.first_block) * part.rows_in_block();
+  return {&part, first, std::min(first + part.rows_in_block(), part.rows)};
+}
+
+Address Layout::address_of(const Sticks& sticks) const {
+  const Geometry& geometry = Geometry::get();
+  const RingPlace place = geometry.place_of(geometry.code_of(sticks));
+  const int slot = geometry.slot_of(sticks, place.symmetry);
+  const Part& part =
+      part_with({std::popcount(sticks[0] & kInner), std::popcount(sticks[1] & kInner)});
+  const std::size_t chunk = place.row % part.rows_in_block() * part.width + slot / kChunkSlots;
+  return {part.first_block + place.row / part.rows_in_block(),
+          kSymmetries * chunk + slot % kSymmetries, slot / kSymmetries % 64};
+}
+
+std::int64_t arrangements(StickCounts sticks) {
+  std::int64_t ways = 1;
+  int free = kHoles;
+  for (const int count : sticks) {
+    for (int placed = 1; placed <= count; ++placed) ways = ways * free-- / placed;
+  }
+  return ways;
+}
+
+}  // namespace pitlab::internal::choko

@@ -1,0 +1,52 @@
+// What pitlab knows about playing Jimafesosh. A released preset never changes; configs/strong/ has
+// the experiments behind these.
+#include <pitlab/agents/binding/binding.hpp>
+#include <pitlab/agents/games/jimafesosh/match_solver.hpp>
+#include <pitlab/agents/games/jimafesosh/round_prover.hpp>
+#include <pitlab/agents/games/jimafesosh/round_tables.hpp>
+
+namespace pitlab::internal {
+namespace {
+
+class RoundEndgames {
+ public:
+  static Option option() { return endgame_tables_option(RoundTables::kMaxCounters, "counters"); }
+  RoundEndgames(const jimafesosh::Round& rules, int counters) : tables_(rules, counters) {}
+
+  [[nodiscard]] std::optional<Verdict> probe(const jimafesosh::RoundState& state) const {
+    if (!tables_.covers(state)) return {};
+    const auto ending = tables_.probe(state);
+    if (!ending) return {};
+    return Verdict{sign_of(state.mover) * state.margin + ending->gain,
+                   -std::clamp<int>(ending->gain, -1, 1) * (1000 * state.left + ending->turns)};
+  }
+
+ private:
+  RoundTables tables_;
+};
+
+}  // namespace
+
+void add_jimafesosh(Registry& registry) {
+  registry.add_game<Jimafesosh, RoundEndgames>().add_solver<RoundSolver, Jimafesosh>();
+  const std::string shared =
+      "endgame_tables=12,weight_mobility=0.72,weight_tempo_counters=0.088,weight_territory=0.197";
+  for (const char* search : {"alphabeta:",
+                             "mcts:reuse=true,cutoff=true,cutoff_plies=0,reward=margin,"
+                             "exploration=0.054,minimax_weight=0.54,"}) {
+    // No network has done better here.
+    for (const char* preset : {"strong-1", "strong-2"})
+      registry.add_preset("jimafesosh", preset, Spec::parse(search + shared));
+  }
+
+  Knowledge& known = registry.knowledge("jimafesosh");
+  known.solve_match = [](const AnyGame& game, const SolverLimits& limits) {
+    return solve_match(concrete<Jimafesosh>(game), limits);
+  };
+  known.signature = {.rules = "jimafesosh:max_rounds=2",
+                     .endings = {"1,0,2,0,1,0/0,1,0,1,0,1 21,20 1 round=2 starter=2",
+                                 "0,1,0,0,2,0/1,0,0,1,0,0 20,23 2 owned=7 round=2 starter=2"},
+                     .table_pieces = 4};
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,55 @@
+// What pitlab knows about playing Kalah. A released preset never changes; configs/strong/ has the
+// experiments behind these.
+#include <pitlab/agents/binding/binding.hpp>
+#include <pitlab/agents/games/kalah/prover.hpp>
+#include <pitlab/agents/solvers/margin_solver.hpp>
+
+namespace pitlab::internal {
+namespace {
+
+class KalahEndings {
+ public:
+  // The most take 1.3 GB with six holes.
+  static Option option() { return endgame_tables_option(24, "seeds outside the stores"); }
+
+  KalahEndings(const Kalah& rules, int seeds) {
+    if (seeds > 1) table_.emplace(rules, std::min(seeds, rules.max_margin()));
+  }
+
+  [[nodiscard]] std::optional<Verdict> probe(const Kalah::State& state) const {
+    if (!table_) return {};
+    const KalahRows rows = KalahRows::of(state);
+    if (rows.seeds() > table_->seeds()) return {};
+    return Verdict{sign_of(state.side) * Kalah::margin(state) + *table_->entry(rows)};
+  }
+
+ private:
+  std::optional<KalahEndgames> table_;
+};
+
+}  // namespace
+
+void add_kalah(Registry& registry) {
+  registry.add_game<Kalah, KalahEndings>().add_solver<MarginSolver<Kalah, KalahProver>, Kalah>();
+  for (const char* search :
+       {"alphabeta:pvs=true,quiescence=true,endgame_tables=18,weight_holdings=0.024,"
+        "weight_mobility=1.99,weight_tempo=0.52",
+        "mcts:reuse=true,cutoff=true,cutoff_plies=0,exploration=0.133,eval_scale=6,"
+        "minimax_weight=0.56,endgame_tables=18,weight_holdings=0.034,weight_mobility=1.6,"
+        "weight_tempo=2"})
+    registry.add_preset("kalah", "strong-1", Spec::parse(search));
+  for (const char* search :
+       {"alphabeta:pvs=true,",
+        "mcts:reuse=true,exploration=0.133,eval_scale=6,minimax_weight=0.56,"}) {
+    registry.add_preset("kalah", "strong-2",
+                        Spec::parse(search + std::string("endgame_tables=18,network=strong-2")));
+  }
+  registry.knowledge("kalah").strong_network = [](const AnyGame& /*game*/) { return "kalah"; };
+
+  registry.knowledge("kalah").signature = {
+      .rules = "kalah:seeds=3",
+      .endings = {"1,0,2,0,1,1/0,2,0,1,2,0 13,13 1", "0,1,1,0,2,0/1,0,0,2,0,1 15,13 2"},
+      .table_pieces = 7};
+}
+
+}  // namespace pitlab::internal

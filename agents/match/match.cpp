@@ -1,0 +1,124 @@
+#include <pitlab/agents/match/match.hpp>
+#include <pitlab/agents/random/random.hpp>
+#include <pitlab/agents/search/search_limit.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/stopwatch.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace pitlab::internal {
+
+Match::Match(const AnyGame& game, const AnyState& start, const std::array<Seat, 2>& seats,
+             std::uint64_t chance_seed)
+    : game_(game),
+      start_(start),
+      state_(start),
+      seats_(seats),
+      chance_(chance_seed),
+      mover_(game.mover(start)),
+      legal_(game.legal_moves(start)) {
+  moves_.reserve(128);
+}
+
+MatchResult Match::result() const {
+  if (forfeit_) return {2 - seat_of(mover_), Ending::kByForfeit, "forfeit_" + *forfeit_};
+  const Outcome outcome = game_.outcome(state_);
+  return {outcome.winner,
+          game_.ended_at_round_limit(state_) ? Ending::kByRoundLimit : Ending::kByRules,
+          std::string(outcome.end)};
+}
+
+void Match::set_clock(const Clock& clock) {
+  clock_ = clock;
+  // It absorbs the pauses of a busy machine, and the least that any search takes.
+  reserve_ms_ = std::min(50.0, clock.left_ms[0] / 4);
+}
+
+Match::Seat Match::paced(int seat) const {
+  Budget budget = seats_[seat].budget.value_or(Budget());
+  const double share =
+      time_for_move(clock_->left_ms[seat] - reserve_ms_, clock_->increment_ms[seat]);
+  budget.time_ms = budget.time_ms > 0 ? std::min(budget.time_ms, share) : share;
+  return {seats_[seat].agent, budget};
+}
+
+Decision Match::think() {
+  const int seat = seat_of(mover_);
+  const bool by_processor = seats_[seat].budget && seats_[seat].budget->cpu_ms > 0;
+  const double used_before = by_processor ? thread_seconds() : 0;
+  const Stopwatch watch;
+  const auto charge = [&] {
+    const std::int64_t passed = watch.nanoseconds();
+    if (!clock_) return passed;
+    if ((clock_->left_ms[seat] -= static_cast<double>(passed) / 1e6) < 0) throw Forfeit("time");
+    clock_->left_ms[seat] += clock_->increment_ms[seat];
+    return passed;
+  };
+  Decision decision;
+  try {
+    decision = ask(clock_ ? paced(seat) : seats_[seat]);
+  } catch (const Forfeit&) {
+    charge();  // An engine that was cut off at its flag has lost on time.
+    throw;
+  }
+  const std::int64_t passed = charge();
+  effort_[seat].nanoseconds +=
+      by_processor ? std::llround(1e9 * (thread_seconds() - used_before)) : passed;
+  return decision;
+}
+
+void Match::step() {
+  if (mover_ == Mover::kChance) return play(game_.random_move(state_, chance_));
+  if (legal_.size() == 1) return play(legal_[0]);
+  Effort& effort = effort_[seat_of(mover_)];
+  try {
+    const Decision decision = think();
+    throw_if_stopped();
+    ++effort.moves;
+    effort.nodes += static_cast<std::int64_t>(decision.nodes);
+    effort.depth += decision.depth;
+    if (!legal_.contains(decision.move)) throw Forfeit("illegal_move");
+    if (decision.value || decision.depth != 0 || decision.nodes != 0) {
+      search_infos_.push_back(
+          {static_cast<int>(moves_.size()), decision.value, decision.depth, decision.nodes});
+    }
+    play(decision.move);
+  } catch (const Forfeit& forfeit) {
+    throw_if_stopped();  // The signal that stops this program may be what killed the engine.
+    forfeit_ = forfeit.what();
+  }
+}
+
+void Match::finish() {
+  auto* first = dynamic_cast<RandomAgent*>(seats_[0].agent);
+  auto* second = dynamic_cast<RandomAgent*>(seats_[1].agent);
+  if (first == nullptr || second == nullptr || first == second || clock_) {
+    while (mover() != Mover::kNobody) step();
+    return;
+  }
+  // Asking for a random move costs more than making it, so the game's own loop plays these.
+  const Stopwatch clock;
+  std::array sources{first->rng, second->rng, chance_};
+  const std::array<int, 2> chosen = game_.play_randomly(state_, sources, moves_);
+  std::tie(first->rng, second->rng, chance_) = std::tie(sources[0], sources[1], sources[2]);
+  mover_ = Mover::kNobody;
+  const std::int64_t each = clock.nanoseconds() / std::max(chosen[0] + chosen[1], 1);
+  for (int seat = 0; seat < 2; ++seat) {
+    effort_[seat].moves += chosen[seat];
+    effort_[seat].nanoseconds += each * chosen[seat];
+  }
+}
+
+void Match::rewind(std::size_t plies) {
+  const std::vector<Move> played = std::exchange(moves_, {});
+  std::erase_if(search_infos_,
+                [&](const SearchInfo& t) { return std::cmp_greater_equal(t.ply, plies); });
+  forfeit_.reset();
+  state_ = start_;
+  mover_ = game_.mover(state_);
+  legal_ = game_.legal_moves(state_);
+  for (const Move move : std::span(played).first(plies)) play(move);
+}
+
+}  // namespace pitlab::internal

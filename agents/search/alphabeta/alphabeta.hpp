@@ -1,0 +1,104 @@
+// Internal. The agent `alphabeta`: iterative deepening at the root.
+#pragma once
+
+#include <pitlab/agents/search/alphabeta/search.hpp>
+
+namespace pitlab::internal {
+
+template <Game G, class Endgames>
+class AlphaBetaAgent {
+  using R = SearchRules<G>;
+  using State = typename R::State;
+  using Window = typename AlphaBetaSearch<R, Endgames>::Window;
+
+ public:
+  static Description describe() {
+    Description description = AlphaBetaSettings::describe();
+    declare_endgames<Endgames>(description.options);
+    Evaluation<R>::declare(description.options);
+    return description;
+  }
+
+  AlphaBetaAgent(const G& game, const Options& options)
+      : game_(game), search_(search_rules(game), options) {}
+
+  void new_game(std::uint64_t seed) {
+    rng_ = Rng(seed);
+    search_.forget();
+  }
+
+  Decision choose(const typename G::State& game_state, const Turn& turn) {
+    const State state = search_state(game_, game_state);
+    if (const auto known = table_move(search_rules(game_), search_.endgames(), state, rng_)) {
+      return {known->move,
+              static_cast<double>(search_.value_of(known->verdict)) / kEvalUnit,
+              {known->move}};
+    }
+    MoveList moves;
+    search_rules(game_).legal_moves(state, moves);
+    // Of equal moves, the earliest in this shuffled list is played.
+    shuffle(moves, rng_);
+
+    const Budget budget = turn.budget.value_or(search_.settings().budget);
+    search_.begin(budget);
+    Best best;
+    int finished_depth = 0;
+    constexpr int kDeepest = AlphaBetaSettings::kMaxDepth;
+    const int max_depth = budget.depth > 0 ? std::min(budget.depth, kDeepest) : kDeepest;
+    while (finished_depth < max_depth) {
+      const std::uint64_t horizon_before = search_.horizon_count();
+      best = deepen(state, moves, finished_depth + 1, best);
+      if (search_.aborted()) break;
+      ++finished_depth;
+      if (search_.horizon_count() == horizon_before || std::abs(*best.value) >= kLeastWinValue)
+        break;
+    }
+    const Move move = moves[best.index];
+    Decision decision{
+        move, {}, search_.line(state, move, finished_depth), search_.nodes(), finished_depth};
+    if (best.value) decision.value = static_cast<double>(*best.value) / kEvalUnit;
+    return decision;
+  }
+
+ private:
+  struct Best {
+    int index = 0;
+    std::optional<int> value;
+  };
+
+  Best deepen(const State& state, const MoveList& moves, int depth, Best previous) {
+    const int width = search_.settings().aspiration;
+    if (width > 0 && previous.value) {
+      const Window window{*previous.value - width, *previous.value + width};
+      const Best best = search_root(state, moves, depth, previous, window);
+      const bool failed_low = best.value <= window.alpha;
+      if (search_.aborted()) return failed_low ? previous : best;
+      if (!failed_low && best.value < window.beta) return best;
+      if (!failed_low) previous = best;
+    }
+    return search_root(state, moves, depth, previous, {-kInfiniteValue, kInfiniteValue});
+  }
+
+  // Starts with the previous best move, so that a search cut short still has an answer.
+  Best search_root(const State& state, const MoveList& moves, int depth, Best previous,
+                   Window window) {
+    const int first_value =
+        search_.value_of_move(state, moves[previous.index], depth, 0, window, 0);
+    if (search_.aborted()) return previous;
+    Best best{previous.index, first_value};
+    for (int i = 0; i < moves.size() && best.value < window.beta; ++i) {
+      if (i == previous.index) continue;
+      const int to_beat = std::max(window.alpha, *best.value - (i < best.index ? 1 : 0));
+      const int value = search_.value_of_move(state, moves[i], depth, 0, {to_beat, window.beta}, 1);
+      if (search_.aborted()) break;
+      if (value > to_beat) best = {i, value};
+    }
+    return best;
+  }
+
+  const G& game_;
+  AlphaBetaSearch<R, Endgames> search_;
+  Rng rng_;
+};
+
+}  // namespace pitlab::internal

@@ -1,0 +1,67 @@
+// Internal. What alpha-beta learns about which moves to try first.
+#pragma once
+
+#include <pitlab/agents/search/alphabeta/settings.hpp>
+
+#include <algorithm>
+#include <vector>
+
+namespace pitlab::internal {
+
+// Stable, and quick for the few moves of a position.
+template <class Score>
+void sort_best_first(Move* first, const Move* last, Score score) {
+  std::array<int, MoveList::kCapacity> scores;
+  for (int i = 0; i < last - first; ++i) {
+    const Move move = first[i];
+    const int value = score(move);
+    int place = i;
+    for (; place > 0 && scores[place - 1] < value; --place) {
+      scores[place] = scores[place - 1];
+      first[place] = first[place - 1];
+    }
+    scores[place] = value;
+    first[place] = move;
+  }
+}
+
+// Killer moves (Akl and Newborn 1977) and the history heuristic (Schaeffer 1989).
+class CutoffMemory {
+ public:
+  CutoffMemory(const AlphaBetaSettings& settings, int move_codes)
+      : use_killers_(settings.killers),
+        use_history_(settings.history),
+        history_(2UL * move_codes) {}
+
+  [[nodiscard]] bool in_use() const { return use_killers_ || use_history_; }
+
+  void clear() {
+    killers_.fill({kNoMove, kNoMove});
+    std::fill(history_.begin(), history_.end(), 0);
+  }
+
+  void record(Move move, Mover mover, int ply, int depth) {
+    if (use_killers_ && killers_[ply][0] != move) killers_[ply] = {move, killers_[ply][0]};
+    if (use_history_) {
+      int& count = history_[2 * move + seat_of(mover)];
+      count = std::min(count + depth * depth, kKillerScore - 2);
+    }
+  }
+
+  [[nodiscard]] int score(Move move, Mover mover, int ply) const {
+    if (move == killers_[ply][0]) return kKillerScore;
+    if (move == killers_[ply][1]) return kKillerScore - 1;
+    return history_[2 * move + seat_of(mover)];
+  }
+
+ private:
+  static constexpr Move kNoMove = 0xffff;
+  static constexpr int kKillerScore = 1 << 30;
+
+  bool use_killers_;
+  bool use_history_;
+  std::array<std::array<Move, 2>, AlphaBetaSettings::kMaxDepth + 1> killers_{};
+  std::vector<int> history_;
+};
+
+}  // namespace pitlab::internal

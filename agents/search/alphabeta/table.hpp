@@ -1,0 +1,67 @@
+// Internal. Alpha-beta's transposition table.
+//
+// Most positions are near the leaves, and are searched sooner than memory answers. They have a
+// small part of the table to themselves, which stays in the processor's cache, and so they never
+// push out the deep results either.
+#pragma once
+
+#include <pitlab/core/game.hpp>
+#include <pitlab/core/kernels/bits.hpp>
+#include <pitlab/core/system/zeroed_array.hpp>
+
+#include <algorithm>
+#include <atomic>
+
+namespace pitlab::internal {
+
+class TranspositionTable {
+ public:
+  enum class Bound : std::uint8_t { kLower, kUpper, kExact };
+
+  struct Entry {
+    std::uint64_t key;
+    std::int32_t value;
+    Move move;
+    std::uint8_t depth : 7;
+    std::uint8_t conclusive : 1;  // No line below it was cut off by the depth limit.
+    Bound bound;
+  };
+
+  explicit TranspositionTable(std::size_t bytes)
+      : entries_(bytes / sizeof(Entry)),
+        shallow_(std::min(bytes / 4, kMostShallowBytes) / sizeof(Entry)) {}
+
+  // Salting the keys makes the old entries unreachable without touching them. A store always
+  // replaces, so they cannot affect what is kept either.
+  void clear() { salt_ = scramble(salt_ + 1); }
+
+  [[nodiscard]] const Entry* find(std::uint64_t hash, int depth) const {
+    if (entries_.size() == 0) return nullptr;
+    const Entry& entry = entries_[slot(hash, depth)];
+    return entry.key == (hash ^ salt_) ? &entry : nullptr;
+  }
+
+  void store(Entry entry) {
+    if (entries_.size() == 0) return;
+    Entry& place = entries_[slot(entry.key, entry.depth)];
+    entry.key ^= salt_;
+    place = entry;
+  }
+
+ private:
+  static constexpr int kShallowDepth = 4;
+  static constexpr std::size_t kMostShallowBytes = kMegabyte / 4;
+
+  [[nodiscard]] std::size_t slot(std::uint64_t hash, int depth) const {
+    const bool deep = depth > kShallowDepth;
+    return (deep ? shallow_ : 0) + slot_of(hash, deep ? entries_.size() - shallow_ : shallow_);
+  }
+
+  ScratchArray<Entry> entries_;
+  std::size_t shallow_;  // The first so many entries.
+  // Its memory may have been another table's, so each starts from a salt of its own.
+  static inline std::atomic<std::uint64_t> tables_made = 0;
+  std::uint64_t salt_ = combine(0, ++tables_made);
+};
+
+}  // namespace pitlab::internal

@@ -1,0 +1,86 @@
+// Internal. What a search makes of a position: a weighted sum of the game's features, or a network.
+#pragma once
+
+#include <pitlab/agents/network/library.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace pitlab::internal {
+
+// Values are whole numbers of thousandths, so that no machine rounds them differently.
+inline constexpr int kEvalUnit = 1000;
+inline constexpr int kMaxEval = 100'000'000;
+
+inline std::string weight_option(const Feature& feature) {
+  return "weight_" + std::string(feature.name);
+}
+
+// With neither, a game is level until it ends.
+template <Rules R>
+class Evaluation {
+  using State = typename R::State;
+
+  static constexpr auto kFeatures = [] {
+    if constexpr (HasFeatures<R>) {
+      return R::kFeatures;
+    } else {
+      return std::array<Feature, 0>{};
+    }
+  }();
+
+ public:
+  static void declare(std::vector<Option>& options) {
+    for (const Feature& feature : kFeatures) {
+      options.push_back(Option::real(weight_option(feature), feature.default_weight, -100, 100,
+                                     "evaluation weight: " + std::string(feature.help)));
+    }
+    if (HasOwnInputs<R> || Observable<R>) options.push_back(network_option());
+  }
+
+  // The registry has made any `network` a reference to one that fits.
+  Evaluation(const R& rules, const Options& options)
+      : rules_(rules),
+        network_(options.has("network") ? held_network(options.text("network")) : nullptr),
+        inputs_(network_ ? network_->weights().inputs.count : 0),
+        material_only_(!network_) {
+    for (std::size_t i = 0; i != weights_.size(); ++i) {
+      weights_[i] =
+          static_cast<int>(std::lround(kEvalUnit * options.real(weight_option(kFeatures[i]))));
+      if (i > 0 && weights_[i] != 0) material_only_ = false;
+    }
+  }
+
+  // For the first player.
+  int operator()(const State& state) const {
+    if constexpr (HasFeatures<R>) {
+      if (material_only_) return weights_[0] * rules_.material_lead(state);
+      if (!network_) return by_features(state);
+    }
+    return network_ ? by_network(state) : 0;
+  }
+
+ private:
+  [[nodiscard]] int by_features(const State& state) const {
+    const auto values = rules_.features(state);
+    std::int64_t sum = 0;
+    for (std::size_t i = 0; i < weights_.size(); ++i) sum += std::int64_t{weights_[i]} * values[i];
+    return static_cast<int>(std::clamp<std::int64_t>(sum, -kMaxEval, kMaxEval));
+  }
+
+  [[nodiscard, gnu::noinline]] int by_network(const State& state) const {
+    const int lead = kEvalUnit * network_baseline(rules_, state);
+    const Mover mover = rules_.mover(state);
+    if (!is_player(mover)) return lead;
+    const int count = network_inputs(rules_, state, inputs_);
+    return lead + sign_of(mover) * network_->output(inputs_.data(), count);
+  }
+
+  const R& rules_;
+  std::array<int, kFeatures.size()> weights_{};
+  NetworkPointer network_;
+  mutable std::vector<Input> inputs_;
+  bool material_only_;
+};
+
+}  // namespace pitlab::internal

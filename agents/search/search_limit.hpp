@@ -1,0 +1,84 @@
+// Internal. Budgets, as the searching agents declare and obey them.
+#pragma once
+
+#include <pitlab/agents/agent.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/stopwatch.hpp>
+#include <pitlab/core/text/text.hpp>
+
+#include <algorithm>
+#include <limits>
+
+namespace pitlab::internal {
+
+inline Option time_budget_option() {
+  return Option::budget("time_ms", Option::Kind::kReal, 0.001, 1e9, "budget: wall time a move");
+}
+
+inline Option cpu_budget_option() {
+  return Option::budget("cpu_ms", Option::Kind::kReal, 0.001, 1e9,
+                        "budget: processor time a move, which is fair on a loaded machine");
+}
+
+// The share of a clock that one move may take.
+inline double time_for_move(double left_ms, double increment_ms) {
+  return std::max(std::min(left_ms / 30 + 0.75 * increment_ms, left_ms / 2), 0.001);
+}
+
+inline bool limits_more_than_depth(const Budget& budget) {
+  return budget.nodes > 0 || budget.time_ms > 0 || budget.cpu_ms > 0;
+}
+
+// Nothing if the options set no limit.
+inline std::optional<Budget> budget_in(const Options& options) {
+  const auto limit = [&](std::string_view name) {
+    return options.has(name) ? parse_number(options.text(name)).value_or(0) : 0;
+  };
+  const Budget budget{static_cast<int>(limit("depth")),
+                      static_cast<std::uint64_t>(std::max(limit("nodes"), limit("iterations"))),
+                      limit("time_ms"), limit("cpu_ms")};
+  if (budget.depth == 0 && !limits_more_than_depth(budget)) return {};
+  return budget;
+}
+
+// Looks at the clock, and for an interruption, only every so many nodes.
+class SearchLimit {
+ public:
+  SearchLimit() = default;
+  SearchLimit(const Budget& budget, std::uint64_t nodes_between_checks)
+      : max_nodes_(budget.nodes > 0 ? budget.nodes : std::numeric_limits<std::uint64_t>::max()),
+        seconds_(budget.time_ms / 1000),
+        cpu_deadline_(budget.cpu_ms > 0 ? thread_seconds() + budget.cpu_ms / 1000 : 0),
+        next_cpu_check_(budget.cpu_ms / 1000),
+        interval_(nodes_between_checks),
+        next_check_(std::min(max_nodes_, interval_)) {}
+
+  bool reached(std::uint64_t nodes) {
+    if (nodes < next_check_) [[likely]]
+      return false;
+    if (nodes >= max_nodes_ || out_of_time() || stop_requested()) return true;
+    next_check_ = std::min(max_nodes_, nodes + interval_);
+    return false;
+  }
+
+ private:
+  bool out_of_time() {
+    if (seconds_ == 0 && cpu_deadline_ == 0) return false;
+    const double now = clock_.seconds();
+    if (seconds_ > 0 && now >= seconds_) return true;
+    if (cpu_deadline_ == 0 || now < next_cpu_check_) return false;
+    // Processor time cannot pass faster than wall time, so it need seldom be read.
+    next_cpu_check_ = now + (cpu_deadline_ - thread_seconds());
+    return next_cpu_check_ <= now;
+  }
+
+  std::uint64_t max_nodes_ = 0;
+  double seconds_ = 0;
+  double cpu_deadline_ = 0;
+  double next_cpu_check_ = 0;
+  std::uint64_t interval_ = 0;
+  std::uint64_t next_check_ = 0;
+  Stopwatch clock_;
+};
+
+}  // namespace pitlab::internal

@@ -1,0 +1,299 @@
+// Internal. Implements AnyGame for a concrete game. Where the game lacks an optional member, the
+// adapter gives the empty answer that AnyGame describes.
+#pragma once
+
+#include <pitlab/core/any_game.hpp>
+#include <pitlab/core/playout.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+
+namespace pitlab::internal {
+
+// Throws std::runtime_error for a stored move that the rules do not allow.
+[[noreturn]] void throw_illegal_move(const AnyGame& game, const AnyState& state, Move move);
+
+template <Game G>
+class GameAdapter final : public AnyGame {
+  using State = typename G::State;
+  static constexpr bool kHasMaterial = requires(const G& game, State state) {
+    game.material(state);
+  };
+
+ public:
+  GameAdapter(const Spec& spec, G game)
+      : AnyGame(spec, texts_of_moves(game)), game_(std::move(game)) {
+    if constexpr (Observable<G>) observation_size_ = game_.observe(game_.start(), 0).size();
+  }
+
+  [[nodiscard]] const G& game() const { return game_; }
+  [[nodiscard]] AnyState start() const override { return AnyState::of(game_.start()); }
+
+  [[nodiscard]] Mover mover(const AnyState& state) const override {
+    return game_.mover(state.as<State>());
+  }
+
+  [[nodiscard]] MoveList legal_moves(const AnyState& any) const override {
+    const auto state = any.as<State>();
+    MoveList moves;
+    if (game_.mover(state) != Mover::kNobody) game_.legal_moves(state, moves);
+    return moves;
+  }
+
+  void play(AnyState& any, Move move) const override {
+    auto state = any.as<State>();
+    game_.play(state, move);
+    any.assign(state);
+  }
+
+  Move random_move(const AnyState& state, Rng& rng) const override {
+    return pitlab::random_move(game_, state.as<State>(), rng);
+  }
+
+  [[nodiscard]] Outcome outcome(const AnyState& state) const override {
+    return game_.outcome(state.as<State>());
+  }
+
+  [[nodiscard]] std::uint64_t perft(const AnyState& state, int depth) const override {
+    return depth == 0 ? 1 : count_sequences(state.as<State>(), depth);
+  }
+
+  [[nodiscard]] std::string position_text(const AnyState& state) const override {
+    return game_.position_text(state.as<State>());
+  }
+
+  [[nodiscard]] AnyState parse_position(std::string_view text) const override {
+    return AnyState::of(game_.parse_position(text));
+  }
+
+  [[nodiscard]] std::string draw(const AnyState& state) const override {
+    return game_.draw(state.as<State>());
+  }
+
+  Mover advance(AnyState& any, Move move, MoveList& legal) const override {
+    auto state = any.as<State>();
+    game_.play(state, move);
+    any.assign(state);
+    const Mover mover = game_.mover(state);
+    legal.clear();
+    if (mover != Mover::kNobody) game_.legal_moves(state, legal);
+    return mover;
+  }
+
+  AnyState trace(const AnyState& start, std::span<const Move> moves, Trace& trace) const override {
+    trace.plies.assign(moves.size(), {});
+    trace.rounds.clear();
+    auto state = start.as<State>();
+    for (TracedPly* next = trace.plies.data(); const Move move : moves) {
+      TracedPly& ply = *next++;
+      ply.mover = game_.mover(state);
+      ply.choices = static_cast<std::uint16_t>(
+          ply.mover == Mover::kNobody ? 0 : branching_factor_if_legal(state, move));
+      if (ply.choices == 0) throw_illegal_move(*this, AnyState::of(state), move);
+      if constexpr (requires { game_.play_traced(state, move); }) {
+        const MoveEvents events = game_.play_traced(state, move);
+        ply.capture = events.capture;
+        ply.step = events.step;
+        ply.pass = events.pass;
+        ply.laps = static_cast<std::uint16_t>(events.laps);
+        ply.ends_round = events.finished_round.has_value();
+        if (events.finished_round) trace.rounds.push_back(*events.finished_round);
+      } else {
+        game_.play(state, move);
+      }
+      if constexpr (kHasMaterial) {
+        const auto [first, second] = game_.material(state);
+        ply.material = {static_cast<std::int16_t>(first), static_cast<std::int16_t>(second)};
+      }
+    }
+    return AnyState::of(state);
+  }
+
+  std::array<int, 2> play_randomly(AnyState& any, std::array<Rng, 3>& rngs,
+                                   std::vector<Move>& moves) const override {
+    std::array<int, 2> free_moves{};
+    auto state = any.as<State>();
+    for (Mover mover = game_.mover(state); mover != Mover::kNobody; mover = game_.mover(state)) {
+      Rng& rng = rngs[is_player(mover) ? seat_of(mover) : 2];
+      const Rng before = rng;
+      moves.push_back(pitlab::random_move(game_, state, rng));
+      if (is_player(mover)) {
+        const bool had_choice = branching_factor_if_legal(state, moves.back()) > 1;
+        free_moves[seat_of(mover)] += static_cast<int>(had_choice);
+        // An agent is never asked for a forced move, so that must use up none of its numbers.
+        rng = had_choice ? rng : before;
+      }
+      game_.play(state, moves.back());
+    }
+    any.assign(state);
+    return free_moves;
+  }
+
+  void playouts(const AnyState& state, std::uint64_t seed, bool batched,
+                std::span<int> margins) const override {
+    const auto start = searched(state);
+    if (batched) {
+      batch_playouts(search_rules(game_), std::span(&start, 1), seed, margins);
+      return;
+    }
+    Rng rng(seed);
+    for (int& margin : margins) margin = playout(search_rules(game_), start, rng);
+  }
+
+  [[nodiscard]] std::uint64_t symmetric_hash(const AnyState& any) const override {
+    const auto state = any.as<State>();
+    if constexpr (requires { game_.symmetric_hash(state); }) return game_.symmetric_hash(state);
+    return game_.hash(state);
+  }
+
+  [[nodiscard]] int symmetry_count() const override {
+    if constexpr (HasTwins<G>) return G::kTwins;
+    return 1;
+  }
+
+  [[nodiscard]] AnyState symmetric_state(const AnyState& state,
+                                         [[maybe_unused]] int symmetry) const override {
+    if constexpr (HasTwins<G>) return AnyState::of(game_.twin(state.as<State>(), symmetry));
+    return state;
+  }
+
+  [[nodiscard]] Move symmetric_move(Move move, [[maybe_unused]] int symmetry) const override {
+    if constexpr (HasTwins<G>) return game_.twin_move(move, symmetry);
+    return move;
+  }
+
+  [[nodiscard]] int max_rounds() const override {
+    if constexpr (HasRounds<G>) return game_.max_rounds();
+    return 0;
+  }
+
+  [[nodiscard]] bool ended_at_round_limit(const AnyState& any) const override {
+    [[maybe_unused]] const auto state = any.as<State>();
+    if constexpr (requires { game_.at_round_limit(state); }) return game_.at_round_limit(state);
+    return false;
+  }
+
+  [[nodiscard]] std::vector<RoundTransition> round_transitions(
+      [[maybe_unused]] int starter, [[maybe_unused]] int margin) const override {
+    if constexpr (requires { game_.round_transitions(starter, margin); })
+      return game_.round_transitions(starter, margin);
+    return {};
+  }
+
+  [[nodiscard]] bool has_material() const override { return kHasMaterial; }
+
+  [[nodiscard]] std::optional<int> margin([[maybe_unused]] const AnyState& state) const override {
+    if constexpr (HasMargin<SearchRules<G>>) return search_rules(game_).margin(searched(state));
+    return std::nullopt;
+  }
+
+  [[nodiscard]] int max_margin() const override { return pitlab::max_margin(search_rules(game_)); }
+
+  [[nodiscard]] std::span<const Feature> feature_list() const override {
+    if constexpr (HasFeatures<SearchRules<G>>) return SearchRules<G>::kFeatures;
+    return {};
+  }
+
+  [[nodiscard]] std::vector<int> features([[maybe_unused]] const AnyState& state) const override {
+    if constexpr (HasFeatures<SearchRules<G>>) {
+      const auto values = search_rules(game_).features(searched(state));
+      return {values.begin(), values.end()};
+    }
+    return {};
+  }
+
+  [[nodiscard]] int observation_size() const override {
+    return static_cast<int>(observation_size_);
+  }
+
+  void observe([[maybe_unused]] const AnyState& state, [[maybe_unused]] int seat,
+               [[maybe_unused]] float* values) const override {
+    if constexpr (Observable<G>) {
+      const auto observation = game_.observe(state.as<State>(), seat);
+      // A user's game that varies the size must not write beyond the caller's array.
+      const std::size_t count = std::min(observation.size(), observation_size_);
+      std::fill(std::copy_n(observation.data(), count, values), values + observation_size_, 0.0F);
+    }
+  }
+
+  [[nodiscard]] InputLayout input_layout() const override {
+    return internal::input_layout(search_rules(game_));
+  }
+
+  int network_inputs(const AnyState& state, std::vector<Input>& active) const override {
+    return internal::network_inputs(search_rules(game_), searched(state), active);
+  }
+
+  [[nodiscard]] int network_baseline(const AnyState& state) const override {
+    return internal::network_baseline(search_rules(game_), searched(state));
+  }
+
+  [[nodiscard]] std::optional<Diagram> diagram(
+      [[maybe_unused]] const AnyState& state) const override {
+    if constexpr (HasDiagram<G>) return game_.diagram(state.as<State>());
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::vector<int> places_of([[maybe_unused]] Move move) const override {
+    if constexpr (HasDiagram<G>) return game_.places_of(move);
+    return {};
+  }
+
+  [[nodiscard]] std::vector<Lap> laps([[maybe_unused]] const AnyState& state,
+                                      [[maybe_unused]] Move move) const override {
+    if constexpr (HasLaps<G>) return game_.laps(state.as<State>(), move);
+    return {};
+  }
+
+  [[nodiscard]] std::vector<std::string> rules_in_words() const override {
+    if constexpr (HasRulesInWords<G>) return game_.rules_in_words();
+    return {};
+  }
+
+ private:
+  static std::vector<std::string> texts_of_moves(const G& game) {
+    std::vector<std::string> texts(G::kMoveCodes);
+    for (Move move = 0; move < G::kMoveCodes; ++move) texts[move] = game.move_text(move);
+    return texts;
+  }
+
+  // The part of the state that agents search: in a game of rounds, the current round.
+  [[nodiscard]] auto searched(const AnyState& state) const {
+    return search_state(game_, state.as<State>());
+  }
+
+  // The number of legal moves, or 0 if `move` is not one of them. A game may have a quicker way.
+  [[nodiscard]] int branching_factor_if_legal(const State& state, Move move) const {
+    if constexpr (requires { game_.branching_factor_if_legal(state, move); }) {
+      return game_.branching_factor_if_legal(state, move);
+    } else {
+      MoveList legal;
+      game_.legal_moves(state, legal);
+      return legal.contains(move) ? legal.size() : 0;
+    }
+  }
+
+  [[nodiscard]] std::uint64_t count_sequences(const State& state, int depth) const {
+    if (game_.mover(state) == Mover::kNobody) return 0;
+    MoveList moves;
+    game_.legal_moves(state, moves);
+    if (depth == 1) return moves.size();
+    if (depth > 3) throw_if_stopped();
+    std::uint64_t count = 0;
+    for (const Move move : moves) {
+      State next = state;
+      game_.play(next, move);
+      count += count_sequences(next, depth - 1);
+    }
+    return count;
+  }
+
+  G game_;
+  std::size_t observation_size_ = 0;
+};
+
+// The concrete game behind an AnyGame that is known to be a G.
+template <Game G>
+const G& concrete(const AnyGame& game) {
+  return dynamic_cast<const GameAdapter<G>&>(game).game();
+}
+
+}  // namespace pitlab::internal

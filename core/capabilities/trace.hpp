@@ -1,0 +1,38 @@
+// Internal. What happened at each ply of a game that is replayed for analysis.
+#pragma once
+
+#include <pitlab/core/capabilities/rounds.hpp>
+#include <pitlab/core/game.hpp>
+
+#include <optional>
+#include <vector>
+
+namespace pitlab::internal {
+
+// What a move did. A game reports it through the optional member `play_traced(state, move)`.
+struct MoveEvents {
+  bool capture = false;
+  bool step = false;  // A piece moved from one place to another.
+  bool pass = false;
+  int laps = 0;  // How many times a relay sowing picked up counters; 0 if it was endless.
+  std::optional<RoundRecord> finished_round;
+};
+
+// One ply of a replayed game: who moved, the MoveEvents, and the material afterwards.
+struct TracedPly {
+  Mover mover;
+  bool capture;
+  bool step;
+  bool pass;
+  bool ends_round;
+  std::uint16_t choices;  // The number of legal moves that the mover had.
+  std::uint16_t laps;
+  std::array<std::int16_t, 2> material;  // By seat.
+};
+
+struct Trace {
+  std::vector<TracedPly> plies;
+  std::vector<RoundRecord> rounds;
+};
+
+}  // namespace pitlab::internal

@@ -1,0 +1,131 @@
+#include <pitlab/core/games/choko/choko.hpp>
+
+#include <cstring>
+
+namespace pitlab::internal {
+namespace {
+
+using choko::Bitboard;
+
+constexpr Bitboard kInnerHoles = 0x0e38e << choko::kRankStride;
+constexpr Bitboard kCornerHoles = 0x11000011;
+
+struct SideCounts {
+  int steps = 0;
+  int jumps = 0;
+  int edge;
+  int corner;
+  int support;
+
+  SideCounts(Bitboard sticks, Bitboard enemies, Bitboard empty)
+      : edge(std::popcount(sticks & ~kInnerHoles)),
+        corner(std::popcount(sticks & kCornerHoles)),
+        support(std::popcount(sticks & choko::behind(sticks, 0)) +
+                std::popcount(sticks & choko::behind(sticks, 1))) {
+    for (int direction = 0; direction < 4; ++direction) {
+      steps += std::popcount(choko::steppers(sticks, empty, direction));
+      jumps += std::popcount(choko::jumpers(sticks, enemies, empty, direction));
+    }
+  }
+};
+
+// Rewards closing in and taking room away, without which a lead is shuffled into the quiet limit.
+int pursuit(Bitboard leader, Bitboard trailer, Bitboard empty) {
+  const Bitboard near = choko::neighbours(trailer);
+  const Bitboard room = near & empty & ~choko::neighbours(leader);
+  return std::popcount(leader & (near | choko::neighbours(near))) - std::popcount(room);
+}
+
+// Where each group of a network's inputs begins.
+constexpr int kHandInputs = 100;
+constexpr int kStickInputs = 126;
+constexpr int kQuietInputs = 152;
+constexpr int kDutyInputs = 165;
+constexpr int kUnobligingInput = 167;
+
+}  // namespace
+
+std::array<int, Choko::kFeatures.size()> Choko::features(const State& state) const {
+  const Bitboard empty = state.empty();
+  const SideCounts mine(state.mine, state.theirs, empty);
+  const SideCounts theirs(state.theirs, state.mine, empty);
+  const int my_sticks = std::popcount(state.mine) + state.my_hand;
+  const int their_sticks = std::popcount(state.theirs) + state.their_hand;
+  const int leader =
+      static_cast<int>(my_sticks > their_sticks) - static_cast<int>(my_sticks < their_sticks);
+  const bool can_capture =
+      state.duty == Duty::kRemove || (state.duty == Duty::kNone && mine.jumps > 0);
+  const int free_to_choose = state.my_hand > 0 ? 1 : 0;
+  std::array<int, kFeatures.size()> values{
+      my_sticks - their_sticks,
+      state.my_hand - state.their_hand,
+      mine.steps - theirs.steps,
+      static_cast<int>(can_capture),
+      -theirs.jumps,
+      mine.edge - theirs.edge,
+      mine.corner - theirs.corner,
+      mine.support - theirs.support,
+      state.duty == Duty::kPlace ? -1 : free_to_choose,
+      leader * (2 * sticks_ - my_sticks - their_sticks),
+      leader * pursuit(choose(leader > 0, state.mine, state.theirs),
+                       choose(leader > 0, state.theirs, state.mine), empty)};
+  for (int& value : values) value *= sign_of(state.side);
+  return values;
+}
+
+std::array<float, 58> Choko::observe(const State& state, int seat) const {
+  static constexpr auto kRanks = [] {
+    std::array<std::array<float, 5>, 32> ranks{};
+    for (int bits = 0; bits < 32; ++bits) {
+      for (int file = 0; file < 5; ++file) ranks[bits][file] = static_cast<float>(bits >> file & 1);
+    }
+    return ranks;
+  }();
+  std::array<float, 58> observation;
+  float* values = observation.data();
+  const bool to_move = seat_of(state.side) == seat;
+  for (const Bitboard sticks :
+       {to_move ? state.mine : state.theirs, to_move ? state.theirs : state.mine}) {
+    for (int rank = 0; rank < 5; ++rank, values += 5)
+      std::memcpy(values, &kRanks[sticks >> choko::kRankStride * rank & 31], sizeof kRanks[0]);
+  }
+  const auto in_hand = [](int count) { return static_cast<float>(count) / choko::kSticks; };
+  std::ranges::copy(
+      std::array{in_hand(to_move ? state.my_hand : state.their_hand),
+                 in_hand(to_move ? state.their_hand : state.my_hand), static_cast<float>(seat),
+                 static_cast<float>(to_move), static_cast<float>(state.duty == Duty::kPlace),
+                 static_cast<float>(state.duty == Duty::kRemove),
+                 static_cast<float>(state.obliging),
+                 static_cast<float>(state.quiet) / static_cast<float>(quiet_limit_)},
+      values);
+  return observation;
+}
+
+InputLayout Choko::input_layout() { return {"choko-1", kUnobligingInput + 1}; }
+
+Input* Choko::network_inputs(const State& state, Input* next) const {
+  constexpr int kCounts = choko::kSticks + 1;
+  constexpr int kHoles = 25;
+  static constexpr auto kHoleOfSquare = [] {
+    std::array<std::uint8_t, 64> holes{};
+    for (int i = 0; i < 64; ++i) holes[i] = i / 32 * kHoles + i % 32 - i % 32 / choko::kRankStride;
+    return holes;
+  }();
+  const auto add = [&](int input) { *next++ = static_cast<Input>(input); };
+  // A board is worth something else while there are sticks to place.
+  const bool placing = (state.my_hand | state.their_hand) != 0;
+  const int board = placing ? 0 : 2 * kHoles;
+  for_each_bit(both(state.mine, state.theirs), [&](int bit) { add(board + kHoleOfSquare[bit]); });
+  add(kStickInputs + std::popcount(state.mine) + state.my_hand);
+  add(kStickInputs + kCounts + std::popcount(state.theirs) + state.their_hand);
+  add(kQuietInputs + std::min((quiet_limit_ - state.quiet) / 8, kCounts - 1));
+  if (placing) {
+    add(kHandInputs + state.my_hand);
+    add(kHandInputs + kCounts + state.their_hand);
+  }
+  if (state.duty != Duty::kNone) add(kDutyInputs + static_cast<int>(state.duty == Duty::kRemove));
+  if (!state.obliging) add(kUnobligingInput);
+  return next;
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,127 @@
+#include <pitlab/core/games/jimafesosh/jimafesosh.hpp>
+
+namespace pitlab::internal {
+
+using jimafesosh::kCounters;
+using jimafesosh::kHoles;
+
+Description Jimafesosh::describe() {
+  return {"jimafesosh",
+          "An Ethiopian relay mancala, played as a match of rounds.",
+          {Option::choice("gambit", {"first_round", "every_round", "never"},
+                          "which rounds open with the gambit"),
+           Option::choice("last_counter", {"row", "hole"},
+                          "the last counter goes to the row's player or to the hole's owner"),
+           Option::real("lot_chance", 0.5, 0, 1, "the chance that the round's loser wins a lot"),
+           Option::choice("next_starter", {"alternate", "loser", "winner"},
+                          "who starts the next round; after a level one the start alternates"),
+           Option::choice("endless_relay", {"stalls", "illegal"},
+                          "a relay of over 4,096 laps ends the round, or may not be played"),
+           Option::integer("quiet_limit", 100, 1, 10000,
+                           "turns in a row without a capture that end a round"),
+           Option::integer("max_rounds", 30, 1, 10000, "the round whose margin ends the match")}};
+}
+
+Jimafesosh::Jimafesosh(const Options& options)
+    : round_(static_cast<int>(options.integer("quiet_limit")),
+             options.text("last_counter") == "hole", options.text("endless_relay") == "illegal"),
+      gambit_(static_cast<Gambit>(options.choice_index("gambit"))),
+      next_starter_(static_cast<NextStarter>(options.choice_index("next_starter"))),
+      lot_chance_(options.real("lot_chance")),
+      max_rounds_(static_cast<int>(options.integer("max_rounds"))) {}
+
+Jimafesosh::Round::State Jimafesosh::fresh_round(int number, int owned, Mover starter) const {
+  Round::State round;
+  round.owned = static_cast<std::uint8_t>(owned);
+  round.mover = starter;
+  round.gambit_due =
+      gambit_ == Gambit::kEveryRound || (gambit_ == Gambit::kFirstRound && number == 1);
+  return round;
+}
+
+Mover Jimafesosh::next_starter(Mover starter, int margin) const {
+  const bool first_starts = next_starter_ == NextStarter::kAlternate || margin == 0
+                                ? starter == Mover::kSecond
+                                : (margin > 0) == (next_starter_ == NextStarter::kWinner);
+  return first_starts ? Mover::kFirst : Mover::kSecond;
+}
+
+void Jimafesosh::settle_round(State& state) const {
+  const int owned = holes_for(state.round.margin);
+  const bool lot = needs_lot(state.round.margin);
+  const bool outright = !lot && (owned == 0 || owned == kHoles);
+  if (!outright && state.number >= max_rounds_) {
+    state.phase = Phase::kRoundLimit;
+  } else if (lot) {
+    state.phase = Phase::kLot;
+  } else {
+    refill(state, owned);
+  }
+}
+
+void Jimafesosh::settle_lot(State& state, Move move) const {
+  refill(state, holes_for(state.round.margin) - (move == kLotToFirst ? 0 : 1));
+}
+
+void Jimafesosh::refill(State& state, int owned) const {
+  if (owned == 0 || owned == kHoles) {
+    state.phase = Phase::kAllCaptured;
+    return;
+  }
+  state.starter = next_starter(state.starter, state.round.margin);
+  state.round = fresh_round(++state.number, owned, state.starter);
+  state.phase = Phase::kRound;
+}
+
+std::vector<RoundTransition> Jimafesosh::round_transitions(int starter, int margin) const {
+  const int next = seat_of(next_starter(static_cast<Mover>(starter - 1), margin)) + 1;
+  std::vector<RoundTransition> found;
+  const auto add = [&](double chance, int owned) {
+    const bool over = owned == 0 || owned == kHoles;
+    if (chance > 0) found.push_back({chance, over ? winner_by(margin) : 0, owned, next});
+  };
+  const double chance = needs_lot(margin) ? first_player_lot_chance(margin) : 1;
+  add(chance, holes_for(margin));
+  add(1 - chance, holes_for(margin) - 1);
+  return found;
+}
+
+RoundRecord Jimafesosh::settle_traced(State& state) const {
+  constexpr std::array<std::string_view, 4> kEnds{"", "played_out", "quiet_limit", "endless_relay"};
+  const Round::State& round = state.round;
+  RoundRecord record{state.number,
+                     seat_of(state.starter) + 1,
+                     kHoles,
+                     round.owned,
+                     round.captured(0),
+                     round.captured(1),
+                     kEnds.at(static_cast<std::size_t>(round.end)),
+                     round.end == jimafesosh::RoundEnd::kEndlessRelay};
+  settle_round(state);
+  record.lot = state.phase == Phase::kLot;
+  return record;
+}
+
+Jimafesosh::Observation Jimafesosh::observe(const State& state, int seat) const {
+  Observation values;
+  const Round::State& round = state.round;
+  const auto share = [](int part, int whole) {
+    return static_cast<float>(part) / static_cast<float>(whole);
+  };
+  // Holes keep their numbers for both seats, because moves do.
+  for (int hole = 0; hole < kHoles; ++hole) {
+    values[hole] = share(jimafesosh::counters_in(round.rows, hole), kCounters);
+    values[kHoles + hole] = static_cast<float>(
+        jimafesosh::kOwnedHoles[round.owned][seat] >> jimafesosh::bit_of(hole) & 1);
+  }
+  std::ranges::copy(
+      std::array{share(round.captured(seat), kCounters), share(round.captured(1 - seat), kCounters),
+                 static_cast<float>(seat), static_cast<float>(seat_of(round.mover) == seat),
+                 static_cast<float>(seat_of(state.starter) == seat),
+                 static_cast<float>(round.gambit_due), share(round.quiet, round_.quiet_limit()),
+                 share(state.number, max_rounds_)},
+      values.begin() + 2L * kHoles);
+  return values;
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,184 @@
+// Internal. One round of Jimafesosh: the kernel that agents search.
+//
+// A turn lifts an owned hole and sows it. If the last counter falls into an occupied hole, that
+// hole is lifted and sown in turn; if it falls into an empty one, the facing hole is captured. The
+// round ends when at most one counter is left, or stalls. docs/rules.md has the rules in full.
+#pragma once
+
+#include <pitlab/core/capabilities/network_inputs.hpp>
+#include <pitlab/core/games/jimafesosh/board.hpp>
+
+#include <span>
+
+namespace pitlab::internal::jimafesosh {
+
+// Moves 0 to 11 are the holes.
+inline constexpr Move kPass = 12;
+inline constexpr Move kGambit = 13;
+
+enum class RoundEnd : std::uint8_t { kNone, kPlayedOut, kQuietLimit, kEndlessRelay };
+
+struct RoundState {
+  Rows rows = kFullRows;
+  std::uint16_t quiet = 0;
+  std::int8_t margin = 0;         // Player 1's captures less player 2's.
+  std::uint8_t left = kCounters;  // On the board.
+  std::uint8_t owned = 6;         // Player 1's holes.
+  Mover mover = Mover::kFirst;
+  bool gambit_due = false;
+  RoundEnd end = RoundEnd::kNone;
+
+  [[nodiscard]] int captured(int seat) const {
+    return (kCounters - left + (seat == 0 ? margin : -margin)) / 2;
+  }
+
+  void end_turn(int taken) {
+    margin = static_cast<std::int8_t>(margin + sign_of(mover) * taken);
+    left = static_cast<std::uint8_t>(left - taken);
+    quiet = static_cast<std::uint16_t>(choose(taken > 0, 0, quiet + 1));
+    mover = static_cast<Mover>(seat_of(mover) ^ 1);
+  }
+};
+
+class Round {
+ public:
+  using State = RoundState;
+  static constexpr int kMoveCodes = 14;
+  static constexpr std::array<Feature, 6> kFeatures{{
+      {"material", 1, "counters captured"},
+      {"holdings", 0, "counters in one's own holes"},
+      {"mobility", 0, "one's own holes that are not empty"},
+      {"tempo", 0, "being the player to move"},
+      {"tempo_counters", 0, "the counters on the board, for the player to move"},
+      {"territory", 0, "holes owned above six, times the counters on the board"},
+  }};
+
+  Round(int quiet_limit, bool last_counter_by_hole, bool endless_is_illegal)
+      : quiet_limit_(quiet_limit),
+        last_counter_by_hole_(last_counter_by_hole),
+        endless_is_illegal_(endless_is_illegal) {}
+
+  [[nodiscard]] int quiet_limit() const { return quiet_limit_; }
+  [[nodiscard]] bool last_counter_by_hole() const { return last_counter_by_hole_; }
+  [[nodiscard]] bool endless_is_illegal() const { return endless_is_illegal_; }
+  static Mover mover(const State& state) { return state.mover; }
+  static int margin(const State& state) { return state.margin; }
+  static int max_margin() { return kCounters; }
+  static int material_lead(const State& state) { return state.margin; }
+  static std::array<int, kFeatures.size()> features(const State& state);
+  static InputLayout input_layout() { return {"jimafesosh-1", hole_input(2 * kHoles, 0)}; }
+  static Input* network_inputs(const State& state, Input* next);
+
+  // The whole state but for its margin, which has no bearing on the rest of the round.
+  static std::array<std::uint64_t, 2> key(const State& state) {
+    const std::uint64_t flags = state.owned | static_cast<unsigned>(state.mover) << 4 |
+                                static_cast<unsigned>(state.gambit_due) << 6;
+    return {state.rows[0] | std::uint64_t{state.quiet} << 48, state.rows[1] | flags << 48};
+  }
+
+  static std::array<std::uint64_t, 2> key_with_margin(const State& state) {
+    const auto [low, high] = key(state);
+    return {low, high | std::uint64_t{static_cast<std::uint8_t>(state.margin)} << 56};
+  }
+
+  static std::uint64_t hash(const State& state) {
+    const auto [low, high] = key_with_margin(state);
+    return hash_words(low, high);
+  }
+
+  void legal_moves(const State& state, MoveList& moves) const {
+    if (state.gambit_due) return moves.push_back(kGambit);
+    const std::uint64_t holes = playable(state);
+    if (holes == 0) return moves.push_back(kPass);
+    // Every hole is written and only the playable ones are kept, so no branch depends on the board.
+    for (int hole = 0; hole < kHoles; ++hole)
+      moves.push_back_if(hole, (holes >> bit_of(hole) & 1) != 0);
+  }
+
+  [[nodiscard]] int branching_factor_if_legal(const State& state, Move move) const {
+    const std::uint64_t holes = playable(state);
+    if (state.gambit_due || holes == 0)
+      return static_cast<int>(move == (state.gambit_due ? kGambit : kPass));
+    return move < kHoles && (holes >> bit_of(move) & 1) != 0 ? std::popcount(holes) : 0;
+  }
+
+  Move random_move(const State& state, Rng& rng) const {
+    if (state.gambit_due) return kGambit;
+    const std::uint64_t holes = playable(state);
+    if (holes == 0) return kPass;
+    return static_cast<Move>(hole_of(nth_bit(holes, rng.below(std::popcount(holes)))));
+  }
+
+  // Returns the laps of the relay: 0 for a pass or an endless one.
+  int play(State& state, Move move) const {
+    int laps = 0;
+    int taken = 0;
+    if (move != kPass) {
+      Relay relay = start_relay(state, move);
+      state.gambit_due = false;
+      laps = relay.run();
+      if (laps == 0) [[unlikely]] {
+        finish(state, RoundEnd::kEndlessRelay);
+        return 0;
+      }
+      taken = relay.capture();
+      state.rows = relay.rows();
+    }
+    state.end_turn(taken);
+    if (state.left <= 1) {
+      state.margin = static_cast<std::int8_t>(state.margin + last_counter(state.rows, state.owned));
+      state.rows = {};
+      state.left = 0;
+      finish(state, RoundEnd::kPlayedOut);
+    } else if (state.quiet >= quiet_limit_) {
+      finish(state, RoundEnd::kQuietLimit);
+    }
+    return laps;
+  }
+
+  // Plays the same game as random_move and play would, without keeping a State.
+  int playout(State state, Rng& rng) const;
+  // Returns false, having done nothing, under rules that the vector kernel does not cover.
+  [[nodiscard]] bool batch_playouts(std::span<const State> starts, std::uint64_t seed,
+                                    std::span<int> margins) const;
+
+  static Relay start_relay(const State& state, Move move) {
+    if (move != kGambit) [[likely]]
+      return {state.rows, move};
+    constexpr std::uint64_t kEightInOddHoles = 0x000800080008;
+    return {{kEightInOddHoles, kEightInOddHoles}, state.mover == Mover::kFirst ? 4 : 10};
+  }
+
+  // Where a last counter goes to player 1.
+  [[nodiscard]] std::uint64_t last_counter_holes(int owned) const {
+    return kOwnedHoles[last_counter_by_hole_ ? owned : 6][0];
+  }
+
+  // What a board with at most one counter adds to the margin.
+  [[nodiscard]] int last_counter(const Rows& rows, int owned) const {
+    const std::uint64_t hole = occupied(rows);
+    if (hole == 0) return 0;
+    return (hole & last_counter_holes(owned)) != 0 ? 1 : -1;
+  }
+
+ private:
+  static void finish(State& state, RoundEnd end) {
+    state.end = end;
+    state.mover = Mover::kNobody;
+    state.quiet = 0;
+  }
+
+  [[nodiscard]] std::uint64_t playable(const State& state) const {
+    const std::uint64_t holes =
+        occupied(state.rows) & kOwnedHoles[state.owned][seat_of(state.mover)];
+    return endless_is_illegal_ ? without_endless_relays(state.rows, holes) : holes;
+  }
+
+  static std::uint64_t without_endless_relays(const Rows& rows, std::uint64_t holes);
+
+  int quiet_limit_;
+  bool last_counter_by_hole_;
+  bool endless_is_illegal_;
+};
+
+}  // namespace pitlab::internal::jimafesosh

@@ -1,0 +1,123 @@
+#include <pitlab/core/games/common/notation.hpp>
+#include <pitlab/core/games/kalah/kalah.hpp>
+
+#include <fmt/format.h>
+
+namespace pitlab::internal {
+
+Description Kalah::describe() {
+  return {"kalah",
+          "The reference mancala, with published solutions to check against.",
+          {Option::integer("holes", 6, 1, 6, "holes a side"),
+           Option::integer("seeds", 4, 1, 6, "seeds a hole at the start"),
+           Option::boolean("empty_capture", false,
+                           "a last seed in one's own empty hole is banked even if it faces none")}};
+}
+
+Kalah::Kalah(const Options& options)
+    : holes_(static_cast<int>(options.integer("holes"))),
+      seeds_(static_cast<int>(options.integer("seeds"))),
+      empty_capture_(options.boolean("empty_capture") ? ~std::uint64_t{0} : 0) {
+  const auto seed_in = [](int byte) { return std::uint64_t{1} << 8 * byte; };
+  for (int count = 1; count <= kMaxSeeds; ++count) {
+    for (int column = 0; column < holes_; ++column) {
+      Sowing& sowing = sowings_[8 * count + column];
+      sowing.mine = -(count * seed_in(column));
+      int place = column;  // The mover's holes, then his store, then the opponent's holes.
+      for (int i = 0; i < count; ++i) {
+        place = (place + 1) % (2 * holes_ + 1);
+        if (place > holes_) {
+          sowing.theirs += seed_in(place - holes_ - 1);
+        } else {
+          sowing.mine += seed_in(place == holes_ ? kStoreByte : place);
+        }
+      }
+      sowing.again = place == holes_ ? -1 : 0;
+      // One whole circuit ends in the hole that was emptied, and more end in a hole already sown.
+      if (place < holes_ && count <= 2 * holes_ + 1) {
+        sowing.landing = place == column ? 0 : 0xff * seed_in(place);
+        sowing.last_shift = static_cast<std::uint8_t>(8 * place);
+        sowing.facing_shift = static_cast<std::uint8_t>(8 * (holes_ - 1 - place));
+      }
+    }
+  }
+}
+
+[[gnu::flatten]] int Kalah::playout(State state, Rng& rng) const {
+  Rng local = rng;  // A copy stays in a register.
+  while (!state.over) play_byte(state, random_shift(state.mine, local));
+  rng = local;
+  return margin(state);
+}
+
+std::array<int, 2> Kalah::material(const State& state) {
+  const auto [first, second] = by_seat(state);
+  return {byte_at(first, kStoreByte), byte_at(second, kStoreByte)};
+}
+
+std::array<int, Kalah::kFeatures.size()> Kalah::features(const State& state) {
+  const auto [first, second] = by_seat(state);
+  return {margin(state), sum_of_six_bytes(first) - sum_of_six_bytes(second),
+          std::popcount(nonzero_bytes(first)) - std::popcount(nonzero_bytes(second)),
+          sign_of(state.side)};
+}
+
+Kalah::Observation Kalah::observe(const State& state, int seat) const {
+  Observation values;
+  for (const std::uint64_t side : by_seat(state)) {
+    for (int place = 0; place <= holes_; ++place) {
+      const int seeds = byte_at(side, place == holes_ ? kStoreByte : place);
+      values.push_back(static_cast<float>(seeds) / static_cast<float>(max_margin()));
+    }
+  }
+  values.push_back(static_cast<float>(seat));
+  values.push_back(static_cast<float>(seat_of(mover(state)) == seat));
+  return values;
+}
+
+std::string Kalah::move_text(Move move) const {
+  return move < 2 * holes_ ? std::to_string(move + 1) : std::string();
+}
+
+std::string Kalah::position_text(const State& state) const {
+  const auto [first, second] = material(state);
+  return fmt::format("{} {},{} {}", rows_text(unpacked(by_seat(state), holes_)), first, second,
+                     mover_text(mover(state)));
+}
+
+Kalah::State Kalah::parse_position(std::string_view text) const {
+  PositionReader reader(text, position_text(start()));
+  auto sides = packed(reader.rows(holes_, max_margin()));
+  const auto stores = reader.numbers(reader.field("the stores"), 2, max_margin(), "the stores");
+  const Mover side = reader.mover(false);
+  reader.finish("nothing");
+  const int total = sum_of_six_bytes(sides[0] + sides[1]) + stores[0] + stores[1];
+  if (total != max_margin()) {
+    reader.fail(fmt::format("its seeds sum to {}, and must sum to {}", total, max_margin()));
+  }
+  for (int seat = 0; seat < 2; ++seat) {
+    if (sides[seat] == 0) reader.fail("a row is empty, so the game is over");
+    sides[seat] |= static_cast<std::uint64_t>(stores[seat]) << 8 * kStoreByte;
+  }
+  return {sides[seat_of(side)], sides[1 - seat_of(side)], side};
+}
+
+SowingBoard Kalah::board_of(const State& state) const {
+  return {unpacked(by_seat(state), holes_), material(state)};
+}
+
+std::string Kalah::draw(const State& state) const {
+  return board_of(state).drawing({"in store", "in store"});
+}
+
+std::vector<std::string> Kalah::rules_in_words() const {
+  return {
+      "Lift one of your holes, and drop its seeds one by one into the holes that follow, "
+      "anticlockwise, and into your own store. Ending in your store gives you another turn.",
+      fmt::format("If the last seed lands alone in one of your holes, you bank it and the facing "
+                  "hole's seeds, {}.",
+                  empty_capture() ? "even if there are none" : "provided that there are some"),
+      "When either row is empty, each player banks his own row, and the fuller store wins."};
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,199 @@
+// Internal. Kalah, the reference game.
+//
+// Sow one of your holes, through your own store but not the opponent's. Ending in your store earns
+// another move; ending in an empty hole of your own banks that seed and the facing hole's. When a
+// row is empty, each player banks his own row. docs/rules.md has the rules in full.
+#pragma once
+
+#include <pitlab/core/any_game.hpp>
+#include <pitlab/core/kernels/bits.hpp>
+
+#include <span>
+#include <vector>
+
+namespace pitlab::internal {
+
+class Kalah {
+ public:
+  static constexpr int kMoveCodes = 12;  // A move is the hole's number less one.
+  static constexpr int kMaxSeeds = 72;
+  static constexpr std::uint64_t kHoleBytes = 0xffffffffffff;
+  static constexpr int kStoreByte = 6;
+  static constexpr std::array<Feature, 4> kFeatures{{
+      {"material", 1, "seeds in the store"},
+      {"holdings", 0, "seeds in one's own row"},
+      {"mobility", 0, "one's own holes that are not empty"},
+      {"tempo", 0, "being the player to move"},
+  }};
+
+  // A side is a word: a byte for each of its holes, in sowing order, and its store in byte 6.
+  // "Mine" is the side to move.
+  struct State {
+    std::uint64_t mine = 0;
+    std::uint64_t theirs = 0;
+    Mover side = Mover::kFirst;
+    bool over = false;
+  };
+
+  static Description describe();
+  explicit Kalah(const Options& options);
+
+  [[nodiscard]] int holes() const { return holes_; }
+  [[nodiscard]] bool empty_capture() const { return empty_capture_ != 0; }
+  [[nodiscard]] int max_margin() const { return 2 * holes_ * seeds_; }
+
+  [[nodiscard]] State start() const {
+    const std::uint64_t row = seeds_ * (kLowBitOfSixBytes >> 8 * (6 - holes_));
+    return {row, row};
+  }
+
+  static Mover mover(const State& state) { return state.over ? Mover::kNobody : state.side; }
+
+  // The holes nearest the store come first: they are the likeliest to be good.
+  void legal_moves(const State& state, MoveList& moves) const {
+    const int first = holes_ * seat_of(state.side);
+    for (int column = 5; column >= 0; --column) {
+      moves.push_back_if(first + column, byte_at(state.mine, column) != 0);
+    }
+  }
+
+  Move random_move(const State& state, Rng& rng) const {
+    return static_cast<Move>(holes_ * seat_of(state.side) + random_shift(state.mine, rng) / 8);
+  }
+
+  // Sows the mover's hole in a column, and makes any capture. Returns whether he moves again.
+  bool sow(std::uint64_t& mine, std::uint64_t& theirs, int column) const {
+    const Sown sown = sown_from(mine, theirs, 8 * column);
+    mine = sown.mine + sown.banking;
+    theirs = sown.theirs;
+    return sown.again != 0;
+  }
+
+  void play(State& state, Move move) const {
+    play_byte(state, 8 * (move - holes_ * seat_of(state.side)));
+  }
+
+  int playout(State state, Rng& rng) const;
+
+  // Covers every rule set, so it always returns true.
+  [[nodiscard]] bool batch_playouts(std::span<const State> starts, std::uint64_t seed,
+                                    std::span<int> margins) const;
+
+  static int margin(const State& state) {
+    return sign_of(state.side) *
+           (byte_at(state.mine, kStoreByte) - byte_at(state.theirs, kStoreByte));
+  }
+
+  static int material_lead(const State& state) { return margin(state); }
+  static std::array<int, 2> material(const State& state);
+  static std::array<int, kFeatures.size()> features(const State& state);
+  static Outcome outcome(const State& state) { return {winner_by(margin(state)), "row_empty"}; }
+
+  static std::uint64_t hash(const State& state) {
+    return hash_words(state.mine | static_cast<std::uint64_t>(state.side) << 56, state.theirs);
+  }
+
+  static InputLayout input_layout() { return {"kalah-1", hole_input(12, 0)}; }
+
+  // A shorter row keeps its distances from the store.
+  Input* network_inputs(const State& state, Input* next) const {
+    const int missing = 8 * (6 - holes_);
+    for (int column = 0; column < 6; ++column) {
+      next[column] = hole_input(column, byte_at(state.mine << missing, column));
+      next[6 + column] = hole_input(6 + column, byte_at(state.theirs << missing, column));
+    }
+    return next + 12;
+  }
+
+  using Observation = BoundedObservation<2 * kStoreByte + 4>;
+  [[nodiscard]] Observation observe(const State& state, int seat) const;
+  [[nodiscard]] std::string move_text(Move move) const;
+  [[nodiscard]] std::string position_text(const State& state) const;
+  [[nodiscard]] State parse_position(std::string_view text) const;
+  [[nodiscard]] std::string draw(const State& state) const;
+  [[nodiscard]] Diagram diagram(const State& state) const { return board_of(state).diagram(); }
+  [[nodiscard]] std::vector<int> places_of(Move move) const {
+    return hole_clicked(move, 2 * holes_);
+  }
+  [[nodiscard]] std::vector<std::string> rules_in_words() const;
+
+ private:
+  [[nodiscard]] SowingBoard board_of(const State& state) const;
+
+  struct alignas(32) Sowing {
+    std::uint64_t mine = 0;  // Added to each side, wrapping where the hole is emptied.
+    std::uint64_t theirs = 0;
+    // The last seed falls into an empty hole of the mover's if these bits of his are clear before.
+    std::uint64_t landing = ~std::uint64_t{0};
+    std::uint8_t last_shift = 0;
+    std::uint8_t facing_shift = 0;
+    std::int8_t again = 0;  // -1 for another move.
+  };
+
+  // The next move waits for the next mover's row alone, so what a capture adds to `mine` is apart.
+  struct Sown {
+    std::uint64_t mine;
+    std::uint64_t banking;
+    std::uint64_t theirs;
+    std::uint64_t again;  // All ones, or none.
+  };
+
+  [[nodiscard]] Sown sown_from(std::uint64_t mine, std::uint64_t theirs, unsigned shift) const {
+    const Sowing& sowing = sowings_[(mine << 3 >> shift & 0xff << 3) + shift / 8];
+    const std::uint64_t lands_empty = -static_cast<std::uint64_t>((mine & sowing.landing) == 0);
+    theirs += sowing.theirs;
+    const std::uint64_t emptied = std::uint64_t{0xff} << sowing.facing_shift & lands_empty;
+    const std::uint64_t facing = (theirs & emptied) >> sowing.facing_shift;
+    const std::uint64_t captures =
+        -static_cast<std::uint64_t>(facing != 0) | (lands_empty & empty_capture_);
+    return {mine + sowing.mine,
+            (((facing + 1) << 8 * kStoreByte) - (std::uint64_t{1} << sowing.last_shift)) & captures,
+            theirs & ~emptied, static_cast<std::uint64_t>(sowing.again)};
+  }
+
+  // The place of a random hole that has seeds, in bits. Every count of holes divides 60.
+  static unsigned random_shift(std::uint64_t row, Rng& rng) {
+    static constexpr auto kShifts = [] {
+      std::array<std::array<std::uint8_t, 64>, 60> shifts{};
+      for (int draw = 0; draw < 60; ++draw) {
+        for (unsigned filled = 1; filled < 64; ++filled) {
+          unsigned rest = filled;
+          for (int skip = draw % std::popcount(filled); skip > 0; --skip) rest &= rest - 1;
+          shifts[draw][filled] = static_cast<std::uint8_t>(8 * std::countr_zero(rest));
+        }
+      }
+      return shifts;
+    }();
+    return kShifts[rng.below(60)][nonzero_byte_set(row)];
+  }
+
+  static std::uint64_t banked(std::uint64_t side) {
+    return static_cast<std::uint64_t>(sum_of_six_bytes(side) + byte_at(side, kStoreByte))
+           << 8 * kStoreByte;
+  }
+
+  static std::array<std::uint64_t, 2> by_seat(const State& state) {
+    return state.side == Mover::kFirst ? std::array{state.mine, state.theirs}
+                                       : std::array{state.theirs, state.mine};
+  }
+
+  void play_byte(State& state, unsigned shift) const {
+    const Sown sown = sown_from(state.mine, state.theirs, shift);
+    const std::uint64_t mine = sown.mine + sown.banking;
+    state.mine = (sown.mine & sown.again) | (sown.theirs & ~sown.again);
+    state.theirs = (sown.theirs & sown.again) | (mine & ~sown.again);
+    state.side = static_cast<Mover>(seat_of(state.side) ^ (~sown.again & 1));
+    state.over = (mine & kHoleBytes) == 0 || (sown.theirs & kHoleBytes) == 0;
+    if (state.over) [[unlikely]] {
+      state.mine = banked(state.mine);
+      state.theirs = banked(state.theirs);
+    }
+  }
+
+  int holes_;
+  int seeds_;
+  std::uint64_t empty_capture_;                          // All ones, or none.
+  std::array<Sowing, 8UL * (kMaxSeeds + 1)> sowings_{};  // By 8 * seeds + column.
+};
+
+}  // namespace pitlab::internal

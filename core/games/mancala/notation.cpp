@@ -1,0 +1,43 @@
+#include <pitlab/core/games/common/notation.hpp>
+#include <pitlab/core/games/mancala/mancala.hpp>
+
+#include <fmt/format.h>
+
+namespace pitlab::internal {
+
+std::string Mancala::move_text(Move move) const {
+  if (move == kPass) return rules_.ending > mancala::Ending::kNoMove ? "pass" : "";
+  return move < 2 * rules_.holes ? std::to_string(move + 1) : "";
+}
+
+std::string Mancala::position_text(const State& state) const {
+  const auto [first, second] = material(state);
+  return fmt::format("{} {},{} {}{}", rows_text(board_of(state).holes), first, second,
+                     mover_text(state.mover),
+                     state.quiet == 0 ? "" : fmt::format(" quiet={}", state.quiet));
+}
+
+Mancala::State Mancala::parse_position(std::string_view text) const {
+  PositionReader reader(text, position_text(start()));
+  State state;
+  int total = 0;
+  for (int hole = 0; const int count : reader.rows(rules_.holes, rules_.total())) {
+    state.pits[place_of(hole++)] = count;
+    total += count;
+  }
+  const auto taken =
+      reader.numbers(reader.field("the captures"), 2, rules_.total(), "the captures");
+  state.pits[kStore] = taken[0];
+  state.pits[kSide + kStore] = taken[1];
+  state.mover = reader.mover(false);
+  if (rules_.can_stall())
+    state.quiet = reader.setting("quiet", 0, rules_.quiet_limit - 1).value_or(0);
+  reader.finish(rules_.can_stall() ? "quiet=N" : "nothing");
+  if (total += taken[0] + taken[1]; total != rules_.total())
+    reader.fail(fmt::format("its counters sum to {}, and must sum to {}", total, rules_.total()));
+  if (const End end = end_of(state); end != End::kNone)
+    reader.fail(fmt::format("the game is over ({})", outcome({.end = end}).end));
+  return state;
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,117 @@
+#include <pitlab/core/errors.hpp>
+#include <pitlab/core/system/cores.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/parallel.hpp>
+#include <pitlab/core/system/progress.hpp>
+
+#include <fmt/format.h>
+#include <omp.h>
+#include <pthread.h>
+
+#include <atomic>
+#include <mutex>
+#include <semaphore>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace pitlab::internal {
+namespace {
+
+thread_local int thread_limit = 0;
+thread_local std::vector<std::shared_ptr<const void>> kept_by_thread;
+
+// A forked child lacks OpenMP's idle threads, and its first region would wait for them for ever.
+// The soft pause makes OpenMP start new ones. The hard pause would crash LLVM's libomp.
+[[maybe_unused]] const int kPauseBeforeFork =
+    pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
+
+// OpenMP ends the whole process, which may be a user's Python, if it cannot start a thread. So
+// the threads that a region would add are first tried here, where failure is an exception.
+void check_that_threads_can_start(int wanted) {
+  thread_local int most_started = 1;
+  std::mutex gate;
+  std::vector<std::jthread> trials;
+  const std::lock_guard closed(gate);
+  try {
+    while (most_started + std::ssize(trials) < wanted)
+      trials.emplace_back([&] { const std::lock_guard passed(gate); });
+  } catch (const std::exception& error) {
+    throw std::runtime_error(fmt::format(
+        "only {} threads could be started ({}); ask for fewer with --threads, or raise the limit "
+        "on memory or processes",
+        most_started + trials.size(), error.what()));
+  }
+  most_started = std::max(most_started, wanted);
+}
+
+}  // namespace
+
+int thread_count() { return thread_limit > 0 ? thread_limit : usable_cores().count; }
+
+ThreadLimit::ThreadLimit(int threads)
+    : outer_(std::exchange(thread_limit, threads > 0 ? threads : thread_limit)) {}
+
+ThreadLimit::~ThreadLimit() { thread_limit = outer_; }
+
+void keep_while_thread_works(std::shared_ptr<const void> object) {
+  kept_by_thread.push_back(std::move(object));
+}
+
+void parallel_region(int wanted, const std::function<void(int, int)>& work) {
+  if (wanted <= 1) return work(0, 1);
+  check_that_threads_can_start(wanted);
+  std::atomic<bool> failed = false;
+  std::exception_ptr first_error;
+  const auto fail = [&](std::exception_ptr error) {
+    if (!failed.exchange(true)) first_error = std::move(error);
+  };
+  std::counting_semaphore<> finished(0);
+
+#pragma omp parallel num_threads(wanted)
+  {
+    const int thread = omp_get_thread_num();
+    const int granted = omp_get_num_threads();
+    // An exception must not leave an OpenMP region.
+    try {
+      const ThreadLimit no_nested_threads(1);
+      const StopCondition another_failed([&] { return failed.load(std::memory_order_relaxed); });
+      work(thread, granted);
+    } catch (...) {
+      fail(std::current_exception());
+    }
+    if (thread > 0) {
+      kept_by_thread.clear();
+      finished.release();
+    } else {
+      // Only the caller has its StopConditions, so it polls them until the others finish.
+      for (int working = granted - 1; working > 0;) {
+        if (finished.try_acquire_for(std::chrono::milliseconds(20))) --working;
+        if (stop_requested()) fail(std::make_exception_ptr(Interrupted()));
+      }
+    }
+  }
+  if (first_error) std::rethrow_exception(first_error);
+}
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t, int)>& work) {
+  const std::size_t chunk = 1 + count / 256;
+  std::atomic<std::size_t> next = 0;
+  const auto take_chunks = [&](int thread, int /*granted*/) {
+    for (std::size_t first = next.fetch_add(chunk); first < count; first = next.fetch_add(chunk)) {
+      throw_if_stopped();
+      for (std::size_t i = first; i < std::min(first + chunk, count); ++i) work(i, thread);
+    }
+  };
+  parallel_region(static_cast<int>(std::min<std::size_t>(thread_count(), count)), take_chunks);
+}
+
+void parallel_for(std::int64_t count, const std::function<void(std::int64_t)>& work,
+                  Progress& progress, std::int64_t done_before) {
+  parallel_for(count, [&](std::size_t index, int thread) {
+    work(static_cast<std::int64_t>(index));
+    if (thread == 0) progress.update(done_before + static_cast<std::int64_t>(index));
+  });
+}
+
+}  // namespace pitlab::internal

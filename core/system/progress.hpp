@@ -1,0 +1,39 @@
+// Internal. A progress bar on a terminal, and occasional log lines anywhere else.
+#pragma once
+
+#include <pitlab/core/system/stopwatch.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace pitlab::internal {
+
+// "12 s", "3 min", "5.2 h", "4.0 days".
+std::string duration_text(double seconds);
+
+// For use by one thread.
+class Progress {
+ public:
+  // Work that was `already_done` does not count towards the rate.
+  Progress(std::string title, std::string unit, std::int64_t total, std::int64_t already_done = 0);
+  ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  void update(std::int64_t done);
+  // For work with no known end: the gauge is shown instead of the bar and the time left.
+  void set_gauge(std::string gauge) { gauge_ = std::move(gauge); }
+
+ private:
+  std::string title_;
+  std::string unit_;
+  std::string gauge_;
+  std::int64_t total_;
+  std::int64_t already_done_;
+  bool on_terminal_;
+  bool drawn_ = false;
+  double next_report_;
+  Stopwatch clock_;
+};
+
+}  // namespace pitlab::internal

@@ -1,0 +1,37 @@
+// Internal. Reading what people type, and telling them what was wrong with it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pitlab::internal {
+
+std::string_view trim(std::string_view text);
+std::string lower(std::string_view text);
+
+// Keeps empty parts.
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::vector<std::string_view> words(std::string_view text);
+
+// Breaks lines at spaces, to fit a terminal of 80 columns.
+std::string wrapped(std::string text);
+
+// A finite number in any usual spelling: 200, +200, 200.0, 2e2.
+std::optional<double> parse_number(std::string_view text);
+
+// The shortest text that reads back as the same number. Whole numbers have no exponent.
+std::string number_text(double value);
+
+// "35 MB", "1.2 GB": in powers of ten.
+std::string bytes_text(double bytes);
+
+// User input made safe for a message: in quotes, shortened, without control characters.
+std::string quote(std::string_view text);
+
+// "unknown KIND 'x'; did you mean 'y'? Valid: ..."
+std::string unknown_name(std::string_view kind, std::string_view name,
+                         const std::vector<std::string>& valid);
+
+}  // namespace pitlab::internal

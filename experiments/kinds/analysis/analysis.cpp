@@ -1,0 +1,188 @@
+#include <pitlab/core/text/text.hpp>
+#include <pitlab/experiments/kind.hpp>
+#include <pitlab/experiments/kinds/analysis/best_openings.hpp>
+#include <pitlab/experiments/kinds/analysis/ranking.hpp>
+#include <pitlab/experiments/runner/schedule.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace pitlab::internal {
+namespace {
+
+constexpr const char* kAnalysisStarter = R"({
+  // Each agent plays itself under each rule set, from the true start. Is the game fair, and
+  // does the answer depend on skill or on the rules?
+  "experiment": "analysis",
+  "game": ["jimafesosh:max_rounds=1", "jimafesosh:max_rounds=1,gambit=never"],
+  // Lists make a grid: {"type": "jimafesosh", "max_rounds": 1, "gambit": ["first_round", "never"]}.
+  "agents": ["random", "mcts:iterations=100", "perfect:error_rate=0.1"],
+  "games_per_pairing": 400,
+  "seed": 1
+}
+)";
+
+Schedule::Stage analysis_stage(const Config& config) {
+  Schedule::Stage stage{config.agents("agents"), {}, config.pairs("games_per_pairing")};
+  for (int agent = 0; agent < std::ssize(stage.agents); ++agent)
+    stage.meetings.emplace_back(agent, agent);
+  return stage;
+}
+
+std::string fairness_finding(const Fairness& fairness) {
+  if (fairness.limit_bound()) {
+    return fmt::format(
+        "no verdict on fairness from match scores: {:.0f}% of matches ended at the round limit, "
+        "where the score mostly measures who started the last round.",
+        100 * fairness.share_decided_by_limit);
+  }
+  constexpr std::array kMeanings{"so the first player has the advantage",
+                                 "so the second player has the advantage",
+                                 "which shows no advantage either way"};
+  return fmt::format("the first player scores {}, {}.",
+                     percent_text(share_interval(fairness.score)),
+                     kMeanings.at(static_cast<int>(fairness.verdict())));
+}
+
+std::string overall_finding(const std::array<int, 4>& verdicts) {
+  constexpr std::array kMeanings{"the first player has the advantage",
+                                 "the second player has the advantage", "no advantage shows",
+                                 "the round limit leaves no verdict"};
+  const int agents = verdicts[0] + verdicts[1] + verdicts[2] + verdicts[3];
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < verdicts.size(); ++i) {
+    if (verdicts[i] == agents)
+      return fmt::format("With each of the {} agents, {}.", agents, kMeanings[i]);
+    if (verdicts[i] > 0) parts.push_back(fmt::format("{} with {}", kMeanings[i], verdicts[i]));
+  }
+  return fmt::format("Of {} agents, {}.", agents, fmt::join(parts, "; "));
+}
+
+void state_exact_values(const AnyGame& game, const ExactValues::Value& exact, const char* from,
+                        Section& section) {
+  const int max_rounds = game.max_rounds();
+  if (!exact.margin) return;
+  constexpr std::array kResults{"the game is a draw", "the first player wins",
+                                "the second player wins"};
+  section.findings.push_back(
+      {fmt::format("With perfect play from {}, {}.", from,
+                   !game.margin(game.start())
+                       ? kResults[winner_by(*exact.margin)]
+                       : fmt::format("the first player's margin{} is exactly {:+}",
+                                     max_rounds > 0 ? " in round one" : "", *exact.margin))});
+  if (!exact.score || max_rounds <= 1) return;
+  section.findings.push_back(
+      {fmt::format("With perfect play and no round limit, he scores exactly {:.4g}% in the "
+                   "match; one that never ends counts as a draw.",
+                   100 * *exact.score)});
+}
+
+Row self_play_row(const std::string& agent, const Fairness& fairness,
+                  const PairingResults& results) {
+  const auto [second_wins, draws, first_wins] = results.first_player_outcomes();
+  const Interval score = share_interval(fairness.score);
+  const bool has_elo = !fairness.limit_bound() && score.value > 0 && score.value < 1;
+  return {{"agent", agent},
+          {"first player's score", fairness.limit_bound() ? "no verdict" : percent_text(score)},
+          {"games", results.games()},
+          {"first wins", first_wins},
+          {"draws", draws},
+          {"second wins", second_wins},
+          {"in Elo",
+           has_elo ? signed_text(elo_interval(score, static_cast<double>(results.games()))) : ""}};
+}
+
+class AnalysisReporter final : public Reporter {
+ public:
+  using Reporter::Reporter;
+
+  [[nodiscard]] bool wants_exact_values() const override { return true; }
+
+  void present(const Tally& tally, const Measures& measures) override {
+    rank_rule_sets(RuleGrid(registry_, config_, run_.games()), tally, measures, report_);
+    present_openings(run_.games(), tally, measures, report_);
+    for (std::size_t rule_set = 0; rule_set < config_.games.size(); ++rule_set) {
+      if (run_.games()[rule_set]) present_rule_set(tally, measures, rule_set);
+    }
+    if (!measures.differences.empty()) present_differences(tally, measures.differences);
+  }
+
+ private:
+  void present_rule_set(const Tally& tally, const Measures& measures, std::size_t rule_set) {
+    Section& section = report_.section(config_.title(rule_set));
+    Table table;
+    std::array<int, 4> verdicts{};
+    std::vector<Finding> by_agent;
+    for (std::size_t i = 0; i < measures.pairings.size(); ++i) {
+      const Fairness& fairness = measures.pairings[i];
+      if (fairness.key.game != rule_set) continue;
+      const std::string& agent = tally.labels()[fairness.key.agent];
+      ++verdicts[static_cast<int>(fairness.verdict())];
+      table.push_back(self_play_row(agent, fairness, tally.pairings().at(fairness.key).results));
+      by_agent.push_back({agent + ": " + fairness_finding(fairness)});
+      // Without a verdict, these are the answer.
+      for (const std::string& remark : measures.remarks[i])
+        by_agent.push_back({fmt::format("{}: {}", agent, remark), !fairness.limit_bound()});
+    }
+    if (!table.empty()) section.displays.push_back({table, "", "standings"});
+    if (table.size() > 1) section.findings.push_back({overall_finding(verdicts)});
+    if (config_.first_moves > 0) {
+      section.findings.insert(section.findings.begin(),
+                              {"These scores pool all the lines, and their intervals allow for how "
+                               "much the lines differ."});
+    }
+    const auto place = std::ssize(section.findings);
+    const ExactValues& exact = measures.exact[rule_set];
+    const bool elsewhere = !config_.from_true_start() && exact.played.margin;
+    state_exact_values(run_.game(rule_set), elsewhere ? exact.played : exact.true_start,
+                       elsewhere ? "this opening" : "the true start", section);
+    section.findings.push_back(
+        {config_.from_true_start()
+             ? "All games began from the true start, and the results hold from that position only."
+             : "These games began from openings, which change the advantage being measured."});
+    section.findings.insert(place == 0 ? section.findings.begin() : section.findings.end(),
+                            by_agent.begin(), by_agent.end());
+  }
+
+  void present_differences(const Tally& tally, const std::vector<RuleDifference>& differences) {
+    constexpr std::size_t kMostSentences = 10;
+    constexpr std::array kScores{"score", "score without a round limit", "round-one score"};
+    auto& findings = report_.section("Differences between rule sets").findings;
+    const auto untold =
+        std::ranges::count_if(differences, [](const auto& found) { return !found.doubt.empty(); });
+    findings.push_back({fmt::format(
+        "{} of {} comparisons show a difference, with intervals corrected for their number{}; "
+        "rule_differences.csv has them all.",
+        std::ranges::count_if(differences, &RuleDifference::significant), differences.size(),
+        untold > 0 ? fmt::format(", and {} cannot be judged from these matches", untold) : "")});
+    for (const RuleDifference& found : differences) {
+      if (!found.significant() || findings.size() > kMostSentences) continue;
+      const auto [value, low, high] = found.change;
+      findings.push_back(
+          {fmt::format("{}: against {}, {} moves the first player's {} by {} points.",
+                       tally.labels()[found.key.agent], config_.title(found.baseline),
+                       config_.title(found.key.game), kScores[static_cast<int>(found.measure)],
+                       signed_text({100 * value, 100 * low, 100 * high}, 1))});
+    }
+  }
+};
+
+}  // namespace
+
+Kind analysis_kind() {
+  return {
+      {.name = "analysis",
+       .summary = "Each agent plays itself, to measure the game.",
+       .starter = kAnalysisStarter,
+       .keys = {ConfigForm::Key::games("games_per_pairing", 1000, 2,
+                                       "games of each agent under each rule set", true)},
+       .parts = {{.name = "agents", .holds = ConfigForm::Part::Holds::kAgents, .may_grow = true}},
+       .several_rule_sets = true,
+       .random_plies = 0,
+       .read = &ConfigReader::read_agents},
+      "Analysis",
+      [](const auto& configs) { return std::make_shared<Schedule>(configs, analysis_stage); },
+      make_reporter<AnalysisReporter>};
+}
+
+}  // namespace pitlab::internal

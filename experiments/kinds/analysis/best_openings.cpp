@@ -1,0 +1,83 @@
+#include <pitlab/experiments/kinds/analysis/best_openings.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pitlab::internal {
+namespace {
+
+constexpr std::size_t kMostOpeningsShown = 40;
+
+std::string exact_text(const AnyGame& game, std::optional<int> margin) {
+  if (!margin) return "";
+  if (game.margin(game.start())) return *margin == 0 ? "0" : fmt::format("{:+}", *margin);
+  return std::array{"draw", "first wins", "second wins"}[winner_by(*margin)];
+}
+
+std::string best_opening_finding(const std::vector<OpeningScore>& sorted, const std::string& who,
+                                 int player) {
+  const auto for_player = [&](const Interval& score) {
+    return player == 1 ? score : Interval{1 - score.value, 1 - score.high, 1 - score.low};
+  };
+  // The best was picked by looking, so any two lines might have been the ones compared.
+  const auto lines = static_cast<double>(sorted.size());
+  const auto widened = [&](const OpeningScore& line) {
+    return for_player(share_interval(line.estimate, 1 - 0.1 / (lines * (lines - 1))));
+  };
+  const auto rivals =
+      std::count_if(sorted.begin() + 1, sorted.end(), [&](const OpeningScore& line) {
+        return difference(widened(sorted[0]), widened(line)).low <= 0;
+      });
+  return fmt::format(
+      "For {}, the {} player scores most after {}: {}. The data separate it from {} of the {} "
+      "others.",
+      who, player == 1 ? "first" : "second", sorted[0].text,
+      percent_text(for_player(sorted[0].score)), std::ssize(sorted) - 1 - rivals,
+      sorted.size() - 1);
+}
+
+}  // namespace
+
+void present_openings(const GameList& games, const Tally& tally, const Measures& measures,
+                      Report& report) {
+  const Config& config = tally.config();
+  for (std::size_t i = 0; i < measures.pairings.size(); ++i) {
+    std::vector<OpeningScore> lines = measures.openings[i];
+    if (lines.size() < 2) continue;
+    const PairingKey& key = measures.pairings[i].key;
+    const AnyGame& game = *games[key.game];
+    // Where the first plies are forced, the first choice may be the second player's.
+    const int player =
+        config.first_moves > 0 && game.mover(first_choice(game).first) == Mover::kSecond ? 2 : 1;
+    std::ranges::stable_sort(lines, {}, [&](const OpeningScore& line) {
+      return player == 1 ? -line.score.value : line.score.value;
+    });
+    const std::string who =
+        tally.labels()[key.agent] + (games.size() > 1 ? " in " + config.title(key.game) : "");
+    Section& section =
+        report.section("Which openings are good",
+                       config.first_moves > 0 ? Section::Place::kAnswer : Section::Place::kAside);
+    section.findings.push_back({best_opening_finding(lines, who, player)});
+    if (measures.pairings[i].limit_bound())
+      section.findings.back().text +=
+          " The round limit decided many of these matches; try max_rounds=1.";
+    Table table;
+    for (const OpeningScore& line :
+         std::span(lines).first(std::min(lines.size(), kMostOpeningsShown))) {
+      table.push_back({{"opening", line.text},
+                       {"games", line.games},
+                       {"first player's score", percent_text(line.score)},
+                       {game.max_rounds() > 1 ? "exact, round one" : "exact",
+                        exact_text(game, line.exact_margin)}});
+    }
+    section.displays.push_back(
+        {table, fmt::format("{}, for {}",
+                            table.size() < lines.size() ? fmt::format("The best {} of {} openings",
+                                                                      table.size(), lines.size())
+                                                        : "Every opening",
+                            who)});
+  }
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,174 @@
+#include <pitlab/experiments/kinds/analysis/ranking.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pitlab::internal {
+namespace {
+
+// The rule sets as one agent plays them, all on one measure where that can be had.
+class Ranking {
+ public:
+  Ranking(const RuleGrid& grid, const Tally& tally, const Measures& measures, int agent)
+      : grid_(grid), tally_(tally), exact_(measures.exact), agent_(tally.labels()[agent]) {
+    for (const Fairness& pairing : measures.pairings) {
+      if (pairing.key.agent != agent || pairing.key.opponent != agent) continue;
+      entries_.push_back({&pairing});
+      if (pairing.limit_bound()) measure_ = FairnessMeasure::kWithoutLimit;
+    }
+    ranked_ = std::ranges::count_if(
+        entries_, [&](const Entry& entry) { return entry.pairing->by(measure_).has_value(); });
+    std::vector<Interval> together;
+    for (Entry& entry : entries_) {
+      const auto estimate = entry.pairing->by(measure_);
+      entry.measure = estimate ? measure_ : FairnessMeasure::kRoundOne;
+      entry.score = share_interval(entry.pairing->by(entry.measure).value());
+      if (estimate)
+        together.push_back(share_interval(*estimate, 1 - 0.05 / static_cast<double>(ranked_)));
+    }
+    const std::vector<Interval> ranks = ranks_by_nearness(together, 0.5);
+    for (auto rank = ranks.begin(); Entry & entry : entries_) {
+      if (entry.measure == measure_) entry.rank = *rank++;
+    }
+    std::ranges::stable_sort(
+        entries_, {}, [](const Entry& entry) { return entry.rank ? entry.rank->value : INFINITY; });
+  }
+
+  void report(Report& report) const {
+    for (const Entry& entry : entries_) report.add("fairness", row_of(entry));
+    if (entries_.size() < 2) return;
+    Section& section = report.section("Which rules are fairest", Section::Place::kOverview);
+    section.findings.push_back({answer()});
+    if (ranked_ < std::ssize(entries_)) {
+      section.findings.push_back(
+          {fmt::format("{}: too few matches ended to rank {} of the {} rule sets, so round one is "
+                       "shown for those. Raise max_rounds or the number of games.",
+                       agent_, std::ssize(entries_) - ranked_, entries_.size())});
+    }
+    const char* scope = measure_ == FairnessMeasure::kScore ? "" : " with no round limit";
+    section.displays.push_back(
+        {table(), fmt::format("The first player's score{}, for {}", scope, agent_), "fairness"});
+    if (const Table effects = report_effects(report); !effects.empty())
+      section.displays.push_back(
+          {effects, fmt::format("Each option's effect on that score, for {}", agent_), "fairness"});
+  }
+
+ private:
+  struct Entry {
+    const Fairness* pairing;
+    FairnessMeasure measure{};
+    Interval score{};
+    std::optional<Interval> rank{};
+
+    [[nodiscard]] std::size_t rule_set() const { return pairing->key.game; }
+  };
+
+  [[nodiscard]] std::optional<double> exact_score(const Entry& entry) const {
+    const ExactValues::Value& value = exact_[entry.rule_set()].reference;
+    if (entry.measure != FairnessMeasure::kRoundOne) return value.score;
+    return value.margin ? std::optional(score_by(*value.margin)) : std::nullopt;
+  }
+
+  [[nodiscard]] const PairingResults& results_of(const Entry& entry) const {
+    return tally_.pairings().at(entry.pairing->key).results;
+  }
+
+  [[nodiscard]] double draw_rate(const Entry& entry) const {
+    return static_cast<double>(results_of(entry).first_player_outcomes()[1]) /
+           static_cast<double>(results_of(entry).games());
+  }
+
+  [[nodiscard]] Row row_of(const Entry& entry) const {
+    return {{"game", tally_.config().games[entry.rule_set()]},
+            {"label", grid_.label(entry.rule_set())},
+            {"agent", agent_},
+            {"games", results_of(entry).games()},
+            {"measure", name_of(entry.measure)},
+            {"score", entry.score},
+            {"draws", draw_rate(entry)},
+            {"exact_score", exact_score(entry)},
+            {"rank", entry.rank.value_or(kNoInterval)}};
+  }
+
+  [[nodiscard]] Table table() const {
+    const bool from_there =
+        tally_.config().from_true_start() || tally_.config().opening_lines() > 0;
+    Table table;
+    for (const Entry& entry : entries_) {
+      Interval rank = entry.rank.value_or(kNoInterval);
+      if (rank.low == rank.high) rank.low = NAN;
+      const auto exact = exact_score(entry);
+      table.push_back({{"rank", entry.rank ? amount_text(rank, 0) : "- (round 1)"},
+                       {grid_.heading(), grid_.cell(entry.rule_set())},
+                       {"score", percent_text(entry.score)},
+                       {"draws", fmt::format("{:.0f}%", 100 * draw_rate(entry))},
+                       {from_there ? "exact" : "exact at start",
+                        exact ? fmt::format("{:.3g}%", 100 * *exact) : ""}});
+    }
+    return table;
+  }
+
+  [[nodiscard]] std::string answer() const {
+    if (ranked_ < 2) return fmt::format("For {}, these rule sets cannot be ranked.", agent_);
+    const auto rivals = std::count_if(entries_.begin() + 1, entries_.end(), [](const Entry& entry) {
+      return entry.rank && entry.rank->low == 1;
+    });
+    const std::string best = grid_.label(entries_[0].rule_set());
+    if (rivals == 0)
+      return fmt::format("For {}, {} is fairest, and the data separate it from all the others.",
+                         agent_, best);
+    return fmt::format("For {}, {} looks fairest, but the data cannot separate it from {}.", agent_,
+                       best, rivals == 1 ? "one other" : fmt::format("{} others", rivals));
+  }
+
+  [[nodiscard]] Table report_effects(Report& report) const {
+    const auto ranked_entry = [&](std::size_t rule_set) {
+      const auto found = std::ranges::find(entries_, rule_set, &Entry::rule_set);
+      return found != entries_.end() && found->rank ? &*found : nullptr;
+    };
+    Table table;
+    for (const auto& [option, value, baseline, pairs] : grid_.contrasts()) {
+      // This measure leaves the limit out.
+      if (option == "max_rounds" && measure_ != FairnessMeasure::kScore) continue;
+      std::vector<Interval> changes;
+      for (const auto& [with, without] : pairs) {
+        if (ranked_entry(with) != nullptr && ranked_entry(without) != nullptr)
+          changes.push_back(difference(ranked_entry(with)->score, ranked_entry(without)->score));
+      }
+      if (changes.empty()) continue;
+      const Interval effect = mean_of(changes);
+      report.add("option_effects", {{"agent", agent_},
+                                    {"option", option},
+                                    {"value", value},
+                                    {"baseline", baseline},
+                                    {"pairs", changes.size()},
+                                    {"measure", name_of(measure_)},
+                                    {"effect", effect}});
+      table.push_back(
+          {{"option", fmt::format("{}={}", option, value)},
+           {"instead of", baseline},
+           {"percentage points",
+            signed_text({100 * effect.value, 100 * effect.low, 100 * effect.high}, 1)}});
+    }
+    return table;
+  }
+
+  const RuleGrid& grid_;
+  const Tally& tally_;
+  const std::vector<ExactValues>& exact_;
+  std::string agent_;
+  FairnessMeasure measure_ = FairnessMeasure::kScore;
+  std::vector<Entry> entries_;
+  std::int64_t ranked_ = 0;
+};
+
+}  // namespace
+
+void rank_rule_sets(const RuleGrid& grid, const Tally& tally, const Measures& measures,
+                    Report& report) {
+  for (int agent = 0; agent < std::ssize(tally.labels()); ++agent)
+    Ranking(grid, tally, measures, agent).report(report);
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,105 @@
+#include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/kind.hpp>
+#include <pitlab/experiments/kinds/tournament/ladder.hpp>
+#include <pitlab/experiments/runner/schedule.hpp>
+
+#include <fmt/format.h>
+
+namespace pitlab::internal {
+namespace {
+
+constexpr const char* kTournamentStarter = R"({
+  // Every agent plays every other. `pitlab list` names the games and agents, and
+  // `pitlab list mcts` gives one's options.
+  "experiment": "tournament",
+  "game": "choko",  // Or a list of rule sets: ["choko", "choko:double_capture=true"].
+  "agents": [
+    "random",
+    "alphabeta:depth=4",
+    {"name": "uct-200", "type": "mcts", "iterations": 200}
+  ],
+  // A list makes a family, as in "iterations": [100, 200, 400]. With many agents, try
+  // "format": "ladder".
+  // Every opening is played twice, with seats swapped. Raise this, or add an agent, and run
+  // again to extend the run.
+  "games_per_pairing": 40,
+  "openings": {"random_plies": 6},  // Or {"file": "openings.txt"}.
+  "seed": 1
+}
+)";
+
+bool is_gauntlet(const Config& config) { return config.text("format") == "gauntlet"; }
+
+void read_tournament(ConfigReader& reader) {
+  const Json& agents = reader.read_agents();
+  if (agents.size() < 2) {
+    reader.place_of("agents").fail(
+        R"(a tournament needs two agents or more; for self-play, use "experiment": "analysis")");
+  }
+  if (!reader.resolved.contains("anchor")) return;
+  const std::string anchor = reader.resolved["anchor"];
+  std::vector<std::string> labels;
+  for (const Json& agent : agents) labels.push_back(agent["name"]);
+  reader.resolved["anchor"] =
+      labels[reader.place_of("anchor").blame([&] { return place_of_label(labels, anchor); })];
+}
+
+std::optional<std::string> change_of_head(const Config& stored, const Config& wanted) {
+  const auto head = [](const Config& config) {
+    return json_text(config.agents("agents")[0]->label);
+  };
+  if (!is_gauntlet(stored) || head(stored) == head(wanted)) return {};
+  return fmt::format("the gauntlet's first agent: the run has {}, the config has {}", head(stored),
+                     head(wanted));
+}
+
+Schedule::Stage tournament_stage(const Config& config) {
+  Schedule::Stage stage{config.agents("agents"), {}, config.pairs("games_per_pairing")};
+  const auto count = static_cast<int>(stage.agents.size());
+  for (int one = 0; one < (is_gauntlet(config) ? 1 : count); ++one) {
+    for (int other = one + 1; other < count; ++other) stage.meetings.emplace_back(one, other);
+  }
+  return stage;
+}
+
+std::shared_ptr<const Plan> tournament_plan(const std::vector<Config>& configs) {
+  if (configs.back().text("format") == "ladder") return std::make_shared<Ladder>(configs);
+  return std::make_shared<Schedule>(configs, tournament_stage);
+}
+
+struct TournamentReporter final : Reporter {
+  using Reporter::Reporter;
+
+  [[nodiscard]] RatingView rating_view() const override {
+    if (!config_.has("anchor")) return {};
+    const auto agents = config_.agents("agents");
+    return {std::ranges::find(agents, config_.text("anchor"), &AgentConfig::label) -
+            agents.begin()};
+  }
+};
+
+}  // namespace
+
+Kind tournament_kind() {
+  return {
+      {.name = "tournament",
+       .summary = "Agents play each other, and are rated.",
+       .starter = kTournamentStarter,
+       .keys = {ConfigForm::Key::games("games_per_pairing", 100, 2, "games between each two agents",
+                                       true),
+                {Option::choice("format", {"round_robin", "gauntlet", "ladder"},
+                                "in a gauntlet the first agent plays each of the others; on a "
+                                "ladder each plays those nearest in strength")},
+                {.option = Option::unset("anchor", Option::Kind::kText,
+                                         "the agent rated 0; without one the mean is 0"),
+                 .may_change = true}},
+       .parts = {{.name = "agents", .holds = ConfigForm::Part::Holds::kAgents, .may_grow = true}},
+       .several_rule_sets = true,
+       .read = read_tournament,
+       .conflict = change_of_head},
+      "Tournament",
+      tournament_plan,
+      make_reporter<TournamentReporter>};
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,88 @@
+#include <pitlab/agents/network/learner.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/experiments/kinds/train/experience.hpp>
+
+namespace pitlab::internal {
+namespace {
+
+constexpr std::size_t kMostExamples = 1'000'000;
+constexpr std::size_t kExamplesInStep = 256;
+// How often an example is drawn, on average.
+constexpr std::size_t kDrawsOfExample = 6;
+// A result that is further off counts for less, or a winner would be in no hurry.
+constexpr float kDiscountOfPly = 0.985F;
+
+}  // namespace
+
+Experience::Experience(const AnyGame& game, const Options& agent, const Config& config)
+    : game_(game),
+      margins_(game.margin(game.start()).has_value()),
+      eval_scale_(agent.has("eval_scale") ? std::optional(agent.real("eval_scale")) : std::nullopt),
+      lambda_(static_cast<float>(config.real("lambda"))),
+      seed_(combine(config.seed, "learning")) {}
+
+float Experience::target_of(double search_value) const {
+  double value = search_value;
+  if (eval_scale_) {
+    const double result = 2 * search_value - 1;
+    value = margins_ ? result * game_.max_margin()
+                     : result * *eval_scale_ / std::max(1 - std::abs(result), 1e-6);
+  }
+  return margins_ ? static_cast<float>(value) : expected_result(static_cast<float>(value));
+}
+
+// The target is a lambda-return (Sutton 1988) of the later searches' values and the result.
+void Experience::add(const GameRecord& record, int generation) {
+  replay_.load(&game_, record);
+  const std::vector<AnyState> states = replay_.positions();
+  std::vector<SearchInfo> search_infos = record.search_infos();
+  std::vector<RoundRecord>& rounds = replay_.trace.rounds;
+  auto ahead =  // For the first player.
+      static_cast<float>(game_.margin(states.back()).value_or(record.half_points - 1));
+  for (int ply = record.plies - 1; ply >= 0; --ply) {
+    const TracedPly& traced = replay_.trace.plies[ply];
+    if (traced.ends_round) {
+      ahead = static_cast<float>(rounds.back().margin());
+      rounds.pop_back();
+    }
+    if (!is_player(traced.mover)) continue;
+    const auto sign = static_cast<float>(sign_of(traced.mover));
+    if (!margins_) ahead *= kDiscountOfPly;
+    if (!search_infos.empty() && search_infos.back().ply == ply) {
+      // What follows a random move says nothing of the position before it.
+      const float trust = search_infos.back().depth == 0 ? 0 : lambda_;
+      if (const auto value = search_infos.back().value)
+        ahead = trust * ahead + (1 - trust) * sign * target_of(*value);
+      search_infos.pop_back();
+    }
+    examples_.push_back({states[ply], sign * ahead, generation});
+  }
+  while (!examples_.empty() && (examples_.size() > kMostExamples ||
+                                examples_.front().generation + kGenerationsKept <= generation))
+    examples_.pop_front();
+}
+
+Weights Experience::teach(Weights weights, int generation, double rate) const {
+  std::vector<Input> inputs(weights.inputs.count);
+  Learner learner(std::move(weights), margins_);
+  Rng rng(combine(seed_, generation));
+  const auto fresh =
+      examples_.end() - std::ranges::lower_bound(examples_, generation, {}, &Example::generation);
+  std::vector<Example> batch(kExamplesInStep);
+  for (std::size_t drawn = 0; drawn < fresh * kDrawsOfExample; drawn += batch.size()) {
+    throw_if_stopped();
+    // Fetched apart from their use, they wait for memory all at once.
+    for (Example& example : batch)
+      example = examples_[rng.below(static_cast<int>(examples_.size()))];
+    for (const Example& example : batch) {
+      const AnyState state =
+          game_.symmetric_state(example.state, rng.below(game_.symmetry_count()));
+      learner.add(std::span(inputs).first(game_.network_inputs(state, inputs)),
+                  sign_of(game_.mover(state)) * game_.network_baseline(state), example.target);
+    }
+    learner.step(static_cast<float>(rate));
+  }
+  return learner.weights();
+}
+
+}  // namespace pitlab::internal

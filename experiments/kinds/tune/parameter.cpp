@@ -1,0 +1,62 @@
+#include <pitlab/core/text/text.hpp>
+#include <pitlab/experiments/kinds/tune/parameter.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace pitlab::internal {
+
+int Parameter::index_at(double coordinate) const {
+  const auto count = static_cast<int>(values.size());
+  return std::clamp(static_cast<int>((coordinate + 1) / 2 * count), 0, count - 1);
+}
+
+std::string Parameter::value_at(double coordinate) const {
+  if (is_list()) return values[index_at(coordinate)];
+  const double share = (coordinate + 1) / 2;
+  const double value = log ? min * std::pow(max / min, share) : min + share * (max - min);
+  // Digits that no number of games could resolve would only clutter the tables.
+  const double resolution = (log ? value * std::min(std::log(max / min), 1.0) : max - min) / 1000;
+  const int decimals =
+      integer ? 0 : std::max(0, static_cast<int>(std::ceil(-std::log10(resolution))));
+  return number_text(
+      std::clamp(parse_number(fmt::format("{:.{}f}", value, decimals)).value(), min, max));
+}
+
+double Parameter::coordinate_of(const std::string& value) const {
+  if (is_list()) {
+    const auto index =
+        static_cast<double>(std::find(values.begin(), values.end(), value) - values.begin());
+    return (2 * index + 1) / static_cast<double>(values.size()) - 1;
+  }
+  const double number = parse_number(value).value();
+  return 2 * (log ? std::log(number / min) / std::log(max / min) : (number - min) / (max - min)) -
+         1;
+}
+
+std::vector<double> Parameter::sweep(int points) const {
+  std::vector<double> coordinates;
+  coordinates.reserve(is_list() ? values.size() : points);
+  for (const std::string& value : values) coordinates.push_back(coordinate_of(value));
+  for (int i = 0; !is_list() && i < points; ++i)
+    coordinates.push_back(coordinate_of(value_at(2.0 * i / (points - 1) - 1)));
+  coordinates.erase(std::unique(coordinates.begin(), coordinates.end()), coordinates.end());
+  return coordinates;
+}
+
+std::vector<std::string> values_at(const std::vector<Parameter>& parameters, const Point& point) {
+  std::vector<std::string> values(parameters.size());
+  for (std::size_t i = 0; i < parameters.size(); ++i) values[i] = parameters[i].value_at(point[i]);
+  return values;
+}
+
+Point point_of(const std::vector<Parameter>& parameters, const std::vector<std::string>& values) {
+  Point point(parameters.size());
+  for (std::size_t i = 0; i < parameters.size(); ++i)
+    point[i] = parameters[i].coordinate_of(values.at(i));
+  return point;
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,176 @@
+#include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/kinds/tune/plan.hpp>
+#include <pitlab/experiments/runner/executor.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace pitlab::internal {
+namespace {
+
+// Where the untuned agent's values lie outside a range or are unset, the middle stands in.
+Point untuned_point(const Options& options, const std::vector<Parameter>& parameters) {
+  Point point;
+  for (const Parameter& parameter : parameters) {
+    const std::string value = options.has(parameter.name) ? options.text(parameter.name) : "";
+    const auto number = parse_number(value);
+    const bool inside = parameter.is_list() ? std::ranges::count(parameter.values, value) > 0
+                                            : number >= parameter.min && number <= parameter.max;
+    point.push_back(inside ? parameter.coordinate_of(value) : 0);
+  }
+  return point;
+}
+
+}  // namespace
+
+Option method_option() {
+  return Option::choice("method", {"model", "spsa", "grid"}, "how to search");
+}
+
+TuningMethod method_of(const Config& config) {
+  const auto names = method_option().choices;
+  return static_cast<TuningMethod>(std::ranges::find(names, config.text("method")) - names.begin());
+}
+
+std::vector<Parameter> parameters_of(const Config& config) {
+  std::vector<Parameter> parameters;
+  for (const auto& [name, json] : config.json().at("parameters").items()) {
+    parameters.push_back({name,
+                          {},
+                          json.value("min", 0.0),
+                          json.value("max", 0.0),
+                          json.value("scale", "") == "log",
+                          json.value("integer", false)});
+    for (const Json& value : json.value("values", Json::array()))
+      parameters.back().values.push_back(setting_text(value));
+  }
+  return parameters;
+}
+
+std::int64_t validation_lines(const Config& config) {
+  return config.has("validation_openings")
+             ? config.integer("validation_openings")
+             : std::min(config.opening_lines() / 2, config.pairs("validation_games"));
+}
+
+std::unique_ptr<Tuner> make_tuner(const Config& config, const Point& origin) {
+  const std::uint64_t seed = combine(config.seed, "tuner");
+  if (method_of(config) == TuningMethod::kSpsa)
+    return make_spsa_tuner(parameters_of(config), origin, config.pairs("max_games"), seed);
+  if (method_of(config) == TuningMethod::kGrid)
+    return make_grid_tuner(parameters_of(config), static_cast<int>(config.integer("grid_points")));
+  return make_model_tuner(parameters_of(config), seed);
+}
+
+TunePlan::TunePlan(const Config& config)
+    : config_(config),
+      parameters_(parameters_of(config)),
+      untuned_(std::make_shared<const AgentConfig>(
+          AgentConfig{kUntunedLabel, config.agents("agent").at(0)->spec})),
+      opponents_(config.has("opponents") ? config.agents("opponents") : std::vector{untuned_}),
+      trials_per_opening_(make_tuner(config, Point(parameters_.size()))->trials_per_opening()),
+      trials_(config.pairs("max_games") / trials_per_opening_ * trials_per_opening_),
+      tuning_lines_(config.opening_lines() - validation_lines(config)) {}
+
+std::vector<AgentPointer> TunePlan::rated_agents(Store& store) const {
+  std::vector<AgentPointer> agents = config_.agents("opponents");
+  // After a loss of games the note may be gone too, and no game then needs it.
+  const bool validating = store.game_count() > 2 * trials_;
+  const auto note = validating ? store.note(trials_) : std::nullopt;
+  agents.insert(agents.begin(), {agent_with(values_in(note.value_or(""))), untuned_});
+  return agents;
+}
+
+std::vector<std::string> TunePlan::values_in(const std::string& note) const {
+  if (note.empty()) return values_at(parameters_, Point(parameters_.size()));
+  const auto lines = split(note, '\n');
+  return {lines.begin(), lines.end()};
+}
+
+AgentPointer TunePlan::agent_with(const std::vector<std::string>& values,
+                                  std::optional<std::int64_t> trial) const {
+  AgentConfig agent{trial ? fmt::format("trial-{}", *trial) : kTunedLabel, untuned_->spec,
+                    trial.has_value()};
+  for (std::size_t i = 0; i < parameters_.size(); ++i)
+    agent.spec.set(parameters_[i].name, values.at(i));
+  return std::make_shared<const AgentConfig>(std::move(agent));
+}
+
+// Only an engine can judge its own options, so it is tried with every listed value of theirs, with
+// the ends of each range, and with a value between whole numbers where the range has those.
+std::vector<AgentPointer> TunePlan::agents_to_check() const {
+  std::vector<std::vector<std::string>> probes{values_in("")};
+  for (std::size_t i = 0; i < parameters_.size(); ++i) {
+    const Parameter& parameter = parameters_[i];
+    if (parameter.name.find('.') == std::string::npos) continue;
+    std::vector<std::string> values = parameter.values;
+    if (!parameter.is_list()) values = {number_text(parameter.min), number_text(parameter.max)};
+    if (!parameter.is_list() && !parameter.integer)
+      values.push_back(
+          number_text(parameter.min + std::min(0.5, (parameter.max - parameter.min) / 2)));
+    probes.resize(std::max(probes.size(), values.size()), values_in(""));
+    for (std::size_t probe = 0; probe < values.size(); ++probe) probes[probe][i] = values[probe];
+  }
+  std::vector<AgentPointer> agents = config_.agents("opponents");
+  agents.insert(agents.begin(), config_.agents("agent")[0]);
+  for (const auto& values : probes) agents.push_back(agent_with(values));
+  return agents;
+}
+
+Pairing TunePlan::pairing(std::int64_t pair, const std::string& note) const {
+  if (pair < trials_) {
+    const std::int64_t turn = pair / trials_per_opening_;
+    return {0, tuning_lines_ > 0 ? turn % tuning_lines_ : turn, agent_with(values_in(note), pair),
+            opponents_[turn % opponents_.size()]};
+  }
+  pair -= trials_;
+  const std::int64_t turn = has_named_opponents() ? pair / 2 : pair;
+  std::int64_t opening = trials_ + turn;
+  if (const std::int64_t lines = config_.opening_lines(); lines > 0) {
+    // Whole multiples of the file's length change the seed, and not the line.
+    const std::int64_t kept = lines - tuning_lines_;
+    opening = tuning_lines_ + turn % kept + turn / kept * lines;
+  }
+  return {0, opening,
+          has_named_opponents() && pair % 2 == 1 ? untuned_ : agent_with(values_in(note)),
+          opponents_[turn % opponents_.size()]};
+}
+
+// Values are stored before their games, and a resumed run uses those rather than its own. So it
+// stays whole even on a machine that rounds differently.
+void TunePlan::play(Executor& executor) const {
+  const Experiment& experiment = executor.experiment();
+  const auto tuner = make_tuner(
+      config_,
+      untuned_point(experiment.registry.agent_options(experiment.games[0]->name(), untuned_->spec),
+                    parameters_));
+  StoreWriter& writer = executor.writer();
+  std::int64_t noted = writer.gap(Series::kNotes, 0).first;
+  if (noted <= trials_) writer.discard_games_from(2 * noted);  // Their values were lost to damage.
+  const auto keep = [&](std::span<const Point> points) {
+    Batch notes{noted, noted};
+    for (const Point& point : points)
+      notes.add_new(fmt::to_string(fmt::join(values_at(parameters_, point), "\n")));
+    writer.add(Series::kNotes, notes);
+    noted = notes.end;
+  };
+  for (std::int64_t done = 0; done < trials_;) {
+    const std::int64_t end = std::min(trials_, done + tuner->batch_size());
+    if (noted < end) {
+      const std::vector<Point> points = tuner->propose(end - done);
+      keep(std::span(points).subspan(noted - done));
+    }
+    executor.play(2 * done, 2 * end, [&](const GamePair& pair) {
+      tuner->add({point_of(parameters_, values_in(writer.store().note(pair.number()).value())),
+                  pair.score()});
+      return true;
+    });
+    done = end;
+  }
+  if (noted == trials_) keep(std::array{tuner->recommend()});
+  executor.play(2 * trials_, games());
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,59 @@
+// Internal. The games of a tune: a pair for each trial, then the validation. Note N holds the
+// values of trial N, a line each, and the note after the trials' holds the recommendation.
+#pragma once
+
+#include <pitlab/experiments/kinds/tune/tuner.hpp>
+#include <pitlab/experiments/runner/plan.hpp>
+
+namespace pitlab::internal {
+
+enum class TuningMethod { kModel, kSpsa, kGrid };
+
+Option method_option();
+TuningMethod method_of(const Config& config);
+std::vector<Parameter> parameters_of(const Config& config);
+// The last lines of a list of openings, which tuning leaves alone.
+std::int64_t validation_lines(const Config& config);
+// `origin` is the untuned agent's place, which only SPSA uses.
+std::unique_ptr<Tuner> make_tuner(const Config& config, const Point& origin);
+
+class TunePlan final : public Plan {
+ public:
+  static constexpr const char* kTunedLabel = "tuned";
+  static constexpr const char* kUntunedLabel = "untuned";
+
+  explicit TunePlan(const Config& config);
+
+  [[nodiscard]] std::int64_t games() const override {
+    return 2 * trials_ + config_.integer("validation_games");
+  }
+  [[nodiscard]] std::int64_t trials() const override { return trials_; }
+  [[nodiscard]] std::optional<std::int64_t> note_of(std::int64_t pair) const override {
+    return std::min(pair, trials_);
+  }
+  [[nodiscard]] Pairing pairing(std::int64_t pair, const std::string& note) const override;
+  void play(Executor& executor) const override;
+  [[nodiscard]] std::vector<AgentPointer> agents_to_check() const override;
+  [[nodiscard]] std::vector<AgentPointer> rated_agents(Store& store) const override;
+  [[nodiscard]] std::size_t pairings_per_rule_set() const override { return 2 * opponents_.size(); }
+
+  [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
+  // Against named opponents the gain is a difference, so the untuned agent must play them too.
+  [[nodiscard]] bool has_named_opponents() const { return opponents_[0] != untuned_; }
+  // For an empty note, the middle of every range.
+  [[nodiscard]] std::vector<std::string> values_in(const std::string& note) const;
+  // A trial's agent, or else the tuned one.
+  [[nodiscard]] AgentPointer agent_with(const std::vector<std::string>& values,
+                                        std::optional<std::int64_t> trial = {}) const;
+
+ private:
+  Config config_;
+  std::vector<Parameter> parameters_;
+  AgentPointer untuned_;
+  std::vector<AgentPointer> opponents_;
+  std::int64_t trials_per_opening_;
+  std::int64_t trials_;
+  std::int64_t tuning_lines_;  // The lines of an opening file that validation leaves alone.
+};
+
+}  // namespace pitlab::internal

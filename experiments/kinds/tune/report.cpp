@@ -1,0 +1,198 @@
+#include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/kinds/tune/report.hpp>
+#include <pitlab/experiments/kinds/tune/response.hpp>
+#include <pitlab/experiments/kinds/tune/surface.hpp>
+#include <pitlab/experiments/kinds/validation/validation.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pitlab::internal {
+namespace {
+
+// A coordinate beyond this is in the outer twentieth of its range.
+constexpr double kEdgeCoordinate = 0.9;
+// The responses are fitted to at most so many trials times terms, which take about 250 MB.
+constexpr double kMostFittedTerms = 8e6;
+
+// 1 for the top of the range, -1 for the bottom, and 0 for neither. The recommendation is cautious,
+// so it may stop a little short of an end at which the response peaks.
+int edge_reached(const Response& response, double recommended) {
+  constexpr double kNearEdge = 0.6;
+  const auto peak = std::ranges::max_element(response.steps, {}, [](const Response::Step& step) {
+    return std::pair(step.support > 0.5, step.elo.value);
+  });
+  const bool peaks_there =
+      std::abs(peak->coordinate) > 0.999 && peak->coordinate * recommended > kNearEdge;
+  if (!peaks_there && std::abs(recommended) <= kEdgeCoordinate) return 0;
+  return recommended > 0 ? 1 : -1;
+}
+
+class TuneReporter final : public Reporter {
+ public:
+  explicit TuneReporter(const Context& context)
+      : Reporter(context),
+        plan_(config_),
+        parameters_(plan_.parameters()),
+        method_(method_of(config_)) {
+    const double terms = QuadraticTerms::count(parameters_, method_ == TuningMethod::kModel) + 6;
+    share_fitted_ = kMostFittedTerms / terms / static_cast<double>(plan_.trials());
+    report_.declare("trials", trial_row(0, "", 0, plan_.values_in("")));
+  }
+
+  bool add(const GamePair& pair, std::size_t opening) override {
+    if (pair.number() >= plan_.trials()) {
+      validation_.add(pair, opening);
+      return true;
+    }
+    const auto note = run_.store().note(pair.number());
+    if (!note) throw Damage(run_.store().archive().path(), "a trial's values are missing");
+    const std::vector<std::string> values = plan_.values_in(*note);
+    report_.add("trials", trial_row(pair.number(), pair[0].players[1], pair.score(), values));
+    const Point point = point_of(parameters_, values);
+    if (sampler_.uniform() < share_fitted_) fitted_.push_back({point, pair.score()});
+    if (method_ == TuningMethod::kGrid)
+      add_pair(grid_.try_emplace(point).first->second, pair, opening);
+    ++trials_;
+    ++trials_by_points_[pair.half_points()];
+    return true;
+  }
+
+  void conclude(bool complete) override {
+    const auto note = trials_ == plan_.trials() ? run_.store().note(trials_) : std::nullopt;
+    if (note) report_.section("Tuning", Section::Place::kAnswer);
+    Json best;
+    Json agent;
+    if (note) {
+      const std::vector<std::string> values = plan_.values_in(*note);
+      for (std::size_t i = 0; i < values.size(); ++i)
+        best[parameters_[i].name] = typed(parameters_[i], values[i]);
+      agent = config_.json()["agent"];
+      agent["name"] = TunePlan::kTunedLabel;
+      agent.update(best);
+      report_.file("tuned_agent.json").write(json_text(agent) + '\n');
+      report_.find(
+          "Tuning",
+          fmt::format("After {} games, the recommended agent is {} (see tuned_agent.json).",
+                      2 * trials_, plan_.agent_with(values)->spec.text()));
+    }
+    validation_.report(run_, complete, "Tuning", report_);
+    warn_of_sweeps();
+    report_.fact("best", best);
+    report_.fact("tuned_agent", agent);
+    if (note) report_parameters(plan_.values_in(*note));
+  }
+
+  [[nodiscard]] RatingView rating_view() const override { return {1, false}; }
+
+ private:
+  [[nodiscard]] Json typed(const Parameter& parameter, const std::string& value) const {
+    if (!parameter.is_list()) return Json::parse(value);
+    return config_.json()["parameters"][parameter.name]["values"]
+                         [parameter.index_at(parameter.coordinate_of(value))];
+  }
+
+  [[nodiscard]] Row with_values(Row row, const std::vector<std::string>& values) const {
+    for (std::size_t i = 0; i < parameters_.size(); ++i) row.add(parameters_[i].name, values.at(i));
+    return row;
+  }
+
+  [[nodiscard]] Row trial_row(std::int64_t trial, std::string_view opponent, double score,
+                              const std::vector<std::string>& values) const {
+    return with_values({{"trial", trial}, {"opponent", opponent}, {"games", 2}, {"score", score}},
+                       values);
+  }
+
+  // A grid has measured its responses, so they need no model.
+  std::vector<Response> responses(const Point& best) {
+    std::vector<Response> found =
+        fit_responses(parameters_, fitted_, best, method_ == TuningMethod::kModel);
+    if (grid_.empty()) return found;
+    for (Response& response : found) response.steps.clear();
+    for (const auto& [point, results] : grid_) {
+      report_.add("grid", with_values({{"games", results.games()},
+                                       {"score", share_interval(results.agent_score())},
+                                       {"elo", elo_of(results)}},
+                                      values_at(parameters_, point)));
+      for (std::size_t i = 0; i < parameters_.size(); ++i) {
+        Point on_line = best;
+        on_line[i] = point[i];
+        if (on_line == point) found[i].steps.push_back({point[i], elo_of(results), 1});
+      }
+    }
+    return found;
+  }
+
+  void report_parameters(const std::vector<std::string>& best) {
+    const Point point = point_of(parameters_, best);
+    const std::vector<Response> found = responses(point);
+    for (std::size_t i = 0; i < best.size(); ++i) {
+      const Parameter& parameter = parameters_[i];
+      for (const auto& step : found[i].steps) {
+        report_.add("response", {{"parameter", parameter.name},
+                                 {"value", parameter.value_at(step.coordinate)},
+                                 {"elo", step.elo},
+                                 {"support", step.support}});
+      }
+      const double p_value = found[i].chance_of_no_effect;
+      const bool matters = p_value < 0.05;
+      const int edge = parameter.is_list() ? 0 : edge_reached(found[i], point[i]);
+      report_.add("parameters", {{"parameter", parameter.name},
+                                 {"best", best[i]},
+                                 {"p_value", p_value},
+                                 {"matters", matters},
+                                 {"at_edge", edge != 0}});
+      if (!matters) {
+        report_.find("Tuning",
+                     fmt::format("{} makes no difference that these games can detect (p = {:.2f}).",
+                                 parameter.name, p_value));
+      } else if (edge != 0 && can_widen(parameter, edge)) {
+        report_.warnings.push_back(fmt::format(
+            "{} looks best at the {} edge of its range, {} to {}; widen the range there.",
+            parameter.name, edge > 0 ? "upper" : "lower", parameter.min, parameter.max));
+      }
+    }
+  }
+
+  // An agent that this program lacks, or an engine, may take more than is known here.
+  [[nodiscard]] bool can_widen(const Parameter& parameter, int edge) const {
+    const std::string type = config_.agents("agent")[0]->spec.name;
+    const auto& game = run_.games()[0];
+    if (!game || !registry_.plays(type, game->name()) || type == Registry::kPythonAgent)
+      return true;
+    const Option& option =
+        *find_option(registry_.describe_agent(type, game->name()), parameter.name).first;
+    return option.kind == Option::Kind::kGroup ||
+           (edge > 0 ? parameter.max < option.max : parameter.min > option.min);
+  }
+
+  void warn_of_sweeps() {
+    constexpr std::int64_t kFewestTrials = 20;
+    const bool won = trials_by_points_[4] > trials_by_points_[0];
+    const auto sweeps = static_cast<std::int64_t>(trials_by_points_[won ? 4 : 0]);
+    if (trials_ < kFewestTrials || 4 * sweeps < 3 * trials_) return;
+    report_.warnings.push_back(fmt::format(
+        R"({} of {} trials were sweeps, so the opponent is too {} to learn from. Name {} ones in "opponents".)",
+        sweeps, trials_, won ? "weak" : "strong", won ? "stronger" : "weaker"));
+  }
+
+  TunePlan plan_;
+  const std::vector<Parameter>& parameters_;
+  TuningMethod method_;
+  std::int64_t trials_ = 0;
+  PairCounts trials_by_points_{};
+  double share_fitted_;
+  Rng sampler_;
+  std::vector<Trial> fitted_;
+  std::map<Point, PairingResults> grid_;
+  Validation validation_{{TunePlan::kTunedLabel, TunePlan::kUntunedLabel}};
+};
+
+}  // namespace
+
+std::unique_ptr<Reporter> make_tune_reporter(const Reporter::Context& context) {
+  return std::make_unique<TuneReporter>(context);
+}
+
+}  // namespace pitlab::internal

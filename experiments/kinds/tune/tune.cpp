@@ -1,0 +1,193 @@
+// A tune's keys, and their checks.
+#include <pitlab/agents/network/library.hpp>
+#include <pitlab/core/system/cores.hpp>
+#include <pitlab/experiments/config/network_reader.hpp>
+#include <pitlab/experiments/config/spec_reader.hpp>
+#include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/kinds/tune/report.hpp>
+#include <pitlab/experiments/kinds/tune/surface.hpp>
+#include <pitlab/experiments/kinds/validation/validation.hpp>
+
+#include <fmt/format.h>
+
+namespace pitlab::internal {
+namespace {
+
+constexpr std::size_t kMaxParameters = 100;
+constexpr double kMostModelTerms = 250;
+
+constexpr const char* kTuneStarter = R"({
+  // Looks for better settings, then tests them on fresh games against the untuned agent.
+  "experiment": "tune",
+  "game": "jimafesosh:max_rounds=1",
+  "agent": "mcts:iterations=200",
+  "parameters": {
+    "exploration": {"min": 0.05, "max": 5, "scale": "log"},
+    "reward": {"values": ["win", "margin"]}
+  },
+  "method": "model",  // Or "spsa" for many parameters, or "grid" for a figure.
+  "max_games": 2000,
+  "validation_games": 1000,
+  "seed": 1
+}
+)";
+
+constexpr const char* kParametersSchema = R"({"type": "object", "additionalProperties": {"anyOf": [
+  {"type": "object", "required": ["min", "max"], "additionalProperties": false,
+   "properties": {"min": {"type": "number"}, "max": {"type": "number"},
+                  "scale": {"enum": ["linear", "log"]}, "integer": {"type": "boolean"}}},
+  {"type": "object", "required": ["values"], "additionalProperties": false,
+   "properties": {"values": {"type": "array", "minItems": 2}}}]}})";
+
+Json read_values(const Option& option, const DocumentNode& list) {
+  Json values = Json::array();
+  for (const DocumentNode& item : list.items(100, "values; for more, give a range")) {
+    const std::string value = item.scalar(option);
+    if (std::ranges::count(values, value, setting_text) > 0)
+      item.fail("the value " + quote(value) + " is given twice");
+    values.push_back(read_value(option, item));
+  }
+  if (values.size() < 2) list.fail("there must be at least two values to choose between");
+  return {{"values", values}};
+}
+
+Json read_range(const Option& option, const DocumentNode& node) {
+  // An outside engine's options have no declaration here, so the config says which are whole.
+  const bool undeclared = option.kind == Option::Kind::kGroup;
+  if (!undeclared && option.kind != Option::Kind::kInteger && option.kind != Option::Kind::kReal)
+    node.fail(
+        fmt::format(R"({} is {}, so it needs {{"values": [...]}})", option.name, option.range()));
+  const auto read = [&](const Option& key) {
+    const auto given = node.find(key.name);
+    return given ? given->scalar(key) : key.default_value;
+  };
+  const bool integer = option.kind == Option::Kind::kInteger ||
+                       read(Option::boolean("integer", false, "")) == "true";
+  Option bound = undeclared ? Option::real(node.key(), 0, -1e15, 1e15, "") : option;
+  if (integer) bound.kind = Option::Kind::kInteger;
+  const double min = parse_number(node.require("min", "0.1").scalar(bound)).value();
+  const double max = parse_number(node.require("max", "2").scalar(bound)).value();
+  const std::string scale = read(Option::choice("scale", {"linear", "log"}, ""));
+  if (min >= max) node.fail("min must be less than max");
+  if (scale == "log" && min <= 0) node.fail("a log scale needs a min above 0");
+  return {{"min", min}, {"max", max}, {"scale", scale}, {"integer", integer}};
+}
+
+void resolve_tuned_networks(const ConfigReader& reader, const DocumentNode& parameters) {
+  const auto node = parameters.find("network");
+  if (!node) return;
+  for (Json& value : reader.resolved["parameters"]["network"]["values"])
+    value = node->blame(
+        [&] { return resolve_network(reader.registry, reader.games, reader.folder, value); });
+}
+
+void read_tune(ConfigReader& reader) {
+  reader.resolved["agent"] =
+      reader.agent(reader.root.require("agent", R"("mcts:iterations=1000")"));
+  if (const auto opponents = reader.root.find("opponents"))
+    reader.resolved["opponents"] = reader.agents(*opponents);
+  const DocumentNode all = reader.root.require(
+      "parameters", R"({"exploration": {"min": 0.05, "max": 5, "scale": "log"}})");
+  if (all.members().empty() || all.members().size() > kMaxParameters)
+    all.fail(fmt::format("this must be an object with from 1 to {} of the agent's options as keys",
+                         kMaxParameters));
+  const Description& agent = reader.registry.describe_agent(
+      agent_config(reader.resolved["agent"]).spec, reader.games[0]->name());
+  for (const DocumentNode& node : all.members()) {
+    const auto [option, name] = node.blame([&] { return find_option(agent, node.key()); });
+    node.allow_only({"min", "max", "scale", "integer", "values"});
+    if (option->kind == Option::Kind::kList) node.fail(name + " is a list, and cannot be tuned");
+    if (name == "class" && agent.name == Registry::kPythonAgent)
+      node.fail("a class cannot be tuned");
+    const auto values = node.find("values");
+    if (values && node.members().size() > 1) node.fail("give either values, or min and max");
+    reader.resolved["parameters"][name] =
+        values ? read_values(*option, *values) : read_range(*option, node);
+  }
+  if (takes_network(agent)) resolve_tuned_networks(reader, all);
+}
+
+void check_model(const ConfigReader& reader, const Config& config) {
+  const double terms = QuadraticTerms::count(parameters_of(config), true);
+  if (terms > kMostModelTerms)
+    reader.place_of("parameters")
+        .fail(R"(there are too many for a quadratic model; use "method": "spsa")");
+  // A fit holds about four copies of every trial's terms.
+  const double gigabytes = config.real("max_games") / 2 * (32 * terms + 200) / 1e9;
+  if (1e9 * gigabytes > static_cast<double>(usable_memory())) {
+    reader.place_of("max_games")
+        .fail(fmt::format(
+            R"(a model of so many games needs {:.0f} GB, more than this machine has; use "method": "spsa")",
+            gigabytes));
+  }
+}
+
+void check_tune(const ConfigReader& reader, const Config& config) {
+  reserve_names(reader, config, {TunePlan::kTunedLabel, TunePlan::kUntunedLabel});
+  if (method_of(config) == TuningMethod::kModel) check_model(reader, config);
+  const double least =
+      2 * make_tuner(config, Point(config.json()["parameters"].size()))->least_trials();
+  if (config.real("max_games") < least) {
+    reader.root.fail(
+        fmt::format("max_games: {} games are too few to learn anything; the method {} needs at "
+                    "least {} for these parameters",
+                    config.integer("max_games"), config.text("method"), number_text(least)));
+  }
+  if (config.opening_lines() == 1)
+    reader.place_of("openings")
+        .fail("a tune needs at least two, so that validation has fresh ones");
+  if (config.has("validation_openings") && validation_lines(config) >= config.opening_lines())
+    reader.place_of("validation_openings")
+        .fail("this needs a file or list of openings with more lines than that");
+}
+
+Option validation_openings_option() {
+  Option option = Option::integer(
+      "validation_openings", 1, 1, 1e9,
+      "the last lines of a file of openings, kept for validation; by default up to half");
+  option.default_value.clear();
+  return option;
+}
+
+// More validation games would otherwise take lines that the trials have seen.
+Config keep_split(const Config& stored, const Config& wanted) {
+  const std::int64_t kept = validation_lines(stored);
+  const bool needed =
+      kept > 0 && !wanted.has("validation_openings") && kept != validation_lines(wanted);
+  return needed ? wanted.with("validation_openings", kept) : wanted;
+}
+
+std::optional<std::string> change_of_split(const Config& stored, const Config& wanted) {
+  if (!wanted.has("validation_openings") || validation_lines(stored) == validation_lines(wanted))
+    return {};
+  return fmt::format("validation_openings: the run has {}, the config has {}",
+                     validation_lines(stored), validation_lines(wanted));
+}
+
+}  // namespace
+
+Kind tune_kind() {
+  using Holds = ConfigForm::Part::Holds;
+  return {{.name = "tune",
+           .summary = "Finds good values for an agent's options, then tests them on fresh games.",
+           .starter = kTuneStarter,
+           .keys = {{method_option()},
+                    {Option::integer("grid_points", 5, 2, 1000, "values of each range, in a grid")},
+                    ConfigForm::Key::games("max_games", 4000, 2, "games to tune with"),
+                    ConfigForm::Key::games("validation_games", 1000, 4,
+                                           "further games that test the result", true),
+                    {.option = validation_openings_option(), .may_change = true}},
+           .parts = {{"agent", Holds::kAgent},
+                     {.name = "opponents", .holds = Holds::kAgents, .required = false},
+                     {.name = "parameters", .holds = Holds::kOther, .schema = kParametersSchema}},
+           .distinct_openings = true,
+           .read = read_tune,
+           .check = check_tune,
+           .conflict = change_of_split,
+           .carry_over = keep_split},
+          "Tuning",
+          [](const auto& configs) { return std::make_shared<TunePlan>(configs.back()); },
+          make_tune_reporter};
+}
+
+}  // namespace pitlab::internal

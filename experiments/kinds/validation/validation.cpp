@@ -1,0 +1,54 @@
+#include <pitlab/core/text/text.hpp>
+#include <pitlab/experiments/kinds/validation/validation.hpp>
+
+#include <fmt/format.h>
+
+namespace pitlab::internal {
+
+Interval elo_of(const PairingResults& results) {
+  return elo_interval(share_interval(results.agent_score()), static_cast<double>(results.games()));
+}
+
+void reserve_names(const ConfigReader& reader, const Config& config,
+                   const std::array<std::string, 2>& labels) {
+  for (const AgentPointer& opponent : config.agents("opponents")) {
+    if (std::ranges::count(labels, opponent->label) > 0)
+      reader.place_of("opponents")
+          .fail("the name " + quote(opponent->label) + " is kept for the agent being " + labels[0]);
+  }
+}
+
+void Validation::report(const StoredRun& run, bool complete, const std::string& section,
+                        Report& report) const {
+  Interval gain = kNoInterval;
+  // Looking at a validation before it ends would be one more way to get lucky.
+  if (complete) {
+    gain = run.config().has("opponents") ? difference(elo_of(results_[0]), elo_of(results_[1]))
+                                         : elo_of(results_[0]);
+  }
+  report.facts({{"improved", gain.low > 0}, {"elo_gain", gain}});
+  if (!complete) return;
+  const char* verdict = gain.high < 0 ? "the 95% interval lies below zero, so it looks worse"
+                                      : "no improvement is shown";
+  // A sweep has no Elo of its own.
+  const double score = results_[0].agent_score().mean;
+  const double before = results_[1].games() > 0 ? results_[1].agent_score().mean : 0.5;
+  const bool swept = ((score == 1 || before == 0) && gain.low > 0) ||
+                     ((score == 0 || before == 1) && gain.high < 0);
+  const std::string amount = swept ? one_sided_text(gain) : signed_text(gain);
+  auto& findings = report.section(section).findings;
+  findings.push_back(
+      {fmt::format("In {} fresh validation games it gains {} Elo on the {} agent: {}.",
+                   results_[0].games() + results_[1].games(), amount, labels_[1],
+                   gain.low > 0 ? "the 95% interval lies above zero" : verdict)});
+  if (run.configs()[0].integer("validation_games") != run.config().integer("validation_games"))
+    findings.push_back(
+        {"The validation was extended. If its first result prompted that, the interval is a "
+         "little too sure."});
+  findings.push_back(
+      {"The gain comes from the validation's scores. ratings.csv fits a model that also allows "
+       "for the first move, so its gap differs.",
+       true});
+}
+
+}  // namespace pitlab::internal

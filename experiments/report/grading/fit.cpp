@@ -1,0 +1,167 @@
+#include <pitlab/agents/search/evaluation.hpp>
+#include <pitlab/core/errors.hpp>
+#include <pitlab/core/system/progress.hpp>
+#include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/report/grading/fit.hpp>
+#include <pitlab/experiments/statistics/regression.hpp>
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace pitlab::internal {
+namespace {
+
+struct Example {
+  std::vector<int> features;
+  double label;  // The first player's final margin or, in a game without margins, his score.
+};
+
+struct Examples {
+  std::vector<Example> training;
+  std::vector<Example> held_out;
+};
+
+// Each position after the opening is taken with the given chance.
+std::vector<Example> examples_from(const GameRecord& record, const Replay& replay, double chance,
+                                   Solver* solver) {
+  const AnyGame& game = *replay.game;
+  const Trace& trace = replay.trace;
+  const std::vector<AnyState> positions = replay.positions();
+  const bool has_margin = game.margin(replay.start).has_value();
+  const auto& last = trace.plies.back().material;
+  Rng rng(record.id);
+  std::vector<Example> examples;
+  auto round = trace.rounds.begin();
+  for (int ply = 0; ply < record.plies; ++ply) {
+    const AnyState& state = positions[ply];
+    const int margin = round != trace.rounds.end() ? round->margin() : last[0] - last[1];
+    if (trace.plies[ply].ends_round) ++round;
+    if (ply < record.opening_plies || !is_player(trace.plies[ply].mover) || rng.uniform() >= chance)
+      continue;
+    const std::optional<int> value =
+        solver != nullptr ? solver->value(state) : (has_margin ? margin : record.half_points - 1);
+    if (value) examples.push_back({game.features(state), has_margin ? *value : (*value + 1) / 2.0});
+  }
+  return examples;
+}
+
+// A fifth of the games are held out. Games that share an opening, or repeat each other, stay
+// together, or the held-out error would flatter the fit.
+Examples collect_examples(StoredRun& run, const std::string& rule_set, std::int64_t most_positions,
+                          SolverPool* solvers) {
+  constexpr std::size_t kManyOpenings = 40;
+  std::set<std::uint64_t> openings;
+  std::int64_t plies = 1;
+  const std::int64_t games =
+      run.scan_pairs(std::numeric_limits<std::int64_t>::max(), [&](const GamePair& pair) {
+        if (pair[0].game != rule_set) return true;
+        plies += pair[0].plies + pair[1].plies;
+        if (openings.size() < kManyOpenings) openings.insert(pair[0].opening_key);
+        return true;
+      });
+  const double chance = static_cast<double>(most_positions) / static_cast<double>(plies);
+  const bool few_openings = openings.size() < kManyOpenings;
+  Examples examples;
+  Progress progress("fit", "games", games);
+  run.scan_replays(games, [&](std::span<const GameRecord> batch, std::span<const Replay> replays) {
+    std::vector<std::vector<Example>> found(batch.size());
+    parallel_for(batch.size(), [&](std::size_t i, int thread) {
+      if (batch[i].game != rule_set || batch[i].ending == Ending::kByForfeit) return;
+      found[i] =
+          examples_from(batch[i], replays[i], chance,
+                        solvers != nullptr ? &solvers->get(thread, *replays[i].game) : nullptr);
+      if (thread == 0) progress.update(batch[i].id);
+    });
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      const bool held_out =
+          (few_openings ? combine(0, batch[i].moves) : batch[i].opening_key) % 5 == 0;
+      std::move(found[i].begin(), found[i].end(),
+                std::back_inserter(held_out ? examples.held_out : examples.training));
+    }
+  });
+  return examples;
+}
+
+struct FittedModel {
+  Eigen::VectorXd weights;
+  double training_error;  // The root mean square.
+  double held_out_error;
+};
+
+FittedModel fit_features(const Examples& examples, int features, bool has_margin) {
+  const auto arrange = [&](const std::vector<Example>& list) {
+    std::pair arranged{Eigen::MatrixXd(list.size(), features), Eigen::VectorXd(list.size())};
+    for (int row = 0; row < std::ssize(list); ++row) {
+      for (int i = 0; i < features; ++i) arranged.first(row, i) = list[row].features[i];
+      arranged.second[row] = list[row].label;
+    }
+    return arranged;
+  };
+  const auto training = arrange(examples.training);
+  const auto& [terms, labels] = training;
+  const Eigen::VectorXd weights =
+      has_margin ? least_squares(terms, labels, 1)
+                 : logistic_regression(terms, labels, Eigen::VectorXd::Ones(labels.size()), 1)
+                       .coefficients;
+  const auto error = [&](const std::pair<Eigen::MatrixXd, Eigen::VectorXd>& set) {
+    const Eigen::VectorXd sums = set.first * weights;
+    return std::sqrt(
+        ((has_margin ? sums.array().eval() : logistic(sums)) - set.second.array()).square().mean());
+  };
+  return {weights, error(training), error(arrange(examples.held_out))};
+}
+
+}  // namespace
+
+Summary fit_run(StoredRun& run, std::int64_t most_positions, SolverPool* solvers, Report& report) {
+  constexpr std::size_t kLeastExamples = 50;
+  Json fits = Json::array();
+  std::string text;
+  for (std::size_t index = 0; index < run.config().games.size(); ++index) {
+    const std::string& rule_set = run.config().games[index];
+    const AnyGame* game = run.games()[index].get();
+    if (game == nullptr || game->feature_list().empty())
+      throw InputError(rule_set + " names no features to fit");
+    const Examples examples = collect_examples(run, rule_set, most_positions, solvers);
+    if (std::min(examples.training.size(), examples.held_out.size()) < kLeastExamples) {
+      throw InputError(fmt::format(
+          "{} gives {} labelled positions to fit and {} to hold out, and each must be at least {}; "
+          "play more games",
+          rule_set, examples.training.size(), examples.held_out.size(), kLeastExamples));
+    }
+    const auto features = game->feature_list();
+    const bool has_margin = game->margin(game->start()).has_value();
+    const FittedModel model = fit_features(examples, static_cast<int>(features.size()), has_margin);
+    const double baseline = fit_features(examples, 1, has_margin).held_out_error;
+    const char* label = solvers != nullptr ? "solver" : "result";
+    Spec agent{"alphabeta", {}};
+    Json weights;
+    const Row errors{{"training_error", model.training_error},
+                     {"held_out_error", model.held_out_error},
+                     {"material_only_error", baseline}};
+    for (int i = 0; i < std::ssize(features); ++i) {
+      const double weight =
+          std::round(std::clamp(model.weights[i], -100.0, 100.0) * kEvalUnit) / kEvalUnit;
+      agent.set(weight_option(features[i]), number_text(weight));
+      weights[weight_option(features[i])] = weight;
+      report.add("weights", {{"game", rule_set},
+                             {"label", label},
+                             {"option", weight_option(features[i])},
+                             {"weight", weight},
+                             {"positions", examples.training.size()},
+                             {"held_out_positions", examples.held_out.size()},
+                             errors});
+    }
+    fits.push_back({{"game", rule_set}, {"label", label}, {"weights", weights}});
+    fits.back().update(row_json(errors));
+    text += fmt::format(
+        "{}: {} positions, labelled by the {}\n  {}\n  The error of the predicted {} (root mean "
+        "square) on {} positions from held-out games is {:.4f}; material alone gives {:.4f}.\n",
+        rule_set, examples.training.size(), label, agent.text(), has_margin ? "margin" : "score",
+        examples.held_out.size(), model.held_out_error, baseline);
+  }
+  return {text, json_text({{"fits", fits}}) + '\n'};
+}
+
+}  // namespace pitlab::internal

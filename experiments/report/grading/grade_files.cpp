@@ -1,0 +1,59 @@
+#include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/report/grading/grade_files.hpp>
+
+#include <fmt/format.h>
+#include <boost/tokenizer.hpp>
+
+#include <fstream>
+
+namespace pitlab::internal {
+
+std::string Blunder::text() const {
+  return fmt::format("loses {}{}; {} was best", loss,
+                     changes_result ? " and changes the result" : "", best);
+}
+
+Row blunder_row(const GameRecord& record, std::string_view agent, const Blunder& blunder) {
+  return {{"id", record.id},      {"ply", blunder.ply},
+          {"agent", agent},       {"position", blunder.position},
+          {"move", blunder.move}, {"best", blunder.best},
+          {"loss", blunder.loss}, {"changes_result", blunder.changes_result},
+          {"game", record.game}};
+}
+
+std::map<int, Blunder> read_blunders(const std::filesystem::path& folder, std::int64_t id) {
+  using Separator = boost::escaped_list_separator<char>;
+  std::map<int, Blunder> found;
+  std::ifstream file(folder / "blunders.csv");
+  const std::string start = std::to_string(id) + ',';
+  for (std::string line; std::getline(file, line);) {
+    if (!line.starts_with(start)) continue;
+    const boost::tokenizer<Separator> tokens(line, Separator("", ",", "\""));
+    std::vector<std::string> cells(tokens.begin(), tokens.end());
+    cells.resize(8);
+    const auto whole = [&](int column) {
+      return static_cast<int>(parse_number(cells[column]).value_or(0));
+    };
+    found[whole(1)] = {whole(1), cells[3], cells[4], cells[5], whole(6), lower(cells[7]) == "true"};
+  }
+  return found;
+}
+
+void GradeNote::write(Report& report) const {
+  Json list = Json::array();
+  for (const NotableGame& game : worst)
+    list.push_back({{"id", game.id}, {"game", game.game}, {"text", game.text}});
+  report.file("grades.json").write(json_text({{"games", games}, {"worst", list}}) + '\n');
+}
+
+std::optional<GradeNote> GradeNote::read(const std::filesystem::path& folder) try {
+  const Json json = Json::parse(file_bytes(folder / "grades.json"));
+  GradeNote note{json.at("games")};
+  for (const Json& game : json.at("worst"))
+    note.worst.push_back({0, game.at("id"), 0, game.at("game"), game.at("text")});
+  return note;
+} catch (const Json::exception&) {
+  return {};
+}
+
+}  // namespace pitlab::internal

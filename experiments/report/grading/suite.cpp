@@ -1,0 +1,107 @@
+#include <pitlab/core/errors.hpp>
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/parallel.hpp>
+#include <pitlab/experiments/report/grading/suite.hpp>
+
+#include <algorithm>
+#include <set>
+
+namespace pitlab::internal {
+namespace {
+
+std::vector<Move> moves_chosen(const Registry& registry, const AnyGame& game, const Spec& agent,
+                               const std::vector<SuitePosition>& suite, std::uint64_t seed) {
+  std::vector<std::unique_ptr<Agent>> agents(thread_count());
+  for (auto& made : agents) made = registry.make_agent(game, agent);
+  std::vector<Move> chosen(suite.size());
+  parallel_for(suite.size(), [&](std::size_t index, int thread) {
+    const AnyState& state = suite[index].state;
+    agents[thread]->new_game(combine(seed, index));
+    chosen[index] = agents[thread]->choose({state, state, {}}).move;
+    throw_if_stopped();  // A search that was cut short must not be marked.
+    if (!suite[index].results.contains(chosen[index]))
+      throw std::runtime_error("the agent's move is illegal in " + game.position_text(state));
+  });
+  return chosen;
+}
+
+int best_result(const SuitePosition& position) {
+  return std::ranges::max_element(position.results, {},
+                                  [](const auto& entry) { return entry.second; })
+      ->second;
+}
+
+// Any one of a random game's positions that offer a choice.
+std::optional<AnyState> random_choice(const AnyGame& game, Rng& rng) {
+  std::optional<AnyState> kept;
+  int seen = 0;
+  for (AnyState state = game.start(); game.mover(state) != Mover::kNobody;
+       game.play(state, game.random_move(state, rng))) {
+    if (is_player(game.mover(state)) && game.legal_moves(state).size() > 1 &&
+        rng.below(++seen) == 0)
+      kept = state;
+  }
+  return kept;
+}
+
+std::optional<SuitePosition> solved_trap(const AnyGame& game, Solver& solver,
+                                         const AnyState& state) {
+  SuitePosition position{"", state, {}};
+  std::set<int> values;
+  for (const Move move : game.legal_moves(state)) {
+    const auto value = solver.value_after(state, move);
+    if (!value) return {};
+    values.insert(position.results[move] = sign_of(game.mover(state)) * *value);
+  }
+  return values.size() > 1 ? std::optional(position) : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<SuitePosition> exact_positions(const Registry& registry, const AnyGame& game,
+                                           std::int64_t most) {
+  constexpr int kTriesForEach = 10;
+  const Knowledge& known = registry.knowledge(game.name());
+  try {
+    if (known.tablebase) return known.tablebase->suite(game);
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): none ships for these rules.
+  }
+  if (!known.solves_quickly || !known.solves_quickly(game)) return {};
+  const auto solver = registry.make_solver(game, {});
+  std::vector<SuitePosition> found;
+  std::set<std::uint64_t> seen;
+  Rng rng;
+  for (int tries = 0; tries < kTriesForEach * most && std::ssize(found) < most; ++tries) {
+    throw_if_stopped();
+    const auto state = random_choice(game, rng);
+    if (!state || !seen.insert(game.symmetric_hash(*state)).second) continue;
+    if (const auto position = solved_trap(game, *solver, *state)) found.push_back(*position);
+  }
+  return found;
+}
+
+std::int64_t count_mistakes(const Registry& registry, const AnyGame& game, const Spec& agent,
+                            const std::vector<SuitePosition>& suite) {
+  const std::vector<Move> chosen = moves_chosen(registry, game, agent, suite, 0);
+  std::int64_t mistakes = 0;
+  for (std::size_t index = 0; index < suite.size(); ++index)
+    mistakes +=
+        static_cast<int>(suite[index].results.at(chosen[index]) < best_result(suite[index]));
+  return mistakes;
+}
+
+std::vector<PhaseMarks> mark_suite(const Registry& registry, const AnyGame& game, const Spec& agent,
+                                   const std::vector<SuitePosition>& suite, std::uint64_t seed) {
+  const std::vector<Move> chosen = moves_chosen(registry, game, agent, suite, seed);
+  std::vector<PhaseMarks> marks;
+  for (std::size_t index = 0; index < suite.size(); ++index) {
+    const SuitePosition& position = suite[index];
+    if (marks.empty() || marks.back().phase != position.phase) marks.push_back({position.phase});
+    const int value = std::max(best_result(position), 0);
+    ++marks.back().positions[value];
+    marks.back().thrown[value] += static_cast<int>(position.results.at(chosen[index]) < value);
+  }
+  return marks;
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,80 @@
+#include <pitlab/experiments/report/measures/notable_games.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pitlab::internal {
+
+void Shortlist::offer(double size, const GameRecord& record, std::string text) {
+  const std::uint64_t fingerprint = record.fingerprint();
+  if (!would_take(size) || std::ranges::count(games_, fingerprint, &NotableGame::fingerprint) > 0)
+    return;
+  games_.insert(std::ranges::upper_bound(games_, size, std::greater(), &NotableGame::size),
+                {size, record.id, fingerprint, std::string(record.game), std::move(text)});
+  if (games_.size() > kLength) games_.pop_back();
+}
+
+void NotableGames::add(const GameRecord& record, const Replay& replay, double lead) {
+  constexpr double kLeastUpsetElo = 100;
+  if (record.half_points == 1 || record.ending == Ending::kByForfeit) return;
+  const int winner = record.half_points == 2 ? 0 : 1;
+  if (const double gap = winner == 0 ? -lead : lead;
+      gap >= kLeastUpsetElo && upsets_.would_take(gap)) {
+    upsets_.offer(gap, record,
+                  fmt::format("{} beat {}, who is rated {:.0f} higher", record.players[winner],
+                              record.players[1 - winner], gap));
+  }
+  add_comeback(record, replay, winner);
+}
+
+void NotableGames::add_comeback(const GameRecord& record, const Replay& replay, int winner) {
+  constexpr int kLeastDeficit = 2;
+  const Trace& trace = replay.trace;
+  if (trace.rounds.size() > 1) {
+    const int holes = trace.rounds[0].holes;
+    int fewest = holes;
+    for (const RoundRecord& round : trace.rounds)
+      fewest = std::min(fewest, round.holes_of(winner + 1));
+    if (const int deficit = holes / 2 - fewest;
+        deficit >= kLeastDeficit && recoveries_.would_take(deficit)) {
+      recoveries_.offer(
+          deficit, record,
+          fmt::format("{} beat {} after being down to {} of {} holes", record.players[winner],
+                      record.players[1 - winner], fewest, holes));
+    }
+    return;
+  }
+  int deficit = 0;
+  int worst_ply = 0;
+  for (int ply = 0; ply < std::ssize(trace.plies); ++ply) {
+    const auto& material = trace.plies[ply].material;
+    if (material[1 - winner] - material[winner] <= deficit) continue;
+    deficit = material[1 - winner] - material[winner];
+    worst_ply = ply + 1;
+  }
+  if (deficit >= kLeastDeficit && comebacks_.would_take(deficit)) {
+    comebacks_.offer(
+        deficit, record,
+        fmt::format("{} beat {} after being {} behind at ply {}", record.players[winner],
+                    record.players[1 - winner], deficit, worst_ply));
+  }
+}
+
+void NotableGames::report(const std::vector<NotableGame>& blunders, Report& report) const {
+  for (const auto& [kind, games] : {std::pair("blunder", &blunders),
+                                    {"upset", &upsets_.games()},
+                                    {"comeback", &comebacks_.games()},
+                                    {"comeback", &recoveries_.games()}}) {
+    for (const NotableGame& game : *games) {
+      report.add(
+          "notable_games",
+          {{"id", game.id}, {"game", game.game}, {"kind", kind}, {"description", game.text}});
+      report.section("Games worth a look (pitlab replay DIR ID)", Section::Place::kAside)
+          .findings.push_back(
+              {fmt::format("Game {}: {}.", game.id, game.text), &game != games->data()});
+    }
+  }
+}
+
+}  // namespace pitlab::internal

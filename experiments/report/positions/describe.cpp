@@ -1,0 +1,60 @@
+#include <pitlab/core/errors.hpp>
+#include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/report/positions/describe.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace pitlab::internal {
+
+void require_player_to_move(const AnyGame& game, const AnyState& state) {
+  const Mover mover = game.mover(state);
+  if (is_player(mover)) return;
+  throw InputError(fmt::format("no player is to move in '{}': {}", game.position_text(state),
+                               mover == Mover::kNobody
+                                   ? "the game is over"
+                                   : fmt::format("chance decides, so play one of {}",
+                                                 fmt::join(game.legal_texts(state), ", "))));
+}
+
+std::string describe_position(const AnyGame& game, const AnyState& state) {
+  const std::string board = game.draw(state) + game.position_text(state) + '\n';
+  const Mover mover = game.mover(state);
+  if (mover == Mover::kNobody) {
+    const Outcome outcome = game.outcome(state);
+    return board + fmt::format("{} ({}).\n",
+                               outcome.winner == 0 ? "A draw"
+                                                   : fmt::format("Player {} wins", outcome.winner),
+                               outcome.end);
+  }
+  return board +
+         wrapped(fmt::format("{}: {}\n",
+                             is_player(mover) ? fmt::format("Player {} to move", seat_of(mover) + 1)
+                                              : "Chance decides",
+                             fmt::join(game.legal_texts(state), " ")));
+}
+
+std::string solution_json(const AnyGame& game, const AnyState& state, const Solution& solution) {
+  const bool has_margin = game.margin(state).has_value();
+  const auto add_value = [&](Json json, const std::optional<int>& value,
+                             const std::optional<int>& distance) {
+    json["winner"] = value ? Json(winner_by(*value)) : Json();
+    json[has_margin ? "margin" : "distance"] = or_null(has_margin ? value : distance);
+    return json;
+  };
+  Json json = add_value({{"game", game.text()},
+                         {"position", game.position_text(state)},
+                         {"solved", solution.value.has_value()}},
+                        solution.value, solution.distance);
+  for (const auto& move : solution.moves) {
+    json["moves"].push_back(
+        add_value({{"move", game.move_text(move.move)}}, move.value, move.distance));
+  }
+  json["line"] = words(game.moves_text(solution.line));
+  json.update({{"nodes", solution.nodes},
+               {"method", solution.from_tables ? "tables" : "search"},
+               {"note", solution.note}});
+  return json_text(json) + '\n';
+}
+
+}  // namespace pitlab::internal

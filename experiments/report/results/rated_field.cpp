@@ -1,0 +1,93 @@
+#include <pitlab/core/system/parallel.hpp>
+#include <pitlab/experiments/report/results/rated_field.hpp>
+
+#include <boost/dynamic_bitset.hpp>
+
+#include <algorithm>
+
+namespace pitlab::internal {
+namespace {
+
+std::vector<RatedPairing> meetings_under(const Tally& tally, std::size_t rule_set) {
+  std::vector<RatedPairing> pairings;
+  for (const auto& [key, pairing] : tally.pairings()) {
+    if (key.game == rule_set && key.agent != key.opponent)
+      pairings.push_back({key.agent, key.opponent, &pairing.results});
+  }
+  return pairings;
+}
+
+// For each agent, the least one whom he reaches and who reaches him. A step leads to an opponent;
+// with `by_points`, only to one from whom he took some.
+std::vector<std::size_t> components(std::size_t count, const std::vector<RatedPairing>& pairings,
+                                    bool by_points) {
+  std::vector<boost::dynamic_bitset<>> reaches(count, boost::dynamic_bitset<>(count));
+  for (const auto& [agent, opponent, results] : pairings) {
+    const auto [lost, drawn, won] = results->agent_outcomes();
+    reaches[agent][opponent] |= !by_points || won + drawn > 0;
+    reaches[opponent][agent] |= !by_points || lost + drawn > 0;
+  }
+  for (std::size_t via = 0; via < count; ++via) {
+    reaches[via][via] = true;
+    for (auto& row : reaches) {
+      if (row[via]) row |= reaches[via];
+    }
+  }
+  std::vector<std::size_t> least(count);
+  for (std::size_t agent = 0; agent < count; ++agent) {
+    while (!reaches[agent][least[agent]] || !reaches[least[agent]][agent]) ++least[agent];
+  }
+  return least;
+}
+
+}  // namespace
+
+RatedField::RatedField(const Tally& tally, std::size_t rule_set, std::optional<int> anchor)
+    : tally_(tally),
+      rule_set_(rule_set),
+      pairings_(meetings_under(tally, rule_set)),
+      fit_(static_cast<int>(tally.labels().size()), pairings_),
+      groups_(tally.labels().size()),
+      circles_(components(groups_.size(), pairings_, true)),
+      elos_(groups_.size(), kNoInterval) {
+  std::map<std::size_t, std::vector<int>> members;
+  for (int agent = 0; const std::size_t least : components(groups_.size(), pairings_, false))
+    members[least].push_back(agent++);
+  std::erase_if(members, [](const auto& entry) { return entry.second.size() == 1; });
+  for (int number = 1; auto& entry : members) {
+    std::vector<int>& group = entry.second;
+    std::ranges::stable_sort(group, std::greater(), [&](int agent) { return fit_.value(agent); });
+    const std::vector<int> zero =
+        std::ranges::count(group, anchor) > 0 ? std::vector{*anchor} : group;
+    parallel_for(group.size(), [&](std::size_t i, int /*thread*/) {
+      elos_[group[i]] = fit_.lead(group[i], zero);
+      groups_[group[i]] = number;
+    });
+    order_.insert(order_.end(), group.begin(), group.end());
+    ++number;
+  }
+}
+
+std::optional<Interval> RatedField::score(int agent, int opponent) const {
+  for (const PairingKey key :
+       {PairingKey{rule_set_, agent, opponent}, {rule_set_, opponent, agent}}) {
+    const auto found = tally_.pairings().find(key);
+    if (agent == opponent || found == tally_.pairings().end()) continue;
+    Estimate estimate = found->second.results.agent_score();
+    if (key.agent != agent) estimate.mean = 1 - estimate.mean;
+    return share_interval(estimate);
+  }
+  return {};
+}
+
+std::array<std::int64_t, 3> RatedField::outcomes(int agent) const {
+  std::array<std::int64_t, 3> total{};
+  for (const RatedPairing& pairing : pairings_) {
+    if (pairing.agent != agent && pairing.opponent != agent) continue;
+    const auto counts = pairing.results->agent_outcomes();
+    for (int i = 0; i < 3; ++i) total[i] += counts[pairing.agent == agent ? i : 2 - i];
+  }
+  return total;
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,86 @@
+#include <pitlab/experiments/report/results/tally.hpp>
+
+namespace pitlab::internal {
+
+Tally::Tally(StoredRun& run, const Plan& plan, std::size_t pairings_in_group)
+    : run_(run),
+      plan_(plan),
+      rule_sets_in_group_(
+          std::max<std::size_t>(pairings_in_group / plan.pairings_per_rule_set(), 1)),
+      rated_(plan.rated_agents(run.store())),
+      openings_(run.config().games.size()) {
+  for (int i = 0; i < std::ssize(rated_); ++i)
+    label_indices_[labels_.emplace_back(rated_[i]->label)] = i;
+  start_group(0);
+}
+
+void Tally::start_group(std::size_t first) {
+  first_ = first;
+  pairings_.clear();
+  agents_.assign(std::min(rule_sets_in_group_, openings_.size() - first),
+                 std::vector<AgentTally>(labels_.size()));
+}
+
+bool Tally::next_group() {
+  if (end_rule_set() == openings_.size()) return false;
+  start_group(end_rule_set());
+  run_.scan_pairs(games_, [&](const GamePair& pair) {
+    add(pair);
+    return true;
+  });
+  return true;
+}
+
+std::optional<PairingKey> Tally::key_of(const GameRecord& record) const {
+  const std::size_t game = run_.rule_set_of(record);
+  if (record.id / 2 < plan_.trials() || game < first_ || game >= end_rule_set()) return {};
+  const auto index_of = [&](std::int64_t seat) {
+    const auto found = label_indices_.find(record.players[seat]);
+    if (found == label_indices_.end())
+      throw Damage(run_.store().archive().path(), "a game's player is not in its config");
+    return found->second;
+  };
+  return PairingKey{game, index_of(record.id % 2), index_of(1 - record.id % 2)};
+}
+
+std::size_t Tally::add(const GamePair& pair) {
+  auto& known = openings_[run_.rule_set_of(pair[0])];
+  const std::size_t opening = known.try_emplace(pair[0].opening_key, known.size()).first->second;
+  games_ = std::max(games_, pair[1].id + 1);
+  if (pair.number() < plan_.trials()) add_pair(trials_.results, pair, opening);
+  const auto key = key_of(pair[0]);
+  if (!key) return opening;
+  PairingTally& pairing =
+      pairings_.try_emplace(*key, PairingTally{PairingResults(key->agent == key->opponent)})
+          .first->second;
+  add_pair(pairing.results, pair, opening);
+  for (const GameRecord& record : pair) {
+    if (record.ending == Ending::kByRoundLimit) ++pairing.decided_by_limit;
+    for (int seat = 0; seat < 2; ++seat) {
+      AgentTally& agent =
+          agents_[key->game - first_][seat == record.id % 2 ? key->agent : key->opponent];
+      if (seat == 0 || key->agent != key->opponent) ++agent.games;
+      if (record.ending == Ending::kByForfeit && record.half_points == 2 * seat) ++agent.forfeits;
+      const Effort& effort = record.effort[seat];
+      agent.moves += static_cast<double>(effort.moves);
+      agent.seconds += static_cast<double>(effort.nanoseconds) / 1e9;
+      agent.nodes += static_cast<double>(effort.nodes);
+      agent.depth += static_cast<double>(effort.depth);
+    }
+  }
+  return opening;
+}
+
+std::size_t Tally::sample_of(const GameRecord& record, const std::optional<PairingKey>& key) {
+  PairingTally& pairing = key ? pairings_.at(*key) : trials_;
+  return pairing.results.sample_of(openings_[key ? key->game : 0].at(record.opening_key),
+                                   pairing.sampled++);
+}
+
+Row Tally::names(const PairingKey& key) const {
+  return {{"game", config().games[key.game]},
+          {"agent", labels_[key.agent]},
+          {"opponent", labels_[key.opponent]}};
+}
+
+}  // namespace pitlab::internal

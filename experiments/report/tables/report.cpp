@@ -1,0 +1,154 @@
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/log.hpp>
+#include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/report/tables/latex.hpp>
+#include <pitlab/experiments/report/tables/report.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace pitlab::internal {
+namespace {
+
+void write_indented(std::string_view json, std::string_view indent, AtomicFile& file) {
+  for (auto end = json.find('\n'); end != std::string_view::npos; end = json.find('\n')) {
+    file.write(json.substr(0, end + 1));
+    file.write(indent);
+    json.remove_prefix(end + 1);
+  }
+  file.write(json);
+}
+
+}  // namespace
+
+TableFolder::TableFolder(const std::filesystem::path& run, const std::string& lock_name)
+    : path_(run) {
+  if (access(run.c_str(), W_OK) == 0) {
+    lock_.emplace(run / lock_name).lock();
+  } else {
+    log_warning(run.string() + " is read-only, so its tables stay as they are");
+    leave_alone();
+  }
+}
+
+CsvWriter& Report::table(const std::string& name) {
+  auto found = tables_.find(name);
+  if (found == tables_.end()) found = tables_.emplace(name, folder_ / (name + ".csv")).first;
+  return found->second;
+}
+
+void Report::add(const std::string& name, const Row& row) {
+  throw_if_stopped();
+  table(name).add(row).end_row();
+  if (const auto found = summarised_.find(name); found != summarised_.end()) {
+    found->second.draft.write(std::exchange(found->second.empty, false) ? "\n    " : ",\n    ");
+    found->second.draft.write(json_text(row_json(row), -1));
+  }
+}
+
+void Report::declare(const std::string& name, const Row& example, bool summarised) {
+  table(name).add(example).end_example();
+  if (summarised) summarised_.emplace(name, folder_ / (name + ".json"));
+}
+
+Section& Report::section(const std::string& title, Section::Place place) {
+  const auto found = std::ranges::find(sections_, title, &Section::title);
+  return found != sections_.end() ? *found : sections_.emplace_back(Section{title, place});
+}
+
+void Report::fact(const std::string& key, const Json& value) {
+  const std::string object = json_text({{key, value}});
+  facts_ += object.substr(1, object.size() - 3) + ',';
+}
+
+void Report::facts(const Row& row) {
+  const Json values = row_json(row);
+  for (const auto& [key, value] : values.items()) fact(key, value);
+}
+
+AtomicFile& Report::file(const std::string& name) {
+  return files_.try_emplace(name, folder_ / name).first->second;
+}
+
+// In pieces, because the tables and the config may be larger than is worth holding.
+void Report::write_json(std::string_view config) {
+  Json findings = Json::array();
+  for (const Section& section : sections_) {
+    for (const Finding& finding : section.findings)
+      findings.push_back(
+          {{"topic", section.title}, {"text", finding.text}, {"detail", finding.detail}});
+  }
+  fact("findings", findings);
+  fact("warnings", warnings);
+  AtomicFile& json = file("summary.json");
+  json.write('{' + facts_);
+  for (auto& [name, rows] : summarised_) {
+    json.write(fmt::format("\n  \"{}\": [", name));
+    json.append(rows.draft);
+    json.write(rows.empty ? "]," : "\n  ],");
+  }
+  json.write("\n  \"config\": ");
+  write_indented(config, "  ", json);
+  json.write("\n}\n");
+}
+
+void Report::write_markdown(const std::string& experiment, const std::string& played_by) {
+  AtomicFile& page = file("summary.md");
+  page.write(fmt::format("# pitlab {}\n\nBrackets hold 95% intervals.\n", experiment));
+  for (const std::string& warning : warnings)
+    page.write("\n**Warning:** " + markdown_escaped(warning) + '\n');
+  for (const Section& section : sections_) {
+    page.write("\n## " + markdown_escaped(section.title) + "\n\n");
+    for (const Finding& finding : section.findings)
+      page.write("- " + markdown_escaped(finding.text) + '\n');
+    for (const Display& display : section.displays) {
+      if (!display.caption.empty()) page.write('\n' + markdown_escaped(display.caption) + ":\n");
+      page.write('\n' + markdown(display.table));
+    }
+  }
+  page.write(fmt::format("\nPlayed by {}. summary.json has the config.\n", played_by));
+}
+
+void Report::write_latex() {
+  file("standings.tex");
+  AtomicFile& floats = file("tables.tex");
+  int count = 0;
+  for (const Section& section : sections_) {
+    for (const Display& display : section.displays) {
+      const std::string& title = display.caption.empty() ? section.title : display.caption;
+      floats.write(latex_floats(display.table, title, count));
+      if (display.tex_file.empty()) continue;
+      file(display.tex_file + ".tex")
+          .write("% " + title + '\n' +
+                 fmt::to_string(fmt::join(latex_tabulars(display.table, title), "\n")) + '\n');
+    }
+  }
+}
+
+std::string Report::summarise(const std::string& experiment, const std::string& played_by,
+                              std::string_view config) {
+  std::ranges::stable_sort(sections_, {}, &Section::place);
+  write_json(config);
+  write_markdown(experiment, played_by);
+  write_latex();
+  return screen_summary(sections_, warnings);
+}
+
+std::vector<std::string> Report::commit() {
+  std::map<std::string, AtomicFile*> drafts;
+  for (auto& [name, writer] : tables_) drafts[name + ".csv"] = &writer.file();
+  for (auto& [name, draft] : files_) drafts[name] = &draft;
+  // A full disk then shows before any file is replaced.
+  for (const auto& entry : drafts) entry.second->flush();
+  std::vector<std::string> names;
+  for (const auto& [name, draft] : drafts) {
+    draft->commit();
+    names.push_back(name);
+  }
+  summarised_.clear();  // Their drafts must be gone before another writer may start.
+  return names;
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,114 @@
+#include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/report/tables/table.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace pitlab::internal {
+namespace {
+
+template <class Format>
+std::string interval_text(const Interval& interval, Format format) {
+  if (std::isnan(interval.value)) return "unknown";
+  if (std::isnan(interval.low)) return format(interval.value);
+  return fmt::format("{} ({} to {})", format(interval.value), format(interval.low),
+                     format(interval.high));
+}
+
+}  // namespace
+
+std::string cell_text(const Cell& cell) {
+  if (const auto* words = std::get_if<std::string>(&cell)) return *words;
+  if (const auto* whole = std::get_if<std::int64_t>(&cell)) return std::to_string(*whole);
+  if (const auto* real = std::get_if<double>(&cell)) return fmt::format("{:.9g}", *real);
+  if (const auto* truth = std::get_if<bool>(&cell)) return *truth ? "true" : "false";
+  return {};
+}
+
+Json row_json(const Row& row) {
+  Json object = Json::object();
+  for (const auto& [column, cell] : row) {
+    std::visit(
+        [&json = object[column]]<class T>(const T& value) {
+          if constexpr (!std::is_same_v<T, std::monostate>) json = value;
+        },
+        cell);
+  }
+  return object;
+}
+
+Json table_json(const Table& table) {
+  Json rows = Json::array();
+  for (const Row& row : table) rows.push_back(row_json(row));
+  return rows;
+}
+
+TextGrid cell_texts(const Table& table) {
+  TextGrid lines(table.size() + 1);
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    for (const auto& [column, cell] : table[row]) {
+      if (row == 0) lines[0].push_back(column);
+      lines[row + 1].push_back(cell_text(cell));
+    }
+  }
+  return lines;
+}
+
+std::string plain_text(const Table& table) {
+  return fmt::to_string(fmt::join(aligned_lines(cell_texts(table)), "\n")) + '\n';
+}
+
+std::string markdown_escaped(std::string_view text) {
+  const auto in_word = [&](std::size_t at) {
+    return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+  };
+  std::string escaped;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool marks_up =
+        std::string_view("\\`*[]<>|&~#$").find(text[at]) != std::string_view::npos;
+    if (marks_up || (text[at] == '_' && !(in_word(at - 1) && in_word(at + 1)))) escaped += '\\';
+    escaped += text[at];
+  }
+  return escaped;
+}
+
+std::string markdown(const Table& table) {
+  const auto lines = cell_texts(table);
+  std::string text;
+  for (const auto& line : lines) {
+    for (const std::string& cell : line) text += "| " + markdown_escaped(cell) + ' ';
+    text += "|\n";
+    if (&line != lines.data()) continue;
+    for (std::size_t column = 0; column < line.size(); ++column)
+      text += aligns_right(lines, column) ? "|--:" : "|---";
+    text += "|\n";
+  }
+  return text;
+}
+
+std::string percent_text(const Interval& share) {
+  return interval_text(share, [](double value) { return fmt::format("{:.1f}%", 100 * value); });
+}
+
+std::string signed_text(const Interval& interval, int decimals) {
+  return interval_text(interval, [&](double value) {
+    return std::abs(value) * std::pow(10, decimals) < 0.5
+               ? "0"
+               : fmt::format("{:+.{}f}", value, decimals);
+  });
+}
+
+std::string one_sided_text(const Interval& interval) {
+  return interval.value > 0 ? fmt::format("{:+.0f} or more", interval.low)
+                            : fmt::format("{:+.0f} or less", interval.high);
+}
+
+std::string amount_text(const Interval& interval, int decimals) {
+  return interval_text(interval,
+                       [&](double value) { return fmt::format("{:.{}f}", value, decimals); });
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,76 @@
+// Internal. Tables, and the forms in which people read them.
+#pragma once
+
+#include <pitlab/experiments/report/tables/text_grid.hpp>
+#include <pitlab/experiments/statistics/interval.hpp>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace pitlab::internal {
+
+// The first alternative is a missing value.
+using Cell = std::variant<std::monostate, bool, std::int64_t, double, std::string>;
+
+inline constexpr Interval kNoInterval{NAN, NAN, NAN};
+
+// Cells with their columns' names: Row{other_row, {"games", 10}, {"score", interval}}. An interval
+// also fills NAME_low and NAME_high.
+class Row : public std::vector<std::pair<std::string, Cell>> {
+ public:
+  Row() = default;
+  Row(std::initializer_list<Row> parts) {
+    for (const Row& part : parts) insert(end(), part.begin(), part.end());
+  }
+
+  template <class T>
+  Row(const std::string& name, const T& value) {
+    add(name, value);
+  }
+
+  template <class T>
+  void add(const std::string& name, const T& value) {
+    if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, Cell>) {
+      emplace_back(name, value);
+    } else if constexpr (std::is_integral_v<T>) {
+      emplace_back(name, static_cast<std::int64_t>(value));
+    } else if constexpr (std::is_floating_point_v<T>) {
+      emplace_back(name, std::isfinite(value) ? Cell(value + 0.0) : Cell());
+    } else if constexpr (std::is_convertible_v<T, std::string_view>) {
+      emplace_back(name, std::string(std::string_view(value)));
+    } else if constexpr (std::is_same_v<T, Interval>) {
+      add(name, value.value);
+      add(name + "_low", value.low);
+      add(name + "_high", value.high);
+    } else {
+      value ? add(name, *value) : add(name, Cell());
+    }
+  }
+};
+
+// Every row has the same columns.
+using Table = std::vector<Row>;
+
+std::string cell_text(const Cell& cell);
+nlohmann::ordered_json row_json(const Row& row);
+nlohmann::ordered_json table_json(const Table& table);
+
+TextGrid cell_texts(const Table& table);
+std::string plain_text(const Table& table);
+std::string markdown(const Table& table);
+std::string markdown_escaped(std::string_view text);
+
+// "61.4% (61.1% to 61.7%)"; an interval with unknown ends gives only its value.
+std::string percent_text(const Interval& share);
+std::string signed_text(const Interval& interval, int decimals = 0);
+// "+310 or more": a sweep bounds a gain or a loss on one side only.
+std::string one_sided_text(const Interval& interval);
+std::string amount_text(const Interval& interval, int decimals = 1);
+
+}  // namespace pitlab::internal

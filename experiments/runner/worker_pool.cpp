@@ -1,0 +1,181 @@
+#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/system/parallel.hpp>
+#include <pitlab/core/system/stopwatch.hpp>
+#include <pitlab/experiments/runner/referee.hpp>
+#include <pitlab/experiments/runner/worker_pool.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+
+namespace pitlab::internal {
+namespace {
+
+// A worker plays for about this long before it hands its games over, so a kill loses little more.
+constexpr double kBatchSeconds = 0.02;
+constexpr double kMaxBatchGames = 8192;
+
+class LocalWorkerPool final : public WorkerPool {
+ public:
+  explicit LocalWorkerPool(const Experiment& experiment) : experiment_(experiment) {}
+
+  // The coordinator's part. `workers` other threads call `run_worker` meanwhile.
+  void run_coordinator(int workers, const Coordinator& coordinate) {
+    workers_ = std::max(workers, 1);
+    if (workers == 0)
+      coordinators_referee_.emplace(experiment_.registry, experiment_.config(), experiment_.games);
+    try {
+      coordinate(*this);
+    } catch (...) {
+      close();
+      throw;
+    }
+    close();
+  }
+
+  void run_worker() {
+    const StopCondition when_closed([this] { return closed_.load(std::memory_order_relaxed); });
+    Referee referee(experiment_.registry, experiment_.config(), experiment_.games);
+    std::unique_lock lock(mutex_);
+    for (;;) {
+      wake_workers_.wait(lock, [this] { return closed_ || queued_games_ > 0; });
+      if (closed_ || error_) return;
+      play_next_batch(referee, lock);
+      if (needs_coordinator()) wake_coordinator_.notify_one();
+    }
+  }
+
+  std::int64_t games_wanted() override {
+    const std::lock_guard lock(mutex_);
+    return std::max<std::int64_t>(workers_ - busy_workers_ + target_backlog() - queued_games_, 0);
+  }
+
+  void submit(TaskQueue queue) override {
+    {
+      const std::lock_guard lock(mutex_);
+      queued_games_ += queue.games();
+      std::ranges::move(queue.tasks, std::back_inserter(queue_.tasks));
+    }
+    if (!queue.tasks.empty()) wake_workers_.notify_all();
+  }
+
+  std::vector<Batch> collect(std::chrono::microseconds longest_wait) override {
+    std::unique_lock lock(mutex_);
+    if (!coordinators_referee_) {
+      wake_coordinator_.wait_for(lock, longest_wait, [this] { return needs_coordinator(); });
+    } else if (queued_games_ > 0 && !error_ && longest_wait.count() > 0) {
+      play_next_batch(*coordinators_referee_, lock);
+    }
+    if (finished_.empty() && error_) std::rethrow_exception(error_);
+    return std::exchange(finished_, {});
+  }
+
+ private:
+  void close() {
+    {
+      const std::lock_guard lock(mutex_);
+      closed_ = true;
+    }
+    wake_workers_.notify_all();
+  }
+
+  // How many games to keep queued: two batches for each worker. That is none if games are slow,
+  // which leaves them for whichever MPI rank is free first.
+  [[nodiscard]] std::int64_t target_backlog() const {
+    return static_cast<std::int64_t>(2 * workers_ *
+                                     std::min(kBatchSeconds / seconds_per_game_, kMaxBatchGames));
+  }
+
+  [[nodiscard]] bool needs_coordinator() const {
+    return error_ || (!finished_.empty() && queued_games_ <= target_backlog() / 2);
+  }
+
+  // Takes games from the queue and plays them. `lock` is released while they are played.
+  void play_next_batch(Referee& referee, std::unique_lock<std::mutex>& lock) {
+    const std::int64_t share = std::min(target_backlog() / 2, queued_games_) / workers_;
+    Task task = queue_.take(std::max<std::int64_t>(share, 1));
+    queued_games_ -= task.games();
+    ++busy_workers_;
+    lock.unlock();
+    const Stopwatch clock;
+    Batch batch{task.begin, task.begin};
+    std::exception_ptr error;
+    try {
+      play(referee, task, batch);
+    } catch (const std::exception&) {
+      error = std::current_exception();
+    }
+    lock.lock();
+    --busy_workers_;
+    if (!error_) error_ = error;
+    if (batch.end == batch.begin) return;
+    seconds_per_game_ +=
+        (clock.seconds() / static_cast<double>(batch.end - batch.begin) - seconds_per_game_) / 2;
+    task.begin = batch.end;
+    finished_.push_back(std::move(batch));
+    if (task.games() == 0) return;
+    // The games were slower than expected, so the rest go back to the queue.
+    queued_games_ += task.games();
+    queue_.tasks.push_front(std::move(task));
+    wake_workers_.notify_all();
+  }
+
+  // Adds the task's games to `batch`, until they are done or have taken twice the time planned.
+  void play(Referee& referee, const Task& task, Batch& batch) const {
+    Pairing pairing{};
+    std::string bytes;
+    const Stopwatch clock;
+    while (batch.end < task.end && clock.seconds() < 2 * kBatchSeconds) {
+      if (!pairing.one || batch.end % 2 == 0)
+        pairing = experiment_.plan->pairing(batch.end / 2, task.note);
+      const GameRecord record = referee.play(pairing, batch.end);
+      record.write(bytes);
+      batch.add_new(bytes, record.half_points);
+    }
+  }
+
+  const Experiment& experiment_;
+  int workers_ = 1;                              // Set before the first task is submitted.
+  std::optional<Referee> coordinators_referee_;  // Only where there is no other thread to play.
+
+  std::mutex mutex_;  // Guards the members below.
+  std::condition_variable wake_workers_;
+  std::condition_variable wake_coordinator_;
+  TaskQueue queue_;
+  std::int64_t queued_games_ = 0;
+  int busy_workers_ = 0;
+  std::vector<Batch> finished_;
+  double seconds_per_game_ = 1;  // A moving average.
+  std::exception_ptr error_;     // The first that a game threw.
+  std::atomic<bool> closed_ = false;
+};
+
+}  // namespace
+
+std::int64_t TaskQueue::games() const {
+  std::int64_t count = 0;
+  for (const Task& task : tasks) count += task.games();
+  return count;
+}
+
+Task TaskQueue::take(std::int64_t games) {
+  Task taken = tasks.front();
+  taken.end = std::min(taken.end, taken.begin + games);
+  tasks.front().begin = taken.end;
+  if (tasks.front().games() == 0) tasks.pop_front();
+  return taken;
+}
+
+void with_local_workers(const Experiment& experiment, int workers, const Coordinator& coordinate) {
+  LocalWorkerPool pool(experiment);
+  parallel_region(1 + workers, [&](int thread, int granted) {
+    if (thread == 0) {
+      pool.run_coordinator(granted - 1, coordinate);
+    } else {
+      pool.run_worker();
+    }
+  });
+}
+
+}  // namespace pitlab::internal

@@ -1,7 +1,0 @@
-#include <pitlab/experiments/version.hpp>
-
-namespace pitlab::internal {
-
-const char* program_version() { return PITLAB_VERSION; }
-
-}  // namespace pitlab::internal

@@ -1,0 +1,218 @@
+#include <pitlab/core/system/log.hpp>
+#include <pitlab/core/system/version.hpp>
+#include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/kinds.hpp>
+#include <pitlab/experiments/report/grading/grade_files.hpp>
+#include <pitlab/experiments/workflow/report.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+namespace pitlab::internal {
+namespace {
+
+namespace fs = std::filesystem;
+
+// It holds a line of file names, a line that `stamp_of` gave for them, and the summary.
+constexpr std::string_view kStampName = ".tables-stamp";
+
+std::string file_stamp(const fs::path& path) {
+  std::error_code ignored;
+  return fmt::format(" {}:{}", file_size(path, ignored),
+                     last_write_time(path, ignored).time_since_epoch().count());
+}
+
+std::string stamp_of(const std::string& of_run, const fs::path& folder, std::string_view names) {
+  std::string stamp = fmt::format("{}\n{} {}", names, program_version(), of_run);
+  for (const std::string_view name : words(names)) stamp += file_stamp(folder / name);
+  for (const char* name : kGradeFiles) stamp += file_stamp(folder / name);
+  return stamp + '\n';
+}
+
+// Those that the last report wrote, and this one had no rows for.
+void remove_stale_files(const fs::path& folder, const std::vector<std::string>& written) {
+  const std::string stamp = file_bytes(folder / kStampName);
+  for (const std::string_view name : words(std::string_view(stamp).substr(0, stamp.find('\n')))) {
+    if ((name.ends_with(".csv") || name.ends_with(".tex")) &&
+        std::ranges::count(written, name) == 0)
+      fs::remove(folder / fs::path(name).filename());
+  }
+}
+
+CsvWriter& add_game(CsvWriter& table, const GameRecord& game, std::size_t opening) {
+  return table.add("id", game.id)
+      .add("game", game.game)
+      .add("pair", game.id / 2)
+      .add("opening", static_cast<std::int64_t>(opening))
+      .add("opening_plies", game.opening_plies)
+      .add("first", game.players[0])
+      .add("second", game.players[1])
+      .add("score", std::array<std::string_view, 3>{"0", "0.5", "1"}.at(game.half_points))
+      .add("end", game.end)
+      .add("plies", game.plies)
+      .add("moves", game.moves)
+      .add("start", game.start);
+}
+
+// Returns whether the run is complete.
+bool report_games(OpenRun& open, Tally& tally, Reporter& reporter, Report& report) {
+  CsvWriter& games = report.table("games");
+  add_game(games, {}, 0).end_example();
+  const std::int64_t planned = open.plan->games();
+  bool going = true;
+  const std::int64_t count = open.run.scan_pairs(planned, [&](const GamePair& pair) {
+    const std::size_t opening = tally.add(pair);
+    for (const GameRecord& game : pair) add_game(games, game, opening).end_row();
+    return going = reporter.add(pair, opening);
+  });
+  const bool complete = count == planned || !going;
+  report.facts({{"complete", complete}, {"games", count}, {"planned_games", planned}});
+  if (!complete)
+    report.warnings.push_back(fmt::format(
+        "the run is not finished: these are its first {} games of {}.", count, planned));
+  if (open.run.loss())
+    report.warnings.push_back(
+        fmt::format("{}. `pitlab run` plays the lost games again.", open.run.loss()->what()));
+  return complete;
+}
+
+void report_builds(const std::vector<Stage>& stages, Report& report) {
+  bool changed = false;
+  for (std::size_t i = 1; i < stages.size(); ++i) {
+    const auto change = stages[i - 1].change_of_play(stages[i]);
+    if (!change) continue;
+    changed = true;
+    report.warnings.push_back(fmt::format(
+        "the run was continued by a build whose agents play differently ({}).", *change));
+  }
+  report.facts({{"changed_build", changed}, {"version", stages.back().version}});
+  report.fact("signature", stages.back().signature);
+  report.fact("signatures", stages.back().signatures.value_or(Signatures()));
+}
+
+// Whoever repeats the run needs these from elsewhere.
+void report_additions(const OpenRun& open, Report& report) {
+  const Registry stock = stock_registry();
+  std::set<std::string> games;
+  std::set<std::string> agents;
+  for (const std::string& text : open.run.config().games) {
+    if (const std::string name = Spec::parse(text).name; !open.run.played_stock(name))
+      games.insert(name);
+  }
+  for (const AgentPointer& agent : open.plan->agents_to_check()) agents.insert(agent->spec.name);
+  for (const std::string& name : stock.agent_names()) agents.erase(name);
+  report.fact("added_games", games);
+  report.fact("added_agents", agents);
+}
+
+void report_joint(const Config& config, Report& report) {
+  if (!config.has("joint")) return;
+  const Json& joint = config.json()["joint"];
+  for (const Json& warning : joint["warnings"]) report.warnings.push_back(warning);
+  report.section("Joint report", Section::Place::kAside)
+      .findings.push_back({fmt::format(
+          "It has {} games from {}, without {} that were in an earlier one of these.",
+          joint["games"].dump(), fmt::join(joint["runs"].get<std::vector<std::string>>(), ", "),
+          joint["repeats"].dump())});
+}
+
+// Returns the worst blunders.
+std::vector<NotableGame> report_grades(const fs::path& folder, std::int64_t games, Report& report) {
+  const bool graded = exists(folder / "grades.csv");
+  const auto note = graded ? GradeNote::read(folder) : std::nullopt;
+  report.fact("graded_games", note ? Json(note->games) : Json());
+  if (graded && !note)
+    report.warnings.emplace_back(
+        "grades.csv does not say which games it covers; `pitlab grade` brings it up to date.");
+  if (note && note->games < games) {
+    report.warnings.push_back(fmt::format(
+        "the grades cover only the first {} games of {}; `pitlab grade` brings them up to date.",
+        note->games, games));
+  }
+  return note ? note->worst : std::vector<NotableGame>();
+}
+
+std::vector<ExactValues> exact_values(const Registry& registry, const StoredRun& run, bool wanted,
+                                      Report& report) {
+  std::vector<ExactValues> exact(run.games().size());
+  for (std::size_t i = 0; i < exact.size(); ++i) {
+    if (!run.games()[i]) {
+      report.warnings.push_back(
+          fmt::format("this program lacks the game {}, so its games were not replayed.",
+                      run.config().games[i]));
+    } else if (wanted) {
+      exact[i] = ExactValues::of(registry, run.config(), run.game(i));
+    }
+  }
+  return exact;
+}
+
+}  // namespace
+
+Reported write_report(const Registry& registry, const fs::path& folder,
+                      const std::optional<std::string>& anchor) {
+  static_cast<void>(Store(folder));  // Refuses a folder without a run before a lock is made in it.
+  const auto out = std::make_shared<TableFolder>(folder, ".tables.lock");
+  const std::string archive_stamp = file_stamp(folder / kArchiveName);
+  OpenRun open(registry, folder);
+  StoredRun& run = open.run;
+  const bool lacks_game = std::ranges::count(run.games(), nullptr) > 0;
+  const bool keeps_old = exists(folder / "games.csv") && (lacks_game || run.has_lost_games());
+  if (keeps_old && !out->is_temporary()) {
+    log_warning("the tables in " + folder.string() +
+                " stay as they are, since new ones would hold less");
+    out->leave_alone();
+  }
+  Report report(out->path());
+  report.facts({{"experiment", open.kind->form.name}, {"title", open.kind->title}});
+  const auto reporter = open.kind->reporter({registry, run, *open.plan, report});
+  Tally tally(run, *open.plan);
+  const auto anchor_place =
+      anchor ? std::optional(place_of_label(tally.labels(), *anchor)) : std::nullopt;
+  const bool complete = report_games(open, tally, *reporter, report);
+  const std::vector<Stage>& stages = run.store().archive().stages();
+  report_builds(stages, report);
+  report_additions(open, report);
+  report_joint(run.config(), report);
+  reporter->conclude(complete);
+  RatingView view = reporter->rating_view();
+  if (anchor_place) view.anchor = anchor_place;
+  report.fact("anchor", view.anchor ? Json(tally.labels()[*view.anchor]) : Json());
+  const EloByRuleSet elos = report_results(tally, view, report);
+  const std::vector<NotableGame> blunders = report_grades(folder, tally.games(), report);
+  const std::vector<ExactValues> exact =
+      exact_values(registry, run, reporter->wants_exact_values(), report);
+  if (!lacks_game || !keeps_old) {
+    const Measures measures = measure(run, *open.plan, tally, elos, exact, report);
+    reporter->present(tally, measures);
+    measures.notable.report(blunders, report);
+  }
+
+  const std::string text = report.summarise(
+      open.kind->form.name,
+      fmt::format("pitlab {}, signature {}", stages.back().version, stages.back().signature),
+      run.config().resolved());
+  const std::vector<std::string> names = report.commit();
+  remove_stale_files(out->path(), names);
+  if (!lacks_game) {
+    replace_file(out->path() / kStampName,
+                 stamp_of(std::to_string(run.store().token()) + archive_stamp, out->path(),
+                          fmt::to_string(fmt::join(names, " "))) +
+                     text);
+  }
+  out->unlock();
+  return {text, out};
+}
+
+std::optional<std::string> current_report(const fs::path& folder) {
+  const std::string stored = file_bytes(folder / kStampName);
+  const std::string stamp =
+      stamp_of(std::to_string(Store(folder).token()) + file_stamp(folder / kArchiveName), folder,
+               std::string_view(stored).substr(0, stored.find('\n')));
+  if (!stored.starts_with(stamp)) return {};
+  return stored.substr(stamp.size());
+}
+
+}  // namespace pitlab::internal
