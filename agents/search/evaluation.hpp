@@ -1,4 +1,5 @@
-// Internal. What a search makes of a position: a weighted sum of the game's features, or a network.
+// Internal. The static evaluation of both searches: a weighted sum of the game's features, or a
+// network. In a game with neither, every unfinished position is worth 0.
 #pragma once
 
 #include <pitlab/agents/network/library.hpp>
@@ -16,7 +17,6 @@ inline std::string weight_option(const Feature& feature) {
   return "weight_" + std::string(feature.name);
 }
 
-// With neither, a game is level until it ends.
 template <Rules R>
 class Evaluation {
   using State = typename R::State;
@@ -30,6 +30,7 @@ class Evaluation {
   }();
 
  public:
+  // Adds the options that set the evaluation: a weight for each feature, and `network`.
   static void declare(std::vector<Option>& options) {
     for (const Feature& feature : kFeatures) {
       options.push_back(Option::real(weight_option(feature), feature.default_weight, -100, 100,
@@ -38,7 +39,7 @@ class Evaluation {
     if (HasOwnInputs<R> || Observable<R>) options.push_back(network_option());
   }
 
-  // The registry has made any `network` a reference to one that fits.
+  // Registry::make_agent has checked any `network`, and replaced its name by its reference.
   Evaluation(const R& rules, const Options& options)
       : rules_(rules),
         network_(options.has("network") ? held_network(options.text("network")) : nullptr),
@@ -51,7 +52,7 @@ class Evaluation {
     }
   }
 
-  // For the first player.
+  // The position's value for player 1.
   int operator()(const State& state) const {
     if constexpr (HasFeatures<R>) {
       if (material_only_) return weights_[0] * rules_.material_lead(state);

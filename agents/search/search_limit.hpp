@@ -20,7 +20,7 @@ inline Option cpu_budget_option() {
                         "budget: processor time a move, which is fair on a loaded machine");
 }
 
-// The share of a clock that one move may take.
+// The time that one move may take, in milliseconds, when the game is played on a clock.
 inline double time_for_move(double left_ms, double increment_ms) {
   return std::max(std::min(left_ms / 30 + 0.75 * increment_ms, left_ms / 2), 0.001);
 }
@@ -29,7 +29,7 @@ inline bool limits_more_than_depth(const Budget& budget) {
   return budget.nodes > 0 || budget.time_ms > 0 || budget.cpu_ms > 0;
 }
 
-// Nothing if the options set no limit.
+// The budget that an agent's options give, or nothing if they set no limit.
 inline std::optional<Budget> budget_in(const Options& options) {
   const auto limit = [&](std::string_view name) {
     return options.has(name) ? parse_number(options.text(name)).value_or(0) : 0;
@@ -41,7 +41,8 @@ inline std::optional<Budget> budget_in(const Options& options) {
   return budget;
 }
 
-// Looks at the clock, and for an interruption, only every so many nodes.
+// Tells a search when its budget is spent or it is interrupted. To be cheap, it reads the clock
+// only once in `nodes_between_checks` nodes.
 class SearchLimit {
  public:
   SearchLimit() = default;

@@ -123,7 +123,7 @@ TEST(AlphaBeta, SelectiveSearchStillFindsForcedWins) {
                              "alphabeta:depth=5,lmr=true,quiescence=true,pvs=true,history=true"}) {
       const auto agent = agent_of(*game, text);
       const Decision decision = decide(*agent, AnyState::of(state));
-      EXPECT_GE(1000 * decision.value.value(), internal::kLeastWinValue)
+      EXPECT_GE(1000 * decision.value.value(), internal::kMinWinValue)
           << text << " " << rules.position_text(state);
       const auto played = play_game(*game, AnyState::of(state), *agent, *agent);
       EXPECT_EQ(game->outcome(played.last).winner, seat_of(state.side) + 1);

@@ -58,7 +58,7 @@ struct PlainSearch {
       : options(std::move(chosen)), search(rules, settings, options) {}
 
   void run(const typename R::State& root, int iterations, Rng& rng) {
-    search.begin(root);
+    search.new_search(root);
     for (int i = 0; i < iterations; ++i) search.iterate(rng, 1);
   }
 };
@@ -79,9 +79,9 @@ TEST(Uct, SharesItsVisitsAsTheTextbookDoes) {
     }
     ours.run(rules.start(), kIterations, rng);
     const auto& tree = ours.search.tree();
-    for (internal::NodeId id = 1; id <= tree[0].children; ++id) {
-      visits[Kalah::hash(tree.detail(id).state)][1].push_back(tree[id].visits);
-      means[Kalah::hash(tree.detail(id).state)][1].push_back(tree[id].mean);
+    for (internal::NodeId id = 1; id <= tree[0].child_count; ++id) {
+      visits[Kalah::hash(tree.data(id).state)][1].push_back(tree[id].visits);
+      means[Kalah::hash(tree.data(id).state)][1].push_back(tree[id].mean_reward);
     }
   }
   for (const auto& by_move : {visits, means}) {
@@ -117,10 +117,11 @@ struct MarkedKalah : Kalah {
 double checked_total(const internal::MctsTree<Kalah::State>& tree, internal::NodeId id,
                      Mover chooser) {
   const internal::MctsNode& node = tree[id];
-  const double total = chooser == Mover::kFirst ? node.total : node.visits - node.total;
+  const double total =
+      chooser == Mover::kFirst ? node.total_reward : node.visits - node.total_reward;
   if (node.visits == 0 || node.proven) return total;
-  double expected = 0.5 + MarkedKalah::mark(tree.detail(id).state) / 96.0;
-  for (int i = 0; i < node.children; ++i)
+  double expected = 0.5 + MarkedKalah::mark(tree.data(id).state) / 96.0;
+  for (int i = 0; i < node.child_count; ++i)
     expected += checked_total(tree, node.first_child + i, node.mover);
   EXPECT_NEAR(total, expected, 1e-3);
   return total;
@@ -137,7 +138,7 @@ TEST(Uct, EachLeafGetsItsOwnPlayoutAndMostComeFromBatches) {
   for (auto state = rules.start(); !state.over; rules.play(state, rules.random_move(state, rng))) {
     ours.run(state, kIterations, rng);
     ++searches;
-    for (internal::NodeId id = 1; id <= tree[0].children; ++id)
+    for (internal::NodeId id = 1; id <= tree[0].child_count; ++id)
       checked_total(tree, id, tree[0].mover);
   }
   EXPECT_LT(rules.played_singly, searches * kIterations / 5);
@@ -155,9 +156,10 @@ TEST(Uct, TriesMovesInAUniformOrder) {
     for (std::vector<internal::NodeId> open{0}; !open.empty();) {
       const internal::MctsNode& node = tree[open.back()];
       open.pop_back();
-      for (int place = 0; place < node.children; ++place) open.push_back(node.first_child + place);
-      for (int place = 0; place < 4 && place + 1 < node.children; ++place) {
-        const std::span left(&tree[node.first_child + place], node.children - place);
+      for (int place = 0; place < node.child_count; ++place)
+        open.push_back(node.first_child + place);
+      for (int place = 0; place < 4 && place + 1 < node.child_count; ++place) {
+        const std::span left(&tree[node.first_child + place], node.child_count - place);
         if (left[0].visits == 0) break;
         const bool lowest =
             std::ranges::min(left, {}, &internal::MctsNode::move).move == left[0].move;

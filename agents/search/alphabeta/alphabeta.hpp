@@ -24,7 +24,7 @@ class AlphaBetaAgent {
 
   void new_game(std::uint64_t seed) {
     rng_ = Rng(seed);
-    search_.forget();
+    search_.clear_table();
   }
 
   Decision choose(const typename G::State& game_state, const Turn& turn) {
@@ -40,37 +40,42 @@ class AlphaBetaAgent {
     shuffle(moves, rng_);
 
     const Budget budget = turn.budget.value_or(search_.settings().budget);
-    search_.begin(budget);
-    Best best;
+    search_.new_search(budget);
+    RootMove best;
     int finished_depth = 0;
-    constexpr int kDeepest = AlphaBetaSettings::kMaxDepth;
-    const int max_depth = budget.depth > 0 ? std::min(budget.depth, kDeepest) : kDeepest;
+    constexpr int kMaxDepth = AlphaBetaSettings::kMaxDepth;
+    const int max_depth = budget.depth > 0 ? std::min(budget.depth, kMaxDepth) : kMaxDepth;
     while (finished_depth < max_depth) {
-      const std::uint64_t horizon_before = search_.horizon_count();
-      best = deepen(state, moves, finished_depth + 1, best);
+      const std::uint64_t horizon_before = search_.horizon_nodes();
+      best = aspiration_search(state, moves, finished_depth + 1, best);
       if (search_.aborted()) break;
       ++finished_depth;
-      if (search_.horizon_count() == horizon_before || std::abs(*best.value) >= kLeastWinValue)
-        break;
+      // A deeper search can change nothing once every line reaches the end, or a win is forced.
+      if (search_.horizon_nodes() == horizon_before || std::abs(*best.value) >= kMinWinValue) break;
     }
     const Move move = moves[best.index];
-    Decision decision{
-        move, {}, search_.line(state, move, finished_depth), search_.nodes(), finished_depth};
+    Decision decision{move,
+                      {},
+                      search_.principal_variation(state, move, finished_depth),
+                      search_.nodes(),
+                      finished_depth};
     if (best.value) decision.value = static_cast<double>(*best.value) / kEvalUnit;
     return decision;
   }
 
  private:
-  struct Best {
-    int index = 0;
+  struct RootMove {
+    int index = 0;  // In the list of root moves.
     std::optional<int> value;
   };
 
-  Best deepen(const State& state, const MoveList& moves, int depth, Best previous) {
+  // Searches one depth. With `aspiration`, it first tries a window round the previous value.
+  RootMove aspiration_search(const State& state, const MoveList& moves, int depth,
+                             RootMove previous) {
     const int width = search_.settings().aspiration;
     if (width > 0 && previous.value) {
       const Window window{*previous.value - width, *previous.value + width};
-      const Best best = search_root(state, moves, depth, previous, window);
+      const RootMove best = search_root(state, moves, depth, previous, window);
       const bool failed_low = best.value <= window.alpha;
       if (search_.aborted()) return failed_low ? previous : best;
       if (!failed_low && best.value < window.beta) return best;
@@ -80,14 +85,16 @@ class AlphaBetaAgent {
   }
 
   // Starts with the previous best move, so that a search cut short still has an answer.
-  Best search_root(const State& state, const MoveList& moves, int depth, Best previous,
-                   Window window) {
+  RootMove search_root(const State& state, const MoveList& moves, int depth, RootMove previous,
+                       Window window) {
     const int first_value =
         search_.value_of_move(state, moves[previous.index], depth, 0, window, 0);
     if (search_.aborted()) return previous;
-    Best best{previous.index, first_value};
-    for (int i = 0; i < moves.size() && best.value < window.beta; ++i) {
+    RootMove best{previous.index, first_value};
+    for (int i = 0; i < moves.size(); ++i) {
+      if (best.value >= window.beta) break;
       if (i == previous.index) continue;
+      // A move that comes earlier in the list wins a tie, so it has one less to beat.
       const int to_beat = std::max(window.alpha, *best.value - (i < best.index ? 1 : 0));
       const int value = search_.value_of_move(state, moves[i], depth, 0, {to_beat, window.beta}, 1);
       if (search_.aborted()) break;

@@ -1,4 +1,4 @@
-// Internal. What alpha-beta learns about which moves to try first.
+// Internal. Move ordering for alpha-beta.
 #pragma once
 
 #include <pitlab/agents/search/alphabeta/settings.hpp>
@@ -8,27 +8,27 @@
 
 namespace pitlab::internal {
 
-// Stable, and quick for the few moves of a position.
+// Sorts moves by falling score. An insertion sort is stable, and quick for so short a list.
 template <class Score>
 void sort_best_first(Move* first, const Move* last, Score score) {
   std::array<int, MoveList::kCapacity> scores;
   for (int i = 0; i < last - first; ++i) {
     const Move move = first[i];
     const int value = score(move);
-    int place = i;
-    for (; place > 0 && scores[place - 1] < value; --place) {
-      scores[place] = scores[place - 1];
-      first[place] = first[place - 1];
+    int at = i;
+    for (; at > 0 && scores[at - 1] < value; --at) {
+      scores[at] = scores[at - 1];
+      first[at] = first[at - 1];
     }
-    scores[place] = value;
-    first[place] = move;
+    scores[at] = value;
+    first[at] = move;
   }
 }
 
 // Killer moves (Akl and Newborn 1977) and the history heuristic (Schaeffer 1989).
-class CutoffMemory {
+class KillersAndHistory {
  public:
-  CutoffMemory(const AlphaBetaSettings& settings, int move_codes)
+  KillersAndHistory(const AlphaBetaSettings& settings, int move_codes)
       : use_killers_(settings.killers),
         use_history_(settings.history),
         history_(2UL * move_codes) {}
@@ -40,6 +40,7 @@ class CutoffMemory {
     std::fill(history_.begin(), history_.end(), 0);
   }
 
+  // Records that a quiet move caused a beta cutoff.
   void record(Move move, Mover mover, int ply, int depth) {
     if (use_killers_ && killers_[ply][0] != move) killers_[ply] = {move, killers_[ply][0]};
     if (use_history_) {

@@ -1,5 +1,5 @@
-// Internal. Alpha-beta below the root. A value is for the player who moves in its position, and
-// changes sign only where the mover changes.
+// Internal. Fail-soft alpha-beta below the root, in negamax form. A value is for the player to
+// move. Turns need not alternate, so it changes sign only where the mover changes.
 #pragma once
 
 #include <pitlab/agents/endgames.hpp>
@@ -11,9 +11,10 @@
 
 namespace pitlab::internal {
 
-// A won game is worth kWinValue less the plies to it. Wins from the tables rank below those.
+// In a game without margins, a win is worth kWinValue less its distance in plies, like a mate
+// score. A win that the endgame tables promise ranks below any that the search has seen.
 inline constexpr int kWinValue = 1'000'000'000;
-inline constexpr int kLeastWinValue = kWinValue - 1000;
+inline constexpr int kMinWinValue = kWinValue - 1000;
 inline constexpr int kTableWinValue = kWinValue / 2;
 inline constexpr int kInfiniteValue = kWinValue + 1;
 
@@ -34,13 +35,13 @@ class AlphaBetaSearch {
         evaluate_(rules, options),
         endgames_(rules, endgame_pieces<Endgames>(options)),
         table_(settings_.table_bytes),
-        cutoffs_(settings_, R::kMoveCodes) {}
+        killers_and_history_(settings_, R::kMoveCodes) {}
 
   [[nodiscard]] const AlphaBetaSettings& settings() const { return settings_; }
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
   [[nodiscard]] bool aborted() const { return aborted_; }
-  // How often the depth limit has cut a line short. A search that adds none is conclusive.
-  [[nodiscard]] std::uint64_t horizon_count() const { return horizon_count_; }
+  // Counts the lines that the depth limit has cut short. A subtree that adds none is solved.
+  [[nodiscard]] std::uint64_t horizon_nodes() const { return horizon_nodes_; }
 
   Endgames& endgames() { return endgames_; }
 
@@ -49,40 +50,44 @@ class AlphaBetaSearch {
                         : verdict.margin * kTableWinValue + verdict.haste;
   }
 
-  void forget() { table_.clear(); }
+  void clear_table() { table_.clear(); }
 
-  void begin(const Budget& budget) {
+  void new_search(const Budget& budget) {
     limit_ = SearchLimit(budget, 128);
-    // A search to a fixed depth takes nothing from deeper ones, so that its value is minimax's.
+    // A search to a fixed depth ignores deeper table entries, so that its value is minimax's.
     fixed_depth_ = budget.depth > 0;
     nodes_ = 0;
     aborted_ = false;
-    cutoffs_.clear();
+    killers_and_history_.clear();
   }
 
-  // The value of a move for its maker, with `depth` plies left before it. Exact within the window.
-  int value_of_move(const State& state, Move move, int depth, int ply, Window window, int tried) {
+  // The value of a move for the player who makes it, which is exact if it lies within the window.
+  // `move_index` is the number of moves searched before it, and decides on reductions and PVS.
+  int value_of_move(const State& state, Move move, int depth, int ply, Window window,
+                    int move_index) {
     const Mover mover = rules_.mover(state);
     State next = state;
     rules_.play(next, move);
-    if (tried > 0 && depth > 1) {
-      const Window narrow{window.alpha, window.alpha + 1};
-      if (settings_.lmr && tried >= 3 && depth >= 3 && ply > 0 && !changes_material(state, next)) {
-        const int reduction = tried >= 8 && depth >= 5 ? 2 : 1;
-        const int value = enter(next, mover, depth - 1 - reduction, ply + 1, narrow);
+    if (move_index > 0 && depth > 1) {
+      const Window null_window{window.alpha, window.alpha + 1};
+      if (settings_.lmr && move_index >= 3 && depth >= 3 && ply > 0 &&
+          !changes_material(state, next)) {
+        const int reduction = move_index >= 8 && depth >= 5 ? 2 : 1;
+        const int value = visit(next, mover, depth - 1 - reduction, ply + 1, null_window);
         if (value <= window.alpha) return value;
       }
-      if (settings_.pvs && window.beta > narrow.beta) {
-        const int value = enter(next, mover, depth - 1, ply + 1, narrow);
+      if (settings_.pvs && window.beta > null_window.beta) {
+        const int value = visit(next, mover, depth - 1, ply + 1, null_window);
         if (value <= window.alpha || value >= window.beta) return value;
       }
     }
-    return enter(next, mover, depth - 1, ply + 1, window);
+    return visit(next, mover, depth - 1, ply + 1, window);
   }
 
-  [[nodiscard]] std::vector<Move> line(State state, Move move, int depth) const {
+  [[nodiscard]] std::vector<Move> principal_variation(State state, Move move, int depth) const {
     std::vector<Move> moves{move};
-    for (rules_.play(state, move); std::ssize(moves) < depth && is_player(rules_.mover(state));) {
+    rules_.play(state, move);
+    while (std::ssize(moves) < depth && is_player(rules_.mover(state))) {
       const auto* entry = table_.find(rules_.hash(state), depth - static_cast<int>(moves.size()));
       MoveList legal;
       rules_.legal_moves(state, legal);
@@ -96,8 +101,8 @@ class AlphaBetaSearch {
  private:
   static constexpr int kQuiescencePlies = HasNoisyMoves<R> ? 12 : 2;
 
-  // The value of a position for `viewer`, who has just moved.
-  [[gnu::always_inline]] int enter(const State& state, Mover viewer, int depth, int ply,
+  // Counts a node, and returns its value for `viewer`, the player whose move led to it.
+  [[gnu::always_inline]] int visit(const State& state, Mover viewer, int depth, int ply,
                                    Window window) {
     if (limit_.reached(nodes_)) [[unlikely]] {
       aborted_ = true;
@@ -112,7 +117,7 @@ class AlphaBetaSearch {
     if (const auto verdict = endgames_.probe(state))
       return value_of(mover == viewer ? *verdict : -*verdict);
     if (depth <= 0 && !settings_.quiescence) {
-      ++horizon_count_;
+      ++horizon_nodes_;
       return sign_of(viewer) * evaluate_(state);
     }
     if (mover == viewer) return search(state, depth, ply, window);
@@ -125,17 +130,17 @@ class AlphaBetaSearch {
     const std::uint64_t hash = rules_.hash(state);
     const auto* entry = table_.find(hash, depth);
     if (entry != nullptr && deep_enough(*entry, depth)) {
-      const int value = nearer_wins(entry->value, -ply);
+      const int value = shift_win_distance(entry->value, -ply);
       if (entry->bound == Bound::kExact ||
           (entry->bound == Bound::kLower ? value >= window.beta : value <= window.alpha)) {
-        horizon_count_ += 1 - entry->conclusive;
+        horizon_nodes_ += 1 - entry->solved;
         return value;
       }
     }
     MoveList moves;
     const int noisy = ordered_moves(state, depth, ply, entry, moves);
 
-    const std::uint64_t horizon_before = horizon_count_;
+    const std::uint64_t horizon_before = horizon_nodes_;
     const int original_alpha = window.alpha;
     int best = -kInfiniteValue;
     Move best_move = moves[0];
@@ -147,21 +152,22 @@ class AlphaBetaSearch {
       best_move = moves[i];
       window.alpha = std::max(window.alpha, value);
       if (value >= window.beta) {
-        if (i >= noisy) cutoffs_.record(best_move, rules_.mover(state), ply, depth);
+        if (i >= noisy) killers_and_history_.record(best_move, rules_.mover(state), ply, depth);
         break;
       }
     }
     Bound bound = best <= original_alpha ? Bound::kUpper : Bound::kExact;
     if (best >= window.beta) bound = Bound::kLower;
-    table_.store({hash, nearer_wins(best, ply), best_move, static_cast<std::uint8_t>(depth),
-                  static_cast<std::uint8_t>(horizon_count_ == horizon_before), bound});
+    table_.store({hash, shift_win_distance(best, ply), best_move, static_cast<std::uint8_t>(depth),
+                  static_cast<std::uint8_t>(horizon_nodes_ == horizon_before), bound});
     return best;
   }
 
-  // The mover may stand on the evaluation, or make a noisy move.
+  // Quiescence search: the mover may stand pat on the evaluation, or make a noisy move. In a game
+  // without `noisy_moves`, any move that changes the material counts as one.
   int quiesce(const State& state, int depth, int ply, Window window) {
     const Mover mover = rules_.mover(state);
-    ++horizon_count_;
+    ++horizon_nodes_;
     int best = sign_of(mover) * evaluate_(state);
     if (best >= window.beta || depth <= -kQuiescencePlies) return best;
     MoveList moves;
@@ -175,26 +181,27 @@ class AlphaBetaSearch {
       rules_.play(next, move);
       if (!HasNoisyMoves<R> && !changes_material(state, next)) continue;
       window.alpha = std::max(window.alpha, best);
-      best = std::max(best, enter(next, mover, depth - 1, ply + 1, window));
+      best = std::max(best, visit(next, mover, depth - 1, ply + 1, window));
       if (aborted_ || best >= window.beta) break;
     }
     return best;
   }
 
-  // Returns how many noisy moves lead the list. They are tried early as it is.
+  // Lists the legal moves, likeliest best first. Returns the number of noisy moves that it put at
+  // the front, which need no help from killers or history.
   int ordered_moves(const State& state, int depth, int ply, const TranspositionTable::Entry* entry,
                     MoveList& moves) const {
     const Mover mover = rules_.mover(state);
     rules_.legal_moves(state, moves);
     int noisy = 0;
-    if (cutoffs_.in_use()) {
+    if (killers_and_history_.in_use()) {
       if constexpr (HasNoisyMoves<R>) {
         MoveList captures;
         rules_.noisy_moves(state, captures);
-        for (const Move move : captures) bring_forward(moves, move, noisy++);
+        for (const Move move : captures) move_to_front(moves, move, noisy++);
       }
       sort_best_first(moves.begin() + noisy, moves.end(),
-                      [&](Move move) { return cutoffs_.score(move, mover, ply); });
+                      [&](Move move) { return killers_and_history_.score(move, mover, ply); });
     }
     if (depth >= settings_.sort_depth) {
       sort_best_first(moves.begin(), moves.end(), [&](Move move) {
@@ -203,25 +210,26 @@ class AlphaBetaSearch {
         return sign_of(mover) * evaluate_(next);
       });
     }
-    if (entry != nullptr) bring_forward(moves, entry->move, 0);
+    if (entry != nullptr) move_to_front(moves, entry->move, 0);
     return noisy;
   }
 
-  static void bring_forward(MoveList& moves, Move move, int place) {
+  static void move_to_front(MoveList& moves, Move move, int front) {
     auto index =
-        static_cast<int>(std::find(moves.begin() + place, moves.end(), move) - moves.begin());
+        static_cast<int>(std::find(moves.begin() + front, moves.end(), move) - moves.begin());
     if (index == moves.size()) return;
-    for (; index > place; --index) std::swap(moves[index], moves[index - 1]);
+    for (; index > front; --index) std::swap(moves[index], moves[index - 1]);
   }
 
   [[nodiscard]] bool deep_enough(const TranspositionTable::Entry& entry, int depth) const {
-    if (entry.conclusive != 0) return entry.depth <= depth || !fixed_depth_;
+    if (entry.solved != 0) return entry.depth <= depth || !fixed_depth_;
     return fixed_depth_ ? entry.depth == depth : entry.depth >= depth;
   }
 
-  // The table counts the plies to a win from its position, and the search from the root.
-  static int nearer_wins(int value, int plies) {
-    if (std::abs(value) < kLeastWinValue) return value;
+  // Brings a win or a loss nearer by `plies`. The transposition table stores its distance from the
+  // entry's position, whereas the search counts from the root.
+  static int shift_win_distance(int value, int plies) {
+    if (std::abs(value) < kMinWinValue) return value;
     return value > 0 ? value + plies : value - plies;
   }
 
@@ -237,10 +245,10 @@ class AlphaBetaSearch {
   Evaluation<R> evaluate_;
   Endgames endgames_;
   TranspositionTable table_;
-  CutoffMemory cutoffs_;
+  KillersAndHistory killers_and_history_;
   SearchLimit limit_;
   std::uint64_t nodes_ = 0;
-  std::uint64_t horizon_count_ = 0;
+  std::uint64_t horizon_nodes_ = 0;
 
   bool fixed_depth_ = false;
   bool aborted_ = false;

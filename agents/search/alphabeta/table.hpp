@@ -1,8 +1,8 @@
 // Internal. Alpha-beta's transposition table.
 //
-// Most positions are near the leaves, and are searched sooner than memory answers. They have a
-// small part of the table to themselves, which stays in the processor's cache, and so they never
-// push out the deep results either.
+// Most positions are near the leaves, where searching one again is quicker than a cache miss. So
+// shallow entries have a small part of the table to themselves. It stays in the processor's cache,
+// and they never replace the entries of deep searches.
 #pragma once
 
 #include <pitlab/core/game.hpp>
@@ -23,16 +23,16 @@ class TranspositionTable {
     std::int32_t value;
     Move move;
     std::uint8_t depth : 7;
-    std::uint8_t conclusive : 1;  // No line below it was cut off by the depth limit.
+    std::uint8_t solved : 1;  // No line below it was cut off by the depth limit.
     Bound bound;
   };
 
   explicit TranspositionTable(std::size_t bytes)
       : entries_(bytes / sizeof(Entry)),
-        shallow_(std::min(bytes / 4, kMostShallowBytes) / sizeof(Entry)) {}
+        shallow_count_(std::min(bytes / 4, kMaxShallowBytes) / sizeof(Entry)) {}
 
-  // Salting the keys makes the old entries unreachable without touching them. A store always
-  // replaces, so they cannot affect what is kept either.
+  // Keys are XORed with a salt, and a new salt makes the old entries unreachable without touching
+  // them. A store always replaces, so they cannot affect what is kept either.
   void clear() { salt_ = scramble(salt_ + 1); }
 
   [[nodiscard]] const Entry* find(std::uint64_t hash, int depth) const {
@@ -43,23 +43,24 @@ class TranspositionTable {
 
   void store(Entry entry) {
     if (entries_.size() == 0) return;
-    Entry& place = entries_[slot(entry.key, entry.depth)];
+    Entry& target = entries_[slot(entry.key, entry.depth)];
     entry.key ^= salt_;
-    place = entry;
+    target = entry;
   }
 
  private:
   static constexpr int kShallowDepth = 4;
-  static constexpr std::size_t kMostShallowBytes = kMegabyte / 4;
+  static constexpr std::size_t kMaxShallowBytes = kMegabyte / 4;
 
   [[nodiscard]] std::size_t slot(std::uint64_t hash, int depth) const {
     const bool deep = depth > kShallowDepth;
-    return (deep ? shallow_ : 0) + slot_of(hash, deep ? entries_.size() - shallow_ : shallow_);
+    return (deep ? shallow_count_ : 0) +
+           slot_of(hash, deep ? entries_.size() - shallow_count_ : shallow_count_);
   }
 
   ScratchArray<Entry> entries_;
-  std::size_t shallow_;  // The first so many entries.
-  // Its memory may have been another table's, so each starts from a salt of its own.
+  std::size_t shallow_count_;  // The shallow entries come first.
+  // The memory may be recycled from another table, so each table starts with a salt of its own.
   static inline std::atomic<std::uint64_t> tables_made = 0;
   std::uint64_t salt_ = combine(0, ++tables_made);
 };

@@ -1,4 +1,4 @@
-// Internal. The agent `mcts`: spends the budget, then reads the move from the tree.
+// Internal. The agent `mcts`. It runs iterations until its budget is spent, and then picks a move.
 #pragma once
 
 #include <pitlab/agents/search/mcts/search.hpp>
@@ -26,7 +26,8 @@ class MctsAgent {
         settings_(options, several_rounds(game)),
         search_(search_rules(game), settings_, options) {}
 
-  // The evaluator sees whole positions, so a match must be able to take a round back in.
+  // An Evaluator sees whole positions. In a game of rounds, the search holds only a round, so the
+  // game must be able to put that round back into the match.
   MctsAgent(const G& game, const Options& options, std::unique_ptr<Evaluator> evaluator) requires(
       !HasRounds<G> ||
       requires(typename G::State whole, State round) { G::set_round_state(whole, round); })
@@ -45,51 +46,53 @@ class MctsAgent {
 
   void new_game(std::uint64_t seed) {
     rng_ = Rng(seed);
-    search_.forget();
+    search_.clear_tree();
   }
 
   Decision choose(const typename G::State& game_state, const Turn& turn) {
     root_ = game_state;
     const State state = search_state(game_, game_state);
-    // In a solved ending every win looks alike to the tree, so the tables pick the quickest.
+    // The tree cannot tell a quick win from a slow one, so in a solved ending the tables choose.
     if (const auto known = table_move(search_rules(game_), search_.endgames(), state, rng_)) {
       return {known->move, search_.reward(known->verdict.margin), {known->move}};
     }
-    // Visit counts have 32 bits, and a reused tree brings its own.
-    constexpr std::uint64_t kMostIterations = 1'000'000'000;
+    // This keeps the 32-bit visit counts from overflowing, even in a reused tree.
+    constexpr std::uint64_t kMaxIterations = 1'000'000'000;
     Budget budget = turn.budget.value_or(settings_.budget);
-    // A depth alone means nothing here.
+    // MCTS has no depth limit, so a budget of depth alone is replaced by the agent's own.
     if (budget.depth > 0 && !limits_more_than_depth(budget)) budget = settings_.budget;
-    if (budget.nodes == 0 || budget.nodes > kMostIterations) budget.nodes = kMostIterations;
-    SearchLimit limit(budget, settings_.batch_playouts > 1 || search_.guided() ? 1 : 4);
-    search_.begin(state);
+    if (budget.nodes == 0 || budget.nodes > kMaxIterations) budget.nodes = kMaxIterations;
+    const bool slow_iterations = settings_.batch_playouts > 1 || settings_.has_evaluator;
+    SearchLimit limit(budget, slow_iterations ? 1 : 4);
+    search_.new_search(state);
     const auto& tree = search_.tree();
 
     Decision decision;
-    while (!tree[0].proven && !limit.reached(decision.nodes)) {
+    while (!tree[kRootNode].proven && !limit.reached(decision.nodes)) {
       decision.nodes += search_.iterate(rng_, budget.nodes - decision.nodes);
     }
-    const NodeId best = best_child(0);
+    const NodeId best = final_choice(kRootNode);
     decision.move = tree[best].move;
-    decision.value = worth(best, tree[0].mover);
-    decision.depth = search_.deepest();
-    for (NodeId id = 0; tree[id].children > 0;) {
-      id = best_child(id);
+    decision.value = value_for(best, tree[kRootNode].mover);
+    decision.depth = search_.max_depth();
+    for (NodeId id = kRootNode; tree[id].child_count > 0;) {
+      id = final_choice(id);
       decision.line.push_back(tree[id].move);
     }
-    decision.visits.reserve(tree[0].children);
-    for (const MctsNode& child : std::span(&tree[tree[0].first_child], tree[0].children))
+    decision.visits.reserve(tree[kRootNode].child_count);
+    for (const MctsNode& child :
+         std::span(&tree[tree[kRootNode].first_child], tree[kRootNode].child_count))
       decision.visits.emplace_back(child.move, child.visits);
     decision.policy = visit_shares(decision);
     return decision;
   }
 
  private:
-  // A proof ends the search, whatever the visits say.
+  // Each move's share of the root's visits. If the root is proven, the chosen move has it all.
   [[nodiscard]] std::vector<std::pair<Move, double>> visit_shares(const Decision& decision) const {
     double total = 0;
     for (const auto& [move, visits] : decision.visits) total += visits;
-    if (search_.tree()[0].proven || total == 0) return {{decision.move, 1}};
+    if (search_.tree()[kRootNode].proven || total == 0) return {{decision.move, 1}};
     std::vector<std::pair<Move, double>> shares;
     shares.reserve(decision.visits.size());
     for (const auto& [move, visits] : decision.visits) shares.emplace_back(move, visits / total);
@@ -101,24 +104,25 @@ class MctsAgent {
     return false;
   }
 
-  [[nodiscard]] float worth(NodeId id, Mover chooser) const {
+  [[nodiscard]] float value_for(NodeId id, Mover player) const {
     const auto& tree = search_.tree();
-    return tree[id].proven ? reward_for(chooser, tree.detail(id).value) : tree[id].mean;
+    return tree[id].proven ? reward_for(player, tree.data(id).value) : tree[id].mean_reward;
   }
 
-  // The most visited, ties going to the better mean. Under `solver`, proofs come first.
-  [[nodiscard]] NodeId best_child(NodeId parent) const {
+  // The most visited child, with ties going to the better value. Proofs come before visits: a
+  // proven node takes its best proven child, and under `solver` a proven loss is the last resort.
+  [[nodiscard]] NodeId final_choice(NodeId parent) const {
     const auto& tree = search_.tree();
     const MctsNode& node = tree[parent];
     const auto rank = [&](NodeId id) {
-      const float value = worth(id, node.mover);
+      const float value = value_for(id, node.mover);
       float proof = 0.5F;
       if (node.proven) proof = tree[id].proven ? value : -1;
       if (!node.proven && settings_.solver && tree[id].proven && value <= 0) proof = 0;
       return std::tuple(proof, tree[id].visits, value);
     };
     NodeId best = node.first_child;
-    for (NodeId id = best + 1; id < node.first_child + node.children; ++id) {
+    for (NodeId id = best + 1; id < node.first_child + node.child_count; ++id) {
       if (rank(id) > rank(best)) best = id;
     }
     return best;

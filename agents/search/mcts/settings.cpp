@@ -22,8 +22,7 @@ Description MctsSettings::describe() {
        Option::boolean("reuse", false, "keep the subtree of the position reached"),
        Option::boolean("solver", false, "prove wins and losses (MCTS-Solver)"),
        Option::boolean("grave", false, "generalised rapid action value estimation"),
-       Option::integer("grave_visits", 50, 1, 1e6,
-                       "playouts that a node needs to lend its estimates"),
+       Option::integer("grave_visits", 50, 1, 1e6, "playouts that make a node a reference node"),
        Option::real("grave_bias", 0.001, 0, 100,
                     "the larger, the sooner a move's own mean takes over"),
        Option::boolean("mast", false, "playouts prefer the moves that have done well"),
@@ -47,8 +46,9 @@ SignatureAgents MctsSettings::signature() {
           {{"memory_mb", "1"}}};
 }
 
-MctsSettings::MctsSettings(const Options& options, bool several_rounds, bool guided)
-    : budget(budget_in(options).value_or(Budget{.nodes = 1000})),
+MctsSettings::MctsSettings(const Options& options, bool several_rounds, bool has_evaluator)
+    : has_evaluator(has_evaluator),
+      budget(budget_in(options).value_or(Budget{.nodes = 1000})),
       memory_bytes(options.integer("memory_mb") * kMegabyte),
       exploration(static_cast<float>(options.real("exploration"))),
       margin_reward(options.text("reward") == "auto" ? several_rounds
@@ -74,7 +74,7 @@ MctsSettings::MctsSettings(const Options& options, bool several_rounds, bool gui
     cutoff = cutoff || !given("cutoff");
     if (!given("cutoff_plies")) cutoff_plies = 0;
   }
-  if (!guided) return;
+  if (!has_evaluator) return;
   grave = false;
   minimax_weight = 0;
 }

@@ -9,10 +9,24 @@ namespace pitlab::internal {
 struct MctsSettings {
   static Description describe();
   static SignatureAgents signature();
-  // `several_rounds` is what `reward=auto` goes by. An evaluator, if the search is `guided`,
-  // takes the place of playouts and of the evaluation.
-  MctsSettings(const Options& options, bool several_rounds, bool guided = false);
+  // `several_rounds` says that the game is a match, in which `reward=auto` means the margin.
+  // `has_evaluator` says that an Evaluator takes the place of playouts and of the evaluation.
+  MctsSettings(const Options& options, bool several_rounds, bool has_evaluator = false);
 
+  [[nodiscard]] bool implicit_minimax() const { return minimax_weight > 0; }
+  [[nodiscard]] bool uses_amaf() const { return grave || mast; }
+  // Light playouts are uniformly random to the game's end, so the game's own kernels can play them.
+  [[nodiscard]] bool light_playouts() const { return !uses_amaf() && !cutoff; }
+  [[nodiscard]] bool batched() const { return batch_leaves * batch_playouts > 1; }
+  // GRAVE's tables take half of the memory, and `reuse` divides the rest between two trees.
+  [[nodiscard]] std::size_t tree_bytes() const {
+    return memory_bytes / (grave ? 2 : 1) / (reuse ? 2 : 1);
+  }
+  [[nodiscard]] std::size_t amaf_table_count(std::size_t table_bytes) const {
+    return grave ? std::max<std::size_t>(memory_bytes / 2 / table_bytes, 1) : 0;
+  }
+
+  bool has_evaluator;
   Budget budget;
   std::size_t memory_bytes;
   float exploration;

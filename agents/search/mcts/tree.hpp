@@ -1,4 +1,4 @@
-// Internal. The node pool of MCTS. Siblings are adjacent, and the root is node 0.
+// Internal. The search tree of MCTS, in a pool of fixed size. A node's children are adjacent.
 #pragma once
 
 #include <pitlab/core/game.hpp>
@@ -7,37 +7,45 @@
 #include <cmath>
 #include <optional>
 #include <utility>
+#include <vector>
 
 namespace pitlab::internal {
 
 using NodeId = std::uint32_t;
+inline constexpr NodeId kRootNode = 0;
+// The nodes that one iteration passes, from the root to a leaf.
+using NodePath = std::vector<NodeId>;
 
-// Rewards here are for the player whose move leads to the node.
+// Rewards run from 0 to 1. This turns player 1's reward into `player`'s, and back again.
+constexpr float reward_for(Mover player, float reward) {
+  return player == Mover::kFirst ? reward : 1 - reward;
+}
+
+// What selection reads of a node. Its rewards are for the player whose move leads to the node.
 struct MctsNode {
-  float mean = 0;
-  float spread = 1;  // 1 / sqrt(visits), kept so that selection needs no square root a child.
-  double total = 0;
+  float mean_reward = 0;
+  float inverse_sqrt_visits = 1;  // Stored, so that UCB takes no square root for each child.
+  double total_reward = 0;
   std::uint32_t visits = 0;
   NodeId first_child = 0;
-  std::uint16_t children = 0;  // None until it is expanded.
-  std::uint16_t next = 0;      // The place of the child that plain selection takes next.
-  Move move = 0;
-  Mover mover = Mover::kNobody;
-  bool proven = false;
+  std::uint16_t child_count = 0;  // 0 until the node is expanded.
+  std::uint16_t next_child = 0;   // The index of the child that UctSelection will take next.
+  Move move = 0;                  // The move that leads to the node.
+  Mover mover = Mover::kNobody;   // The player to move in the node's position.
+  bool proven = false;            // Whether the node's exact value is known.
 
-  // A visit whose reward is added later counts as a loss until then.
-  void add(std::uint32_t new_visits, float reward) {
+  void update(std::uint32_t new_visits, float reward) {
     visits += new_visits;
-    total += reward;
+    total_reward += reward;
     const float inverse = 1 / static_cast<float>(visits);
-    mean = static_cast<float>(total) * inverse;
-    // Written so, the square root need not wait for the division.
-    spread = std::sqrt(static_cast<float>(visits)) * inverse;
+    mean_reward = static_cast<float>(total_reward) * inverse;
+    // In this form the processor can work on the square root and the division at once.
+    inverse_sqrt_visits = std::sqrt(static_cast<float>(visits)) * inverse;
   }
 };
 
-// The child that a node will try next, and how that child's playout ends.
-struct EarlyPlayout {
+// The untried move that a node will try next, with the final margin of a playout after that move.
+struct PrefetchedPlayout {
   int margin = 0;
   Move move = 0;
   bool ready = false;
@@ -46,81 +54,87 @@ struct EarlyPlayout {
 template <class State>
 class MctsTree {
  public:
-  // What selection does not scan. It is written when the node is first reached.
-  struct Detail {
+  // The rest of a node, kept apart so that scanning the children touches less memory.
+  struct NodeData {
     State state;
-    float value;               // For the first player: exact if proven, otherwise by minimax.
-    std::uint32_t amaf_table;  // Counted from 1; 0 for none.
-    EarlyPlayout early{};
+    // Player 1's reward: exact if the node is proven, and otherwise its minimax or evaluator value.
+    float value = 0.5F;
+    std::uint32_t amaf_table = 0;  // The number of the node's table in GraveTables, or 0 for none.
+    PrefetchedPlayout prefetched{};
   };
 
   MctsTree(std::size_t bytes, bool with_priors)
-      : nodes_(bytes / (sizeof(MctsNode) + sizeof(Detail) + (with_priors ? sizeof(float) : 0))),
-        details_(nodes_.size()),
+      : nodes_(bytes / (sizeof(MctsNode) + sizeof(NodeData) + (with_priors ? sizeof(float) : 0))),
+        data_(nodes_.size()),
         priors_(with_priors ? nodes_.size() : 0) {}
 
   MctsNode& operator[](NodeId id) { return nodes_[id]; }
   const MctsNode& operator[](NodeId id) const { return nodes_[id]; }
-  Detail& detail(NodeId id) { return details_[id]; }
-  [[nodiscard]] const Detail& detail(NodeId id) const { return details_[id]; }
+  NodeData& data(NodeId id) { return data_[id]; }
+  [[nodiscard]] const NodeData& data(NodeId id) const { return data_[id]; }
   float& prior(NodeId id) { return priors_[id]; }
+  [[nodiscard]] float prior(NodeId id) const { return priors_[id]; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
 
-  // Plain selection tries the children in the order of their places.
-  [[nodiscard]] bool all_tried(const MctsNode& node) const {
-    return node.children > 0 && nodes_[node.first_child + node.next].visits > 0;
+  // Whether every child has had a visit. UctSelection points `next_child` at an unvisited child
+  // for as long as there is one.
+  [[nodiscard]] bool fully_expanded(const MctsNode& node) const {
+    return node.child_count > 0 && nodes_[node.first_child + node.next_child].visits > 0;
   }
 
   void clear() { size_ = 0; }
 
-  void plant() {
-    nodes_[0] = {};
+  // Makes the tree a lone root.
+  void reset(const State& state, Mover mover) {
+    nodes_[kRootNode] = {.mover = mover};
+    data_[kRootNode] = {state};
     size_ = 1;
   }
 
-  // Returns false when the pool is full.
-  bool expand(NodeId parent, const MoveList& moves) {
+  // Adds a child for each move, without its NodeData. Returns false if the pool has no room.
+  bool add_children(NodeId parent, const MoveList& moves) {
     if (size_ + moves.size() > nodes_.size()) return false;
     nodes_[parent].first_child = size_;
-    nodes_[parent].children = static_cast<std::uint16_t>(moves.size());
+    nodes_[parent].child_count = static_cast<std::uint16_t>(moves.size());
     for (const Move move : moves) nodes_[size_++] = {.move = move};
     return true;
   }
 
-  // The most visited node within so many plies whose state matches.
+  // The most visited expanded node, at most `plies` below `from`, whose state `matches` accepts.
   template <class Matches>
   [[nodiscard]] std::optional<NodeId> find(NodeId from, int plies, const Matches& matches) const {
     const MctsNode& node = nodes_[from];
-    if (node.children == 0) return {};
-    if (matches(details_[from].state)) return from;
+    if (node.child_count == 0) return {};
+    if (matches(data_[from].state)) return from;
+    if (plies == 0) return {};
     std::optional<NodeId> best;
-    for (int i = 0; plies > 0 && i < node.children; ++i) {
+    for (int i = 0; i < node.child_count; ++i) {
       const auto found = find(node.first_child + i, plies - 1, matches);
       if (found && (!best || nodes_[*found].visits > nodes_[*best].visits)) best = found;
     }
     return best;
   }
 
-  // Becomes a copy of one subtree of another tree of the same size.
+  // Makes this tree a copy of the subtree under `root` in `source`, whose pool has the same size.
   void copy_subtree(const MctsTree& source, NodeId root) {
     size_ = 0;
-    append(source, root);
+    append_copy(source, root);
     for (NodeId id = 0; id < size_; ++id) {
-      const NodeId old_first = std::exchange(nodes_[id].first_child, size_);
-      for (int i = 0; i < nodes_[id].children; ++i) append(source, old_first + i);
+      const NodeId first_in_source = std::exchange(nodes_[id].first_child, size_);
+      for (int i = 0; i < nodes_[id].child_count; ++i) append_copy(source, first_in_source + i);
     }
   }
 
  private:
-  void append(const MctsTree& source, NodeId id) {
+  void append_copy(const MctsTree& source, NodeId id) {
     nodes_[size_] = source.nodes_[id];
-    details_[size_] = source.details_[id];
+    data_[size_] = source.data_[id];
     if (priors_.size() > 0) priors_[size_] = source.priors_[id];
-    details_[size_++].amaf_table = 0;
+    data_[size_++].amaf_table = 0;
   }
 
   ScratchArray<MctsNode> nodes_;
-  ScratchArray<Detail> details_;
+  ScratchArray<NodeData> data_;
   ScratchArray<float> priors_;
   NodeId size_ = 0;
 };

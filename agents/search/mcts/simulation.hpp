@@ -1,8 +1,9 @@
-// Internal. How MCTS values a leaf. Rewards are the first player's, from 0 to 1.
+// Internal. Step 3 of MCTS, simulation: valuing a leaf by playouts. Every reward here is player
+// 1's, from 0 to 1.
 #pragma once
 
 #include <pitlab/agents/search/evaluation.hpp>
-#include <pitlab/agents/search/mcts/move_means.hpp>
+#include <pitlab/agents/search/mcts/amaf.hpp>
 #include <pitlab/agents/search/mcts/settings.hpp>
 #include <pitlab/core/playout.hpp>
 
@@ -11,53 +12,50 @@
 namespace pitlab::internal {
 
 template <Rules R>
-class Simulator {
+class Simulation {
   using State = typename R::State;
 
  public:
-  Simulator(const R& rules, const MctsSettings& settings, const Options& options)
+  Simulation(const R& rules, const MctsSettings& settings, const Options& options)
       : rules_(rules),
         settings_(settings),
         evaluate_(rules, options),
-        per_margin_(0.5F / static_cast<float>(max_margin(rules))),
-        mast_(std::make_unique<MoveMeans<R::kMoveCodes>>()) {}
-
-  // Whether playouts must note their moves.
-  [[nodiscard]] bool records() const { return settings_.grave || settings_.mast; }
-  // Whether playouts are uniform and whole, so that the game's own kernels can play them.
-  [[nodiscard]] bool uniform() const { return !records() && !settings_.cutoff; }
+        reward_per_margin_(0.5F / static_cast<float>(max_margin(rules))),
+        mast_(std::make_unique<AmafTable<R::kMoveCodes>>()) {}
 
   void new_search() {
     if (settings_.mast) *mast_ = {};
   }
 
+  // The reward of a game that ends with this margin.
   [[nodiscard]] float reward(int margin) const {
-    if (settings_.margin_reward) return 0.5F + per_margin_ * static_cast<float>(margin);
+    if (settings_.margin_reward) return 0.5F + reward_per_margin_ * static_cast<float>(margin);
     return 0.5F * static_cast<float>(static_cast<int>(margin > 0) + static_cast<int>(margin >= 0));
   }
 
-  // The reward that the evaluation expects. The curve needs no exp, which libraries round apart.
-  [[nodiscard]] float estimate(const State& state) const {
+  // The reward that the evaluation function predicts. The sigmoid avoids exp, whose rounding
+  // differs between libraries and would make games differ between machines.
+  [[nodiscard]] float evaluated_reward(const State& state) const {
     const float lead = static_cast<float>(evaluate_(state)) / kEvalUnit;
     if (HasMargin<R> && settings_.margin_reward)
-      return std::clamp(0.5F + per_margin_ * lead, 0.0F, 1.0F);
+      return std::clamp(0.5F + reward_per_margin_ * lead, 0.0F, 1.0F);
     return 0.5F + 0.5F * lead / (std::abs(lead) + settings_.eval_scale);
   }
 
-  // One playout. Its moves are appended to `actions` if records().
-  float play(State state, Rng& rng, std::vector<std::uint32_t>& actions) {
-    if (uniform()) return reward(playout(rules_, state, rng));
+  // The reward of one playout. If the search uses AMAF, the playout's moves are added to `actions`.
+  float play(State state, Rng& rng, std::vector<Action>& actions) {
+    if (settings_.light_playouts()) return reward(playout(rules_, state, rng));
     for (int ply = 0; rules_.mover(state) != Mover::kNobody; ++ply) {
-      if (settings_.cutoff && ply == settings_.cutoff_plies) return estimate(state);
+      if (settings_.cutoff && ply == settings_.cutoff_plies) return evaluated_reward(state);
       const bool greedy = settings_.mast && rng.uniform() >= settings_.mast_epsilon;
       const Move move = greedy ? best_by_mast(state, rng) : random_move(rules_, state, rng);
-      if (records()) actions.push_back(action_of(move, rules_.mover(state)));
+      if (settings_.uses_amaf()) actions.push_back(action_of(move, rules_.mover(state)));
       rules_.play(state, move);
     }
     return reward(final_margin(rules_, state));
   }
 
-  // The mean reward of batch_playouts uniform playouts from each start.
+  // Sets each of `rewards` to the mean of `batch_playouts` light playouts from its start.
   void play_batch(std::span<const State> starts, Rng& rng, std::vector<float>& rewards) {
     const std::size_t each = settings_.batch_playouts;
     margins_.resize(starts.size() * each);
@@ -69,21 +67,22 @@ class Simulator {
     }
   }
 
-  void learn(std::span<const std::uint32_t> actions, float reward) {
-    if (settings_.mast) mast_->record(actions, reward);
+  void update_mast(std::span<const Action> actions, float reward) {
+    mast_->update(actions, reward);
   }
 
  private:
+  // The Move-Average Sampling Technique (MAST) plays the move with the best mean reward so far.
   Move best_by_mast(const State& state, Rng& rng) const {
     MoveList moves;
     rules_.legal_moves(state, moves);
-    // Starting at a random move spreads the ties.
+    // Ties go to the first move, so a random one is put there.
     std::swap(moves[0], moves[rng.below(moves.size())]);
     const Mover mover = rules_.mover(state);
     Move best = moves[0];
     float best_mean = -1;
     for (const Move move : moves) {
-      const float mean = mast_->mean(action_of(move, mover));
+      const float mean = mast_->mean_reward(action_of(move, mover));
       best = mean > best_mean ? move : best;
       best_mean = std::max(mean, best_mean);
     }
@@ -93,8 +92,8 @@ class Simulator {
   const R& rules_;
   const MctsSettings& settings_;
   Evaluation<R> evaluate_;
-  float per_margin_;
-  std::unique_ptr<MoveMeans<R::kMoveCodes>> mast_;
+  float reward_per_margin_;
+  std::unique_ptr<AmafTable<R::kMoveCodes>> mast_;
   std::vector<int> margins_;
 };
 

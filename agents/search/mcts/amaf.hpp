@@ -1,0 +1,87 @@
+// Internal. All-moves-as-first (AMAF) statistics, which credit a playout's reward to every move
+// in it. MAST keeps one table of them for the whole search, and GRAVE one for each of many nodes.
+#pragma once
+
+#include <pitlab/agents/search/mcts/tree.hpp>
+
+#include <span>
+
+namespace pitlab::internal {
+
+// A move together with the player who makes it.
+using Action = std::uint32_t;
+
+constexpr Action action_of(Move move, Mover mover) { return 2U * move + seat_of(mover); }
+
+template <int kMoveCodes>
+struct AmafTable {
+  struct Entry {
+    float count;
+    float total_reward;  // For the action's player.
+    std::uint32_t last_playout;
+  };
+
+  std::array<Entry, 2UL * kMoveCodes> entries;
+  std::uint32_t playouts;
+
+  // Adds one playout. An action that it repeated counts once.
+  void update(std::span<const Action> actions, float first_player_reward) {
+    ++playouts;
+    for (const Action action : actions) {
+      Entry& entry = entries[action];
+      if (entry.last_playout == playouts) continue;
+      entry = {entry.count + 1,
+               entry.total_reward + reward_for(static_cast<Mover>(action & 1), first_player_reward),
+               playouts};
+    }
+  }
+
+  // An action that has never been made looks like a win, so that it gets tried.
+  [[nodiscard]] float mean_reward(Action action) const {
+    const Entry& entry = entries[action];
+    return entry.count > 0 ? entry.total_reward / entry.count : 1;
+  }
+};
+
+// The AMAF tables of GRAVE (Cazenave 2015). Selection at a node uses the table of its reference
+// node: the nearest node on the path from the root whose table has enough playouts.
+template <Rules R>
+class GraveTables {
+ public:
+  using Table = AmafTable<R::kMoveCodes>;
+
+  // A node gets a table at `threshold` visits, and is a reference node after as many more.
+  GraveTables(MctsTree<typename R::State>& tree, std::size_t count, std::uint32_t threshold)
+      : tree_(tree), tables_(count), threshold_(threshold) {}
+
+  void clear() { used_ = 0; }
+
+  // The table to select with at node `id`, given the one that was used at its parent.
+  const Table* reference_table(NodeId id, const Table* parents) {
+    std::uint32_t& number = tree_.data(id).amaf_table;
+    const bool is_root = id == kRootNode;
+    if (number == 0 && used_ < tables_.size() && (is_root || tree_[id].visits >= threshold_)) {
+      tables_[used_] = {};
+      number = ++used_;
+    }
+    const bool is_reference =
+        number != 0 && (is_root || tables_[number - 1].playouts >= threshold_);
+    return is_reference ? &tables_[number - 1] : parents;
+  }
+
+  // Credits the reward, at each node of the path that has a table, to the actions made after it.
+  void update(const NodePath& path, std::span<const Action> actions, float reward) {
+    for (std::size_t depth = 0; depth + 1 < path.size(); ++depth) {
+      const std::uint32_t number = tree_.data(path[depth]).amaf_table;
+      if (number != 0) tables_[number - 1].update(actions.subspan(depth), reward);
+    }
+  }
+
+ private:
+  MctsTree<typename R::State>& tree_;
+  ScratchArray<Table> tables_;  // Table number n, counted from 1, is at index n - 1.
+  std::uint32_t threshold_;
+  std::uint32_t used_ = 0;
+};
+
+}  // namespace pitlab::internal

@@ -1,0 +1,76 @@
+// Internal. Expansion and simulation in one step, as in AlphaZero: a user's Evaluator gives each
+// leaf a value, and a prior for each of its moves.
+#pragma once
+
+#include <pitlab/agents/evaluator.hpp>
+#include <pitlab/agents/search/mcts/tree.hpp>
+
+#include <algorithm>
+#include <functional>
+#include <stdexcept>
+
+namespace pitlab::internal {
+
+template <Rules R>
+class LeafEvaluation {
+  using State = typename R::State;
+
+ public:
+  // Makes the game's whole state from the search's, which may be only a round of a match.
+  using ToGameState = std::function<AnyState(const State&)>;
+
+  LeafEvaluation(const R& rules, MctsTree<State>& tree, std::unique_ptr<Evaluator> evaluator,
+                 ToGameState to_game_state)
+      : rules_(rules),
+        tree_(tree),
+        evaluator_(std::move(evaluator)),
+        to_game_state_(std::move(to_game_state)) {}
+
+  // Gives each node its value and, while the tree has room, its children with their priors.
+  void evaluate(std::span<const NodeId> ids) {
+    leaves_.resize(std::max(leaves_.size(), ids.size()));
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+      const MoveList moves = moves_of(ids[i]);
+      leaves_[i].state = to_game_state_(tree_.data(ids[i]).state);
+      leaves_[i].moves.assign(moves.begin(), moves.end());
+      leaves_[i].value = 0;
+      leaves_[i].priors.assign(moves.size(), 1);
+    }
+    evaluator_->evaluate(std::span(leaves_).first(ids.size()));
+    for (std::size_t i = 0; i < ids.size(); ++i) store(ids[i], leaves_[i]);
+  }
+
+ private:
+  [[nodiscard]] MoveList moves_of(NodeId id) const {
+    MoveList moves;
+    rules_.legal_moves(tree_.data(id).state, moves);
+    return moves;
+  }
+
+  void store(NodeId id, const Leaf& leaf) {
+    const MoveList moves = moves_of(id);
+    float total = 0;
+    for (const float prior : leaf.priors) total += prior >= 0 ? prior : NAN;
+    if (!(std::abs(leaf.value) <= 1) || !std::isfinite(total) || total == 0 ||
+        std::ssize(leaf.priors) != moves.size()) {
+      throw std::runtime_error(
+          "an evaluator must give a value from -1 to 1, and a prior for each move: none negative, "
+          "and not all zero");
+    }
+    MctsNode& node = tree_[id];
+    if (node.proven) return;
+    tree_.data(id).value = reward_for(node.mover, (1 + leaf.value) / 2);
+    if (node.child_count > 0) return;  // The batch has reached this leaf twice.
+    if (!tree_.add_children(id, moves)) return;
+    for (int i = 0; i < moves.size(); ++i)
+      tree_.prior(node.first_child + i) = leaf.priors[i] / total;
+  }
+
+  const R& rules_;
+  MctsTree<State>& tree_;
+  std::unique_ptr<Evaluator> evaluator_;
+  ToGameState to_game_state_;
+  std::vector<Leaf> leaves_;
+};
+
+}  // namespace pitlab::internal
