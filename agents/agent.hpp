@@ -15,31 +15,33 @@ struct Budget {
   int depth = 0;
   std::uint64_t nodes = 0;  // Iterations, for MCTS.
   double time_ms = 0;
-  double cpu_ms = 0;  // Of the searching thread.
+  double cpu_ms = 0;  // Processor time of the searching thread.
 };
 
-// The time for the rest of the game, by seat.
+// A game clock. Each array has player 1's time, and then player 2's.
 struct Clock {
   std::array<double, 2> left_ms{};
   std::array<double, 2> increment_ms{};
 };
 
-// Only the move is required. Later releases may add members at the end, here and to Turn.
+// An agent's answer. Only the move is required. Later releases may add members at the end, here and
+// to Turn.
 struct Decision {
   Move move = 0;
   std::optional<double> value{};  // For the mover, on the agent's own scale.
-  std::vector<Move> line{};       // The expected play, starting with the move.
+  std::vector<Move> line{};       // The principal variation, starting with the move.
   std::uint64_t nodes = 0;
   int depth = 0;
   std::vector<std::pair<Move, double>> policy{};  // How much it favours each move; the sum is 1.
-  std::vector<std::pair<Move, std::uint32_t>> visits{};  // Of each move, in a tree search.
+  std::vector<std::pair<Move, std::uint32_t>> visits{};  // Of each root move, in MCTS.
 };
 
+// What an agent is told when it is asked for a move.
 struct Turn {
   const AnyState& state;
   const AnyState& start;
   std::span<const Move> history;   // The moves from `start` to `state`.
-  std::optional<Budget> budget{};  // Without one, the agent's own applies.
+  std::optional<Budget> budget{};  // If this is empty, the agent's options set the budget.
   std::optional<Clock> clock{};
 };
 

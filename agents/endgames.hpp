@@ -9,10 +9,11 @@
 
 namespace pitlab {
 
-// For one player, who prefers the greater.
+// The exact result of a position for one player, who prefers the greater Verdict.
 struct Verdict {
-  int margin = 0;  // The final one, as final_margin gives it.
-  // Whoever stands to gain raises his haste with every move, so that he cannot go round in circles.
+  int margin = 0;  // The final margin under perfect play, as final_margin gives it.
+  // Breaks ties between equal margins. It must rise as the winning player nears the gain, so that
+  // this player makes progress instead of going round in circles.
   int haste = 0;
 
   Verdict operator-() const { return {-margin, -haste}; }
@@ -22,14 +23,15 @@ struct Verdict {
 
 inline constexpr const char* kEndgameTablesOption = "endgame_tables";
 
-// The option for tables of up to `most` pieces. `pieces` is what the game calls them.
-inline Option endgame_tables_option(int most, const std::string& pieces) {
-  return Option::integer(kEndgameTablesOption, 0, 0, most,
+// The option for tables of up to `max_pieces` pieces. `pieces` is what the game calls them.
+inline Option endgame_tables_option(int max_pieces, const std::string& pieces) {
+  return Option::integer(kEndgameTablesOption, 0, 0, max_pieces,
                          "use the solved endings with up to this many " + pieces);
 }
 
-// It is made with the value of its `option`, and should load its tables then, so that no move's
-// time is spent on that. `probe` takes a position that is not finished, and answers for its mover.
+// Endgame tables for the rules R. The constructor takes the value of `option()`, and should load
+// the tables, so that no move's time is spent on that. `probe` takes an unfinished position, and
+// gives the mover's Verdict, or nothing if the tables lack the position.
 template <class E, class R>
 concept EndgamesFor = std::constructible_from<E, const R&, int> &&
     requires(E& endgames, const typename R::State& state) {
@@ -61,8 +63,8 @@ struct TableMove {
   Verdict verdict;
 };
 
-// One of the best moves, at random, if the tables know of one. Near the quiet limit they may know a
-// position and not those that follow it.
+// A best move by the tables, at random among equals. Returns nothing if the tables lack the
+// position, or lack its best successors, as they may near a limit on moves without a capture.
 template <Rules R, EndgamesFor<R> E>
 std::optional<TableMove> table_move(const R& rules, E& endgames, const typename R::State& state,
                                     Rng& rng) {

@@ -1,4 +1,4 @@
-// What guides `mcts` in place of playouts, such as a neural network.
+// An Evaluator, such as a neural network, values the leaves of `mcts` in place of playouts.
 #pragma once
 
 #include <pitlab/core/any_game.hpp>
@@ -8,19 +8,19 @@
 
 namespace pitlab {
 
-// A position in which a player is to move. The evaluator fills in the last two members.
+// A position in which a player is to move. The evaluator fills in `value` and `priors`.
 struct Leaf {
   AnyState state;
-  std::vector<Move> moves;    // The legal ones.
+  std::vector<Move> moves;    // The legal moves.
   float value = 0;            // For the mover: from -1, a sure loss, to 1.
-  std::vector<float> priors;  // A weight for each move, on any scale. They come equal.
+  std::vector<float> priors;  // A weight for each move, on any scale. They start out equal.
 };
 
-// Each agent has its own, and uses it from one thread at a time.
+// Each agent has its own Evaluator, and uses it from one thread at a time.
 class Evaluator {
  public:
   virtual ~Evaluator() = default;
-  // Up to `batch_leaves` at once.
+  // The option `batch_leaves` limits how many leaves come in one call.
   virtual void evaluate(std::span<Leaf> leaves) = 0;
 };
 

@@ -11,7 +11,7 @@ namespace pitlab {
 
 struct SolverLimits {
   std::size_t memory_mb = 1024;
-  // For a search that may not reach an answer. With 1, none is begun.
+  // The limit for a proof search, which may give up. With a limit of 1, no such search is begun.
   std::uint64_t nodes = 20'000'000;
 };
 
@@ -26,7 +26,8 @@ concept SolverFor = std::constructible_from<S, const G&, const SolverLimits&> &&
 
 namespace internal {
 
-// Values are missing where the solver could not tell.
+// A position's exact value, and that of each move. Values are player 1's final margins, and are
+// missing where the solver could not tell.
 struct Solution {
   struct MoveValue {
     Move move;
@@ -37,24 +38,25 @@ struct Solution {
   std::optional<int> value;
   std::optional<int> distance;  // Plies to the next capture, from an endgame table.
   std::vector<MoveValue> moves;
-  std::vector<Move> line;
+  std::vector<Move> line;  // One sequence of best moves.
   std::uint64_t nodes = 0;
   bool from_tables = false;
-  std::string note;
+  std::string note;  // A remark for the user, such as why a value is missing.
 };
 
-// Every method takes a position in which a player is to move. In a match, values are the round's.
+// A solver for a type-erased game. Every method takes a position in which a player is to move. In a
+// game of rounds, values are those of the current round.
 class Solver {
  public:
   virtual ~Solver() = default;
 
   virtual Solution solve(const AnyState& state) = 0;
-  // These three give nothing where the position is beyond the solver and its limits.
+  // `value` and `value_after` give nothing for a position that is beyond the solver and its limits.
   virtual std::optional<int> value(const AnyState& state) = 0;
   virtual std::optional<int> value_after(const AnyState& state, Move move) = 0;
-  // Whether the move keeps the position's value, which is given.
+  // Whether the move is optimal, given that the position has this `value`.
   virtual bool keeps(const AnyState& state, Move move, int value) = 0;
-  // Searched since it was made.
+  // The nodes searched since the solver was made.
   [[nodiscard]] virtual std::uint64_t nodes() const = 0;
 };
 

@@ -1,5 +1,5 @@
 // Internal. The games that come with pitlab. Each is added by the function in
-// agents/GAME/module.cpp.
+// agents/games/GAME/module.cpp.
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
@@ -12,12 +12,10 @@
 
 namespace pitlab::internal {
 
-// NOLINTBEGIN(readability-redundant-declaration): only so where the library is one unit.
 void add_jimafesosh(Registry& registry);
 void add_choko(Registry& registry);
 void add_kalah(Registry& registry);
 void add_mancala(Registry& registry);
-// NOLINTEND(readability-redundant-declaration)
 
 template <Game G>
 struct StockGame {

@@ -22,6 +22,7 @@ AnyGame::AnyGame(const Spec& spec, std::vector<std::string> move_texts)
   }
 }
 
+// The slot that holds the move with this text, or else the free slot where it would go.
 inline std::size_t AnyGame::lookup_slot(std::string_view text) const {
   std::uint64_t packed = 0;
   for (const char c : text) packed = std::rotl(packed, 8) ^ static_cast<unsigned char>(c);

@@ -8,27 +8,28 @@
 
 namespace pitlab {
 
-// Every position of a game has the same places, in the same order.
+// A position as a set of places: holes or squares, and stores for captured pieces. Every position
+// of a game has the same places, in the same order.
 struct Diagram {
   struct Place {
     std::string name;
-    double x = 0;  // Of its centre, rightwards and downwards. A hole takes one unit each way.
+    double x = 0;  // The centre: x runs rightwards and y downwards. A hole is one unit across.
     double y = 0;
-    int count = 0;
+    int count = 0;  // The pieces in it.
     int owner = 0;  // 1, 2, or 0 for nobody.
     bool is_store = false;
-    double width = 1;  // These two are for a store.
+    double width = 1;  // Only a store has a width and a height of its own.
     double height = 1;
   };
 
   std::vector<Place> places;
-  // Whether a place's owner owns what is in it, and not the place itself.
+  // True if `owner` says whose pieces are in a place, and false if it says whose place it is.
   bool pieces_have_owners = false;
   std::string caption{};
 };
 
-// Optional. `places_of` gives the one or two places that are clicked, in order, to play a move. A
-// move with none gets a button.
+// Optional: the game has a drawn board. `places_of` gives the one or two places that are clicked,
+// in order, to play a move. A move with none gets a button.
 template <class G>
 concept HasDiagram = requires(const G& game, const typename G::State& state, Move move) {
   { game.diagram(state) } -> std::same_as<Diagram>;

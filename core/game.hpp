@@ -16,7 +16,7 @@
 
 namespace pitlab {
 
-// A number below the game's kMoveCodes. Its text does not depend on the position.
+// A move is a code below the game's kMoveCodes. A code's text does not depend on the position.
 using Move = std::uint16_t;
 
 // Turns need not alternate, so the state says who moves.
@@ -39,13 +39,14 @@ constexpr int winner_by(int margin) {
   return margin > 0 ? 1 : 2;
 }
 
-// Moves on the stack. The storage is left uninitialised, because search makes one at every node.
+// A list of moves on the stack. The storage is left uninitialised, because search makes one at
+// every node.
 class MoveList {
  public:
   static constexpr int kCapacity = 512;
 
   void push_back(int move) { moves_[size_++] = static_cast<Move>(move); }
-  // Without a branch. The list must have room either way.
+  // Appends the move if `condition` holds, without a branch. The list must have room either way.
   void push_back_if(int move, bool condition) {
     moves_[size_] = static_cast<Move>(move);
     size_ += static_cast<int>(condition);
@@ -53,7 +54,7 @@ class MoveList {
   void clear() { size_ = 0; }
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
-  // Without an early exit to mispredict.
+  // This counts rather than finds, since an early exit would be mispredicted.
   [[nodiscard]] bool contains(Move move) const { return std::count(begin(), end(), move) > 0; }
   Move& operator[](int index) { return moves_[index]; }
   Move operator[](int index) const { return moves_[index]; }
@@ -80,7 +81,8 @@ struct Feature {
 
 inline constexpr std::size_t kMaxStateBytes = 128;
 
-// All that search needs. `legal_moves` appends to an empty list, and `play` takes a legal move.
+// The part of a game that a search needs. `legal_moves` appends to an empty list, and `play` takes
+// a legal move.
 template <class G>
 concept Rules = std::is_trivially_copyable_v<typename G::State> &&
                 sizeof(typename G::State) <= kMaxStateBytes&& requires(const G& rules,
@@ -93,7 +95,8 @@ concept Rules = std::is_trivially_copyable_v<typename G::State> &&
   { rules.hash(state) } -> std::same_as<std::uint64_t>;
 };
 
-// `move_text` is empty for an unused code, and `parse_position` throws InputError.
+// A whole game: its Rules, with a start, results and notation. `move_text` is empty for an unused
+// code, and `parse_position` throws InputError for bad text.
 template <class G>
 concept Game = Rules<G> && std::constructible_from<G, const Options&> &&
     requires(const G& game, const typename G::State& state, Move move, std::string_view text) {
@@ -113,7 +116,7 @@ concept HasMargin = requires(const G& rules, const typename G::State& state) {
   { rules.max_margin() } -> std::same_as<int>;
 };
 
-// Optional: features from the first player's side. The first is `material_lead`.
+// Optional: the terms of an evaluation, from player 1's side. Feature 0 must be `material_lead`.
 template <class G>
 concept HasFeatures = requires(const G& rules, const typename G::State& state) {
   { rules.features(state) } -> std::same_as<std::array<int, G::kFeatures.size()>>;
@@ -126,10 +129,10 @@ concept HasNoisyMoves = requires(const G& rules, const typename G::State& state,
   rules.noisy_moves(state, moves);
 };
 
-// Optional: the images of a position, and of a move, under the board's symmetries. Twin 0 is
-// itself.
+// Optional: the board has kTwins symmetries. `twin` and `twin_move` give the images of a position
+// and of a move under one of them. Symmetry 0 is the identity.
 template <class G>
-concept HasTwins = requires(const G& rules, const typename G::State& state) {
+concept HasSymmetries = requires(const G& rules, const typename G::State& state) {
   { rules.twin(state, G::kTwins - 1) } -> std::same_as<typename G::State>;
   { rules.twin_move(Move(), 0) } -> std::same_as<Move>;
 };

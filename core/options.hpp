@@ -20,13 +20,13 @@ struct Option {
     kReal,
     kChoice,
     kText,
-    kList,   // Words, kept one to a line.
+    kList,   // A list of words. As a value, each word is followed by a line break.
     kGroup,  // Any number of options `name.KEY`, which are passed on unread.
   };
 
   std::string name;
   Kind kind = Kind::kText;
-  std::string default_value;  // Empty: the option is unset unless given.
+  std::string default_value;  // If this is empty, the option is unset unless it is given.
   std::string help;
   double min = 0;
   double max = 0;
@@ -49,9 +49,9 @@ struct Option {
   // A limit on an agent's effort, which a config's `budget` can supply.
   static Option budget(std::string name, Kind kind, double min, double max, std::string help);
 
-  // The one spelling of a value. Throws InputError, saying what would be right.
+  // The standard spelling of a value, such as "200" for "2e2". Throws InputError for a wrong value.
   [[nodiscard]] std::string canonical(std::string_view value) const;
-  // What values it takes, in words.
+  // Describes the values that the option takes, such as "a number from 0 to 1".
   [[nodiscard]] std::string range() const;
 };
 
@@ -62,7 +62,7 @@ struct Description {
   std::vector<Option> options;
 };
 
-// `name` or `name:key=value,key=value`.
+// A game or an agent with its settings, as users write it: `name` or `name:key=value,key=value`.
 struct Spec {
   std::string name;
   Settings settings;
@@ -85,12 +85,12 @@ class Options {
   [[nodiscard]] bool boolean(std::string_view name) const { return text(name) == "true"; }
   [[nodiscard]] std::int64_t integer(std::string_view name) const;
   [[nodiscard]] double real(std::string_view name) const;
-  // The place of a choice's value among its choices, which an enum can mirror.
+  // The index of a choice option's value among its choices, which an enum can mirror.
   [[nodiscard]] int choice_index(std::string_view name) const;
   // The members of a group, without its prefix.
   [[nodiscard]] Settings group(std::string_view name) const;
 
-  // The settings as given, in their one spelling.
+  // The settings as given, in their canonical spelling.
   [[nodiscard]] const Settings& given() const { return given_; }
   // The settings that differ from the defaults, sorted.
   [[nodiscard]] const Settings& changed() const { return changed_; }
@@ -104,7 +104,7 @@ class Options {
 
 namespace internal {
 
-// The option that a key names, in any letter case, and the key's one spelling.
+// The option that a key names, in any letter case, and the key's canonical spelling.
 std::pair<const Option*, std::string> find_option(const Description& description,
                                                   std::string_view key);
 

@@ -50,7 +50,8 @@ int playout(const G& rules, typename G::State state, Rng& rng) {
   }
 }
 
-// Optional: a vector kernel. It returns false, having done nothing, for games that it cannot play.
+// Optional: a vector kernel for playouts. It returns false, having done nothing, under a rule set
+// that it cannot play.
 template <class G>
 concept HasBatchPlayouts = requires(const G& rules, std::span<const typename G::State> starts,
                                     std::uint64_t seed, std::span<int> margins) {

@@ -1,12 +1,14 @@
 #include <pitlab/experiments/kind.hpp>
 
+#include <set>
+
 namespace pitlab::internal {
 
 void Reporter::present(const Tally& /*tally*/, const Measures& measures) {
-  std::optional<std::size_t> last;
+  std::set<std::size_t> warned_rule_sets;
   for (const Fairness& pairing : measures.pairings) {
-    if (!pairing.limit_bound() || std::exchange(last, pairing.key.game) == pairing.key.game)
-      continue;
+    if (!pairing.limit_bound()) continue;
+    if (!warned_rule_sets.insert(pairing.key.game).second) continue;
     report_.find(
         config_.title(pairing.key.game),
         "The first-player figures are no verdict on fairness: over 5% of a pairing's matches "

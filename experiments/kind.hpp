@@ -1,5 +1,5 @@
-// Internal. A kind of experiment. Each is a folder with one function that returns this, and a line
-// in kinds.cpp.
+// Internal. A kind of experiment. Each is a folder under kinds/, with a function that returns its
+// Kind, and a line in kinds.cpp.
 #pragma once
 
 #include <pitlab/experiments/config/reader.hpp>
@@ -7,7 +7,8 @@
 
 namespace pitlab::internal {
 
-// What a kind adds to the tables that every run has. The methods are called in this order.
+// Writes what a kind of experiment adds to the tables that every run has. Its methods are called in
+// the order in which they are declared.
 class Reporter {
  public:
   struct Context {
@@ -24,12 +25,15 @@ class Reporter {
         report_(context.report) {}
   virtual ~Reporter() = default;
 
-  // Returns false if the experiment ended with this pair.
+  // Takes each pair of games in order, with the number of its opening. Returns false if the
+  // experiment ended with this pair, as an SPRT may.
   virtual bool add(const GamePair& /*pair*/, std::size_t /*opening*/) { return true; }
+  // Reports what follows from the pairs alone. A run that is not `complete` has more to play.
   virtual void conclude(bool /*complete*/) {}
   [[nodiscard]] virtual RatingView rating_view() const { return {}; }
   [[nodiscard]] virtual bool wants_exact_values() const { return config_.first_moves > 0; }
-  // By default, it only says where the standings' first-player figures would mislead.
+  // Reports what needs the replayed games. By default it only warns where the standings'
+  // first-player figures would mislead.
   virtual void present(const Tally& tally, const Measures& measures);
 
  protected:
@@ -42,7 +46,7 @@ class Reporter {
 struct Kind {
   ConfigForm form;
   std::string title;
-  // From the config of each stage of a run, oldest first.
+  // Makes a run's plan from its configs: the first, and then that of each extension.
   std::function<std::shared_ptr<const Plan>(const std::vector<Config>&)> plan;
   std::function<std::unique_ptr<Reporter>(const Reporter::Context&)> reporter;
 };

@@ -31,11 +31,11 @@ MatchResult Match::result() const {
 
 void Match::set_clock(const Clock& clock) {
   clock_ = clock;
-  // It absorbs the pauses of a busy machine, and the least that any search takes.
+  // The reserve absorbs the pauses of a busy machine, and the fixed cost of any search.
   reserve_ms_ = std::min(50.0, clock.left_ms[0] / 4);
 }
 
-Match::Seat Match::paced(int seat) const {
+Match::Seat Match::with_time_for_move(int seat) const {
   Budget budget = seats_[seat].budget.value_or(Budget());
   const double share =
       time_for_move(clock_->left_ms[seat] - reserve_ms_, clock_->increment_ms[seat]);
@@ -43,28 +43,29 @@ Match::Seat Match::paced(int seat) const {
   return {seats_[seat].agent, budget};
 }
 
-Decision Match::think() {
+Decision Match::timed_decision() {
   const int seat = seat_of(mover_);
-  const bool by_processor = seats_[seat].budget && seats_[seat].budget->cpu_ms > 0;
-  const double used_before = by_processor ? thread_seconds() : 0;
+  const bool counts_cpu_time = seats_[seat].budget && seats_[seat].budget->cpu_ms > 0;
+  const double used_before = counts_cpu_time ? thread_seconds() : 0;
   const Stopwatch watch;
-  const auto charge = [&] {
-    const std::int64_t passed = watch.nanoseconds();
-    if (!clock_) return passed;
-    if ((clock_->left_ms[seat] -= static_cast<double>(passed) / 1e6) < 0) throw Forfeit("time");
+  const auto charge_clock = [&] {
+    const std::int64_t elapsed = watch.nanoseconds();
+    if (!clock_) return elapsed;
+    clock_->left_ms[seat] -= static_cast<double>(elapsed) / 1e6;
+    if (clock_->left_ms[seat] < 0) throw Forfeit("time");
     clock_->left_ms[seat] += clock_->increment_ms[seat];
-    return passed;
+    return elapsed;
   };
   Decision decision;
   try {
-    decision = ask(clock_ ? paced(seat) : seats_[seat]);
+    decision = ask(clock_ ? with_time_for_move(seat) : seats_[seat]);
   } catch (const Forfeit&) {
-    charge();  // An engine that was cut off at its flag has lost on time.
+    charge_clock();  // If the clock ran out meanwhile, the reason for the loss is time.
     throw;
   }
-  const std::int64_t passed = charge();
+  const std::int64_t elapsed = charge_clock();
   effort_[seat].nanoseconds +=
-      by_processor ? std::llround(1e9 * (thread_seconds() - used_before)) : passed;
+      counts_cpu_time ? std::llround(1e9 * (thread_seconds() - used_before)) : elapsed;
   return decision;
 }
 
@@ -73,7 +74,7 @@ void Match::step() {
   if (legal_.size() == 1) return play(legal_[0]);
   Effort& effort = effort_[seat_of(mover_)];
   try {
-    const Decision decision = think();
+    const Decision decision = timed_decision();
     throw_if_stopped();
     ++effort.moves;
     effort.nodes += static_cast<std::int64_t>(decision.nodes);
@@ -97,16 +98,17 @@ void Match::finish() {
     while (mover() != Mover::kNobody) step();
     return;
   }
-  // Asking for a random move costs more than making it, so the game's own loop plays these.
+  // Asking an agent for a random move costs more than making the move. So between two random
+  // agents the game's own loop plays, with their generators, and makes the same moves.
   const Stopwatch clock;
-  std::array sources{first->rng, second->rng, chance_};
-  const std::array<int, 2> chosen = game_.play_randomly(state_, sources, moves_);
-  std::tie(first->rng, second->rng, chance_) = std::tie(sources[0], sources[1], sources[2]);
+  std::array rngs{first->rng, second->rng, chance_};
+  const std::array<int, 2> free_moves = game_.play_randomly(state_, rngs, moves_);
+  std::tie(first->rng, second->rng, chance_) = std::tie(rngs[0], rngs[1], rngs[2]);
   mover_ = Mover::kNobody;
-  const std::int64_t each = clock.nanoseconds() / std::max(chosen[0] + chosen[1], 1);
+  const std::int64_t each = clock.nanoseconds() / std::max(free_moves[0] + free_moves[1], 1);
   for (int seat = 0; seat < 2; ++seat) {
-    effort_[seat].moves += chosen[seat];
-    effort_[seat].nanoseconds += each * chosen[seat];
+    effort_[seat].moves += free_moves[seat];
+    effort_[seat].nanoseconds += each * free_moves[seat];
   }
 }
 

@@ -1,11 +1,12 @@
-// Internal. A game in progress: the one way that agents and people play each other.
+// Internal. One game in progress, between agents or people. The runner, `play` and the board all
+// play through it.
 #pragma once
 
 #include <pitlab/agents/agent.hpp>
 
 namespace pitlab::internal {
 
-// What an agent said of a move that it chose. A depth or count of 0 was not given.
+// What an agent reported of its search for one move. A depth or node count of 0 was not reported.
 struct SearchInfo {
   int ply = 0;  // Counted from 0.
   std::optional<double> value;
@@ -21,13 +22,13 @@ struct Effort {
   std::int64_t depth = 0;  // Summed over the moves.
 };
 
-// Runs store these numbers.
+// How a game ended. Runs store these values as numbers, so their order must not change.
 enum class Ending : std::uint8_t { kByRules, kByRoundLimit, kByForfeit };
 
 struct MatchResult {
   int winner;  // 1, 2, or 0 for a draw.
   Ending ending;
-  std::string end;  // The reason, as tables give it.
+  std::string end;  // Why it ended, as in the column `end`.
 };
 
 class Match {
@@ -48,7 +49,7 @@ class Match {
   [[nodiscard]] const std::array<Effort, 2>& effort() const { return effort_; }
   [[nodiscard]] MatchResult result() const;
 
-  // From now on, agents pace themselves by it, and lose if it runs out.
+  // From now on, agents get a share of the clock for each move, and lose if it runs out.
   void set_clock(const Clock& clock);
 
   // Plays a legal move that comes from outside: an opening's, or a person's.
@@ -60,26 +61,26 @@ class Match {
   // Plays chance's move, the only legal one, or the choice of the agent to move, who may forfeit
   // instead. Throws Interrupted rather than play a move whose search was cut short.
   void step();
-  // Steps to the end.
+  // Calls `step` until the game is over.
   void finish();
-  // Takes back all but the first so many moves.
+  // Takes back all but the first `plies` moves.
   void rewind(std::size_t plies);
-  // What any agent would do here.
+  // Asks an agent, who need not be one of the players, for its move here. Nothing is played.
   [[nodiscard]] Decision ask(const Seat& seat) const {
     return seat.agent->choose({state_, start_, moves_, seat.budget, clock_});
   }
 
  private:
-  [[nodiscard]] Seat paced(int seat) const;
-  // Asks the mover, and charges him the time. Throws Forfeit.
-  Decision think();
+  [[nodiscard]] Seat with_time_for_move(int seat) const;
+  // Asks the mover's agent for its move, and charges the time to its clock. Throws Forfeit.
+  Decision timed_decision();
 
   const AnyGame& game_;
   AnyState start_;
   AnyState state_;
   std::array<Seat, 2> seats_;
   std::optional<Clock> clock_;
-  double reserve_ms_ = 0;
+  double reserve_ms_ = 0;  // Clock time that no move's budget may use.
   Rng chance_;
   Mover mover_;
   MoveList legal_;

@@ -145,18 +145,18 @@ class GameAdapter final : public AnyGame {
   }
 
   [[nodiscard]] int symmetry_count() const override {
-    if constexpr (HasTwins<G>) return G::kTwins;
+    if constexpr (HasSymmetries<G>) return G::kTwins;
     return 1;
   }
 
   [[nodiscard]] AnyState symmetric_state(const AnyState& state,
                                          [[maybe_unused]] int symmetry) const override {
-    if constexpr (HasTwins<G>) return AnyState::of(game_.twin(state.as<State>(), symmetry));
+    if constexpr (HasSymmetries<G>) return AnyState::of(game_.twin(state.as<State>(), symmetry));
     return state;
   }
 
   [[nodiscard]] Move symmetric_move(Move move, [[maybe_unused]] int symmetry) const override {
-    if constexpr (HasTwins<G>) return game_.twin_move(move, symmetry);
+    if constexpr (HasSymmetries<G>) return game_.twin_move(move, symmetry);
     return move;
   }
 

@@ -1,5 +1,6 @@
-// Internal. A position as a network sees it: which of so many inputs are on, for the player to
-// move. docs/learning.md lists each game's. Stored networks depend on every detail.
+// Internal. A network's inputs are binary and sparse, so a position is given as the indices of the
+// inputs that are active. They describe it from the mover's side. docs/learning.md lists each
+// game's inputs, and stored networks depend on every detail of them.
 #pragma once
 
 #include <pitlab/core/capabilities/observation.hpp>
@@ -12,18 +13,20 @@ namespace pitlab::internal {
 using Input = std::uint16_t;
 
 struct InputLayout {
-  std::string name;  // A changed layout needs a new one. Empty if the game cannot be observed.
+  // Stored with a network, so a changed layout needs a new name. Empty if the game has no inputs.
+  std::string name;
   int count = 0;
 };
 
-// `network_inputs` writes those that are on, each once, and returns their end.
+// Optional: the game defines its own inputs. `network_inputs` writes each active one once, starting
+// at `next`, and returns the end of what it wrote.
 template <class R>
 concept HasOwnInputs = requires(const R& rules, const typename R::State& state, Input* next) {
   { rules.input_layout() } -> std::same_as<InputLayout>;
   { rules.network_inputs(state, next) } -> std::same_as<Input*>;
 };
 
-// Other games' observations are rounded to 128ths, and each binary digit is an input.
+// In any other game, each number of the observation is rounded to 128ths, and its bits are inputs.
 inline constexpr int kObservedBits = 8;
 inline constexpr const char* kObservationLayout = "observation-1";
 
@@ -38,7 +41,8 @@ InputLayout input_layout([[maybe_unused]] const R& rules) {
   return {};
 }
 
-// A player must be to move. `active` has a place for each input of the layout.
+// Writes the active inputs to the front of `active`, which must be as long as the layout, and
+// returns their number. A player must be to move.
 template <Rules R>
 int network_inputs([[maybe_unused]] const R& rules, [[maybe_unused]] const typename R::State& state,
                    std::vector<Input>& active) {
@@ -58,7 +62,7 @@ int network_inputs([[maybe_unused]] const R& rules, [[maybe_unused]] const typen
   return static_cast<int>(next - active.data());
 }
 
-// The first player's lead, to which a network's output is added.
+// Player 1's lead in material or margin. A network's output is a correction that is added to it.
 template <Rules R>
 int network_baseline([[maybe_unused]] const R& rules,
                      [[maybe_unused]] const typename R::State& state) {
@@ -70,11 +74,11 @@ int network_baseline([[maybe_unused]] const R& rules,
   return 0;
 }
 
-// In the sowing games a hole has an input for each count up to this, which also stands for more.
+// A hole of a sowing game has one input for each count of counters. Larger counts share the last.
 inline constexpr int kFullestHole = 24;
 
-constexpr Input hole_input(int place, int count) {
-  return static_cast<Input>(place * (kFullestHole + 1) + std::min(count, kFullestHole));
+constexpr Input hole_input(int hole, int count) {
+  return static_cast<Input>(hole * (kFullestHole + 1) + std::min(count, kFullestHole));
 }
 
 }  // namespace pitlab::internal

@@ -5,20 +5,21 @@
 
 namespace pitlab::internal {
 
-// The holes in the order of their numbers, and then each player's captures.
 struct SowingBoard {
-  std::vector<int> holes;
+  std::vector<int> holes;  // The counters in each hole, in the order of their numbers.
   std::array<int, 2> captured{};
-  int marked_hole = -1;  // Counted from 0.
+  int marked_hole = -1;  // A hole to highlight, counted from 0, or -1 for none.
 
-  // Player 2's row runs right to left above player 1's. A remark follows each one's captures.
+  // The board as text, with player 2's row running right to left above player 1's. Each player's
+  // captures are followed by that player's remark.
   [[nodiscard]] std::string drawing(const std::array<std::string, 2>& remarks = {"captured",
                                                                                  "captured"}) const;
-  // The places are the holes, and then the two stores. Each player owns his row.
+  // The places are the holes, and then the two stores. A row belongs to its player.
   [[nodiscard]] Diagram diagram() const;
 };
 
-// A stage of a relay. One that only says how it ended has no holes.
+// One lap of a relay: a hole is emptied and its counters are sown. A Lap whose caption only says
+// how the relay ended has an empty board.
 struct Lap {
   std::string caption;
   SowingBoard board{};
@@ -32,10 +33,10 @@ concept HasLaps = requires(const G& game) {
 
 inline constexpr int kEndlessLapsShown = 3;
 
-// Holes are counted from 0, and -1 is the mover's store.
+// `from` and `last` are holes, counted from 0. A `last` of -1 is the mover's store.
 std::string lap_caption(int lap, int counters, int from, int last);
 
-// For a move that is its hole's number less one.
+// Implements `places_of` for a game whose move codes are hole indices. Other moves get a button.
 inline std::vector<int> hole_clicked(Move move, int holes) {
   return move < holes ? std::vector<int>{move} : std::vector<int>();
 }

@@ -1,4 +1,5 @@
-// Internal. Stored runs depend on its values.
+// Internal. The checksum of stored data: XXH3, mixed with a seed. Stored runs and tables hold its
+// values, so it must never change.
 #pragma once
 
 #include <cstdint>

@@ -13,7 +13,7 @@ namespace pitlab::internal {
 
 std::optional<int> cpu_quota(const std::filesystem::path& membership,
                              const std::filesystem::path& groups) {
-  std::optional<int> least;
+  std::optional<int> smallest;
   std::ifstream lines(membership);
   for (std::string line; std::getline(lines, line);) {
     const bool unified = line.starts_with("0::");
@@ -29,10 +29,10 @@ std::optional<int> cpu_quota(const std::filesystem::path& membership,
       if (!unified) std::ifstream(folder / "cpu.cfs_period_us") >> period;
       if (quota <= 0 || period <= 0) continue;
       const auto cores = static_cast<int>(std::ceil(quota / period));
-      least = std::min(cores, least.value_or(cores));
+      smallest = std::min(cores, smallest.value_or(cores));
     }
   }
-  return least;
+  return smallest;
 }
 
 std::size_t usable_memory() {

@@ -1,4 +1,4 @@
-// Internal. How many threads and how much memory this process should use, unless it is told.
+// Internal. How many threads and how much memory this process may use by default.
 #pragma once
 
 #include <filesystem>
@@ -9,17 +9,17 @@ namespace pitlab::internal {
 
 struct Cores {
   int count;
-  std::string_view limited_by;  // Empty unless that is fewer than the process may run on.
+  std::string_view limited_by;  // What made `count` less than the cores available, if anything.
 };
 
-// The cores that it may run on, or OMP_NUM_THREADS, but no more than its CPU quota.
+// The cores that the process may run on, or OMP_NUM_THREADS, but no more than its CPU quota.
 Cores usable_cores();
 
-// In bytes: the machine's, or less if the process or its container has a limit.
+// The machine's memory in bytes, or less if the process or its container has a limit.
 std::size_t usable_memory();
 
-// In cores, rounded up: the least of a control group and its ancestors. `membership` is in the form
-// of /proc/self/cgroup.
+// The smallest CPU quota of a control group and its ancestors, in cores, rounded up. `membership`
+// is a file like /proc/self/cgroup, and `groups` is the folder where the groups are mounted.
 std::optional<int> cpu_quota(const std::filesystem::path& membership,
                              const std::filesystem::path& groups);
 

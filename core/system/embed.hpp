@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-// At file scope. NAME() then gives the bytes.
+// Use this at file scope. It defines the function `name()`, which returns the file's bytes.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define PITLAB_EMBED(name, file)                                                        \
   asm(".pushsection .rodata\n.hidden " #name "_begin, " #name "_end\n.globl " #name     \

@@ -14,9 +14,10 @@
 namespace pitlab::internal {
 namespace {
 
-constexpr int kBeatsToWait = 10;
+constexpr int kHeartbeatsToWait = 10;
 
-// Equal for processes that can see each other's ids.
+// Identifies the host, its boot and its PID namespace. Processes that agree on all three can see
+// each other's ids.
 std::string this_system() {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
@@ -25,7 +26,8 @@ std::string this_system() {
                      std::filesystem::read_symlink("/proc/self/ns/pid", ignored).string());
 }
 
-// It tells a process from a later one with its id. Nothing if the process cannot be seen.
+// The start time tells a process from a later one that reuses its id. Returns nothing if the
+// process cannot be seen.
 std::optional<std::string> start_time_of(pid_t process) {
   const std::string status = file_bytes(fmt::format("/proc/{}/stat", process));
   const auto fields = words(std::string_view(status).substr(status.rfind(')') + 1));
@@ -33,7 +35,7 @@ std::optional<std::string> start_time_of(pid_t process) {
   return fields[0] == "Z" ? "ended" : std::string(fields[19]);
 }
 
-// It tells a lock from one that was copied with its folder.
+// The inode tells a lock file from a copy that was made with its folder.
 std::string inode_of(const std::filesystem::path& path) {
   struct stat status {};
   stat(path.c_str(), &status);
@@ -43,26 +45,28 @@ std::string inode_of(const std::filesystem::path& path) {
 }  // namespace
 
 FileLock::~FileLock() {
-  heart_ = {};
+  heartbeat_ = {};
   if (held()) unlink(path_.c_str());
 }
 
-bool FileLock::held() const { return !name_.empty() && file_bytes(path_).starts_with(name_); }
+bool FileLock::held() const {
+  return !identity_.empty() && file_bytes(path_).starts_with(identity_);
+}
 
-bool FileLock::holder_lives(const std::string& content) const {
+bool FileLock::holder_is_alive(const std::string& content) const {
   const auto fields = split(content, '\n');
-  const bool named = fields.size() > 4;
-  if (named && fields[0] == this_system()) {
+  const bool has_identity = fields.size() > 4;
+  if (has_identity && fields[0] == this_system()) {
     const pid_t process = std::atoi(fields[1].data());
     if (fields[3] != inode_of(path_) || (kill(process, 0) != 0 && errno == ESRCH)) return false;
     if (const auto started = start_time_of(process)) return *started == fields[2];
   }
-  // A holder names itself at once, so a file without a name needs less patience.
-  for (int tenth = 0; tenth < 10 * (named ? kBeatsToWait : 1); ++tenth) {
+  // A holder writes its identity at once, so a file without one gets a single period to change.
+  for (int tenth = 0; tenth < 10 * (has_identity ? kHeartbeatsToWait : 1); ++tenth) {
     if (tenth == 20)
       log_info(path_.string() + " was taken on another host; waiting to see if it is still in use");
     throw_if_stopped();
-    std::this_thread::sleep_for(beat_ / 10);
+    std::this_thread::sleep_for(heartbeat_period_ / 10);
     if (file_bytes(path_) != content) break;
   }
   return file_bytes(path_) != content;
@@ -72,26 +76,29 @@ bool FileLock::try_lock() {
   for (;;) {
     const int descriptor = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor >= 0) {
-      start_beating(descriptor);
+      start_heartbeat(descriptor);
       return true;
     }
     if (errno != EEXIST) fail_to_write(path_);
     const std::string content = file_bytes(path_);
     // A lock that has gone may be taken again at any moment, so nothing is left to remove.
     if (!std::filesystem::exists(path_)) continue;
-    const bool lives = holder_lives(content);
+    const bool alive = holder_is_alive(content);
     if (!std::filesystem::exists(path_)) continue;
-    if (lives) return false;
+    if (alive) return false;
     if (file_bytes(path_) == content && unlink(path_.c_str()) != 0 && errno != ENOENT)
       fail_to_write(path_);
   }
 }
 
 void FileLock::lock() {
-  for (; !try_lock(); std::this_thread::sleep_for(beat_ / 50)) throw_if_stopped();
+  while (!try_lock()) {
+    throw_if_stopped();
+    std::this_thread::sleep_for(heartbeat_period_ / 50);
+  }
 }
 
-void FileLock::start_beating(int descriptor) {
+void FileLock::start_heartbeat(int descriptor) {
   const std::shared_ptr<std::FILE> file(fdopen(descriptor, "w"), std::fclose);
   const std::string name = fmt::format("{}\n{}\n{}\n{}\n", this_system(), getpid(),
                                        start_time_of(getpid()).value_or(""), inode_of(path_));
@@ -101,20 +108,21 @@ void FileLock::start_beating(int descriptor) {
     return pwrite(fileno(file.get()), content.data(), content.size(), 0) == std::ssize(content) &&
            close(fcntl(fileno(file.get()), F_DUPFD_CLOEXEC, 0)) == 0;
   };
-  errno = ENOSPC;  // A short write sets none.
+  errno = ENOSPC;  // A short write means a full disk, but does not set errno.
   if (!beat(0)) {
     const int error = errno;
     unlink(path_.c_str());
     errno = error;
     fail_to_write(path_);
   }
-  name_ = name;
-  heart_ = std::jthread([beat, pause = beat_](const std::stop_token& stop) {
+  identity_ = name;
+  heartbeat_ = std::jthread([beat, pause = heartbeat_period_](const std::stop_token& stop) {
     std::mutex mutex;
     std::unique_lock lock(mutex);
-    std::condition_variable_any never;
-    for (int count = 1; !never.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); });)
-      beat(count++);
+    std::condition_variable_any woken_by_stop;
+    int count = 0;
+    while (!woken_by_stop.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); }))
+      beat(++count);
   });
 }
 

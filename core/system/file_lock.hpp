@@ -1,8 +1,8 @@
 // Internal. An exclusive lock that holds between hosts, and that no forked child inherits.
 //
-// The system's locks are neither on many cluster disks. So the lock is a file that names its
-// holder, who changes it every second. A holder on this system is gone when its process is; any
-// other, when the file has stood still for a while.
+// On many cluster disks, flock and fcntl give neither. So the lock is a file that identifies its
+// holder, and that the holder rewrites every second as a heartbeat. A holder on this host is dead
+// when its process is. A holder on another host is dead when its heartbeat has stopped.
 #pragma once
 
 #include <chrono>
@@ -16,27 +16,27 @@ namespace pitlab::internal {
 class FileLock {
  public:
   explicit FileLock(std::filesystem::path path,
-                    std::chrono::milliseconds beat = std::chrono::seconds(1))
-      : path_(std::move(path)), beat_(beat) {}
+                    std::chrono::milliseconds heartbeat_period = std::chrono::seconds(1))
+      : path_(std::move(path)), heartbeat_period_(heartbeat_period) {}
   ~FileLock();
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;
 
-  // Both throw std::system_error if the file cannot be made, and Interrupted. It takes a beat to
-  // find that a holder elsewhere lives, and ten to find that it does not.
+  // Both throw std::system_error if the file cannot be made, and Interrupted. It takes one period
+  // to find that a holder on another host is alive, and ten to find that it is dead.
   [[nodiscard]] bool try_lock();
   void lock();
   // False if the lock was taken over while this process was suspended.
   [[nodiscard]] bool held() const;
 
  private:
-  [[nodiscard]] bool holder_lives(const std::string& content) const;
-  void start_beating(int descriptor);
+  [[nodiscard]] bool holder_is_alive(const std::string& content) const;
+  void start_heartbeat(int descriptor);
 
   std::filesystem::path path_;
-  std::chrono::milliseconds beat_;
-  std::string name_;  // How the file names this holder; empty until it is one.
-  std::jthread heart_;
+  std::chrono::milliseconds heartbeat_period_;
+  std::string identity_;  // How the file identifies this holder; empty until the lock is taken.
+  std::jthread heartbeat_;
 };
 
 }  // namespace pitlab::internal

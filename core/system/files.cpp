@@ -39,7 +39,9 @@ void AtomicFile::write(std::string_view bytes) {
 
 void AtomicFile::append(AtomicFile& other) {
   if (std::fseek(other.file_, 0, SEEK_SET) != 0) fail_to_write(other.path_);
-  for (std::array<char, 65536> chunk{}; std::feof(other.file_) == 0; throw_if_stopped()) {
+  std::array<char, 65536> chunk{};
+  while (std::feof(other.file_) == 0) {
+    throw_if_stopped();
     write({chunk.data(), std::fread(chunk.data(), 1, chunk.size(), other.file_)});
     if (std::ferror(other.file_) != 0) fail_to_write(path_);
   }

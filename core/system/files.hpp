@@ -1,4 +1,4 @@
-// Internal. Files that are safe against crashes.
+// Internal. Reading files, and writing them so that a crash cannot leave one half written.
 #pragma once
 
 #include <unistd.h>
@@ -12,11 +12,12 @@ namespace pitlab::internal {
 // Throws std::system_error for errno, with advice if the disk is full.
 [[noreturn]] void fail_to_write(const std::filesystem::path& path);
 
-// Where a file is written before it takes its name. What a killed writer left there is replaced by
-// the next, so writers of one file must take turns.
+// The hidden file, or draft, to which `path` is written before it is renamed into place. Its name
+// is fixed, so that the next writer replaces what a killed one left. Writers of a file must take
+// turns.
 std::filesystem::path draft_of(const std::filesystem::path& path);
 
-// Readers see the old file or the whole new one. Without a commit, nothing changes.
+// Writes a draft, which `commit` renames. Readers see either the old file or the whole new one.
 class AtomicFile {
  public:
   explicit AtomicFile(std::filesystem::path path);
@@ -25,9 +26,8 @@ class AtomicFile {
   AtomicFile& operator=(const AtomicFile&) = delete;
 
   void write(std::string_view bytes);
-  // Writes all that has been written to another, which stays a draft.
+  // Appends everything that has been written to `other`.
   void append(AtomicFile& other);
-  // Puts what was written in the draft.
   void flush();
   void commit();
 
@@ -38,10 +38,10 @@ class AtomicFile {
 
 void replace_file(const std::filesystem::path& path, std::string_view content);
 
-// Empty if it cannot be read.
+// The file's content, or an empty string if the file cannot be read.
 std::string file_bytes(const std::filesystem::path& path);
 
-// It is deleted with all that it holds, though not by a forked child.
+// A new folder, which the destructor deletes with all that it holds, except in a forked child.
 class TemporaryFolder {
  public:
   TemporaryFolder();

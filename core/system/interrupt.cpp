@@ -10,7 +10,7 @@ namespace {
 
 std::atomic<bool> signalled{false};
 thread_local const StopCondition* innermost_condition = nullptr;
-thread_local int ignorers = 0;
+thread_local int ignore_depth = 0;
 
 }  // namespace
 
@@ -26,7 +26,7 @@ void stop_on_signals() {
 bool stop_requested() {
   return (signalled.load(std::memory_order_relaxed) ||
           (innermost_condition != nullptr && innermost_condition->met())) &&
-         ignorers == 0;
+         ignore_depth == 0;
 }
 
 void throw_if_stopped() {
@@ -38,7 +38,7 @@ StopCondition::StopCondition(std::function<bool()> condition)
 
 StopCondition::~StopCondition() { innermost_condition = outer_; }
 
-StopsIgnored::StopsIgnored() { ++ignorers; }
-StopsIgnored::~StopsIgnored() { --ignorers; }
+StopsIgnored::StopsIgnored() { ++ignore_depth; }
+StopsIgnored::~StopsIgnored() { --ignore_depth; }
 
 }  // namespace pitlab::internal

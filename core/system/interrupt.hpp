@@ -11,7 +11,8 @@ void stop_on_signals();
 [[nodiscard]] bool stop_requested();
 void throw_if_stopped();
 
-// Adds a reason to stop for the current thread, for as long as it lives.
+// Until this is destroyed, stop_requested() is also true on the current thread whenever
+// `condition` is.
 class StopCondition {
  public:
   explicit StopCondition(std::function<bool()> condition);
@@ -26,7 +27,7 @@ class StopCondition {
   const StopCondition* outer_;
 };
 
-// While it lives, the current thread hears of no reason to stop, so that it can tidy up.
+// Until this is destroyed, stop_requested() is false on the current thread, which can then tidy up.
 class StopsIgnored {
  public:
   StopsIgnored();

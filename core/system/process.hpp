@@ -10,7 +10,8 @@
 
 namespace pitlab::internal {
 
-// A `group` of 0 starts a new process group. Throws std::system_error.
+// Returns the new process's id. `input` and `output` become its standard input and output. It joins
+// the process `group`, or starts a new one if that is 0. Throws std::system_error.
 pid_t spawn(std::vector<std::string> command, int input = STDIN_FILENO, int output = STDOUT_FILENO,
             std::optional<pid_t> group = {});
 

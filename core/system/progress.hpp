@@ -8,10 +8,10 @@
 
 namespace pitlab::internal {
 
-// "12 s", "3 min", "5.2 h", "4.0 days".
+// A duration for people to read, such as "12 s", "3 min", "5.2 h" or "4.0 days".
 std::string duration_text(double seconds);
 
-// For use by one thread.
+// Only one thread may use a Progress.
 class Progress {
  public:
   // Work that was `already_done` does not count towards the rate.
@@ -21,7 +21,7 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
 
   void update(std::int64_t done);
-  // For work with no known end: the gauge is shown instead of the bar and the time left.
+  // Shows this text instead of the bar and the time left. It suits work with no known end.
   void set_gauge(std::string gauge) { gauge_ = std::move(gauge); }
 
  private:

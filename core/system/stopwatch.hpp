@@ -1,4 +1,4 @@
-// Internal.
+// Internal. Measuring wall time and processor time.
 #pragma once
 
 #include <chrono>

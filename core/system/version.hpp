@@ -1,4 +1,4 @@
-// Internal.
+// Internal. The release's number, from the top CMakeLists.txt.
 #pragma once
 
 namespace pitlab::internal {

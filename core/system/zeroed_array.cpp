@@ -19,20 +19,22 @@ constexpr std::size_t whole_large_pages(std::size_t bytes) {
   return (bytes + kLargePage - 1) / kLargePage * kLargePage;
 }
 
-constexpr std::size_t kMostSpares = 16;
+constexpr std::size_t kMaxSpares = 16;
 thread_local int recyclers = 0;
-thread_local std::vector<std::pair<std::size_t, void*>>
-    spares;  // With their lengths, oldest first.
+// The length and address of each mapping that is kept for reuse, oldest first.
+thread_local std::vector<std::pair<std::size_t, void*>> spares;
 
-void trim_spares(std::size_t most) {
-  for (; spares.size() > most; spares.erase(spares.begin()))
+void trim_spares(std::size_t max_spares) {
+  while (spares.size() > max_spares) {
     munmap(spares[0].second, spares[0].first);
+    spares.erase(spares.begin());
+  }
 }
 
 }  // namespace
 
 PageRecycler::PageRecycler() { ++recyclers; }
-PageRecycler::~PageRecycler() { trim_spares(--recyclers > 0 ? kMostSpares : 0); }
+PageRecycler::~PageRecycler() { trim_spares(--recyclers > 0 ? kMaxSpares : 0); }
 
 void* map_pages(std::size_t bytes, bool zeroed) {
   const std::size_t length = whole_large_pages(bytes);
@@ -68,7 +70,7 @@ void unmap_pages(void* pages, std::size_t bytes, bool zeroed) {
     return;
   }
   spares.emplace_back(whole_large_pages(bytes), pages);
-  trim_spares(kMostSpares);
+  trim_spares(kMaxSpares);
 }
 
 }  // namespace pitlab::internal

@@ -10,13 +10,13 @@ namespace pitlab::internal {
 
 inline constexpr std::size_t kMegabyte = std::size_t{1} << 20;
 
-// Memory straight from the kernel, unless it need not be `zeroed` and a PageRecycler has some.
-// Throws if there is not enough.
+// Allocates with mmap, and throws if there is not enough memory. Memory that need not be `zeroed`
+// may come from a PageRecycler instead.
 void* map_pages(std::size_t bytes, bool zeroed);
 void unmap_pages(void* pages, std::size_t bytes, bool zeroed);
 
-// While it lives, this thread's scratch arrays take the pages of earlier ones. Fresh pages cost
-// more than a short game does.
+// Until this is destroyed, the current thread's new ScratchArrays reuse the memory of its old ones.
+// The page faults of fresh memory take longer than a short game does.
 class PageRecycler {
  public:
   PageRecycler();
@@ -51,7 +51,7 @@ class ZeroedArray {
   std::unique_ptr<T, Unmap> items_;
 };
 
-// It may start with any content.
+// An array whose first content is arbitrary.
 template <class T>
 using ScratchArray = ZeroedArray<T, false>;
 

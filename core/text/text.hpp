@@ -11,26 +11,26 @@ namespace pitlab::internal {
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 
-// Keeps empty parts.
+// `split` keeps empty parts. `words` splits at any run of white space, and gives none.
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::vector<std::string_view> words(std::string_view text);
 
 // Breaks lines at spaces, to fit a terminal of 80 columns.
 std::string wrapped(std::string text);
 
-// A finite number in any usual spelling: 200, +200, 200.0, 2e2.
+// Reads a finite number in any usual spelling: 200, +200, 200.0, 2e2.
 std::optional<double> parse_number(std::string_view text);
 
 // The shortest text that reads back as the same number. Whole numbers have no exponent.
 std::string number_text(double value);
 
-// "35 MB", "1.2 GB": in powers of ten.
+// A size in decimal units, such as "35 MB" or "1.2 GB".
 std::string bytes_text(double bytes);
 
 // User input made safe for a message: in quotes, shortened, without control characters.
 std::string quote(std::string_view text);
 
-// "unknown KIND 'x'; did you mean 'y'? Valid: ..."
+// The message "unknown KIND 'x'; did you mean 'y'? Valid: ...".
 std::string unknown_name(std::string_view kind, std::string_view name,
                          const std::vector<std::string>& valid);
 

@@ -19,7 +19,8 @@ TaskQueue Executor::next_tasks(std::int64_t& next, std::int64_t end) {
     const std::int64_t limit = std::min({end, gap_end, begin + wanted});
     if (begin >= limit) break;
     const auto note = plan.note_of(begin / 2);
-    for (next = begin + 1; next < limit && plan.note_of(next / 2) == note;) ++next;
+    next = begin + 1;
+    while (next < limit && plan.note_of(next / 2) == note) ++next;
     queue.tasks.push_back({begin, next, note ? writer_.store().note(*note).value() : ""});
     wanted -= next - begin;
   }
@@ -36,23 +37,27 @@ void Executor::store_finished(std::chrono::microseconds longest_wait) {
 
 void Executor::play(std::int64_t begin, std::int64_t end, const Consumer& consume) {
   using namespace std::chrono_literals;
-  for (std::int64_t consumed = begin, next = begin;; store_finished(50ms)) {
+  std::int64_t consumed = begin;
+  std::int64_t next = begin;
+  for (;;) {
+    // Every pair before `ready` is in the store.
     const std::int64_t ready = std::min(writer_.gap(Series::kGames, consumed).first, end) / 2 * 2;
-    bool open = true;
+    bool wants_more = true;
     if (consume && ready > consumed) {
-      writer_.store().scan_games(consumed, ready, [&](std::span<const GameRecord> records) {
-        for (std::size_t i = 0; open && i < records.size(); i += 2, consumed += 2)
-          open = consume(GamePair(&records[i], 2));
-        return open;
+      consumed = writer_.store().scan_pairs(consumed, ready, [&](const GamePair& pair) {
+        wants_more = consume(pair);
+        return wants_more;
       });
     }
-    if (!open) return writer_.discard_games_from(consumed);
-    if ((consumed = ready) == end) return;
+    if (!wants_more) return writer_.discard_games_from(consumed);
+    if (ready == end) return;
+    consumed = ready;
     if (stop_requested()) {
       store_finished(0us);
       throw Interrupted();
     }
     pool_.submit(next_tasks(next, end));
+    store_finished(50ms);
   }
 }
 

@@ -1,5 +1,6 @@
-// Internal. The one way that games get played. Results are read back from the store in the order of
-// their ids, so threads, ranks and resuming cannot change what follows.
+// Internal. Hands games to the workers, and stores them as they finish. A kind of experiment reads
+// the results back from the store in the order of their ids, so threads, ranks and resuming cannot
+// change what follows.
 #pragma once
 
 #include <pitlab/core/system/progress.hpp>
@@ -10,7 +11,7 @@ namespace pitlab::internal {
 
 class Executor {
  public:
-  // Returns false to hear no more.
+  // Takes each pair of games in order, and returns false to end the run there.
   using Consumer = std::function<bool(const GamePair&)>;
 
   Executor(const Experiment& experiment, StoreWriter& writer, WorkerPool& pool);
@@ -24,13 +25,14 @@ class Executor {
   Progress& progress() { return progress_; }
 
  private:
+  // As many unplayed games as the pool wants, from `next` on, which is moved past them.
   TaskQueue next_tasks(std::int64_t& next, std::int64_t end);
   void store_finished(std::chrono::microseconds longest_wait);
 
   const Experiment& experiment_;
   StoreWriter& writer_;
   WorkerPool& pool_;
-  std::int64_t stored_;
+  std::int64_t stored_;  // The number of games in the store.
   Progress progress_;
 };
 

@@ -1,5 +1,7 @@
-// Internal. An agent that practises: it searches every move, but plays its first few, and some
-// later ones, at random. Such a move is given a depth of 0.
+// Internal. Makes an agent epsilon-greedy, for self-play. The agent searches every position, so
+// that each gets a value, but its first few moves and a share `epsilon` of the others are replaced
+// by random ones. A replaced move reports a depth of 0, which tells the learner that it is
+// off-policy.
 #pragma once
 
 #include <pitlab/agents/agent.hpp>
@@ -8,19 +10,20 @@ namespace pitlab::internal {
 
 class Explorer final : public Agent {
  public:
-  Explorer(Agent& agent, const AnyGame& game, double chance)
-      : agent_(agent), game_(game), chance_(chance) {}
+  Explorer(Agent& agent, const AnyGame& game, double epsilon)
+      : agent_(agent), game_(game), epsilon_(epsilon) {}
 
   void new_game(std::uint64_t seed) override {
-    constexpr int kMostFirstMoves = 5;
+    constexpr int kMaxRandomOpeningMoves = 5;
     agent_.new_game(seed);
     rng_ = Rng(combine(seed, "explorer"));
-    first_moves_ = rng_.below(kMostFirstMoves + 1);
+    random_opening_moves_ = rng_.below(kMaxRandomOpeningMoves + 1);
   }
 
   Decision choose(const Turn& turn) override {
     Decision decision = agent_.choose(turn);
-    if (first_moves_-- <= 0 && rng_.uniform() >= chance_) return decision;
+    const bool in_opening = random_opening_moves_-- > 0;
+    if (!in_opening && rng_.uniform() >= epsilon_) return decision;
     const Move move = game_.random_move(turn.state, rng_);
     return move == decision.move ? decision : Decision{move, decision.value, {}, decision.nodes};
   }
@@ -28,9 +31,9 @@ class Explorer final : public Agent {
  private:
   Agent& agent_;
   const AnyGame& game_;
-  double chance_;
+  double epsilon_;
   Rng rng_;
-  int first_moves_ = 0;
+  int random_opening_moves_ = 0;
 };
 
 }  // namespace pitlab::internal

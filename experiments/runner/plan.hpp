@@ -9,48 +9,52 @@ namespace pitlab::internal {
 class Executor;
 class Store;
 
-// Two games from one opening. `one` starts the first.
+// A pair of games from one opening, with the seats swapped. `one` moves first in the first game.
 struct Pairing {
   std::size_t rule_set;
   std::int64_t opening;
   AgentPointer one;
   AgentPointer other;
-  // In practice games, the share of random moves. They have no opening and no clock, and their
-  // effort is in processor time.
+  // Set only for a training's self-play games: the share of moves that are random. Such games have
+  // no opening and no clock, and their effort is in processor time.
   std::optional<double> practice{};
 };
 
-// Every thread and rank has the same plan, so none needs to be told more than ids and notes.
+// Says who plays each game of a run. Every thread and rank has the same plan, so a worker need only
+// be told the games' ids, and any note (see Series) that their pairings depend on.
 class Plan {
  public:
   virtual ~Plan() = default;
 
-  // The most, if it may stop early.
+  // The number of games, or the maximum if the run may stop early.
   [[nodiscard]] virtual std::int64_t games() const = 0;
   [[nodiscard]] virtual bool may_stop_early() const { return false; }
-  // The stored note that the pair depends on, if any. Without it, `pairing` gives a typical one.
+  // The id of the stored note that the pair depends on, if it depends on one.
   [[nodiscard]] virtual std::optional<std::int64_t> note_of(std::int64_t /*pair*/) const {
     return {};
   }
+  // Given an empty `note` where one is needed, this returns a typical pairing, for estimates.
   [[nodiscard]] virtual Pairing pairing(std::int64_t pair, const std::string& note) const = 0;
-  // Plays what is missing. By default that is every game, in order.
+  // Plays the games that the store lacks. By default it plays them all, in order.
   virtual void play(Executor& executor) const;
 
-  // These are started before the first game, to find any that cannot be.
+  // The agents to start once before the first game, to find any that cannot start.
   [[nodiscard]] virtual std::vector<AgentPointer> agents_to_check() const = 0;
-  // Those whose results go into the tables, and the most pairings among them in one rule set.
+  // The agents whose results go into the tables.
   [[nodiscard]] virtual std::vector<AgentPointer> rated_agents(Store& /*store*/) const {
     return agents_to_check();
   }
+  // The largest number of different meetings of rated agents under any one rule set.
   [[nodiscard]] virtual std::size_t pairings_per_rule_set() const = 0;
-  // So many pairs come first, with candidates as the agent `one`. The standings leave them out.
+  // The number of pairs at the start of the run that try out candidates, as a tune's do. The
+  // candidate is the agent `one`, and the standings leave these pairs out.
   [[nodiscard]] virtual std::int64_t trials() const { return 0; }
 };
 
 // All that is needed to play any game of a run.
 struct Experiment {
   const Registry& registry;
-  std::vector<Config> stages;
+  std::vector<Config> stages;  // The run's first config, and then that of each extension.
   GameList games;
   std::shared_ptr<const Plan> plan;
 
@@ -60,7 +64,8 @@ struct Experiment {
 };
 
 // Format 1 has no checksums, so its games are checked against the plan and the rules instead.
-// `games` may hold nulls. It and the others must outlive the store.
+// This installs that check in the store. `games` may hold nulls. The arguments must outlive the
+// store.
 void check_old_games(Store& store, const Config& config, const GameList& games, const Plan& plan);
 
 }  // namespace pitlab::internal

@@ -9,28 +9,28 @@
 namespace pitlab::internal {
 namespace {
 
-constexpr std::size_t kAgentsKept = 32;
+constexpr std::size_t kMaxCachedAgents = 32;
 
 }  // namespace
 
-Referee::Seated& Referee::seat(const AnyGame& game, const AgentPointer& config,
-                               const Seated* taken) {
-  const auto found = std::find_if(agents_.begin(), agents_.end(), [&](const Seated& seated) {
-    return seated.game == &game && &seated != taken && seated.config->spec == config->spec;
+Referee::CachedAgent& Referee::agent_for(const AnyGame& game, const AgentPointer& config,
+                                         const CachedAgent* taken) {
+  const auto found = std::find_if(agents_.begin(), agents_.end(), [&](const CachedAgent& cached) {
+    return cached.game == &game && &cached != taken && cached.config->spec == config->spec;
   });
   if (found != agents_.end()) {
     agents_.splice(agents_.begin(), agents_, found);
     return agents_.front();
   }
   agents_.remove_if(
-      [&](const Seated& seated) { return seated.config->one_off && &seated != taken; });
-  // A schedule goes round and round, so the agent used last is the one needed latest.
-  if (agents_.size() == kAgentsKept)
+      [&](const CachedAgent& cached) { return cached.config->one_off && &cached != taken; });
+  // A schedule is cyclic, so the most recently used agent is the best one to evict.
+  if (agents_.size() == kMaxCachedAgents)
     agents_.erase(std::next(agents_.begin(), taken != nullptr ? 1 : 0));
   try {
     return agents_.emplace_front(
-        Seated{&game, config, registry_.make_agent(game, config->spec),
-               budget_in(registry_.agent_options(game.name(), config->spec))});
+        CachedAgent{&game, config, registry_.make_agent(game, config->spec),
+                    budget_in(registry_.agent_options(game.name(), config->spec))});
   } catch (const InputError& error) {
     // The agent started when the config was checked, so the input is not at fault.
     throw std::runtime_error(error.what());
@@ -42,20 +42,20 @@ void Referee::prepare_opening(const Pairing& pairing) {
   const AnyGame& game = *games_[pairing.rule_set];
   opening_seed_ = combine(combine(config_.seed, game.text()), pairing.opening);
   if (pairing.practice) {
-    opening_of_.reset();
+    opening_key_.reset();
     opening_ = random_opening(game, 0, 0);
     start_ = game.start();
     return;
   }
-  if (opening_of_ == wanted) return;
-  const bool other_rules = !opening_of_ || opening_of_->first != pairing.rule_set;
-  opening_of_.reset();
+  if (opening_key_ == wanted) return;
+  const bool other_rules = !opening_key_ || opening_key_->first != pairing.rule_set;
+  opening_key_.reset();
   if (other_rules) source_.emplace(registry_, config_, game);
   if (other_rules || !from_true_start_) {
     opening_ = source_->at(pairing.opening);
     start_ = start_state(game, opening_.start);
   }
-  opening_of_ = wanted;
+  opening_key_ = wanted;
 }
 
 GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
@@ -67,14 +67,14 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
   // In self-play nothing else tells the two games apart.
   if (first->label == second->label) seed = combine(seed, id % 2);
 
-  std::array<Seated*, 2> seated{&seat(game, first, nullptr)};
-  seated[1] = &seat(game, second, seated[0]);
+  std::array<CachedAgent*, 2> cached{&agent_for(game, first, nullptr)};
+  cached[1] = &agent_for(game, second, cached[0]);
   std::array<Match::Seat, 2> seats;
   std::array<std::optional<Explorer>, 2> explorers;
   for (int i = 0; i < 2; ++i) {
-    seats[i] = {seated[i]->agent.get(), seated[i]->budget};
+    seats[i] = {cached[i]->agent.get(), cached[i]->budget};
     if (pairing.practice)
-      seats[i].agent = &explorers[i].emplace(*seated[i]->agent, game, *pairing.practice);
+      seats[i].agent = &explorers[i].emplace(*cached[i]->agent, game, *pairing.practice);
     seats[i].agent->new_game(combine(seed, i));
   }
   const double began = pairing.practice ? thread_seconds() : 0;
@@ -83,6 +83,7 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
   for (const Move move : opening_.moves) match.play(move);
   match.finish();
   std::array<Effort, 2> effort = match.effort();
+  // Each seat is charged half of the processor time, in nanoseconds.
   if (pairing.practice)
     effort[0].nanoseconds = effort[1].nanoseconds = std::llround(5e8 * (thread_seconds() - began));
 

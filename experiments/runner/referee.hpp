@@ -11,27 +11,28 @@ namespace pitlab::internal {
 
 class Referee {
  public:
-  // `games` are the config's rule sets. All three must outlive it.
+  // `games` are the config's rule sets. All three arguments must outlive the Referee.
   Referee(const Registry& registry, const Config& config, const GameList& games)
       : registry_(registry),
         config_(config),
         games_(games),
         from_true_start_(config.from_true_start()) {}
 
-  // One game of a pair. Its seed comes from who plays what, never from the id, so extending a run
-  // changes no game. The record lasts until the next call, and while the pairing does. Throws
+  // Plays one game of a pair. Its seed comes from who plays what, never from the id, so extending a
+  // run changes no game. The record refers to the pairing, and is valid until the next call. Throws
   // Interrupted rather than return a game in which a search was cut short.
   GameRecord play(const Pairing& pairing, std::int64_t id);
 
  private:
-  struct Seated {
+  struct CachedAgent {
     const AnyGame* game;
     AgentPointer config;
     std::unique_ptr<Agent> agent;
     std::optional<Budget> budget;
   };
 
-  Seated& seat(const AnyGame& game, const AgentPointer& config, const Seated* taken);
+  // Finds or makes the agent. `taken` is the one in the other seat, which cannot be shared.
+  CachedAgent& agent_for(const AnyGame& game, const AgentPointer& config, const CachedAgent* taken);
   void prepare_opening(const Pairing& pairing);
 
   const Registry& registry_;
@@ -39,9 +40,10 @@ class Referee {
   const GameList& games_;
   bool from_true_start_;
   PageRecycler recycler_;
-  // Kept between games, because tables and outside engines are slow to set up. Latest first.
-  std::list<Seated> agents_;
-  std::optional<std::pair<std::size_t, std::int64_t>> opening_of_;  // The rule set, and the index.
+  // Agents are kept between games, because tables and outside engines are slow to set up. The most
+  // recently used is first.
+  std::list<CachedAgent> agents_;
+  std::optional<std::pair<std::size_t, std::int64_t>> opening_key_;  // Rule set and index.
   std::optional<OpeningSource> source_;
   Opening opening_;
   AnyState start_;

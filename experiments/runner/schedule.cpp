@@ -9,11 +9,11 @@ RuleSetsOfStage rule_sets_of_stage(const std::vector<Config>& configs, std::size
   RuleSetsOfStage sets;
   const std::vector<std::string>& last = configs.back().games;
   for (const std::string& text : configs[stage].games) {
-    const std::size_t place = std::ranges::find(last, text) - last.begin();
-    if (place == last.size()) throw std::range_error("a rule set is missing");
+    const std::size_t index = std::ranges::find(last, text) - last.begin();
+    if (index == last.size()) throw std::range_error("a rule set is missing");
     const bool known = stage > 0 && std::ranges::count(configs[stage - 1].games, text) > 0;
-    (known ? sets.known : sets.added).push_back(place);
-    sets.all.push_back(place);
+    (known ? sets.known : sets.added).push_back(index);
+    sets.all.push_back(index);
   }
   return sets;
 }
@@ -24,18 +24,18 @@ Schedule::Schedule(const std::vector<Config>& configs,
     std::set<std::string> known;
     for (const AgentPointer& agent : last_.agents) known.insert(agent->label);
     const std::int64_t earlier_pairs = last_.pairs;
-    Stage fresh = last_ = describe(configs[stage]);
+    Stage new_meetings = last_ = describe(configs[stage]);
     // A stored config of format 1 may have lost an agent to damage.
     for (const auto& [one, other] : last_.meetings) {
       if (std::max(one, other) >= std::ssize(last_.agents))
         throw std::range_error("an agent is missing");
     }
-    std::erase_if(fresh.meetings, [&](auto meeting) {
-      return known.contains(fresh.agents[meeting.first]->label) &&
-             known.contains(fresh.agents[meeting.second]->label);
+    std::erase_if(new_meetings.meetings, [&](auto meeting) {
+      return known.contains(new_meetings.agents[meeting.first]->label) &&
+             known.contains(new_meetings.agents[meeting.second]->label);
     });
     const RuleSetsOfStage rule_sets = rule_sets_of_stage(configs, stage);
-    append(fresh, rule_sets.known, 0, earlier_pairs);
+    append(new_meetings, rule_sets.known, 0, earlier_pairs);
     append(last_, rule_sets.added, 0, earlier_pairs);
     append(last_, rule_sets.all, earlier_pairs, last_.pairs);
   }
@@ -52,10 +52,10 @@ void Schedule::append(Stage stage, const std::vector<std::size_t>& rule_sets,
 Pairing Schedule::pairing(std::int64_t pair, const std::string& /*note*/) const {
   const Segment& segment = *std::find_if(segments_.rbegin(), segments_.rend(),
                                          [pair](const Segment& s) { return s.first_pair <= pair; });
-  const auto [round, place] =
+  const auto [round, index] =
       std::div(pair - segment.first_pair, std::ssize(segment.stage.meetings));
   const auto [opening, rule_set] = std::div(round, std::ssize(segment.rule_sets));
-  const auto [one, other] = segment.stage.meetings[place];
+  const auto [one, other] = segment.stage.meetings[index];
   return {segment.rule_sets[rule_set], segment.first_opening + opening, segment.stage.agents[one],
           segment.stage.agents[other]};
 }

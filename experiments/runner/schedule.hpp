@@ -5,10 +5,10 @@
 
 namespace pitlab::internal {
 
-// Places among the last config's rule sets.
+// The rule sets of one stage of a run, as indices into those of the last stage.
 struct RuleSetsOfStage {
   std::vector<std::size_t> all;
-  std::vector<std::size_t> known;  // To the stage before.
+  std::vector<std::size_t> known;  // Those that the stage before had too.
   std::vector<std::size_t> added;
 };
 
@@ -20,11 +20,11 @@ class Schedule : public Plan {
  public:
   struct Stage {
     std::vector<AgentPointer> agents;
-    std::vector<std::pair<int, int>> meetings;  // Places in `agents`.
-    std::int64_t pairs;                         // Of each meeting, under each rule set.
+    std::vector<std::pair<int, int>> meetings;  // Pairs of indices into `agents`.
+    std::int64_t pairs;                         // Pairs of games for each meeting and rule set.
   };
 
-  // Each stage's config is described in turn, oldest first.
+  // Calls `describe` with each stage's config, oldest first.
   Schedule(const std::vector<Config>& configs, const std::function<Stage(const Config&)>& describe);
 
   [[nodiscard]] std::int64_t games() const override { return 2 * pairs_; }
@@ -33,6 +33,7 @@ class Schedule : public Plan {
   [[nodiscard]] std::size_t pairings_per_rule_set() const override { return last_.meetings.size(); }
 
  private:
+  // A range of pairs that cycles through the meetings, then the rule sets, then the openings.
   struct Segment {
     std::int64_t first_pair;
     std::int64_t first_opening;

@@ -21,7 +21,7 @@ CREATE TABLE notes (id INTEGER PRIMARY KEY, note TEXT, checksum INTEGER);
 CREATE TABLE games (id INTEGER PRIMARY KEY, half_points INTEGER, record BLOB, checksum INTEGER);
 )";
 
-// Words, in turn a name and its signature, after one that says that there is a list at all.
+// "signed NAME SIGNATURE NAME SIGNATURE ...", or empty for a stage that came from format 1.
 std::string signatures_text(const Stage& stage) {
   std::string text = stage.signatures ? "signed" : "";
   for (const auto& [name, value] : stage.signatures.value_or(Signatures()))
@@ -36,8 +36,9 @@ std::uint64_t stage_checksum(std::int64_t id, const Stage& stage) {
   return sum;
 }
 
-// Otherwise a power cut could leave the new name on a file without its content.
-void secure_draft(const fs::path& path) {
+// Flushes the draft to the disk, or a power cut could leave the new name on a file without its
+// content. The draft also takes the old file's permissions.
+void sync_draft(const fs::path& path) {
   const int descriptor = ::open(draft_of(path).c_str(), O_WRONLY | O_CLOEXEC);
   const bool safe = descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL);
   if (close(descriptor) != 0 || !safe) fail_to_write(path);
@@ -56,7 +57,7 @@ void Archive::absorb_old_log() {
     database_->execute("PRAGMA wal_checkpoint(TRUNCATE)");
     fs::copy_file(*copy_ / std::string(kArchiveName), draft_of(path_),
                   fs::copy_options::overwrite_existing);
-    secure_draft(path_);
+    sync_draft(path_);
     fs::rename(draft_of(path_), path_);
   }
   remove_old_log(path_);
@@ -138,10 +139,11 @@ void Archive::check_structure() {
 }
 
 std::int64_t Archive::id_bound(Series series) {
-  constexpr int kLeastBytes = 8;
-  const auto most = static_cast<std::int64_t>(size_ / kLeastBytes);
-  // Only games that finished out of turn lie beyond the unbroken ones.
-  return format_ == 1 ? most : std::min(most, seal_.unbroken[static_cast<int>(series)] + 100'000);
+  constexpr int kMinEntryBytes = 8;
+  const auto max_entries = static_cast<std::int64_t>(size_ / kMinEntryBytes);
+  // Only games that finished out of turn lie beyond the first gap.
+  return format_ == 1 ? max_entries
+                      : std::min(max_entries, seal_.unbroken[static_cast<int>(series)] + 100'000);
 }
 
 void Archive::scan(Series series, std::int64_t begin, const Visitor& visit) {
@@ -223,7 +225,7 @@ void ArchiveDraft::seal(const std::array<std::int64_t, 2>& unbroken) {
   database_->execute("COMMIT");
   for (auto& insert : inserts_) insert.reset();
   database_.reset();
-  secure_draft(path_);
+  sync_draft(path_);
 }
 
 void ArchiveDraft::commit() {

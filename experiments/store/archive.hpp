@@ -1,5 +1,5 @@
-// Internal. run.sqlite. It is never changed in place, only replaced whole, so reading it takes no
-// lock.
+// Internal. The file run.sqlite, which holds all of a run but its latest games (see Journal). It is
+// never changed in place, only replaced whole, so reading it takes no lock.
 #pragma once
 
 #include <pitlab/core/system/files.hpp>
@@ -13,11 +13,12 @@ namespace pitlab::internal {
 inline constexpr int kFormat = 2;
 inline constexpr std::string_view kArchiveName = "run.sqlite";
 
-// What the file must hold, by which a loss shows.
+// The table `seal`: a checksummed record of how much the file holds, so that lost rows are noticed.
 struct Seal {
-  std::uint64_t token = 0;  // It changes with the content.
+  std::uint64_t token =
+      0;  // A hash of the content. A Journal names the archive that it extends by it.
   std::int64_t stages = 0;
-  // By series: all the entries with ids below this.
+  // For each Series, the number of entries from id 0 on that are there without a gap.
   std::array<std::int64_t, 2> unbroken{};
 
   [[nodiscard]] std::uint64_t checksum() const {
@@ -27,31 +28,33 @@ struct Seal {
 
 class Archive {
  public:
-  // Returns false to hear no more.
+  // Returns false to end the scan.
   using Visitor = std::function<bool(const Entry&)>;
 
   // Throws InputError for a file that is not a run or is of a newer format, and Damage.
   explicit Archive(std::filesystem::path path);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  // 0 for a file with nothing in it, which format 1 left if it was killed as it began.
+  // The format's number. It is 0 for an empty file, which format 1 left if it was killed as it
+  // began.
   [[nodiscard]] int format() const { return format_; }
   [[nodiscard]] const Seal& seal() const { return seal_; }
   [[nodiscard]] const std::vector<Stage>& stages() const { return stages_; }
   std::int64_t game_count() { return database_->integer("SELECT count(*) FROM games"); }
 
-  // In order of id, from `begin`. Throws Damage at an entry that is not as it was written.
+  // Visits the entries in order of id, from `begin`. Throws Damage at an entry that is not as it
+  // was written.
   void scan(Series series, std::int64_t begin, const Visitor& visit);
-  // At least the greatest id, as far as a damaged file can tell.
+  // An upper bound on the ids in the file, which holds even if the file is damaged.
   std::int64_t id_bound(Series series);
   // Throws Damage unless every page is in order.
   void check_structure();
 
-  // For the run's writer. SQLite would apply a log of format 1 to any file that took this one's
-  // name, so the file first takes in its log, which then goes.
+  // Merges the write-ahead log that format 1 may have left into the file, and deletes the log. The
+  // writer must do this first, or SQLite would apply the log to the file that replaces this one.
   void absorb_old_log();
 
-  // Format 1 has no checksums. This judges its games instead, and throws for a wrong one.
+  // Format 1 has no checksums. This is called for each of its games, and throws for a wrong one.
   std::function<void(const GameRecord&)> check_old_game;
 
  private:
@@ -60,7 +63,7 @@ class Archive {
   void scan_format_1(Series series, std::int64_t begin, const Visitor& visit);
 
   std::filesystem::path path_;
-  std::optional<TemporaryFolder> copy_;
+  std::optional<TemporaryFolder> copy_;  // Where a file of format 1 is read with its log.
   std::optional<Database> database_;
   std::uintmax_t size_ = 0;
   int format_ = 0;
@@ -73,7 +76,7 @@ void remove_old_log(const std::filesystem::path& archive);
 // The next run.sqlite. Until the commit, nothing changes.
 class ArchiveDraft {
  public:
-  // It starts as a copy of `base`, or empty if that is null.
+  // The draft starts as a copy of `base`, or empty if that is null.
   ArchiveDraft(std::filesystem::path path, const Archive* base);
   ~ArchiveDraft();
   ArchiveDraft(const ArchiveDraft&) = delete;
@@ -82,7 +85,7 @@ class ArchiveDraft {
   void add(const Stage& stage);
   void add(Series series, const Entry& entry);
   void discard_games_from(std::int64_t id);
-  // Puts it safely on the disk, still as a draft.
+  // Writes the Seal, and flushes the draft to the disk.
   void seal(const std::array<std::int64_t, 2>& unbroken);
   void commit();
 

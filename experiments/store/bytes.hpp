@@ -1,5 +1,5 @@
-// Internal. Numbers, text and lists as bytes, the same on every machine: for games in the store,
-// and for messages between ranks. A class takes part by a static member `fields(self, visit)`.
+// Internal. Serialises numbers, text and lists, for games in the store and for messages between MPI
+// ranks. A class can be serialised if its static member `fields(self, visit)` visits its members.
 #pragma once
 
 #include <bit>
@@ -23,7 +23,7 @@ class ByteWriter {
   }
 
  private:
-  // Whole numbers take seven bits a byte, low ones first. The top bit says that more follow.
+  // Integers are varints: seven bits a byte, low bits first, and a top bit that says more follow.
   template <class T>
   void put(const T& value) {
     if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
@@ -47,7 +47,7 @@ class ByteWriter {
   std::string& bytes_;
 };
 
-// Throws std::out_of_range if the bytes run out. Views point into them.
+// Throws std::out_of_range if the bytes run out. A string_view that is read points into them.
 class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
@@ -67,7 +67,7 @@ class ByteReader {
     return taken;
   }
 
-  std::uint64_t whole() {
+  std::uint64_t varint() {
     std::uint64_t value = 0;
     for (unsigned shift = 0;; shift += 7) {
       const auto byte = static_cast<unsigned char>(take(1)[0]);
@@ -79,14 +79,14 @@ class ByteReader {
   template <class T>
   void get(T& value) {
     if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
-      value = static_cast<T>(whole());
+      value = static_cast<T>(varint());
     } else if constexpr (std::is_same_v<T, std::optional<double>>) {
       value.reset();
-      if (whole() != 0) std::memcpy(&value.emplace(), take(sizeof(double)).data(), sizeof(double));
+      if (varint() != 0) std::memcpy(&value.emplace(), take(sizeof(double)).data(), sizeof(double));
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
-      value = take(whole());
+      value = take(varint());
     } else if constexpr (requires { value.size(); }) {
-      for (auto count = whole(); count > 0; --count) get(value.emplace_back());
+      for (auto count = varint(); count > 0; --count) get(value.emplace_back());
     } else {
       T::fields(value, *this);
     }

@@ -18,11 +18,12 @@ class Database {
     kPrivate,  // A file that nobody else uses. It is made if need be.
   };
 
-  // Messages call it `name`. Any failure but the disk's is Damage, or InputError for no database.
+  // Error messages call the file `name`. A failure of the disk throws std::system_error, a file
+  // that is no database throws InputError, and any other failure throws Damage.
   Database(const std::filesystem::path& path, Access access, std::filesystem::path name);
 
   void execute(const std::string& sql);
-  // The first column of the first row.
+  // Runs a query, and returns the first column of its first row.
   std::int64_t integer(const std::string& sql);
   // Throws Damage unless every page is in order.
   void check_structure();
@@ -44,14 +45,14 @@ class Statement {
 
   Statement(Database& database, const std::string& sql);
 
-  // These bind the next parameters, and read the next columns. Text must outlive the step, and a
-  // view that is read lasts until the next.
+  // Binds the next parameters. Text is not copied, so it must outlive the step.
   template <class... Values>
   Statement& bind(const Values&... values) {
     (bind_one(values), ...);
     return *this;
   }
 
+  // Reads the next columns. A string_view is valid until the next step.
   template <class... Values>
   void read(Values&... values) {
     (read_one(values), ...);

@@ -50,10 +50,12 @@ void Journal::index(const Header& header) {
 
 void Journal::load(std::uint64_t token) {
   token_ = token;
-  // A run may append faster than this reads.
+  // The end is fixed now, because a run may append faster than this reads.
   const off_t end = lseek(descriptor_, 0, SEEK_END);
   try {
-    for (std::string content; std::cmp_less(size_, end); throw_if_stopped()) {
+    std::string content;
+    while (std::cmp_less(size_, end)) {
+      throw_if_stopped();
       const auto header = read_frame(size_, content);
       if (!header || header->token != token) return;
       index(*header);

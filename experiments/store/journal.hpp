@@ -12,6 +12,7 @@ inline constexpr std::string_view kJournalName = "run.sqlite-recent";
 
 class Journal {
  public:
+  // One Batch in the file: its range of ids, and its position in bytes.
   struct Frame {
     std::int64_t begin;
     std::int64_t end;
@@ -27,16 +28,16 @@ class Journal {
 
   // Finds the frames that continue the archive with this token.
   void load(std::uint64_t token);
-  // In order of id.
+  // The frames of a series, in order of id.
   [[nodiscard]] const std::deque<Frame>& frames(Series series) const {
     return frames_[static_cast<int>(series)];
   }
   [[nodiscard]] Batch read(const Frame& frame) const;
   [[nodiscard]] std::uint64_t size() const { return size_; }
-  // Set if the frames ended in a way that no kill explains.
+  // Set if a frame fails its checksum. A frame that a kill cut short does not count.
   [[nodiscard]] const std::optional<Damage>& damage() const { return damage_; }
 
-  // For the run's one writer, when there is no file.
+  // Only the run's writer may call this, and only if the file did not exist when it was opened.
   void append(Series series, const Batch& batch);
 
  private:
@@ -52,7 +53,7 @@ class Journal {
     [[nodiscard]] std::uint64_t right_checksum() const;
   };
 
-  // Nothing at the end of the file. Throws Damage.
+  // Returns nothing at the end of the file. Throws Damage.
   std::optional<Header> read_frame(std::uint64_t offset, std::string& content) const;
   bool read_at(std::uint64_t offset, void* bytes, std::size_t count) const;
   void index(const Header& header);
@@ -60,7 +61,7 @@ class Journal {
   std::filesystem::path path_;
   int descriptor_;
   std::uint64_t token_ = 0;
-  std::uint64_t size_ = 0;  // Of the whole frames.
+  std::uint64_t size_ = 0;  // The bytes in all the complete frames.
   std::array<std::deque<Frame>, 2> frames_;
   std::optional<Damage> damage_;
 };

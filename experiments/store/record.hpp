@@ -17,18 +17,18 @@ class Damage : public std::runtime_error {
       : std::runtime_error(file.string() + " is damaged: " + what) {}
 };
 
-// By "GAME.AGENT".
+// The signature of each "GAME.AGENT" (see agents/signature.hpp).
 using Signatures = std::map<std::string, std::string>;
 
 // A run gains a stage when it is started, extended, or taken over by another build.
 struct Stage {
-  std::string config;  // Resolved JSON.
+  std::string config;  // JSON, with every default filled in.
   std::string version;
   std::uint64_t signature = 0;  // Stands for the build in reports. Up to 1.1.0, a count of nodes.
   std::optional<Signatures> signatures{};  // Format 1 had none.
   std::string started{};
 
-  // How the agents of a later stage play differently, if they do.
+  // If the signatures show that a later stage's build plays differently, says which one changed.
   [[nodiscard]] std::optional<std::string> change_of_play(const Stage& later) const;
 };
 
@@ -36,9 +36,10 @@ struct Stage {
 // goes, such as the values of a tune's trials.
 enum class Series : std::uint8_t { kGames, kNotes };
 
+// One game or one note, as it is stored.
 struct Entry {
   std::int64_t id = 0;
-  int half_points = 0;  // A game's, for the first player: 2, 1 or 0.
+  int half_points = 0;  // A game's score for the first player, doubled: 2, 1 or 0.
   std::string_view bytes;
   std::uint64_t checksum = 0;
 
@@ -47,7 +48,7 @@ struct Entry {
   }
 };
 
-// Entries with ids in a row.
+// The serialised entries with ids from `begin` up to `end`.
 struct Batch {
   std::int64_t begin = 0;
   std::int64_t end = 0;
@@ -58,6 +59,7 @@ struct Batch {
     ++end;
   }
 
+  // Adds an entry with the next id, and computes its checksum.
   void add_new(std::string_view content, int half_points = 0) {
     Entry entry{end, half_points, content};
     entry.checksum = entry.right_checksum();
@@ -76,14 +78,15 @@ struct Batch {
   static void fields(auto& self, auto& visit) { visit(self.begin, self.end, self.bytes); }
 };
 
-// Games 2n and 2n + 1 are a pair. The texts are views, of an entry or of whatever played the game.
+// A finished game. Games 2n and 2n + 1 are a pair. The texts are views, into the Entry that was
+// read or into the Referee that played the game.
 struct GameRecord {
   std::int64_t id = 0;
   int half_points = 0;
-  std::string_view game;
+  std::string_view game;  // The rule set.
   std::array<std::string_view, 2> players;
-  std::string_view start;
-  std::uint64_t opening_key = 0;
+  std::string_view start;         // The position that `moves` start from; empty for the usual one.
+  std::uint64_t opening_key = 0;  // Equal for games that begin with the same opening.
   int opening_plies = 0;
   Ending ending = Ending::kByRules;
   std::string_view end;
@@ -94,7 +97,7 @@ struct GameRecord {
 
   static GameRecord of(const Entry& entry);
   static void write_search_infos(std::span<const SearchInfo> search_infos, std::string& bytes);
-  // Replaces `bytes` with the entry's.
+  // Serialises the record into `bytes`, replacing what was there.
   void write(std::string& bytes) const;
   [[nodiscard]] std::vector<SearchInfo> search_infos() const;
   // Equal for games that are the same move for move.
@@ -103,12 +106,12 @@ struct GameRecord {
 
 constexpr int half_points_for(int winner) { return winner == 0 ? 1 : 4 - 2 * winner; }
 
-// Views of two records.
+// The two games that are played from one opening, with the seats swapped.
 struct GamePair : std::span<const GameRecord, 2> {
   using span::span;
 
   [[nodiscard]] std::int64_t number() const { return front().id / 2; }
-  // Of the agent who started the first game: 0 to 4.
+  // The total of the agent who moved first in the first game: 0 to 4.
   [[nodiscard]] int half_points() const { return front().half_points + 2 - back().half_points; }
   [[nodiscard]] double score() const { return half_points() / 4.0; }
   [[nodiscard]] std::uint64_t fingerprint() const {

@@ -1,4 +1,4 @@
-// Internal. The one way to play a stored game again.
+// Internal. Plays a stored game again, checking every move.
 #pragma once
 
 #include <pitlab/core/any_game.hpp>
@@ -7,7 +7,7 @@
 namespace pitlab::internal {
 
 struct Replay {
-  const AnyGame* game = nullptr;  // Null if this program lacks it. The rest is then empty.
+  const AnyGame* game = nullptr;  // Null if this program lacks the game. The rest is then empty.
   AnyState start;
   std::vector<Move> moves;
   Trace trace;

@@ -50,14 +50,15 @@ void Store::scan(Series series, std::int64_t begin, std::int64_t end,
     return wanted;
   };
   const auto& frames = journal_.frames(series);
-  for (std::int64_t reached = -1; wanted && batch.end < end && reached != batch.end;) {
-    reached = batch.end;
+  while (wanted && batch.end < end) {
+    const std::int64_t reached = batch.end;
     const auto frame = std::ranges::upper_bound(frames, reached, {}, &Journal::Frame::end);
     if (frame != frames.end() && frame->begin <= reached) {
       journal_.read(*frame).for_each(take);
     } else {
       archive_.scan(series, reached, take);
     }
+    if (batch.end == reached) break;  // Neither file has the next entry.
   }
   if (wanted && batch.end > batch.begin) visit(batch);
 }
@@ -72,6 +73,20 @@ std::int64_t Store::scan_games(std::int64_t begin, std::int64_t end,
     return visit(std::span(records).first(records.size() / 2 * 2));
   });
   return begin;
+}
+
+std::int64_t Store::scan_pairs(std::int64_t begin, std::int64_t end,
+                               const std::function<bool(const GamePair&)>& visit) {
+  std::optional<std::int64_t> stopped_at;
+  const std::int64_t reached = scan_games(begin, end, [&](std::span<const GameRecord> records) {
+    for (std::size_t i = 0; i < records.size(); i += 2) {
+      if (visit(GamePair(&records[i], 2))) continue;
+      stopped_at = records[i].id + 2;
+      return false;
+    }
+    return true;
+  });
+  return stopped_at.value_or(reached);
 }
 
 std::optional<std::string> Store::note(std::int64_t id) {

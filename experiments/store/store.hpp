@@ -1,5 +1,5 @@
-// Internal. A run's archive and journal, read as one, as they were when opened. The run may be
-// going on, on any host, and nothing is written.
+// Internal. Reads a run's Archive and Journal as one, as they were when they were opened. It writes
+// nothing, and the run may still be going, on any host.
 #pragma once
 
 #include <pitlab/experiments/store/archive.hpp>
@@ -15,29 +15,33 @@ class Store {
   Archive& archive() { return archive_; }
   [[nodiscard]] const Archive& archive() const { return archive_; }
   Journal& journal() { return journal_; }
-  // It changes whenever the run does.
+  // A number that changes whenever anything is added to the run or removed from it.
   [[nodiscard]] std::uint64_t token() const {
     return combine(archive_.seal().token, journal_.size());
   }
   std::int64_t game_count();
 
-  // The entries from `begin` up to `end` or the first that is missing, in batches of bounded size,
-  // until `visit` returns false. A batch of games from an even id splits no pair. Throws Damage.
+  // Visits the entries from `begin` up to `end` or the first that is missing, in batches, until
+  // `visit` returns false. A batch of games from an even id splits no pair. Throws Damage.
   void scan(Series series, std::int64_t begin, std::int64_t end,
             const std::function<bool(const Batch&)>& visit);
-  // The same for whole pairs of games. Returns the id at which it stopped.
+  // Scans the games as records, in whole pairs. Returns the id after the last game that it read.
   std::int64_t scan_games(std::int64_t begin, std::int64_t end,
                           const std::function<bool(std::span<const GameRecord>)>& visit);
-  // Nothing if there is none. Notes that are asked for in order are quick.
+  // Scans the games pair by pair. Returns the id at which it stopped.
+  std::int64_t scan_pairs(std::int64_t begin, std::int64_t end,
+                          const std::function<bool(const GamePair&)>& visit);
+  // The note with this id, if there is one. Notes are read ahead, so asking in order is quick.
   std::optional<std::string> note(std::int64_t id);
 
-  // For an entry that is missing: whether it was once there. Throws Damage unless it was deleted.
+  // Whether a missing entry was once in the store. Throws Damage if it is missing because the
+  // file's structure is broken.
   bool was_removed(Series series, std::int64_t id);
 
  private:
   Journal journal_;
   Archive archive_;
-  std::int64_t first_note_ = 0;
+  std::int64_t first_note_ = 0;  // The id of the first of `notes_`, which were read ahead.
   std::vector<std::string> notes_;
 };
 

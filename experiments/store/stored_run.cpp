@@ -61,22 +61,20 @@ const AnyGame& StoredRun::game(std::size_t rule_set) const {
   return *games_[rule_set];
 }
 
-void StoredRun::note_gap(std::int64_t id) {
+void StoredRun::record_if_lost(std::int64_t id) {
   if (store_.was_removed(Series::kGames, id))
     loss_.emplace(store_.archive().path(), fmt::format("game {} has been removed", id));
 }
 
 std::int64_t StoredRun::scan_pairs(std::int64_t end,
                                    const std::function<bool(const GamePair&)>& visit) {
-  std::int64_t visited = 0;
-  bool wanted = true;
-  const std::int64_t reached = store_.scan_games(0, end, [&](std::span<const GameRecord> records) {
-    for (std::size_t i = 0; wanted && i < records.size(); i += 2, visited += 2)
-      wanted = visit(GamePair(&records[i], 2));
-    return wanted;
+  bool wants_more = true;
+  const std::int64_t reached = store_.scan_pairs(0, end, [&](const GamePair& pair) {
+    wants_more = visit(pair);
+    return wants_more;
   });
-  if (wanted && reached < end) note_gap(reached);
-  return visited;
+  if (wants_more && reached < end) record_if_lost(reached);
+  return reached / 2 * 2;
 }
 
 void StoredRun::load(const GameRecord& record, Replay& replay) {
@@ -110,7 +108,7 @@ void StoredRun::replay_one(std::int64_t id,
     return false;
   });
   if (found.end == id) {
-    note_gap(id);
+    record_if_lost(id);
     if (loss_) throw Damage(*loss_);
     throw InputError(fmt::format("{} has no game {}; it has {} games, numbered from 0",
                                  store_.archive().path().parent_path().string(), id,

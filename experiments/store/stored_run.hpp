@@ -7,7 +7,8 @@
 
 namespace pitlab::internal {
 
-// Throws Damage for one that cannot be read, which only format 1 lets through.
+// Parses each stage's config. Throws Damage if that fails, which only format 1's lack of checksums
+// allows.
 std::vector<Config> configs_of(const std::vector<Stage>& stages,
                                const std::filesystem::path& folder);
 
@@ -16,23 +17,23 @@ class StoredRun {
   StoredRun(const Registry& registry, const std::filesystem::path& folder);
 
   Store& store() { return store_; }
-  // Of each stage, oldest first.
+  // The config of each stage, oldest first.
   [[nodiscard]] const std::vector<Config>& configs() const { return configs_; }
   [[nodiscard]] const Config& config() const { return configs_.back(); }
 
   [[nodiscard]] std::size_t rule_set_of(const GameRecord& record) const;
-  // Null where this program lacks the game, as it may for a run of someone else's program.
+  // The rule sets. One is null if this program lacks its game, such as another program's plug-in.
   [[nodiscard]] const GameList& games() const { return games_; }
   // Whether the run's game of this name came with pitlab, rather than from a user's plug-in.
   [[nodiscard]] bool played_stock(const std::string& game) const;
-  // Throws InputError if this program lacks it.
+  // Throws InputError if this program lacks the game.
   [[nodiscard]] const AnyGame& game(std::size_t rule_set) const;
 
-  // In order, up to `end` or the first game that is missing, or until `visit` returns false. Games
-  // that finished ahead of their turn are left out: they are the quick ones, and so no fair sample.
-  // Returns how many games it visited.
+  // Visits the pairs in order, up to `end` or the first game that is missing, or until `visit`
+  // returns false. Games that finished ahead of their turn are left out: they are the quick ones,
+  // and so no fair sample. Returns how many games it visited.
   std::int64_t scan_pairs(std::int64_t end, const std::function<bool(const GamePair&)>& visit);
-  // The same in batches, replayed on all threads.
+  // Visits the same games as scan_pairs, in batches that are replayed on all threads.
   void scan_replays(
       std::int64_t end,
       const std::function<void(std::span<const GameRecord>, std::span<const Replay>)>& visit);
@@ -40,16 +41,16 @@ class StoredRun {
   void replay_one(std::int64_t id,
                   const std::function<void(const GameRecord&, const Replay&)>& visit);
 
-  // Whether games that it once held are gone.
+  // Whether games that the store once held are gone.
   bool has_lost_games() {
     return loss_ || store_.archive().game_count() < store_.archive().seal().unbroken[0];
   }
-  // What a scan found lost that leaves the earlier games good.
+  // Damage that was found which cost later games, but left the earlier ones usable.
   [[nodiscard]] const std::optional<Damage>& loss() const { return loss_; }
 
  private:
   void load(const GameRecord& record, Replay& replay);
-  void note_gap(std::int64_t id);
+  void record_if_lost(std::int64_t id);
 
   Store store_;
   std::vector<Config> configs_;

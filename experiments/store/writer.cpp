@@ -15,10 +15,12 @@ constexpr std::int64_t kEndless = std::numeric_limits<std::int64_t>::max();
 
 constexpr const char* kLockName = ".writer.lock";
 
-std::filesystem::path keep_copy(const std::filesystem::path& folder) {
+std::filesystem::path back_up_damaged_files(const std::filesystem::path& folder) {
   std::filesystem::path kept;
-  for (int number = 1; !create_directory(kept = folder / fmt::format("damaged-{}", number));)
-    ++number;
+  for (int number = 1;; ++number) {
+    kept = folder / fmt::format("damaged-{}", number);
+    if (create_directory(kept)) break;
+  }
   for (const char* suffix : {"", "-recent", "-wal", "-journal"}) {
     const std::string name = std::string(kArchiveName) + suffix;
     if (exists(folder / name)) copy_file(folder / name, kept / name);
@@ -40,22 +42,22 @@ std::vector<Stage> StoreWriter::stages() {
   return store_ ? store_->archive().stages() : std::vector<Stage>();
 }
 
-void StoreWriter::mark(Series series, std::int64_t begin, std::int64_t end) {
-  Stretches& stretches = stored_[static_cast<int>(series)];
-  if (const auto after = stretches.find(end); after != stretches.end()) {
+void StoreWriter::mark_stored(Series series, std::int64_t begin, std::int64_t end) {
+  IdRanges& ranges = stored_[static_cast<int>(series)];
+  if (const auto after = ranges.find(end); after != ranges.end()) {
     end = after->second;
-    stretches.erase(after);
+    ranges.erase(after);
   }
-  const auto next = stretches.upper_bound(begin);
-  const bool joins = next != stretches.begin() && std::prev(next)->second == begin;
-  (joins ? std::prev(next)->second : stretches[begin]) = end;
+  const auto next = ranges.upper_bound(begin);
+  const bool joins = next != ranges.begin() && std::prev(next)->second == begin;
+  (joins ? std::prev(next)->second : ranges[begin]) = end;
 }
 
 std::pair<std::int64_t, std::int64_t> StoreWriter::gap(Series series, std::int64_t begin) const {
-  const Stretches& stretches = stored_[static_cast<int>(series)];
-  const auto next = stretches.upper_bound(begin);
-  return {next == stretches.begin() ? begin : std::max(begin, std::prev(next)->second),
-          next == stretches.end() ? kEndless : next->first};
+  const IdRanges& ranges = stored_[static_cast<int>(series)];
+  const auto next = ranges.upper_bound(begin);
+  return {next == ranges.begin() ? begin : std::max(begin, std::prev(next)->second),
+          next == ranges.end() ? kEndless : next->first};
 }
 
 std::int64_t StoreWriter::game_count() const {
@@ -69,23 +71,25 @@ std::optional<Damage> StoreWriter::salvage(const std::function<void(Series, cons
   std::optional<Damage> damage;
   stored_ = {};
   for (const Series series : kAllSeries) {
-    // After damage, each later id is sought afresh. Notes build on each other, so theirs ends them.
+    // After a damaged game, the scan starts again at the next id. Each note builds on those before
+    // it, so none after a damaged one is kept.
     for (std::int64_t next = 0; next <= archive.id_bound(series); ++next) {
-      bool keeping = false;
+      bool in_callback = false;
       try {
         throw_if_stopped();
         archive.scan(series, next, [&](const Entry& entry) {
           if (series == Series::kNotes && entry.id != next)
             throw Damage(archive.path(), "a note is missing");
-          keeping = true;
+          in_callback = true;
           keep(series, entry);
-          keeping = false;
-          mark(series, entry.id, next = entry.id + 1);
+          in_callback = false;
+          next = entry.id + 1;
+          mark_stored(series, entry.id, next);
           return true;
         });
         break;
       } catch (const Damage& found) {
-        if (keeping) throw;
+        if (in_callback) throw;
         if (!damage) damage = found;
         if (series == Series::kNotes) break;
       }
@@ -112,7 +116,7 @@ void StoreWriter::begin(const std::optional<Stage>& stage,
       log_warning(
           fmt::format("{}. The games that were lost will be played again. The files are kept as "
                       "they were in {}",
-                      found->what(), keep_copy(folder_).string()));
+                      found->what(), back_up_damaged_files(folder_).string()));
     }
     if (!damage) store_->archive().absorb_old_log();
   }
@@ -125,10 +129,10 @@ void StoreWriter::begin(const std::optional<Stage>& stage,
     salvage([&](Series series, const Entry& entry) { draft.add(series, entry); });
   }
   if (stage) draft.add(*stage);
+  if (!store_) return replace_archive(draft);
   for (const Series series : kAllSeries) {
-    for (std::size_t i = 0; store_ && i < store_->journal().frames(series).size(); ++i)
-      mark(series, store_->journal().frames(series)[i].begin,
-           store_->journal().frames(series)[i].end);
+    for (const Journal::Frame& frame : store_->journal().frames(series))
+      mark_stored(series, frame.begin, frame.end);
   }
   replace_archive(draft);
 }
@@ -148,24 +152,24 @@ void StoreWriter::check_lock() {
 
 void StoreWriter::add(Series series, const Batch& batch) {
   const double now = clock_.seconds();
-  if (now >= next_check_) {
+  if (now >= next_lock_check_) {
     check_lock();
-    next_check_ = now + 0.1;
+    next_lock_check_ = now + 0.1;
   }
   store_->journal().append(series, batch);
-  mark(series, batch.begin, batch.end);
-  if (now < next_fold_) return;
-  // Each fold copies the archive, so they grow ever rarer.
-  fold();
-  next_fold_ = 4 * clock_.seconds();
+  mark_stored(series, batch.begin, batch.end);
+  if (now < next_checkpoint_) return;
+  // Each checkpoint copies the whole archive, so the time between them keeps growing.
+  checkpoint();
+  next_checkpoint_ = 4 * clock_.seconds();
 }
 
 void StoreWriter::discard_games_from(std::int64_t id) {
-  if (gap(Series::kGames, id) != std::pair(id, kEndless)) fold(id);
+  if (gap(Series::kGames, id) != std::pair(id, kEndless)) checkpoint(id);
 }
 
 void StoreWriter::finish() {
-  if (store_ && store_->journal().size() > 0) fold();
+  if (store_ && store_->journal().size() > 0) checkpoint();
 }
 
 void StoreWriter::tidy_if_quick() noexcept try {
@@ -177,7 +181,7 @@ void StoreWriter::tidy_if_quick() noexcept try {
     const std::exception&) {  // NOLINT(bugprone-empty-catch): the run's own error matters more.
 }
 
-void StoreWriter::fold(std::optional<std::int64_t> discard_from) {
+void StoreWriter::checkpoint(std::optional<std::int64_t> discard_from) {
   check_lock();
   ArchiveDraft draft(folder_ / kArchiveName, &store_->archive());
   replace_archive(draft, discard_from);
@@ -185,19 +189,19 @@ void StoreWriter::fold(std::optional<std::int64_t> discard_from) {
 
 void StoreWriter::replace_archive(ArchiveDraft& draft, std::optional<std::int64_t> discard_from) {
   for (const Series series : kAllSeries) {
-    for (std::size_t i = 0; store_ && i < store_->journal().frames(series).size(); ++i) {
-      const Journal::Frame& frame = store_->journal().frames(series)[i];
+    if (!store_) break;  // A new run has no journal.
+    for (const Journal::Frame& frame : store_->journal().frames(series)) {
       // Notes beyond one that was lost mean nothing.
       if (series == Series::kNotes && frame.begin > gap(series, 0).first) break;
       throw_if_stopped();
       store_->journal().read(frame).for_each([&](const Entry& entry) { draft.add(series, entry); });
     }
   }
-  Stretches& notes = stored_[static_cast<int>(Series::kNotes)];
+  IdRanges& notes = stored_[static_cast<int>(Series::kNotes)];
   notes.erase(notes.upper_bound(0), notes.end());
   if (discard_from) {
     draft.discard_games_from(*discard_from);
-    Stretches& games = stored_[static_cast<int>(Series::kGames)];
+    IdRanges& games = stored_[static_cast<int>(Series::kGames)];
     games.erase(games.lower_bound(*discard_from), games.end());
     if (!games.empty()) games.rbegin()->second = std::min(games.rbegin()->second, *discard_from);
   }

@@ -15,43 +15,45 @@ class StoreWriter {
   // Whether any writer has the folder. One that was killed seems to for a few seconds more.
   static bool is_at_work(const std::filesystem::path& folder);
 
-  // Empty for a new run.
+  // The stages that are stored. A new run has none.
   [[nodiscard]] std::vector<Stage> stages();
   // Checks all that is stored, and drops what is damaged; migrates an older format; and adds any
-  // stage. Everything below must come after this.
+  // stage. `prepare` is called first, with any existing store. Call this before the methods below.
   void begin(const std::optional<Stage>& stage, const std::function<void(Store&)>& prepare);
 
-  // It lasts until the next write.
+  // The reference is valid until the next write.
   Store& store() { return *store_; }
   [[nodiscard]] std::int64_t game_count() const;
-  // The first stretch of ids from `begin` that the series lacks. It may be endless.
+  // The first range of ids from `begin` on that the series lacks. It may run to the largest id.
   [[nodiscard]] std::pair<std::int64_t, std::int64_t> gap(Series series, std::int64_t begin) const;
 
   void add(Series series, const Batch& batch);
   void discard_games_from(std::int64_t id);
   // Leaves the whole run in run.sqlite.
   void finish();
-  // The same for a run that is cut short, if it can be done in a moment. The journal is as safe.
+  // Calls `finish` for a run that is cut short, unless that would be slow. The games are as safe in
+  // the journal.
   void tidy_if_quick() noexcept;
 
  private:
-  // Stretches of ids, from their first to beyond their last.
-  using Stretches = std::map<std::int64_t, std::int64_t>;
+  // Maps the first id of each range to the id after its last.
+  using IdRanges = std::map<std::int64_t, std::int64_t>;
 
-  void mark(Series series, std::int64_t begin, std::int64_t end);
-  // Hands over the archive's entries that are whole. Returns the first damage found.
+  void mark_stored(Series series, std::int64_t begin, std::int64_t end);
+  // Calls `keep` for each intact entry of the archive. Returns the first damage that it finds.
   std::optional<Damage> salvage(const std::function<void(Series, const Entry&)>& keep);
   void replace_archive(ArchiveDraft& draft, std::optional<std::int64_t> discard_from = {});
-  void fold(std::optional<std::int64_t> discard_from = {});
+  // Moves the journal into a new archive.
+  void checkpoint(std::optional<std::int64_t> discard_from = {});
   void check_lock();
 
   std::filesystem::path folder_;
   FileLock lock_;
   std::optional<Store> store_;
-  std::array<Stretches, 2> stored_;
+  std::array<IdRanges, 2> stored_;
   Stopwatch clock_;
-  double next_fold_ = 0.25;
-  double next_check_ = 0;
+  double next_checkpoint_ = 0.25;
+  double next_lock_check_ = 0;
 };
 
 }  // namespace pitlab::internal

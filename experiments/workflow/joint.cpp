@@ -1,7 +1,7 @@
 #include <pitlab/experiments/json/json.hpp>
-#include <pitlab/experiments/kinds.hpp>
 #include <pitlab/experiments/report/grading/grade_files.hpp>
 #include <pitlab/experiments/workflow/joint.hpp>
+#include <pitlab/experiments/workflow/open_run.hpp>
 #include <pitlab/experiments/workflow/run.hpp>
 
 #include <fmt/format.h>
@@ -13,20 +13,21 @@
 namespace pitlab::internal {
 namespace {
 
-// Equal for agents that play alike, however their defaults were spelt.
+// A text that is equal for two agents that play alike, whether or not their defaults were spelt
+// out.
 std::string agent_identity(const Registry& registry, const Config& config, const Spec& spec) {
   const std::string game = Spec::parse(config.games[0]).name;
   std::map<std::string, std::string> settings(spec.settings.begin(), spec.settings.end());
-  bool thinks = true;
+  bool uses_clock = true;
   if (std::ranges::count(registry.game_names(), game) > 0 && registry.plays(spec.name, game) &&
       spec.name != Registry::kPythonAgent) {
     const std::vector<Option>& declared = registry.describe_agent(spec.name, game).options;
     const Settings changed = registry.agent_options(game, spec).changed();
     settings = {changed.begin(), changed.end()};
-    thinks = std::ranges::any_of(declared, &Option::is_budget);
+    uses_clock = std::ranges::any_of(declared, &Option::is_budget);
   }
   std::string text = Spec{spec.name, {settings.begin(), settings.end()}}.text();
-  if (!config.clock || !thinks) return text;
+  if (!config.clock || !uses_clock) return text;
   return fmt::format("{} on the clock {}", text, json_text(config.json()["clock"], -1));
 }
 
@@ -39,11 +40,11 @@ Json agent_json(const Config& config, const AgentConfig& agent) {
   return json;
 }
 
-class Joint {
+class RunJoiner {
  public:
-  explicit Joint(const Registry& registry) : registry_(registry) {}
+  explicit RunJoiner(const Registry& registry) : registry_(registry) {}
 
-  void admit(const std::string& folder) {
+  void add_run(const std::string& folder) {
     OpenRun& open = runs_.emplace_back(registry_, folder);
     const Config& config = open.run.config();
     if (config.has("joint"))
@@ -51,9 +52,9 @@ class Joint {
     folders_.push_back(folder);
     if (config.experiment != "analysis") config_["experiment"] = "tournament";
     for (const AgentPointer& agent : open.plan->rated_agents(open.run.store()))
-      admit_agent(config, *agent);
-    for (std::size_t i = 0; i < config.games.size(); ++i) admit_rule_set(config, i);
-    for (const Family& family : config.families()) admit_family(family);
+      add_agent(config, *agent);
+    for (std::size_t i = 0; i < config.games.size(); ++i) add_rule_set(config, i);
+    for (const Family& family : config.families()) add_family(family);
     if (config.has("anchor") && !config_.contains("anchor"))
       config_["anchor"] = config.text("anchor");
     const Json openings = Json::parse(config.resolved())["openings"];
@@ -74,7 +75,8 @@ class Joint {
 
   void write(const std::filesystem::path& out) {
     ArchiveDraft draft(out / kArchiveName, nullptr);
-    for (auto folder = folders_.begin(); OpenRun & open : runs_) copy_games(open, *folder++, draft);
+    auto next_folder = folders_.begin();
+    for (OpenRun& open : runs_) copy_games(open, *next_folder++, draft);
     if (games_ == 0) throw InputError("these runs have no games to report yet");
     if (openings_.contains("mixed"))
       warnings_.emplace_back(
@@ -91,8 +93,10 @@ class Joint {
     Stage stage = stages_of(runs_.front()).back();
     stage.config = json_text(config_);
     for (OpenRun& open : runs_) {
-      if (auto more = stages_of(open).back().signatures)
-        (stage.signatures ? *stage.signatures : stage.signatures.emplace()).merge(*more);
+      auto more = stages_of(open).back().signatures;
+      if (!more) continue;
+      if (!stage.signatures) stage.signatures.emplace();
+      stage.signatures->merge(*more);
     }
     draft.add(stage);
     draft.seal({games_, 0});
@@ -112,7 +116,7 @@ class Joint {
     return open.run.store().archive().stages();
   }
 
-  void admit_agent(const Config& config, const AgentConfig& agent) {
+  void add_agent(const Config& config, const AgentConfig& agent) {
     const std::pair entry(agent_identity(registry_, config, agent.spec), folders_.back());
     const auto [found, is_new] = identities_.try_emplace(agent.label, entry);
     if (found->second.first != entry.first) {
@@ -128,7 +132,7 @@ class Joint {
     config_["agents"].push_back(agent_json(config, agent));
   }
 
-  void admit_rule_set(const Config& config, std::size_t rule_set) {
+  void add_rule_set(const Config& config, std::size_t rule_set) {
     const std::string& text = config.games[rule_set];
     const std::string title = config.title(rule_set);
     if (std::ranges::count(config_["game"], Json(text)) > 0) return;
@@ -137,7 +141,7 @@ class Joint {
     if (title != text && titles_.insert(title).second) config_["game_names"][text] = title;
   }
 
-  void admit_family(const Family& family) {
+  void add_family(const Family& family) {
     Json& known = config_["families"][family.name];
     if (known.is_null()) known = {{"budget", family.budget}, {"agents", Json::array()}};
     for (const std::string& label : family.agents) {
@@ -147,31 +151,34 @@ class Joint {
   }
 
   void copy_games(OpenRun& open, const std::string& folder, ArchiveDraft& draft) {
-    // Only its reporter knows where an experiment ended.
+    // Only the kind's reporter knows at which pair the experiment ended, so one is run and
+    // discarded.
     const TemporaryFolder unused;
     Report scratch(unused.path());
     const auto reporter = open.kind->reporter({registry_, open.run, *open.plan, scratch});
-    bool going = true;
+    bool wants_more = true;
     const std::int64_t count = open.run.scan_pairs(open.plan->games(), [&](const GamePair& pair) {
       if (pair.number() >= open.plan->trials()) copy_pair(open, pair, draft);
-      return going = reporter->add(pair, 0);
+      wants_more = reporter->add(pair, 0);
+      return wants_more;
     });
-    if (going && count < open.plan->games())
+    if (wants_more && count < open.plan->games())
       warnings_.push_back(fmt::format("{} is not finished: it has {} games of {}.", folder, count,
                                       open.plan->games()));
   }
 
   void copy_pair(OpenRun& open, const GamePair& pair, ArchiveDraft& draft) {
     std::array<GameRecord, 2> records{pair[0], pair[1]};
-    std::array<std::size_t, 2> places{};
+    std::array<std::size_t, 2> indices{};
     for (int seat = 0; seat < 2; ++seat)
-      places[seat] = std::ranges::find(labels_, pair[0].players[seat]) - labels_.begin();
-    if (places[0] > places[1]) std::swap(records[0], records[1]);
+      indices[seat] = std::ranges::find(labels_, pair[0].players[seat]) - labels_.begin();
+    if (indices[0] > indices[1]) std::swap(records[0], records[1]);
     const auto note = open.plan->note_of(pair.number());
     const std::int64_t opening =
         open.plan->pairing(pair.number(), note ? open.run.store().note(*note).value_or("") : "")
             .opening;
-    // The same seed and players give the same pair again. Equal moves alone may be chance.
+    // Two runs with the same seed and players play the same pair, which must count once. Equal
+    // moves alone do not show that, since they may be a coincidence.
     std::uint64_t identity = combine(combine(open.run.config().seed, opening), pair[0].game);
     for (const GameRecord& record : records)
       identity = combine(combine(identity, record.players[0]), record.fingerprint());
@@ -179,7 +186,7 @@ class Joint {
       repeats_ += 2;
       return;
     }
-    pairings_[std::string(pair[0].game)].insert(std::minmax(places[0], places[1]));
+    pairings_[std::string(pair[0].game)].insert(std::minmax(indices[0], indices[1]));
     std::string bytes;
     for (const GameRecord& record : records) {
       record.write(bytes);
@@ -195,8 +202,8 @@ class Joint {
   Json config_{{"experiment", "analysis"}, {"game", Json::array()}, {"agents", Json::array()}};
   Json openings_;
   std::vector<std::string> labels_;
-  std::map<std::string, std::pair<std::string, std::string>>
-      identities_;  // With a folder that has it.
+  // For each label: the agent's identity, and the first folder that had it.
+  std::map<std::string, std::pair<std::string, std::string>> identities_;
   std::set<std::string> titles_;
   std::vector<std::string> warnings_;
   std::unordered_set<std::uint64_t> seen_;
@@ -209,8 +216,8 @@ class Joint {
 
 void join_runs(const Registry& registry, const std::vector<std::string>& folders,
                const std::filesystem::path& out, const std::optional<std::string>& anchor) {
-  Joint joint(registry);
-  for (const std::string& folder : folders) joint.admit(folder);
+  RunJoiner joint(registry);
+  for (const std::string& folder : folders) joint.add_run(folder);
   if (anchor) joint.set_anchor(*anchor);
   if (std::error_code ignored;
       exists(out / kArchiveName, ignored) && !StoredRun(registry, out).config().has("joint"))

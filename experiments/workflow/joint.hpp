@@ -1,4 +1,5 @@
-// Internal. Several runs as one: a folder with a copy of their games, which opens as any run does.
+// Internal. A joint report: the games of several runs, copied into one folder that opens as any run
+// does.
 #pragma once
 
 #include <pitlab/agents/registry.hpp>

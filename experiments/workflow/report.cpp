@@ -1,8 +1,8 @@
 #include <pitlab/core/system/log.hpp>
 #include <pitlab/core/system/version.hpp>
 #include <pitlab/experiments/json/json.hpp>
-#include <pitlab/experiments/kinds.hpp>
 #include <pitlab/experiments/report/grading/grade_files.hpp>
+#include <pitlab/experiments/workflow/open_run.hpp>
 #include <pitlab/experiments/workflow/report.hpp>
 
 #include <fmt/format.h>
@@ -15,7 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// It holds a line of file names, a line that `stamp_of` gave for them, and the summary.
+// This file tells whether a folder's tables are up to date. It holds a line of their names, a line
+// of their sizes and times and the run's, and then the summary.
 constexpr std::string_view kStampName = ".tables-stamp";
 
 std::string file_stamp(const fs::path& path) {
@@ -31,7 +32,7 @@ std::string stamp_of(const std::string& of_run, const fs::path& folder, std::str
   return stamp + '\n';
 }
 
-// Those that the last report wrote, and this one had no rows for.
+// Removes the tables that the previous report wrote and this one did not.
 void remove_stale_files(const fs::path& folder, const std::vector<std::string>& written) {
   const std::string stamp = file_bytes(folder / kStampName);
   for (const std::string_view name : words(std::string_view(stamp).substr(0, stamp.find('\n')))) {
@@ -56,18 +57,20 @@ CsvWriter& add_game(CsvWriter& table, const GameRecord& game, std::size_t openin
       .add("start", game.start);
 }
 
-// Returns whether the run is complete.
+// Writes games.csv, and feeds each pair to the tally and the reporter. Returns whether the run is
+// complete.
 bool report_games(OpenRun& open, Tally& tally, Reporter& reporter, Report& report) {
   CsvWriter& games = report.table("games");
   add_game(games, {}, 0).end_example();
   const std::int64_t planned = open.plan->games();
-  bool going = true;
+  bool wants_more = true;
   const std::int64_t count = open.run.scan_pairs(planned, [&](const GamePair& pair) {
     const std::size_t opening = tally.add(pair);
     for (const GameRecord& game : pair) add_game(games, game, opening).end_row();
-    return going = reporter.add(pair, opening);
+    wants_more = reporter.add(pair, opening);
+    return wants_more;
   });
-  const bool complete = count == planned || !going;
+  const bool complete = count == planned || !wants_more;
   report.facts({{"complete", complete}, {"games", count}, {"planned_games", planned}});
   if (!complete)
     report.warnings.push_back(fmt::format(
@@ -92,8 +95,8 @@ void report_builds(const std::vector<Stage>& stages, Report& report) {
   report.fact("signatures", stages.back().signatures.value_or(Signatures()));
 }
 
-// Whoever repeats the run needs these from elsewhere.
-void report_additions(const OpenRun& open, Report& report) {
+// Lists the games and agents that do not come with pitlab, which anyone who repeats the run needs.
+void report_plug_ins(const OpenRun& open, Report& report) {
   const Registry stock = stock_registry();
   std::set<std::string> games;
   std::set<std::string> agents;
@@ -118,7 +121,7 @@ void report_joint(const Config& config, Report& report) {
           joint["repeats"].dump())});
 }
 
-// Returns the worst blunders.
+// Says how many games `pitlab grade` has covered, and returns the worst blunders that it found.
 std::vector<NotableGame> report_grades(const fs::path& folder, std::int64_t games, Report& report) {
   const bool graded = exists(folder / "grades.csv");
   const auto note = graded ? GradeNote::read(folder) : std::nullopt;
@@ -159,8 +162,9 @@ Reported write_report(const Registry& registry, const fs::path& folder,
   OpenRun open(registry, folder);
   StoredRun& run = open.run;
   const bool lacks_game = std::ranges::count(run.games(), nullptr) > 0;
-  const bool keeps_old = exists(folder / "games.csv") && (lacks_game || run.has_lost_games());
-  if (keeps_old && !out->is_temporary()) {
+  const bool keeps_old_tables =
+      exists(folder / "games.csv") && (lacks_game || run.has_lost_games());
+  if (keeps_old_tables && !out->is_temporary()) {
     log_warning("the tables in " + folder.string() +
                 " stay as they are, since new ones would hold less");
     out->leave_alone();
@@ -169,22 +173,22 @@ Reported write_report(const Registry& registry, const fs::path& folder,
   report.facts({{"experiment", open.kind->form.name}, {"title", open.kind->title}});
   const auto reporter = open.kind->reporter({registry, run, *open.plan, report});
   Tally tally(run, *open.plan);
-  const auto anchor_place =
+  const auto anchor_index =
       anchor ? std::optional(place_of_label(tally.labels(), *anchor)) : std::nullopt;
   const bool complete = report_games(open, tally, *reporter, report);
   const std::vector<Stage>& stages = run.store().archive().stages();
   report_builds(stages, report);
-  report_additions(open, report);
+  report_plug_ins(open, report);
   report_joint(run.config(), report);
   reporter->conclude(complete);
   RatingView view = reporter->rating_view();
-  if (anchor_place) view.anchor = anchor_place;
+  if (anchor_index) view.anchor = anchor_index;
   report.fact("anchor", view.anchor ? Json(tally.labels()[*view.anchor]) : Json());
   const EloByRuleSet elos = report_results(tally, view, report);
   const std::vector<NotableGame> blunders = report_grades(folder, tally.games(), report);
   const std::vector<ExactValues> exact =
       exact_values(registry, run, reporter->wants_exact_values(), report);
-  if (!lacks_game || !keeps_old) {
+  if (!lacks_game || !keeps_old_tables) {
     const Measures measures = measure(run, *open.plan, tally, elos, exact, report);
     reporter->present(tally, measures);
     measures.notable.report(blunders, report);

@@ -11,11 +11,12 @@ struct Reported {
   std::shared_ptr<TableFolder> tables;
 };
 
-// Tables that hold more than this program can now make of the run are left as they are. `anchor`
-// is rated 0, whatever the config says.
+// Writes the tables into the run's folder. If the run has lost games, or this program lacks its
+// game, existing tables hold more than new ones would, and are left alone. The agent `anchor` is
+// rated 0, whatever the config says.
 Reported write_report(const Registry& registry, const std::filesystem::path& folder,
                       const std::optional<std::string>& anchor = {});
-// The summary, if the folder's files are just what this release made of the run as it now is.
+// The stored summary, unless the run, its tables or pitlab's version have changed since.
 std::optional<std::string> current_report(const std::filesystem::path& folder);
 
 }  // namespace pitlab::internal

@@ -44,6 +44,7 @@ void check_resumable(const Stage& last, const Config& stored, const Stage& next,
   }
 }
 
+// Opens the store for this config and build, adding a stage if either differs from the last one.
 void enter_stage(StoreWriter& writer, Experiment& experiment, Stage stage,
                  const RunOptions& options) {
   Config config = experiment.config();
@@ -129,7 +130,7 @@ void serve_experiment(const Registry& registry) {
 
 Forecast forecast(const Registry& registry, const Config& config) {
   constexpr double kEnoughSeconds = 0.5;
-  constexpr double kMostSeconds = 3;
+  constexpr double kMaxSeconds = 3;
   // Storing a game and tabling it take about this long, on one thread.
   constexpr double kSecondsToStore = 3e-6;
   const Experiment experiment = experiment_of(registry, {config});
@@ -140,8 +141,9 @@ Forecast forecast(const Registry& registry, const Config& config) {
   const Stopwatch clock;
   int sampled = 0;
   try {
-    const StopCondition out_of_time([&] { return clock.seconds() > kMostSeconds; });
-    for (; sampled < count && (sampled < 30 || clock.seconds() < kEnoughSeconds); ++sampled) {
+    const StopCondition out_of_time([&] { return clock.seconds() > kMaxSeconds; });
+    for (; sampled < count; ++sampled) {
+      if (sampled >= 30 && clock.seconds() >= kEnoughSeconds) break;
       const auto id = static_cast<std::int64_t>(rng.next() % count);
       referee.play(experiment.plan->pairing(id / 2, ""), id);
     }

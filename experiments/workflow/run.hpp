@@ -15,24 +15,25 @@ struct RunOptions {
   Cluster* cluster = nullptr;
 };
 
-// Makes it if need be. One without a run may hold other things, but none that a report could
-// replace; otherwise this throws InputError.
+// Makes the folder if need be. Throws InputError if it has no run, but has files that a report
+// would replace.
 void prepare_folder(const std::filesystem::path& folder);
 
 // Plays and stores the games that are missing, on thread_count() threads; one means the caller's.
 // Whatever is refused is an InputError, thrown before anything is written.
 void play_experiment(const Registry& registry, const Config& config, const RunOptions& options);
-// What the other ranks of a cluster do meanwhile.
+// On an MPI rank other than 0, plays the games that play_experiment hands out on rank 0.
 void serve_experiment(const Registry& registry);
 
+// The size of a run, as `pitlab check` estimates it.
 struct Forecast {
   std::int64_t games;
-  bool at_most;  // It may stop early.
+  bool at_most;  // The run may stop before it has played all the games.
   double seconds;
   bool at_least;  // The sample games were cut short, so the run will take longer.
 };
 
-// Starts every agent, and times a few games.
+// Starts every agent, and times a sample of the run's games.
 Forecast forecast(const Registry& registry, const Config& config);
 
 }  // namespace pitlab::internal
