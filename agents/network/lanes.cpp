@@ -19,7 +19,8 @@ BlockKernel vector_block_sum() { return nullptr; }
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-std::int32_t block_sum(const UnitBlock* rows, const Input* on, int count) {
+// The SIMD version of scalar_block_sum, below. Highway compiles it once per instruction set.
+std::int32_t block_sum(const UnitBlock* rows, const Input* active, int count) {
   using Tag = hn::ScalableTag<std::int16_t>;
   const Tag d;
   const hn::RepartitionToWide<Tag> wide;
@@ -27,24 +28,25 @@ std::int32_t block_sum(const UnitBlock* rows, const Input* on, int count) {
   constexpr int kVectors = UnitBlock::kUnits / kLanes;
   const auto load = [&](int row, int vector)
                         HWY_ATTR { return hn::Load(d, rows[row].units.data() + vector * kLanes); };
-  hn::Vec<Tag> sums[kVectors];  // NOLINT(modernize-avoid-c-arrays): they must stay in registers.
+  hn::Vec<Tag> sums[kVectors];  // NOLINT(modernize-avoid-c-arrays): keeps sums in registers.
 #pragma GCC unroll 16
-  for (int v = 0; v < kVectors; ++v) sums[v] = load(1, v);
+  for (int v = 0; v < kVectors; ++v) sums[v] = load(kBiasRow, v);
   for (int i = 0; i < count; ++i) {
 #pragma GCC unroll 16
-    for (int v = 0; v < kVectors; ++v) sums[v] = hn::SaturatedAdd(sums[v], load(2 + on[i], v));
+    for (int v = 0; v < kVectors; ++v)
+      sums[v] = hn::SaturatedAdd(sums[v], load(kFirstInputRow + active[i], v));
   }
   auto total = hn::Zero(wide);
-  auto more = hn::Zero(wide);
+  auto second_total = hn::Zero(wide);
 #pragma GCC unroll 16
   for (int v = 0; v < kVectors; ++v) {
-    // The high half of the square then has kActivationBits.
+    // The shift scales the sum so that the high 16 bits of its square are the activation.
     const auto clamped = hn::ShiftLeft<(16 + kActivationBits) / 2 - kWeightBits>(
         hn::Min(hn::Max(sums[v], hn::Zero(d)), hn::Set(d, 1 << kWeightBits)));
-    total =
-        hn::ReorderWidenMulAccumulate(wide, hn::MulHigh(clamped, clamped), load(0, v), total, more);
+    total = hn::ReorderWidenMulAccumulate(wide, hn::MulHigh(clamped, clamped), load(kOutputRow, v),
+                                          total, second_total);
   }
-  return hn::GetLane(hn::SumOfLanes(wide, hn::Add(total, more)));
+  return hn::GetLane(hn::SumOfLanes(wide, hn::Add(total, second_total)));
 }
 
 BlockKernel vector_block_sum() { return block_sum; }
@@ -58,18 +60,19 @@ HWY_AFTER_NAMESPACE();
 namespace pitlab::internal {
 namespace {
 
-std::int32_t scalar_block_sum(const UnitBlock* rows, const Input* on, int count) {
-  UnitBlock sums = rows[1];
+std::int32_t scalar_block_sum(const UnitBlock* rows, const Input* active, int count) {
+  UnitBlock sums = rows[kBiasRow];
   for (int i = 0; i < count; ++i) {
     for (int unit = 0; unit < UnitBlock::kUnits; ++unit) {
-      sums.units[unit] = static_cast<std::int16_t>(
-          std::clamp<int>(sums.units[unit] + rows[2 + on[i]].units[unit], INT16_MIN, INT16_MAX));
+      const int sum = sums.units[unit] + rows[kFirstInputRow + active[i]].units[unit];
+      sums.units[unit] = static_cast<std::int16_t>(std::clamp<int>(sum, INT16_MIN, INT16_MAX));
     }
   }
   std::int32_t total = 0;
   for (int unit = 0; unit < UnitBlock::kUnits; ++unit) {
     const int clamped = std::clamp<int>(sums.units[unit], 0, 1 << kWeightBits);
-    total += (clamped * clamped >> (2 * kWeightBits - kActivationBits)) * rows[0].units[unit];
+    total +=
+        (clamped * clamped >> (2 * kWeightBits - kActivationBits)) * rows[kOutputRow].units[unit];
   }
   return total;
 }

@@ -6,32 +6,34 @@
 
 namespace pitlab::internal {
 
-// The result, from -1 to 1, that a value predicts in a game without margins.
+// Maps a value to the result that it predicts, from -1 to 1, in a game without margins.
 float expected_result(float value);
 
+// `active` lists the inputs that are 1. All values are from the mover's point of view.
 class Learner {
  public:
-  // Targets are margins, or else results.
+  // The targets are final margins if `margins` is true, and otherwise results from -1 to 1.
   Learner(Weights weights, bool margins);
 
   [[nodiscard]] const Weights& weights() const { return weights_; }
   [[nodiscard]] const std::vector<float>& gradient() const { return gradient_; }
 
-  float output(std::span<const Input> on);
-  // Adds one position's gradient, and returns its loss. All is from the mover's side.
-  float add(std::span<const Input> on, int lead, float target);
-  // Follows the gradient, and clears it.
-  void step(float rate);
+  float output(std::span<const Input> active);
+  // Adds one position's gradient, and returns its loss. The prediction is `lead` plus the output.
+  float add(std::span<const Input> active, int lead, float target);
+  // Makes one Adam update, and clears the gradient.
+  void step(float learning_rate);
 
  private:
   Weights weights_;
   bool margins_;
   std::vector<float> gradient_;
-  std::vector<float> mean_;
-  std::vector<float> mean_square_;
-  std::array<float, 2> unfilled_{1, 1};  // The shares of those two that are still their zeros.
-  std::vector<float> sums_;
-  std::vector<float> terms_;
+  std::vector<float> first_moment_;
+  std::vector<float> second_moment_;
+  float beta1_power_ = 1;  // Each beta to the power of the steps made, for Adam's bias correction.
+  float beta2_power_ = 1;
+  std::vector<float> clamped_;  // Each hidden unit's clamped sum in the last call of `output`.
+  std::vector<float> scratch_;
 };
 
 }  // namespace pitlab::internal

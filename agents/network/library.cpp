@@ -9,7 +9,7 @@
 namespace pitlab::internal {
 namespace {
 
-constexpr std::uintmax_t kMostNetworkBytes = 40'000'000;
+constexpr std::uintmax_t kMaxNetworkBytes = 40'000'000;
 
 NetworkPointer cached_network(std::string_view reference, Retention retention,
                               const std::function<NetworkPointer()>& load) {
@@ -38,9 +38,9 @@ NetworkPointer held_network(std::string_view reference) {
   return cached_network(reference, Retention::kNone, [] { return nullptr; });
 }
 
-NetworkPointer hold_network(std::string_view file, std::string_view name) try {
-  return cached_network(Network::reference_to(file), Retention::kNone,
-                        [&] { return std::make_shared<const Network>(file); });
+NetworkPointer hold_network(std::string_view bytes, std::string_view name) try {
+  return cached_network(Network::reference_to(bytes), Retention::kNone,
+                        [&] { return std::make_shared<const Network>(bytes); });
 } catch (const InputError& error) {
   throw InputError(fmt::format("the network {} cannot be used: {}", name, error.what()));
 }
@@ -50,9 +50,9 @@ NetworkPointer read_network(const std::filesystem::path& path) {
   const std::uintmax_t size = file_size(path, error);
   if (error)
     throw InputError(fmt::format("cannot read the network {}: {}", path.string(), error.message()));
-  if (size > kMostNetworkBytes) {
+  if (size > kMaxNetworkBytes) {
     throw InputError(fmt::format("the network {} is larger than the limit of {}", path.string(),
-                                 bytes_text(kMostNetworkBytes)));
+                                 bytes_text(kMaxNetworkBytes)));
   }
   return hold_network(file_bytes(path), path.string());
 }
@@ -68,7 +68,7 @@ bool is_known_network(std::string_view name) {
 }
 
 std::vector<NetworkPointer> networks_in(std::string_view config) {
-  const std::string example = Network::reference_to("");  // All have its length and its folder.
+  const std::string example = Network::reference_to("");  // References share a length and folder.
   const std::string folder = example.substr(0, example.find('/') + 1);
   std::vector<NetworkPointer> found;
   for (auto at = config.find(folder); at != std::string_view::npos;

@@ -1,5 +1,5 @@
-// Internal. The networks that this process holds, by content. An agent names one by its reference,
-// so a file that changes or vanishes during a run changes no game.
+// Internal. The process's cache of loaded networks. Its key is a network's "reference", a name made
+// from the content, so a file that changes or vanishes during a run changes no game.
 #pragma once
 
 #include <pitlab/agents/network/network.hpp>
@@ -9,29 +9,31 @@
 
 namespace pitlab::internal {
 
-// Stands for the shipped network that suits the rule set.
+// As a value of the option `network`, "strong-2" means the shipped network that suits the rule set.
 inline constexpr std::string_view kStrongNetwork = "strong-2";
 inline constexpr std::string_view kUntrainedNetwork = "untrained";
 
 Option network_option();
-// An outside agent's option of the same name is its own affair.
+// Returns whether the agent has network_option(), and not just an option of the same name.
 bool takes_network(const Description& agent);
 SignatureAgents network_signature();
 
-// Each is held for as long as someone has the pointer. Errors are InputErrors that name the file.
-NetworkPointer hold_network(std::string_view file, std::string_view name);
+// Load a network from bytes or from a file. The network stays cached while a pointer to it exists.
+// Both functions throw an InputError that quotes `name` or `path`.
+NetworkPointer hold_network(std::string_view bytes, std::string_view name);
 NetworkPointer read_network(const std::filesystem::path& path);
-// For the rest of the process.
+// Keeps the network cached until the process ends.
 void keep_network(const NetworkPointer& network);
 
-// These give null if there is none.
+// Look up a cached network, or one that is compiled into pitlab. Both return null if there is none.
 NetworkPointer held_network(std::string_view reference);
 NetworkPointer shipped_network(std::string_view name);
-// Whether an option's value needs no file.
+// Returns whether this value of the option `network` can be resolved without reading a file.
 bool is_known_network(std::string_view name);
 
-// Those that are held, and to which a resolved config refers.
+// Returns the cached networks whose references occur in the text of a resolved config.
 std::vector<NetworkPointer> networks_in(std::string_view config);
+// Saves networks_in(config) in the folder `run`, each at its reference.
 void copy_networks(std::string_view config, const std::filesystem::path& run);
 
 }  // namespace pitlab::internal

@@ -10,15 +10,15 @@
 
 namespace pitlab::internal {
 
-Network::Network(std::string_view file)
-    : file_(file),
-      weights_(read_safetensors(file)),
+Network::Network(std::string_view bytes)
+    : bytes_(bytes),
+      weights_(read_safetensors(bytes)),
       bias_(std::lround(std::ldexp(weights_.values.back(), kWeightBits + kActivationBits))) {
-  const int rows_in_block = weights_.inputs.count + 2;
+  const int rows_in_block = weights_.inputs.count + kFirstInputRow;
   rows_.resize(rows_in_block * ((weights_.hidden - 1) / UnitBlock::kUnits + 1));
   for (int row = 0; row < rows_in_block; ++row) {
-    std::size_t source = row == 0 ? weights_.output() : weights_.bias();
-    if (row >= 2) source = weights_.row(row - 2);
+    std::size_t source = row == kOutputRow ? weights_.output_offset() : weights_.bias_offset();
+    if (row >= kFirstInputRow) source = weights_.input_offset(row - kFirstInputRow);
     for (int unit = 0; unit < weights_.hidden; ++unit) {
       rows_[unit / UnitBlock::kUnits * rows_in_block + row].units[unit % UnitBlock::kUnits] =
           static_cast<std::int16_t>(
@@ -27,13 +27,13 @@ Network::Network(std::string_view file)
   }
 }
 
-std::string Network::reference_to(std::string_view file) {
-  return fmt::format("networks/{:016x}.safetensors", checksum_of(file, 0));
+std::string Network::reference_to(std::string_view bytes) {
+  return fmt::format("networks/{:016x}.safetensors", checksum_of(bytes, 0));
 }
 
 void Network::check_fits(const AnyGame& game, std::string_view name) const {
   const InputLayout wanted = game.input_layout();
-  // A layout of a game's own says which game it is, by whatever name, as with oware and mancala.
+  // A game-specific layout identifies the game even under another name, as with oware and mancala.
   const bool same_layout = weights_.inputs.name == wanted.name && wanted.name != kObservationLayout;
   if (!same_layout && weights_.game.substr(0, weights_.game.find(':')) != game.name()) {
     throw InputError(

@@ -1,4 +1,4 @@
-// Internal. A network that is ready to play. Threads share it.
+// Internal. A value network, quantised for inference. It is immutable, so threads can share it.
 #pragma once
 
 #include <pitlab/agents/network/lanes.hpp>
@@ -10,29 +10,30 @@ namespace pitlab::internal {
 
 class Network {
  public:
-  // Throws InputError.
-  explicit Network(std::string_view file);
+  // Parses the bytes of a safetensors file. Throws InputError if they are not a valid network.
+  explicit Network(std::string_view bytes);
 
-  // The path at which a run keeps a file with these bytes. It is also the network's identity.
-  static std::string reference_to(std::string_view file);
-  [[nodiscard]] std::string reference() const { return reference_to(file_); }
-  [[nodiscard]] const std::string& file() const { return file_; }
+  // A "reference" identifies a network by its checksum, and is also its path in a run's folder.
+  static std::string reference_to(std::string_view bytes);
+  [[nodiscard]] std::string reference() const { return reference_to(bytes_); }
+  [[nodiscard]] const std::string& file() const { return bytes_; }
   [[nodiscard]] const Weights& weights() const { return weights_; }
-  // Throws InputError unless it takes this game's inputs. Its rule set may be another.
+  // Throws InputError unless the network takes this game's inputs. The rule set may differ.
   void check_fits(const AnyGame& game, std::string_view name) const;
 
-  // In thousandths, for the mover.
-  [[nodiscard]] int output(const Input* on, int count) const {
+  // Returns the output for the mover, in thousandths. `active` lists the `count` inputs that are 1.
+  [[nodiscard]] int output(const Input* active, int count) const {
     std::int64_t sum = bias_;
-    for (std::size_t first = 0; first < rows_.size(); first += weights_.inputs.count + 2)
-      sum += block_sum_(&rows_[first], on, count);
+    for (std::size_t first = 0; first < rows_.size();
+         first += weights_.inputs.count + kFirstInputRow)
+      sum += block_sum_(&rows_[first], active, count);
     return static_cast<int>(1000 * sum >> (kWeightBits + kActivationBits));
   }
 
  private:
-  std::string file_;
+  std::string bytes_;
   Weights weights_;
-  std::vector<UnitBlock> rows_;  // Block by block.
+  std::vector<UnitBlock> rows_;  // Each block of hidden units in turn, laid out as BlockRow says.
   std::int64_t bias_;
   BlockKernel block_sum_ = block_sum_kernel();
 };

@@ -11,24 +11,24 @@ namespace {
 using Header = nlohmann::json;
 
 constexpr std::size_t kLengthBytes = sizeof(std::uint64_t);
-constexpr std::uint64_t kMostHeaderBytes = 1 << 16;
+constexpr std::uint64_t kMaxHeaderBytes = 1 << 16;
 
 struct Tensor {
   const char* name;
   std::vector<int> shape;
-  std::vector<std::size_t> places;  // Of its numbers, among the weights' values.
+  std::vector<std::size_t> indices;  // Where each element is in Weights::values.
 };
 
 std::vector<Tensor> tensors_of(const Weights& weights) {
   std::vector<Tensor> tensors{{"hidden.weight", {weights.hidden, weights.inputs.count}, {}},
                               {"hidden.bias", {weights.hidden}, {}},
                               {"output.weight", {1, weights.hidden}, {}},
-                              {"output.bias", {1}, {weights.output_bias()}}};
+                              {"output.bias", {1}, {weights.output_bias_offset()}}};
   for (int unit = 0; unit < weights.hidden; ++unit) {
     for (int input = 0; input < weights.inputs.count; ++input)
-      tensors[0].places.push_back(weights.row(input) + unit);
-    tensors[1].places.push_back(weights.bias() + unit);
-    tensors[2].places.push_back(weights.output() + unit);
+      tensors[0].indices.push_back(weights.input_offset(input) + unit);
+    tensors[1].indices.push_back(weights.bias_offset() + unit);
+    tensors[2].indices.push_back(weights.output_offset() + unit);
   }
   return tensors;
 }
@@ -40,7 +40,7 @@ T number_at(std::string_view bytes, std::size_t index) {
   return number;
 }
 
-const Header& entry_of(const Header& header, const char* name) {
+const Header& required_entry(const Header& header, const char* name) {
   if (!header.contains(name)) throw InputError(fmt::format("it lacks {}", quote(name)));
   return header[name];
 }
@@ -54,16 +54,17 @@ void read_tensor(const Header& entry, std::string_view data, const Tensor& tenso
   if (type != "F32" && type != "F64") fail("is of type " + quote(type) + ", not F32 or F64");
   if (entry.at("shape") != Header(tensor.shape))
     fail("must have the shape " + Header(tensor.shape).dump());
-  const std::array<std::uint64_t, 2> ends = entry.at("data_offsets");
-  if (ends[1] > data.size()) fail("is cut short");
-  if (ends[0] > ends[1] || ends[1] - ends[0] != tensor.places.size() * (type == "F32" ? 4 : 8))
+  const std::array<std::uint64_t, 2> offsets = entry.at("data_offsets");
+  if (offsets[1] > data.size()) fail("is cut short");
+  if (offsets[0] > offsets[1] ||
+      offsets[1] - offsets[0] != tensor.indices.size() * (type == "F32" ? 4 : 8))
     fail("has more or fewer bytes than its shape needs");
-  data.remove_prefix(ends[0]);
-  for (std::size_t i = 0; i < tensor.places.size(); ++i) {
+  data.remove_prefix(offsets[0]);
+  for (std::size_t i = 0; i < tensor.indices.size(); ++i) {
     const double value = type == "F32" ? number_at<float>(data, i) : number_at<double>(data, i);
-    if (!(std::abs(value) <= Weights::kLargest))
-      fail(fmt::format("holds {}, and weights must lie within ±{}", value, Weights::kLargest));
-    weights.values[tensor.places[i]] = static_cast<float>(value);
+    if (!(std::abs(value) <= Weights::kMaxWeight))
+      fail(fmt::format("holds {}, and weights must lie within ±{}", value, Weights::kMaxWeight));
+    weights.values[tensor.indices[i]] = static_cast<float>(value);
   }
 }
 
@@ -74,35 +75,36 @@ std::string write_safetensors(const Weights& weights) {
   std::string data;
   for (const Tensor& tensor : tensors_of(weights)) {
     const std::size_t begin = data.size();
-    for (const std::size_t place : tensor.places)
-      data.append(reinterpret_cast<const char*>(&weights.values[place]), sizeof(float));
+    for (const std::size_t index : tensor.indices)
+      data.append(reinterpret_cast<const char*>(&weights.values[index]), sizeof(float));
     header[tensor.name] = {
         {"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {begin, data.size()}}};
   }
   std::string text = header.dump();
-  text.resize((text.size() + 7) / 8 * 8, ' ');  // Readers that map the file want it aligned.
+  text.resize((text.size() + 7) / 8 * 8, ' ');  // Aligns the data for memory mapping.
   const std::uint64_t length = text.size();
   return std::string(reinterpret_cast<const char*>(&length), kLengthBytes) + text + data;
 }
 
 Weights read_safetensors(std::string_view bytes) try {
   const auto length = bytes.size() > kLengthBytes ? number_at<std::uint64_t>(bytes, 0) : 0;
-  if (length == 0 || length > std::min(kMostHeaderBytes, bytes.size() - kLengthBytes))
+  if (length == 0 || length > std::min(kMaxHeaderBytes, bytes.size() - kLengthBytes))
     throw InputError("it is not a safetensors file, or is cut short");
   const Header header = Header::parse(bytes.substr(kLengthBytes, length));
-  const Header& about = entry_of(header, "__metadata__");
-  const std::array<double, 2> shape = entry_of(header, "hidden.weight").at("shape");
-  if (shape[0] < 1 || shape[0] > Weights::kMostHidden || shape[1] < 1 ||
-      shape[1] > Weights::kMostInputs) {
+  const Header& metadata = required_entry(header, "__metadata__");
+  const auto [hidden, inputs] =
+      required_entry(header, "hidden.weight").at("shape").get<std::array<double, 2>>();
+  if (hidden < 1 || hidden > Weights::kMostHidden || inputs < 1 || inputs > Weights::kMaxInputs) {
     throw InputError(fmt::format("it has {} hidden units and {} inputs; the limits are {} and {}",
-                                 shape[0], shape[1], Weights::kMostHidden, Weights::kMostInputs));
+                                 hidden, inputs, Weights::kMostHidden, Weights::kMaxInputs));
   }
-  Weights weights(entry_of(about, "game"), {entry_of(about, "inputs"), static_cast<int>(shape[1])},
-                  static_cast<int>(shape[0]));
+  Weights weights(required_entry(metadata, "game"),
+                  {required_entry(metadata, "inputs"), static_cast<int>(inputs)},
+                  static_cast<int>(hidden));
   const std::vector<Tensor> tensors = tensors_of(weights);
+  const std::string_view data = bytes.substr(kLengthBytes + length);
   for (const Tensor& tensor : tensors)
-    read_tensor(entry_of(header, tensor.name), bytes.substr(kLengthBytes + length), tensor,
-                weights);
+    read_tensor(required_entry(header, tensor.name), data, tensor, weights);
   if (header.size() > tensors.size() + 1)
     throw InputError("it has tensors beyond those of the layers `hidden` and `output`");
   return weights;

@@ -1,4 +1,5 @@
-// configs/train/ has the config that made each of these. A released network never changes.
+// The networks that are compiled into pitlab. configs/train/ has the config that trained each one.
+// A released network never changes.
 #include <pitlab/agents/network/library.hpp>
 #include <pitlab/core/system/embed.hpp>
 
@@ -11,11 +12,11 @@ PITLAB_EMBED(pitlab_kalah_network, "networks/kalah.safetensors")
 namespace pitlab::internal {
 
 NetworkPointer shipped_network(std::string_view name) {
-  for (const auto& [shipped, file] : {std::pair("choko", pitlab_choko_network()),
-                                      {"choko_double", pitlab_choko_double_network()},
-                                      {"kalah", pitlab_kalah_network()}}) {
+  for (const auto& [shipped, bytes] : {std::pair("choko", pitlab_choko_network()),
+                                       {"choko_double", pitlab_choko_double_network()},
+                                       {"kalah", pitlab_kalah_network()}}) {
     if (name != shipped) continue;
-    NetworkPointer network = hold_network(file, name);
+    NetworkPointer network = hold_network(bytes, name);
     keep_network(network);
     return network;
   }

@@ -1,6 +1,6 @@
-// Internal. A network in floats, as it is trained and stored:
-//   output = output_bias + sum of output[j] * clamp(bias[j] + sum of row(i)[j], 0, 1)^2
-// where i goes over the inputs that are on.
+// Internal. A value network's weights in floats, as they are trained and stored. The network is
+//   output = output_bias + sum_j output_weight[j] * clamp(bias[j] + sum_i weight[i][j], 0, 1)^2
+// where j runs over the hidden units, and i over the inputs that are 1.
 #pragma once
 
 #include <pitlab/core/any_game.hpp>
@@ -9,26 +9,28 @@
 namespace pitlab::internal {
 
 struct Weights {
-  // Within these, the integer sums cannot overflow.
-  static constexpr int kMostInputs = 8192;
+  // Within these limits, the integer sums of inference cannot overflow.
+  static constexpr int kMaxInputs = 8192;
   static constexpr int kMostHidden = 512;
-  static constexpr float kLargest = 15;
+  static constexpr float kMaxWeight = 15;
 
-  // All zero. Throws InputError for too many inputs.
+  // Sets every weight to zero. Throws InputError if there are too many inputs.
   Weights(std::string game, InputLayout inputs, int hidden);
-  // Its output is zero, so it plays by material alone. Throws InputError unless the game can be
-  // observed.
+  // Returns a random hidden layer and a zero output layer, so that the network plays by material
+  // alone. Throws InputError unless the game has network inputs or `observe`.
   static Weights untrained(const AnyGame& game, int hidden, std::uint64_t seed);
 
-  // Places in `values`.
-  [[nodiscard]] std::size_t row(int input) const { return std::size_t{1} * input * hidden; }
-  [[nodiscard]] std::size_t bias() const { return row(inputs.count); }
-  [[nodiscard]] std::size_t output() const { return row(inputs.count + 1); }
-  [[nodiscard]] std::size_t output_bias() const { return row(inputs.count + 2); }
+  // Offsets into `values`. All but the output bias begin a run of one value per hidden unit.
+  [[nodiscard]] std::size_t input_offset(int input) const {
+    return std::size_t{1} * input * hidden;
+  }
+  [[nodiscard]] std::size_t bias_offset() const { return input_offset(inputs.count); }
+  [[nodiscard]] std::size_t output_offset() const { return input_offset(inputs.count + 1); }
+  [[nodiscard]] std::size_t output_bias_offset() const { return input_offset(inputs.count + 2); }
 
-  std::string game;  // The rule set that it was trained on.
+  std::string game;  // The rule set that the network was trained on.
   InputLayout inputs;
-  int hidden;
+  int hidden;  // The number of hidden units.
   std::vector<float> values;
 };
 

@@ -1,4 +1,5 @@
-// Internal. Proven bounds on positions' values. Keys are whole, so a hit is never another position.
+// Internal. The solvers' transposition table, which holds proven bounds on positions' values.
+// A key encodes its position in full and is not a hash, so a hit is never another position.
 #pragma once
 
 #include <pitlab/core/kernels/bits.hpp>
@@ -11,7 +12,7 @@ namespace pitlab::internal {
 
 class BoundsTable {
  public:
-  // Ninety-six bits, not all zero.
+  // A key of all zeros is reserved for empty entries.
   struct Key {
     std::uint64_t low;
     std::uint32_t high;
@@ -22,8 +23,8 @@ class BoundsTable {
     std::uint32_t key_high;
     std::int8_t lower;
     std::int8_t upper;
-    std::uint8_t move;  // The last to cause a cut-off.
-    std::uint8_t work;  // The logarithm of the nodes that it took.
+    std::uint8_t move;  // The move that last caused a cut-off, or kNoMove.
+    std::uint8_t work;  // log2 of the nodes searched. The entry with the least is replaced first.
   };
 
   explicit BoundsTable(std::size_t bytes)
@@ -39,7 +40,7 @@ class BoundsTable {
     return nullptr;
   }
 
-  // Records that the value is at least `threshold`, or that it is less.
+  // Records that the value is at least `threshold` if `reached`, and below `threshold` if not.
   void store(Key key, int threshold, bool reached, int move, std::uint64_t nodes) {
     Bucket& bucket = buckets_[slot(key)];
     Entry* target = bucket.data();
@@ -60,9 +61,8 @@ class BoundsTable {
     }
   }
 
-  static constexpr std::uint8_t kNoMove = 255;
-
  private:
+  static constexpr std::uint8_t kNoMove = 255;
   using Bucket = std::array<Entry, 4>;  // One cache line.
 
   static bool matches(const Entry& entry, Key key) {

@@ -1,4 +1,7 @@
-// Internal. Exact margins from a prover that answers "can the mover gain at least this much more?"
+// Internal. Finds exact margins by repeated null-window searches, which a `Prover` carries out.
+//
+// The margin is player 1's score less player 2's. A player's "gain" is how far the rest of the game
+// moves the margin in that player's favour. Prover::can_gain tests for a given gain by the mover.
 #pragma once
 
 #include <pitlab/agents/solver.hpp>
@@ -18,7 +21,7 @@ class MarginSolver {
   Prover& prover() { return prover_; }
   [[nodiscard]] std::uint64_t nodes() const { return prover_.nodes(); }
 
-  // Whether `player` can make the final margin, seen from his side, at least this.
+  // Returns whether `player` can force a final lead of at least `margin`.
   bool can_reach(const State& state, Mover player, int margin) {
     const int gain = margin - sign_of(player) * rules_.margin(state);
     const Mover mover = rules_.mover(state);
@@ -26,13 +29,14 @@ class MarginSolver {
     return mover == player ? prover_.can_gain(state, gain) : !prover_.can_gain(state, 1 - gain);
   }
 
-  // Null-window tests step to the value (Plaat's MTD) from the last one, which is usually near.
+  // Plaat's MTD in steps of one. The first guess is the previous value, which is usually near.
   int value(const State& state) {
     int guess = last_value_.value_or(rules_.margin(state));
     const int direction = can_reach(state, Mover::kFirst, guess) ? 1 : -1;
     while (can_reach(state, Mover::kFirst, guess + direction) == (direction > 0))
       guess += direction;
-    return last_value_.emplace(direction > 0 ? guess : guess - 1);
+    last_value_ = direction > 0 ? guess : guess - 1;
+    return *last_value_;
   }
 
  private:

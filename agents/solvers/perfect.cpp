@@ -6,9 +6,9 @@
 namespace pitlab::internal {
 namespace {
 
-class SolverPlayer final : public ExactPlayer {
+class SolverOracle final : public ExactPlayer {
  public:
-  SolverPlayer(const AnyGame& game, std::unique_ptr<Solver> solver)
+  SolverOracle(const AnyGame& game, std::unique_ptr<Solver> solver)
       : game_(game), solver_(std::move(solver)) {}
 
   int value(const AnyState& state) override {
@@ -29,32 +29,33 @@ class SolverPlayer final : public ExactPlayer {
 
 class PerfectAgent final : public Agent {
  public:
-  PerfectAgent(const AnyGame& game, std::unique_ptr<ExactPlayer> player, double error_rate)
-      : game_(game), player_(std::move(player)), error_rate_(error_rate) {}
+  PerfectAgent(const AnyGame& game, std::unique_ptr<ExactPlayer> oracle, double error_rate)
+      : game_(game), oracle_(std::move(oracle)), error_rate_(error_rate) {}
 
-  // The solver keeps its table. Exact values cannot change which move the seed picks.
+  // The solver's table is not cleared: exact values cannot change which move a seed picks.
   void new_game(std::uint64_t seed) override { rng_ = Rng(seed); }
 
   Decision choose(const Turn& turn) override {
-    const std::uint64_t nodes_before = player_->nodes();
-    const int value = player_->value(turn.state);
-    const auto keeps = [&](Move move) { return player_->keeps(turn.state, move, value); };
+    const std::uint64_t nodes_before = oracle_->nodes();
+    const int value = oracle_->value(turn.state);
+    const auto is_optimal = [&](Move move) { return oracle_->keeps(turn.state, move, value); };
     MoveList moves = game_.legal_moves(turn.state);
     shuffle(moves, rng_);
 
     Decision decision{moves[0], sign_of(game_.mover(turn.state)) * value};
     if (rng_.uniform() >= error_rate_) {
-      decision.move = player_->best_move(turn.state, moves, value);
-    } else if (const Move* worse = std::ranges::find_if_not(moves, keeps); worse != moves.end()) {
-      decision = {*worse};
+      decision.move = oracle_->best_move(turn.state, moves, value);
+    } else {
+      const Move* worse = std::ranges::find_if_not(moves, is_optimal);
+      if (worse != moves.end()) decision = {*worse};
     }
-    decision.nodes = player_->nodes() - nodes_before;
+    decision.nodes = oracle_->nodes() - nodes_before;
     return decision;
   }
 
  private:
   const AnyGame& game_;
-  std::unique_ptr<ExactPlayer> player_;
+  std::unique_ptr<ExactPlayer> oracle_;
   double error_rate_;
   Rng rng_;
 };
@@ -80,14 +81,15 @@ SignatureAgents perfect_signature() {
 
 std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,
                                           const SolverFactory& make_solver) {
-  const SolverLimits limits{static_cast<std::size_t>(options.integer("memory_mb"))};
+  SolverLimits limits{static_cast<std::size_t>(options.integer("memory_mb"))};
+  if (options.has("solver_nodes")) limits.nodes = options.integer("solver_nodes");
   return make_perfect_agent(game, options,
-                            std::make_unique<SolverPlayer>(game, make_solver(game, limits)));
+                            std::make_unique<SolverOracle>(game, make_solver(game, limits)));
 }
 
 std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,
-                                          std::unique_ptr<ExactPlayer> player) {
-  return std::make_unique<PerfectAgent>(game, std::move(player), options.real("error_rate"));
+                                          std::unique_ptr<ExactPlayer> oracle) {
+  return std::make_unique<PerfectAgent>(game, std::move(oracle), options.real("error_rate"));
 }
 
 }  // namespace pitlab::internal

@@ -7,14 +7,16 @@
 
 namespace pitlab::internal {
 
-// What the agent asks. Values are the first player's, and one that is passed in is the position's.
+// The source of the agent's exact values. All values are from player 1's point of view, and a
+// `value` parameter is the value of `state`.
 class ExactPlayer {
  public:
   virtual ~ExactPlayer() = default;
 
   virtual int value(const AnyState& state) = 0;
+  // Returns whether `move` is optimal, that is, leads to a position of the same value.
   virtual bool keeps(const AnyState& state, Move move, int value) = 0;
-  // The moves are shuffled. By default it is the first that keeps the value.
+  // Picks an optimal move from the shuffled `moves`: by default, the first.
   virtual Move best_move(const AnyState& state, const MoveList& moves, int value);
   [[nodiscard]] virtual std::uint64_t nodes() const = 0;
 };
@@ -22,7 +24,7 @@ class ExactPlayer {
 Description describe_perfect_agent();
 SignatureAgents perfect_signature();
 std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,
-                                          std::unique_ptr<ExactPlayer> player);
+                                          std::unique_ptr<ExactPlayer> oracle);
 std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,
                                           const SolverFactory& make_solver);
 

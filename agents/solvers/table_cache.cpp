@@ -2,7 +2,6 @@
 #include <pitlab/agents/solvers/table_cache.hpp>
 #include <pitlab/core/rng.hpp>
 #include <pitlab/core/system/file_lock.hpp>
-#include <pitlab/core/system/files.hpp>
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/log.hpp>
 
@@ -16,14 +15,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Raise it whenever a table's layout or meaning changes. It is part of every file's name.
+// The version in every table file's name. Raise it whenever a table's layout or meaning changes.
 constexpr std::uint64_t kTableFormat = 1;
-thread_local int bypasses = 0;
+thread_local int bypasses = 0;  // The number of this thread's CacheBypass objects.
 
-// A file is this header, then the table.
+// A table file starts with the format version, the table's size in bytes and its checksum.
 using TableHeader = std::array<std::uint64_t, 3>;
 
-// The name seeds the checksum, so that a file under another table's name is damaged too.
+// The name seeds the checksum, so a file saved under another table's name counts as damaged.
 TableHeader header_for(const std::string& name, const TableBytes& table) {
   std::uint64_t checksum = combine(0, name);
   for (std::size_t at = 0; at < table.size(); at += 8) {
@@ -39,15 +38,17 @@ bool read_table(const fs::path& path, const std::string& name, TableBytes& table
   std::ifstream file(path, std::ios::binary);
   TableHeader header{};
   file.read(reinterpret_cast<char*>(header.data()), sizeof header);
-  for (std::size_t at = 0; file && at < table.size(); at += kMegabyte, throw_if_stopped())
+  for (std::size_t at = 0; at < table.size(); at += kMegabyte) {
+    if (!file) return false;
     file.read(reinterpret_cast<char*>(&table[at]),
               static_cast<std::streamsize>(std::min(kMegabyte, table.size() - at)));
+    throw_if_stopped();
+  }
   return file && header == header_for(name, table);
 }
 
-// A cache that cannot be used costs time, and nothing else.
-template <class Use>
-bool try_cache(Use use) {
+// Calls `use` and returns whether it succeeded. An unusable cache only costs time, so this warns.
+bool try_cache(const std::function<void()>& use) {
   try {
     use();
     return true;
@@ -63,19 +64,18 @@ bool try_cache(Use use) {
 void read_or_build(const fs::path& path, const std::function<bool()>& read,
                    const std::function<void()>& build,
                    const std::function<void(AtomicFile&)>& write) {
-  if (bypasses == 0 && read()) return;
-
+  if (bypasses > 0) return build();
+  if (read()) return;
   FileLock lock(fs::path(path).replace_extension(".building"));
-  const bool locked = bypasses == 0 && try_cache([&] {
-                        fs::create_directories(path.parent_path());
-                        lock.lock();
-                      });
-  if (locked && read()) return;
-  if (std::error_code ignored; locked && fs::exists(path, ignored))
+  const bool locked = try_cache([&] {
+    fs::create_directories(path.parent_path());
+    lock.lock();
+  });
+  if (!locked) return build();
+  if (read()) return;  // Another process built the table while this one waited for the lock.
+  if (std::error_code ignored; fs::exists(path, ignored))
     log_warning(path.string() + " is damaged; rebuilding it");
-
   build();
-  if (!locked) return;
   try_cache([&] {
     AtomicFile file(path);
     write(file);
@@ -104,7 +104,10 @@ std::shared_ptr<const TableBytes> cached_table(const std::string& name, std::siz
     TableBytes table(size);
     read_or_build(
         path, [&] { return read_table(path, name, table); },
-        [&] { build(table = TableBytes(size)); },
+        [&] {
+          table = TableBytes(size);  // A failed read may have left bytes behind.
+          build(table);
+        },
         [&](AtomicFile& file) {
           const TableHeader header = header_for(name, table);
           file.write({reinterpret_cast<const char*>(header.data()), sizeof header});

@@ -13,24 +13,24 @@ namespace pitlab::internal {
 
 using TableBytes = ZeroedArray<std::uint8_t>;
 
-// $PITLAB_CACHE, or `pitlab` in $XDG_CACHE_HOME or ~/.cache.
+// Returns the cache folder: $PITLAB_CACHE, or else `pitlab` in $XDG_CACHE_HOME or ~/.cache.
 std::filesystem::path table_folder();
 
-// Calls `read`, which says whether the file is there and intact. If not, it calls `build`, and
-// `write` to save the result. Processes that ask at once build it once.
+// Calls `read`, which returns whether the file at `path` exists and is intact. If not, calls
+// `build` and then `write`. A file lock lets only one of several concurrent processes build.
 void read_or_build(const std::filesystem::path& path, const std::function<bool()>& read,
                    const std::function<void()>& build,
                    const std::function<void(AtomicFile&)>& write);
 
-// The key under which a process shares the table of that file.
+// Returns the key under which shared_resource() holds the table that is stored at `path`.
 std::string resource_name(const std::filesystem::path& path);
 
 // Returns the table from memory or from its file. If the file is missing or damaged, `build` fills
-// zeroed bytes, which are then saved. Threads and processes that ask at once build it once.
+// zeroed bytes, which are then saved. Concurrent threads and processes share one build.
 std::shared_ptr<const TableBytes> cached_table(const std::string& name, std::size_t size,
                                                const std::function<void(TableBytes&)>& build);
 
-// While it lives, the tables that this thread asks for are built by this program, and not saved.
+// While a CacheBypass exists, its thread builds tables without reading or writing cache files.
 class CacheBypass {
  public:
   CacheBypass();

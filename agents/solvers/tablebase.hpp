@@ -1,4 +1,4 @@
-// Internal. The tables of a game that is solved by retrograde analysis, as the commands see them.
+// Internal. The interface through which commands build and check a game's retrograde tablebase.
 #pragma once
 
 #include <pitlab/core/any_game.hpp>
@@ -28,7 +28,7 @@ struct TableBuildOptions {
 };
 
 struct WholeSolution {
-  int value = 0;  // Of the start, for player 1: 1, 0 or -1.
+  int value = 0;  // The start position's value for player 1: 1, 0 or -1.
   std::int64_t tables = 0;
   std::int64_t positions = 0;  // Symmetric positions are counted separately.
   std::string folder;          // Where the tables are stored.
@@ -36,10 +36,10 @@ struct WholeSolution {
 
 struct Verification {
   std::int64_t tables = 0;
-  std::int64_t whole_tables = 0;    // Those checked at every position. The others were sampled.
-  std::int64_t checked = 0;         // Positions.
+  std::int64_t whole_tables = 0;    // Tables checked at every position; the rest were sampled.
+  std::int64_t checked = 0;         // The number of positions checked.
   std::int64_t wrong = 0;           // Wrong entries and damaged files.
-  std::vector<std::string> faults;  // Descriptions of the first few that were wrong.
+  std::vector<std::string> faults;  // Descriptions of the first few errors.
 };
 
 // A position of a test suite, with the exact result of each legal move.
@@ -68,7 +68,7 @@ class Tablebase {
                                             std::size_t memory_mb) const = 0;
   // If tables are missing that could be built, names the command that builds them and its cost.
   [[nodiscard]] virtual std::optional<std::string> how_to_build(const AnyGame& game) const = 0;
-  // The test suite that ships with pitlab.
+  // Returns the test positions that ship with pitlab.
   [[nodiscard]] virtual std::vector<SuitePosition> suite(const AnyGame& game) const = 0;
 };
 

@@ -1,4 +1,5 @@
-// Internal. A whole Solver, from a class that only values positions.
+// Internal. Implements the Solver interface on top of a class `S` that needs only `value(state)`.
+// `S` may also have `nodes()`, `can_reach` as in MarginSolver, and a message `kUnsolvedNote`.
 #pragma once
 
 #include <pitlab/agents/solver.hpp>
@@ -17,21 +18,13 @@ class ValueSolver final : public Solver {
       : game_(game), rules_(search_rules(game)), solver_(game, limits) {}
 
   Solution solve(const AnyState& any) override {
-    State state = searched(any);
+    const State state = unwrap(any);
     const std::uint64_t nodes_before = nodes();
     Solution solution;
     solution.value = value_of(state);
-    for (const Move move : moves_of(state))
+    for (const Move move : legal_moves(state))
       solution.moves.push_back({move, value_of(after(state, move))});
-    while (solution.value && is_player(rules_.mover(state))) {
-      const MoveList moves = moves_of(state);
-      const Move* best = std::find_if(moves.begin(), moves.end(), [&](Move move) {
-        return keeps_value(state, move, *solution.value);
-      });
-      if (best == moves.end()) break;
-      solution.line.push_back(*best);
-      rules_.play(state, *best);
-    }
+    if (solution.value) solution.line = principal_variation(state, *solution.value);
     if constexpr (requires { S::kUnsolvedNote; }) {
       const auto has_value = [](const Solution::MoveValue& move) { return move.value.has_value(); };
       if (!solution.value || !std::ranges::all_of(solution.moves, has_value))
@@ -41,14 +34,14 @@ class ValueSolver final : public Solver {
     return solution;
   }
 
-  std::optional<int> value(const AnyState& state) override { return value_of(searched(state)); }
+  std::optional<int> value(const AnyState& state) override { return value_of(unwrap(state)); }
 
   std::optional<int> value_after(const AnyState& state, Move move) override {
-    return value_of(after(searched(state), move));
+    return value_of(after(unwrap(state), move));
   }
 
   bool keeps(const AnyState& state, Move move, int value) override {
-    return keeps_value(searched(state), move, value);
+    return is_optimal(unwrap(state), move, value);
   }
 
   [[nodiscard]] std::uint64_t nodes() const override {
@@ -57,14 +50,27 @@ class ValueSolver final : public Solver {
   }
 
  private:
+  std::vector<Move> principal_variation(State state, int value) {
+    std::vector<Move> line;
+    while (is_player(rules_.mover(state))) {
+      const MoveList moves = legal_moves(state);
+      const Move* best =
+          std::ranges::find_if(moves, [&](Move move) { return is_optimal(state, move, value); });
+      if (best == moves.end()) break;
+      line.push_back(*best);
+      rules_.play(state, *best);
+    }
+    return line;
+  }
+
   std::optional<int> value_of(const State& state) {
     if (rules_.mover(state) == Mover::kNobody) return final_margin(rules_, state);
     if (rules_.mover(state) == Mover::kChance) return {};
     return solver_.value(state);
   }
 
-  // A bound is quicker to prove than a value, for a solver that can.
-  bool keeps_value(const State& state, Move move, int value) {
+  // Uses `can_reach` if the solver has it, since a bound is quicker to prove than a value.
+  bool is_optimal(const State& state, Move move, int value) {
     if constexpr (requires { solver_.can_reach(state, Mover::kFirst, value); }) {
       const Mover mover = rules_.mover(state);
       return solver_.can_reach(after(state, move), mover, sign_of(mover) * value);
@@ -72,7 +78,7 @@ class ValueSolver final : public Solver {
     return value_of(after(state, move)) == value;
   }
 
-  [[nodiscard]] State searched(const AnyState& any) const {
+  [[nodiscard]] State unwrap(const AnyState& any) const {
     return search_state(game_, any.as<typename G::State>());
   }
 
@@ -81,7 +87,7 @@ class ValueSolver final : public Solver {
     return state;
   }
 
-  [[nodiscard]] MoveList moves_of(const State& state) const {
+  [[nodiscard]] MoveList legal_moves(const State& state) const {
     MoveList moves;
     rules_.legal_moves(state, moves);
     return moves;

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -19,7 +18,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Both ends are closed with it, but for any that is taken.
+// Owns both ends of a pipe. `release` makes an end non-blocking and hands it to the caller.
 struct Pipe {
   Pipe() {
     if (pipe2(ends.data(), O_CLOEXEC) != 0)
@@ -31,7 +30,7 @@ struct Pipe {
   Pipe(const Pipe&) = delete;
   Pipe& operator=(const Pipe&) = delete;
 
-  int take(int end) {
+  int release(int end) {
     fcntl(ends[end], F_SETFL, O_NONBLOCK);
     return std::exchange(ends[end], -1);
   }
@@ -39,8 +38,8 @@ struct Pipe {
   std::array<int, 2> ends{-1, -1};
 };
 
-// SIGPIPE would end this process. How it is handled is the host program's affair, so it is only
-// held back on this thread.
+// Writing to a closed pipe raises SIGPIPE, which would end this process. The signal's handler
+// belongs to the host program, so the signal is blocked on this thread only, and then discarded.
 ssize_t write_without_sigpipe(int descriptor, std::string_view bytes) {
   sigset_t sigpipe;
   sigset_t before;
@@ -49,8 +48,8 @@ ssize_t write_without_sigpipe(int descriptor, std::string_view bytes) {
   pthread_sigmask(SIG_BLOCK, &sigpipe, &before);
   const ssize_t written = write(descriptor, bytes.data(), bytes.size());
   const int error = errno;
-  const timespec now{};
-  if (written < std::ssize(bytes)) sigtimedwait(&sigpipe, nullptr, &now);
+  const timespec no_wait{};
+  if (written < std::ssize(bytes)) sigtimedwait(&sigpipe, nullptr, &no_wait);
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   errno = error;
   return written;
@@ -59,26 +58,26 @@ ssize_t write_without_sigpipe(int descriptor, std::string_view bytes) {
 }  // namespace
 
 ChildProcess::ChildProcess(const std::vector<std::string>& command) {
-  Pipe lifeline;
+  Pipe to_watchdog;
   Pipe to_child;
   Pipe from_child;
-  // The watchdog leads the child's process group. When this process dies, even of SIGKILL, the
-  // lifeline closes and the watchdog kills the group, and any that the child has made its own. None
-  // of the user's text reaches its shell.
+  // The watchdog is a shell that leads the child's process group. When this process dies, even of
+  // SIGKILL, the watchdog's pipe closes and it kills that group and any group that the child leads.
+  // None of the user's text reaches the shell.
   watchdog_ =
       spawn({"/bin/sh", "-c",
              R"(read -r child && read -r end; kill -s KILL -- ${child:+"-$child"} 0 2>/dev/null)"},
-            lifeline.ends[0], STDERR_FILENO, 0);
-  lifeline_ = lifeline.take(1);
+            to_watchdog.ends[0], STDERR_FILENO, 0);
+  watchdog_input_ = to_watchdog.release(1);
   try {
     child_ = spawn(command, to_child.ends[0], from_child.ends[1], watchdog_);
   } catch (...) {
     stop();
     throw;
   }
-  write_without_sigpipe(lifeline_, std::to_string(child_) + '\n');
-  input_ = to_child.take(1);
-  output_ = from_child.take(0);
+  write_without_sigpipe(watchdog_input_, std::to_string(child_) + '\n');
+  input_ = to_child.release(1);
+  output_ = from_child.release(0);
 }
 
 ChildProcess::~ChildProcess() { stop(); }
@@ -86,19 +85,20 @@ ChildProcess::~ChildProcess() { stop(); }
 void ChildProcess::stop() {
   close(input_);
   close(output_);
-  for (int waited_ms = 0; child_ > 0 && waited_ms < 200 && !has_exited(); ++waited_ms)
+  for (int waited_ms = 0; waited_ms < 200; ++waited_ms) {
+    if (child_ <= 0 || has_exited()) break;
     std::this_thread::sleep_for(1ms);
+  }
   for (const pid_t pid : {child_, watchdog_}) {
     if (pid <= 0 || inherited()) continue;
     kill(-pid, SIGKILL);
     kill(pid, SIGKILL);
-    while (waitpid(pid, nullptr, 0) < 0 && errno == EINTR) {
-    }
+    TEMP_FAILURE_RETRY(waitpid(pid, nullptr, 0));
   }
-  close(lifeline_);
+  close(watchdog_input_);
 }
 
-// It stays unreaped, so that its id cannot pass to another process.
+// Leaves the child unreaped, so that its process id cannot pass to another process.
 bool ChildProcess::has_exited() const {
   siginfo_t status{};
   return waitid(P_PID, child_, &status, WEXITED | WNOHANG | WNOWAIT) != 0 || status.si_pid != 0;
@@ -109,14 +109,14 @@ void ChildProcess::wait_until_ready(int descriptor, short event, Deadline& deadl
     throw_if_stopped();
     const auto before = std::chrono::steady_clock::now();
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - before);
-    // Its pipes may stay open after it, in a process that it started.
+    // A dead child's pipes may stay open in a process that it started, so poll alone cannot tell.
     const bool exited = has_exited();
     pollfd waiting{descriptor, event, 0};
     const bool ready =
         poll(&waiting, 1, static_cast<int>(std::clamp(left, 0ms, exited ? 0ms : 50ms).count())) > 0;
-    // So long a poll means that the job was suspended, which is not the child's fault.
+    // A poll of over a second means that the job was suspended, which is not the child's fault.
     if (const auto taken = std::chrono::steady_clock::now() - before; taken > 1s) deadline += taken;
-    // What has already arrived counts, however late this thread is in looking.
+    // A ready pipe counts even after the deadline, because this thread may have been the slow one.
     if (ready) return;
     if (exited) throw Crash();
     if (left <= 0ms) throw Failure("timeout");
@@ -135,20 +135,21 @@ void ChildProcess::write_line(const std::string& line, Deadline deadline) {
 }
 
 std::string ChildProcess::read_line(Deadline& deadline) {
-  std::size_t end = unread_.find('\n', read_from_);
+  std::size_t end = buffer_.find('\n', line_start_);
   while (end == std::string::npos) {
-    unread_.erase(0, std::exchange(read_from_, 0));
+    buffer_.erase(0, std::exchange(line_start_, 0));
     wait_until_ready(output_, POLLIN, deadline);
     std::array<char, 16384> chunk;
     const ssize_t count = read(output_, chunk.data(), chunk.size());
     if (count < 0 && (errno == EAGAIN || errno == EINTR)) continue;
     if (count <= 0) throw Crash();
-    if ((output_since_write_ += count) > kMostOutput) throw Failure("flood");
-    unread_.append(chunk.data(), count);
-    end = unread_.find('\n', unread_.size() - count);
+    output_since_write_ += count;
+    if (output_since_write_ > kMaxOutput) throw Failure("flood");
+    buffer_.append(chunk.data(), count);
+    end = buffer_.find('\n', buffer_.size() - count);
   }
-  const std::size_t begin = std::exchange(read_from_, end + 1);
-  return unread_.substr(begin, end - begin);
+  const std::size_t begin = std::exchange(line_start_, end + 1);
+  return buffer_.substr(begin, end - begin);
 }
 
 }  // namespace pitlab::internal

@@ -13,7 +13,7 @@ namespace pitlab::internal {
 std::optional<EngineOption> EngineOption::parse(std::string_view line) {
   const auto tokens = words(line);
   if (tokens.size() < 3 || tokens[0] != "option" || tokens[1] != "name") return {};
-  // Each keyword with the words after it. A name ends only at `type`, and may hold the others.
+  // A field is a keyword and the words after it. The name may contain any keyword except `type`.
   Settings fields{{"name", std::string(tokens[2])}};
   for (const std::string_view token : std::span(tokens).subspan(3)) {
     const bool keyword = fields.size() == 1 ? token == "type"
@@ -42,7 +42,7 @@ std::optional<EngineOption> EngineOption::parse(std::string_view line) {
   return declared;
 }
 
-std::string EngineOption::spelling(const std::string& value) const {
+std::string EngineOption::canonical_value(const std::string& value) const {
   if (option_.kind == Option::Kind::kChoice) {
     auto found = std::ranges::find(option_.choices, value);
     if (found == option_.choices.end())
@@ -50,39 +50,41 @@ std::string EngineOption::spelling(const std::string& value) const {
     if (found != option_.choices.end()) return *found;
     throw InputError(fmt::format("{} must be {}, not {}", name(), option_.range(), quote(value)));
   }
-  const std::string canonical = option_.canonical(value);
-  // Plain digits may be more than a real number holds.
-  return value.size() > 15 && value.find_first_not_of("-0123456789") == std::string::npos
-             ? value
-             : canonical;
+  std::string canonical = option_.canonical(value);
+  // A long integer is sent as written, because a double may not hold all its digits.
+  if (value.size() > 15 && value.find_first_not_of("-0123456789") == std::string::npos)
+    return value;
+  return canonical;
 }
 
 std::string EngineOption::command(const std::string& value) const {
   if (button_) return lower(value) == "false" ? "" : "setoption name " + name();
-  return fmt::format("setoption name {} value {}", name(), spelling(value));
+  return fmt::format("setoption name {} value {}", name(), canonical_value(value));
 }
 
 std::string EngineOption::seed_command(std::uint64_t seed) const {
   // Thirty-one bits fit any engine's integer.
   auto value = static_cast<double>(seed >> 33);
-  const double least = std::ceil(option_.min);
-  const double most = std::floor(option_.max);
-  if (button_ || least > most || option_.kind == Option::Kind::kBoolean ||
+  const double min = std::ceil(option_.min);
+  const double max = std::floor(option_.max);
+  if (button_ || min > max || option_.kind == Option::Kind::kBoolean ||
       option_.kind == Option::Kind::kChoice)
     return {};
-  if (value < least || value > most) value = least + std::fmod(value, most - least + 1);
+  if (value < min || value > max) value = min + std::fmod(value, max - min + 1);
   return fmt::format("setoption name {} value {:.0f}", name(), value);
 }
 
 bool read_search_line(const AnyGame& game, const AnyState& state, std::string_view line,
                       Decision& decision) {
   const auto tokens = words(line);
-  if (!tokens.empty() && tokens[0] == "bestmove") {
+  if (tokens.empty()) return false;
+  if (tokens[0] == "bestmove") {
     decision.move = game.parse_move(state, tokens.size() > 1 ? tokens[1] : "");
     return true;
   }
-  for (std::size_t i = 1; i + 1 < tokens.size() && tokens[0] == "info" && tokens[i] != "string";
-       ++i) {
+  if (tokens[0] != "info") return false;
+  for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
+    if (tokens[i] == "string") break;  // The rest of the line is free text.
     const auto number = parse_number(tokens[i + 1]);
     const double count = std::clamp(number.value_or(0), 0.0, 1e15);
     if (tokens[i - 1] == "score" && tokens[i] == "cp") decision.value = number;

@@ -1,4 +1,4 @@
-// Internal. What an outside engine says: the options that it declares, and the results of a search.
+// Internal. Parses a UGI engine's output: the options that it declares, and its search results.
 #pragma once
 
 #include <pitlab/agents/agent.hpp>
@@ -9,25 +9,25 @@ namespace pitlab::internal {
 
 class EngineOption {
  public:
-  // Nothing unless the line is `option name NAME ...`.
+  // Returns nothing unless the line is `option name NAME ...`.
   static std::optional<EngineOption> parse(std::string_view line);
 
   [[nodiscard]] const std::string& name() const { return option_.name; }
-  // The line that sets it; empty for a button that is not to be pressed. Throws InputError for a
-  // value that it does not take.
+  // Returns the `setoption` line for `value`, or "" for a button whose value is false. Throws
+  // InputError if the option does not accept the value.
   [[nodiscard]] std::string command(const std::string& value) const;
-  // The same for a seed, which is brought within its range. Empty if it takes no numbers.
+  // Returns the `setoption` line for a seed mapped into range, or "" if numbers are not accepted.
   [[nodiscard]] std::string seed_command(std::uint64_t seed) const;
 
  private:
-  [[nodiscard]] std::string spelling(const std::string& value) const;
+  [[nodiscard]] std::string canonical_value(const std::string& value) const;
 
   Option option_;
   bool button_ = false;
 };
 
-// Adds an `info` or `bestmove` line to the decision, and returns whether it was the move. Throws
-// InputError for an illegal one.
+// Records an `info` or `bestmove` line in `decision`, and returns whether the line was `bestmove`.
+// Throws InputError if the move is illegal.
 bool read_search_line(const AnyGame& game, const AnyState& state, std::string_view line,
                       Decision& decision);
 

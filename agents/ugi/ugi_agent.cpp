@@ -27,57 +27,52 @@ class UgiAgent final : public Agent {
  public:
   UgiAgent(const AnyGame& game, const Options& options)
       : game_(game),
-        start_text_(game.position_text(game.start())),
         settings_(options.group("options")),
         own_budget_(budget_in(options)),
         timeout_ms_(options.real("timeout_ms")),
-        start_ms_(options.real("start_timeout_ms")) {
+        start_timeout_ms_(options.real("start_timeout_ms")) {
     if (!options.has("command")) {
       throw InputError(
           R"(a ugi agent needs a command, such as "command": ["python3", "engine.py"])");
     }
     for (const auto word : split(options.text("command"), '\n')) command_.emplace_back(word);
-    command_.pop_back();
-    const std::string engine = "the engine " + quote(fmt::to_string(fmt::join(command_, " ")));
+    command_.pop_back();  // The list ends with a newline, so its last part is empty.
+    label_ = "the engine " + quote(fmt::format("{}", fmt::join(command_, " ")));
     try {
       start();
     } catch (const ChildProcess::Failure& failure) {
       throw InputError(
-          fmt::format("{} did not answer 'ugi' and 'isready': {}", engine, failure.what()));
+          fmt::format("{} did not answer 'ugi' and 'isready': {}", label_, failure.what()));
     } catch (const std::system_error& error) {
-      throw InputError(fmt::format("{} cannot be started: {}", engine, error.what()));
+      throw InputError(fmt::format("{} cannot be started: {}", label_, error.what()));
     }
   }
 
   ~UgiAgent() override {
     try {
       if (engine_ && !engine_->inherited()) engine_->write_line("quit", deadline_in(10));
-    } catch (
-        const std::exception&) {  // NOLINT(bugprone-empty-catch): it is killed next in any case.
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the engine is killed anyway.
     }
   }
 
-  UgiAgent(const UgiAgent&) = delete;
-  UgiAgent& operator=(const UgiAgent&) = delete;
-
-  // It gets ready now, off the clock. A failure loses the game when its first move is asked for.
+  // Prepares the engine off the clock. If that fails, the next call of `choose` forfeits the game.
   void new_game(std::uint64_t seed) override {
-    failure_.reset();
-    seed_ = seed;
+    pending_forfeit_.reset();
+    pending_seed_ = seed;
     try {
       get_ready();
     } catch (const ChildProcess::Failure& failure) {
-      failure_ = give_up(failure);
+      pending_forfeit_ = discard_engine(failure);
     }
   }
 
   Decision choose(const Turn& turn) override {
-    if (const auto reason = std::exchange(failure_, std::nullopt)) throw Forfeit(*reason);
+    if (const auto reason = std::exchange(pending_forfeit_, std::nullopt)) throw Forfeit(*reason);
     try {
       get_ready();
-      return ask(turn);
+      return request_move(turn);
     } catch (const ChildProcess::Failure& failure) {
-      throw Forfeit(give_up(failure));
+      throw Forfeit(discard_engine(failure));
     }
   }
 
@@ -85,12 +80,14 @@ class UgiAgent final : public Agent {
   void get_ready() {
     if (engine_ && engine_->inherited()) engine_.reset();
     if (!engine_) restart();
-    if (seed_) announce_game(*std::exchange(seed_, std::nullopt));
+    if (pending_seed_) announce_game(*std::exchange(pending_seed_, std::nullopt));
   }
 
-  std::string give_up(const ChildProcess::Failure& failure) {
+  // Kills the engine, and returns the reason for the forfeit.
+  std::string discard_engine(const ChildProcess::Failure& failure) {
     engine_.reset();
-    // A scheduler signals every process of a job, and may reach the engine before pitlab.
+    // A scheduler signals every process of a job, and may reach the engine first. The pause lets
+    // pitlab's own signal arrive before the crash is recorded as a forfeit.
     if (dynamic_cast<const ChildProcess::Crash*>(&failure) != nullptr)
       std::this_thread::sleep_for(std::chrono::milliseconds(100));
     return failure.what();
@@ -98,14 +95,16 @@ class UgiAgent final : public Agent {
 
   void start() {
     engine_ = std::make_unique<ChildProcess>(command_);
-    auto deadline = deadline_in(start_ms_);
+    auto deadline = deadline_in(start_timeout_ms_);
     engine_->write_line("ugi", deadline);
-    for (std::string line; trim(line) != "ugiok"; line = engine_->read_line(deadline)) {
+    for (;;) {
+      const std::string line = engine_->read_line(deadline);
+      if (trim(line) == "ugiok") break;
       if (const auto option = EngineOption::parse(line))
         declared_.insert_or_assign(lower(option->name()), *option);
     }
-    for (const auto& [key, value] : settings_) send(command_for(key, value), deadline);
-    synchronise(deadline);
+    for (const auto& [key, value] : settings_) send_unless_empty(setoption(key, value), deadline);
+    wait_for_readyok(deadline);
   }
 
   // An engine that can no longer be started would lose every game left, so that stops the run.
@@ -117,13 +116,11 @@ class UgiAgent final : public Agent {
       throw;
     } catch (const std::runtime_error& error) {
       engine_.reset();
-      throw std::runtime_error(fmt::format("the engine {} cannot be restarted: {}",
-                                           quote(fmt::to_string(fmt::join(command_, " "))),
-                                           error.what()));
+      throw std::runtime_error(fmt::format("{} cannot be restarted: {}", label_, error.what()));
     }
   }
 
-  [[nodiscard]] std::string command_for(const std::string& key, const std::string& value) const {
+  [[nodiscard]] std::string setoption(const std::string& key, const std::string& value) const {
     const auto found = declared_.find(lower(fmt::format("{}", fmt::join(words(key), " "))));
     if (found == declared_.end()) {
       std::vector<std::string> valid;
@@ -138,25 +135,24 @@ class UgiAgent final : public Agent {
     }
   }
 
-  void send(const std::string& line, ChildProcess::Deadline deadline) {
+  void send_unless_empty(const std::string& line, ChildProcess::Deadline deadline) {
     if (!line.empty()) engine_->write_line(line, deadline);
   }
 
-  void synchronise(ChildProcess::Deadline deadline) {
+  void wait_for_readyok(ChildProcess::Deadline deadline) {
     engine_->write_line("isready", deadline);
     while (trim(engine_->read_line(deadline)) != "readyok") {
     }
   }
 
   void announce_game(std::uint64_t seed) {
-    auto deadline = deadline_in(start_ms_);
-    const bool seed_is_fixed =
-        std::any_of(settings_.begin(), settings_.end(),
-                    [](const auto& setting) { return lower(setting.first) == "seed"; });
+    auto deadline = deadline_in(start_timeout_ms_);
+    const bool seed_is_fixed = std::ranges::any_of(
+        settings_, [](const auto& setting) { return lower(setting.first) == "seed"; });
     if (declared_.contains("seed") && !seed_is_fixed)
-      send(declared_.at("seed").seed_command(seed), deadline);
+      send_unless_empty(declared_.at("seed").seed_command(seed), deadline);
     engine_->write_line("uginewgame", deadline);
-    synchronise(deadline);
+    wait_for_readyok(deadline);
   }
 
   static std::string go_command(const Budget& budget, const std::optional<Clock>& clock) {
@@ -172,11 +168,12 @@ class UgiAgent final : public Agent {
     return go;
   }
 
-  Decision ask(const Turn& turn) {
+  Decision request_move(const Turn& turn) {
     const std::string start = game_.position_text(turn.start);
-    std::string position = start == start_text_ ? "position startpos" : "position fen " + start;
+    const bool is_startpos = start == game_.position_text(game_.start());
+    std::string position = is_startpos ? "position startpos" : "position fen " + start;
     if (!turn.history.empty()) position += " moves " + game_.moves_text(turn.history);
-    // On a clock, an engine paces itself.
+    // On a clock the engine manages its own time, so no default budget applies.
     const Budget budget = turn.clock ? own_budget_.value_or(Budget())
                                      : turn.budget.value_or(own_budget_.value_or(kDefaultBudget));
     auto deadline =
@@ -195,15 +192,15 @@ class UgiAgent final : public Agent {
   }
 
   const AnyGame& game_;
-  std::string start_text_;
   std::vector<std::string> command_;
+  std::string label_;  // How error messages name the engine.
   Settings settings_;
   std::optional<Budget> own_budget_;
   double timeout_ms_;
-  double start_ms_;
-  std::map<std::string, EngineOption> declared_;  // By their lower-case names.
-  std::optional<std::uint64_t> seed_;             // Of a game that has not been announced.
-  std::optional<std::string> failure_;
+  double start_timeout_ms_;
+  std::map<std::string, EngineOption> declared_;  // The engine's options, by lower-case name.
+  std::optional<std::uint64_t> pending_seed_;     // Set until `uginewgame` is sent.
+  std::optional<std::string> pending_forfeit_;
   std::unique_ptr<ChildProcess> engine_;
 };
 

@@ -1,9 +1,8 @@
-// Internal. The agent `ugi`: an outside engine, with pitlab as referee.
+// Internal. The agent `ugi`, which runs an external engine and talks to it in the Universal Game
+// Interface (UGI), a variant of chess's UCI. docs/engines.md describes the agent.
 #pragma once
 
 #include <pitlab/agents/agent.hpp>
-
-#include <memory>
 
 namespace pitlab::internal {
 

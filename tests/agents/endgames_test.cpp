@@ -43,17 +43,18 @@ TEST(RoundTables, EqualTheSolverUpToNineCounters) {
     const auto solver = stock().make_solver(*any, {.memory_mb = 16});
     Rng rng(1);
     auto state = game.parse_position("2,0,1,0,1,0/1,0,1,0,2,1 20,19 1");
-    for (int i = 0; i < 200; ++i, state = small_position(game, 9, rng)) {
+    for (int i = 0; i < 200; ++i) {
       EXPECT_EQ(
           state.round.margin + sign_of(state.round.mover) * tables.probe(state.round).value().gain,
           solver->value(AnyState::of(state)))
           << text << " " << Jimafesosh::position_text(state);
+      state = small_position(game, 9, rng);
     }
-    EXPECT_FALSE(tables.covers(game.start().round));
+    EXPECT_FALSE(tables.probe(game.start().round));
   }
 }
 
-// Every move must keep the exact value, and a weak search must add no mistake to the tables.
+// Checks that even the weakest searches play only optimal moves in positions that the tables cover.
 template <Game G>
 void expect_perfect_endings(const char* text, int pieces) {
   const auto any = game_of(text);

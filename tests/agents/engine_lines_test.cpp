@@ -8,8 +8,8 @@
 namespace pitlab::test {
 namespace {
 
-internal::EngineOption declared(const std::string& rest) {
-  return internal::EngineOption::parse("option name " + rest).value();
+internal::EngineOption declared(const std::string& declaration) {
+  return internal::EngineOption::parse("option name " + declaration).value();
 }
 
 TEST(EngineOption, SendsAValueInTheFormDeclared) {

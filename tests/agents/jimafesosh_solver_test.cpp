@@ -2,6 +2,8 @@
 #include <pitlab/agents/games/jimafesosh/outcome_prover.hpp>
 #include <pitlab/core/errors.hpp>
 
+#include <fmt/format.h>
+
 #include <set>
 
 #include "agents/solutions.hpp"
@@ -12,7 +14,7 @@ namespace {
 
 constexpr SolverLimits kRoundLimits{.memory_mb = 16};
 
-std::shared_ptr<const AnyGame> quickly_stalled_rules(Rng& rng) {
+std::shared_ptr<const AnyGame> rules_with_low_quiet_limit(Rng& rng) {
   Spec spec = random_spec<Jimafesosh>(rng);
   spec.set("quiet_limit", std::to_string(1 + rng.below(7)));
   return stock().load_game(spec);
@@ -21,7 +23,7 @@ std::shared_ptr<const AnyGame> quickly_stalled_rules(Rng& rng) {
 TEST(JimafesoshSolver, EqualsBruteForce) {
   Rng rng(1);
   for (int trial = 0; trial < 40; ++trial) {
-    const auto any = quickly_stalled_rules(rng);
+    const auto any = rules_with_low_quiet_limit(rng);
     const auto& game = internal::concrete<Jimafesosh>(*any);
     BruteForce brute(game.round_rules());
     const auto solver = stock().make_solver(*any, {.memory_mb = 1});
@@ -44,9 +46,8 @@ TEST(JimafesoshSolver, SolvedRounds) {
   const auto game = game_of("jimafesosh");
   const auto solver = stock().make_solver(*game, kRoundLimits);
   const auto margin = [&](int owned, int starter, const char* gambit) {
-    return solver->value(game->parse_position("4,4,4,4,4,4/4,4,4,4,4,4 0,0 " +
-                                              std::to_string(starter) +
-                                              " owned=" + std::to_string(owned) + gambit));
+    return solver->value(game->parse_position(
+        fmt::format("4,4,4,4,4,4/4,4,4,4,4,4 0,0 {} owned={}{}", starter, owned, gambit)));
   };
   for (const auto& row : read_vectors("solved_rounds")) {
     SCOPED_TRACE(row.dump());
@@ -77,7 +78,7 @@ TEST(OutcomeProver, EqualsBruteForceForAnyGoal) {
   Rng rng(2);
   std::array<int, 2> answers{};
   for (int trial = 0; trial < 300; ++trial) {
-    const auto any = quickly_stalled_rules(rng);
+    const auto any = rules_with_low_quiet_limit(rng);
     const auto& game = internal::concrete<Jimafesosh>(*any);
     const auto& rules = game.round_rules();
     const auto player = static_cast<Mover>(rng.below(2));
@@ -104,8 +105,7 @@ TEST(OutcomeProver, EqualsBruteForceForAnyGoal) {
 }
 
 TEST(MatchSolver, TheSecondPlayerWinsTheTraditionalMatch) {
-  const auto solution =
-      internal::solve_match(internal::concrete<Jimafesosh>(*game_of("jimafesosh")), {});
+  const auto solution = internal::solve_match(rules_of<Jimafesosh>("jimafesosh"), {});
   EXPECT_EQ(solution.value, -1);
   EXPECT_EQ(solution.first_wins, 0);
   EXPECT_EQ(solution.second_wins, 1);
@@ -120,15 +120,15 @@ TEST(MatchSolver, TheSecondPlayerWinsTheTraditionalMatch) {
 
 TEST(MatchSolver, ImprovesFromNoStrategyToTheSameValues) {
   for (const std::string starter : {"alternate", "loser", "winner"}) {
-    const auto game = game_of("jimafesosh:quiet_limit=2,lot_chance=0.3,next_starter=" + starter);
-    const auto usual =
-        internal::solve_match(internal::concrete<Jimafesosh>(*game), {.memory_mb = 8});
-    const auto improved = internal::solve_match(internal::concrete<Jimafesosh>(*game),
-                                                {.memory_mb = 8}, internal::FirstStrategy::kNone);
-    EXPECT_FALSE(improved.margin_play_is_optimal);
-    for (std::size_t i = 0; i < usual.starts.size(); ++i) {
-      EXPECT_NEAR(improved.starts[i].first_wins - improved.starts[i].second_wins,
-                  usual.starts[i].first_wins - usual.starts[i].second_wins, 1e-6)
+    const auto game =
+        rules_of<Jimafesosh>("jimafesosh:quiet_limit=2,lot_chance=0.3,next_starter=" + starter);
+    const auto expected = internal::solve_match(game, {.memory_mb = 8});
+    const auto from_none =
+        internal::solve_match(game, {.memory_mb = 8}, internal::InitialStrategy::kNone);
+    EXPECT_FALSE(from_none.margin_play_is_optimal);
+    for (std::size_t i = 0; i < expected.starts.size(); ++i) {
+      EXPECT_NEAR(from_none.starts[i].first_wins - from_none.starts[i].second_wins,
+                  expected.starts[i].first_wins - expected.starts[i].second_wins, 1e-6)
           << starter;
     }
   }

@@ -1,5 +1,7 @@
 #include <pitlab/agents/games/kalah/endgames.hpp>
 
+#include <fmt/format.h>
+
 #include <map>
 
 #include "agents/solutions.hpp"
@@ -9,14 +11,13 @@ namespace pitlab::test {
 namespace {
 
 std::string kalah_text(int holes, int seeds, bool empty_capture) {
-  return "kalah:holes=" + std::to_string(holes) + ",seeds=" + std::to_string(seeds) +
-         (empty_capture ? ",empty_capture=true" : "");
+  return fmt::format("kalah:holes={},seeds={},empty_capture={}", holes, seeds, empty_capture);
 }
 
 // Player 1's margin for 1, 2, ... seeds, by holes. With empty_capture, 4 holes with 3 seeds, 5 with
 // 3 to 5 and 6 with 1 to 4 are published (Irving, Donkers and Uiterwijk 2000), as is the default
 // 6 with 4 (Rawlings 2015). Two prototype solvers, written separately, agree on the rest.
-void expect_kalah_table(int most_seeds_in_a_row) {
+void expect_kalah_table(int max_seeds_per_row) {
   using Table = std::vector<std::vector<int>>;
   const Table with_empty_capture{{0, -2, 6, -2, 2, 0}, {2, -2, -2, -12, 6, 8}, {0, 4, 2, 2, 6, -10},
                                  {2, 6, 8, 2, 2, 0},   {0, 0, 8, 12, 2},       {2, 10, 2, 10}};
@@ -26,8 +27,8 @@ void expect_kalah_table(int most_seeds_in_a_row) {
   for (const bool empty_capture : {false, true}) {
     for (int holes = 1; holes <= 6; ++holes) {
       const auto& row = (empty_capture ? with_empty_capture : by_default)[holes - 1];
-      for (int seeds = 1; seeds <= std::ssize(row) && holes * seeds <= most_seeds_in_a_row;
-           ++seeds) {
+      for (int seeds = 1; seeds <= std::ssize(row); ++seeds) {
+        if (holes * seeds > max_seeds_per_row) break;
         const auto game = game_of(kalah_text(holes, seeds, empty_capture));
         EXPECT_EQ(stock().make_solver(*game, {})->value(game->start()), row[seeds - 1])
             << game->text();
@@ -50,9 +51,8 @@ TEST(KalahSolver, EqualsBruteForce) {
     const auto& game = internal::concrete<Kalah>(*any);
     BruteForce brute(game);
     const auto solver = stock().make_solver(*any, {.memory_mb = 1});
-    for (int i = 0; i < 5; ++i) {
+    for (int i = 0; i < 5; ++i)
       expect_exact_margins(*any, *solver, brute, game, small_position(game, 16 - holes, rng));
-    }
   }
 }
 
@@ -73,17 +73,15 @@ void expect_consistent_endgames(int holes, int seeds) {
     const internal::KalahEndgames table(game, seeds);
     const auto margin = [&](const Kalah::State& state) {
       if (state.over) return Kalah::margin(state);
-      const std::int8_t gain =
-          *table.entry({state.mine & Kalah::kHoleBytes, state.theirs & Kalah::kHoleBytes});
+      const std::int8_t gain = *table.entry(internal::KalahRows::from_state(state));
       return Kalah::margin(state) + sign_of(state.side) * gain;
     };
     std::int64_t checked = 0;
     auto check = [&](const Kalah::State& state) {
       if (state.mine == 0 || state.theirs == 0 || testing::Test::HasFailure()) return;
       int best = -Kalah::kMaxSeeds;
-      for (const Move move : moves_in(game, state)) {
+      for (const Move move : moves_in(game, state))
         best = std::max(best, margin(after(game, state, move)));
-      }
       EXPECT_EQ(margin(state), best) << game.position_text(state);
       ++checked;
     };
@@ -108,7 +106,7 @@ TEST(Perfect, ErrsAtItsErrorRateAndPicksEveryBestMove) {
   for (const double rate : {0.0, 0.25, 1.0}) {
     const auto agent = agent_of(*any, "perfect:error_rate=" + std::to_string(rate));
     Rng rng(1);
-    double chances = 0;
+    double opportunities = 0;
     double errors = 0;
     for (int i = 0; i < 60; ++i) {
       const auto state = small_position(game, 10, rng);
@@ -121,9 +119,9 @@ TEST(Perfect, ErrsAtItsErrorRateAndPicksEveryBestMove) {
         errors += worse ? counts[move] : 0;
         EXPECT_TRUE(worse || rate == 1 || counts[move] > 0) << game.position_text(state);
       }
-      chances += can_err ? 100 : 0;
+      opportunities += can_err ? 100 : 0;
     }
-    EXPECT_NEAR(errors / chances, rate, 0.16 * rate * (1 - rate));
+    EXPECT_NEAR(errors / opportunities, rate, 0.16 * rate * (1 - rate));
   }
 }
 

@@ -32,13 +32,13 @@ TEST(MancalaSolver, EqualsBruteForceUnderRandomRules) {
 TEST(MancalaSolver, SolvedValuesAreTheTunedSolvers) {
   EXPECT_EQ(value_of_start("mancala:like=jimafesosh"),
             value_of_start("jimafesosh:max_rounds=1,gambit=never"));
-  for (const auto& [member, tuned] :
+  for (const auto& [member, specialised] :
        {std::pair("holes=2,counters=6", "holes=2,seeds=6"),
         {"holes=3,counters=5", "holes=3,seeds=5"},
         {"holes=6,counters=1", "holes=6,seeds=1"},
         {"holes=4,counters=3,takes=both", "holes=4,seeds=3,empty_capture=true"}}) {
     EXPECT_EQ(value_of_start(std::string("mancala:like=kalah,") + member),
-              value_of_start(std::string("kalah:") + tuned));
+              value_of_start(std::string("kalah:") + specialised));
   }
 }
 

@@ -14,40 +14,42 @@ namespace {
 using internal::Input;
 using internal::Weights;
 
-Weights random_weights(int hidden, double spread, Rng& rng) {
+Weights random_weights(int hidden, double max_weight, Rng& rng) {
   Weights weights("test", {"test", 40}, hidden);
-  for (float& value : weights.values) value = static_cast<float>(spread * (2 * rng.uniform() - 1));
+  for (float& value : weights.values)
+    value = static_cast<float>(max_weight * (2 * rng.uniform() - 1));
   return weights;
 }
 
 std::vector<Input> random_inputs(Rng& rng) {
-  std::vector<Input> on;
+  std::vector<Input> active;
   for (Input input = 0; input < 40; ++input) {
-    if (rng.below(3) == 0) on.push_back(input);
+    if (rng.below(3) == 0) active.push_back(input);
   }
-  return on;
+  return active;
 }
 
 TEST(Learner, GradientsEqualFiniteDifferences) {
-  constexpr float kNudge = 1e-3F;
+  constexpr float kStep = 1e-3F;
   Rng rng(1);
   for (const int lead : {0, 1, 9}) {
     const bool margins = lead != 1;
     const Weights weights = random_weights(7, 0.5, rng);
-    const std::vector<Input> on = random_inputs(rng);
+    const std::vector<Input> active = random_inputs(rng);
     internal::Learner learner(weights, margins);
-    learner.add(on, lead, -0.5F);
-    int with_slope = 0;
+    learner.add(active, lead, -0.5F);
+    int nonzero_gradients = 0;
     for (std::size_t i = 0; i < weights.values.size(); ++i) {
-      const auto loss = [&](float nudge) {
-        Weights nudged = weights;
-        nudged.values[i] += nudge;
-        return internal::Learner(nudged, margins).add(on, lead, -0.5F);
+      const auto loss = [&](float step) {
+        Weights perturbed = weights;
+        perturbed.values[i] += step;
+        return internal::Learner(perturbed, margins).add(active, lead, -0.5F);
       };
-      EXPECT_NEAR(learner.gradient()[i], (loss(kNudge) - loss(-kNudge)) / (2 * kNudge), 0.005) << i;
-      with_slope += static_cast<int>(i < weights.bias() && std::abs(learner.gradient()[i]) > 0.03);
+      EXPECT_NEAR(learner.gradient()[i], (loss(kStep) - loss(-kStep)) / (2 * kStep), 0.005) << i;
+      nonzero_gradients +=
+          static_cast<int>(i < weights.bias_offset() && std::abs(learner.gradient()[i]) > 0.03);
     }
-    EXPECT_GT(with_slope, 5);
+    EXPECT_GT(nonzero_gradients, 5);
   }
 }
 
@@ -59,34 +61,34 @@ TEST(Network, IntegersFollowFloats) {
     EXPECT_EQ(network.weights().values, weights.values);
     internal::Learner exact(weights, true);
     for (int i = 0; i < 50; ++i) {
-      const std::vector<Input> on = random_inputs(rng);
-      EXPECT_NEAR(network.output(on.data(), static_cast<int>(on.size())) / 1000.0, exact.output(on),
-                  0.005 * std::sqrt(hidden));
+      const std::vector<Input> active = random_inputs(rng);
+      EXPECT_NEAR(network.output(active.data(), static_cast<int>(active.size())) / 1000.0,
+                  exact.output(active), 0.005 * std::sqrt(hidden));
     }
   }
 }
 
 TEST(Network, EveryInstructionSetGivesTheSameOutputEvenAtTheLimits) {
-  const std::string usual{std::string_view(internal::current_isa())};
+  const std::string original_isa{std::string_view(internal::current_isa())};
   std::set<std::vector<int>> outputs;
   for (const std::string& isa : internal::available_isas()) {
     internal::use_isa(isa);
     Rng rng(3);
     Weights largest = random_weights(Weights::kMostHidden, 0, rng);
-    std::ranges::fill(largest.values, Weights::kLargest);
+    std::ranges::fill(largest.values, Weights::kMaxWeight);
     std::vector<int> found;
     for (const Weights& weights :
          {random_weights(200, 0.4, rng), random_weights(64, 15, rng), largest}) {
       const internal::Network network(write_safetensors(weights));
       for (int i = 0; i < 20; ++i) {
-        const std::vector<Input> on = random_inputs(rng);
-        found.push_back(network.output(on.data(), static_cast<int>(on.size())));
+        const std::vector<Input> active = random_inputs(rng);
+        found.push_back(network.output(active.data(), static_cast<int>(active.size())));
       }
     }
     EXPECT_EQ(found.back(), 15'000 * (Weights::kMostHidden + 1));
     outputs.insert(found);
   }
-  internal::use_isa(usual);
+  internal::use_isa(original_isa);
   EXPECT_EQ(outputs.size(), 1U);
 }
 
@@ -114,14 +116,15 @@ TEST(Network, InputsAreDistinctAndWithinTheLayout) {
                            "kalah:holes=4", "kalah:seeds=6", "jimafesosh"}) {
     const auto game = game_of(text);
     const int size = game->input_layout().count;
-    std::vector<Input> room(size);
-    for (AnyState state = game->start(); game->mover(state) != Mover::kNobody;
-         game->play(state, game->random_move(state, rng))) {
-      if (!is_player(game->mover(state))) continue;
-      const int count = game->network_inputs(state, room);
-      const std::set<Input> on(room.begin(), room.begin() + count);
-      ASSERT_EQ(std::ssize(on), count);
-      ASSERT_LT(*on.rbegin(), size);
+    std::vector<Input> buffer(size);
+    for (AnyState state = game->start(); game->mover(state) != Mover::kNobody;) {
+      if (is_player(game->mover(state))) {
+        const int count = game->network_inputs(state, buffer);
+        const std::set<Input> active(buffer.begin(), buffer.begin() + count);
+        ASSERT_EQ(std::ssize(active), count);
+        ASSERT_LT(*active.rbegin(), size);
+      }
+      game->play(state, game->random_move(state, rng));
     }
   }
 }

@@ -15,11 +15,11 @@ class TableCache : public testing::Test {
  protected:
   static constexpr std::size_t kSize = 1003;  // Not a whole number of words.
 
-  // Whether the table has the right bytes. Each build leaves a mark that all processes see.
+  // Returns whether the table has the right bytes. Builds are counted in a file, across processes.
   bool load(const std::string& name = "sample") {
     const auto table = internal::cached_table(name, kSize, [&](internal::TableBytes& bytes) {
       std::ofstream(marks_ / "builds", std::ios::app) << '#';
-      // Long enough for the others to arrive while it is being built.
+      // The pause lets other threads and processes ask for the table during the build.
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
       for (std::size_t i = 0; i < kSize; ++i) bytes[i] = i % 251;
     });

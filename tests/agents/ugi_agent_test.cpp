@@ -1,4 +1,4 @@
-// The agent `ugi` against mock_engine.sh.
+// Tests the agent `ugi`, with mock_engine.sh as its engine.
 #include <gmock/gmock.h>
 
 #include "agents/players.hpp"

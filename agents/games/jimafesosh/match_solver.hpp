@@ -1,9 +1,10 @@
 // Internal. The exact value of a Jimafesosh match without a round limit.
 //
-// The match is a stochastic game over who owns how many holes and who starts. A strategy gives, for
-// each such start, a set of margins that the player can force. Letting the opponent choose freely
-// within those sets bounds the value from the player's side. Both players begin with "at least my
-// best margin", and improve their sets until the two bounds meet.
+// The match is a stochastic game. Its states, called "starts", say how many holes each player owns
+// and who moves first in the round. A strategy gives, for each start, a set of margins within which
+// the player can force the round to end. Letting the opponent choose freely within those sets
+// bounds the match's value from the player's side. Strategy iteration improves both players' sets
+// until the two bounds meet.
 #pragma once
 
 #include <pitlab/agents/knowledge.hpp>
@@ -11,10 +12,11 @@
 
 namespace pitlab::internal {
 
-// Beginning with no strategy at all is slower, and checks the improvement against the usual answer.
-enum class FirstStrategy { kBestMargin, kNone };
+// kBestMargin begins with "at least the minimax margin". kNone, which begins with every margin
+// allowed, is slower and exists to test the iteration.
+enum class InitialStrategy { kBestMargin, kNone };
 
 MatchSolution solve_match(const Jimafesosh& game, const SolverLimits& limits,
-                          FirstStrategy first = FirstStrategy::kBestMargin);
+                          InitialStrategy initial = InitialStrategy::kBestMargin);
 
 }  // namespace pitlab::internal

@@ -1,5 +1,5 @@
-// What pitlab knows about playing Jimafesosh. A released preset never changes; configs/strong/ has
-// the experiments behind these.
+// Registers Jimafesosh with its endgame tables, solvers and presets. A released preset never
+// changes; configs/strong/ has the experiments that chose the presets.
 #include <pitlab/agents/binding/binding.hpp>
 #include <pitlab/agents/games/jimafesosh/match_solver.hpp>
 #include <pitlab/agents/games/jimafesosh/round_prover.hpp>
@@ -8,15 +8,16 @@
 namespace pitlab::internal {
 namespace {
 
-class RoundEndgames {
+// Lets the searching agents probe RoundTables.
+class RoundEndgameProbe {
  public:
   static Option option() { return endgame_tables_option(RoundTables::kMaxCounters, "counters"); }
-  RoundEndgames(const jimafesosh::Round& rules, int counters) : tables_(rules, counters) {}
+  RoundEndgameProbe(const jimafesosh::Round& rules, int counters) : tables_(rules, counters) {}
 
   [[nodiscard]] std::optional<Verdict> probe(const jimafesosh::RoundState& state) const {
-    if (!tables_.covers(state)) return {};
     const auto ending = tables_.probe(state);
     if (!ending) return {};
+    // To break ties, the player who gains prefers fewer counters on the board, then fewer turns.
     return Verdict{sign_of(state.mover) * state.margin + ending->gain,
                    -std::clamp<int>(ending->gain, -1, 1) * (1000 * state.left + ending->turns)};
   }
@@ -28,13 +29,13 @@ class RoundEndgames {
 }  // namespace
 
 void add_jimafesosh(Registry& registry) {
-  registry.add_game<Jimafesosh, RoundEndgames>().add_solver<RoundSolver, Jimafesosh>();
+  registry.add_game<Jimafesosh, RoundEndgameProbe>().add_solver<RoundSolver, Jimafesosh>();
   const std::string shared =
       "endgame_tables=12,weight_mobility=0.72,weight_tempo_counters=0.088,weight_territory=0.197";
   for (const char* search : {"alphabeta:",
                              "mcts:reuse=true,cutoff=true,cutoff_plies=0,reward=margin,"
                              "exploration=0.054,minimax_weight=0.54,"}) {
-    // No network has done better here.
+    // strong-2 equals strong-1, because no network has beaten strong-1 in this game.
     for (const char* preset : {"strong-1", "strong-2"})
       registry.add_preset("jimafesosh", preset, Spec::parse(search + shared));
   }

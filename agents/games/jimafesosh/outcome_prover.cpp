@@ -11,18 +11,19 @@ OutcomeProver::OutcomeProver(const jimafesosh::Round& rules, RoundSolver& solver
       goal_(goal),
       table_(memory_bytes / sizeof(Entry)) {}
 
-// Where the goal holds all the player's best margins, or none of his worst, the ordinary solver
-// can often tell. In a finished round it always can.
+// Tries the margin solver first. The goal is forced if the player can force a lead from which every
+// greater lead is in the goal, and is not if the player cannot force the lowest lead in the goal.
+// One of the two always holds in a finished round.
 std::optional<bool> OutcomeProver::decided_by_margins(const State& state) {
   const int sign = sign_of(player_);
   const int best = sign * state.margin + (state.mover == Mover::kNobody ? 0 : state.left);
   const int worst = 2 * sign * state.margin - best;
-  int enough = best + 1;
-  while (enough > worst && wanted(sign * (enough - 1))) --enough;
-  if (solver_.can_reach(state, player_, enough)) return true;
-  int needed = worst;
-  while (needed <= best && !wanted(sign * needed)) ++needed;
-  if (!solver_.can_reach(state, player_, needed)) return false;
+  int sufficient = best + 1;
+  while (sufficient > worst && in_goal(sign * (sufficient - 1))) --sufficient;
+  if (solver_.can_reach(state, player_, sufficient)) return true;
+  int necessary = worst;
+  while (necessary <= best && !in_goal(sign * necessary)) ++necessary;
+  if (!solver_.can_reach(state, player_, necessary)) return false;
   return {};
 }
 
@@ -35,21 +36,20 @@ bool OutcomeProver::can_force(const State& state) {
   const bool own_turn = state.mover == player_;
   bool forced = !own_turn;
   for (const State& next : successors(state)) {
-    if (can_force(next) != own_turn) continue;
-    forced = own_turn;
-    break;
+    forced = can_force(next);
+    if (forced == own_turn) break;
   }
   entry = {key, forced};
   return forced;
 }
 
 OutcomeProver::State OutcomeProver::advance(const State& state) {
-  const auto options = successors(state);
-  return *std::find_if(options.begin(), options.end() - 1,
+  const auto children = successors(state);
+  return *std::find_if(children.begin(), children.end() - 1,
                        [&](const State& next) { return can_force(next); });
 }
 
-// Out of line, to keep its move list off the stack of a deep recursion.
+// Large captures come first. Inlining would put the move list in every frame of a deep recursion.
 [[gnu::noinline]] std::vector<OutcomeProver::State> OutcomeProver::successors(
     const State& state) const {
   MoveList moves;

@@ -1,7 +1,7 @@
-// Internal. Whether a player can steer a Jimafesosh round into any given set of final margins.
+// Internal. Proves whether a player can force a Jimafesosh round to end within a set of margins.
 //
-// The match needs this because more counters are not always better: the margin decides who starts
-// the next round.
+// The match solver needs this because a larger margin is not always better: the margin decides who
+// starts the next round.
 #pragma once
 
 #include <pitlab/agents/games/jimafesosh/round_prover.hpp>
@@ -20,12 +20,13 @@ class OutcomeProver {
   OutcomeProver(const jimafesosh::Round& rules, RoundSolver& solver, Mover player,
                 const MarginSet& goal, std::size_t memory_bytes);
 
+  // Returns whether `player` can force the round to end with a margin in `goal`.
   bool can_force(const State& state);
-  // The position after a move of the player's that keeps the goal forced.
+  // Returns the position after a move by `player` that still forces the goal.
   State advance(const State& state);
 
  private:
-  [[nodiscard]] bool wanted(int margin) const { return goal_[jimafesosh::kCounters + margin]; }
+  [[nodiscard]] bool in_goal(int margin) const { return goal_[jimafesosh::kCounters + margin]; }
   std::optional<bool> decided_by_margins(const State& state);
   [[nodiscard]] std::vector<State> successors(const State& state) const;
 

@@ -1,4 +1,4 @@
-// Internal. Null-window search of a Jimafesosh round.
+// Internal. The solver for one round of Jimafesosh: GainProver with this game's traits.
 #pragma once
 
 #include <pitlab/agents/solvers/gain_prover.hpp>
@@ -7,15 +7,15 @@
 
 namespace pitlab::internal {
 
-struct RoundLore {
+struct RoundTraits {
   using Rules = jimafesosh::Round;
   using State = jimafesosh::RoundState;
 
-  static int left(const Rules& /*rules*/, const State& state) { return state.left; }
+  static int on_board(const Rules& /*rules*/, const State& state) { return state.left; }
 
   static BoundsTable::Key key(const Rules& /*rules*/, const State& state) {
-    // A hole needs six bits, so the second row's counts go two bits at a time into the first row's
-    // spare bits and four at a time into a word of their own.
+    // A hole's count needs six bits of its byte. The top two bits of each count in the second row
+    // go into the first row's spare bits, and the low four go into the key's high word.
     const std::uint64_t second = state.rows[1];
     const std::uint64_t nibbles = second & 0x0f * kLowBitOfSixBytes;
     const std::uint64_t flags =
@@ -26,14 +26,14 @@ struct RoundLore {
   }
 
   // Large captures first, then moves that leave the opponent few replies.
-  static int promise(const Rules& /*rules*/, const State& state, const State& next) {
+  static int move_score(const Rules& /*rules*/, const State& state, const State& next) {
     const auto replies =
         jimafesosh::occupied(next.rows) & jimafesosh::kOwnedHoles[next.owned][seat_of(next.mover)];
     return 2 * (state.left - next.left) - std::popcount(replies);
   }
 };
 
-class RoundProver : public GainProver<RoundLore> {
+class RoundProver : public GainProver<RoundTraits> {
  public:
   RoundProver(const jimafesosh::Round& rules, std::size_t memory_bytes)
       : GainProver(rules, std::min(memory_bytes, 64 * kMegabyte)) {}

@@ -1,7 +1,8 @@
-// Internal. The solved endings of a Jimafesosh round, for every division of the holes.
+// Internal. Endgame tables for a Jimafesosh round, for every division of the holes between players.
 //
-// A table gives what the mover gains in the rest of the round, and the turns that the gainer needs
-// to force it before the next capture. The gain is exact if the quiet limit leaves him those turns.
+// An entry gives the mover's net gain in the rest of the round, and the turns before the next
+// capture that the gaining player needs to force it. The gain is exact if the quiet limit (the most
+// turns allowed without a capture) leaves room for those turns.
 #pragma once
 
 #include <pitlab/agents/solvers/combinations.hpp>
@@ -23,16 +24,13 @@ class RoundTables {
 
   RoundTables(const jimafesosh::Round& rules, int counters);
 
-  [[nodiscard]] bool covers(const jimafesosh::RoundState& state) const {
-    return state.left <= counters_;
-  }
-
-  // For a position that is covered and not finished.
+  // `state` must be unfinished. Returns nothing if it has too many counters or too few turns left.
   [[nodiscard]] std::optional<Ending> probe(const jimafesosh::RoundState& state) const {
-    // Half a turn of the board makes the second player the first.
+    if (state.left > counters_) return {};
+    // The tables have player 1 to move, so the board is rotated by 180 degrees for player 2.
     const int seat = seat_of(state.mover);
     const int owned = seat == 0 ? state.owned : jimafesosh::kHoles - state.owned;
-    const Ending ending = endings_[(owned - 1) * boards_ + number_of(state.rows, seat)];
+    const Ending ending = endings_[(owned - 1) * board_count_ + board_rank(state.rows, seat)];
     if (state.quiet + ending.turns > quiet_limit_) return {};
     return ending;
   }
@@ -40,30 +38,22 @@ class RoundTables {
  private:
   class Builder;
 
-  // The running totals of the holes rise, so they are a combination, and this is its rank. Boards
-  // with fewer counters come first.
-  static std::uint32_t number_of(const jimafesosh::Rows& rows, int first_row) {
-    static constexpr auto kTerms = [] {
-      std::array<std::array<std::uint32_t, kMaxCounters + 1>, jimafesosh::kHoles> terms{};
-      for (int hole = 0; hole < jimafesosh::kHoles; ++hole) {
-        for (int total = 0; total <= kMaxCounters; ++total)
-          terms[hole][total] = static_cast<std::uint32_t>(ways_up_to(hole + 1, total - 1));
-      }
-      return terms;
-    }();
+  // Ranks a board, reading `first_row` first. The multiplications give each hole's running total.
+  static std::uint32_t board_rank(const jimafesosh::Rows& rows, int first_row) {
+    static constexpr auto kTerms = rank_terms<jimafesosh::kHoles, kMaxCounters>();
     const std::uint64_t near = rows[first_row] * kLowBitOfSixBytes;
     const std::uint64_t far = (rows[1 - first_row] + byte_at(near, 5)) * kLowBitOfSixBytes;
-    std::uint32_t number = 0;
+    std::uint32_t rank = 0;
     for (int column = 0; column < 6; ++column)
-      number += kTerms[column][byte_at(near, column)] + kTerms[6 + column][byte_at(far, column)];
-    return number;
+      rank += kTerms[column][byte_at(near, column)] + kTerms[6 + column][byte_at(far, column)];
+    return rank;
   }
 
   int counters_;
   int quiet_limit_;
-  std::size_t boards_;
+  std::size_t board_count_;
   std::shared_ptr<const TableBytes> table_;
-  const Ending* endings_ = nullptr;  // By the first player's holes, then by board. He is to move.
+  const Ending* endings_ = nullptr;  // Indexed by the mover's number of holes, then board rank.
 };
 
 }  // namespace pitlab::internal

@@ -1,5 +1,5 @@
-// What pitlab knows about playing Kalah. A released preset never changes; configs/strong/ has the
-// experiments behind these.
+// Registers Kalah with its endgame table, solver and presets. A released preset never changes;
+// configs/strong/ has the experiments that chose the presets.
 #include <pitlab/agents/binding/binding.hpp>
 #include <pitlab/agents/games/kalah/prover.hpp>
 #include <pitlab/agents/solvers/margin_solver.hpp>
@@ -7,18 +7,19 @@
 namespace pitlab::internal {
 namespace {
 
-class KalahEndings {
+// Lets the searching agents probe KalahEndgames.
+class KalahEndgameProbe {
  public:
-  // The most take 1.3 GB with six holes.
+  // With six holes, the table for 24 seeds takes 1.3 GB.
   static Option option() { return endgame_tables_option(24, "seeds outside the stores"); }
 
-  KalahEndings(const Kalah& rules, int seeds) {
+  KalahEndgameProbe(const Kalah& rules, int seeds) {
     if (seeds > 1) table_.emplace(rules, std::min(seeds, rules.max_margin()));
   }
 
   [[nodiscard]] std::optional<Verdict> probe(const Kalah::State& state) const {
     if (!table_) return {};
-    const KalahRows rows = KalahRows::of(state);
+    const KalahRows rows = KalahRows::from_state(state);
     if (rows.seeds() > table_->seeds()) return {};
     return Verdict{sign_of(state.side) * Kalah::margin(state) + *table_->entry(rows)};
   }
@@ -30,7 +31,8 @@ class KalahEndings {
 }  // namespace
 
 void add_kalah(Registry& registry) {
-  registry.add_game<Kalah, KalahEndings>().add_solver<MarginSolver<Kalah, KalahProver>, Kalah>();
+  registry.add_game<Kalah, KalahEndgameProbe>()
+      .add_solver<MarginSolver<Kalah, KalahProver>, Kalah>();
   for (const char* search :
        {"alphabeta:pvs=true,quiescence=true,endgame_tables=18,weight_holdings=0.024,"
         "weight_mobility=1.99,weight_tempo=0.52",
@@ -45,7 +47,6 @@ void add_kalah(Registry& registry) {
                         Spec::parse(search + std::string("endgame_tables=18,network=strong-2")));
   }
   registry.knowledge("kalah").strong_network = [](const AnyGame& /*game*/) { return "kalah"; };
-
   registry.knowledge("kalah").signature = {
       .rules = "kalah:seeds=3",
       .endings = {"1,0,2,0,1,1/0,2,0,1,2,0 13,13 1", "0,1,1,0,2,0/1,0,0,2,0,1 15,13 2"},

@@ -1,4 +1,4 @@
-// Internal. Null-window search of Kalah, down to its endgame table.
+// Internal. Null-window search of Kalah down to its endgame table, for MarginSolver.
 #pragma once
 
 #include <pitlab/agents/games/kalah/endgames.hpp>
@@ -13,7 +13,7 @@ class KalahProver {
   KalahProver(const Kalah& rules, std::size_t memory_bytes);
 
   static bool is_quick(const Kalah& rules) { return rules.max_margin() <= 36; }
-  // Whether the mover can improve his margin by at least `gain` in the rest of the game.
+  // Returns whether the mover can improve the margin by at least `gain` in the rest of the game.
   bool can_gain(const Kalah::State& state, int gain);
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
 
@@ -22,10 +22,11 @@ class KalahProver {
     return {rows.mine | rows.theirs << 48, static_cast<std::uint32_t>(rows.theirs >> 16)};
   }
 
-  // These return a bound that settles the question: the mover gains at least that much if it
-  // reaches `gain`, and at most that much if not. `gain` must have the parity of the seeds.
-  [[nodiscard]] std::optional<int> known(KalahRows rows, int gain) const;
-  [[nodiscard]] std::optional<int> known_after(const KalahStep& step, int gain) const;
+  // `probe`, `probe_after` and `search` are fail-soft: a result of at least `gain` is a lower bound
+  // on the mover's gain, and any other is an upper bound. `gain` must have the parity of the seeds
+  // in the rows. The probes do no search, and return nothing if no known bound decides.
+  [[nodiscard]] std::optional<int> probe(KalahRows rows, int gain) const;
+  [[nodiscard]] std::optional<int> probe_after(const KalahStep& step, int gain) const;
   int search(KalahRows rows, int gain);
 
   void prefetch(KalahRows rows) const;

@@ -1,4 +1,4 @@
-// The sowing games whose rules are options, and Oware under its own name.
+// Registers `mancala`, the family of sowing games whose rules are options, and its member `oware`.
 #include <pitlab/agents/binding/binding.hpp>
 #include <pitlab/agents/games/mancala/solver.hpp>
 #include <pitlab/agents/solvers/perfect.hpp>
@@ -10,15 +10,10 @@ void add_mancala(Registry& registry) {
   Description perfect = describe_perfect_agent();
   perfect.options.push_back(Option::integer("solver_nodes", SolverLimits().nodes, 2, 1e15,
                                             "after so many in one position, it gives up"));
-  registry.add_agent_for("mancala", perfect,
-                         [make = registry.knowledge("mancala").make_solver](
-                             const AnyGame& game, const Options& options) {
-                           return make_perfect_agent(
-                               game, options, [&](const AnyGame& same, SolverLimits limits) {
-                                 limits.nodes = options.integer("solver_nodes");
-                                 return make(same, limits);
-                               });
-                         });
+  const SolverFactory make_solver = registry.knowledge("mancala").make_solver;
+  registry.add_agent_for("mancala", perfect, [=](const AnyGame& game, const Options& options) {
+    return make_perfect_agent(game, options, make_solver);
+  });
   registry.knowledge("mancala").signature = {
       .rules = "mancala:like=sungka,holes=4,counters=3",
       .endings = {"1,0,2,1/0,2,0,1 9,8 1"},

@@ -1,8 +1,8 @@
-// Internal. Exact margins in the sowing games, where they can be had.
+// Internal. The solver for the mancala family, for positions that are small enough.
 //
-// No formula says which of them are small: captures shrink a Jimafesosh of 48 counters faster than
-// an Oware of 20. So each rule set's *reach* is measured: the most counters on the board with which
-// sample positions are solved in a moment. Within it, a search goes on until it has the answer.
+// No formula says which are: captures shrink a Jimafesosh of 48 counters faster than an Oware of
+// 20. So each rule set's "reach" is measured: the most counters on the board with which sample
+// positions are solved quickly. Within the reach, a search has no node limit.
 #pragma once
 
 #include <pitlab/agents/solvers/gain_prover.hpp>
@@ -13,16 +13,19 @@
 
 namespace pitlab::internal {
 
-struct MancalaLore {
+// The traits that GainProver needs.
+struct MancalaTraits {
   using Rules = Mancala;
   using State = Mancala::State;
 
-  // With more counters on the board, a position does not fit in a key.
-  static int most_counters(const Mancala& game);
-  static int left(const Mancala& game, const State& state) { return game.on_board(state); }
+  // The most counters on the board with which a position still fits in a key.
+  static int max_counters(const Mancala& game);
+  static int on_board(const Mancala& game, const State& state) { return game.on_board(state); }
   static BoundsTable::Key key(const Mancala& game, const State& state);
-  static int promise(const Mancala& game, const State& state, const State& next);
+  static int move_score(const Mancala& game, const State& state, const State& next);
 };
+
+using MancalaSearch = MarginSolver<Mancala, GainProver<MancalaTraits>>;
 
 class MancalaSolver {
  public:
@@ -31,26 +34,21 @@ class MancalaSolver {
 
   MancalaSolver(const Mancala& game, const SolverLimits& limits);
 
-  static bool is_quick(const Mancala& game) { return reach_of(game) == game.max_margin(); }
+  static bool is_quick(const Mancala& game) { return cached_reach(game) == game.max_margin(); }
   [[nodiscard]] std::uint64_t nodes() const { return search_.nodes(); }
 
   std::optional<int> value(const Mancala::State& state);
-  // For a position whose value, or whose parent's, has been found.
+  // Searches without a node limit, so call it only after `value` has solved `state` or its parent.
   bool can_reach(const Mancala::State& state, Mover player, int margin);
 
  private:
-  using Search = MarginSolver<Mancala, GainProver<MancalaLore>>;
-
-  static std::optional<int> attempt(Search& search, const Mancala::State& state,
-                                    std::optional<std::uint64_t> nodes);
-  static int measure_reach(const Mancala& game);
-  static int reach_of(const Mancala& game);
+  static int cached_reach(const Mancala& game);
 
   const Mancala& game_;
-  Search search_;
-  std::uint64_t nodes_beyond_reach_;  // For each position.
-  // With so many counters they have run out, so they are spent only on positions with fewer.
-  int failed_at_ = std::numeric_limits<int>::max();
+  MancalaSearch search_;
+  std::uint64_t nodes_beyond_reach_;  // The node limit for each position beyond the reach.
+  // The fewest counters at which a search hit the node limit. Only smaller positions are tried.
+  int smallest_failure_ = std::numeric_limits<int>::max();
   std::optional<int> reach_;
 };
 
