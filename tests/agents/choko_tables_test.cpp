@@ -1,9 +1,7 @@
 #include <pitlab/agents/games/choko/exact/shipped.hpp>
 #include <pitlab/agents/games/choko/exact/verify.hpp>
-#include <pitlab/agents/games/choko/tables/builder.hpp>
-#include <pitlab/agents/games/choko/tables/catalogue.hpp>
-#include <pitlab/agents/games/choko/tables/outcomes.hpp>
-#include <pitlab/agents/games/choko/tables/shelf.hpp>
+#include <pitlab/agents/games/choko/tables/cache.hpp>
+#include <pitlab/agents/games/choko/tables/row_scheduler.hpp>
 #include <pitlab/core/system/parallel.hpp>
 
 #include <gmock/gmock.h>
@@ -18,7 +16,7 @@ namespace {
 
 namespace choko = internal::choko;
 
-choko::Oracle oracle_for(const Choko& rules) {
+choko::Prober prober_for(const Choko& rules) {
   return {rules, choko::all_tables(choko::table_rules(rules), choko::kSmallTableSticks), 64 << 20};
 }
 
@@ -28,11 +26,11 @@ TEST(ChokoTables, WholeSmallGamesEqualBruteForce) {
                            "choko:sticks=2,quiet_limit=4,double_capture=true"}) {
     const auto rules = rules_of<Choko>(text);
     BruteForce brute(rules);
-    choko::Oracle oracle = oracle_for(rules);
+    choko::Prober prober = prober_for(rules);
     std::set<int> values;
     for (int game = 0; game < 2000; ++game) {
       for (const Choko::State& state : random_game(rules, rng)) {
-        ASSERT_EQ(sign_of(state.side) * oracle.sign(state), brute.value(state))
+        ASSERT_EQ(sign_of(state.side) * prober.wdl(state), brute.value(state))
             << text << ' ' << rules.position_text(state);
         values.insert(brute.value(state));
       }
@@ -60,16 +58,16 @@ TEST(ChokoTables, EveryEntryFollowsFromItsSuccessors) {
 
 TEST(ChokoTables, VerdictsHoldAtEveryQuietCount) {
   const auto rules = rules_of<Choko>("choko:sticks=3,quiet_limit=12,double_capture=true");
-  choko::Oracle oracle = oracle_for(rules);
+  choko::Prober prober = prober_for(rules);
   Rng rng(2);
   int spoilt = 0;
   for (int trial = 0; trial < 3000; ++trial) {
     Choko::State state = random_position(rules, rng);
     state.quiet = 0;
-    const int fresh = oracle.sign(state);
+    const int fresh = prober.wdl(state);
     for (; state.quiet < rules.quiet_limit(); ++state.quiet) {
-      ASSERT_TRUE(choko::follows_from_moves(oracle, state)) << rules.position_text(state);
-      spoilt += static_cast<int>(oracle.sign(state) != fresh);
+      ASSERT_TRUE(choko::follows_from_moves(prober, state)) << rules.position_text(state);
+      spoilt += static_cast<int>(prober.wdl(state) != fresh);
     }
   }
   EXPECT_GT(spoilt, 100);
@@ -86,7 +84,7 @@ TEST(ChokoTables, CountsMatchTheVectors) {
       EXPECT_EQ(choko::small_table(rules, key)->file.summary().wins, row.at("wins")) << row;
       EXPECT_EQ(choko::small_table(rules, key.swapped())->file.summary().losses, row.at("losses"))
           << row;
-      EXPECT_EQ(choko::arrangements(key.sticks),
+      EXPECT_EQ(choko::position_count(key.sticks),
                 row.value("wins", 0L) + row.value("draws", 0L) + row.value("losses", 0L));
       ++compared;
     }
@@ -114,18 +112,15 @@ TEST(ChokoTables, FilesDoNotDependOnTheThreads) {
   EXPECT_EQ(built_on(1), built_on(3));
 }
 
-// With sound checksums, as a faulty generator would write it.
+// Changes one stream of a cached table but keeps its checksums valid, as a faulty generator would.
 void rewrite(const choko::TableKey& key, choko::Stream stream,
              const std::function<void(std::size_t, std::string&)>& change) {
-  const choko::TableFile file = choko::shelved_table({}, key).value();
+  const choko::TableFile file = choko::open_table({}, key).value();
   choko::TableWriter writer(file.layout().block_count());
-  for (std::size_t index = 0; index < choko::kStreams * file.layout().block_count(); ++index) {
-    const std::size_t block = index / choko::kStreams;
-    const auto own = static_cast<choko::Stream>(index % choko::kStreams);
-    std::string content = file.content(block, own);
+  file.for_each_content([&](std::size_t block, choko::Stream own, std::string content) {
     if (own == stream) change(block, content);
     writer.set(block, own, content);
-  }
+  });
   internal::replace_file(choko::table_path({}, key), writer.finish({}, key, file.summary()));
 }
 
@@ -136,7 +131,7 @@ TEST(ChokoVerify, CatchesOneWrongEntryOfEachKind) {
     const EmptyCache cache;
     choko::build_tables({}, choko::ending_tables(3, 4), {});
     ASSERT_EQ(choko::verify_cache(rules, 1, 64).wrong, 0);
-    const choko::TableFile file = choko::shelved_table({}, key).value();
+    const choko::TableFile file = choko::open_table({}, key).value();
     const choko::Address at = file.layout().address_of(file.summary().longest_example);
     rewrite(key, stream, [&](std::size_t block, std::string& content) {
       if (block != at.block) return;
@@ -154,17 +149,19 @@ TEST(ChokoVerify, CatchesOneWrongEntryOfEachKind) {
 
 TEST(ChokoTableFile, DistancesMayTakeTwoBytes) {
   const choko::TableKey key{0, {1, 1}};
-  const choko::Stripes stripes(key.sticks);
-  const choko::Plane blank = stripes.blank_plane();
-  std::vector<choko::Plane> digits;
+  const choko::RowScheduler scheduler(key.sticks);
+  const choko::Bitmap blank = scheduler.empty_bitmap();
+  std::vector<choko::Bitmap> digits;
   for (int digit = 0; digit < 9; ++digit) {
-    digits.push_back(stripes.blank_plane());
-    (*digits.back().row(stripes.layout().parts()[2], 0))[0] = (9 >> digit & 1) | (300 >> digit & 1)
-                                                                                     << 2;
+    digits.push_back(scheduler.empty_bitmap());
+    (*digits.back().row(scheduler.layout().slices()[2], 0))[0] =
+        (9 >> digit & 1) | (300 >> digit & 1) << 2;
   }
-  const std::string bytes = choko::encode_planes(stripes, blank, blank, digits).finish({}, key, {});
-  const choko::Block block({choko::ByteSource::of("", bytes), {}, key},
-                           stripes.layout().parts()[2].first_block, choko::Stream::kDistances);
+  choko::TableWriter writer(scheduler.layout().block_count());
+  scheduler.for_each_block([&](std::size_t block) { writer.encode(block, blank, blank, digits); });
+  const std::string bytes = writer.finish({}, key, {});
+  const choko::Block block({choko::ByteSource::in_memory("", bytes), {}, key},
+                           scheduler.layout().slices()[2].first_block, choko::Stream::kDistances);
   EXPECT_EQ(block.distance({0, 0, 0}), 10);
   EXPECT_EQ(block.distance({0, 0, 1}), 1);
   EXPECT_EQ(block.distance({0, 0, 2}), 301);
@@ -179,7 +176,7 @@ TEST(ChokoTableFile, NoChangedByteChangesAnEntry) {
     std::string changed = bytes;
     changed[at] ^= 4;
     try {
-      const choko::TableFile file(choko::ByteSource::of("", changed), {}, key);
+      const choko::TableFile file(choko::ByteSource::in_memory("", changed), {}, key);
       for (std::size_t index = 0; index < sound->blocks.size(); ++index) {
         const auto stream = static_cast<choko::Stream>(index % choko::kStreams);
         const std::size_t block = index / choko::kStreams;
@@ -189,7 +186,7 @@ TEST(ChokoTableFile, NoChangedByteChangesAnEntry) {
       continue;
     }
   }
-  EXPECT_THROW(choko::TableFile(choko::ByteSource::of("", bytes), {.quiet_limit = 99}, key),
+  EXPECT_THROW(choko::TableFile(choko::ByteSource::in_memory("", bytes), {.quiet_limit = 99}, key),
                choko::DamagedTable);
 }
 
@@ -198,15 +195,15 @@ TEST(ChokoBook, FollowsFromItself) {
   Rng rng(3);
   for (const char* text : {"choko", "choko:double_capture=true"}) {
     const auto rules = rules_of<Choko>(text);
-    choko::Oracle oracle = oracle_for(rules);
+    choko::Prober prober = prober_for(rules);
     std::set<int> signs;
     for (int game = 0; game < 100; ++game) {
       for (const Choko::State& state : random_game(rules, rng)) {
         if (state.their_hand < choko::kBookHand) break;
-        ASSERT_TRUE(oracle.covers(state)) << rules.position_text(state);
-        if (!oracle.covers_moves(state)) continue;
-        ASSERT_TRUE(choko::follows_from_moves(oracle, state)) << rules.position_text(state);
-        signs.insert(oracle.sign(state));
+        ASSERT_TRUE(prober.covers(state)) << rules.position_text(state);
+        if (!prober.covers_moves(state)) continue;
+        ASSERT_TRUE(choko::follows_from_moves(prober, state)) << rules.position_text(state);
+        signs.insert(prober.wdl(state));
       }
     }
     EXPECT_EQ(signs.size(), 3U);
@@ -214,12 +211,12 @@ TEST(ChokoBook, FollowsFromItself) {
 }
 
 int earliest_losing_ply(const Choko& rules) {
-  choko::Oracle oracle = oracle_for(rules);
+  choko::Prober prober = prober_for(rules);
   std::map<std::uint64_t, Choko::State> states{{0, rules.start()}};
   for (int ply = 1;; ++ply) {
     for (const auto& [hash, state] : std::exchange(states, {})) {
       for (const Move move : moves_in(rules, state)) {
-        if (oracle.sign_of_move(state, move) != oracle.sign(state)) return ply;
+        if (prober.wdl_of_move(state, move) != prober.wdl(state)) return ply;
         const Choko::State next = after(rules, state, move);
         states.emplace(Choko::symmetric_hash(next), next);
       }
@@ -235,18 +232,18 @@ TEST(ChokoBook, TheEarliestLosingMovesAreThoseOfTheFindings) {
 TEST(ChokoTables, TheSuiteAgreesWithTheBookAndTheSmallTables) {
   for (const char* text : {"choko", "choko:double_capture=true"}) {
     const auto game = game_of(text);
-    choko::Oracle oracle = oracle_for(internal::concrete<Choko>(*game));
+    choko::Prober prober = prober_for(internal::concrete<Choko>(*game));
     std::set<std::uint64_t> distinct;
     int compared = 0;
     for (const auto& position : stock().knowledge("choko").tablebase->suite(*game)) {
       const auto state = position.state.as<Choko::State>();
       distinct.insert(Choko::symmetric_hash(state));
       ASSERT_EQ(std::ssize(position.results), game->legal_moves(position.state).size());
-      const bool covered = oracle.covers_moves(state);
+      const bool covered = prober.covers_moves(state);
       std::set<int> results;
       for (const auto& [move, result] : position.results) {
         results.insert(result);
-        ASSERT_TRUE(!covered || result == oracle.sign_of_move(state, move));
+        ASSERT_TRUE(!covered || result == prober.wdl_of_move(state, move));
       }
       ASSERT_GT(results.size(), 1U);
       compared += static_cast<int>(covered);
@@ -280,7 +277,7 @@ TEST(ChokoTables, AgentsWinTableWinsWithNoPlyToSpare) {
   for (const char* text : {"choko:sticks=3", "choko:sticks=3,double_capture=true"}) {
     const auto game = game_of(text);
     const auto& rules = internal::concrete<Choko>(*game);
-    choko::Oracle tables = oracle_for(rules);
+    choko::Prober tables = prober_for(rules);
     const std::array agents{agent_of(*game, "alphabeta:depth=1,endgame_tables=4"),
                             agent_of(*game, "alphabeta:nodes=500,lmr=true,endgame_tables=4"),
                             agent_of(*game, "mcts:iterations=1,endgame_tables=4"),
@@ -289,9 +286,9 @@ TEST(ChokoTables, AgentsWinTableWinsWithNoPlyToSpare) {
     for (int found = 0; found < 50;) {
       const int mine = 2 + rng.below(2);
       auto state = scattered_sticks(rules, mine, 1 + rng.below(4 - mine), 5, rng);
-      const auto verdict = tables.verdict(state);
-      if (verdict.sign != 1 || verdict.distance < 5) continue;
-      state.quiet = static_cast<std::uint16_t>(rules.quiet_limit() - verdict.distance);
+      const auto result = tables.probe(state);
+      if (result.wdl != 1 || result.distance < 5) continue;
+      state.quiet = static_cast<std::uint16_t>(rules.quiet_limit() - result.distance);
       std::array seats{agents[found++ % 5].get(), agents[0].get()};
       if (state.side == Mover::kSecond) std::swap(seats[0], seats[1]);
       const auto played = play_game(*game, AnyState::of(state), *seats[0], *seats[1]);

@@ -1,21 +1,22 @@
-// What pitlab knows about playing Choko. A released preset never changes; configs/strong/ has the
-// experiments behind these.
+// Registers Choko with its endgame tables, solver and agent presets. A released preset never
+// changes. The experiments that tuned the presets are in configs/strong/.
 #include <pitlab/agents/binding/binding.hpp>
 #include <pitlab/agents/games/choko/exact/perfect.hpp>
+#include <pitlab/agents/games/choko/exact/prober.hpp>
 #include <pitlab/agents/games/choko/exact/solver.hpp>
-#include <pitlab/agents/games/choko/exact/whole_game.hpp>
-#include <pitlab/agents/games/choko/tables/catalogue.hpp>
+#include <pitlab/agents/games/choko/exact/tablebase.hpp>
 
 namespace pitlab::internal {
 namespace {
 
+// Lets alpha-beta and MCTS probe the tables of positions with empty hands and few sticks.
 class ChokoEndgames {
  public:
   static Option option() { return endgame_tables_option(choko::kSmallTableSticks, "sticks"); }
 
   ChokoEndgames(const Choko& rules, int sticks) : sticks_(sticks) {
     if (sticks < 2) return;
-    tables_ = std::make_unique<choko::Oracle>(
+    tables_ = std::make_unique<choko::Prober>(
         rules, choko::all_tables(choko::table_rules(rules), sticks), 0);
     for (const choko::TableKey& key : choko::ending_tables(rules.sticks(), sticks))
       tables_->table(key);
@@ -25,36 +26,30 @@ class ChokoEndgames {
     if ((state.my_hand | state.their_hand) != 0) return {};
     const int pieces = std::popcount(state.mine | state.theirs);
     if (pieces > sticks_) return {};
-    const choko::TableVerdict verdict = tables_->verdict(state);
-    // It falls with every ply of best play, so a winner who lowers it cannot go round in circles.
-    const int remoteness = 1000 * pieces + verdict.distance;
-    return Verdict{verdict.sign, -verdict.sign * remoteness};
+    const choko::ProbeResult result = tables_->probe(state);
+    // Remoteness falls with every ply of best play, so a winner who minimizes it makes progress.
+    const int remoteness = 1000 * pieces + result.distance;
+    return Verdict{result.wdl, -result.wdl * remoteness};
   }
 
  private:
   int sticks_;
-  std::unique_ptr<choko::Oracle> tables_;
+  std::unique_ptr<choko::Prober> tables_;
 };
 
 void add_choko_solver(Registry& registry) {
   Knowledge& known = registry.knowledge("choko");
-  known.make_solver = [](const AnyGame& game, const SolverLimits& limits) {
-    return std::make_unique<ChokoSolver>(game, limits);
-  };
-  // The solver then gives what its tables have, and searches for nothing.
+  known.make_solver = choko::make_solver;
+  // The solver's value() and value_after() only probe tables, and never search.
   known.solves_quickly = [](const AnyGame& /*game*/) { return true; };
   known.tablebase = std::make_shared<choko::ChokoTablebase>();
 
   using Search = AgentAdapter<AlphaBetaAgent<Choko, ChokoEndgames>, Choko>;
-  const Options light = registry.agent_options(
+  const Options press_options = registry.agent_options(
       "choko", Spec::parse("alphabeta:preset=strong-1,endgame_tables=0,table_mb=1"));
-  const auto make_search = [light](const AnyGame& game) {
-    return std::make_unique<Search>(game, light);
-  };
-  registry.add_agent_for("choko", choko::describe_perfect(),
-                         [make_search](const AnyGame& game, const Options& options) {
-                           return choko::make_perfect(game, options, make_search);
-                         });
+  choko::add_perfect_agent(registry, [press_options](const AnyGame& game) {
+    return std::make_unique<Search>(game, press_options);
+  });
 }
 
 }  // namespace

@@ -1,18 +1,17 @@
-// Internal. The moves that leave a Choko table: captures, and placements with their replies.
+// Internal. Values the "exits" of a Choko table: the moves that change the material and so lead to
+// a table that is already solved. An exit is a capture, or a placement and its forced reply.
 #pragma once
 
-#include <pitlab/agents/games/choko/tables/stripes.hpp>
+#include <pitlab/agents/games/choko/tables/row_scheduler.hpp>
 #include <pitlab/agents/games/choko/tables/table_file.hpp>
 
 namespace pitlab::internal::choko {
 
+// Returns a table that is already solved.
 using TableLookup = std::function<TableFile(const TableKey&)>;
 
-// The tables that they lead to.
-std::vector<TableKey> tables_needed(const TableRules& rules, const TableKey& key);
-
-// Where such a move, made now, wins for the attacker, or saves the defender.
-Plane good_exits(const TableRules& rules, const TableKey& key, const Stripes& stripes, int side,
-                 const TableLookup& solved);
+// The positions in which `side` has an exit that wins (attacker) or avoids losing (defender).
+Bitmap good_exits(const TableRules& rules, const TableKey& key, const RowScheduler& scheduler,
+                  int side, const TableLookup& solved);
 
 }  // namespace pitlab::internal::choko

@@ -1,253 +1,295 @@
 #include <pitlab/agents/games/choko/tables/generator.hpp>
-#include <pitlab/agents/games/choko/tables/outcomes.hpp>
 #include <pitlab/core/kernels/bits.hpp>
 
 #include <algorithm>
+#include <atomic>
+#include <limits>
 #include <numeric>
 #include <optional>
 
 namespace pitlab::internal::choko {
 namespace {
 
-// With news in more than one row in so many, nearly every row is a neighbour of one.
-constexpr std::size_t kCrowdedNews = 3;
-
-std::size_t count_flags(const RowFlags& flags) {
-  return std::accumulate(flags.begin(), flags.end(), 0U);
-}
-
+// The first flagged row, or flags.size() if there is none. A string_view searches with memchr.
 std::size_t first_flag(const RowFlags& flags) {
-  return std::min(
-      flags.size(),
-      std::string_view(reinterpret_cast<const char*>(flags.data()), flags.size()).find('\1'));
+  const std::string_view bytes(reinterpret_cast<const char*>(flags.data()), flags.size());
+  return std::min(bytes.find('\1'), flags.size());
 }
 
+bool has_column(const Chunk* row, int column) {
+  return (row[column / kChunkColumns][column % kSymmetries] >> column / kSymmetries % 64 & 1) != 0;
+}
+
+// Counts the positions whose bit equals `set`, without reduction by symmetry.
+std::int64_t count_positions(const RowScheduler& scheduler, const Bitmap& bitmap, bool set) {
+  const std::uint64_t flip = set ? 0 : ~std::uint64_t{0};
+  const BoardIndexer& indexer = BoardIndexer::get();
+  std::atomic<std::int64_t> total = 0;
+  scheduler.for_each([&](const RowRange& rows) {
+    const Slice& slice = *rows.slice;
+    std::int64_t sum = 0;
+    for (std::uint32_t row = rows.first; row < rows.end; ++row) {
+      std::int64_t bits = 0;
+      for (int chunk = 0; chunk < slice.width; ++chunk) {
+        const Chunk counted =
+            (bitmap.row(slice, row)[chunk] ^ flip) & slice.fillings->distinct[chunk];
+        if (!any_bit(counted)) continue;
+        for (int word = 0; word < kSymmetries; ++word) bits += std::popcount(counted[word]);
+      }
+      if (bits > 0)
+        sum += bits * indexer.index_of(indexer.code_of(scheduler.rings(slice)[row])).weight;
+    }
+    total += sum;
+  });
+  return total;
+}
+
+// Finds where the attacker can force a win against the defender, in order of distance. An "exit" is
+// a capture or placement, which leads to a solved table. All other moves stay in this table.
 class Generator {
  public:
   Generator(const TableRules& rules, const TableKey& key, const TableLookup& solved)
       : rules_(rules),
         key_(key),
-        stripes_(key.sticks),
-        new_wins_(good_exits(rules, key, stripes_, kAttacker, solved)),
-        doubtful_(good_exits(rules, key, stripes_, kDefender, solved)) {}
+        scheduler_(key.sticks),
+        new_wins_(good_exits(rules, key, scheduler_, kAttacker, solved)),
+        may_lose_(good_exits(rules, key, scheduler_, kDefender, solved)) {}
 
   std::string run() {
-    start();
-    while (ply_ < rules_.quiet_limit && advance()) continue;
-    TableWriter writer = encode_planes(stripes_, unwon_, lost_, distance_bits_);
-    TableSummary summary = count();
+    solve_first_ply();
+    solve_up_to(rules_.quiet_limit);
+    TableWriter writer(layout_.block_count());
+    scheduler_.for_each_block(
+        [&](std::size_t block) { writer.encode(block, not_won_, lost_, distance_bits_); });
+    TableSummary summary;
+    summary.wins = count_positions(scheduler_, not_won_, false);
+    summary.losses = count_positions(scheduler_, lost_, true);
     summary.longest_win = longest_[kAttacker];
     summary.longest_loss = longest_[kDefender];
     distance_bits_.clear();
-    // Plies beyond the limit are only counted.
-    if (advance()) {
-      while (advance()) continue;
-      const TableSummary unlimited = count();
-      summary.late_wins = unlimited.wins - summary.wins;
-      summary.late_losses = unlimited.losses - summary.losses;
+    // Results beyond the quiet limit are counted for the summary, but not stored.
+    if (solve_next_ply()) {
+      solve_up_to(std::numeric_limits<int>::max());
+      summary.late_wins = count_positions(scheduler_, not_won_, false) - summary.wins;
+      summary.late_losses = count_positions(scheduler_, lost_, true) - summary.losses;
       if (summary.late_wins > 0) summary.longest_late_win = longest_[kAttacker];
     }
-    summary.longest_example = example_;
+    summary.longest_example = longest_example_;
     return writer.finish(rules_, key_, summary);
   }
 
  private:
+  // What is known about the positions with one side to move.
   struct Side {
     explicit Side(const Layout& layout)
-        : open(layout.rows(), 1), changed(layout.rows()), stuck(layout.rows()) {}
+        : undecided(layout.rows(), 1), changed(layout.rows()), maybe_blocked(layout.rows()) {}
 
-    RowFlags open;                 // The rows with a position that may yet be decided.
-    RowFlags changed;              // Those in which the last ply decided one.
-    RowFlags stuck;                // Those with a position in which this side has no step.
-    std::optional<Plane> blocked;  // It has only those rows.
+    RowFlags undecided;             // Rows with a position that may yet be decided.
+    RowFlags changed;               // Rows in which the last ply decided a position.
+    RowFlags maybe_blocked;         // Rows in which this side has no step within the ring.
+    std::optional<Bitmap> blocked;  // Positions with no move. Valid only in `maybe_blocked` rows.
   };
 
-  // Plies 0 and 1.
-  void start() {
-    stripes_.for_each([&](const Rows& rows) {
-      complement(rows, unwon_.row(*rows.part, rows.first));
-      complement(rows, doubtful_.row(*rows.part, rows.first));
-    });
+  // Decides the positions at distance 0 (losses by blocking) and at distance 1.
+  void solve_first_ply() {
+    scheduler_.complement_all(not_won_);
+    scheduler_.complement_all(may_lose_);
     find_blocked(kDefender);
     if (key_.hand == 0 && !rules_.blocked_loses) find_blocked(kAttacker);
-    if (key_.hand == 0 && rules_.blocked_loses) lose_blocked();
+    if (key_.hand == 0 && rules_.blocked_loses) mark_blocked_as_lost();
     ply_ = 1;
-    attack(due_rows(kAttacker), true);
-    defend(sides_[kDefender].stuck);
-    RowFlags all(layout_.rows(), 1);
-    record_wins(all);
-    stripes_.for_each([&](const Rows& rows) {
-      for (std::uint32_t row = rows.first; row < rows.end; ++row) {
-        sides_[kDefender].open[rows.part->first_row + row] = doubtful_.holds_any(*rows.part, row);
-      }
+    find_wins(candidate_rows(kAttacker), true);
+    find_losses(sides_[kDefender].maybe_blocked);
+    record_wins(RowFlags(layout_.rows(), 1));
+    scheduler_.for_each([&](const RowRange& rows) {
+      for (std::uint32_t row = rows.first; row < rows.end; ++row)
+        sides_[kDefender].undecided[rows.slice->first_row + row] =
+            may_lose_.row_has_bits(*rows.slice, row);
     });
-    note_longest();
+    update_longest();
   }
 
-  // Returns whether the ply decided anything.
-  bool advance() {
+  void solve_up_to(int last_ply) {
+    while (ply_ < last_ply) {
+      if (!solve_next_ply()) break;
+    }
+  }
+
+  // Decides the positions at the next distance, and returns whether there were any.
+  bool solve_next_ply() {
     ++ply_;
-    const RowFlags attacker_rows = due_rows(kAttacker);
-    const RowFlags defender_rows = due_rows(kDefender);
+    const RowFlags attacker_rows = candidate_rows(kAttacker);
+    const RowFlags defender_rows = candidate_rows(kDefender);
     // Each side must see the other's positions as they stood a ply ago.
-    const RowFlags with_wins = attack(attacker_rows, false);
-    defend(defender_rows);
+    const RowFlags with_wins = find_wins(attacker_rows, false);
+    find_losses(defender_rows);
     record_wins(with_wins);
-    return note_longest();
+    return update_longest();
   }
 
   void find_blocked(int side) {
     const MoveSet& steps = move_set(MoveKind::kStep, side);
     Side& own = sides_[side];
-    stripes_.for_each_batch(nullptr, [&](const Batch& batch, Reach& /*reach*/) {
+    scheduler_.for_each_batch(nullptr, [&](const Batch& batch, PredecessorFinder& /*finder*/) {
       const BatchRings rings(batch);
-      std::uint64_t free = 0;
-      for (const Change& step : steps.front().ring_changes) free |= rings.lanes_fitting(step);
+      std::uint64_t can_step = 0;
+      for (const Change& step : steps.front().ring_changes) can_step |= rings.lanes_fitting(step);
       for (std::size_t lane = 0; lane < batch.rows.size(); ++lane)
-        own.stuck[batch.part.first_row + batch.rows[lane]] = ~free >> lane & 1;
+        own.maybe_blocked[batch.slice.first_row + batch.rows[lane]] = ~can_step >> lane & 1;
     });
     if (key_.hand > 0) return;
-    Plane& blocked = own.blocked.emplace(layout_);
-    stripes_.for_each_batch(&own.stuck, [&](const Batch& batch, Reach& reach) {
-      const Part& part = batch.part;
+    Bitmap& blocked = own.blocked.emplace(layout_);
+    scheduler_.for_each_batch(&own.maybe_blocked, [&](const Batch& batch, auto& finder) {
+      const Slice& slice = batch.slice;
       for (const MoveKind kind : {MoveKind::kStep, MoveKind::kJump}) {
-        reach.find(batch, move_set(kind, side), nullptr);
+        finder.find(batch, move_set(kind, side), nullptr);
         for (std::size_t lane = 0; lane < batch.rows.size(); ++lane) {
-          Chunk* row = blocked.row(part, batch.rows[lane]);
-          for (int chunk = 0; chunk < part.width; ++chunk) {
-            if (kind == MoveKind::kStep) row[chunk] = part.fillings->used[chunk];
-            row[chunk] &= ~reach.found(lane, chunk);
+          Chunk* row = blocked.row(slice, batch.rows[lane]);
+          for (int chunk = 0; chunk < slice.width; ++chunk) {
+            if (kind == MoveKind::kStep) row[chunk] = slice.fillings->used[chunk];
+            row[chunk] &= ~finder.found(lane, chunk);
           }
         }
       }
     });
   }
 
-  void lose_blocked() {
+  void mark_blocked_as_lost() {
     Side& defender = sides_[kDefender];
-    const Plane blocked = std::move(defender.blocked.value());
+    const Bitmap blocked = std::move(defender.blocked.value());
     defender.blocked.reset();
-    stripes_.for_each_batch(&defender.stuck, [&](const Batch& batch, Reach& /*reach*/) {
-      const Part& part = batch.part;
+    scheduler_.for_each_batch(&defender.maybe_blocked, [&](const Batch& batch, auto& /*finder*/) {
+      const Slice& slice = batch.slice;
       for (const std::uint32_t row : batch.rows) {
-        for (int chunk = 0; chunk < part.width; ++chunk) {
-          lost_.row(part, row)[chunk] = blocked.row(part, row)[chunk];
-          doubtful_.row(part, row)[chunk] &= ~blocked.row(part, row)[chunk];
+        for (int chunk = 0; chunk < slice.width; ++chunk) {
+          lost_.row(slice, row)[chunk] = blocked.row(slice, row)[chunk];
+          may_lose_.row(slice, row)[chunk] &= ~blocked.row(slice, row)[chunk];
         }
-        defender.changed[part.first_row + row] = lost_.holds_any(part, row);
+        defender.changed[slice.first_row + row] = lost_.row_has_bits(slice, row);
       }
     });
   }
 
-  // Null unless the side must pass somewhere in the row.
-  [[nodiscard]] const Chunk* passes(int side, const Part& part, std::uint32_t row) const {
+  // The row's positions in which `side` must pass. Null if the row cannot have any.
+  [[nodiscard]] const Chunk* forced_passes(int side, const Slice& slice, std::uint32_t row) const {
     const Side& own = sides_[side];
-    return own.blocked && own.stuck[part.first_row + row] != 0 ? own.blocked->row(part, row)
-                                                               : nullptr;
+    if (!own.blocked || own.maybe_blocked[slice.first_row + row] == 0) return nullptr;
+    return own.blocked->row(slice, row);
   }
 
-  // A step is undone by a step, so these are the open neighbours of the other side's news.
-  [[nodiscard]] RowFlags due_rows(int side) const {
-    const RowFlags& news = sides_[1 - side].changed;
-    const RowFlags& open = sides_[side].open;
-    if (kCrowdedNews * count_flags(news) > news.size()) return open;
-    RowFlags due(news.size());
-    stripes_.for_each_batch(&news, [&](const Batch& batch, Reach& reach) {
-      reach.flag_neighbours(batch, move_set(MoveKind::kStep, side), layout_, due);
+  // The rows in which the next ply may decide a position for `side`. Steps are reversible, so these
+  // are the undecided rows within a step of those that just changed for the opponent.
+  [[nodiscard]] RowFlags candidate_rows(int side) const {
+    const RowFlags& changed = sides_[1 - side].changed;
+    const RowFlags& undecided = sides_[side].undecided;
+    // Once a third of the rows have changed, nearly every row is a neighbour of one.
+    if (std::accumulate(changed.begin(), changed.end(), 0U) > changed.size() / 3) return undecided;
+    RowFlags candidates(changed.size());
+    scheduler_.for_each_batch(&changed, [&](const Batch& batch, PredecessorFinder& finder) {
+      finder.flag_neighbours(batch, move_set(MoveKind::kStep, side), layout_, candidates);
     });
-    std::transform(due.begin(), due.end(), open.begin(), due.begin(), std::bit_and<>());
-    return due;
+    std::transform(candidates.begin(), candidates.end(), undecided.begin(), candidates.begin(),
+                   std::bit_and<>());
+    return candidates;
   }
 
-  // Leaves the wins in new_wins_, and returns their rows.
-  RowFlags attack(const RowFlags& due, bool with_exits) {
-    RowFlags with_wins(due.size());
-    stripes_.for_each_batch(&due, [&](const Batch& batch, Reach& reach) {
-      const Part& part = batch.part;
-      prefetch(unwon_, batch);
-      reach.find(batch, move_set(MoveKind::kStep, kAttacker), &lost_, &sides_[kDefender].changed);
+  // The attacker wins with a move to a lost position. Puts the wins in new_wins_, and returns their
+  // rows. At ply 1, `with_exits` keeps the winning exits that new_wins_ starts with.
+  RowFlags find_wins(const RowFlags& candidates, bool with_exits) {
+    RowFlags with_wins(candidates.size());
+    scheduler_.for_each_batch(&candidates, [&](const Batch& batch, PredecessorFinder& finder) {
+      const Slice& slice = batch.slice;
+      prefetch(not_won_, batch);
+      finder.find(batch, move_set(MoveKind::kStep, kAttacker), &lost_, &sides_[kDefender].changed);
       for (std::size_t lane = 0; lane < batch.rows.size(); ++lane) {
         const std::uint32_t row = batch.rows[lane];
-        const Chunk* blocked = passes(kAttacker, part, row);
-        std::array<Chunk, kWidestRow> wins;
+        const Chunk* blocked = forced_passes(kAttacker, slice, row);
+        std::array<Chunk, kMaxRowChunks> wins;
         Chunk any{};
-        for (int chunk = 0; chunk < part.width; ++chunk) {
-          wins[chunk] = reach.found(lane, chunk);
-          if (blocked != nullptr) wins[chunk] |= blocked[chunk] & lost_.row(part, row)[chunk];
-          if (with_exits) wins[chunk] |= new_wins_.row(part, row)[chunk];
-          any |= wins[chunk] &= unwon_.row(part, row)[chunk];
+        for (int chunk = 0; chunk < slice.width; ++chunk) {
+          wins[chunk] = finder.found(lane, chunk);
+          if (blocked != nullptr) wins[chunk] |= blocked[chunk] & lost_.row(slice, row)[chunk];
+          if (with_exits) wins[chunk] |= new_wins_.row(slice, row)[chunk];
+          wins[chunk] &= not_won_.row(slice, row)[chunk];
+          any |= wins[chunk];
         }
         if (!any_bit(any)) continue;
-        for (int chunk = 0; chunk < part.width; ++chunk)
-          new_wins_.row(part, row)[chunk] = wins[chunk];
-        with_wins[part.first_row + row] = 1;
+        for (int chunk = 0; chunk < slice.width; ++chunk)
+          new_wins_.row(slice, row)[chunk] = wins[chunk];
+        with_wins[slice.first_row + row] = 1;
       }
     });
     return with_wins;
   }
 
-  void defend(const RowFlags& due) {
+  // The defender loses when no exit helps and every other move leads to a win for the attacker.
+  void find_losses(const RowFlags& candidates) {
     Side& defender = sides_[kDefender];
     std::ranges::fill(defender.changed, 0);
-    stripes_.for_each_batch(&due, [&](const Batch& batch, Reach& reach) {
-      const Part& part = batch.part;
-      prefetch(doubtful_, batch);
-      reach.find(batch, move_set(MoveKind::kStep, kDefender), &unwon_, &sides_[kAttacker].open);
+    scheduler_.for_each_batch(&candidates, [&](const Batch& batch, PredecessorFinder& finder) {
+      const Slice& slice = batch.slice;
+      prefetch(may_lose_, batch);
+      finder.find(batch, move_set(MoveKind::kStep, kDefender), &not_won_,
+                  &sides_[kAttacker].undecided);
       for (std::size_t lane = 0; lane < batch.rows.size(); ++lane) {
         const std::uint32_t row = batch.rows[lane];
-        const Chunk* blocked = passes(kDefender, part, row);
-        Chunk* doubtful = doubtful_.row(part, row);
-        std::array<Chunk, kWidestRow> losses;
+        const Chunk* blocked = forced_passes(kDefender, slice, row);
+        Chunk* may_lose = may_lose_.row(slice, row);
+        std::array<Chunk, kMaxRowChunks> losses;
         Chunk any{};
-        for (int chunk = 0; chunk < part.width; ++chunk) {
-          losses[chunk] = doubtful[chunk] & ~reach.found(lane, chunk);
-          if (blocked != nullptr) losses[chunk] &= ~(blocked[chunk] & unwon_.row(part, row)[chunk]);
+        for (int chunk = 0; chunk < slice.width; ++chunk) {
+          losses[chunk] = may_lose[chunk] & ~finder.found(lane, chunk);
+          if (blocked != nullptr)
+            losses[chunk] &= ~(blocked[chunk] & not_won_.row(slice, row)[chunk]);
           any |= losses[chunk];
         }
         if (!any_bit(any)) continue;
-        for (int chunk = 0; chunk < part.width; ++chunk) {
-          doubtful[chunk] ^= losses[chunk];
-          lost_.row(part, row)[chunk] |= losses[chunk];
+        for (int chunk = 0; chunk < slice.width; ++chunk) {
+          may_lose[chunk] ^= losses[chunk];
+          lost_.row(slice, row)[chunk] |= losses[chunk];
         }
-        defender.changed[part.first_row + row] = 1;
-        defender.open[part.first_row + row] = doubtful_.holds_any(part, row);
+        defender.changed[slice.first_row + row] = 1;
+        defender.undecided[slice.first_row + row] = may_lose_.row_has_bits(slice, row);
       }
     });
   }
 
-  static void prefetch(const Plane& plane, const Batch& batch) {
+  static void prefetch(const Bitmap& bitmap, const Batch& batch) {
     for (const std::uint32_t row : batch.rows) {
-      for (int chunk = 0; chunk < batch.part.width; ++chunk)
-        __builtin_prefetch(plane.row(batch.part, row) + chunk, 0, 2);
+      for (int chunk = 0; chunk < batch.slice.width; ++chunk)
+        __builtin_prefetch(bitmap.row(batch.slice, row) + chunk, 0, 2);
     }
   }
 
+  // Removes new_wins_ from not_won_, and stores their distance if it is within the quiet limit.
   void record_wins(const RowFlags& with_wins) {
     Side& attacker = sides_[kAttacker];
     attacker.changed = with_wins;
     const unsigned digits = ply_ <= rules_.quiet_limit ? ply_ - 1 : 0;
     if (first_flag(with_wins) == with_wins.size()) return;
-    while (digits >> distance_bits_.size() != 0) distance_bits_.push_back(stripes_.blank_plane());
-    stripes_.for_each_batch(&with_wins, [&](const Batch& batch, Reach& /*reach*/) {
-      const Part& part = batch.part;
+    while (digits >> distance_bits_.size() != 0)
+      distance_bits_.push_back(scheduler_.empty_bitmap());
+    scheduler_.for_each_batch(&with_wins, [&](const Batch& batch, PredecessorFinder& /*finder*/) {
+      const Slice& slice = batch.slice;
       prefetch(new_wins_, batch);
-      const auto toggle_wins = [&](Plane& plane) {
-        prefetch(plane, batch);
+      const auto toggle_wins = [&](Bitmap& bitmap) {
+        prefetch(bitmap, batch);
         for (const std::uint32_t row : batch.rows) {
-          for (int chunk = 0; chunk < part.width; ++chunk)
-            plane.row(part, row)[chunk] ^= new_wins_.row(part, row)[chunk];
+          for (int chunk = 0; chunk < slice.width; ++chunk)
+            bitmap.row(slice, row)[chunk] ^= new_wins_.row(slice, row)[chunk];
         }
       };
       for_each_bit(digits, [&](int digit) { toggle_wins(distance_bits_[digit]); });
-      toggle_wins(unwon_);
+      toggle_wins(not_won_);
       for (const std::uint32_t row : batch.rows) {
-        attacker.open[part.first_row + row] = unwon_.holds_any(part, row);
-        attacker.changed[part.first_row + row] = new_wins_.holds_any(part, row);
+        attacker.undecided[slice.first_row + row] = not_won_.row_has_bits(slice, row);
+        attacker.changed[slice.first_row + row] = new_wins_.row_has_bits(slice, row);
       }
     });
   }
 
-  bool note_longest() {
+  // Updates the longest distances, and returns whether the last ply decided any position.
+  bool update_longest() {
     bool any = false;
     for (const int side : {kAttacker, kDefender}) {
       const RowFlags& changed = sides_[side].changed;
@@ -255,41 +297,36 @@ class Generator {
       if (first == changed.size()) continue;
       any = true;
       longest_[side] = ply_;
-      if (side == kAttacker) example_ = new_win_in(first);
+      if (side == kAttacker) longest_example_ = first_new_win(first);
     }
     return any;
   }
 
-  [[nodiscard]] Sticks new_win_in(std::size_t row) const {
-    const Part& part =
-        *std::prev(std::ranges::upper_bound(layout_.parts(), row, {}, &Part::first_row));
-    const Chunk* wins = new_wins_.row(part, row - part.first_row);
-    int slot = 0;
-    while ((wins[slot / kChunkSlots][slot % kSymmetries] >> slot / kSymmetries % 64 & 1) == 0)
-      ++slot;
-    const Sticks ring = stripes_.rings(part)[row - part.first_row];
-    const Sticks inner = part.fillings->slots[slot];
+  [[nodiscard]] Sticks first_new_win(std::size_t row) const {
+    const Slice& slice =
+        *std::prev(std::ranges::upper_bound(layout_.slices(), row, {}, &Slice::first_row));
+    const Chunk* wins = new_wins_.row(slice, row - slice.first_row);
+    int column = 0;
+    while (!has_column(wins, column)) ++column;
+    const Sticks ring = scheduler_.rings(slice)[row - slice.first_row];
+    const Sticks inner = slice.fillings->columns[column];
     return {ring[0] | inner[0], ring[1] | inner[1]};
-  }
-
-  [[nodiscard]] TableSummary count() const {
-    return {.wins = positions_in(stripes_, unwon_, false),
-            .losses = positions_in(stripes_, lost_, true)};
   }
 
   TableRules rules_;
   TableKey key_;
-  Stripes stripes_;
-  const Layout& layout_ = stripes_.layout();
-  Plane new_wins_;
-  Plane doubtful_;  // No exit saves the defender, and he has not lost yet.
-  Plane unwon_ = stripes_.blank_plane();
-  Plane lost_ = stripes_.blank_plane();
-  std::vector<Plane> distance_bits_;  // The binary digits of each win's distance less one.
+  RowScheduler scheduler_;
+  const Layout& layout_ = scheduler_.layout();
+  // new_wins_ and not_won_ have the attacker to move; may_lose_ and lost_ have the defender.
+  Bitmap new_wins_;
+  Bitmap may_lose_;  // Positions that are not yet lost, and that no exit saves.
+  Bitmap not_won_ = scheduler_.empty_bitmap();
+  Bitmap lost_ = scheduler_.empty_bitmap();
+  std::vector<Bitmap> distance_bits_;  // Bitmap i holds bit i of each win's distance minus one.
   std::array<Side, 2> sides_{Side(layout_), Side(layout_)};
   int ply_ = 0;
   std::array<int, 2> longest_{};
-  Sticks example_{};
+  Sticks longest_example_{};
 };
 
 }  // namespace
@@ -300,10 +337,10 @@ std::string generate_table(const TableRules& rules, const TableKey& key,
 }
 
 std::size_t bytes_to_generate(const TableRules& rules, std::size_t chunks) {
-  // Six planes for the verdicts, the distances' digits, and three planes' worth of frames.
-  const std::size_t planes =
+  // Six bitmaps hold results, the compressed blocks take as much as three, and distances the rest.
+  const std::size_t bitmaps =
       9 + std::min(9, static_cast<int>(std::bit_width(rules.quiet_limit - 1U)));
-  return planes * chunks * sizeof(Chunk);
+  return bitmaps * chunks * sizeof(Chunk);
 }
 
 }  // namespace pitlab::internal::choko

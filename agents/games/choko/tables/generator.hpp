@@ -1,19 +1,19 @@
-// Internal. Solves one Choko table by retrograde analysis, ply by ply.
+// Internal. Solves one Choko table by retrograde analysis on bitmaps, one ply at a time.
 //
-// A distance is the plies to the next capture or placement, or to the end by blocking, with the
-// winner hurrying and the loser delaying. That is what the quiet limit counts, so a table that
-// stops at the limit is exact, and a win holds while the quiet count plus its distance is within
-// it.
+// A distance is the number of plies to the next capture or placement, or to a loss by blocking,
+// when the winner minimizes it and the loser maximizes it (DTZ in chess). The quiet limit counts
+// the same plies, like the fifty-move rule, so a table that stops at the limit is exact. A win
+// holds as long as the position's quiet count plus its distance is within the limit.
 #pragma once
 
 #include <pitlab/agents/games/choko/tables/exits.hpp>
 
 namespace pitlab::internal::choko {
 
-// The bytes of its TableFile, which do not depend on the number of threads.
+// Returns the bytes of the table's file, which do not depend on the number of threads.
 std::string generate_table(const TableRules& rules, const TableKey& key, const TableLookup& solved);
 
-// The most memory that tables with planes of so many chunks take.
+// The peak memory needed to generate a table whose layout has this many chunks.
 std::size_t bytes_to_generate(const TableRules& rules, std::size_t chunks);
 
 }  // namespace pitlab::internal::choko

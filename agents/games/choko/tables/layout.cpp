@@ -6,38 +6,38 @@
 namespace pitlab::internal::choko {
 namespace {
 
-// Side holes go round the board, so that rows near each other differ in one neighbourhood.
+// The ring's sides are numbered round the board, so that nearby rows differ in one area.
 constexpr std::array<int, kHoles> kSquareOfHole{6, 1,  2,  3, 10, 16, 22, 27, 26, 25, 18, 12, 0,
                                                 4, 28, 24, 7, 8,  9,  13, 14, 15, 19, 20, 21};
 
-constexpr Holes renumbered(Bitboard squares) {
-  Holes holes = 0;
-  for (int hole = 0; hole < kHoles; ++hole) holes |= (squares >> kSquareOfHole[hole] & 1) << hole;
-  return holes;
-}
-
+// Converts the five bits of each rank of a bitboard to a set of holes.
 constexpr auto kHolesOfRank = [] {
   std::array<std::array<Holes, 32>, 5> holes{};
-  for (int rank = 0; rank < 5; ++rank) {
+  for (int hole = 0; hole < kHoles; ++hole) {
+    const int square = kSquareOfHole[hole];
     for (Bitboard bits = 0; bits < 32; ++bits)
-      holes[rank][bits] = renumbered(bits << kRankStride * rank);
+      holes[square / kRankStride][bits] |= (bits >> square % kRankStride & 1) << hole;
   }
   return holes;
 }();
 
-Holes turned(Holes holes, int symmetry) { return holes_of(transform(squares_of(holes), symmetry)); }
+Holes transformed(Holes holes, int symmetry) {
+  return holes_of(transform(squares_of(holes), symmetry));
+}
 
-// The images of every set of `count` holes from `first` on, as sets of those holes.
+// The symmetric images of each subset of `count` consecutive holes, with hole `first` as bit 0.
 std::vector<std::array<std::uint16_t, kSymmetries>> images_of_sets(int first, int count) {
   std::vector<std::array<std::uint16_t, kSymmetries>> images(1U << count);
   for (Holes set = 0; set < images.size(); ++set) {
     for (int symmetry = 0; symmetry < kSymmetries; ++symmetry)
-      images[set][symmetry] = static_cast<std::uint16_t>(turned(set << first, symmetry) >> first);
+      images[set][symmetry] =
+          static_cast<std::uint16_t>(transformed(set << first, symmetry) >> first);
   }
   return images;
 }
 
-// Calls visit(first, second) in the order of their ternary numbers.
+// Calls visit(first, second) with both players' sticks for each way to fill the holes, counting up
+// in base 3: a hole's digit is 1 if it is in `first`, and 2 if it is in `second`.
 template <class Visit>
 void for_each_filling(int holes, Visit visit) {
   for (Holes first = 0, second = 0; first < 1U << holes;) {
@@ -46,11 +46,6 @@ void for_each_filling(int holes, Visit visit) {
     second = (second & ~(digit - 1)) | (first & digit);
     first ^= digit;
   }
-}
-
-const std::vector<std::array<std::uint16_t, kSymmetries>>& inner_images() {
-  static const auto images = images_of_sets(kRingHoles, kInnerHoles);
-  return images;
 }
 
 }  // namespace
@@ -68,19 +63,19 @@ Bitboard squares_of(Holes holes) {
   return squares;
 }
 
-const Geometry& Geometry::get() {
-  static const Geometry geometry;
-  return geometry;
+const BoardIndexer& BoardIndexer::get() {
+  static const BoardIndexer indexer;
+  return indexer;
 }
 
-Geometry::Geometry() {
+BoardIndexer::BoardIndexer() : inner_images_(images_of_sets(kRingHoles, kInnerHoles)) {
   for (Holes set = 1; set < ternary_.size(); ++set)
     ternary_[set] = 3 * ternary_[set >> 1] + (set & 1);
-  // Only the identity fixes the first hole, so its image names a symmetry.
+  // Only the identity fixes the first hole, so that hole's image identifies a symmetry.
   for (int outer = 0; outer < kSymmetries; ++outer) {
     for (int inner = 0; inner < kSymmetries; ++inner) {
       int product = 0;
-      while (turned(1, product) != turned(turned(1, inner), outer)) ++product;
+      while (transformed(1, product) != transformed(transformed(1, inner), outer)) ++product;
       products_[outer][inner] = product;
     }
   }
@@ -90,7 +85,7 @@ Geometry::Geometry() {
   number_rows();
 }
 
-void Geometry::number_sides() {
+void BoardIndexer::number_sides() {
   const auto images = images_of_sets(0, 12);
   sides_.resize(ternary(0, 0xfff) + 1);
   for_each_filling(12, [&](Holes first, Holes second) {
@@ -98,22 +93,22 @@ void Geometry::number_sides() {
     const auto image = [&](int symmetry) {
       return ternary(images[first][symmetry], images[second][symmetry]);
     };
-    std::uint32_t fixing = 0;
+    std::uint32_t fixed_by = 0;
     for (int symmetry = 0; symmetry < kSymmetries; ++symmetry)
-      fixing += static_cast<std::uint32_t>(image(symmetry) == image(0));
+      fixed_by += static_cast<std::uint32_t>(image(symmetry) == image(0));
     const std::uint32_t counts = 13 * std::popcount(first) + std::popcount(second);
     const auto rank = static_cast<std::uint32_t>(side_rows_[counts].size());
     side_rows_[counts].push_back({first, second});
-    // The identity comes last, so that a row's own ring is never turned.
+    // The identity comes last, so that a canonical ring maps to itself by the identity.
     for (int symmetry = kSymmetries - 1; symmetry >= 0; --symmetry) {
       std::uint32_t inverse = 0;
       while (products_[inverse][symmetry] != 0) ++inverse;
-      sides_[image(symmetry)] = {rank, counts, inverse, kSymmetries / fixing};
+      sides_[image(symmetry)] = {rank, counts, inverse, kSymmetries / fixed_by};
     }
   });
 }
 
-void Geometry::number_corners() {
+void BoardIndexer::number_corners() {
   const auto images = images_of_sets(12, 4);
   for_each_filling(4, [&](Holes first, Holes second) {
     const auto counts = static_cast<std::uint8_t>(5 * std::popcount(first) + std::popcount(second));
@@ -122,7 +117,7 @@ void Geometry::number_corners() {
     corner_rows_[counts].push_back({first << 12, second << 12});
   });
   for (Corners& corners : corners_[0])
-    corners.kin = static_cast<std::uint8_t>(corner_rows_[corners.counts].size());
+    corners.total = static_cast<std::uint8_t>(corner_rows_[corners.counts].size());
   for (int symmetry = 1; symmetry < kSymmetries; ++symmetry) {
     for_each_filling(4, [&](Holes first, Holes second) {
       corners_[symmetry][first | second << 4] =
@@ -131,28 +126,28 @@ void Geometry::number_corners() {
   }
 }
 
-void Geometry::number_fillings() {
+void BoardIndexer::number_fillings() {
   constexpr std::uint16_t kUnnumbered = 0xffff;
-  slots_.assign(ternary(0, (1U << kInnerHoles) - 1) + 1, kUnnumbered);
+  columns_.assign(ternary(0, (1U << kInnerHoles) - 1) + 1, kUnnumbered);
   for_each_filling(kInnerHoles, [&](Holes first, Holes second) {
-    if (slots_[ternary(first, second)] != kUnnumbered) return;
+    if (columns_[ternary(first, second)] != kUnnumbered) return;
     Fillings& fillings = fillings_[std::popcount(first)][std::popcount(second)];
-    const std::size_t chunk = fillings.slots.size() / kChunkSlots;
-    const std::uint64_t bit = std::uint64_t{1} << fillings.slots.size() / kSymmetries % 64;
+    const std::size_t chunk = fillings.columns.size() / kChunkColumns;
+    const std::uint64_t bit = std::uint64_t{1} << fillings.columns.size() / kSymmetries % 64;
     fillings.width = static_cast<int>(chunk) + 1;
     for (int symmetry = 0; symmetry < kSymmetries; ++symmetry) {
-      const Sticks image{inner_images()[first][symmetry], inner_images()[second][symmetry]};
-      if (std::uint16_t& slot = slots_[ternary(image[0], image[1])]; slot == kUnnumbered) {
-        slot = static_cast<std::uint16_t>(fillings.slots.size());
+      const Sticks image{inner_images_[first][symmetry], inner_images_[second][symmetry]};
+      if (std::uint16_t& column = columns_[ternary(image[0], image[1])]; column == kUnnumbered) {
+        column = static_cast<std::uint16_t>(fillings.columns.size());
         fillings.distinct[chunk][symmetry] |= bit;
       }
       fillings.used[chunk][symmetry] |= bit;
-      fillings.slots.push_back({image[0] << kRingHoles, image[1] << kRingHoles});
+      fillings.columns.push_back({image[0] << kRingHoles, image[1] << kRingHoles});
     }
   });
 }
 
-void Geometry::number_rows() {
+void BoardIndexer::number_rows() {
   for (int sides = 0; sides < kSideCounts; ++sides) {
     for (int corners = 0; corners < kCornerCounts; ++corners) {
       std::uint32_t& rows = rows_[sides / 13 + corners / 5][sides % 13 + corners % 5];
@@ -162,7 +157,7 @@ void Geometry::number_rows() {
   }
 }
 
-std::vector<Sticks> Geometry::rings(StickCounts ring) const {
+std::vector<Sticks> BoardIndexer::rings(StickCounts ring) const {
   std::vector<Sticks> rings;
   for (int sides = 0; sides < kSideCounts; ++sides) {
     const int first = ring[0] - sides / 13;
@@ -176,53 +171,48 @@ std::vector<Sticks> Geometry::rings(StickCounts ring) const {
   return rings;
 }
 
-int Geometry::slot_of(const Sticks& sticks, unsigned symmetry) const {
-  const auto& images = inner_images();
-  return slots_[ternary(images[sticks[0] >> kRingHoles][symmetry],
-                        images[sticks[1] >> kRingHoles][symmetry])];
+int BoardIndexer::column_of(const Sticks& sticks, unsigned symmetry) const {
+  return columns_[ternary(inner_images_[sticks[0] >> kRingHoles][symmetry],
+                          inner_images_[sticks[1] >> kRingHoles][symmetry])];
 }
 
-Layout::Layout(StickCounts sticks) : sticks_(sticks) {
-  const Geometry& geometry = Geometry::get();
+Layout::Layout(StickCounts sticks) {
+  const BoardIndexer& indexer = BoardIndexer::get();
   for (int first = 0; first <= std::min(sticks[0], kInnerHoles); ++first) {
     for (int second = 0; second <= std::min(sticks[1], kInnerHoles - first); ++second) {
+      const StickCounts inner{first, second};
       const StickCounts ring{sticks[0] - first, sticks[1] - second};
       if (ring[0] + ring[1] > kRingHoles) continue;
-      const Fillings& fillings = geometry.fillings({first, second});
-      part_numbers_[first][second] = static_cast<std::uint8_t>(parts_.size());
-      const Part& part = parts_.emplace_back(Part{ring,
-                                                  {first, second},
-                                                  &fillings,
-                                                  fillings.width,
-                                                  geometry.rows(ring),
-                                                  rows_,
-                                                  chunks_,
-                                                  blocks_});
-      rows_ += part.rows;
-      chunks_ = part.chunk_of(part.rows);
-      blocks_ += (part.rows + part.rows_in_block() - 1) / part.rows_in_block();
+      const Fillings& fillings = indexer.fillings(inner);
+      slice_numbers_[first][second] = static_cast<std::uint8_t>(slices_.size());
+      const Slice& slice = slices_.emplace_back(Slice{ring, inner, &fillings, fillings.width,
+                                                      indexer.rows(ring), rows_, chunks_, blocks_});
+      rows_ += slice.rows;
+      chunks_ = slice.chunk_of(slice.rows);
+      blocks_ += (slice.rows + slice.rows_in_block() - 1) / slice.rows_in_block();
     }
   }
 }
 
-Rows Layout::block(std::size_t index) const {
-  const Part& part = *std::prev(std::ranges::upper_bound(parts_, index, {}, &Part::first_block));
-  const auto first = static_cast<std::uint32_t>(index - part.first_block) * part.rows_in_block();
-  return {&part, first, std::min(first + part.rows_in_block(), part.rows)};
+RowRange Layout::block(std::size_t index) const {
+  const Slice& slice =
+      *std::prev(std::ranges::upper_bound(slices_, index, {}, &Slice::first_block));
+  const auto first = static_cast<std::uint32_t>(index - slice.first_block) * slice.rows_in_block();
+  return {&slice, first, std::min(first + slice.rows_in_block(), slice.rows)};
 }
 
 Address Layout::address_of(const Sticks& sticks) const {
-  const Geometry& geometry = Geometry::get();
-  const RingPlace place = geometry.place_of(geometry.code_of(sticks));
-  const int slot = geometry.slot_of(sticks, place.symmetry);
-  const Part& part =
-      part_with({std::popcount(sticks[0] & kInner), std::popcount(sticks[1] & kInner)});
-  const std::size_t chunk = place.row % part.rows_in_block() * part.width + slot / kChunkSlots;
-  return {part.first_block + place.row / part.rows_in_block(),
-          kSymmetries * chunk + slot % kSymmetries, slot / kSymmetries % 64};
+  const BoardIndexer& indexer = BoardIndexer::get();
+  const RingIndex ring = indexer.index_of(indexer.code_of(sticks));
+  const int column = indexer.column_of(sticks, ring.symmetry);
+  const Slice& slice =
+      slice_with({std::popcount(sticks[0] & kInner), std::popcount(sticks[1] & kInner)});
+  const std::size_t chunk = ring.row % slice.rows_in_block() * slice.width + column / kChunkColumns;
+  return {slice.first_block + ring.row / slice.rows_in_block(),
+          kSymmetries * chunk + column % kSymmetries, column / kSymmetries % 64};
 }
 
-std::int64_t arrangements(StickCounts sticks) {
+std::int64_t position_count(StickCounts sticks) {
   std::int64_t ways = 1;
   int free = kHoles;
   for (const int count : sticks) {

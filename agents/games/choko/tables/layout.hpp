@@ -1,9 +1,9 @@
-// Internal. Where each position of a Choko table has its bit.
+// Internal. The indexing scheme of Choko's endgame tables, which maps each position to a bit.
 //
-// The board is cut into the outer ring and the inner nine holes, which every symmetry keeps apart.
-// A table is a matrix: a row for each ring up to symmetry, and in it a slot for each filling of the
-// inner holes. Slots come in eights, the images of one filling, with each image in its own word of
-// a chunk. So turning a row only reorders the words of its chunks.
+// The board is split into the outer ring and the inner nine holes, which no symmetry mixes. A table
+// is a bit matrix, with a row for each arrangement of the ring up to symmetry and a column for each
+// arrangement ("filling") of the inner holes. The eight symmetric images of a filling lie in the
+// eight words of one chunk, so applying a symmetry to a row only reorders its words.
 #pragma once
 
 #include <pitlab/core/games/choko/board.hpp>
@@ -14,7 +14,7 @@
 
 namespace pitlab::internal::choko {
 
-// The ring's twelve side holes, its corners, then the inner holes.
+// A set of holes. Bits 0-11 are the ring's sides, 12-15 its corners and 16-24 the inner holes.
 using Holes = std::uint32_t;
 inline constexpr int kHoles = 25;
 inline constexpr int kRingHoles = 16;
@@ -28,24 +28,24 @@ Bitboard squares_of(Holes holes);
 // A table tells where the attacker can force a win against the defender.
 inline constexpr int kAttacker = 0;
 inline constexpr int kDefender = 1;
-using Sticks = std::array<Holes, 2>;
+using Sticks = std::array<Holes, 2>;  // The holes occupied by the attacker and by the defender.
 using StickCounts = std::array<int, 2>;
 
-// 64 fillings in each of their eight images.
+// 512 columns of a row. Column c is bit c / 8 % 64 of word c % 8 of the row's chunk c / 512.
 using Chunk = std::uint64_t __attribute__((vector_size(64)));
-inline constexpr int kChunkSlots = 512;
-inline constexpr int kWidestRow = 4;
+inline constexpr int kChunkColumns = 512;
+inline constexpr int kMaxRowChunks = 4;
 inline constexpr std::size_t kBlockChunks = 512;
 
-// The fillings of the inner holes with given numbers of sticks.
+// The columns for the inner holes when they hold given numbers of sticks.
 struct Fillings {
-  std::array<Chunk, kWidestRow> used;
-  std::array<Chunk, kWidestRow> distinct;  // Less the repeats of a symmetric filling.
-  int width;                               // In chunks.
-  std::vector<Sticks> slots;  // Slot s is bit s / 8 % 64 of word s % 8 of chunk s / 512.
+  std::array<Chunk, kMaxRowChunks> used;      // The bits that stand for a column.
+  std::array<Chunk, kMaxRowChunks> distinct;  // `used`, without repeats of a symmetric filling.
+  int width;                                  // Chunks in a row.
+  std::vector<Sticks> columns;                // The filling of each column.
 };
 
-// A ring as two numbers, to which a move adds fixed amounts.
+// A ring's side holes in base 3 and its corners as bits. A move adds a fixed amount to each.
 struct RingCode {
   std::int32_t sides;
   std::int32_t corners;
@@ -58,44 +58,50 @@ struct RingCode {
   }
 };
 
-struct RingPlace {
-  std::uint32_t row;       // Among the rings with as many sticks.
-  std::uint32_t symmetry;  // It turns the ring into the row's.
+struct RingIndex {
+  std::uint32_t row;       // Among the rings with the same numbers of sticks.
+  std::uint32_t symmetry;  // Maps the ring to the row's canonical ring.
   std::uint32_t weight;    // How many rings the row stands for.
-  // Rows that include its twins.
-  std::uint32_t first_twin;
-  std::uint32_t twins;
+  // A range of rows that includes every row whose ring is a symmetric image of this one.
+  std::uint32_t first_image_row;
+  std::uint32_t image_rows;
 };
 
-// Rings are told apart by their side holes alone, so a ring whose sides are symmetric has twins.
-class Geometry {
+// Lookup tables from rings to rows and from fillings to columns. A ring is made canonical by its
+// side holes alone, so if those are symmetric, the ring's images may have several rows.
+class BoardIndexer {
  public:
-  static const Geometry& get();
+  static const BoardIndexer& get();
 
   [[nodiscard]] RingCode code_of(const Sticks& sticks) const {
     return {static_cast<std::int32_t>(ternary(sticks[0] & 0xfff, sticks[1] & 0xfff)),
             static_cast<std::int32_t>((sticks[0] >> 12 & 15) | (sticks[1] >> 8 & 0xf0))};
   }
-  [[nodiscard]] RingPlace place_of(RingCode code) const {
+  [[nodiscard]] RingIndex index_of(RingCode code) const {
     const Side side = sides_[code.sides];
     const Corners corners = corners_[side.symmetry][code.corners];
-    const std::uint32_t first = first_rows_[side.counts][corners.counts] + side.rank * corners.kin;
+    const std::uint32_t first =
+        first_rows_[side.counts][corners.counts] + side.rank * corners.total;
     const std::uint32_t row = first + corners.rank;
     if (side.images == kSymmetries) return {row, side.symmetry, side.images, row, 1};
-    return {row, side.symmetry, side.images, first, corners.kin};
+    return {row, side.symmetry, side.images, first, corners.total};
   }
   void prefetch(RingCode code) const { __builtin_prefetch(&sides_[code.sides]); }
-  [[nodiscard]] int slot_of(const Sticks& sticks, unsigned symmetry) const;
+  // The column of the inner sticks after `symmetry` is applied to them.
+  [[nodiscard]] int column_of(const Sticks& sticks, unsigned symmetry) const;
 
-  // Word g of a ring's row is word words_turned(symmetry)[g] of the stored one.
-  [[nodiscard]] const Chunk& words_turned(int symmetry) const { return products_[symmetry]; }
+  // For a ring with this RingIndex::symmetry, word w of a chunk is stored in word_order()[w].
+  [[nodiscard]] const Chunk& word_order(int symmetry) const { return products_[symmetry]; }
   [[nodiscard]] const Fillings& fillings(StickCounts inner) const {
     return fillings_[inner[0]][inner[1]];
   }
   [[nodiscard]] std::uint32_t rows(StickCounts ring) const { return rows_[ring[0]][ring[1]]; }
+  // The canonical ring of each row with these numbers of sticks.
   [[nodiscard]] std::vector<Sticks> rings(StickCounts ring) const;
 
  private:
+  // `counts` encodes the two players' numbers of sticks, in base 13 for the sides and base 5 for
+  // the corners. `rank` numbers the arrangements that have the same counts.
   struct Side {
     std::uint32_t rank : 16;
     std::uint32_t counts : 8;
@@ -105,12 +111,12 @@ class Geometry {
   struct alignas(4) Corners {
     std::uint8_t rank;
     std::uint8_t counts;
-    std::uint8_t kin;  // How many have these counts.
+    std::uint8_t total;  // How many arrangements have these counts.
   };
   static constexpr int kSideCounts = 13 * 13;
   static constexpr int kCornerCounts = 5 * 5;
 
-  Geometry();
+  BoardIndexer();
   void number_sides();
   void number_corners();
   void number_fillings();
@@ -120,24 +126,25 @@ class Geometry {
     return ternary_[first] + 2 * ternary_[second];
   }
 
-  std::array<Chunk, kSymmetries> products_{};
+  std::array<Chunk, kSymmetries> products_{};  // The composition of each two symmetries.
   std::array<std::array<Fillings, kInnerHoles + 1>, kInnerHoles + 1> fillings_{};
   std::array<std::uint32_t, 1 << 12> ternary_{};
-  std::vector<Side> sides_;
+  std::vector<Side> sides_;  // By ternary code.
   std::array<std::vector<Sticks>, kSideCounts> side_rows_;
-  std::array<std::array<Corners, 256>, kSymmetries> corners_{};
+  std::array<std::array<Corners, 256>, kSymmetries> corners_{};  // By symmetry and code.
   std::array<std::vector<Sticks>, kCornerCounts> corner_rows_;
   std::array<std::array<std::uint32_t, kCornerCounts>, kSideCounts> first_rows_{};
   std::array<std::array<std::uint32_t, kRingHoles + 1>, kRingHoles + 1> rows_{};
-  std::vector<std::uint16_t> slots_;
+  std::vector<std::array<std::uint16_t, kSymmetries>> inner_images_;
+  std::vector<std::uint16_t> columns_;  // By the inner holes' ternary code.
 };
 
-// The rows whose rings have the same numbers of sticks, and so the same fillings.
-struct Part {
+// The rows of a table whose rings have the same numbers of sticks, and so the same columns.
+struct Slice {
   StickCounts ring;
   StickCounts inner;
   const Fillings* fillings;
-  int width;
+  int width;  // Chunks in a row.
   std::uint32_t rows;
   std::size_t first_row;
   std::size_t first_chunk;
@@ -147,47 +154,46 @@ struct Part {
   [[nodiscard]] std::uint32_t rows_in_block() const { return kBlockChunks / width; }
 };
 
-// Consecutive rows of a part.
-struct Rows {
-  const Part* part;
+// Consecutive rows of a slice.
+struct RowRange {
+  const Slice* slice;
   std::uint32_t first;
   std::uint32_t end;
 
-  [[nodiscard]] std::size_t chunks() const { return std::size_t{end - first} * part->width; }
+  [[nodiscard]] std::size_t chunks() const { return std::size_t{end - first} * slice->width; }
 };
 
-// A bit in a block, the unit in which a table is compressed.
+// Where a position's bit is stored. A block is the range of rows that is compressed as one unit.
 struct Address {
   std::size_t block;
   std::size_t word;
   int bit;
 };
 
+// The slices and blocks of a table with given numbers of sticks on the board.
 class Layout {
  public:
   explicit Layout(StickCounts sticks);
 
-  [[nodiscard]] StickCounts sticks() const { return sticks_; }
-  [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
-  [[nodiscard]] const Part& part_with(StickCounts inner) const {
-    return parts_[part_numbers_[inner[0]][inner[1]]];
+  [[nodiscard]] const std::vector<Slice>& slices() const { return slices_; }
+  [[nodiscard]] const Slice& slice_with(StickCounts inner) const {
+    return slices_[slice_numbers_[inner[0]][inner[1]]];
   }
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t chunks() const { return chunks_; }
   [[nodiscard]] std::size_t block_count() const { return blocks_; }
-  [[nodiscard]] Rows block(std::size_t index) const;
+  [[nodiscard]] RowRange block(std::size_t index) const;
   [[nodiscard]] Address address_of(const Sticks& sticks) const;
 
  private:
-  StickCounts sticks_;
-  std::vector<Part> parts_;
-  std::array<std::array<std::uint8_t, kInnerHoles + 1>, kInnerHoles + 1> part_numbers_{};
+  std::vector<Slice> slices_;
+  std::array<std::array<std::uint8_t, kInnerHoles + 1>, kInnerHoles + 1> slice_numbers_{};
   std::size_t rows_ = 0;
   std::size_t chunks_ = 0;
   std::size_t blocks_ = 0;
 };
 
-// The positions with so many sticks on the board, symmetric ones counted apart.
-std::int64_t arrangements(StickCounts sticks);
+// The number of positions with these sticks on the board, without reduction by symmetry.
+std::int64_t position_count(StickCounts sticks);
 
 }  // namespace pitlab::internal::choko

@@ -5,13 +5,13 @@
 namespace pitlab::internal::choko {
 namespace {
 
-// Zero off the board.
+// Returns the empty set for coordinates off the board.
 Holes hole_at(int file, int rank) {
   const bool inside = file >= 0 && file < 5 && rank >= 0 && rank < 5;
   return inside ? holes_of(1U << square_at(file, rank)) : 0;
 }
 
-// With the mover's sticks first.
+// Lists every move of a kind, with the mover's sticks at index 0.
 std::vector<Change> changes_of(MoveKind kind) {
   std::vector<Change> changes;
   for (int at = 0; at < kHoles; ++at) {
@@ -30,28 +30,29 @@ std::vector<Change> changes_of(MoveKind kind) {
   return changes;
 }
 
-Change within(const Change& change, Holes region, int side) {
+// The part of a move that lies in `region`, when `side` makes it.
+Change restricted_to(const Change& change, Holes region, int side) {
   return {change.holes & region,
           {change.before[side] & region, change.before[1 - side] & region},
           {change.after[side] & region, change.after[1 - side] & region}};
 }
 
-void list_slot_moves(Channel& channel) {
-  const Geometry& geometry = Geometry::get();
-  const Change& typical = channel.inner_changes.front();
+void list_column_moves(MoveGroup& group) {
+  const BoardIndexer& indexer = BoardIndexer::get();
+  const Change& typical = group.inner_changes.front();
   for (const int side : {kAttacker, kDefender}) {
-    channel.inner_gain[side] =
+    group.inner_delta[side] =
         std::popcount(typical.after[side]) - std::popcount(typical.before[side]);
   }
   for (int first = 0; first <= kInnerHoles; ++first) {
     for (int second = 0; first + second <= kInnerHoles; ++second) {
-      const std::vector<Sticks>& slots = geometry.fillings({first, second}).slots;
-      for (const Change& change : channel.inner_changes) {
-        for (std::size_t slot = 0; slot < slots.size(); ++slot) {
-          if (!change.fits(slots[slot])) continue;
-          channel.slot_moves[first][second].push_back(
-              {static_cast<std::uint16_t>(slot),
-               static_cast<std::uint16_t>(geometry.slot_of(change.applied(slots[slot]), 0))});
+      const std::vector<Sticks>& columns = indexer.fillings({first, second}).columns;
+      for (const Change& change : group.inner_changes) {
+        for (std::size_t column = 0; column < columns.size(); ++column) {
+          if (!change.fits(columns[column])) continue;
+          group.column_moves[first][second].push_back(
+              {static_cast<std::uint16_t>(column),
+               static_cast<std::uint16_t>(indexer.column_of(change.applied(columns[column]), 0))});
         }
       }
     }
@@ -59,27 +60,26 @@ void list_slot_moves(Channel& channel) {
 }
 
 MoveSet make_move_set(MoveKind kind, int side) {
-  MoveSet channels(2);
-  channels[1].ring_changes.emplace_back();  // For the moves that leave the ring alone.
+  MoveSet groups(2);
+  groups[1].ring_changes.emplace_back();  // The empty change fits every ring.
   for (const Change& change : changes_of(kind)) {
-    RingChange ring{within(change, kRing, side)};
-    ring.gain = Geometry::get().code_of(ring.after) - Geometry::get().code_of(ring.before);
-    const Change inner = within(change, kInner, side);
+    RingChange ring{restricted_to(change, kRing, side)};
+    ring.delta = BoardIndexer::get().code_of(ring.after) - BoardIndexer::get().code_of(ring.before);
+    const Change inner = restricted_to(change, kInner, side);
     if (inner.holes == 0) {
-      channels[0].ring_changes.push_back(ring);
+      groups[0].ring_changes.push_back(ring);
     } else if (ring.holes == 0) {
-      channels[1].inner_changes.push_back(inner);
+      groups[1].inner_changes.push_back(inner);
     } else {
-      const auto same = std::find_if(channels.begin() + 2, channels.end(), [&](const Channel& one) {
-        return one.inner_changes.front() == inner;
+      auto group = std::find_if(groups.begin() + 2, groups.end(), [&](const MoveGroup& other) {
+        return other.inner_changes.front() == inner;
       });
-      Channel& channel = same != channels.end() ? *same : channels.emplace_back();
-      channel.inner_changes = {inner};
-      channel.ring_changes.push_back(ring);
+      if (group == groups.end()) group = groups.insert(group, MoveGroup{{}, {inner}});
+      group->ring_changes.push_back(ring);
     }
   }
-  std::for_each(channels.begin() + 1, channels.end(), list_slot_moves);
-  return channels;
+  std::for_each(groups.begin() + 1, groups.end(), list_column_moves);
+  return groups;
 }
 
 }  // namespace

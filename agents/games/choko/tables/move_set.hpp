@@ -1,12 +1,13 @@
-// Internal. The generator's own rules of movement, with each move split into what it does to the
-// ring and what it does to the inner holes. It shares none with the kernel that checks the tables.
+// Internal. Choko's moves for the table generator, each split into its effect on the outer ring (a
+// change of row) and on the inner holes (a change of column). They are written independently of the
+// game's own move generator, which verifies the tables.
 #pragma once
 
 #include <pitlab/agents/games/choko/tables/layout.hpp>
 
 namespace pitlab::internal::choko {
 
-// Some holes' contents before and after a move.
+// The contents of `holes` before and after a move.
 struct Change {
   Holes holes = 0;
   Sticks before{};
@@ -22,27 +23,27 @@ struct Change {
 };
 
 struct RingChange : Change {
-  RingCode gain{};
+  RingCode delta{};  // What the move adds to the ring's code.
 };
 
-struct SlotMove {
+struct ColumnMove {
   std::uint16_t from;
   std::uint16_t to;
 };
 
-// Any of the ring changes, together with any of some inner ones.
-struct Channel {
+// The moves that combine any one of `ring_changes` with any one of `inner_changes`.
+struct MoveGroup {
   std::vector<RingChange> ring_changes;
-  std::vector<Change> inner_changes;  // None for moves that stay on the ring.
-  StickCounts inner_gain{};
-  // By the inner holes' sticks before the move.
-  std::array<std::array<std::vector<SlotMove>, kInnerHoles + 1>, kInnerHoles + 1> slot_moves{};
+  std::vector<Change> inner_changes;  // Empty for moves that stay on the ring.
+  StickCounts inner_delta{};          // The change in the numbers of sticks on the inner holes.
+  // `inner_changes` as pairs of columns, indexed by the inner stick counts before the move.
+  std::array<std::array<std::vector<ColumnMove>, kInnerHoles + 1>, kInnerHoles + 1> column_moves{};
 };
 
 enum class MoveKind : std::uint8_t { kStep, kJump, kPlacement, kRemoval };
 
-// The first channel has the moves that stay on the ring.
-using MoveSet = std::vector<Channel>;
+// All moves of one kind. Group 0 stays on the ring, and group 1 stays on the inner holes.
+using MoveSet = std::vector<MoveGroup>;
 
 const MoveSet& move_set(MoveKind kind, int side);
 

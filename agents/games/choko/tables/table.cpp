@@ -43,8 +43,9 @@ int Block::distance(const Address& at) const {
          (high < bytes_.size() ? 256 * static_cast<std::uint8_t>(bytes_[high]) : 0);
 }
 
-Table::Table(TableFile solved, bool whole) : file(std::move(solved)) {
-  for (std::size_t index = 0; whole && index < kStreams * file.layout().block_count(); ++index) {
+Table::Table(TableFile solved, bool preload) : file(std::move(solved)) {
+  if (!preload) return;
+  for (std::size_t index = 0; index < kStreams * file.layout().block_count(); ++index) {
     throw_if_stopped();
     blocks.emplace_back(file, index / kStreams, static_cast<Stream>(index % kStreams));
   }
@@ -54,19 +55,20 @@ BlockCache::BlockCache(std::size_t bytes)
     : slots_(std::clamp<std::size_t>(bytes / (2 * kBlockChunks * sizeof(Chunk)), 1, 4096)) {}
 
 const Block& BlockCache::get(const Table& table, std::size_t block, Stream stream) {
-  const std::size_t index = kStreams * block + static_cast<std::size_t>(stream);
+  const std::size_t index = frame_index(block, stream);
   if (!table.blocks.empty()) return table.blocks[index];
   const TableKey& key = table.file.key();
-  const int name = kHoles * (kHoles * key.hand + key.sticks[0]) + key.sticks[1];
-  // A block may be in any of a few slots, the latest first: two that shared one would thrash.
+  const int table_id = kHoles * (kHoles * key.hand + key.sticks[0]) + key.sticks[1];
+  // Each set is ordered by most recent use. A direct-mapped cache would thrash on collisions.
   const std::size_t ways = std::min<std::size_t>(8, slots_.size());
   const auto set = std::span(slots_).subspan(
-      ways * slot_of(hash_words(name, index), slots_.size() / ways), ways);
+      ways * slot_of(hash_words(table_id, index), slots_.size() / ways), ways);
   auto found = std::ranges::find_if(
       set, [&](const Slot& slot) { return slot.table == &table && slot.index == index; });
   if (found == set.end()) {
-    *--found = {&table, index, Block(table.file, block, stream)};
-    ++reads_;
+    found = std::prev(set.end());
+    *found = {&table, index, Block(table.file, block, stream)};
+    ++misses_;
   }
   std::rotate(set.begin(), found, found + 1);
   return set.front().block;

@@ -1,9 +1,7 @@
-// Internal. Reads single entries of a solved Choko table.
+// Internal. Reads single entries of a solved Choko table, through a cache of decompressed blocks.
 #pragma once
 
 #include <pitlab/agents/games/choko/tables/table_file.hpp>
-
-#include <memory>
 
 namespace pitlab::internal::choko {
 
@@ -14,7 +12,7 @@ class Block {
   Block(const TableFile& file, std::size_t block, Stream stream);
 
   [[nodiscard]] bool bit(const Address& at) const { return (word(at.word) >> at.bit & 1) != 0; }
-  // Of a won position, in a block of distances.
+  // The plies from a won position to the next capture or placement. Needs Stream::kDistances.
   [[nodiscard]] int distance(const Address& at) const;
 
  private:
@@ -22,27 +20,27 @@ class Block {
 
   std::string bytes_;
   std::size_t words_ = 0;
-  std::vector<std::uint32_t> bits_before_;  // For each chunk of a block of distances, and in all.
+  // For Stream::kDistances: the number of set bits before each chunk, and lastly their total.
+  std::vector<std::uint32_t> bits_before_;
 };
 
-// Threads may share one.
+// A table that is ready for probing. Threads may share it.
 struct Table {
-  // A table that is kept `whole` is decompressed at once, and so checked.
-  Table(TableFile solved, bool whole);
+  // With `preload`, every block is decompressed into `blocks` at once, and so checked.
+  Table(TableFile solved, bool preload);
 
   TableFile file;
   std::vector<Block> blocks;
 };
 
-// The blocks that one thread read last. The tables must outlive it.
+// One thread's set-associative LRU cache of decompressed blocks. The tables must outlive it.
 class BlockCache {
  public:
   explicit BlockCache(std::size_t bytes);
 
-  // Valid until the next call.
+  // The reference is valid until the next call.
   const Block& get(const Table& table, std::size_t block, Stream stream);
-  // How many it has had to decompress.
-  [[nodiscard]] std::uint64_t reads() const { return reads_; }
+  [[nodiscard]] std::uint64_t misses() const { return misses_; }
 
  private:
   struct Slot {
@@ -52,7 +50,7 @@ class BlockCache {
   };
 
   std::vector<Slot> slots_;
-  std::uint64_t reads_ = 0;
+  std::uint64_t misses_ = 0;
 };
 
 }  // namespace pitlab::internal::choko

@@ -1,14 +1,18 @@
-// Internal. Which Choko table is which, and what it is made from.
+// Internal. Identifies Choko's endgame tables, and lists those that a game or a table depends on.
 #pragma once
 
 #include <pitlab/agents/games/choko/tables/layout.hpp>
 
 #include <compare>
-#include <string>
 
 namespace pitlab::internal::choko {
 
-// The rules that shape a table. The number of sticks only says which tables a game can reach.
+// A "small" table has at most this many sticks in all. It is built on demand and kept in memory.
+inline constexpr int kSmallTableSticks = 8;
+// The shipped opening book consists of the tables with at least this many sticks in each hand.
+inline constexpr int kBookHand = 8;
+
+// The options that affect a table's entries. `sticks` only decides which tables a game can reach.
 struct TableRules {
   bool double_capture = false;
   bool blocked_loses = false;
@@ -17,12 +21,13 @@ struct TableRules {
   bool operator==(const TableRules&) const = default;
 };
 
-// The positions with `hand` sticks in each hand and a mover who is free to choose.
+// A table's material: `hand` sticks in each hand, and the attacker's and defender's `sticks` on the
+// board. Positions in the middle of a forced reply or a double capture are in no table.
 struct TableKey {
   int hand = 0;
   StickCounts sticks{};
 
-  // NOLINTNEXTLINE(modernize-use-nullptr): the 0 is the compiler's, in its comparisons.
+  // NOLINTNEXTLINE(modernize-use-nullptr): a false alarm on the generated comparisons with 0.
   auto operator<=>(const TableKey&) const = default;
 
   [[nodiscard]] bool game_is_over() const {
@@ -30,31 +35,26 @@ struct TableKey {
   }
   [[nodiscard]] int total() const { return 2 * hand + sticks[0] + sticks[1]; }
   [[nodiscard]] TableKey swapped() const { return {hand, {sticks[1], sticks[0]}}; }
-  [[nodiscard]] TableKey with(int side, int more) const {
+  [[nodiscard]] TableKey with_added(int side, int count) const {
     TableKey key = *this;
-    key.sticks[side] += more;
+    key.sticks[side] += count;
     return key;
   }
   [[nodiscard]] TableKey after_placements() const {
     return {hand - 1, {sticks[0] + 1, sticks[1] + 1}};
   }
-  // For a victim who has a stick on the board.
+  // The side `victim` must have a stick on the board.
   [[nodiscard]] TableKey after_capture(int victim, const TableRules& rules) const {
-    return with(victim, rules.double_capture && sticks[victim] > 1 ? -2 : -1);
+    return with_added(victim, rules.double_capture && sticks[victim] > 1 ? -2 : -1);
   }
 };
 
-// Symmetric positions are counted apart.
-struct TableSummary {
-  std::int64_t wins = 0;    // With the attacker to move.
-  std::int64_t losses = 0;  // With the defender to move.
-  // The same for those that would be won but that their first capture or placement comes too late.
-  std::int64_t late_wins = 0;
-  std::int64_t late_losses = 0;
-  std::int32_t longest_win = 0;
-  std::int32_t longest_loss = 0;
-  std::int64_t longest_late_win = 0;
-  Sticks longest_example{};  // Of the longest win, late or not.
-};
+// The tables that a capture, or a placement and its reply, can lead to from the table `key`.
+std::vector<TableKey> successor_tables(const TableRules& rules, const TableKey& key);
+
+// All tables of a game with `sticks` sticks a side, each listed after its successor tables.
+std::vector<TableKey> game_tables(int sticks);
+// The game's tables with empty hands and up to `max_total` sticks on the board.
+std::vector<TableKey> ending_tables(int sticks, int max_total);
 
 }  // namespace pitlab::internal::choko

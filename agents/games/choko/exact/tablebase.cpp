@@ -1,11 +1,9 @@
-#include <pitlab/agents/games/choko/exact/oracle.hpp>
+#include <pitlab/agents/games/choko/exact/prober.hpp>
 #include <pitlab/agents/games/choko/exact/shipped.hpp>
 #include <pitlab/agents/games/choko/exact/suite.hpp>
+#include <pitlab/agents/games/choko/exact/tablebase.hpp>
 #include <pitlab/agents/games/choko/exact/verify.hpp>
-#include <pitlab/agents/games/choko/exact/whole_game.hpp>
-#include <pitlab/agents/games/choko/tables/builder.hpp>
-#include <pitlab/agents/games/choko/tables/catalogue.hpp>
-#include <pitlab/agents/games/choko/tables/shelf.hpp>
+#include <pitlab/agents/games/choko/tables/cache.hpp>
 #include <pitlab/core/adapter/game_adapter.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/files.hpp>
@@ -13,25 +11,23 @@
 
 #include <fmt/format.h>
 
-#include <map>
-
 namespace pitlab::internal::choko {
 namespace {
 
-constexpr std::size_t kSuitePositionsAPhase = 1000;
-
-std::size_t small_tables_mb(int most) {
-  constexpr double kBytesAPosition = 2.2;
+// Estimates the memory that the decompressed endings of up to `max_sticks` sticks take.
+std::size_t small_tables_mb(int max_sticks) {
+  constexpr double kBytesPerPosition = 2.2;
   double positions = 0;
-  for (const TableKey& key : ending_tables(kSticks, most))
-    positions += static_cast<double>(arrangements(key.sticks)) / kSymmetries;
-  return static_cast<std::size_t>(kBytesAPosition * positions) / kMegabyte + 1;
+  for (const TableKey& key : ending_tables(kSticks, max_sticks))
+    positions += static_cast<double>(position_count(key.sticks)) / kSymmetries;
+  return static_cast<std::size_t>(kBytesPerPosition * positions) / kMegabyte + 1;
 }
 
-// The mover's wins are in one table, and his losses in the other.
-EndingCounts counts_of(const TableKey& key, const TableSummary& own, const TableSummary& other) {
+// The mover's wins are in the table `own`, and the losses in `other`, which has the sides swapped.
+EndingCounts ending_counts(const TableKey& key, const TableSummary& own,
+                           const TableSummary& other) {
   return {key.sticks[0], key.sticks[1],
-          own.wins,      arrangements(key.sticks) - own.wins - other.losses,
+          own.wins,      position_count(key.sticks) - own.wins - other.losses,
           other.losses,  std::max(own.longest_win, other.longest_loss)};
 }
 
@@ -49,7 +45,7 @@ std::string counts_csv(const Choko& rules) {
             ? ""
             : '"' + rules.position_text(state_of(key.hand, own.longest_example)) + '"';
     csv += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{}\n", key.hand, key.sticks[0],
-                       key.sticks[1], own.wins, counts_of(key, own, other).draws, other.losses,
+                       key.sticks[1], own.wins, ending_counts(key, own, other).draws, other.losses,
                        own.longest_win, other.longest_loss, own.late_wins, other.late_losses,
                        own.longest_late_win, example);
   }
@@ -64,19 +60,11 @@ int small_sticks_within(std::size_t memory_mb) {
   return sticks;
 }
 
-void require_tabled_rules(const AnyGame& game, const std::string& wanted) {
-  if (!Oracle::is_tabled(concrete<Choko>(game).start())) {
-    throw InputError(wanted +
+void require_table_support(const AnyGame& game, const std::string& feature) {
+  if (!Prober::can_have_table(concrete<Choko>(game).start())) {
+    throw InputError(feature +
                      " needs forced_reply=always; under another rule only the endings have tables");
   }
-}
-
-std::optional<std::string> how_to_build(const AnyGame& game) {
-  const auto& rules = concrete<Choko>(game);
-  if (2 * rules.sticks() <= kSmallTableSticks) return {};
-  const auto cost = cost_of_missing(table_rules(rules), game_tables(rules.sticks()));
-  if (!cost) return {};
-  return fmt::format("`pitlab solve {} --all` builds them, with {}.", game.text(), *cost);
 }
 
 std::vector<EndingCounts> ChokoTablebase::count_endings(const AnyGame& game, int pieces,
@@ -88,44 +76,44 @@ std::vector<EndingCounts> ChokoTablebase::count_endings(const AnyGame& game, int
     throw InputError(fmt::format("the tables to {} sticks need --memory-mb {}", pieces,
                                  small_tables_mb(pieces)));
   }
-  if (!small) build_tables(rules, keys, {options.memory_mb, options.discard});
-  std::map<TableKey, TableSummary> summaries;
-  for (const TableKey& key : keys)
-    summaries[key] = small ? small_table(rules, key)->file.summary() : built_summary(rules, key);
+  if (!small) build_tables(rules, keys, options);
+  const auto summary = [&](const TableKey& key) {
+    return small ? small_table(rules, key)->file.summary() : built_summary(rules, key);
+  };
   std::vector<EndingCounts> counts;
   counts.reserve(keys.size());
-  // The greater force comes first.
+  // Swapping the keys lists the endings in which the mover has more sticks first.
   for (const TableKey& key : keys)
-    counts.push_back(counts_of(key.swapped(), summaries[key.swapped()], summaries[key]));
+    counts.push_back(ending_counts(key.swapped(), summary(key.swapped()), summary(key)));
   return counts;
 }
 
 WholeSolution ChokoTablebase::solve_whole(const AnyGame& game,
                                           const TableBuildOptions& options) const {
-  require_tabled_rules(game, "--all");
+  require_table_support(game, "--all");
   const auto& rules = concrete<Choko>(game);
   const std::vector<TableKey> keys = game_tables(rules.sticks());
-  build_tables(table_rules(rules), keys, {options.memory_mb, options.discard});
+  build_tables(table_rules(rules), keys, options);
   const TableSummary start = built_summary(table_rules(rules), {rules.sticks(), {0, 0}});
   WholeSolution solution{static_cast<int>(start.wins - start.losses), std::ssize(keys), 0,
-                         shelf_folder(table_rules(rules)).string()};
-  for (const TableKey& key : keys) solution.positions += arrangements(key.sticks);
+                         cache_folder(table_rules(rules)).string()};
+  for (const TableKey& key : keys) solution.positions += position_count(key.sticks);
   return solution;
 }
 
 void ChokoTablebase::export_solution(const Registry& registry, const AnyGame& game,
                                      const std::string& folder) const {
   const auto& rules = concrete<Choko>(game);
-  const auto write = [&](const char* ending, const std::string& content) {
+  const auto write = [&](const char* suffix, const std::string& content) {
     const auto path = std::filesystem::path(folder) /
-                      ((rules.double_capture() ? "double" : "single") + std::string(ending));
+                      ((rules.double_capture() ? "double" : "single") + std::string(suffix));
     replace_file(path, content);
     log_info("wrote " + path.string());
   };
   write("_counts.csv", counts_csv(rules));
   if (rules.sticks() < kSticks) return;
   write(".book", make_book(table_rules(rules)));
-  if (!how_to_build(game)) write("_suite.csv", make_suite(registry, game, kSuitePositionsAPhase));
+  if (!how_to_build(game)) write("_suite.csv", make_suite(registry, game));
 }
 
 Verification ChokoTablebase::verify(const AnyGame& game, std::uint64_t seed,
@@ -134,14 +122,17 @@ Verification ChokoTablebase::verify(const AnyGame& game, std::uint64_t seed,
 }
 
 std::optional<std::string> ChokoTablebase::how_to_build(const AnyGame& game) const {
-  if (!Oracle::is_tabled(concrete<Choko>(game).start())) return {};
-  return choko::how_to_build(game);
+  const auto& rules = concrete<Choko>(game);
+  if (!Prober::can_have_table(rules.start()) || 2 * rules.sticks() <= kSmallTableSticks) return {};
+  const auto cost = cost_of_missing(table_rules(rules), game_tables(rules.sticks()));
+  if (!cost) return {};
+  return fmt::format("`pitlab solve {} --all` builds them, with {}.", game.text(), *cost);
 }
 
 std::vector<SuitePosition> ChokoTablebase::suite(const AnyGame& game) const {
   const auto& rules = concrete<Choko>(game);
   const std::string_view csv = shipped_suite(table_rules(rules));
-  if (csv.empty() || rules.sticks() != kSticks || !Oracle::is_tabled(rules.start()))
+  if (csv.empty() || rules.sticks() != kSticks || !Prober::can_have_table(rules.start()))
     throw InputError("there are suites only for choko and choko:double_capture=true");
   return read_suite(game, csv);
 }

@@ -1,17 +1,15 @@
-// Internal. The commands that build, count and export Choko's tables.
+// Internal. Implements the commands that build, count, verify and export Choko's endgame tables.
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
 
 namespace pitlab::internal::choko {
 
-// The most sticks whose small tables fit.
+// The most sticks, up to kSmallTableSticks, for which all endings fit in this much memory.
 int small_sticks_within(std::size_t memory_mb);
 
-// Throws InputError, naming what was wanted, if the game's start has no table.
-void require_tabled_rules(const AnyGame& game, const std::string& wanted);
-// The command and its cost. Nothing if every table is small, or in the cache.
-std::optional<std::string> how_to_build(const AnyGame& game);
+// Throws InputError, naming `feature`, if no table can exist for the game's starting position.
+void require_table_support(const AnyGame& game, const std::string& feature);
 
 class ChokoTablebase final : public Tablebase {
  public:
@@ -19,8 +17,7 @@ class ChokoTablebase final : public Tablebase {
       const AnyGame& game, int pieces, const TableBuildOptions& options) const override;
   [[nodiscard]] WholeSolution solve_whole(const AnyGame& game,
                                           const TableBuildOptions& options) const override;
-  // Writes the counts; for the game of twelve sticks the book too, and the suite unless tables were
-  // discarded.
+  // Writes the counts. For twelve sticks it adds the book, and the suite if no table is missing.
   void export_solution(const Registry& registry, const AnyGame& game,
                        const std::string& folder) const override;
   [[nodiscard]] Verification verify(const AnyGame& game, std::uint64_t seed,
