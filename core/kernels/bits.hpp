@@ -1,4 +1,4 @@
-// Internal. Bit tricks, each with the same result with and without BMI2.
+// Internal. Bit manipulation and hashing. Results are the same with and without BMI2 instructions.
 #pragma once
 
 #include <bit>
@@ -10,7 +10,7 @@
 
 namespace pitlab::internal {
 
-// The index of the set bit that has n set bits below it.
+// The index of the nth lowest set bit, where n counts from 0.
 inline int nth_bit(std::uint64_t bits, int n) {
 #ifdef __BMI2__
   return std::countr_zero(_pdep_u64(std::uint64_t{1} << n, bits));
@@ -25,26 +25,26 @@ inline void for_each_bit(std::uint64_t bits, Visit visit) {
   for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
 }
 
-// Chooses by arithmetic: on random data a branch would be mispredicted half of the time.
+// A ternary operator without a branch, for conditions that the processor cannot predict.
 template <class T>
 constexpr T choose(bool condition, T if_true, T if_false) {
   return if_false ^ ((if_true ^ if_false) & static_cast<T>(-static_cast<T>(condition)));
 }
 
-// A row of Jimafesosh or Kalah is a word with one byte a hole, each below 128.
+// Jimafesosh and Kalah keep a row of six holes in a word, one byte per hole, each below 128.
 inline constexpr std::uint64_t kLowBitOfSixBytes = 0x010101010101;
 
 constexpr int byte_at(std::uint64_t row, int index) {
   return static_cast<int>(row >> (8 * index) & 0xff);
 }
 
-// The lowest bit of each of the first six bytes that is not zero.
+// Turns each nonzero byte among the low six into 1, and clears all other bytes.
 constexpr std::uint64_t nonzero_bytes(std::uint64_t row) {
   return (row + 0x7f * kLowBitOfSixBytes) >> 7 & kLowBitOfSixBytes;
 }
 
-// The same as six adjacent bits.
-inline std::uint64_t nonzero_byte_set(std::uint64_t row) {
+// A six-bit mask in which bit i is set if byte i of the row is nonzero.
+inline std::uint64_t nonzero_byte_mask(std::uint64_t row) {
 #ifdef __BMI2__
   return _pext_u64(row + 0x7f * kLowBitOfSixBytes, 0x80 * kLowBitOfSixBytes);
 #else
@@ -54,14 +54,14 @@ inline std::uint64_t nonzero_byte_set(std::uint64_t row) {
 
 constexpr int sum_of_six_bytes(std::uint64_t row) { return byte_at(row * kLowBitOfSixBytes, 5); }
 
-// A hash of up to two words in one multiplication.
+// Hashes two words by multiplying them to 128 bits and folding the halves, as wyhash does.
 constexpr std::uint64_t hash_words(std::uint64_t a, std::uint64_t b) {
   const auto product = static_cast<__uint128_t>(a ^ 0xa0761d6478bd642f) * (b ^ 0xe7037ed1a0b428db);
   const auto folded = static_cast<std::uint64_t>(product >> 64 ^ product);
   return folded * 0x9e3779b97f4a7c15;
 }
 
-// Maps a hash evenly onto 0 to size - 1.
+// Maps a hash evenly onto 0 to size - 1 without a division (Lemire's multiply-and-shift reduction).
 constexpr std::uint64_t slot_of(std::uint64_t hash, std::uint64_t size) {
   return static_cast<std::uint64_t>(static_cast<__uint128_t>(hash) * size >> 64);
 }

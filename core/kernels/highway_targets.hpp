@@ -1,4 +1,4 @@
-// Internal. Include before Highway: it limits the targets compiled to those that are tested.
+// Internal. Limits the Highway SIMD library to the instruction sets that we test. Include it first.
 #pragma once
 
 #if defined(__x86_64__)

@@ -20,9 +20,9 @@ struct VectorIsa {
 constexpr std::array<VectorIsa, 3> kVectorIsas{
     {{"avx512", HWY_AVX3}, {"avx2", HWY_AVX2}, {"neon", HWY_NEON}}};
 
-std::string select_isa(const std::string& name) {
+std::string activate_isa(const std::string& name) {
   const auto& available = available_isas();
-  if (std::find(available.begin(), available.end(), name) == available.end()) {
+  if (std::ranges::find(available, name) == available.end()) {
     throw InputError("PITLAB_ISA: " +
                      unknown_name("instruction set for this processor", name, available));
   }
@@ -34,8 +34,9 @@ std::string select_isa(const std::string& name) {
 
 std::string& selected_isa() {
   static std::string name = [] {
-    const char* asked = std::getenv("PITLAB_ISA");
-    return select_isa(asked != nullptr && *asked != '\0' ? lower(asked) : available_isas().front());
+    const char* requested = std::getenv("PITLAB_ISA");
+    return activate_isa(requested != nullptr && *requested != '\0' ? lower(requested)
+                                                                   : available_isas().front());
   }();
   return name;
 }
@@ -58,8 +59,8 @@ const std::vector<std::string>& available_isas() {
 const std::string& current_isa() { return selected_isa(); }
 
 void use_isa(const std::string& name) {
-  std::string& selected = selected_isa();
-  selected = select_isa(name);
+  std::string& selected = selected_isa();  // Applies the default before `name` overrides it.
+  selected = activate_isa(name);
 }
 
 }  // namespace pitlab::internal

@@ -1,5 +1,5 @@
-// Internal. Which instruction set the vector code uses: the widest that the processor has, unless
-// the environment variable PITLAB_ISA names another.
+// Internal. Selects the instruction set (ISA) for SIMD code: the widest that the processor has,
+// unless the environment variable PITLAB_ISA names another.
 #pragma once
 
 #include <string>
@@ -7,10 +7,10 @@
 
 namespace pitlab::internal {
 
-// Some of "avx512", "avx2" and "neon", widest first, then "scalar".
+// The supported ones of "avx512", "avx2" and "neon", widest first, followed by "scalar".
 const std::vector<std::string>& available_isas();
 const std::string& current_isa();
-// Not while batches are being played.
+// Throws InputError for an unavailable name. Must not be called while batch playouts are running.
 void use_isa(const std::string& name);
 
 }  // namespace pitlab::internal

@@ -1,4 +1,5 @@
-// Internal. Vector code that the batch kernels share. Highway includes it once for each target.
+// Internal. SIMD helpers that the games' batch playouts share. The toggling include guard lets
+// Highway compile this header once for each instruction set.
 #if defined(PITLAB_CORE_LANES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef PITLAB_CORE_LANES_INL
 #undef PITLAB_CORE_LANES_INL
@@ -17,7 +18,7 @@ namespace pitlab::internal::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// One step of SmallFastChaotic in every lane. Word k of lane i is words[k][offset + i].
+// SmallFastChaotic::next in every lane. State word k of lane i is words[k][offset + i].
 template <class Generator, class D, class Words>
 HWY_INLINE hn::Vec<D> next_random(D d, Words& words, std::size_t offset) {
   constexpr int kBits = 8 * sizeof(hn::TFromD<D>);
@@ -35,7 +36,7 @@ HWY_INLINE hn::Vec<D> next_random(D d, Words& words, std::size_t offset) {
   return result;
 }
 
-// In each byte lane, a random number below its count.
+// For each byte lane, a random number from 0 to count - 1, or 0 where count is 0.
 template <class D>
 HWY_INLINE hn::Vec<D> random_below(D d, ByteLaneGenerators& random, std::size_t offset,
                                    hn::Vec<D> count) {
@@ -44,13 +45,13 @@ HWY_INLINE hn::Vec<D> random_below(D d, ByteLaneGenerators& random, std::size_t 
   const auto even = next_random<ByteLaneRandom>(wide, random.words, offset / 2);
   const auto odd =
       next_random<ByteLaneRandom>(wide, random.words, offset / 2 + ByteLaneGenerators::kHalf);
-  // The odd lanes' counts are already in the high bytes, and so their picks land there.
+  // The odd lanes' counts are in the high bytes of 16-bit words, and so their results land there.
   const auto high_bytes = hn::Set(wide, 0xff00);
   return hn::BitCast(d, hn::MulHigh(even, hn::AndNot(high_bytes, counts)) |
                             (hn::MulHigh(odd, counts & high_bytes) & high_bytes));
 }
 
-// A bit for each lane that is true.
+// Converts a vector mask to an integer with one bit per lane.
 template <class D>
 HWY_INLINE std::uint64_t lane_bits(D d, hn::Mask<D> mask) {
   std::uint64_t bits = 0;

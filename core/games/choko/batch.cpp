@@ -1,4 +1,4 @@
-// Moves games in and out of the lanes, and plays the same games in scalar code.
+// Batch playouts of Choko: moves games in and out of the SIMD lanes. See play_in_lanes.
 #include <pitlab/core/games/choko/choko.hpp>
 #include <pitlab/core/games/choko/lanes.hpp>
 #include <pitlab/core/playout.hpp>
@@ -8,17 +8,18 @@ namespace {
 
 class ChokoBatch {
  public:
+  using Random = choko::LaneRandom;
   static constexpr int kLanes = choko::Lanes::kCount;
-  static constexpr int kStragglers = 4;
+  static constexpr int kScalarTailGames = 4;
 
   explicit ChokoBatch(const Choko& rules) : rules_(rules) {
     lanes_.quiet_limit = rules.quiet_limit();
     lanes_.double_capture = rules.double_capture();
     lanes_.blocked_loses = rules.blocked_loses();
-    lanes_.moving_obliges = rules.moving_obliges();
+    lanes_.forces_after_move = rules.forces_after_move();
   }
 
-  void load(int lane, const Choko::State& start, std::uint64_t seed) {
+  void load(int lane, const Choko::State& start, Random random) {
     lanes_.mine[lane] = start.mine;
     lanes_.theirs[lane] = start.theirs;
     lanes_.my_hand[lane] = start.my_hand;
@@ -29,7 +30,6 @@ class ChokoBatch {
     lanes_.obliging[lane] = start.obliging ? ~0U : 0;
     lanes_.playing[lane] = ~0U;
     lanes_.lost[lane] = 0;
-    const auto random = choko::LaneRandom::seeded(seed);
     for (int k = 0; k < 4; ++k) lanes_.random[k][lane] = random.words[k];
   }
 
@@ -47,29 +47,25 @@ class ChokoBatch {
                        static_cast<Choko::Duty>(lanes_.duty[lane]),
                        lanes_.obliging[lane] != 0};
     if (state.duty != Choko::Duty::kRemove) state.end = rules_.end_of(state);
-    choko::LaneRandom random{};
+    Random random{};
     for (int k = 0; k < 4; ++k) random.words[k] = lanes_.random[k][lane];
-    return play_on(state, random);
+    return scalar_playout(state, random);
   }
 
-  [[nodiscard]] int play_alone(const Choko::State& start, std::uint64_t seed) const {
-    return play_on(start, choko::LaneRandom::seeded(seed));
-  }
-
- private:
-  // Like a lane, this draws one random number for every ply, a pass included.
-  [[nodiscard]] int play_on(Choko::State state, choko::LaneRandom random) const {
-    struct Drawn {
+  // Like a lane, draws exactly one random number for every ply, a pass included.
+  [[nodiscard]] int scalar_playout(Choko::State state, Random random) const {
+    struct SingleDraw {
       std::uint32_t value;
       [[nodiscard]] int below(int n) const { return static_cast<int>((value >> 8) * n >> 24); }
     };
     while (state.end == Choko::End::kNone) {
-      Drawn drawn{random.next()};
+      SingleDraw drawn{random.next()};
       rules_.play(state, Choko::random_move(state, drawn));
     }
     return final_margin(rules_, state);
   }
 
+ private:
   choko::Lanes lanes_{};
   const Choko& rules_;
 };

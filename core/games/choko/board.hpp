@@ -1,4 +1,5 @@
-// Internal. Choko's bitboards. An unused sixth file stops shifts from wrapping round the edge.
+// Internal. Choko's bitboards. A square is the index of a hole's bit, as drawn below. An unused
+// sixth file stops shifts from wrapping round the edge.
 //
 //   5 | 24 25 26 27 28
 //   4 | 18 19 20 21 22
@@ -19,50 +20,54 @@ inline constexpr int kSticks = 12;
 inline constexpr int kRankStride = 6;
 inline constexpr Bitboard kBoard = 0x1f7df7df;
 
-// East, north, west, south.
+// The change of square for one step in each direction: 0 east, 1 north, 2 west, 3 south.
 inline constexpr std::array<int, 4> kStrides{1, kRankStride, -1, -kRankStride};
 
 constexpr int square_at(int file, int rank) { return kRankStride * rank + file; }
+// Numbers the holes from 0 to 24, rank by rank, without the gaps of the sixth file.
+constexpr int hole_index(int square) { return square - square / kRankStride; }
 constexpr bool on_board(int square) {
   return square >= 0 && square < 32 && (kBoard >> square & 1) != 0;
 }
 
-// The holes whose neighbour in a direction is in `set`. The result needs masking with real holes.
-constexpr Bitboard behind(Bitboard set, int direction) {
+// The squares whose neighbour in `direction` is in `set`. The result may include off-board bits.
+constexpr Bitboard shift_back(Bitboard set, int direction) {
   const int stride = kStrides[direction];
   return stride > 0 ? set >> stride : set << -stride;
 }
 
-constexpr Bitboard steppers(Bitboard sticks, Bitboard empty, int direction) {
-  return sticks & behind(empty, direction);
+constexpr Bitboard step_origins(Bitboard sticks, Bitboard empty, int direction) {
+  return sticks & shift_back(empty, direction);
 }
 
-constexpr Bitboard jumpers(Bitboard sticks, Bitboard enemies, Bitboard empty, int direction) {
-  return sticks & behind(enemies & behind(empty, direction), direction);
+constexpr Bitboard jump_origins(Bitboard sticks, Bitboard enemies, Bitboard empty, int direction) {
+  return sticks & shift_back(enemies & shift_back(empty, direction), direction);
 }
 
-// A stick can step or jump in one direction, never both, so one set holds both kinds of move.
-constexpr Bitboard movers(Bitboard sticks, Bitboard enemies, Bitboard empty, int direction) {
-  return sticks & behind(empty | (enemies & behind(empty, direction)), direction);
+// The sticks that can step or jump in `direction`. No stick can do both, so one set lists both.
+constexpr Bitboard move_origins(Bitboard sticks, Bitboard enemies, Bitboard empty, int direction) {
+  return sticks & shift_back(empty | (enemies & shift_back(empty, direction)), direction);
 }
 
-// Whether no stick can step or jump.
+// Whether none of `sticks` can step or jump.
 constexpr bool is_blocked(Bitboard sticks, Bitboard enemies) {
   const Bitboard empty = kBoard & ~(sticks | enemies);
-  Bitboard free = 0;
+  Bitboard movable = 0;
   for (int direction = 0; direction < 4; ++direction)
-    free |= movers(sticks, enemies, empty, direction);
-  return free == 0;
+    movable |= move_origins(sticks, enemies, empty, direction);
+  return movable == 0;
 }
 
 constexpr Bitboard neighbours(Bitboard set) {
-  return (behind(set, 0) | behind(set, 1) | behind(set, 2) | behind(set, 3)) & kBoard;
+  return (shift_back(set, 0) | shift_back(set, 1) | shift_back(set, 2) | shift_back(set, 3)) &
+         kBoard;
 }
 
 inline constexpr int kSymmetries = 8;
 
-// The image of each rank's five bits under each rotation and reflection.
-inline constexpr auto kRankImages = [] {
+// kTransformedRanks[symmetry][rank][bits] is the bitboard to which a symmetry maps a rank's five
+// bits. Bit 0 of a symmetry mirrors the files, bit 1 mirrors the ranks, and bit 2 transposes.
+inline constexpr auto kTransformedRanks = [] {
   std::array<std::array<std::array<Bitboard, 32>, 5>, kSymmetries> images{};
   for (int symmetry = 0; symmetry < kSymmetries; ++symmetry) {
     for (int hole = 0; hole < 25; ++hole) {
@@ -80,7 +85,7 @@ inline constexpr auto kRankImages = [] {
 constexpr Bitboard transform(Bitboard set, int symmetry) {
   Bitboard image = 0;
   for (int rank = 0; rank < 5; ++rank) {
-    image |= kRankImages[symmetry][rank][set >> kRankStride * rank & 31];
+    image |= kTransformedRanks[symmetry][rank][set >> kRankStride * rank & 31];
   }
   return image;
 }

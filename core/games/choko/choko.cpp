@@ -20,47 +20,51 @@ Description Choko::describe() {
 
 Choko::Choko(const Options& options)
     : double_capture_(options.boolean("double_capture")),
-      always_obliging_(options.text("forced_reply") == "always"),
-      moving_obliges_(options.text("forced_reply") == "after_first_move"),
+      always_forces_(options.text("forced_reply") == "always"),
+      forces_after_move_(options.text("forced_reply") == "after_first_move"),
       blocked_loses_(options.text("blocked") == "loses"),
       quiet_limit_(static_cast<int>(options.integer("quiet_limit"))),
       sticks_(static_cast<int>(options.integer("sticks"))) {}
 
 int Choko::playout(State state, Rng& rng) const {
-  Rng local = rng;  // A copy stays in a register.
-  const bool plain_ending = !double_capture_ && !blocked_loses_;
-  while (state.end == End::kNone && (!plain_ending || state.my_hand + state.their_hand > 0)) {
-    play(state, random_move(state, local));
+  Rng local_rng = rng;  // Unlike the reference, a copy can stay in a register.
+  const bool has_fast_loop = !double_capture_ && !blocked_loses_;
+  while (state.end == End::kNone) {
+    if (has_fast_loop && state.my_hand + state.their_hand == 0) break;
+    play(state, random_move(state, local_rng));
   }
   if (state.end != End::kNone) {
-    rng = local;
+    rng = local_rng;
     return final_margin(*this, state);
   }
-  // Nine plies in ten come after the hands are empty. They need no branch on the kind of move.
+  // Nine plies in ten come after both hands are empty. This loop plays those plies without
+  // branching on the kind of move.
   Bitboard mine = state.mine;
   Bitboard theirs = state.theirs;
   int sign = sign_of(state.side);
-  for (int quiet = state.quiet; quiet < quiet_limit_ && mine != 0; sign = -sign) {
-    const Shifts shifts(mine, theirs);
+  int quiet = state.quiet;
+  while (quiet < quiet_limit_ && mine != 0) {
+    const StepsAndJumps board_moves(mine, theirs);
     ++quiet;
-    if (shifts.count > 0) [[likely]] {
-      const int shift = shifts.nth(local.below(shifts.count));
-      const choko::Effect jump = choko::kEffects[choko::kJump + shift];
+    if (board_moves.count > 0) [[likely]] {
+      const int offset = board_moves.nth(local_rng.below(board_moves.count));
+      const choko::MoveEffect jump = choko::kMoveEffects[choko::kJump + offset];
       const Bitboard captured = jump.theirs & theirs;
-      mine ^= choose(captured != 0, jump.mine, choko::kEffects[choko::kStep + shift].mine);
+      mine ^= choose(captured != 0, jump.mine, choko::kMoveEffects[choko::kStep + offset].mine);
       theirs ^= captured;
       quiet = choose(captured != 0, 0, quiet);
     }
     std::swap(mine, theirs);
+    sign = -sign;
   }
-  rng = local;
+  rng = local_rng;
   return mine == 0 ? -sign : 0;
 }
 
-Move Choko::twin_move(Move move, int index) {
+Move Choko::twin_move(Move move, int symmetry) {
   if (move == choko::kPass) return move;
   const auto image = [&](int square) {
-    return std::countr_zero(choko::transform(1U << square, index));
+    return std::countr_zero(choko::transform(1U << square, symmetry));
   };
   const int square = move % 32;
   if (!choko::is_jump(move) && !choko::is_step(move))
@@ -72,18 +76,19 @@ Move Choko::twin_move(Move move, int index) {
 }
 
 std::uint64_t Choko::symmetric_hash(const State& state) {
-  std::uint64_t least = hash(state);
-  for (int index = 1; index < kTwins; ++index) least = std::min(least, hash(twin(state, index)));
-  return least;
+  std::uint64_t lowest = hash(state);
+  for (int symmetry = 1; symmetry < kTwins; ++symmetry)
+    lowest = std::min(lowest, hash(twin(state, symmetry)));
+  return lowest;
 }
 
 MoveEvents Choko::play_traced(State& state, Move move) const {
   play(state, move);
-  MoveEvents notes;
-  notes.capture = choko::is_capture(move);
-  notes.step = choko::is_step(move);
-  notes.pass = move == choko::kPass;
-  return notes;
+  MoveEvents events;
+  events.capture = choko::is_capture(move);
+  events.step = choko::is_step(move);
+  events.pass = move == choko::kPass;
+  return events;
 }
 
 }  // namespace pitlab::internal

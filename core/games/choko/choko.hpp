@@ -1,8 +1,8 @@
-// Internal. Choko, on a board of five by five holes with twelve sticks a side.
+// Internal. Choko, a Gambian game on five by five holes. board.hpp draws the bitboard layout.
 //
-// A turn places a stick, steps to an adjacent hole, or jumps an enemy stick and captures it. A free
-// placement obliges the opponent to place too. A player with no sticks has lost. docs/rules.md has
-// the rules in full.
+// Each player starts with twelve sticks in hand. A turn places a stick, steps to an adjacent hole,
+// or jumps an enemy stick and captures it. A voluntary placement forces the opponent to place too.
+// A player with no sticks has lost. docs/rules.md has the rules in full.
 #pragma once
 
 #include <pitlab/core/any_game.hpp>
@@ -33,19 +33,20 @@ class Choko {
       {"pursuit", 0, "the leader's sticks within two steps of an enemy, less the enemy's room"},
   }};
 
+  // What the mover must do: answer a placement, or remove a second stick under double_capture.
   enum class Duty : std::uint8_t { kNone, kPlace, kRemove };
   enum class End : std::uint8_t { kNone, kAllCaptured, kBlocked, kQuietLimit };
 
-  // "Mine" is the side to move. When the game is over, it is the side that would have moved.
+  // "Mine" is the side to move, or in a finished game the side that would have moved.
   struct State {
     Bitboard mine = 0;
     Bitboard theirs = 0;
-    std::uint16_t quiet = 0;
+    std::uint16_t quiet = 0;  // Plies since the last placement or capture.
     std::uint8_t my_hand = choko::kSticks;
     std::uint8_t their_hand = choko::kSticks;
     Mover side = Mover::kFirst;
     Duty duty = Duty::kNone;
-    bool obliging = true;  // Whether a free placement forces a reply.
+    bool obliging = true;  // Whether a voluntary placement forces the opponent to place.
     End end = End::kNone;
 
     [[nodiscard]] Bitboard empty() const { return choko::kBoard & ~(mine | theirs); }
@@ -57,8 +58,8 @@ class Choko {
   [[nodiscard]] int quiet_limit() const { return quiet_limit_; }
   [[nodiscard]] int sticks() const { return sticks_; }
   [[nodiscard]] bool double_capture() const { return double_capture_; }
-  // Whether placements begin to oblige at the first step or jump.
-  [[nodiscard]] bool moving_obliges() const { return moving_obliges_; }
+  // Whether placements force a reply only once somebody has stepped or jumped.
+  [[nodiscard]] bool forces_after_move() const { return forces_after_move_; }
   [[nodiscard]] bool blocked_loses() const { return blocked_loses_; }
 
   [[nodiscard]] Choko with_quiet_limit(int quiet_limit) const {
@@ -70,7 +71,7 @@ class Choko {
   [[nodiscard]] State start() const {
     State state;
     state.my_hand = state.their_hand = static_cast<std::uint8_t>(sticks_);
-    state.obliging = always_obliging_;
+    state.obliging = always_forces_;
     return state;
   }
 
@@ -78,7 +79,7 @@ class Choko {
     return state.end == End::kNone ? state.side : Mover::kNobody;
   }
 
-  // Captures come first, which is the order that search wants.
+  // Captures come first, for the sake of move ordering in search.
   static void legal_moves(const State& state, MoveList& moves) {
     noisy_moves(state, moves);
     if (state.duty == Duty::kRemove) return;
@@ -87,8 +88,8 @@ class Choko {
     if (state.duty == Duty::kPlace) return;
     for (int direction = 0; direction < 4; direction += 2) {
       add_moves(moves, choko::kStep + 32 * direction,
-                both(choko::steppers(state.mine, empty, direction),
-                     choko::steppers(state.mine, empty, direction + 1)));
+                join_boards(choko::step_origins(state.mine, empty, direction),
+                            choko::step_origins(state.mine, empty, direction + 1)));
     }
     if (moves.empty()) moves.push_back(choko::kPass);
   }
@@ -99,55 +100,55 @@ class Choko {
     const Bitboard empty = state.empty();
     for (int direction = 0; direction < 4; direction += 2) {
       add_moves(moves, choko::kJump + 32 * direction,
-                both(choko::jumpers(state.mine, state.theirs, empty, direction),
-                     choko::jumpers(state.mine, state.theirs, empty, direction + 1)));
+                join_boards(choko::jump_origins(state.mine, state.theirs, empty, direction),
+                            choko::jump_origins(state.mine, state.theirs, empty, direction + 1)));
     }
   }
 
-  // Uniform without a move list. `Random` is anything with Rng's `below`.
+  // Picks a uniformly random move without listing the moves. `Random` needs only Rng's `below`.
   template <class Random>
   static Move random_move(const State& state, Random& rng) {
     if (state.duty != Duty::kNone) {
-      const bool places = state.duty == Duty::kPlace;
-      const Bitboard holes = places ? state.empty() : state.theirs;
-      return static_cast<Move>((places ? choko::kPlace : choko::kRemove) +
+      const bool placing = state.duty == Duty::kPlace;
+      const Bitboard holes = placing ? state.empty() : state.theirs;
+      return static_cast<Move>((placing ? choko::kPlace : choko::kRemove) +
                                nth_bit(holes, rng.below(std::popcount(holes))));
     }
-    const Shifts shifts(state.mine, state.theirs);
-    const Bitboard places = state.my_hand > 0 ? state.empty() : 0;
-    const int total = shifts.count + std::popcount(places);
+    const StepsAndJumps board_moves(state.mine, state.theirs);
+    const Bitboard placements = state.my_hand > 0 ? state.empty() : 0;
+    const int total = board_moves.count + std::popcount(placements);
     if (total == 0) return choko::kPass;
     const int pick = rng.below(total);
-    if (pick >= shifts.count) {
-      return static_cast<Move>(choko::kPlace + nth_bit(places, pick - shifts.count));
+    if (pick >= board_moves.count) {
+      return static_cast<Move>(choko::kPlace + nth_bit(placements, pick - board_moves.count));
     }
-    const int shift = shifts.nth(pick);
-    const bool jumps = (choko::kEffects[choko::kJump + shift].theirs & state.theirs) != 0;
-    return static_cast<Move>(choose<int>(jumps, choko::kJump, choko::kStep) + shift);
+    const int offset = board_moves.nth(pick);
+    const bool jumps = (choko::kMoveEffects[choko::kJump + offset].theirs & state.theirs) != 0;
+    return static_cast<Move>(choose<int>(jumps, choko::kJump, choko::kStep) + offset);
   }
 
   void play(State& state, Move move) const {
-    const choko::Effect effect = choko::kEffects[move];
-    const bool places = choko::is_placement(move);
+    const choko::MoveEffect effect = choko::kMoveEffects[move];
+    const bool placing = choko::is_placement(move);
     state.mine ^= effect.mine;
     state.theirs ^= effect.theirs;
-    state.my_hand = static_cast<std::uint8_t>(state.my_hand - static_cast<int>(places));
+    state.my_hand = static_cast<std::uint8_t>(state.my_hand - static_cast<int>(placing));
     state.quiet = static_cast<std::uint16_t>(move >= choko::kStep ? state.quiet + 1 : 0);
-    if (moving_obliges_ && !places && move != choko::kPass) state.obliging = true;
+    if (forces_after_move_ && !placing && move != choko::kPass) state.obliging = true;
     if (double_capture_ && choko::is_jump(move) && state.theirs != 0) {
       state.duty = Duty::kRemove;
       return;
     }
-    const bool obliges =
-        places && state.duty == Duty::kNone && state.obliging && state.their_hand > 0;
-    state.duty = obliges ? Duty::kPlace : Duty::kNone;
+    const bool must_reply =
+        placing && state.duty == Duty::kNone && state.obliging && state.their_hand > 0;
+    state.duty = must_reply ? Duty::kPlace : Duty::kNone;
     std::swap(state.mine, state.theirs);
     std::swap(state.my_hand, state.their_hand);
     state.side = static_cast<Mover>(seat_of(state.side) ^ 1);
     state.end = end_of(state);
   }
 
-  // How the game stands when a turn begins.
+  // Why the game is over at the start of this turn, or kNone if it goes on.
   [[nodiscard]] End end_of(const State& state) const {
     if (state.my_hand == 0) {
       if (state.mine == 0) return End::kAllCaptured;
@@ -161,7 +162,7 @@ class Choko {
     return {2 - seat_of(state.side), state.end == End::kBlocked ? "blocked" : "all_captured"};
   }
 
-  // The whole state.
+  // An exact key: all 16 bytes of the state.
   static std::array<std::uint64_t, 2> key(const State& state) {
     return std::bit_cast<std::array<std::uint64_t, 2>>(state);
   }
@@ -172,12 +173,13 @@ class Choko {
   }
 
   static constexpr int kTwins = choko::kSymmetries;
-  static State twin(State state, int index) {
-    state.mine = choko::transform(state.mine, index);
-    state.theirs = choko::transform(state.theirs, index);
+  static State twin(State state, int symmetry) {
+    state.mine = choko::transform(state.mine, symmetry);
+    state.theirs = choko::transform(state.theirs, symmetry);
     return state;
   }
-  static Move twin_move(Move move, int index);
+  static Move twin_move(Move move, int symmetry);
+  // A hash that is equal for all rotations and reflections of a position.
   static std::uint64_t symmetric_hash(const State& state);
 
   static std::array<int, 2> material(const State& state) {
@@ -193,9 +195,9 @@ class Choko {
 
   [[nodiscard]] std::array<int, kFeatures.size()> features(const State& state) const;
 
-  // Plays the same game as random_move and play would, and returns 1, 0 or -1.
+  // Plays the game that random_move and play would, but faster. Returns 1, 0 or -1 for player 1.
   int playout(State state, Rng& rng) const;
-  // Always returns true: the vector kernel covers every rule.
+  // Always returns true, because the SIMD code covers every rule option.
   [[nodiscard]] bool batch_playouts(std::span<const State> starts, std::uint64_t seed,
                                     std::span<int> margins) const;
 
@@ -213,28 +215,30 @@ class Choko {
   [[nodiscard]] std::vector<std::string> rules_in_words() const;
 
  private:
-  static constexpr std::string_view kMarks = ".xo";  // By owner.
+  static constexpr std::string_view kMarks = ".xo";  // For nobody, player 1 and player 2.
   static int owner_at(const State& state, int file, int rank);
 
-  static std::uint64_t both(Bitboard low, Bitboard high) { return low | std::uint64_t{high} << 32; }
+  static std::uint64_t join_boards(Bitboard low, Bitboard high) {
+    return low | std::uint64_t{high} << 32;
+  }
 
   static void add_moves(MoveList& moves, int first_code, std::uint64_t squares) {
     for_each_bit(squares, [&](int square) { moves.push_back(first_code + square); });
   }
 
-  // All steps and jumps, two directions to a word.
-  struct Shifts {
-    Shifts(Bitboard mine, Bitboard theirs) {
+  // All of the mover's steps and jumps, as the squares that they start from in each direction.
+  struct StepsAndJumps {
+    StepsAndJumps(Bitboard mine, Bitboard theirs) {
       const Bitboard empty = choko::kBoard & ~(mine | theirs);
       const auto toward = [&](int direction) {
-        return choko::movers(mine, theirs, empty, direction);
+        return choko::move_origins(mine, theirs, empty, direction);
       };
-      forward = both(toward(0), toward(1));
-      backward = both(toward(2), toward(3));
+      forward = join_boards(toward(0), toward(1));
+      backward = join_boards(toward(2), toward(3));
       count = std::popcount(forward) + std::popcount(backward);
     }
 
-    // 32 * direction + square.
+    // The nth move as 32 * direction + square, which is its offset from kStep or kJump.
     [[nodiscard]] int nth(int n) const {
       const int forward_count = std::popcount(forward);
       const bool is_backward = n >= forward_count;
@@ -243,14 +247,14 @@ class Choko {
                      choose(is_backward, n - forward_count, n));
     }
 
-    std::uint64_t forward;
-    std::uint64_t backward;
+    std::uint64_t forward;   // East in the low half, north in the high half.
+    std::uint64_t backward;  // West in the low half, south in the high half.
     int count;
   };
 
   bool double_capture_;
-  bool always_obliging_;
-  bool moving_obliges_;
+  bool always_forces_;
+  bool forces_after_move_;
   bool blocked_loses_;
   int quiet_limit_;
   int sticks_;

@@ -7,10 +7,6 @@ namespace {
 
 constexpr int kFiles = 5;
 
-int place_of_square(int square) {
-  return square / choko::kRankStride * kFiles + square % choko::kRankStride;
-}
-
 int hand_of(const Choko::State& state, int seat) {
   return seat == seat_of(state.side) ? state.my_hand : state.their_hand;
 }
@@ -36,9 +32,9 @@ std::string Choko::draw(const State& state) {
 }
 
 Diagram Choko::diagram(const State& state) {
-  constexpr std::array kDuties{"", "A placement is forced.", "A second stick must be removed."};
+  constexpr std::array kCaptions{"", "A placement is forced.", "A second stick must be removed."};
   Diagram board{.places = {}, .pieces_have_owners = true};
-  if (state.end == End::kNone) board.caption = kDuties.at(static_cast<std::size_t>(state.duty));
+  if (state.end == End::kNone) board.caption = kCaptions.at(static_cast<std::size_t>(state.duty));
   for (int rank = 0; rank < kFiles; ++rank) {
     for (int file = 0; file < kFiles; ++file) {
       const int owner = owner_at(state, file, rank);
@@ -55,11 +51,10 @@ Diagram Choko::diagram(const State& state) {
 
 std::vector<int> Choko::places_of(Move move) {
   if (move == choko::kPass) return {};
-  const int square = move % 32;
-  std::vector places{place_of_square(square)};
-  if (choko::is_jump(move) || choko::is_step(move))
-    places.push_back(place_of_square(std::countr_zero(choko::kEffects[move].mine ^ 1U << square)));
-  return places;
+  const int from = choko::hole_index(move % 32);
+  if (!choko::is_jump(move) && !choko::is_step(move)) return {from};
+  const int to = std::countr_zero(choko::kMoveEffects[move].mine ^ 1U << move % 32);
+  return {from, choko::hole_index(to)};
 }
 
 std::vector<std::string> Choko::rules_in_words() const {
@@ -73,10 +68,10 @@ std::vector<std::string> Choko::rules_in_words() const {
       fmt::format("A player with no sticks has lost, and one with sticks but no move {}. The game "
                   "is drawn after {} plies without a placement or a capture.",
                   blocked_loses_ ? "loses too" : "passes", quiet_limit_)};
-  if (always_obliging_ || moving_obliges_) {
+  if (always_forces_ || forces_after_move_) {
     rules[1] += fmt::format(
         " {} must then place too, if he can. That forced placement forces nothing.",
-        moving_obliges_ ? "Once anybody has stepped or jumped, your opponent" : "Your opponent");
+        forces_after_move_ ? "Once anybody has stepped or jumped, your opponent" : "Your opponent");
   }
   if (double_capture_) rules[3] += " You then remove a second enemy stick of your choice.";
   return rules;

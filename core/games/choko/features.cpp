@@ -1,3 +1,4 @@
+// What evaluation functions and neural networks see of a Choko position.
 #include <pitlab/core/games/choko/choko.hpp>
 
 #include <cstring>
@@ -20,28 +21,29 @@ struct SideCounts {
   SideCounts(Bitboard sticks, Bitboard enemies, Bitboard empty)
       : edge(std::popcount(sticks & ~kInnerHoles)),
         corner(std::popcount(sticks & kCornerHoles)),
-        support(std::popcount(sticks & choko::behind(sticks, 0)) +
-                std::popcount(sticks & choko::behind(sticks, 1))) {
+        support(std::popcount(sticks & choko::shift_back(sticks, 0)) +
+                std::popcount(sticks & choko::shift_back(sticks, 1))) {
     for (int direction = 0; direction < 4; ++direction) {
-      steps += std::popcount(choko::steppers(sticks, empty, direction));
-      jumps += std::popcount(choko::jumpers(sticks, enemies, empty, direction));
+      steps += std::popcount(choko::step_origins(sticks, empty, direction));
+      jumps += std::popcount(choko::jump_origins(sticks, enemies, empty, direction));
     }
   }
 };
 
-// Rewards closing in and taking room away, without which a lead is shuffled into the quiet limit.
-int pursuit(Bitboard leader, Bitboard trailer, Bitboard empty) {
-  const Bitboard near = choko::neighbours(trailer);
+// Rewards the side with more sticks for closing in and for leaving the enemy few safe holes.
+// Without this feature the leader moves aimlessly until the quiet limit draws the game.
+int pursuit(Bitboard leader, Bitboard enemy, Bitboard empty) {
+  const Bitboard near = choko::neighbours(enemy);
   const Bitboard room = near & empty & ~choko::neighbours(leader);
   return std::popcount(leader & (near | choko::neighbours(near))) - std::popcount(room);
 }
 
-// Where each group of a network's inputs begins.
+// The first index of each group of network inputs. Inputs 0 to 99 are the sticks on the board.
 constexpr int kHandInputs = 100;
 constexpr int kStickInputs = 126;
 constexpr int kQuietInputs = 152;
-constexpr int kDutyInputs = 165;
-constexpr int kUnobligingInput = 167;
+constexpr int kForcedActionInputs = 165;
+constexpr int kNoForcedReplyInput = 167;
 
 }  // namespace
 
@@ -101,21 +103,22 @@ std::array<float, 58> Choko::observe(const State& state, int seat) const {
   return observation;
 }
 
-InputLayout Choko::input_layout() { return {"choko-1", kUnobligingInput + 1}; }
+InputLayout Choko::input_layout() { return {"choko-1", kNoForcedReplyInput + 1}; }
 
 Input* Choko::network_inputs(const State& state, Input* next) const {
   constexpr int kCounts = choko::kSticks + 1;
   constexpr int kHoles = 25;
   static constexpr auto kHoleOfSquare = [] {
     std::array<std::uint8_t, 64> holes{};
-    for (int i = 0; i < 64; ++i) holes[i] = i / 32 * kHoles + i % 32 - i % 32 / choko::kRankStride;
+    for (int i = 0; i < 64; ++i) holes[i] = i / 32 * kHoles + choko::hole_index(i % 32);
     return holes;
   }();
   const auto add = [&](int input) { *next++ = static_cast<Input>(input); };
-  // A board is worth something else while there are sticks to place.
+  // The board has one set of inputs while sticks remain in hand, and another set afterwards.
   const bool placing = (state.my_hand | state.their_hand) != 0;
   const int board = placing ? 0 : 2 * kHoles;
-  for_each_bit(both(state.mine, state.theirs), [&](int bit) { add(board + kHoleOfSquare[bit]); });
+  for_each_bit(join_boards(state.mine, state.theirs),
+               [&](int bit) { add(board + kHoleOfSquare[bit]); });
   add(kStickInputs + std::popcount(state.mine) + state.my_hand);
   add(kStickInputs + kCounts + std::popcount(state.theirs) + state.their_hand);
   add(kQuietInputs + std::min((quiet_limit_ - state.quiet) / 8, kCounts - 1));
@@ -123,8 +126,9 @@ Input* Choko::network_inputs(const State& state, Input* next) const {
     add(kHandInputs + state.my_hand);
     add(kHandInputs + kCounts + state.their_hand);
   }
-  if (state.duty != Duty::kNone) add(kDutyInputs + static_cast<int>(state.duty == Duty::kRemove));
-  if (!state.obliging) add(kUnobligingInput);
+  if (state.duty != Duty::kNone)
+    add(kForcedActionInputs + static_cast<int>(state.duty == Duty::kRemove));
+  if (!state.obliging) add(kNoForcedReplyInput);
   return next;
 }
 

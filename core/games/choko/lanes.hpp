@@ -1,4 +1,5 @@
-// Internal. Thirty-two games of Choko, one to a 32-bit lane. A step is one ply.
+// Internal. The state of 32 Choko games for SIMD playouts, as a structure of arrays with one 32-bit
+// word (a lane) per game. One step plays a ply in every lane.
 #pragma once
 
 #include <pitlab/core/kernels/lanes.hpp>
@@ -7,30 +8,30 @@ namespace pitlab::internal::choko {
 
 using LaneRandom = SmallFastChaotic<std::uint32_t, 21, 9, 3>;
 
-// The planes mirror Choko::State.
+// The fields mirror those of Choko::State.
 struct alignas(64) Lanes {
   static constexpr int kCount = 32;
-  using Plane = std::array<std::uint32_t, kCount>;
+  using PerLane = std::array<std::uint32_t, kCount>;
 
-  Plane mine;
-  Plane theirs;
-  Plane my_hand;
-  Plane their_hand;
-  Plane quiet;
-  Plane seat;
-  Plane duty;      // 0 for none, 1 to place, 2 to remove.
-  Plane obliging;  // All ones or zero.
-  Plane playing;   // All ones, or zero in a finished or unused lane.
-  Plane lost;      // All ones if the game ended with "mine" losing.
-  std::array<Plane, 4> random;
+  PerLane mine;
+  PerLane theirs;
+  PerLane my_hand;
+  PerLane their_hand;
+  PerLane quiet;
+  PerLane seat;
+  PerLane duty;      // 0 for none, 1 to place, 2 to remove.
+  PerLane obliging;  // All ones or zero.
+  PerLane playing;   // All ones while playing; zero in a finished or unused lane.
+  PerLane lost;      // All ones if the game ended in a loss for `seat`.
+  std::array<PerLane, 4> random;
 
   std::uint32_t quiet_limit;
   bool double_capture;
   bool blocked_loses;
-  bool moving_obliges;
+  bool forces_after_move;
 };
 
-// Takes a few steps in every lane, and returns the lanes that are still playing.
+// Plays a few steps in every lane, and returns a bit for each lane that is still playing.
 std::uint64_t advance_lanes(Lanes& lanes);
 
 }  // namespace pitlab::internal::choko

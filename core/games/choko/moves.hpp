@@ -1,4 +1,5 @@
-// Internal. A Choko move is 32 * kind + square: the hole placed in, moved from or removed from.
+// Internal. Choko's move codes. A code is 32 * kind + square, where the square is the one placed
+// in, moved from or removed from.
 #pragma once
 
 #include <pitlab/core/game.hpp>
@@ -6,7 +7,7 @@
 
 namespace pitlab::internal::choko {
 
-// Jumps and steps take four kinds each, one a direction.
+// The first code of each kind of move. Jumps and steps take four kinds each, one per direction.
 inline constexpr Move kJump = 0;
 inline constexpr Move kRemove = 4 * 32;
 inline constexpr Move kPlace = 5 * 32;
@@ -18,14 +19,14 @@ constexpr bool is_capture(Move move) { return move < kPlace; }
 constexpr bool is_placement(Move move) { return move >= kPlace && move < kStep; }
 constexpr bool is_step(Move move) { return move >= kStep && move < kPass; }
 
-// The holes that a move toggles for each side. Both are empty for a code that is no move.
-struct Effect {
+// The bits that a move flips in the mover's and the opponent's bitboards: none for an unused code.
+struct MoveEffect {
   Bitboard mine;
   Bitboard theirs;
 };
 
-inline constexpr auto kEffects = [] {
-  std::array<Effect, kPass + 1> effects{};
+inline constexpr auto kMoveEffects = [] {
+  std::array<MoveEffect, kPass + 1> effects{};
   for (int square = 0; square < 32; ++square) {
     if (!on_board(square)) continue;
     const Bitboard from = 1U << square;

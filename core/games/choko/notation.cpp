@@ -12,8 +12,9 @@ std::string square_text(int square) {
           static_cast<char>('1' + square / choko::kRankStride)};
 }
 
-// Exchanges "mine" and "theirs" if need be, so that "mine" is player 1's. It is its own inverse.
-Choko::State flipped_for_second(Choko::State state) {
+// Swaps "mine" and "theirs" if player 2 is to move. This converts between the mover's view and a
+// view in which "mine" is player 1's, in either direction.
+Choko::State swap_sides_if_second(Choko::State state) {
   if (state.side == Mover::kSecond) {
     std::swap(state.mine, state.theirs);
     std::swap(state.my_hand, state.their_hand);
@@ -43,7 +44,7 @@ void read_sticks(PositionReader& reader, Choko::State& by_seat) {
 
 std::string Choko::move_text(Move move) {
   if (move == choko::kPass) return "pass";
-  const choko::Effect effect = choko::kEffects[move];
+  const choko::MoveEffect effect = choko::kMoveEffects[move];
   if ((effect.mine | effect.theirs) == 0) return {};
   const int square = move % 32;
   if (effect.mine == 0) return 'x' + square_text(square);
@@ -52,7 +53,7 @@ std::string Choko::move_text(Move move) {
 }
 
 std::string Choko::position_text(const State& state) const {
-  const State by_seat = flipped_for_second(state);
+  const State by_seat = swap_sides_if_second(state);
   std::string text;
   for (int rank = 4; rank >= 0; --rank) {
     for (int file = 0; file < 5; ++file) text += kMarks[owner_at(state, file, rank)];
@@ -61,7 +62,7 @@ std::string Choko::position_text(const State& state) const {
   text += fmt::format("{},{} {}", by_seat.my_hand, by_seat.their_hand, mover_text(mover(state)));
   if (state.end != End::kNone) return text;
   if (state.quiet != 0) text += fmt::format(" quiet={}", state.quiet);
-  if (state.obliging && !always_obliging_) text += " moved";
+  if (state.obliging && !always_forces_) text += " moved";
   if (state.duty == Duty::kPlace) text += " forced";
   if (state.duty == Duty::kRemove) text += " removing";
   return text;
@@ -75,7 +76,7 @@ Choko::State Choko::parse_position(std::string_view text) const {
   state.my_hand = static_cast<std::uint8_t>(hands[0]);
   state.their_hand = static_cast<std::uint8_t>(hands[1]);
   state.side = reader.mover(false);
-  state = flipped_for_second(state);
+  state = swap_sides_if_second(state);
   state.quiet =
       static_cast<std::uint16_t>(reader.setting("quiet", 0, quiet_limit_ - 1).value_or(0));
   const bool moved = reader.flag("moved");
@@ -92,14 +93,14 @@ Choko::State Choko::parse_position(std::string_view text) const {
                               sticks_));
     }
   }
-  if (moved && !moving_obliges_) reader.fail("'moved' needs forced_reply=after_first_move");
-  if (forced && !always_obliging_ && !moving_obliges_)
+  if (moved && !forces_after_move_) reader.fail("'moved' needs forced_reply=after_first_move");
+  if (forced && !always_forces_ && !forces_after_move_)
     reader.fail("nobody is 'forced' under forced_reply=never");
   if (forced && removing) reader.fail("a player cannot be both forced and removing");
   if (forced && state.my_hand == 0) reader.fail("'forced' needs a stick in the mover's hand");
   if (removing && !double_capture_) reader.fail("'removing' needs double_capture=true");
   if (removing && state.theirs == 0) reader.fail("'removing' needs an enemy stick on the board");
-  state.obliging = always_obliging_ || moved;
+  state.obliging = always_forces_ || moved;
   if (forced) state.duty = Duty::kPlace;
   if (removing) state.duty = Duty::kRemove;
   if (!removing && end_of(state) != End::kNone) {

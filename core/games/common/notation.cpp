@@ -12,10 +12,10 @@ namespace pitlab::internal {
 
 PositionReader::PositionReader(std::string_view text, std::string example)
     : text_(trim(text)), example_(std::move(example)) {
-  const auto joins = [](char c) { return c == ',' || c == '/' || c == '='; };
+  const auto is_separator = [](char c) { return c == ',' || c == '/' || c == '='; };
   for (const auto word : words(text)) {
     // A stray space beside a separator does not start a new field.
-    if (fields_.empty() || !(joins(word.front()) || joins(fields_.back().back()))) {
+    if (fields_.empty() || !(is_separator(word.front()) || is_separator(fields_.back().back()))) {
       fields_.emplace_back();
     }
     fields_.back() += lower(word);
@@ -79,7 +79,8 @@ Mover PositionReader::mover(bool lot_allowed) {
 
 std::optional<int> PositionReader::setting(std::string_view key, int min, int max) {
   if (next_ == fields_.size() || !fields_[next_].starts_with(std::string(key) + '=')) return {};
-  return number(std::string_view(fields_[next_++]).substr(key.size() + 1), min, max, key);
+  const std::string assignment = field(key);
+  return number(assignment.substr(key.size() + 1), min, max, key);
 }
 
 bool PositionReader::flag(std::string_view name) {
@@ -99,14 +100,14 @@ std::string mover_text(Mover mover) {
   return kTexts.at(static_cast<std::size_t>(mover));
 }
 
-std::vector<int> unpacked(const std::array<std::uint64_t, 2>& rows, int holes) {
+std::vector<int> unpack_rows(const std::array<std::uint64_t, 2>& rows, int holes) {
   std::vector<int> counts(2UL * holes);
   for (int hole = 0; hole < 2 * holes; ++hole)
     counts[hole] = byte_at(rows[hole / holes], hole % holes);
   return counts;
 }
 
-std::array<std::uint64_t, 2> packed(const std::vector<int>& counts) {
+std::array<std::uint64_t, 2> pack_rows(const std::vector<int>& counts) {
   const std::size_t holes = counts.size() / 2;
   std::array<std::uint64_t, 2> rows{};
   for (std::size_t hole = 0; hole < counts.size(); ++hole)
@@ -115,12 +116,9 @@ std::array<std::uint64_t, 2> packed(const std::vector<int>& counts) {
 }
 
 std::string rows_text(const std::vector<int>& counts) {
-  std::string text;
-  for (std::size_t hole = 0; hole < counts.size(); ++hole) {
-    if (hole > 0) text += 2 * hole == counts.size() ? '/' : ',';
-    text += std::to_string(counts[hole]);
-  }
-  return text;
+  const auto middle = counts.begin() + std::ssize(counts) / 2;
+  return fmt::format("{}/{}", fmt::join(counts.begin(), middle, ","),
+                     fmt::join(middle, counts.end(), ","));
 }
 
 }  // namespace pitlab::internal

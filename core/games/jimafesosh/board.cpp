@@ -2,20 +2,21 @@
 
 namespace pitlab::internal::jimafesosh {
 
-// Most endless relays soon repeat their position, turned round the board, which saves sowing up to
-// the limit.
+// Most endless relays soon return to a rotation of their position. Detecting that cycle saves
+// sowing all the way to kLapLimit.
 bool reaches_lap_limit(Rows rows, int hole, int laps) {
-  std::array<Rows, kHoles> turned;  // By the hole to lift.
+  std::array<Rows, kHoles> rotated;  // Indexed by where the rotation puts `hole`.
   Relay relay(rows, hole);
-  for (int turn = 0; turn < kHoles; ++turn) {
-    turned[(hole + turn) % kHoles] = rows;
-    constexpr std::uint64_t kRow = 0xff * kLowBitOfSixBytes;
-    rows = {(rows[0] << 8 & kRow) | rows[1] >> 40, (rows[1] << 8 & kRow) | rows[0] >> 40};
+  for (int shift = 0; shift < kHoles; ++shift) {
+    rotated[(hole + shift) % kHoles] = rows;
+    constexpr std::uint64_t kRowMask = 0xff * kLowBitOfSixBytes;
+    rows = {(rows[0] << 8 & kRowMask) | rows[1] >> 40, (rows[1] << 8 & kRowMask) | rows[0] >> 40};
   }
-  while (relay.lap()) {
-    const Rows& seen = turned[relay.hole()];
+  while (relay.sow_lap()) {
+    const Rows& seen = rotated[relay.hole()];
     const Rows now = relay.rows();
-    if (++laps == kLapLimit || ((now[0] ^ seen[0]) | (now[1] ^ seen[1])) == 0) return true;
+    ++laps;
+    if (laps == kLapLimit || ((now[0] ^ seen[0]) | (now[1] ^ seen[1])) == 0) return true;
   }
   return false;
 }

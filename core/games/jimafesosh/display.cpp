@@ -8,11 +8,11 @@ namespace {
 
 SowingBoard round_board(const jimafesosh::RoundState& round, const jimafesosh::Rows& rows,
                         int marked_hole = -1) {
-  return {unpacked(rows, 6), {round.captured(0), round.captured(1)}, marked_hole};
+  return {unpack_rows(rows, 6), {round.captured(0), round.captured(1)}, marked_hole};
 }
 
 int owning_seat(const jimafesosh::RoundState& round, int hole) {
-  return static_cast<int>(jimafesosh::kOwnedHoles[round.owned][1] >> jimafesosh::bit_of(hole) & 1);
+  return jimafesosh::has_hole(jimafesosh::kOwnedHoles[round.owned][1], hole) ? 1 : 0;
 }
 
 }  // namespace
@@ -20,14 +20,14 @@ int owning_seat(const jimafesosh::RoundState& round, int hole) {
 std::string Jimafesosh::draw(const State& state) const {
   std::array<std::string, 2> remarks{"captured, owns", "captured, owns"};
   for (int seat = 0; seat < 2; ++seat) {
-    // Counted from the player's own row, his holes are always one stretch.
+    // Counting from the start of the player's own row lists the owned holes in one unbroken run.
     for (int i = 0; i < jimafesosh::kHoles; ++i) {
       const int hole = (i + 6 * seat) % jimafesosh::kHoles;
       if (owning_seat(state.round, hole) == seat) remarks[seat] += fmt::format(" {}", hole + 1);
     }
   }
   return round_board(state.round, state.round.rows).drawing(remarks) +
-         fmt::format("Round {} of at most {}\n", state.number, max_rounds_);
+         fmt::format("Round {} of at most {}\n", state.round_number, max_rounds_);
 }
 
 Diagram Jimafesosh::diagram(const State& state) const {
@@ -35,7 +35,7 @@ Diagram Jimafesosh::diagram(const State& state) const {
   for (int hole = 0; hole < jimafesosh::kHoles; ++hole)
     board.places[hole].owner = owning_seat(state.round, hole) + 1;
   if (max_rounds_ > 1)
-    board.caption = fmt::format("Round {} of at most {}.", state.number, max_rounds_);
+    board.caption = fmt::format("Round {} of at most {}.", state.round_number, max_rounds_);
   if (state.round.owned != 6) board.caption += " A hole's rim shows whose it is.";
   return board;
 }
@@ -49,18 +49,20 @@ std::vector<Lap> Jimafesosh::laps(const State& state, Move move) {
     shown.push_back({caption, round_board(state.round, relay.rows(), relay.hole())});
   };
   if (move == jimafesosh::kGambit) show("The gambit tips every even hole into the next.");
-  bool goes_on = true;
-  for (int lap = 1; goes_on && (!endless || lap <= kEndlessLapsShown); ++lap) {
+  for (int lap = 1;; ++lap) {
     const int from = relay.hole();
     const int count = jimafesosh::counters_in(relay.rows(), from);
-    goes_on = relay.lap();
-    std::string caption = lap_caption(lap, count, from, relay.hole());
-    if (const int facing = jimafesosh::counters_in(relay.rows(), 11 - relay.hole()); !goes_on) {
-      caption += fmt::format(
-          ", which was empty: it captures {}",
-          facing == 0 ? "nothing" : fmt::format("{} from hole {}", facing, 12 - relay.hole()));
+    const bool goes_on = relay.sow_lap();
+    const std::string caption = lap_caption(lap, count, from, relay.hole());
+    if (!goes_on) {
+      const int facing = 11 - relay.hole();
+      const int taken = jimafesosh::counters_in(relay.rows(), facing);
+      show(fmt::format("{}, which was empty: it captures {}.", caption,
+                       taken == 0 ? "nothing" : fmt::format("{} from hole {}", taken, facing + 1)));
+      break;
     }
     show(caption + '.');
+    if (endless && lap == kEndlessLapsShown) break;
   }
   if (endless) shown.push_back({"This relay never ends, so the round stalls as it stood."});
   return shown;

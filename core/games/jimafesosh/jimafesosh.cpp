@@ -30,27 +30,26 @@ Jimafesosh::Jimafesosh(const Options& options)
       lot_chance_(options.real("lot_chance")),
       max_rounds_(static_cast<int>(options.integer("max_rounds"))) {}
 
-Jimafesosh::Round::State Jimafesosh::fresh_round(int number, int owned, Mover starter) const {
+Jimafesosh::Round::State Jimafesosh::fresh_round(int round_number, int owned, Mover starter) const {
   Round::State round;
   round.owned = static_cast<std::uint8_t>(owned);
   round.mover = starter;
   round.gambit_due =
-      gambit_ == Gambit::kEveryRound || (gambit_ == Gambit::kFirstRound && number == 1);
+      gambit_ == Gambit::kEveryRound || (gambit_ == Gambit::kFirstRound && round_number == 1);
   return round;
 }
 
 Mover Jimafesosh::next_starter(Mover starter, int margin) const {
-  const bool first_starts = next_starter_ == NextStarter::kAlternate || margin == 0
-                                ? starter == Mover::kSecond
-                                : (margin > 0) == (next_starter_ == NextStarter::kWinner);
-  return first_starts ? Mover::kFirst : Mover::kSecond;
+  if (next_starter_ == NextStarter::kAlternate || margin == 0)
+    return starter == Mover::kFirst ? Mover::kSecond : Mover::kFirst;
+  return (margin > 0) == (next_starter_ == NextStarter::kWinner) ? Mover::kFirst : Mover::kSecond;
 }
 
 void Jimafesosh::settle_round(State& state) const {
-  const int owned = holes_for(state.round.margin);
+  const int owned = holes_for_margin(state.round.margin);
   const bool lot = needs_lot(state.round.margin);
-  const bool outright = !lot && (owned == 0 || owned == kHoles);
-  if (!outright && state.number >= max_rounds_) {
+  const bool owns_all_holes = !lot && (owned == 0 || owned == kHoles);
+  if (!owns_all_holes && state.round_number >= max_rounds_) {
     state.phase = Phase::kRoundLimit;
   } else if (lot) {
     state.phase = Phase::kLot;
@@ -60,7 +59,7 @@ void Jimafesosh::settle_round(State& state) const {
 }
 
 void Jimafesosh::settle_lot(State& state, Move move) const {
-  refill(state, holes_for(state.round.margin) - (move == kLotToFirst ? 0 : 1));
+  refill(state, holes_for_margin(state.round.margin) - (move == kLotToFirst ? 0 : 1));
 }
 
 void Jimafesosh::refill(State& state, int owned) const {
@@ -69,27 +68,28 @@ void Jimafesosh::refill(State& state, int owned) const {
     return;
   }
   state.starter = next_starter(state.starter, state.round.margin);
-  state.round = fresh_round(++state.number, owned, state.starter);
+  ++state.round_number;
+  state.round = fresh_round(state.round_number, owned, state.starter);
   state.phase = Phase::kRound;
 }
 
 std::vector<RoundTransition> Jimafesosh::round_transitions(int starter, int margin) const {
   const int next = seat_of(next_starter(static_cast<Mover>(starter - 1), margin)) + 1;
-  std::vector<RoundTransition> found;
+  std::vector<RoundTransition> transitions;
   const auto add = [&](double chance, int owned) {
     const bool over = owned == 0 || owned == kHoles;
-    if (chance > 0) found.push_back({chance, over ? winner_by(margin) : 0, owned, next});
+    if (chance > 0) transitions.push_back({chance, over ? winner_by(margin) : 0, owned, next});
   };
   const double chance = needs_lot(margin) ? first_player_lot_chance(margin) : 1;
-  add(chance, holes_for(margin));
-  add(1 - chance, holes_for(margin) - 1);
-  return found;
+  add(chance, holes_for_margin(margin));
+  add(1 - chance, holes_for_margin(margin) - 1);
+  return transitions;
 }
 
-RoundRecord Jimafesosh::settle_traced(State& state) const {
+RoundRecord Jimafesosh::settle_and_record_round(State& state) const {
   constexpr std::array<std::string_view, 4> kEnds{"", "played_out", "quiet_limit", "endless_relay"};
   const Round::State& round = state.round;
-  RoundRecord record{state.number,
+  RoundRecord record{state.round_number,
                      seat_of(state.starter) + 1,
                      kHoles,
                      round.owned,
@@ -105,21 +105,21 @@ RoundRecord Jimafesosh::settle_traced(State& state) const {
 Jimafesosh::Observation Jimafesosh::observe(const State& state, int seat) const {
   Observation values;
   const Round::State& round = state.round;
-  const auto share = [](int part, int whole) {
+  const auto fraction = [](int part, int whole) {
     return static_cast<float>(part) / static_cast<float>(whole);
   };
-  // Holes keep their numbers for both seats, because moves do.
+  // The board is not flipped for the second seat, because move numbers are not flipped either.
   for (int hole = 0; hole < kHoles; ++hole) {
-    values[hole] = share(jimafesosh::counters_in(round.rows, hole), kCounters);
-    values[kHoles + hole] = static_cast<float>(
-        jimafesosh::kOwnedHoles[round.owned][seat] >> jimafesosh::bit_of(hole) & 1);
+    values[hole] = fraction(jimafesosh::counters_in(round.rows, hole), kCounters);
+    values[kHoles + hole] =
+        static_cast<float>(jimafesosh::has_hole(jimafesosh::kOwnedHoles[round.owned][seat], hole));
   }
   std::ranges::copy(
-      std::array{share(round.captured(seat), kCounters), share(round.captured(1 - seat), kCounters),
-                 static_cast<float>(seat), static_cast<float>(seat_of(round.mover) == seat),
-                 static_cast<float>(seat_of(state.starter) == seat),
-                 static_cast<float>(round.gambit_due), share(round.quiet, round_.quiet_limit()),
-                 share(state.number, max_rounds_)},
+      std::array{
+          fraction(round.captured(seat), kCounters), fraction(round.captured(1 - seat), kCounters),
+          static_cast<float>(seat), static_cast<float>(seat_of(round.mover) == seat),
+          static_cast<float>(seat_of(state.starter) == seat), static_cast<float>(round.gambit_due),
+          fraction(round.quiet, round_.quiet_limit()), fraction(state.round_number, max_rounds_)},
       values.begin() + 2L * kHoles);
   return values;
 }

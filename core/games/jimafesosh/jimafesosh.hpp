@@ -1,7 +1,8 @@
-// Internal. A Jimafesosh match: rounds, with the refill, the lot and the round limit between them.
+// Internal. A match of Jimafesosh, an Ethiopian mancala. round.hpp has the rules of one round.
 //
-// After a round player 1 owns (48 + margin) / 8 holes, rounded to the nearest; an exact half goes
-// to the lot. Whoever owns all twelve wins. Otherwise the last round's margin decides.
+// After a round the board is refilled, and player 1 owns (48 + margin) / 8 holes, rounded to the
+// nearest. An exact half is settled by the lot, a chance move. Whoever owns all twelve holes wins.
+// Otherwise the last round's margin decides. docs/rules.md has the rules in full.
 #pragma once
 
 #include <pitlab/core/any_game.hpp>
@@ -21,8 +22,8 @@ class Jimafesosh {
   enum class Phase : std::uint8_t { kRound, kLot, kAllCaptured, kRoundLimit };
 
   struct State {
-    Round::State round;  // The finished one, in every phase but kRound.
-    std::uint16_t number = 1;
+    Round::State round;  // In every phase but kRound, this is the round that has just ended.
+    std::uint16_t round_number = 1;
     Mover starter = Mover::kFirst;
     Phase phase = Phase::kRound;
   };
@@ -35,8 +36,8 @@ class Jimafesosh {
   static void set_round_state(State& state, const Round::State& round) { state.round = round; }
   [[nodiscard]] int max_rounds() const { return max_rounds_; }
   static bool at_round_limit(const State& state) { return state.phase == Phase::kRoundLimit; }
-  [[nodiscard]] Round::State fresh_round(int number, int owned, Mover starter) const;
-  // How the match goes on after a round, were there no round limit.
+  [[nodiscard]] Round::State fresh_round(int round_number, int owned, Mover starter) const;
+  // The ways in which the match can continue after a round, ignoring the round limit.
   [[nodiscard]] std::vector<RoundTransition> round_transitions(int starter, int margin) const;
 
   [[nodiscard]] State start() const { return {fresh_round(1, 6, Mover::kFirst)}; }
@@ -46,12 +47,14 @@ class Jimafesosh {
   }
 
   void legal_moves(const State& state, MoveList& moves) const {
-    if (state.phase == Phase::kRound) return round_.legal_moves(state.round, moves);
-    moves.push_back(kLotToFirst);
-    moves.push_back(kLotToSecond);
+    if (state.phase == Phase::kRound) {
+      round_.legal_moves(state.round, moves);
+    } else {
+      for (const Move lot : {kLotToFirst, kLotToSecond}) moves.push_back(lot);
+    }
   }
 
-  // The number of legal moves, or 0 if this is not one of them.
+  // The number of legal moves, or 0 if `move` is not one of them.
   [[nodiscard]] int branching_factor_if_legal(const State& state, Move move) const {
     if (state.phase == Phase::kRound) return round_.branching_factor_if_legal(state.round, move);
     return move == kLotToFirst || move == kLotToSecond ? 2 : 0;
@@ -66,7 +69,10 @@ class Jimafesosh {
   }
 
   void play(State& state, Move move) const {
-    if (state.phase == Phase::kLot) return settle_lot(state, move);
+    if (state.phase == Phase::kLot) {
+      settle_lot(state, move);
+      return;
+    }
     round_.play(state.round, move);
     if (state.round.mover == Mover::kNobody) settle_round(state);
   }
@@ -78,7 +84,7 @@ class Jimafesosh {
 
   static std::uint64_t hash(const State& state) {
     const int match =
-        state.number << 3 | seat_of(state.starter) << 2 | static_cast<int>(state.phase);
+        state.round_number << 3 | seat_of(state.starter) << 2 | static_cast<int>(state.phase);
     return combine(Round::hash(state.round), match);
   }
 
@@ -87,17 +93,17 @@ class Jimafesosh {
   }
 
   MoveEvents play_traced(State& state, Move move) const {
-    MoveEvents notes;
+    MoveEvents events;
     if (state.phase == Phase::kLot) {
       settle_lot(state, move);
-      return notes;
+      return events;
     }
-    const int left_before = state.round.left;
-    notes.laps = round_.play(state.round, move);
-    notes.pass = move == jimafesosh::kPass;
-    notes.capture = state.round.left < left_before;
-    if (state.round.mover == Mover::kNobody) notes.finished_round = settle_traced(state);
-    return notes;
+    const int counters_before = state.round.left;
+    events.laps = round_.play(state.round, move);
+    events.pass = move == jimafesosh::kPass;
+    events.capture = state.round.left < counters_before;
+    if (state.round.mover == Mover::kNobody) events.finished_round = settle_and_record_round(state);
+    return events;
   }
 
   using Observation = std::array<float, 2 * jimafesosh::kHoles + 8>;
@@ -117,8 +123,8 @@ class Jimafesosh {
   enum class NextStarter : std::uint8_t { kAlternate, kLoser, kWinner };
 
   static bool needs_lot(int margin) { return (jimafesosh::kCounters + margin) % 8 == 4; }
-  // Player 1's holes, if he wins any lot.
-  static int holes_for(int margin) { return (jimafesosh::kCounters + margin + 4) / 8; }
+  // How many holes player 1 owns after a round with this margin, if any lot goes to player 1.
+  static int holes_for_margin(int margin) { return (jimafesosh::kCounters + margin + 4) / 8; }
 
   [[nodiscard]] double first_player_lot_chance(int margin) const {
     return margin < 0 ? lot_chance_ : 1 - lot_chance_;
@@ -126,8 +132,9 @@ class Jimafesosh {
 
   [[nodiscard]] Mover next_starter(Mover starter, int margin) const;
   void settle_round(State& state) const;
-  RoundRecord settle_traced(State& state) const;
+  RoundRecord settle_and_record_round(State& state) const;
   void settle_lot(State& state, Move move) const;
+  // Starts a round in which player 1 has `owned` holes. Ends the match if that is 0 or 12.
   void refill(State& state, int owned) const;
 
   Round round_;

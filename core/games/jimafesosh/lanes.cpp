@@ -1,3 +1,4 @@
+// SIMD playouts of Jimafesosh. Highway compiles this file once for each instruction set.
 #include <pitlab/core/games/jimafesosh/lanes.hpp>
 #include <pitlab/core/kernels/highway_targets.hpp>
 
@@ -15,14 +16,15 @@ namespace pitlab::internal::HWY_NAMESPACE {
 
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
 
+// Highway needs a definition for its fallback target, which play_in_lanes never calls.
 std::uint64_t advance_jimafesosh(jimafesosh::Lanes& /*lanes*/) {
   throw std::logic_error("the scalar kernel does not use lanes");
 }
 
 #else
 
-// As many of the lanes as fit one vector, held in registers. Each step waits for the one before,
-// so latency sets the speed: sums and choices among the holes are trees, not chains.
+// One vector's worth of the lanes, held in registers. Each step depends on the one before, so
+// latency sets the speed: sums and selections over the holes are trees rather than chains.
 class RoundVectors {
   using D = hn::ScalableTag<std::int8_t>;
   using V = hn::Vec<D>;
@@ -30,56 +32,57 @@ class RoundVectors {
 
  public:
   HWY_INLINE RoundVectors(jimafesosh::Lanes& lanes, std::size_t offset)
-      : lanes_(lanes), offset_(offset), quiet_limit_(all(lanes.quiet_limit)) {
-    for_each_plane([](V& value, const std::int8_t* plane) { value = hn::Load(D(), plane); });
+      : lanes_(lanes), offset_(offset), quiet_limit_(splat(lanes.quiet_limit)) {
+    for_each_field([](V& value, const std::int8_t* field) { value = hn::Load(D(), field); });
 #pragma GCC unroll 12
-    for (int i = 0; i < 12; ++i) of_player_1_[i] = all(lanes.of_player_1[i]);
+    for (int i = 0; i < 12; ++i) player_1_owns_[i] = splat(lanes.player_1_owns[i]);
   }
 
   HWY_INLINE void store() {
-    for_each_plane([](const V& value, std::int8_t* plane) { hn::Store(value, D(), plane); });
-    V to_player_1 = all(0);
+    for_each_field([](const V& value, std::int8_t* field) { hn::Store(value, D(), field); });
+    V to_player_1 = splat(0);
 #pragma GCC unroll 12
-    for (int i = 0; i < 12; ++i) to_player_1 |= holes_[i] & all(lanes_.last_to_player_1[i]);
-    const V last_counter = hn::IfThenElseZero(left_ == all(1), to_player_1 + to_player_1 - all(1));
-    hn::Store(margin_ + last_counter, D(), &lanes_.final_margin[offset_]);
+    for (int i = 0; i < 12; ++i) to_player_1 |= holes_[i] & splat(lanes_.player_1_gets_last[i]);
+    const V last_counter_margin =
+        hn::IfThenElseZero(counters_left_ == splat(1), to_player_1 + to_player_1 - splat(1));
+    hn::Store(margin_ + last_counter_margin, D(), &lanes_.final_margin[offset_]);
   }
 
   HWY_INLINE void step() {
     const M playing = hn::MaskFromVec(playing_);
-    // There is no hole 12, so a pass and an idle lane sow nothing.
-    const V from = hn::IfThenElse(hn::And(playing, lifting_ < all(0)), random_hole(),
-                                  hn::IfThenElse(playing, lifting_, all(12)));
-    const M sows = from < all(12);
-    const V last = sow(from, hn::IfThenElseZero(sows, held_in(from)));
+    // A pass or an idle lane gets the nonexistent hole 12, which sows nothing.
+    const V from = hn::IfThenElse(hn::And(playing, relay_hole_ < splat(0)), random_hole(),
+                                  hn::IfThenElse(playing, relay_hole_, splat(12)));
+    const M sows = from < splat(12);
+    const V last = sow(from, hn::IfThenElseZero(sows, counters_at(from)));
 
-    const V landed = held_in(last);
-    const M goes_on = hn::And(sows, landed > all(1));
-    // The facing hole is found while the last hole is still being read.
-    const V facing = hn::IfThenElse(sows, all(11) - last, all(12));
-    const V captures = hn::VecFromMask(D(), landed < all(2));
-    const V taken = hn::IfThenElseZero(sows, held_in<true>(last)) & captures;
+    const V landed = counters_at(last);
+    const M goes_on = hn::And(sows, landed > splat(1));
+    // The facing hole does not depend on `landed`, so that both holes are read in parallel.
+    const V facing = hn::IfThenElse(sows, splat(11) - last, splat(12));
+    const V captures = hn::VecFromMask(D(), landed < splat(2));
+    const V taken = hn::IfThenElseZero(sows, counters_at<true>(last)) & captures;
 #pragma GCC unroll 12
     for (int i = 0; i < 12; ++i) {
-      holes_[i] = hn::IfThenElse(facing == all(i), hn::AndNot(captures, holes_[i]), holes_[i]);
+      holes_[i] = hn::IfThenElse(facing == splat(i), hn::AndNot(captures, holes_[i]), holes_[i]);
     }
 
-    lifting_ = hn::IfThenElse(goes_on, last, all(-1));
-    laps_ = hn::IfThenElseZero(goes_on, laps_ + all(1));
+    relay_hole_ = hn::IfThenElse(goes_on, last, splat(-1));
+    laps_ = hn::IfThenElseZero(goes_on, laps_ + splat(1));
     const M round_over = end_turn(hn::AndNot(goes_on, playing), taken);
     playing_ = hn::IfThenZeroElse(round_over, playing_);
   }
 
  private:
-  static HWY_INLINE V all(int value) { return hn::Set(D(), static_cast<std::int8_t>(value)); }
+  static HWY_INLINE V splat(int value) { return hn::Set(D(), static_cast<std::int8_t>(value)); }
   static HWY_INLINE V look_up(const std::array<std::int8_t, 16>& table, V index) {
     return hn::TableLookupBytes(hn::LoadDup128(D(), table.data()), index);
   }
 
-  // -1 where `hole` is after `other`, and otherwise 0. AVX-512 compares into masks, which are slow
-  // to turn into vectors, so it looks the answer up.
+  // -1 where hole > other, and otherwise 0. AVX-512 compares into mask registers, which are slow to
+  // turn into vectors, so it uses a table. (In Highway, older targets have higher numbers.)
   static HWY_INLINE V is_after(int hole, V other) {
-    if (HWY_TARGET > HWY_AVX3) return hn::VecFromMask(D(), all(hole) > other);
+    if (HWY_TARGET > HWY_AVX3) return hn::VecFromMask(D(), splat(hole) > other);
     alignas(16) static constexpr auto kBelow = [] {
       std::array<std::array<std::int8_t, 16>, 13> below{};
       for (int i = 0; i < 13; ++i) std::fill_n(below[i].begin(), i, -1);
@@ -89,83 +92,84 @@ class RoundVectors {
   }
 
   template <class Visit>
-  HWY_INLINE void for_each_plane(Visit visit) {
+  HWY_INLINE void for_each_field(Visit visit) {
 #pragma GCC unroll 12
     for (int i = 0; i < 12; ++i) visit(holes_[i], &lanes_.holes[i][offset_]);
     visit(playing_, &lanes_.playing[offset_]);
-    visit(lifting_, &lanes_.lifting[offset_]);
+    visit(relay_hole_, &lanes_.relay_hole[offset_]);
     visit(seat_, &lanes_.seat[offset_]);
     visit(margin_, &lanes_.margin[offset_]);
-    visit(left_, &lanes_.left[offset_]);
-    visit(quiet_left_, &lanes_.quiet_left[offset_]);
+    visit(counters_left_, &lanes_.counters_left[offset_]);
+    visit(turns_to_stall_, &lanes_.turns_to_stall[offset_]);
     visit(laps_, &lanes_.laps[offset_]);
   }
 
-  // The counters in a hole, or in the hole that faces it, chosen by the bits of its number.
+  // The counters in `hole`, or with kFacing in the hole opposite, selected by the bits of `hole`.
   template <bool kFacing = false>
-  [[nodiscard]] HWY_INLINE V held_in(V hole) const {
-    const M odd = hn::TestBit(hole, all(1));
-    const M second_pair = hn::TestBit(hole, all(2));
-    std::array<V, 3> fours;
+  [[nodiscard]] HWY_INLINE V counters_at(V hole) const {
+    const M odd = hn::TestBit(hole, splat(1));
+    const M second_pair = hn::TestBit(hole, splat(2));
+    std::array<V, 3> groups;
 #pragma GCC unroll 3
     for (int group = 0; group < 3; ++group) {
       const int first = kFacing ? 11 - 4 * group : 4 * group;
       constexpr int kNext = kFacing ? -1 : 1;
-      fours[group] = hn::IfThenElse(
+      groups[group] = hn::IfThenElse(
           second_pair, hn::IfThenElse(odd, holes_[first + 3 * kNext], holes_[first + 2 * kNext]),
           hn::IfThenElse(odd, holes_[first + kNext], holes_[first]));
     }
-    return hn::IfThenElse(hole > all(7), fours[2],
-                          hn::IfThenElse(hole > all(3), fours[1], fours[0]));
+    return hn::IfThenElse(hole > splat(7), groups[2],
+                          hn::IfThenElse(hole > splat(3), groups[1], groups[0]));
   }
 
-  // Uniform among the mover's holes that are not empty, or 12 if he has none.
+  // Picks uniformly among the mover's nonempty holes. Returns 12 where there is none.
   HWY_INLINE V random_hole() {
-    // How many of those holes there are up to each one, within its group of four.
-    std::array<V, 12> up_to;
+    // Prefix sums of the playable holes, restarting in each group of four holes.
+    std::array<V, 12> prefix;
 #pragma GCC unroll 12
-    for (int i = 0; i < 12; ++i) up_to[i] = hn::Min(holes_[i], of_player_1_[i] ^ seat_);
+    for (int i = 0; i < 12; ++i) prefix[i] = hn::Min(holes_[i], player_1_owns_[i] ^ seat_);
 #pragma GCC unroll 3
     for (int i = 0; i < 12; i += 4) {
-      up_to[i + 1] += up_to[i];
-      up_to[i + 3] = up_to[i + 1] + (up_to[i + 2] + up_to[i + 3]);
-      up_to[i + 2] += up_to[i + 1];
+      prefix[i + 1] += prefix[i];
+      prefix[i + 3] = prefix[i + 1] + (prefix[i + 2] + prefix[i + 3]);
+      prefix[i + 2] += prefix[i + 1];
     }
-    const V first_eight = up_to[3] + up_to[7];
-    const V count = first_eight + up_to[11];
+    const V first_eight = prefix[3] + prefix[7];
+    const V count = first_eight + prefix[11];
     const V pick = random_below(D(), lanes_.random, offset_, count);
-    const M in_first = up_to[3] > pick;
+    const M in_first = prefix[3] > pick;
     const M in_first_two = first_eight > pick;
-    const V within = pick - by_group(in_first, in_first_two, all(0), up_to[3], first_eight);
-    V hole = by_group(in_first, in_first_two, all(3), all(7),
-                      hn::IfThenElse(count == all(0), all(12), all(11)));
+    const V within = pick - select_group(in_first, in_first_two, splat(0), prefix[3], first_eight);
+    V hole = select_group(in_first, in_first_two, splat(3), splat(7),
+                          hn::IfThenElse(count == splat(0), splat(12), splat(11)));
 #pragma GCC unroll 3
     for (int i = 0; i < 3; ++i) {
-      const V so_far = by_group(in_first, in_first_two, up_to[i], up_to[4 + i], up_to[8 + i]);
+      const V so_far =
+          select_group(in_first, in_first_two, prefix[i], prefix[4 + i], prefix[8 + i]);
       hole += hn::VecFromMask(D(), so_far > within);
     }
     return hole;
   }
 
-  static HWY_INLINE V by_group(M in_first, M in_first_two, V first, V second, V third) {
+  static HWY_INLINE V select_group(M in_first, M in_first_two, V first, V second, V third) {
     return hn::IfThenElse(in_first, first, hn::IfThenElse(in_first_two, second, third));
   }
 
-  // Empties a hole and sows its counters. Returns the hole of the last.
+  // Empties hole `from` and sows `count` counters. Returns the hole where the last one falls.
   HWY_INLINE V sow(V from, V count) {
-    // By a quarter of the distance from hole 0: the circuits in it, and their length.
+    // Indexed by distance / 4, these tables give distance / 12 and 12 * (distance / 12).
     alignas(16) static constexpr std::array<std::int8_t, 16> kCircuits{0, 0, 0, 1, 1, 1, 2, 2,
                                                                        2, 3, 3, 3, 4, 4, 4, 5};
-    alignas(16) static constexpr std::array<std::int8_t, 16> kLength{
+    alignas(16) static constexpr std::array<std::int8_t, 16> kCircuitHoles{
         0, 0, 0, 12, 12, 12, 24, 24, 24, 36, 36, 36, 48, 48, 48, 60};
     const V distance = from + count;
     const V quarter =
         hn::BitCast(D(), hn::ShiftRight<2>(hn::BitCast(hn::RebindToUnsigned<D>(), distance)));
     const V circuits = look_up(kCircuits, quarter);
-    const V last = distance - look_up(kLength, quarter);
-    // Each hole gains a counter a circuit, one more if it is after `from`, one less if after
-    // `last`. From hole 12 that is a circuit that ends in hole 0, so hole 0 is put right.
-    V after_from = all(0);
+    const V last = distance - look_up(kCircuitHoles, quarter);
+    // Each hole gains one counter per circuit, plus one if it is after `from`, minus one if it is
+    // after `last`. For from == 12 this wrongly gives hole 0 a counter, which is then taken back.
+    V after_from = splat(0);
 #pragma GCC unroll 12
     for (int i = 0; i < 12; ++i) {
       const V next_after_from = is_after(i + 1, from);
@@ -173,31 +177,31 @@ class RoundVectors {
       holes_[i] = kept - after_from + circuits + is_after(i, last);
       after_from = next_after_from;
     }
-    holes_[0] += hn::VecFromMask(D(), from == all(12));
+    holes_[0] += hn::VecFromMask(D(), from == splat(12));
     return last;
   }
 
-  // Returns the lanes whose round is over.
+  // Ends the turn in the lanes of `ends`. Returns the lanes whose round is over.
   HWY_INLINE M end_turn(M ends, V taken) {
-    left_ -= taken;
-    quiet_left_ =
-        hn::IfThenElse(taken > all(0), quiet_limit_, quiet_left_ + hn::VecFromMask(D(), ends));
-    margin_ += hn::IfThenElse(seat_ == all(0), taken, all(0) - taken);
-    seat_ ^= hn::IfThenElseZero(ends, all(1));
-    return hn::Or(left_ < all(2), quiet_left_ == all(0));
+    counters_left_ -= taken;
+    turns_to_stall_ = hn::IfThenElse(taken > splat(0), quiet_limit_,
+                                     turns_to_stall_ + hn::VecFromMask(D(), ends));
+    margin_ += hn::IfThenElse(seat_ == splat(0), taken, splat(0) - taken);
+    seat_ ^= hn::IfThenElseZero(ends, splat(1));
+    return hn::Or(counters_left_ < splat(2), turns_to_stall_ == splat(0));
   }
 
   jimafesosh::Lanes& lanes_;
   std::size_t offset_;
   V quiet_limit_;
-  std::array<V, 12> of_player_1_;
+  std::array<V, 12> player_1_owns_;
   std::array<V, 12> holes_;
   V playing_;
-  V lifting_;
+  V relay_hole_;
   V seat_;
   V margin_;
-  V left_;
-  V quiet_left_;
+  V counters_left_;
+  V turns_to_stall_;
   V laps_;
 };
 

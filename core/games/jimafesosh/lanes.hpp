@@ -1,4 +1,5 @@
-// Internal. Sixty-four rounds of Jimafesosh, one to a byte lane. A step is one lap, or a pass.
+// Internal. The state of 64 Jimafesosh rounds for SIMD playouts, as a structure of arrays with one
+// byte (a lane) per round. One step plays a lap or a pass in every lane.
 #pragma once
 
 #include <pitlab/core/games/jimafesosh/board.hpp>
@@ -8,27 +9,26 @@ namespace pitlab::internal::jimafesosh {
 
 struct alignas(64) Lanes {
   static constexpr int kCount = 64;
+  using PerLane = std::array<std::int8_t, kCount>;
 
-  using Plane = std::array<std::int8_t, kCount>;
-
-  std::array<Plane, 12> holes;
-  Plane playing;     // -1, or 0 in a finished or unused lane.
-  Plane lifting;     // The hole that the relay lifts next, or -1 at the start of a turn.
-  Plane seat;        // 0 or 1.
-  Plane margin;      // Without the last counter.
-  Plane left;        // Counters on the board.
-  Plane quiet_left;  // Turns until the round stalls. Unsigned.
-  Plane laps;        // Of this turn, so far.
+  std::array<PerLane, 12> holes;
+  PerLane playing;     // -1 while playing; 0 in a finished or unused lane.
+  PerLane relay_hole;  // The hole that the relay lifts next, or -1 at the start of a turn.
+  PerLane seat;        // The player to move: 0 or 1.
+  PerLane margin;      // Player 1's captures minus player 2's, without the board's last counter.
+  PerLane counters_left;
+  PerLane turns_to_stall;  // Turns without a capture until the round stalls, read as unsigned.
+  PerLane laps;            // Laps sown so far in this turn.
   ByteLaneGenerators random;
-  Plane final_margin;  // Of a finished lane. Written by advance_lanes.
+  PerLane final_margin;  // The result of a finished lane, written by advance_lanes.
 
-  std::array<std::int8_t, 12> of_player_1;       // 1 or 0 for each hole.
-  std::array<std::int8_t, 12> last_to_player_1;  // Likewise, for who gets a last counter there.
+  std::array<std::int8_t, 12> player_1_owns;       // 1 for each hole that player 1 owns, else 0.
+  std::array<std::int8_t, 12> player_1_gets_last;  // 1 where a last counter goes to player 1.
   std::int8_t quiet_limit;
 };
 
-// Takes a few steps in every lane, and returns the lanes that are still playing, but for those in a
-// long relay. Most such relays are endless, which scalar code finds out sooner.
+// Plays a few steps in every lane, and returns a bit for each lane that should continue. A lane in
+// a long relay is omitted: most long relays are endless, which scalar code detects sooner.
 std::uint64_t advance_lanes(Lanes& lanes);
 
 }  // namespace pitlab::internal::jimafesosh

@@ -12,10 +12,10 @@ std::string Jimafesosh::move_text(Move move) {
 
 std::string Jimafesosh::position_text(const State& state) {
   const Round::State& round = state.round;
-  std::string text = fmt::format("{} {},{} {}", rows_text(unpacked(round.rows, 6)),
+  std::string text = fmt::format("{} {},{} {}", rows_text(unpack_rows(round.rows, 6)),
                                  round.captured(0), round.captured(1), mover_text(mover(state)));
   if (round.owned != 6) text += fmt::format(" owned={}", round.owned);
-  if (state.number != 1) text += fmt::format(" round={}", state.number);
+  if (state.round_number != 1) text += fmt::format(" round={}", state.round_number);
   if (state.starter != Mover::kFirst) text += " starter=2";
   if (round.quiet != 0) text += fmt::format(" quiet={}", round.quiet);
   if (round.gambit_due) text += " gambit";
@@ -27,11 +27,12 @@ Jimafesosh::State Jimafesosh::parse_position(std::string_view text) const {
   PositionReader reader(text, "5,0,1,6,6,0/2,7,0,1,6,6 3,5 2 quiet=1");
   State state;
   Round::State& round = state.round;
-  round.rows = packed(reader.rows(6, kCounters));
+  round.rows = pack_rows(reader.rows(6, kCounters));
   const auto captures = reader.numbers(reader.field("the captures"), 2, kCounters, "the captures");
   round.mover = reader.mover(true);
   round.owned = static_cast<std::uint8_t>(reader.setting("owned", 1, 11).value_or(6));
-  state.number = static_cast<std::uint16_t>(reader.setting("round", 1, max_rounds_).value_or(1));
+  state.round_number =
+      static_cast<std::uint16_t>(reader.setting("round", 1, max_rounds_).value_or(1));
   state.starter = static_cast<Mover>(reader.setting("starter", 1, 2).value_or(1) - 1);
   round.quiet =
       static_cast<std::uint16_t>(reader.setting("quiet", 0, round_.quiet_limit() - 1).value_or(0));
@@ -50,7 +51,8 @@ Jimafesosh::State Jimafesosh::parse_position(std::string_view text) const {
     if (!needs_lot(round.margin)) {
       reader.fail("no lot is due; that takes a margin of 4, 12, 20, 28, 36 or 44");
     }
-    if (state.number == max_rounds_) reader.fail("the last round has no lot; raise max_rounds");
+    if (state.round_number == max_rounds_)
+      reader.fail("the last round has no lot; raise max_rounds");
     if (round.quiet != 0) reader.fail("a finished round has no quiet count");
     round.mover = Mover::kNobody;
     state.phase = Phase::kLot;

@@ -10,34 +10,38 @@ std::uint64_t Round::without_endless_relays(const Rows& rows, std::uint64_t hole
 }
 
 int Round::playout(State state, Rng& rng) const {
+  // The fast loop further down handles neither the gambit nor the rule endless_relay=illegal.
   while (state.mover != Mover::kNobody && (state.gambit_due || endless_is_illegal_)) {
     play(state, random_move(state, rng));
   }
   if (state.mover == Mover::kNobody) return state.margin;
 
-  Rng local = rng;  // A copy stays in a register.
+  Rng local_rng = rng;  // Unlike the reference, a copy can stay in a register.
   Rows rows = state.rows;
-  std::uint64_t mine = kOwnedHoles[state.owned][seat_of(state.mover)];
+  std::uint64_t mover_holes = kOwnedHoles[state.owned][seat_of(state.mover)];
   int sign = sign_of(state.mover);
   int margin = state.margin;
-  int left = state.left;
-  for (int quiet = state.quiet; quiet < quiet_limit_; sign = -sign, mine = ~mine) {
+  int counters_left = state.left;
+  int quiet = state.quiet;
+  while (quiet < quiet_limit_) {
     ++quiet;
-    const std::uint64_t holes = occupied(rows) & mine;
-    if (holes == 0) continue;
-    Relay relay = Relay::from_bit(rows, nth_bit(holes, local.below(std::popcount(holes))));
-    if (relay.run() == 0) break;
-    const int taken = relay.capture();
-    rows = relay.rows();
-    margin += sign * taken;
-    left -= taken;
-    quiet = choose(taken > 0, 0, quiet);
-    if (left <= 1) {
-      margin += last_counter(rows, state.owned);
-      break;
+    if (const std::uint64_t holes = occupied(rows) & mover_holes; holes != 0) {
+      Relay relay = Relay::from_bit(rows, nth_bit(holes, local_rng.below(std::popcount(holes))));
+      if (relay.run() == 0) break;
+      const int taken = relay.capture();
+      rows = relay.rows();
+      margin += sign * taken;
+      counters_left -= taken;
+      quiet = choose(taken > 0, 0, quiet);
+      if (counters_left <= 1) {
+        margin += last_counter_margin(rows, state.owned);
+        break;
+      }
     }
+    sign = -sign;
+    mover_holes = ~mover_holes;
   }
-  rng = local;
+  rng = local_rng;
   return margin;
 }
 
@@ -56,16 +60,16 @@ std::array<int, Round::kFeatures.size()> Round::features(const State& state) {
           (state.owned - 6) * state.left};
 }
 
-// The mover's row comes first, and a hole has other inputs when it is not his.
+// The mover's row comes first. A hole that the opponent owns uses a second set of inputs.
 Input* Round::network_inputs(const State& state, Input* next) {
   const int seat = seat_of(state.mover);
-  const std::uint64_t others = ~kOwnedHoles[state.owned][seat];
+  const std::uint64_t opponent_holes = ~kOwnedHoles[state.owned][seat];
   for (int side = 0; side < 2; ++side) {
     for (int column = 0; column < 6; ++column) {
       const int row = side ^ seat;
-      const int place =
-          kHoles * static_cast<int>(others >> (8 * column + row) & 1) + 6 * side + column;
-      *next++ = hole_input(place, byte_at(state.rows[row], column));
+      const int input_hole =
+          kHoles * static_cast<int>(opponent_holes >> (8 * column + row) & 1) + 6 * side + column;
+      *next++ = hole_input(input_hole, byte_at(state.rows[row], column));
     }
   }
   return next;

@@ -1,8 +1,9 @@
-// Internal. One round of Jimafesosh: the kernel that agents search.
+// Internal. One round of Jimafesosh, which is what agents search. board.hpp draws the bit layout.
 //
-// A turn lifts an owned hole and sows it. If the last counter falls into an occupied hole, that
-// hole is lifted and sown in turn; if it falls into an empty one, the facing hole is captured. The
-// round ends when at most one counter is left, or stalls. docs/rules.md has the rules in full.
+// A player empties an owned hole and sows its counters into the following holes. If the last
+// counter falls into an occupied hole, that hole is sown next (a relay); if it falls into an empty
+// one, the facing hole is captured. The round ends when at most one counter is left, or stalls at
+// the quiet limit or in an endless relay. docs/rules.md has the rules in full.
 #pragma once
 
 #include <pitlab/core/capabilities/network_inputs.hpp>
@@ -12,7 +13,7 @@
 
 namespace pitlab::internal::jimafesosh {
 
-// Moves 0 to 11 are the holes.
+// Moves 0 to 11 sow that hole. The gambit is a compulsory opening move; see start_relay.
 inline constexpr Move kPass = 12;
 inline constexpr Move kGambit = 13;
 
@@ -20,10 +21,10 @@ enum class RoundEnd : std::uint8_t { kNone, kPlayedOut, kQuietLimit, kEndlessRel
 
 struct RoundState {
   Rows rows = kFullRows;
-  std::uint16_t quiet = 0;
-  std::int8_t margin = 0;         // Player 1's captures less player 2's.
-  std::uint8_t left = kCounters;  // On the board.
-  std::uint8_t owned = 6;         // Player 1's holes.
+  std::uint16_t quiet = 0;        // Turns since the last capture.
+  std::int8_t margin = 0;         // Player 1's captures minus player 2's.
+  std::uint8_t left = kCounters;  // Counters still on the board.
+  std::uint8_t owned = 6;         // How many holes player 1 owns.
   Mover mover = Mover::kFirst;
   bool gambit_due = false;
   RoundEnd end = RoundEnd::kNone;
@@ -69,7 +70,7 @@ class Round {
   static InputLayout input_layout() { return {"jimafesosh-1", hole_input(2 * kHoles, 0)}; }
   static Input* network_inputs(const State& state, Input* next);
 
-  // The whole state but for its margin, which has no bearing on the rest of the round.
+  // An exact key for the state without its margin, which has no bearing on the rest of the round.
   static std::array<std::uint64_t, 2> key(const State& state) {
     const std::uint64_t flags = state.owned | static_cast<unsigned>(state.mover) << 4 |
                                 static_cast<unsigned>(state.gambit_due) << 6;
@@ -87,29 +88,30 @@ class Round {
   }
 
   void legal_moves(const State& state, MoveList& moves) const {
-    if (state.gambit_due) return moves.push_back(kGambit);
-    const std::uint64_t holes = playable(state);
-    if (holes == 0) return moves.push_back(kPass);
-    // Every hole is written and only the playable ones are kept, so no branch depends on the board.
-    for (int hole = 0; hole < kHoles; ++hole)
-      moves.push_back_if(hole, (holes >> bit_of(hole) & 1) != 0);
+    const std::uint64_t holes = state.gambit_due ? 0 : playable_holes(state);
+    if (holes == 0) {
+      moves.push_back(state.gambit_due ? kGambit : kPass);
+      return;
+    }
+    for (int hole = 0; hole < kHoles; ++hole) moves.push_back_if(hole, has_hole(holes, hole));
   }
 
+  // The number of legal moves, or 0 if `move` is not one of them.
   [[nodiscard]] int branching_factor_if_legal(const State& state, Move move) const {
-    const std::uint64_t holes = playable(state);
+    const std::uint64_t holes = playable_holes(state);
     if (state.gambit_due || holes == 0)
       return static_cast<int>(move == (state.gambit_due ? kGambit : kPass));
-    return move < kHoles && (holes >> bit_of(move) & 1) != 0 ? std::popcount(holes) : 0;
+    return move < kHoles && has_hole(holes, move) ? std::popcount(holes) : 0;
   }
 
   Move random_move(const State& state, Rng& rng) const {
     if (state.gambit_due) return kGambit;
-    const std::uint64_t holes = playable(state);
+    const std::uint64_t holes = playable_holes(state);
     if (holes == 0) return kPass;
     return static_cast<Move>(hole_of(nth_bit(holes, rng.below(std::popcount(holes)))));
   }
 
-  // Returns the laps of the relay: 0 for a pass or an endless one.
+  // Returns the number of laps sown, or 0 for a pass or an endless relay.
   int play(State& state, Move move) const {
     int laps = 0;
     int taken = 0;
@@ -126,7 +128,8 @@ class Round {
     }
     state.end_turn(taken);
     if (state.left <= 1) {
-      state.margin = static_cast<std::int8_t>(state.margin + last_counter(state.rows, state.owned));
+      state.margin =
+          static_cast<std::int8_t>(state.margin + last_counter_margin(state.rows, state.owned));
       state.rows = {};
       state.left = 0;
       finish(state, RoundEnd::kPlayedOut);
@@ -136,12 +139,13 @@ class Round {
     return laps;
   }
 
-  // Plays the same game as random_move and play would, without keeping a State.
+  // Returns the final margin of the game that random_move and play would produce, but faster.
   int playout(State state, Rng& rng) const;
-  // Returns false, having done nothing, under rules that the vector kernel does not cover.
+  // Returns false, having done nothing, for rules or starts that the SIMD code does not cover.
   [[nodiscard]] bool batch_playouts(std::span<const State> starts, std::uint64_t seed,
                                     std::span<int> margins) const;
 
+  // The gambit tips every second hole of the full board into the next, then sows from a fixed hole.
   static Relay start_relay(const State& state, Move move) {
     if (move != kGambit) [[likely]]
       return {state.rows, move};
@@ -149,13 +153,13 @@ class Round {
     return {{kEightInOddHoles, kEightInOddHoles}, state.mover == Mover::kFirst ? 4 : 10};
   }
 
-  // Where a last counter goes to player 1.
+  // The bit set of the holes in which the last counter on the board goes to player 1.
   [[nodiscard]] std::uint64_t last_counter_holes(int owned) const {
     return kOwnedHoles[last_counter_by_hole_ ? owned : 6][0];
   }
 
   // What a board with at most one counter adds to the margin.
-  [[nodiscard]] int last_counter(const Rows& rows, int owned) const {
+  [[nodiscard]] int last_counter_margin(const Rows& rows, int owned) const {
     const std::uint64_t hole = occupied(rows);
     if (hole == 0) return 0;
     return (hole & last_counter_holes(owned)) != 0 ? 1 : -1;
@@ -168,7 +172,7 @@ class Round {
     state.quiet = 0;
   }
 
-  [[nodiscard]] std::uint64_t playable(const State& state) const {
+  [[nodiscard]] std::uint64_t playable_holes(const State& state) const {
     const std::uint64_t holes =
         occupied(state.rows) & kOwnedHoles[state.owned][seat_of(state.mover)];
     return endless_is_illegal_ ? without_endless_relays(state.rows, holes) : holes;

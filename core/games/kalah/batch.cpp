@@ -1,4 +1,4 @@
-// Moves games in and out of the lanes, and plays the same games in scalar code.
+// Batch playouts of Kalah: moves games in and out of the SIMD lanes. See play_in_lanes.
 #include <pitlab/core/games/kalah/kalah.hpp>
 #include <pitlab/core/games/kalah/lanes.hpp>
 
@@ -9,23 +9,24 @@ using kalah::Lanes;
 
 class KalahBatch {
  public:
+  using Random = ByteLaneRandom;
   static constexpr int kLanes = Lanes::kCount;
-  static constexpr int kStragglers = 2;
+  static constexpr int kScalarTailGames = 2;
 
   explicit KalahBatch(const Kalah& rules) : rules_(rules) {
     lanes_.holes = rules.holes();
     lanes_.empty_capture = rules.empty_capture();
   }
 
-  // The start is copied, or every byte stored might be thought to change it.
-  void load(int lane, const Kalah::State start, std::uint64_t seed) {
+  // `start` is passed by value, or the compiler would assume that each byte store may alias it.
+  void load(int lane, const Kalah::State start, Random random) {
     for (int hole = 0; hole < Lanes::kMaxHoles; ++hole) {
       lanes_.mine[hole][lane] = static_cast<std::int8_t>(byte_at(start.mine, hole));
       lanes_.theirs[hole][lane] = static_cast<std::int8_t>(byte_at(start.theirs, hole));
     }
     lanes_.seat[lane] = static_cast<std::int8_t>(seat_of(start.side));
     lanes_.margin[lane] = static_cast<std::int8_t>(Kalah::margin(start));
-    lanes_.random.set(lane, ByteLaneRandom::seeded(seed));
+    lanes_.random.set(lane, random);
     playing_ |= std::uint64_t{1} << lane;
   }
 
@@ -36,22 +37,16 @@ class KalahBatch {
 
   [[nodiscard]] int finish(int lane) const {
     if ((playing_ >> lane & 1) == 0) return lanes_.final_margin[lane];
-    Kalah::State state;  // With empty stores, since the lane keeps only their difference.
+    Kalah::State state;  // The stores stay empty, since the lane keeps only their difference.
     for (int hole = 0; hole < Lanes::kMaxHoles; ++hole) {
       state.mine |= static_cast<std::uint64_t>(lanes_.mine[hole][lane]) << 8 * hole;
       state.theirs |= static_cast<std::uint64_t>(lanes_.theirs[hole][lane]) << 8 * hole;
     }
     state.side = static_cast<Mover>(lanes_.seat[lane]);
-    const ByteLaneRandom random = lanes_.random.get(lane);
-    return lanes_.margin[lane] + play_on(state, random);
+    return lanes_.margin[lane] + scalar_playout(state, lanes_.random.get(lane));
   }
 
-  [[nodiscard]] int play_alone(const Kalah::State& start, std::uint64_t seed) const {
-    return play_on(start, ByteLaneRandom::seeded(seed));
-  }
-
- private:
-  [[nodiscard]] int play_on(Kalah::State state, ByteLaneRandom random) const {
+  [[nodiscard]] int scalar_playout(Kalah::State state, Random random) const {
     while (!state.over) {
       const std::uint64_t filled = nonzero_bytes(state.mine);
       const int column = nth_bit(filled, random.next() * std::popcount(filled) >> 16) >> 3;
@@ -60,6 +55,7 @@ class KalahBatch {
     return Kalah::margin(state);
   }
 
+ private:
   Lanes lanes_{};
   const Kalah& rules_;
   std::uint64_t playing_ = 0;  // A bit for each lane.

@@ -22,31 +22,32 @@ Kalah::Kalah(const Options& options)
   for (int count = 1; count <= kMaxSeeds; ++count) {
     for (int column = 0; column < holes_; ++column) {
       Sowing& sowing = sowings_[8 * count + column];
-      sowing.mine = -(count * seed_in(column));
-      int place = column;  // The mover's holes, then his store, then the opponent's holes.
+      sowing.mine_delta = -(count * seed_in(column));
+      int pit = column;  // Counts the mover's holes, the mover's store, then the opponent's holes.
       for (int i = 0; i < count; ++i) {
-        place = (place + 1) % (2 * holes_ + 1);
-        if (place > holes_) {
-          sowing.theirs += seed_in(place - holes_ - 1);
+        pit = (pit + 1) % (2 * holes_ + 1);
+        if (pit > holes_) {
+          sowing.theirs_delta += seed_in(pit - holes_ - 1);
         } else {
-          sowing.mine += seed_in(place == holes_ ? kStoreByte : place);
+          sowing.mine_delta += seed_in(pit == holes_ ? kStoreByte : pit);
         }
       }
-      sowing.again = place == holes_ ? -1 : 0;
-      // One whole circuit ends in the hole that was emptied, and more end in a hole already sown.
-      if (place < holes_ && count <= 2 * holes_ + 1) {
-        sowing.landing = place == column ? 0 : 0xff * seed_in(place);
-        sowing.last_shift = static_cast<std::uint8_t>(8 * place);
-        sowing.facing_shift = static_cast<std::uint8_t>(8 * (holes_ - 1 - place));
+      sowing.again = pit == holes_ ? -1 : 0;
+      // Exactly one circuit ends in the hole that was emptied, and may capture. A longer sowing
+      // ends in a hole that it has already sown, and so cannot.
+      if (pit < holes_ && count <= 2 * holes_ + 1) {
+        sowing.last_hole_mask = pit == column ? 0 : 0xff * seed_in(pit);
+        sowing.last_shift = static_cast<std::uint8_t>(8 * pit);
+        sowing.facing_shift = static_cast<std::uint8_t>(8 * (holes_ - 1 - pit));
       }
     }
   }
 }
 
 [[gnu::flatten]] int Kalah::playout(State state, Rng& rng) const {
-  Rng local = rng;  // A copy stays in a register.
-  while (!state.over) play_byte(state, random_shift(state.mine, local));
-  rng = local;
+  Rng local_rng = rng;  // Unlike the reference, a copy can stay in a register.
+  while (!state.over) play_at_shift(state, random_hole_shift(state.mine, local_rng));
+  rng = local_rng;
   return margin(state);
 }
 
@@ -65,8 +66,8 @@ std::array<int, Kalah::kFeatures.size()> Kalah::features(const State& state) {
 Kalah::Observation Kalah::observe(const State& state, int seat) const {
   Observation values;
   for (const std::uint64_t side : by_seat(state)) {
-    for (int place = 0; place <= holes_; ++place) {
-      const int seeds = byte_at(side, place == holes_ ? kStoreByte : place);
+    for (int pit = 0; pit <= holes_; ++pit) {
+      const int seeds = byte_at(side, pit == holes_ ? kStoreByte : pit);
       values.push_back(static_cast<float>(seeds) / static_cast<float>(max_margin()));
     }
   }
@@ -81,13 +82,13 @@ std::string Kalah::move_text(Move move) const {
 
 std::string Kalah::position_text(const State& state) const {
   const auto [first, second] = material(state);
-  return fmt::format("{} {},{} {}", rows_text(unpacked(by_seat(state), holes_)), first, second,
+  return fmt::format("{} {},{} {}", rows_text(unpack_rows(by_seat(state), holes_)), first, second,
                      mover_text(mover(state)));
 }
 
 Kalah::State Kalah::parse_position(std::string_view text) const {
   PositionReader reader(text, position_text(start()));
-  auto sides = packed(reader.rows(holes_, max_margin()));
+  auto sides = pack_rows(reader.rows(holes_, max_margin()));
   const auto stores = reader.numbers(reader.field("the stores"), 2, max_margin(), "the stores");
   const Mover side = reader.mover(false);
   reader.finish("nothing");
@@ -103,7 +104,7 @@ Kalah::State Kalah::parse_position(std::string_view text) const {
 }
 
 SowingBoard Kalah::board_of(const State& state) const {
-  return {unpacked(by_seat(state), holes_), material(state)};
+  return {unpack_rows(by_seat(state), holes_), material(state)};
 }
 
 std::string Kalah::draw(const State& state) const {

@@ -1,8 +1,12 @@
-// Internal. Kalah, the reference game.
+// Internal. Kalah, the reference game, whose published solutions check our solvers.
 //
-// Sow one of your holes, through your own store but not the opponent's. Ending in your store earns
-// another move; ending in an empty hole of your own banks that seed and the facing hole's. When a
-// row is empty, each player banks his own row. docs/rules.md has the rules in full.
+// A player sows the seeds of one of their holes into the following holes and their own store.
+// Ending in the store earns another move. Ending in one of their empty holes captures that seed and
+// the facing hole's. When a row is empty, each player banks their own row, and the fuller store
+// wins. docs/rules.md has the rules in full.
+//
+// Each side is one word, with a byte per hole in sowing order:  00 store h5 h4 h3 h2 h1 h0
+// A column is the index of a hole's byte, and a shift is 8 * column.
 #pragma once
 
 #include <pitlab/core/any_game.hpp>
@@ -15,7 +19,7 @@ namespace pitlab::internal {
 
 class Kalah {
  public:
-  static constexpr int kMoveCodes = 12;  // A move is the hole's number less one.
+  static constexpr int kMoveCodes = 12;  // A move is the hole's number minus one.
   static constexpr int kMaxSeeds = 72;
   static constexpr std::uint64_t kHoleBytes = 0xffffffffffff;
   static constexpr int kStoreByte = 6;
@@ -26,10 +30,8 @@ class Kalah {
       {"tempo", 0, "being the player to move"},
   }};
 
-  // A side is a word: a byte for each of its holes, in sowing order, and its store in byte 6.
-  // "Mine" is the side to move.
   struct State {
-    std::uint64_t mine = 0;
+    std::uint64_t mine = 0;  // The side of the player to move.
     std::uint64_t theirs = 0;
     Mover side = Mover::kFirst;
     bool over = false;
@@ -58,24 +60,24 @@ class Kalah {
   }
 
   Move random_move(const State& state, Rng& rng) const {
-    return static_cast<Move>(holes_ * seat_of(state.side) + random_shift(state.mine, rng) / 8);
+    return static_cast<Move>(holes_ * seat_of(state.side) + random_hole_shift(state.mine, rng) / 8);
   }
 
-  // Sows the mover's hole in a column, and makes any capture. Returns whether he moves again.
+  // Sows the mover's hole in `column` and makes any capture. Returns whether the mover goes again.
   bool sow(std::uint64_t& mine, std::uint64_t& theirs, int column) const {
-    const Sown sown = sown_from(mine, theirs, 8 * column);
-    mine = sown.mine + sown.banking;
+    const SowResult sown = sow_at_shift(mine, theirs, 8 * column);
+    mine = sown.mine + sown.capture_delta;
     theirs = sown.theirs;
     return sown.again != 0;
   }
 
   void play(State& state, Move move) const {
-    play_byte(state, 8 * (move - holes_ * seat_of(state.side)));
+    play_at_shift(state, 8 * (move - holes_ * seat_of(state.side)));
   }
 
   int playout(State state, Rng& rng) const;
 
-  // Covers every rule set, so it always returns true.
+  // Always returns true, because the SIMD code covers every rule option.
   [[nodiscard]] bool batch_playouts(std::span<const State> starts, std::uint64_t seed,
                                     std::span<int> margins) const;
 
@@ -95,7 +97,7 @@ class Kalah {
 
   static InputLayout input_layout() { return {"kalah-1", hole_input(12, 0)}; }
 
-  // A shorter row keeps its distances from the store.
+  // A row of fewer than six holes is shifted so that each input keeps its distance from the store.
   Input* network_inputs(const State& state, Input* next) const {
     const int missing = 8 * (6 - holes_);
     for (int column = 0; column < 6; ++column) {
@@ -120,39 +122,44 @@ class Kalah {
  private:
   [[nodiscard]] SowingBoard board_of(const State& state) const;
 
+  // The precomputed effect of sowing a given number of seeds from a given column.
   struct alignas(32) Sowing {
-    std::uint64_t mine = 0;  // Added to each side, wrapping where the hole is emptied.
-    std::uint64_t theirs = 0;
-    // The last seed falls into an empty hole of the mover's if these bits of his are clear before.
-    std::uint64_t landing = ~std::uint64_t{0};
+    std::uint64_t mine_delta = 0;  // Wraps around to empty the lifted hole.
+    std::uint64_t theirs_delta = 0;
+    // The last seed falls into an empty hole in the mover's row if these bits were clear before.
+    std::uint64_t last_hole_mask = ~std::uint64_t{0};
     std::uint8_t last_shift = 0;
     std::uint8_t facing_shift = 0;
-    std::int8_t again = 0;  // -1 for another move.
+    std::int8_t again = 0;  // -1 if the move earns another, else 0.
   };
 
-  // The next move waits for the next mover's row alone, so what a capture adds to `mine` is apart.
-  struct Sown {
+  // `capture_delta` is still to be added to `mine`. Keeping it apart shortens the dependency chain,
+  // because the next move needs only the next mover's row.
+  struct SowResult {
     std::uint64_t mine;
-    std::uint64_t banking;
+    std::uint64_t capture_delta;
     std::uint64_t theirs;
-    std::uint64_t again;  // All ones, or none.
+    std::uint64_t again;  // All ones if the move earns another, else 0.
   };
 
-  [[nodiscard]] Sown sown_from(std::uint64_t mine, std::uint64_t theirs, unsigned shift) const {
+  [[nodiscard]] SowResult sow_at_shift(std::uint64_t mine, std::uint64_t theirs,
+                                       unsigned shift) const {
+    // The index is 8 * seeds + column, with the multiplication folded into the shift and mask.
     const Sowing& sowing = sowings_[(mine << 3 >> shift & 0xff << 3) + shift / 8];
-    const std::uint64_t lands_empty = -static_cast<std::uint64_t>((mine & sowing.landing) == 0);
-    theirs += sowing.theirs;
+    const auto lands_empty = -static_cast<std::uint64_t>((mine & sowing.last_hole_mask) == 0);
+    theirs += sowing.theirs_delta;
     const std::uint64_t emptied = std::uint64_t{0xff} << sowing.facing_shift & lands_empty;
     const std::uint64_t facing = (theirs & emptied) >> sowing.facing_shift;
     const std::uint64_t captures =
         -static_cast<std::uint64_t>(facing != 0) | (lands_empty & empty_capture_);
-    return {mine + sowing.mine,
+    return {mine + sowing.mine_delta,
             (((facing + 1) << 8 * kStoreByte) - (std::uint64_t{1} << sowing.last_shift)) & captures,
             theirs & ~emptied, static_cast<std::uint64_t>(sowing.again)};
   }
 
-  // The place of a random hole that has seeds, in bits. Every count of holes divides 60.
-  static unsigned random_shift(std::uint64_t row, Rng& rng) {
+  // The shift of a uniformly random nonempty hole. One draw below 60 serves for any row, because 60
+  // is divisible by every number of holes from 1 to 6.
+  static unsigned random_hole_shift(std::uint64_t row, Rng& rng) {
     static constexpr auto kShifts = [] {
       std::array<std::array<std::uint8_t, 64>, 60> shifts{};
       for (int draw = 0; draw < 60; ++draw) {
@@ -164,10 +171,11 @@ class Kalah {
       }
       return shifts;
     }();
-    return kShifts[rng.below(60)][nonzero_byte_set(row)];
+    return kShifts[rng.below(60)][nonzero_byte_mask(row)];
   }
 
-  static std::uint64_t banked(std::uint64_t side) {
+  // Moves all the seeds of a side's holes into its store.
+  static std::uint64_t bank_row(std::uint64_t side) {
     return static_cast<std::uint64_t>(sum_of_six_bytes(side) + byte_at(side, kStoreByte))
            << 8 * kStoreByte;
   }
@@ -177,23 +185,23 @@ class Kalah {
                                        : std::array{state.theirs, state.mine};
   }
 
-  void play_byte(State& state, unsigned shift) const {
-    const Sown sown = sown_from(state.mine, state.theirs, shift);
-    const std::uint64_t mine = sown.mine + sown.banking;
+  void play_at_shift(State& state, unsigned shift) const {
+    const SowResult sown = sow_at_shift(state.mine, state.theirs, shift);
+    const std::uint64_t mine = sown.mine + sown.capture_delta;
     state.mine = (sown.mine & sown.again) | (sown.theirs & ~sown.again);
     state.theirs = (sown.theirs & sown.again) | (mine & ~sown.again);
     state.side = static_cast<Mover>(seat_of(state.side) ^ (~sown.again & 1));
     state.over = (mine & kHoleBytes) == 0 || (sown.theirs & kHoleBytes) == 0;
     if (state.over) [[unlikely]] {
-      state.mine = banked(state.mine);
-      state.theirs = banked(state.theirs);
+      state.mine = bank_row(state.mine);
+      state.theirs = bank_row(state.theirs);
     }
   }
 
   int holes_;
   int seeds_;
-  std::uint64_t empty_capture_;                          // All ones, or none.
-  std::array<Sowing, 8UL * (kMaxSeeds + 1)> sowings_{};  // By 8 * seeds + column.
+  std::uint64_t empty_capture_;                          // The option as a mask: all ones or 0.
+  std::array<Sowing, 8UL * (kMaxSeeds + 1)> sowings_{};  // Indexed by 8 * seeds + column.
 };
 
 }  // namespace pitlab::internal

@@ -1,3 +1,4 @@
+// SIMD playouts of Kalah. Highway compiles this file once for each instruction set.
 #include <pitlab/core/games/kalah/lanes.hpp>
 #include <pitlab/core/kernels/highway_targets.hpp>
 
@@ -14,14 +15,15 @@ namespace pitlab::internal::HWY_NAMESPACE {
 
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
 
+// Highway needs a definition for its fallback target, which play_in_lanes never calls.
 std::uint64_t advance_kalah(kalah::Lanes& /*lanes*/, std::uint64_t /*busy*/) {
   throw std::logic_error("the scalar kernel does not use lanes");
 }
 
 #else
 
-// As many of the lanes as fit one vector, held in registers. Places are numbered as the mover
-// sows them: his holes, his store, then the opponent's holes.
+// One vector's worth of the lanes, held in registers. Pits are numbered in the mover's sowing
+// order: the mover's holes, the mover's store, then the opponent's holes.
 template <int kHoles>
 class KalahVectors {
   using D = hn::ScalableTag<std::int8_t>;
@@ -29,53 +31,55 @@ class KalahVectors {
   using M = hn::Mask<D>;
   using Row = std::array<V, kHoles>;
   static constexpr int kStore = kHoles;
-  static constexpr int kPlaces = 2 * kHoles + 1;
+  static constexpr int kPits = 2 * kHoles + 1;
 
  public:
   HWY_INLINE KalahVectors(kalah::Lanes& lanes, std::size_t offset)
-      : lanes_(lanes), offset_(offset), too_few_to_capture_(all(lanes.empty_capture ? -1 : 0)) {
-    for_each_plane([](V& value, const std::int8_t* plane) { value = hn::Load(D(), plane); });
+      : lanes_(lanes), offset_(offset), too_few_to_capture_(splat(lanes.empty_capture ? -1 : 0)) {
+    for_each_field([](V& value, const std::int8_t* field) { value = hn::Load(D(), field); });
   }
 
   HWY_INLINE void store() {
-    for_each_plane([](const V& value, std::int8_t* plane) { hn::Store(value, D(), plane); });
+    for_each_field([](const V& value, std::int8_t* field) { hn::Store(value, D(), field); });
     hn::Store(margin_after(sum(mine_) - sum(theirs_)), D(), &lanes_.final_margin[offset_]);
   }
 
-  [[nodiscard]] HWY_INLINE M playing() const { return hn::Min(sum(mine_), sum(theirs_)) > all(0); }
+  [[nodiscard]] HWY_INLINE M playing() const {
+    return hn::Min(sum(mine_), sum(theirs_)) > splat(0);
+  }
 
   HWY_INLINE void step() {
     const Lifted lifted = lift_random_hole();
-    V circuits = all(0);
-    const V last = wrap(lifted.place + lifted.seeds, circuits);
-    // Each place gains a seed a circuit, one more if it is after the hole that was lifted, and one
-    // less if it is after the last seed. Lifting gave the mover's row its one more.
-    const V beyond_row = circuits + all(1);
+    V circuits = splat(0);
+    const V last = divide_by_pits(lifted.pit + lifted.seeds, circuits);
+    // Each pit gains one seed per circuit, plus one if it is after the lifted hole, minus one if it
+    // is after `last`. lift_random_hole has already added the plus one to the mover's row.
+    const V beyond_row = circuits + splat(1);
 #pragma GCC unroll 6
     for (int i = 0; i < kHoles; ++i) {
-      mine_[i] = less_one_if(all(i) > last, mine_[i] + circuits);
-      theirs_[i] = less_one_if(all(kStore + 1 + i) > last, theirs_[i] + beyond_row);
+      mine_[i] = decrement_if(splat(i) > last, mine_[i] + circuits);
+      theirs_[i] = decrement_if(splat(kStore + 1 + i) > last, theirs_[i] + beyond_row);
     }
-    const V stored = less_one_if(lifted.place == all(kStore), beyond_row);
-    margin_ = margin_after(less_one_if(all(kStore) > last, stored) + capture(last));
-    change_sides_unless(last == all(kStore));
+    const V stored = decrement_if(lifted.pit == splat(kStore), beyond_row);
+    margin_ = margin_after(decrement_if(splat(kStore) > last, stored) + capture(last));
+    change_sides_unless(last == splat(kStore));
   }
 
  private:
   struct Lifted {
-    V place;
+    V pit;
     V seeds;
   };
 
-  static HWY_INLINE V all(int value) { return hn::Set(D(), static_cast<std::int8_t>(value)); }
+  static HWY_INLINE V splat(int value) { return hn::Set(D(), static_cast<std::int8_t>(value)); }
 
-  // AVX-512 compares into masks, which are slow to turn into vectors but free to apply.
-  static HWY_INLINE V less_one_if(M condition, V value) {
-    if (HWY_TARGET <= HWY_AVX3) return hn::IfThenElse(condition, value - all(1), value);
+  // AVX-512 compares into mask registers, which are slow to turn into vectors but free to apply.
+  static HWY_INLINE V decrement_if(M condition, V value) {
+    if (HWY_TARGET <= HWY_AVX3) return hn::IfThenElse(condition, value - splat(1), value);
     return value + hn::VecFromMask(D(), condition);
   }
 
-  // A tree, because each step waits for the one before.
+  // Adds as a tree rather than a chain, because latency sets the speed of a step.
   template <int kFirst = 0, int kCount = kHoles>
   static HWY_INLINE V sum(const Row& row) {
     if constexpr (kCount == 1) {
@@ -86,7 +90,7 @@ class KalahVectors {
   }
 
   template <class Visit>
-  HWY_INLINE void for_each_plane(Visit visit) {
+  HWY_INLINE void for_each_field(Visit visit) {
 #pragma GCC unroll 6
     for (int i = 0; i < kHoles; ++i) {
       visit(mine_[i], &lanes_.mine[i][offset_]);
@@ -96,58 +100,58 @@ class KalahVectors {
     visit(margin_, &lanes_.margin[offset_]);
   }
 
-  // The margin once the mover has banked `gain` more than the opponent.
+  // The first player's lead once the mover has banked `gain` more seeds than the opponent.
   [[nodiscard]] HWY_INLINE V margin_after(V gain) const {
-    return hn::IfThenElse(seat_ == all(0), margin_ + gain, margin_ - gain);
+    return hn::IfThenElse(seat_ == splat(0), margin_ + gain, margin_ - gain);
   }
 
-  // Empties one of the mover's holes, uniform among those with seeds, and adds a seed to each of
-  // his holes after it. A finished lane lifts nothing from the store, which changes nothing.
+  // Empties a uniformly random nonempty hole of the mover's, and adds a seed to each later hole in
+  // that row. A finished lane lifts no seeds from the store, which changes nothing.
   HWY_INLINE Lifted lift_random_hole() {
     Row filled;
 #pragma GCC unroll 6
-    for (int i = 0; i < kHoles; ++i) filled[i] = hn::Min(mine_[i], all(1));
-    const V pick = hn::IfThenElse(
-        sum(theirs_) > all(0), random_below(D(), lanes_.random, offset_, sum(filled)), all(kHoles));
+    for (int i = 0; i < kHoles; ++i) filled[i] = hn::Min(mine_[i], splat(1));
+    const V pick =
+        hn::IfThenElse(sum(theirs_) > splat(0),
+                       random_below(D(), lanes_.random, offset_, sum(filled)), splat(kHoles));
     Row seeds;
-    V place = all(kStore);
-    V filled_so_far = all(0);
-    M after = hn::MaskFromVec(all(0));
+    V pit = splat(kStore);
+    V filled_so_far = splat(0);
+    M after = hn::MaskFromVec(splat(0));
 #pragma GCC unroll 6
     for (int i = 0; i < kHoles; ++i) {
       filled_so_far += filled[i];
       const M reached = filled_so_far > pick;
       seeds[i] = hn::IfThenElseZero(hn::AndNot(after, reached), mine_[i]);
-      mine_[i] = hn::IfThenElse(after, mine_[i] + all(1), mine_[i] - seeds[i]);
-      place = less_one_if(reached, place);
+      mine_[i] = hn::IfThenElse(after, mine_[i] + splat(1), mine_[i] - seeds[i]);
+      pit = decrement_if(reached, pit);
       after = reached;
     }
-    return {place, sum(seeds)};
+    return {pit, sum(seeds)};
   }
 
-  // The place at a distance from place 0, by long division. Adds the whole circuits on the way, of
-  // which there are at most five.
-  static HWY_INLINE V wrap(V distance, V& circuits) {
+  // Returns distance % kPits, and adds the quotient (at most 5) to `circuits`, by long division.
+  static HWY_INLINE V divide_by_pits(V distance, V& circuits) {
     const hn::RebindToUnsigned<D> bytes;
 #pragma GCC unroll 3
     for (int bit = 2; bit >= 0; --bit) {
-      const V shorter = distance - all(kPlaces << bit);
-      circuits += hn::IfThenZeroElse(shorter < all(0), all(1 << bit));
+      const V shorter = distance - splat(kPits << bit);
+      circuits += hn::IfThenZeroElse(shorter < splat(0), splat(1 << bit));
       distance =
           hn::BitCast(D(), hn::Min(hn::BitCast(bytes, distance), hn::BitCast(bytes, shorter)));
     }
     return distance;
   }
 
-  // Returns the seeds taken, the last seed among them.
+  // Makes any capture by a last seed in pit `last`. Returns the seeds taken, that seed included.
   HWY_INLINE V capture(V last) {
     Row taken;
 #pragma GCC unroll 6
     for (int i = 0; i < kHoles; ++i) {
       V& facing = theirs_[kHoles - 1 - i];
       const M captures =
-          hn::And(hn::And(last == all(i), mine_[i] == all(1)), facing > too_few_to_capture_);
-      taken[i] = hn::IfThenElseZero(captures, facing + all(1));
+          hn::And(hn::And(last == splat(i), mine_[i] == splat(1)), facing > too_few_to_capture_);
+      taken[i] = hn::IfThenElseZero(captures, facing + splat(1));
       mine_[i] = hn::IfThenZeroElse(captures, mine_[i]);
       facing = hn::IfThenZeroElse(captures, facing);
     }
@@ -161,18 +165,19 @@ class KalahVectors {
       mine_[i] = hn::IfThenElse(again, mine, theirs_[i]);
       theirs_[i] = hn::IfThenElse(again, theirs_[i], mine);
     }
-    seat_ ^= hn::IfThenZeroElse(again, all(1));
+    seat_ ^= hn::IfThenZeroElse(again, splat(1));
   }
 
   kalah::Lanes& lanes_;
   std::size_t offset_;
-  V too_few_to_capture_;
+  V too_few_to_capture_;  // A capture needs more seeds than this in the facing hole.
   Row mine_;
   Row theirs_;
   V seat_;
   V margin_;
 };
 
+// Recurses down to the instantiation whose kHoles equals lanes.holes.
 template <int kHoles>
 std::uint64_t advance_kalah_with(kalah::Lanes& lanes, std::uint64_t busy) {
   if constexpr (kHoles > 1) {

@@ -1,28 +1,29 @@
-// Internal. Sixty-four games of Kalah, one to a byte lane. A step is one move.
+// Internal. The state of 64 Kalah games for SIMD playouts, as a structure of arrays with one byte
+// (a lane) per game. One step plays a move in every lane.
 #pragma once
 
 #include <pitlab/core/kernels/lanes.hpp>
 
 namespace pitlab::internal::kalah {
 
-// A lane with an empty row is finished or unused, and steps leave its position as it is.
+// A lane with an empty row is finished or unused, and a step leaves its position unchanged.
 struct alignas(64) Lanes {
   static constexpr int kCount = 64;
   static constexpr int kMaxHoles = 6;
-  using Plane = std::array<std::int8_t, kCount>;
+  using PerLane = std::array<std::int8_t, kCount>;
 
-  std::array<Plane, kMaxHoles> mine;  // The mover's row, in sowing order.
-  std::array<Plane, kMaxHoles> theirs;
-  Plane seat;    // 0 or 1.
-  Plane margin;  // The first player's lead in the stores.
+  std::array<PerLane, kMaxHoles> mine;  // The mover's row, in sowing order.
+  std::array<PerLane, kMaxHoles> theirs;
+  PerLane seat;    // The player to move: 0 or 1.
+  PerLane margin;  // The first player's lead in the stores.
   ByteLaneGenerators random;
-  Plane final_margin;  // With the rows banked. Written by advance_lanes.
+  PerLane final_margin;  // The margin once both rows are banked, written by advance_lanes.
 
   int holes;
   bool empty_capture;
 };
 
-// Takes a few steps in the lanes of `busy`, and returns the lanes that are still playing.
+// Plays a few steps in the lanes whose bit is set in `busy`. Returns those still playing.
 std::uint64_t advance_lanes(Lanes& lanes, std::uint64_t busy);
 
 }  // namespace pitlab::internal::kalah

@@ -64,7 +64,8 @@ std::string ending_in_words(const mancala::RuleSet& rules) {
 
 SowingBoard Mancala::board_of(const State& state) const {
   SowingBoard board{std::vector<int>(2UL * rules_.holes), material(state)};
-  for (int hole = 0; int& count : board.holes) count = state.pits[place_of(hole++)];
+  for (int hole = 0; hole < 2 * rules_.holes; ++hole)
+    board.holes[hole] = state.pits[pit_of_hole(hole)];
   return board;
 }
 
@@ -79,13 +80,13 @@ std::vector<Lap> Mancala::laps(const State& state, Move move) const {
   State now = state;
   Pits before = state.pits;
   const auto show = [&](int from, int last) {
-    const int hole = last % kSide == kStore ? -1 : hole_at(last);
+    const int hole = last % kSide == kStore ? -1 : hole_of_pit(last);
     const int lap = static_cast<int>(shown.size()) + 1;
-    shown.push_back({lap_caption(lap, before[from], hole_at(from), hole) + '.', board_of(now)});
+    shown.push_back({lap_caption(lap, before[from], hole_of_pit(from), hole) + '.', board_of(now)});
     shown.back().board.marked_hole = hole;
     before = now.pits;
   };
-  if (sow(now.pits, seat_of(state.mover), place_of(move), show).laps == 0) {
+  if (sow(now.pits, seat_of(state.mover), pit_of_hole(move), show).laps == 0) {
     shown.resize(kEndlessLapsShown);
     shown.push_back({"This relay never ends, so the game stalls as it stood."});
   } else if (const int taken = captured(now.pits) - captured(before); taken > 0) {

@@ -1,4 +1,4 @@
-// What searches and learners see of a position.
+// What evaluation functions and neural networks see of a mancala position.
 #include <pitlab/core/games/mancala/mancala.hpp>
 
 namespace pitlab::internal {

@@ -3,71 +3,79 @@
 namespace pitlab::internal {
 
 Mancala::Mancala(const Options& options)
-    : rules_(options), changes_(lap_index(0, 0, rules_.total() + 1)), landings_(changes_.size()) {
-  for (int count = 0; count <= rules_.total(); ++count)
-    captures_[count] = rules_.captures_at(count);
+    : rules_(options),
+      lap_deltas_(lap_index(0, 0, rules_.total() + 1)),
+      landings_(lap_deltas_.size()) {
+  // The counts that capture under each value of mancala::Capture.
+  const std::vector<std::vector<int>> counts{{1}, {2, 3}, {2, 4, 6}, {4}, {0}, {}};
+  for (const int count : counts.at(static_cast<std::size_t>(rules_.capture)))
+    captures_[count] = true;
   for (int seat = 0; seat < 2; ++seat) {
-    for (int hole = 0; hole < 2 * rules_.holes; ++hole) tabulate_laps(seat, place_of(hole));
+    for (int hole = 0; hole < 2 * rules_.holes; ++hole) tabulate_laps(seat, pit_of_hole(hole));
   }
 }
 
-int Mancala::place_of(int hole) const {
+int Mancala::pit_of_hole(int hole) const {
   return hole < rules_.holes ? hole : kSide + hole - rules_.holes;
 }
 
-int Mancala::hole_at(int place) const { return place / kSide * rules_.holes + place % kSide; }
+int Mancala::hole_of_pit(int pit) const { return pit / kSide * rules_.holes + pit % kSide; }
 
-// A store is followed by the other row too.
-int Mancala::next_hole(int place) const {
-  return place % kSide + 1 < rules_.holes ? place + 1 : (place & kSide) ^ kSide;
+// Skips the stores. After a row's last hole, or its store, comes the other row's first hole.
+int Mancala::next_hole(int pit) const {
+  return pit % kSide + 1 < rules_.holes ? pit + 1 : (pit & kSide) ^ kSide;
 }
 
-int Mancala::previous_hole(int place) const {
-  return place % kSide > 0 ? place - 1 : (place ^ kSide) + rules_.holes - 1;
+int Mancala::previous_hole(int pit) const {
+  return pit % kSide > 0 ? pit - 1 : (pit ^ kSide) + rules_.holes - 1;
 }
 
 Mancala::Landing Mancala::landing_at(int seat, int last) const {
   using mancala::CaptureRow;
   const auto byte = [](int value) { return static_cast<std::uint8_t>(value); };
-  Landing landing{.last = byte(last), .barred = 256};
+  Landing landing{.last = byte(last), .capture_offset = kNoCapture};
   if (last % kSide == kStore) {
-    landing.again = rules_.stores == mancala::Stores::kExtraTurn;
+    landing.extra_turn = rules_.stores == mancala::Stores::kExtraTurn;
     return landing;
   }
   if (rules_.capture_row != (last / kSide == seat ? CaptureRow::kOpponent : CaptureRow::kOwn))
-    landing.barred = 0;
-  landing.watched = byte(rules_.capture == mancala::Capture::kBeforeEmpty ? next_hole(last) : last);
+    landing.capture_offset = 0;
+  landing.capture_pit =
+      byte(rules_.capture == mancala::Capture::kBeforeEmpty ? next_hole(last) : last);
   if (rules_.relay != mancala::Relay::kNone) {
     const bool from_last = rules_.relay == mancala::Relay::kLast;
-    landing.lifted = byte(from_last ? last : next_hole(last));
-    landing.needs = from_last ? 2 : 1;
+    landing.relay_pit = byte(from_last ? last : next_hole(last));
+    landing.relay_minimum = from_last ? 2 : 1;
   }
   return landing;
 }
 
 void Mancala::tabulate_laps(int seat, int origin) {
   const int last_own_hole = kSide * seat + rules_.holes - 1;
-  const auto onward = [&](int place) {
-    return place == last_own_hole && rules_.stores != mancala::Stores::kNone ? kSide * seat + kStore
-                                                                             : next_hole(place);
+  const auto next_pit = [&](int pit) {
+    return pit == last_own_hole && rules_.stores != mancala::Stores::kNone ? kSide * seat + kStore
+                                                                           : next_hole(pit);
   };
-  Pits change{};
-  for (int count = 1, place = origin; count <= rules_.total(); ++count) {
-    place = onward(place);
-    if (place == origin && rules_.skip_origin) place = onward(place);
-    --change[origin];
-    ++change[place];
-    changes_[lap_index(seat, origin, count)] = change;
-    landings_[lap_index(seat, origin, count)] = landing_at(seat, place);
+  Pits delta{};
+  int pit = origin;
+  for (int count = 1; count <= rules_.total(); ++count) {
+    pit = next_pit(pit);
+    if (pit == origin && rules_.skip_origin) pit = next_pit(pit);
+    --delta[origin];
+    ++delta[pit];
+    lap_deltas_[lap_index(seat, origin, count)] = delta;
+    landings_[lap_index(seat, origin, count)] = landing_at(seat, pit);
   }
 }
 
 Mancala::State Mancala::start() const {
   State state;
-  for (int hole = 0; hole < 2 * rules_.holes; ++hole) state.pits[place_of(hole)] = rules_.counters;
+  for (int hole = 0; hole < 2 * rules_.holes; ++hole)
+    state.pits[pit_of_hole(hole)] = rules_.counters;
   return state;
 }
 
+// The columns from which a move ends with counters in the opponent's row.
 std::uint32_t Mancala::feeding_columns(const Pits& pits, int seat) const {
   std::uint32_t columns = 0;
   for_each_bit(mancala::filled_columns(pits, seat), [&](int column) {
@@ -78,24 +86,26 @@ std::uint32_t Mancala::feeding_columns(const Pits& pits, int seat) const {
   return columns;
 }
 
-void Mancala::take_any(Pits& pits, int seat, int origin, int last) const {
+void Mancala::capture_by_any_rule(Pits& pits, int seat, int origin, int last) const {
   using mancala::Takes;
   const Pits before = pits;
-  const auto empty = [&](int place) { bank(pits, seat, place, pits[place]); };
+  const auto take_all = [&](int pit) { bank(pits, seat, pit, pits[pit]); };
   if (rules_.takes <= Takes::kFacing) {
-    take_facing(pits, seat, last);
-  } else if (rules_.takes <= Takes::kRun) {
-    empty(last);
-    for (int place = previous_hole(last);
-         rules_.takes == Takes::kRun && place != origin && pits[place] > 0;
-         place = previous_hole(place)) {
-      const Landing landing = landing_at(seat, place);
-      if (!captures_[pits[landing.watched] + landing.barred]) break;
-      empty(place);
+    capture_facing(pits, seat, last);
+  } else if (rules_.takes == Takes::kLast) {
+    take_all(last);
+  } else if (rules_.takes == Takes::kRun) {
+    take_all(last);
+    for (int pit = previous_hole(last); pit != origin; pit = previous_hole(pit)) {
+      if (pits[pit] == 0) break;
+      const Landing landing = landing_at(seat, pit);
+      if (!captures_[pits[landing.capture_pit] + landing.capture_offset]) break;
+      take_all(pit);
     }
   } else {
-    empty(next_hole(rules_.takes == Takes::kNext ? last : next_hole(last)));
+    take_all(next_hole(rules_.takes == Takes::kNext ? last : next_hole(last)));
   }
+  // A grand slam is a capture that empties the opponent's row. If forbidden, it takes nothing.
   if (!rules_.grand_slam && mancala::filled_columns(before, 1 - seat) != 0 &&
       mancala::filled_columns(pits, 1 - seat) == 0)
     pits = before;
@@ -106,8 +116,8 @@ void Mancala::finish(State& state, End end) const {
   if (rules_.remainder == Remainder::kRows ||
       (rules_.remainder == Remainder::kRowsUnlessStalled && end < End::kQuietLimit)) {
     for (int hole = 0; hole < 2 * rules_.holes; ++hole) {
-      const int place = place_of(hole);
-      bank(state.pits, place / kSide, place, state.pits[place]);
+      const int pit = pit_of_hole(hole);
+      bank(state.pits, pit / kSide, pit, state.pits[pit]);
     }
   }
   state.quiet = 0;
@@ -116,31 +126,30 @@ void Mancala::finish(State& state, End end) const {
 }
 
 [[gnu::flatten]] int Mancala::playout(State state, Rng& rng) const {
-  Rng local = rng;                 // A copy stays in a register.
-  alignas(64) State here = state;  // A board that straddles cache lines is slow to read back.
-  while (here.mover != Mover::kNobody) {
-    const std::uint32_t columns = playable(here.pits, seat_of(here.mover));
-    play_column(here, columns == 0 ? -1 : random_column(columns, local));
+  Rng local_rng = rng;                // Unlike the reference, a copy can stay in a register.
+  alignas(64) State aligned = state;  // A board that straddles cache lines is slow to read back.
+  while (aligned.mover != Mover::kNobody) {
+    const std::uint32_t columns = playable_columns(aligned.pits, seat_of(aligned.mover));
+    play_column(aligned, columns == 0 ? -1 : random_column(columns, local_rng));
   }
-  rng = local;
-  return margin(here);
+  rng = local_rng;
+  return margin(aligned);
 }
 
 MoveEvents Mancala::play_traced(State& state, Move move) const {
-  MoveEvents notes;
-  notes.pass = move == kPass;
-  if (!notes.pass) {
-    // Sowing into a store is no capture, and nor is sharing out the remainder.
+  MoveEvents events;
+  events.pass = move == kPass;
+  if (!events.pass) {
+    // Sowing a copy tells captures apart from sowing into a store and from the final share-out.
     Pits pits = state.pits;
     int after_sowing = 0;
-    const int laps = sow(pits, seat_of(state.mover), place_of(move), [&](int, int) {
-                       after_sowing = captured(pits);
-                     }).laps;
-    notes.capture = captured(pits) > after_sowing;
-    if (rules_.relay != mancala::Relay::kNone) notes.laps = laps;
+    const auto after_lap = [&](int, int) { after_sowing = captured(pits); };
+    const int laps = sow(pits, seat_of(state.mover), pit_of_hole(move), after_lap).laps;
+    events.capture = captured(pits) > after_sowing;
+    if (rules_.relay != mancala::Relay::kNone) events.laps = laps;
   }
   play(state, move);
-  return notes;
+  return events;
 }
 
 Outcome Mancala::outcome(const State& state) {

@@ -1,7 +1,11 @@
-// Internal. One kernel for the two-row sowing games of one round.
+// Internal. The family of two-row, one-round mancalas. pits.hpp draws the board's layout.
 //
-// A lap is one addition from a table. The table also says which hole decides a capture and which
-// is lifted next, so that most rules cost no branch. docs/rules.md has the rules in full.
+// A player empties one of their holes and drops its counters one by one into the following pits,
+// in a lap. Depending on the options, the lap then captures, earns another turn, or continues from
+// a further hole (a relay). Whoever captures more wins. docs/rules.md has the rules in full.
+//
+// A lap is one vector addition from a table. A second table says which pit decides a capture and
+// which is lifted next, so that most rule options cost no branch.
 #pragma once
 
 #include <pitlab/core/any_game.hpp>
@@ -18,9 +22,9 @@ class Mancala {
   static constexpr int kStore = mancala::kStore;
 
  public:
-  static constexpr Move kPass = 2 * mancala::kMostHoles;  // Others are a hole's number less one.
+  static constexpr Move kPass = 2 * mancala::kMaxHoles;  // Other moves are a hole's number minus 1.
   static constexpr int kMoveCodes = kPass + 1;
-  static constexpr int kMostLaps = 4096;
+  static constexpr int kLapLimit = 4096;  // A relay that goes on after this lap counts as endless.
   static constexpr std::array<Feature, 4> kFeatures{{
       {"material", 1, "counters captured"},
       {"holdings", 0, "counters in one's own holes"},
@@ -40,7 +44,7 @@ class Mancala {
 
   struct State {
     Pits pits{};
-    std::uint16_t quiet = 0;
+    std::uint16_t quiet = 0;  // Plies since the last capture; always 0 with stores.
     Mover mover = Mover::kFirst;
     End end = End::kNone;
   };
@@ -63,22 +67,21 @@ class Mancala {
 
   // The last holes come first: with stores, they are the likeliest to be good.
   void legal_moves(const State& state, MoveList& moves) const {
-    const std::uint32_t columns = playable(state.pits, seat_of(state.mover));
-    if (columns == 0) return moves.push_back(kPass);
+    const std::uint32_t columns = playable_columns(state.pits, seat_of(state.mover));
+    if (columns == 0) moves.push_back(kPass);
     const int first = rules_.holes * seat_of(state.mover);
     for (int column = rules_.holes - 1; column >= 0; --column)
       moves.push_back_if(first + column, (columns >> column & 1) != 0);
   }
 
   Move random_move(const State& state, Rng& rng) const {
-    const std::uint32_t columns = playable(state.pits, seat_of(state.mover));
+    const std::uint32_t columns = playable_columns(state.pits, seat_of(state.mover));
     if (columns == 0) return kPass;
     return static_cast<Move>(rules_.holes * seat_of(state.mover) + random_column(columns, rng));
   }
 
-  // Returns the laps: 0 for a pass or an endless relay.
-  int play(State& state, Move move) const {
-    return play_column(state, move == kPass ? -1 : move - rules_.holes * seat_of(state.mover));
+  void play(State& state, Move move) const {
+    play_column(state, move == kPass ? -1 : move - rules_.holes * seat_of(state.mover));
   }
 
   int playout(State state, Rng& rng) const;
@@ -87,6 +90,7 @@ class Mancala {
 
   static std::uint64_t hash(const State& state) {
     const auto words = std::bit_cast<std::array<std::uint64_t, 4>>(state.pits);
+    // Words 1 and 3 use only their end bytes, so the rest of the state fits between those.
     return hash_words(hash_words(words[0], words[2]),
                       words[1] | std::rotl(words[3], 16) | std::uint64_t{state.quiet} << 24 |
                           static_cast<std::uint64_t>(state.mover) << 40);
@@ -95,7 +99,7 @@ class Mancala {
   [[nodiscard]] std::array<int, kFeatures.size()> features(const State& state) const;
   [[nodiscard]] InputLayout input_layout() const;
   Input* network_inputs(const State& state, Input* next) const;
-  using Observation = BoundedObservation<2 * mancala::kMostHoles + 5>;
+  using Observation = BoundedObservation<2 * mancala::kMaxHoles + 5>;
   [[nodiscard]] Observation observe(const State& state, int seat) const;
 
   [[nodiscard]] std::string move_text(Move move) const;
@@ -110,19 +114,20 @@ class Mancala {
   [[nodiscard]] std::vector<std::string> rules_in_words() const;
 
  private:
-  // Where a lap ends, and what may follow.
+  // Where a lap ends, and what may follow it.
   struct Landing {
-    std::uint8_t last = 0;
-    std::uint8_t watched = 0;  // Its count decides a capture,
-    std::uint16_t barred = 0;  // unless this is 256.
-    std::uint8_t lifted = 0;   // It is sown next,
-    std::uint8_t needs = 255;  // if it holds so many.
-    bool again = false;
+    std::uint8_t last = 0;             // The pit of the last counter.
+    std::uint8_t capture_pit = 0;      // The pit whose count decides a capture.
+    std::uint16_t capture_offset = 0;  // 0, or kNoCapture if the lap may not capture.
+    std::uint8_t relay_pit = 0;        // The pit that a relay lifts next.
+    std::uint8_t relay_minimum = 255;  // The fewest counters in relay_pit for a relay.
+    bool extra_turn = false;
   };
+  static constexpr int kNoCapture = 256;  // Offsets any count into the false half of captures_.
 
-  struct Sown {
-    int laps;
-    bool again;
+  struct SowResult {
+    int laps;  // 0 for an endless relay.
+    bool extra_turn;
   };
 
   static int captured(const Pits& pits) { return pits[kStore] + pits[kSide + kStore]; }
@@ -130,83 +135,87 @@ class Mancala {
     return nth_bit(columns, rng.below(std::popcount(columns)));
   }
   static bool has_empty_row(const Pits& pits) {
-    const std::uint32_t filled = mancala::filled(pits);
-    return (filled & mancala::kRowPlaces) == 0 || (filled >> kSide & mancala::kRowPlaces) == 0;
+    const std::uint32_t filled = mancala::nonempty_pits(pits);
+    return (filled & mancala::kRowMask) == 0 || (filled >> kSide & mancala::kRowMask) == 0;
   }
-  static int lap_index(int seat, int place, int count) {
-    return (2 * count + seat) * mancala::kPlaces + place;
+  static int lap_index(int seat, int pit, int count) {
+    return (2 * count + seat) * mancala::kPitCount + pit;
   }
 
-  [[nodiscard]] std::uint32_t playable(const Pits& pits, int seat) const {
+  [[nodiscard]] std::uint32_t playable_columns(const Pits& pits, int seat) const {
     if (rules_.feeding && mancala::filled_columns(pits, 1 - seat) == 0) [[unlikely]]
       return feeding_columns(pits, seat);
     return mancala::filled_columns(pits, seat);
   }
 
-  // `after_lap` is given the place lifted and the place where the lap ended.
-  template <class Watch>
-  Sown sow(Pits& pits, int seat, int place, Watch after_lap) const {
-    for (int laps = 1; laps <= kMostLaps; ++laps) {
-      const int index = lap_index(seat, place, pits[place]);
+  // Plays a turn's laps from `pit`, and any capture. Calls after_lap(lifted pit, last pit) after
+  // each lap, before its capture.
+  template <class AfterLap>
+  SowResult sow(Pits& pits, int seat, int pit, AfterLap after_lap) const {
+    for (int laps = 1; laps <= kLapLimit; ++laps) {
+      const int index = lap_index(seat, pit, pits[pit]);
       const Landing& landing = landings_[index];
-      mancala::add(pits, changes_[index]);
-      after_lap(place, landing.last);
-      if (captures_[pits[landing.watched] + landing.barred]) {
-        take(pits, seat, place, landing.last);
+      mancala::add(pits, lap_deltas_[index]);
+      after_lap(pit, landing.last);
+      if (captures_[pits[landing.capture_pit] + landing.capture_offset]) {
+        capture(pits, seat, pit, landing.last);
         return {laps, false};
       }
-      if (pits[landing.lifted] < landing.needs) return {laps, landing.again};
+      if (pits[landing.relay_pit] < landing.relay_minimum) return {laps, landing.extra_turn};
       if (rules_.ending == mancala::Ending::kRowEmptyAnyLap && has_empty_row(pits))
         return {laps, false};
-      place = landing.lifted;
+      pit = landing.relay_pit;
     }
     return {0, false};
   }
 
-  static void bank(Pits& pits, int seat, int place, int count) {
-    pits[place] -= count;
+  // Moves `count` counters from `pit` to the store of `seat`.
+  static void bank(Pits& pits, int seat, int pit, int count) {
+    pits[pit] -= count;
     pits[kSide * seat + kStore] += count;
   }
 
-  void take(Pits& pits, int seat, int origin, int last) const {
-    if (rules_.takes > mancala::Takes::kFacing || !rules_.grand_slam)
-      return take_any(pits, seat, origin, last);
-    take_facing(pits, seat, last);
+  // Captures after a lap from `origin` to `last`. The commonest rules have an inline fast path.
+  void capture(Pits& pits, int seat, int origin, int last) const {
+    if (rules_.takes > mancala::Takes::kFacing || !rules_.grand_slam) {
+      capture_by_any_rule(pits, seat, origin, last);
+    } else {
+      capture_facing(pits, seat, last);
+    }
   }
 
-  void take_facing(Pits& pits, int seat, int last) const {
+  void capture_facing(Pits& pits, int seat, int last) const {
     const int facing = kSide + rules_.holes - 1 - last;
-    const int opposite = pits[facing];
-    bank(pits, seat, facing, opposite);
+    const int facing_count = pits[facing];
+    bank(pits, seat, facing, facing_count);
     if (rules_.takes == mancala::Takes::kFacing) return;
-    // Without a branch on the board.
-    const int worth = opposite + static_cast<int>(rules_.takes == mancala::Takes::kBoth);
-    bank(pits, seat, last, choose<int>(worth > 0, pits[last], 0));
+    // takes=both always takes the last hole; takes=pair only if the facing hole had counters.
+    const int takes_last = facing_count + static_cast<int>(rules_.takes == mancala::Takes::kBoth);
+    bank(pits, seat, last, choose<int>(takes_last > 0, pits[last], 0));
   }
 
-  // A column of -1 passes.
-  int play_column(State& state, int column) const {
+  // Like play, but takes a column of the mover's row, or -1 to pass.
+  void play_column(State& state, int column) const {
     const int seat = seat_of(state.mover);
     const int captured_before = captured(state.pits);
-    Sown sown{0, false};
+    SowResult sown{0, false};
     if (column >= 0) {
       const Pits before = state.pits;
       sown = sow(state.pits, seat, kSide * seat + column, [](int, int) {});
       if (sown.laps == 0) [[unlikely]] {
         state.pits = before;
         finish(state, End::kEndlessRelay);
-        return 0;
+        return;
       }
     }
-    state.mover = static_cast<Mover>(seat ^ static_cast<int>(!sown.again));
+    state.mover = static_cast<Mover>(seat ^ static_cast<int>(!sown.extra_turn));
     if (rules_.can_stall())
       state.quiet = choose(captured(state.pits) > captured_before, 0, state.quiet + 1);
     if (const End end = end_of(state); end != End::kNone) [[unlikely]]
       finish(state, end);
-    return sown.laps;
   }
 
-  // How the game stands when a turn begins.
+  // Why the game is over at the start of this turn, or kNone if it goes on.
   [[nodiscard]] End end_of(const State& state) const {
     const Pits& pits = state.pits;
     if (rules_.majority && 2 * std::max(pits[kStore], pits[kSide + kStore]) > rules_.total())
@@ -214,7 +223,7 @@ class Mancala {
     if (rules_.ending <= mancala::Ending::kRowEmptyAnyLap) {
       if (has_empty_row(pits)) return End::kRowEmpty;
     } else if (rules_.ending == mancala::Ending::kNoMove) {
-      if (playable(pits, seat_of(state.mover)) == 0) return End::kNoMove;
+      if (playable_columns(pits, seat_of(state.mover)) == 0) return End::kNoMove;
     } else if (on_board(state) <=
                static_cast<int>(rules_.ending == mancala::Ending::kLastCounter)) {
       return End::kPlayedOut;
@@ -222,22 +231,21 @@ class Mancala {
     return state.quiet >= rules_.quiet_limit ? End::kQuietLimit : End::kNone;
   }
 
-  [[nodiscard]] int next_hole(int place) const;
-  [[nodiscard]] int previous_hole(int place) const;
-  [[nodiscard]] int place_of(int hole) const;
-  [[nodiscard]] int hole_at(int place) const;
+  [[nodiscard]] int next_hole(int pit) const;
+  [[nodiscard]] int previous_hole(int pit) const;
+  [[nodiscard]] int pit_of_hole(int hole) const;
+  [[nodiscard]] int hole_of_pit(int pit) const;
   [[nodiscard]] Landing landing_at(int seat, int last) const;
   void tabulate_laps(int seat, int origin);
   [[nodiscard]] std::uint32_t feeding_columns(const Pits& pits, int seat) const;
-  void take_any(Pits& pits, int seat, int origin, int last) const;
+  void capture_by_any_rule(Pits& pits, int seat, int origin, int last) const;
   void finish(State& state, End end) const;
   [[nodiscard]] SowingBoard board_of(const State& state) const;
 
   mancala::RuleSet rules_;
-  std::array<bool, 512> captures_{};  // By the watched hole's count.
-  // By lap_index.
-  std::vector<Pits> changes_;
-  std::vector<Landing> landings_;
+  std::array<bool, 2UL * kNoCapture> captures_{};  // Whether a count in capture_pit captures.
+  std::vector<Pits> lap_deltas_;   // What a lap adds to each pit, indexed by lap_index.
+  std::vector<Landing> landings_;  // Indexed by lap_index.
 };
 
 }  // namespace pitlab::internal

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 namespace pitlab::internal {
 
 std::string Mancala::move_text(Move move) const {
@@ -20,11 +22,8 @@ std::string Mancala::position_text(const State& state) const {
 Mancala::State Mancala::parse_position(std::string_view text) const {
   PositionReader reader(text, position_text(start()));
   State state;
-  int total = 0;
-  for (int hole = 0; const int count : reader.rows(rules_.holes, rules_.total())) {
-    state.pits[place_of(hole++)] = count;
-    total += count;
-  }
+  const std::vector<int> counts = reader.rows(rules_.holes, rules_.total());
+  for (int hole = 0; hole < 2 * rules_.holes; ++hole) state.pits[pit_of_hole(hole)] = counts[hole];
   const auto taken =
       reader.numbers(reader.field("the captures"), 2, rules_.total(), "the captures");
   state.pits[kStore] = taken[0];
@@ -33,7 +32,8 @@ Mancala::State Mancala::parse_position(std::string_view text) const {
   if (rules_.can_stall())
     state.quiet = reader.setting("quiet", 0, rules_.quiet_limit - 1).value_or(0);
   reader.finish(rules_.can_stall() ? "quiet=N" : "nothing");
-  if (total += taken[0] + taken[1]; total != rules_.total())
+  const int total = std::accumulate(counts.begin(), counts.end(), taken[0] + taken[1]);
+  if (total != rules_.total())
     reader.fail(fmt::format("its counters sum to {}, and must sum to {}", total, rules_.total()));
   if (const End end = end_of(state); end != End::kNone)
     reader.fail(fmt::format("the game is over ({})", outcome({.end = end}).end));

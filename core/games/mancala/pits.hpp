@@ -1,7 +1,8 @@
-// Internal. A sowing board as one vector of bytes. A byte's index is its place.
+// Internal. A mancala board as 32 bytes, which fit one vector register. A pit is the index of a
+// byte: a hole, or a store, which holds a player's captures. A column is a hole's index in its row.
 //
-//   0 to 8: player 1's holes, in sowing order     15: his captures
-//   16 to 24: player 2's                          31: his captures
+//   player 1: holes in pits  0 to  8, in sowing order; store in pit 15
+//   player 2: holes in pits 16 to 24, in sowing order; store in pit 31
 #pragma once
 
 #include <pitlab/core/games/mancala/rules.hpp>
@@ -12,45 +13,45 @@
 
 namespace pitlab::internal::mancala {
 
-inline constexpr int kPlaces = 32;
-inline constexpr int kSide = 16;
+inline constexpr int kPitCount = 32;
+inline constexpr int kSide =
+    16;  // The distance from a pit of player 1's to the same pit of player 2's.
 inline constexpr int kStore = 15;
-inline constexpr std::uint32_t kRowPlaces = (1U << kMostHoles) - 1;
+inline constexpr std::uint32_t kRowMask = (1U << kMaxHoles) - 1;
 
-using Pits = std::array<std::uint8_t, kPlaces>;
+using Pits = std::array<std::uint8_t, kPitCount>;
 
-// Byte by byte, wrapping.
-inline void add(Pits& pits, const Pits& change) {
-  using Bytes = std::uint8_t __attribute__((vector_size(kPlaces)));
+// Adds byte by byte, modulo 256, so that `delta` can also take counters away.
+inline void add(Pits& pits, const Pits& delta) {
+  using Bytes = std::uint8_t __attribute__((vector_size(kPitCount)));
   Bytes sum;
-  Bytes more;
-  std::memcpy(&sum, pits.data(), kPlaces);
-  std::memcpy(&more, change.data(), kPlaces);
-  sum += more;
-  std::memcpy(pits.data(), &sum, kPlaces);
+  Bytes addend;
+  std::memcpy(&sum, pits.data(), kPitCount);
+  std::memcpy(&addend, delta.data(), kPitCount);
+  sum += addend;
+  std::memcpy(pits.data(), &sum, kPitCount);
 }
 
-// A bit for each place that is not empty.
-inline std::uint32_t filled(const Pits& pits) {
+// Returns a bit for each pit that is not empty.
+inline std::uint32_t nonempty_pits(const Pits& pits) {
 #if defined(__AVX2__) && defined(__BMI2__)
   const __m256i bytes = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(pits.data()));
   return ~_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_setzero_si256()));
 #else
   constexpr std::uint64_t kLowBits = 0x7f7f7f7f7f7f7f7f;
   std::uint32_t bits = 0;
-  for (int shift = 0;
-       const std::uint64_t word : std::bit_cast<std::array<std::uint64_t, 4> >(pits)) {
-    const std::uint64_t high_bits = (((word & kLowBits) + kLowBits) | word) & ~kLowBits;
-    bits |= static_cast<std::uint32_t>((high_bits >> 7) * 0x0102040810204080 >> 56) << shift;
-    shift += 8;
+  const auto words = std::bit_cast<std::array<std::uint64_t, 4> >(pits);
+  for (int i = 0; i < 4; ++i) {
+    const std::uint64_t high_bits = (((words[i] & kLowBits) + kLowBits) | words[i]) & ~kLowBits;
+    bits |= static_cast<std::uint32_t>((high_bits >> 7) * 0x0102040810204080 >> 56) << 8 * i;
   }
   return bits;
 #endif
 }
 
-// The columns of a row that are not empty.
+// Returns a bit for each column in the row of `seat` that is not empty.
 inline std::uint32_t filled_columns(const Pits& pits, int seat) {
-  return filled(pits) >> kSide * seat & kRowPlaces;
+  return nonempty_pits(pits) >> kSide * seat & kRowMask;
 }
 
 }  // namespace pitlab::internal::mancala

@@ -8,8 +8,9 @@
 namespace pitlab::internal::mancala {
 namespace {
 
-// What each changes of the defaults, which are Kalah's. A released member never changes.
-constexpr std::array<std::array<const char*, 2>, 11> kMembers{{
+// Each variant's name and its changes to the defaults, which are Kalah's. The rules of a released
+// variant must never change.
+constexpr std::array<std::array<const char*, 2>, 11> kVariants{{
     {"kalah", ""},
     {"jimafesosh",
      "stores=none,relay=last,capture_row=either,takes=facing,ending=last_counter,"
@@ -34,7 +35,7 @@ constexpr std::array<std::array<const char*, 2>, 11> kMembers{{
 
 Option like_option() {
   Option like = Option::choice("like", {"none"}, "a named game, whose rules become the defaults");
-  for (const auto& [name, settings] : kMembers) {
+  for (const auto& [name, settings] : kVariants) {
     like.choices.emplace_back(name);
     like.defaults_by_choice[name] = Spec::parse(std::string(":") + settings).settings;
   }
@@ -42,7 +43,7 @@ Option like_option() {
 }
 
 template <class Enum>
-Enum chosen(const Options& options, std::string_view name) {
+Enum enum_option(const Options& options, std::string_view name) {
   return static_cast<Enum>(options.choice_index(name));
 }
 
@@ -52,7 +53,7 @@ Description describe_family() {
   return {
       "mancala",
       "Two-row sowing games of one round, whose rules are options.",
-      {like_option(), Option::integer("holes", 6, 2, kMostHoles, "holes a side"),
+      {like_option(), Option::integer("holes", 6, 2, kMaxHoles, "holes a side"),
        Option::integer("counters", 4, 1, 12, "counters a hole at the start"),
        Option::choice("stores", {"extra_turn", "sown", "none"},
                       "whether one sows into one's store, and moves again on ending there"),
@@ -78,28 +79,28 @@ Description describe_family() {
 }
 
 Description describe_member(const std::string& name, const std::string& summary) {
-  Description member = describe_family();
-  const Options like(member, {{"like", name}});
-  member.options.erase(member.options.begin());
-  for (Option& option : member.options) option.default_value = like.text(option.name);
-  return {name, summary, member.options};
+  Description variant = describe_family();
+  const Options like(variant, {{"like", name}});
+  variant.options.erase(variant.options.begin());
+  for (Option& option : variant.options) option.default_value = like.text(option.name);
+  return {name, summary, variant.options};
 }
 
 RuleSet::RuleSet(const Options& options)
     : holes(static_cast<int>(options.integer("holes"))),
       counters(static_cast<int>(options.integer("counters"))),
       quiet_limit(static_cast<int>(options.integer("quiet_limit"))),
-      stores(chosen<Stores>(options, "stores")),
+      stores(enum_option<Stores>(options, "stores")),
       skip_origin(options.boolean("skip_origin")),
-      relay(chosen<Relay>(options, "relay")),
-      capture(chosen<Capture>(options, "capture")),
-      capture_row(chosen<CaptureRow>(options, "capture_row")),
-      takes(chosen<Takes>(options, "takes")),
+      relay(enum_option<Relay>(options, "relay")),
+      capture(enum_option<Capture>(options, "capture")),
+      capture_row(enum_option<CaptureRow>(options, "capture_row")),
+      takes(enum_option<Takes>(options, "takes")),
       grand_slam(options.boolean("grand_slam")),
       feeding(options.boolean("feeding")),
-      ending(chosen<Ending>(options, "ending")),
+      ending(enum_option<Ending>(options, "ending")),
       majority(options.boolean("majority")),
-      remainder(chosen<Remainder>(options, "remainder")) {
+      remainder(enum_option<Remainder>(options, "remainder")) {
   if (relay == Relay::kNext && stores != Stores::kNone)
     throw InputError("relay=next needs stores=none, since a store cannot be lifted");
   if (feeding && ending != Ending::kNoMove) {
@@ -109,31 +110,11 @@ RuleSet::RuleSet(const Options& options)
 }
 
 std::string RuleSet::code() const {
-  std::string code = fmt::format("{}x{}-{}-", holes, counters, quiet_limit);
-  const auto append = [&](auto... parts) {
-    ((code += std::to_string(static_cast<int>(parts))), ...);
-  };
-  append(stores, skip_origin, relay, capture, capture_row, takes, grand_slam, feeding, ending,
-         majority, remainder);
-  return code;
-}
-
-bool RuleSet::captures_at(int count) const {
-  switch (capture) {
-    case Capture::kOne:
-      return count == 1;
-    case Capture::kTwoOrThree:
-      return count == 2 || count == 3;
-    case Capture::kTwoFourOrSix:
-      return count == 2 || count == 4 || count == 6;
-    case Capture::kFour:
-      return count == 4;
-    case Capture::kBeforeEmpty:
-      return count == 0;
-    case Capture::kNever:
-      break;
-  }
-  return false;
+  const auto digits = [](auto... options) { return std::array{static_cast<int>(options)...}; };
+  return fmt::format("{}x{}-{}-{}", holes, counters, quiet_limit,
+                     fmt::join(digits(stores, skip_origin, relay, capture, capture_row, takes,
+                                      grand_slam, feeding, ending, majority, remainder),
+                               ""));
 }
 
 }  // namespace pitlab::internal::mancala

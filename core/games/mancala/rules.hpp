@@ -1,14 +1,14 @@
-// Internal. The options of the sowing games, and the members that have names. docs/rules.md
-// defines each.
+// Internal. The rule options of the mancala family, and its named variants such as Oware.
+// docs/rules.md defines every option, and docs/mancala.md lists the variants.
 #pragma once
 
 #include <pitlab/core/options.hpp>
 
 namespace pitlab::internal::mancala {
 
-inline constexpr int kMostHoles = 9;
+inline constexpr int kMaxHoles = 9;  // In one row.
 
-// Each is in the order of its option's choices.
+// Each enum lists its values in the order of the option's choices in describe_family().
 enum class Stores : std::uint8_t { kExtraTurn, kSown, kNone };
 enum class Relay : std::uint8_t { kNone, kLast, kNext };
 enum class Capture : std::uint8_t { kOne, kTwoOrThree, kTwoFourOrSix, kFour, kBeforeEmpty, kNever };
@@ -22,11 +22,9 @@ struct RuleSet {
   explicit RuleSet(const Options& options);
 
   [[nodiscard]] int total() const { return 2 * holes * counters; }
-  // With stores, a counter cannot change rows without one being banked, so play cannot cycle.
+  // Whether play can cycle. With stores it cannot: changing rows always banks a counter.
   [[nodiscard]] bool can_stall() const { return stores == Stores::kNone; }
-  // Whether a hole that is watched, and holds so many, makes a capture.
-  [[nodiscard]] bool captures_at(int count) const;
-  // Equal only for equal rules, and fit for a file's name.
+  // A text that identifies these rules uniquely and is safe in a file name.
   [[nodiscard]] std::string code() const;
 
   int holes;
@@ -46,7 +44,7 @@ struct RuleSet {
 };
 
 Description describe_family();
-// A member as a game of its own: the same options but for `like`, with its values as defaults.
+// Describes a variant as a game of its own: no `like` option, and the variant's rules as defaults.
 Description describe_member(const std::string& name, const std::string& summary);
 
 }  // namespace pitlab::internal::mancala
