@@ -4,80 +4,79 @@
 #include <boost/math/distributions/students_t.hpp>
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
+#include <array>
 
 namespace pitlab::internal {
 namespace {
 
-// Long double would be several times slower, for digits that nobody prints.
-using PlainDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+// Boost's default, long double, is several times slower, for digits that are never printed.
+using DoublePolicy = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
 
 }  // namespace
 
-Estimate Estimate::of(std::span<const Sample> samples) {
+Estimate Estimate::of(std::span<const Sample> clusters) {
   double total = 0;
   double count = 0;
   double squared_counts = 0;
-  for (const Sample& sample : samples) {
-    total += sample.copies * sample.total;
-    count += sample.copies * sample.count;
-    squared_counts += sample.copies * sample.count * sample.count;
+  for (const Sample& cluster : clusters) {
+    total += cluster.copies * cluster.total;
+    count += cluster.copies * cluster.count;
+    squared_counts += cluster.copies * cluster.count * cluster.count;
   }
   Estimate estimate;
   if (count == 0) return estimate;
   estimate.mean = total / count;
-  for (const Sample& sample : samples) {
+  for (const Sample& cluster : clusters) {
     estimate.variance +=
-        sample.copies * std::pow((sample.total - sample.count * estimate.mean) / count, 2);
+        cluster.copies * std::pow((cluster.total - cluster.count * estimate.mean) / count, 2);
   }
-  estimate.samples = count * count / squared_counts;
-  estimate.freedom = std::max(estimate.samples - 1, 0.0);
+  estimate.effective_size = count * count / squared_counts;
+  estimate.dof = std::max(estimate.effective_size - 1, 0.0);
   return estimate;
 }
 
-double guarded_variance_share(double observed, double samples, double evenness) {
-  return (samples * evenness * observed + kImaginedSamples) /
-         ((samples - 1) * evenness + kImaginedSamples);
+double smoothed_variance_ratio(double observed, double clusters, double evenness) {
+  return (clusters * evenness * observed + kPseudoClusters) /
+         ((clusters - 1) * evenness + kPseudoClusters);
 }
 
-double t_quantile(double freedom, double confidence) {
-  return quantile(boost::math::students_t_distribution<double, PlainDouble>(freedom),
+double t_quantile(double dof, double confidence) {
+  return quantile(boost::math::students_t_distribution<double, DoublePolicy>(dof),
                   0.5 + confidence / 2);
 }
 
-double chi_squared_tail(double statistic, double freedom) {
-  return cdf(complement(boost::math::chi_squared_distribution<double, PlainDouble>(freedom),
+double chi_squared_tail(double statistic, double dof) {
+  return cdf(complement(boost::math::chi_squared_distribution<double, DoublePolicy>(dof),
                         std::max(statistic, 0.0)));
 }
 
 Interval share_interval(const Estimate& estimate, double confidence) {
-  if (estimate.samples == 0) return {std::numeric_limits<double>::quiet_NaN(), 0, 1};
+  if (estimate.effective_size == 0) return {NAN, 0, 1};
   const double p = estimate.mean;
-  const double largest = p * (1 - p);
-  const double observed = largest > 0 ? estimate.variance * estimate.samples / largest : 0;
+  const double max_variance = p * (1 - p);
+  const double observed =
+      max_variance > 0 ? estimate.variance * estimate.effective_size / max_variance : 0;
   const double trials =
-      estimate.samples / guarded_variance_share(observed, estimate.samples, 4 * largest);
-  // Wilson's interval, for that many trials.
-  const double k =
-      std::pow(t_quantile(estimate.freedom + kImaginedSamples, confidence), 2) / trials;
-  const double reach = std::sqrt(k * largest + k * k / 4);
-  return {p, std::clamp((p + k / 2 - reach) / (1 + k), 0.0, p),
-          std::clamp((p + k / 2 + reach) / (1 + k), p, 1.0)};
+      estimate.effective_size /
+      smoothed_variance_ratio(observed, estimate.effective_size, 4 * max_variance);
+  const double k = std::pow(t_quantile(estimate.dof + kPseudoClusters, confidence), 2) / trials;
+  const double half_width = std::sqrt(k * max_variance + k * k / 4);
+  return {p, std::clamp((p + k / 2 - half_width) / (1 + k), 0.0, p),
+          std::clamp((p + k / 2 + half_width) / (1 + k), p, 1.0)};
 }
 
-Interval share_of(double count, double cases) {
-  if (cases == 0) return {NAN, NAN, NAN};
-  return share_interval(Estimate::of(std::array{Sample{1, 1, count}, Sample{0, 1, cases - count}}));
+Interval share_of(double successes, double trials) {
+  if (trials == 0) return kNoInterval;
+  return share_interval(
+      Estimate::of(std::array{Sample{1, 1, successes}, Sample{0, 1, trials - successes}}));
 }
 
 Interval mean_interval(const Estimate& estimate) {
-  constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
-  if (estimate.samples == 0) return {kUnknown, kUnknown, kUnknown};
-  if (estimate.freedom < 0.5) return {estimate.mean, kUnknown, kUnknown};
-  const double reach =
-      t_quantile(estimate.freedom) * std::sqrt(estimate.variance * (1 + 1 / estimate.freedom));
-  return {estimate.mean, estimate.mean - reach, estimate.mean + reach};
+  if (estimate.effective_size == 0) return kNoInterval;
+  if (estimate.dof < 0.5) return {estimate.mean, NAN, NAN};
+  const double half_width =
+      t_quantile(estimate.dof) * std::sqrt(estimate.variance * (1 + 1 / estimate.dof));
+  return {estimate.mean, estimate.mean - half_width, estimate.mean + half_width};
 }
 
 Interval difference(const Interval& a, const Interval& b) {
@@ -124,15 +123,15 @@ double elo_of_score(double score) {
 }
 
 Interval elo_interval(const Interval& score, double games) {
-  const double least = 0.5 / (games + 1);
-  return {elo_of_score(std::clamp(score.value, least, 1 - least)), elo_of_score(score.low),
+  const double min_score = 0.5 / (games + 1);
+  return {elo_of_score(std::clamp(score.value, min_score, 1 - min_score)), elo_of_score(score.low),
           elo_of_score(score.high)};
 }
 
 double likelihood_of_superiority(const Estimate& estimate) {
-  // The floor is the scatter of the two imagined samples alone.
-  const double variance =
-      std::max(estimate.variance, kImaginedSamples / 4 / (estimate.samples * estimate.samples));
+  // The lower limit is the variance that the two pseudo-clusters would give alone.
+  const double variance = std::max(
+      estimate.variance, kPseudoClusters / 4 / (estimate.effective_size * estimate.effective_size));
   return 0.5 * std::erfc((0.5 - estimate.mean) / std::sqrt(2 * variance));
 }
 

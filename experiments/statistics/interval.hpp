@@ -1,7 +1,9 @@
-// Internal. Estimates and intervals from samples whose parts are not independent.
-// docs/statistics.md has the formulas, and the simulations that check them.
+// Internal. Means and confidence intervals (95% by default) of clustered observations. A cluster,
+// such as all the games from one opening, is independent of the others. docs/statistics.md, which
+// calls a cluster a "sample", has the formulas and the simulations that check them.
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -13,45 +15,49 @@ struct Interval {
   double high;
 };
 
-// One independent sample, such as all the games from one opening.
+inline constexpr Interval kNoInterval{NAN, NAN, NAN};
+
+// The sum and the number of the observations in one cluster.
 struct Sample {
   double total;
   double count;
-  double copies = 1;  // How many samples had just these figures.
+  double copies = 1;  // A frequency weight: how many clusters had this total and count.
 };
 
-// A mean, and how well the samples pin it down.
+// A mean with its cluster-robust variance.
 struct Estimate {
   double mean = 0;
-  double variance = 0;  // Of the mean, as the scatter of the samples shows it.
-  double samples = 0;   // Their effective number, which unequal sizes lower.
-  double freedom = 0;   // The degrees of freedom of the variance.
+  double variance = 0;        // The squared standard error of the mean.
+  double effective_size = 0;  // Kish's effective number of clusters.
+  double dof = 0;             // The degrees of freedom of the variance.
 
-  static Estimate of(std::span<const Sample> samples);
+  static Estimate of(std::span<const Sample> clusters);
 };
 
-// Two imagined samples, one all wins and one all losses, keep a variance from being taken for
-// zero. `observed` is the variance as a share of the largest possible; `evenness` is 4p(1 - p).
-double guarded_variance_share(double observed, double samples, double evenness);
-inline constexpr double kImaginedSamples = 2;
+// Returns the variance as a fraction of the largest possible, p(1 - p). `observed` is that fraction
+// in the data, and `evenness` is 4p(1 - p). Two pseudo-clusters, one all wins and one all losses,
+// are added so that the result is never zero.
+double smoothed_variance_ratio(double observed, double clusters, double evenness);
+inline constexpr double kPseudoClusters = 2;
 
-// The two-sided quantile of Student's t.
-double t_quantile(double freedom, double confidence = 0.95);
-// The chance that a chi-squared variable exceeds this.
-double chi_squared_tail(double statistic, double freedom);
+// The two-sided quantile of Student's t, with `dof` degrees of freedom.
+double t_quantile(double dof, double confidence = 0.95);
+// The probability that a chi-squared variable exceeds `statistic`.
+double chi_squared_tail(double statistic, double dof);
 
-// For a score or a share, which lies from 0 to 1.
+// Wilson's score interval for a mean from 0 to 1, adjusted for clustering.
 Interval share_interval(const Estimate& estimate, double confidence = 0.95);
-// For so many of so many independent cases. With none, it is not a number.
-Interval share_of(double count, double cases);
-// For an unbounded mean. With one sample the ends are not numbers.
+// Wilson's interval for independent trials. It is kNoInterval if there are none.
+Interval share_of(double successes, double trials);
+// Student's t interval for an unbounded mean. With only one cluster, the bounds are NaN.
 Interval mean_interval(const Estimate& estimate);
-// For a - b, from independent intervals (Newcombe's method).
+// The interval of a - b for independent estimates, by Newcombe's method.
 Interval difference(const Interval& a, const Interval& b);
-// For the mean of independent estimates, in the same way.
+// The interval of the mean of independent estimates, by Newcombe's method.
 Interval mean_of(std::span<const Interval> intervals);
 
-// Ranks from 1, by distance from a target. If all the intervals hold together, so do the ranks'.
+// Ranks the estimates from 1, nearest to `target` first. If `intervals` are simultaneous confidence
+// intervals, so are the intervals of the ranks.
 std::vector<Interval> ranks_by_nearness(std::span<const Interval> intervals, double target);
 
 inline constexpr double kEloPerLogit = 173.71779276130073;  // 400 / ln 10
@@ -60,8 +66,9 @@ inline constexpr double kEloLimit = 2400;
 
 double score_of_elo(double elo);
 double elo_of_score(double score);
-// A clean sweep is rated as if one more game had been drawn.
+// Converts a score to Elo. A score of 0 or 1 is rated as if one more game had been drawn.
 Interval elo_interval(const Interval& score, double games);
+// The probability that the true score exceeds one half, by the normal approximation.
 double likelihood_of_superiority(const Estimate& estimate);
 
 }  // namespace pitlab::internal

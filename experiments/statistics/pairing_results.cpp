@@ -4,12 +4,17 @@
 
 namespace pitlab::internal {
 
+// The half points that the first player can score in the two games of a pair.
+constexpr std::array<std::array<std::uint64_t, 2>, 9> kPairOutcomes{
+    {{0, 0}, {0, 1}, {0, 2}, {1, 0}, {1, 1}, {1, 2}, {2, 0}, {2, 1}, {2, 2}}};
+
 void PairingResults::add(std::size_t opening, std::array<int, 2> half_points,
                          std::array<std::uint64_t, 2> fingerprints) {
   if (opening >= by_opening_.size()) by_opening_.resize(opening + 1);
-  Group& group = by_opening_[opening];
-  if (group.pairs++ == 0) ++openings_;
-  for (int game = 0; game < 2; ++game) group.half_points[game] += half_points[game];
+  PairCluster& cluster = by_opening_[opening];
+  cluster.opening = static_cast<std::int64_t>(opening);
+  if (cluster.pairs++ == 0) ++openings_;
+  for (int game = 0; game < 2; ++game) cluster.half_points[game] += half_points[game];
   ++by_outcomes_.at(half_points[0]).at(half_points[1]);
   if (pairs_++ == 0) first_pair_ = fingerprints;
   varied_ =
@@ -33,63 +38,61 @@ std::int64_t PairingResults::distinct_games() const {
 
 std::array<std::int64_t, 3> PairingResults::agent_outcomes() const {
   std::array<std::int64_t, 3> counts{};
-  for (int i = 0; i < 9; ++i) {
-    for (const int half_points : {i / 3, 2 - i % 3})
-      counts[half_points] += by_outcomes_[i / 3][i % 3];
+  for (const auto& [first, second] : kPairOutcomes) {
+    for (const auto outcome : {first, 2 - second}) counts[outcome] += by_outcomes_[first][second];
   }
   return counts;
 }
 
 std::array<std::int64_t, 3> PairingResults::first_player_outcomes() const {
   std::array<std::int64_t, 3> counts{};
-  for (int i = 0; i < 9; ++i) {
-    for (const int half_points : {i / 3, i % 3}) counts[half_points] += by_outcomes_[i / 3][i % 3];
+  for (const auto& [first, second] : kPairOutcomes) {
+    for (const auto outcome : {first, second}) counts[outcome] += by_outcomes_[first][second];
   }
   return counts;
 }
 
 PairCounts PairingResults::pair_counts() const {
   PairCounts counts{};
-  for (int i = 0; i < 9; ++i) counts[i / 3 + 2 - i % 3] += by_outcomes_[i / 3][i % 3];
+  for (const auto& [first, second] : kPairOutcomes)
+    counts[first + 2 - second] += by_outcomes_[first][second];
   return counts;
 }
 
-std::vector<PairingResults::Unit> PairingResults::units() const {
-  std::vector<Unit> units;
-  for (std::int64_t opening = 0; openings_ > 1 && opening < std::ssize(by_opening_); ++opening) {
-    if (by_opening_[opening].pairs > 0) units.push_back({by_opening_[opening], opening, 1});
+std::vector<PairingResults::PairCluster> PairingResults::clusters() const {
+  std::vector<PairCluster> found;
+  if (openings_ > 1) {
+    std::ranges::copy_if(by_opening_, std::back_inserter(found), &PairCluster::pairs);
+    return found;
   }
-  for (std::uint64_t i = 0; openings_ == 1 && i < 9; ++i) {
-    const std::int64_t pairs = by_outcomes_[i / 3][i % 3];
-    if (pairs > 0) units.push_back({{1, {i / 3, i % 3}}, -1, varied_ ? pairs : 1});
+  for (const auto& [first, second] : kPairOutcomes) {
+    const std::int64_t pairs = by_outcomes_[first][second];
+    if (pairs > 0) found.push_back({1, {first, second}, -1, varied_ ? pairs : 1});
   }
-  return units;
+  return found;
 }
 
 Estimate PairingResults::agent_score() const {
-  std::vector<Sample> samples;
-  for (const auto& [group, opening, copies] : units()) {
-    const auto half_points = group.half_points[0] + 2UL * group.pairs - group.half_points[1];
-    samples.push_back(
-        {static_cast<double>(half_points) / 2, 2.0 * group.pairs, static_cast<double>(copies)});
+  std::vector<Sample> points;
+  for (const auto& [pairs, half_points, opening, copies] : clusters()) {
+    points.push_back({static_cast<double>(half_points[0] + 2UL * pairs - half_points[1]) / 2,
+                      2.0 * pairs, static_cast<double>(copies)});
   }
-  return Estimate::of(samples);
+  return Estimate::of(points);
 }
 
 Estimate PairingResults::first_player_score() const {
-  std::vector<Sample> samples;
+  std::vector<Sample> points;
   if (self_play_ && openings_ == 1 && varied_) {
-    const auto outcomes = first_player_outcomes();
-    for (int half_points = 0; half_points < 3; ++half_points) {
-      samples.push_back({half_points / 2.0, 1, static_cast<double>(outcomes[half_points])});
-    }
-    return Estimate::of(samples);
+    for (int half_points = 0; const std::int64_t games : first_player_outcomes())
+      points.push_back({half_points++ / 2.0, 1, static_cast<double>(games)});
+    return Estimate::of(points);
   }
-  for (const auto& [group, opening, copies] : units()) {
-    samples.push_back({static_cast<double>(group.half_points[0] + group.half_points[1]) / 2,
-                       2.0 * group.pairs, static_cast<double>(copies)});
+  for (const auto& [pairs, half_points, opening, copies] : clusters()) {
+    points.push_back({static_cast<double>(half_points[0] + half_points[1]) / 2, 2.0 * pairs,
+                      static_cast<double>(copies)});
   }
-  return Estimate::of(samples);
+  return Estimate::of(points);
 }
 
 }  // namespace pitlab::internal

@@ -1,4 +1,6 @@
-// Internal. The results of one pairing, and which of them are independent of each other.
+// Internal. The results of one pairing: an agent against an opponent, in pairs of games that share
+// an opening. The agent starts the first game of a pair, and the opponent starts the second.
+// Results are in half points (0, 1 or 2). A fingerprint is a hash that identifies repeated games.
 #pragma once
 
 #include <pitlab/experiments/statistics/interval.hpp>
@@ -10,22 +12,17 @@ namespace pitlab::internal {
 
 class PairingResults {
  public:
-  // Pairs of games that may depend on each other, and on no others of this pairing. Points are the
-  // first player's, in halves: of the games that the agent started, then those of the opponent.
-  struct Group {
+  // Pairs of games that may depend on each other, and on no others of this pairing.
+  struct PairCluster {
     std::uint32_t pairs = 0;
-    std::array<std::uint64_t, 2> half_points{};
-  };
-
-  struct Unit {
-    Group group;
-    std::int64_t opening;  // Or -1, if there is only one: the unit is then a pair.
-    std::int64_t copies;
+    std::array<std::uint64_t, 2> half_points{};  // The first player's sum, by game of the pair.
+    std::int64_t opening = -1;  // -1 if the pairing has one opening. The cluster is then a pair.
+    std::int64_t copies = 1;    // How many clusters had these results.
   };
 
   explicit PairingResults(bool self_play = false) : self_play_(self_play) {}
 
-  // Openings are numbered from 0, in the same way for all pairings.
+  // Adds a pair. `half_points` are the first player's. All pairings number their openings alike.
   void add(std::size_t opening, std::array<int, 2> half_points,
            std::array<std::uint64_t, 2> fingerprints);
 
@@ -35,18 +32,18 @@ class PairingResults {
   // Whether all pairs, or in self-play all games, are the same move for move.
   [[nodiscard]] bool only_repeats() const { return !varied_; }
 
-  // The independent sample that its nth game belongs to: the opening; or from one position the
-  // pair, and in self-play the game.
-  [[nodiscard]] std::size_t sample_of(std::size_t opening, std::int64_t nth) const {
+  // Returns the cluster of the pairing's nth game. That is its opening or, if varied games all
+  // share one opening, its pair. In self-play each such game is a cluster of its own.
+  [[nodiscard]] std::size_t cluster_of(std::size_t opening, std::int64_t nth) const {
     return openings_ > 1 || !varied_ ? opening : nth / (self_play_ ? 1 : 2);
   }
 
-  // Games by the half points of the agent, or of the first player.
+  // The counts of losses, draws and wins.
   [[nodiscard]] std::array<std::int64_t, 3> agent_outcomes() const;
   [[nodiscard]] std::array<std::int64_t, 3> first_player_outcomes() const;
   [[nodiscard]] PairCounts pair_counts() const;
 
-  [[nodiscard]] std::vector<Unit> units() const;
+  [[nodiscard]] std::vector<PairCluster> clusters() const;
   [[nodiscard]] Estimate agent_score() const;
   [[nodiscard]] Estimate first_player_score() const;
 
@@ -56,12 +53,12 @@ class PairingResults {
   bool self_play_;
   std::int64_t pairs_ = 0;
   std::int64_t openings_ = 0;
-  std::vector<Group> by_opening_;
-  std::array<std::array<std::int64_t, 3>, 3> by_outcomes_{};
-  std::array<std::uint64_t, 2> first_pair_{};
+  std::vector<PairCluster> by_opening_;
+  std::array<std::array<std::int64_t, 3>, 3> by_outcomes_{};  // Pairs, by their games' results.
+  std::array<std::uint64_t, 2> first_pair_{};                 // The fingerprints of the first pair.
   bool varied_ = false;
   mutable std::vector<std::uint64_t> fingerprints_;
-  mutable std::size_t sorted_fingerprints_ = 0;
+  mutable std::size_t sorted_fingerprints_ = 0;  // The length of the sorted, unique prefix.
 };
 
 }  // namespace pitlab::internal

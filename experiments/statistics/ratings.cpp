@@ -4,7 +4,6 @@
 #include <Eigen/Cholesky>
 
 #include <algorithm>
-#include <cmath>
 #include <deque>
 
 namespace pitlab::internal {
@@ -12,114 +11,117 @@ namespace pitlab::internal {
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-// The parameters are the ratings and then the advantage, in logits.
+// The parameters are each agent's rating and then the first-move advantage, all in logits.
 class RatingModel {
  public:
-  RatingModel(int agents, const std::vector<RatedPairing>& pairings) : advantage_(agents) {
+  RatingModel(int agents, const std::vector<RatedPairing>& pairings) : advantage_index_(agents) {
     for (const RatedPairing& pairing : pairings) {
-      Cell& cell =
-          cells_.emplace_back(Cell{{pairing.agent, pairing.opponent}, pairing.results->units()});
-      for (const auto& [group, opening, copies] : cell.units) {
-        cell.pairs += static_cast<double>(copies * group.pairs);
+      Matchup& matchup = matchups_.emplace_back(
+          Matchup{{pairing.agent, pairing.opponent}, pairing.results->clusters()});
+      for (const auto& [pairs, half_points, opening, copies] : matchup.clusters) {
+        matchup.pairs += static_cast<double>(copies * pairs);
         for (int side = 0; side < 2; ++side)
-          cell.points[side] += static_cast<double>(copies * group.half_points[side]) / 2;
+          matchup.points[side] += static_cast<double>(copies * half_points[side]) / 2;
         openings_ = std::max(openings_, opening + 1);
       }
     }
     fit_ = VectorXd::Zero(agents + 1);
     minimise(fit_, 1, nullptr);
-    curvature_ = derivatives(fit_, 1).second.ldlt();
+    hessian_ = derivatives(fit_, 1).second.ldlt();
   }
 
   [[nodiscard]] double elo(int agent) const { return kEloPerLogit * fit_[agent]; }
 
-  // The interval of a linear combination of the parameters.
+  // Returns the profile likelihood interval, in Elo, of a linear combination of the parameters.
   [[nodiscard]] Interval interval(const VectorXd& contrast) const {
     if (contrast.isZero()) return {0, 0, 0};
     throw_if_stopped();
-    const auto [dispersion, samples] = scatter(contrast);
+    const auto [dispersion, effective_size] = overdispersion(contrast);
     const double weight = 1 / dispersion;
-    const double reach = t_quantile(samples - 1 + kImaginedSamples);
+    const double critical = t_quantile(effective_size - 1 + kPseudoClusters);
     VectorXd centre = fit_;
-    const double least = minimise(centre, weight, nullptr);
-    const VectorXd spread = derivatives(centre, weight).second.ldlt().solve(contrast);
-    const double deviation = std::sqrt(spread.dot(contrast));
-    const auto end = [&](double direction) {
-      // The root of twice the rise is nearly linear in the distance, and the slope is known.
-      VectorXd at = centre + direction * reach / deviation * spread;
+    const double min_cost = minimise(centre, weight, nullptr);
+    const VectorXd covariances = derivatives(centre, weight).second.ldlt().solve(contrast);
+    const double deviation = std::sqrt(covariances.dot(contrast));
+    const auto bound = [&](double direction) {
+      // Newton's method finds where sqrt(2 * rise in cost), which is nearly linear, is `critical`.
+      VectorXd at = centre + direction * critical / deviation * covariances;
       for (int step = 0; step < 30; ++step) {
-        const double root = std::sqrt(2 * std::max(minimise(at, weight, &contrast) - least, 1e-12));
-        if (std::abs(root - reach) < 1e-6) break;
+        const double root =
+            std::sqrt(2 * std::max(minimise(at, weight, &contrast) - min_cost, 1e-12));
+        if (std::abs(root - critical) < 1e-6) break;
         const double slope =
             derivatives(at, weight).first.dot(contrast) / contrast.squaredNorm() / root;
         const double offset = contrast.dot(at - centre);
-        at = centre + std::clamp(1 + (reach - root) / slope / offset, 0.3, 3.0) * (at - centre);
+        at = centre + std::clamp(1 + (critical - root) / slope / offset, 0.3, 3.0) * (at - centre);
       }
       return contrast.dot(at);
     };
     const double value = contrast.dot(fit_);
-    return {kEloPerLogit * value, kEloPerLogit * std::min(end(-1), value),
-            kEloPerLogit * std::max(end(1), value)};
+    return {kEloPerLogit * value, kEloPerLogit * std::min(bound(-1), value),
+            kEloPerLogit * std::max(bound(1), value)};
   }
 
  private:
-  static constexpr double kPriorPrecision =
-      (kEloPerLogit / kRatingPriorElo) * (kEloPerLogit / kRatingPriorElo);
+  // Each parameter has a normal prior with a standard deviation of 1000 Elo.
+  static constexpr double kPriorPrecision = (kEloPerLogit / 1000) * (kEloPerLogit / 1000);
 
-  struct Cell {
+  struct Matchup {
     std::array<int, 2> agents;
-    std::vector<PairingResults::Unit> units;
+    std::vector<PairingResults::PairCluster> clusters;
     double pairs = 0;
-    std::array<double, 2> points{};  // The first player's, by who started.
+    std::array<double, 2> points{};  // The first player's points, by the index of the starter.
   };
 
-  [[nodiscard]] double lead(const VectorXd& x, const Cell& cell, int side) const {
-    return x[cell.agents[side]] - x[cell.agents[1 - side]] + x[advantage_];
+  [[nodiscard]] double logit(const VectorXd& x, const Matchup& matchup, int side) const {
+    return x[matchup.agents[side]] - x[matchup.agents[1 - side]] + x[advantage_index_];
   }
 
-  static double logistic(double lead) { return 1 / (1 + std::exp(-lead)); }
+  static double logistic(double z) { return 1 / (1 + std::exp(-z)); }
 
-  // The negative logarithm of the posterior, with the games weighted.
+  // The negative log posterior at parameters `x`, where each game counts `weight` times.
   [[nodiscard]] double cost(const VectorXd& x, double weight) const {
     double sum = 0;
-    for (const Cell& cell : cells_) {
+    for (const Matchup& matchup : matchups_) {
       for (int side = 0; side < 2; ++side) {
-        const double z = lead(x, cell, side);
-        sum += cell.pairs * (std::max(z, 0.0) + std::log1p(std::exp(-std::abs(z)))) -
-               cell.points[side] * z;
+        const double z = logit(x, matchup, side);
+        sum += matchup.pairs * (std::max(z, 0.0) + std::log1p(std::exp(-std::abs(z)))) -
+               matchup.points[side] * z;
       }
     }
     return weight * sum + kPriorPrecision * x.squaredNorm() / 2;
   }
 
+  // Returns the gradient and the Hessian of the cost.
   [[nodiscard]] std::pair<VectorXd, MatrixXd> derivatives(const VectorXd& x, double weight) const {
     VectorXd gradient = kPriorPrecision * x;
     MatrixXd hessian = kPriorPrecision * MatrixXd::Identity(x.size(), x.size());
-    for (const Cell& cell : cells_) {
+    for (const Matchup& matchup : matchups_) {
       for (int side = 0; side < 2; ++side) {
-        const double p = logistic(lead(x, cell, side));
+        const double p = logistic(logit(x, matchup, side));
         const std::array<std::pair<int, double>, 3> terms{
-            {{cell.agents[side], 1}, {cell.agents[1 - side], -1}, {advantage_, 1}}};
+            {{matchup.agents[side], 1}, {matchup.agents[1 - side], -1}, {advantage_index_, 1}}};
         for (const auto& [i, a] : terms) {
-          gradient[i] += weight * a * (cell.pairs * p - cell.points[side]);
+          gradient[i] += weight * a * (matchup.pairs * p - matchup.points[side]);
           for (const auto& [j, b] : terms)
-            hessian(i, j) += weight * a * b * cell.pairs * p * (1 - p);
+            hessian(i, j) += weight * a * b * matchup.pairs * p * (1 - p);
         }
       }
     }
     return {gradient, hessian};
   }
 
-  // Newton's method, leaving one combination of the parameters as it is if `held` is given.
-  double minimise(VectorXd& x, double weight, const VectorXd* held) const {
+  // Minimises the cost by Newton's method, and returns it. If `fixed` is given, that linear
+  // combination of the parameters keeps its value.
+  double minimise(VectorXd& x, double weight, const VectorXd* fixed) const {
     double current = cost(x, weight);
     for (int iteration = 0; iteration < 200; ++iteration) {
       const auto [gradient, hessian] = derivatives(x, weight);
       const auto solver = hessian.ldlt();
       VectorXd step = -solver.solve(gradient);
-      if (held != nullptr) {
-        const VectorXd along = solver.solve(*held);
-        step -= along * (held->dot(step) / held->dot(along));
+      if (fixed != nullptr) {
+        const VectorXd along = solver.solve(*fixed);
+        step -= along * (fixed->dot(step) / fixed->dot(along));
       }
       if (-gradient.dot(step) < 1e-13 * (1 + current)) break;
       for (int halving = 0; halving < 50 && cost(x + step, weight) > current; ++halving) step /= 2;
@@ -129,60 +131,61 @@ class RatingModel {
     return current;
   }
 
-  // How much more the contrast varies than it would with independent games without draws, and the
-  // effective number of samples that says so. This is the sandwich estimator, by opening.
-  [[nodiscard]] std::pair<double, double> scatter(const VectorXd& contrast) const {
+  // Returns the contrast's variance as a multiple of what independent games without draws would
+  // give, and the effective number of clusters. This is Liang and Zeger's sandwich estimator.
+  [[nodiscard]] std::pair<double, double> overdispersion(const VectorXd& contrast) const {
     struct Sums {
-      double error = 0;
-      double largest_variance = 0;  // If all games of a pairing from the opening went alike.
+      double residual = 0;
+      double max_variance = 0;  // Reached if a pairing's games in a cluster all end alike.
       double copies = 1;
     };
-    const VectorXd influence = curvature_.solve(contrast);
-    std::vector<Sums> groups(openings_);
-    double independent = 0;
+    const VectorXd influence = hessian_.solve(contrast);
+    std::vector<Sums> by_cluster(openings_);
+    double binomial_variance = 0;
     double evenness = 0;
-    for (const Cell& cell : cells_) {
-      std::array<double, 2> pull{};
+    for (const Matchup& matchup : matchups_) {
+      std::array<double, 2> leverage{};
       std::array<double, 2> p{};
       double deviation = 0;
       for (int side = 0; side < 2; ++side) {
-        pull[side] = lead(influence, cell, side);
-        p[side] = logistic(lead(fit_, cell, side));
+        leverage[side] = logit(influence, matchup, side);
+        p[side] = logistic(logit(fit_, matchup, side));
         const double variance = p[side] * (1 - p[side]);
-        deviation += std::abs(pull[side]) * std::sqrt(variance);
-        independent += cell.pairs * pull[side] * pull[side] * variance;
-        evenness += cell.pairs * pull[side] * pull[side] * variance * 4 * variance;
+        deviation += std::abs(leverage[side]) * std::sqrt(variance);
+        binomial_variance += matchup.pairs * leverage[side] * leverage[side] * variance;
+        evenness += matchup.pairs * leverage[side] * leverage[side] * variance * 4 * variance;
       }
-      for (const auto& [group, opening, copies] : cell.units) {
-        Sums& sums = opening >= 0 ? groups[opening]
-                                  : groups.emplace_back(Sums{0, 0, static_cast<double>(copies)});
-        sums.largest_variance += std::pow(group.pairs * deviation, 2);
+      for (const auto& [pairs, half_points, opening, copies] : matchup.clusters) {
+        Sums& sums = opening >= 0
+                         ? by_cluster[opening]
+                         : by_cluster.emplace_back(Sums{0, 0, static_cast<double>(copies)});
+        sums.max_variance += std::pow(pairs * deviation, 2);
         for (int side = 0; side < 2; ++side) {
-          sums.error += pull[side] *
-                        (static_cast<double>(group.half_points[side]) / 2 - group.pairs * p[side]);
+          sums.residual +=
+              leverage[side] * (static_cast<double>(half_points[side]) / 2 - pairs * p[side]);
         }
       }
     }
-    if (independent <= 0) return {1, 1};
+    if (binomial_variance <= 0) return {1, 1};
     double observed = 0;
-    double largest = 0;
+    double max_variance = 0;
     double size = 0;
-    for (const Sums& sums : groups) {
-      observed += sums.copies * sums.error * sums.error;
-      largest += sums.copies * sums.largest_variance;
-      size += sums.copies * std::sqrt(sums.largest_variance);
+    for (const Sums& sums : by_cluster) {
+      observed += sums.copies * sums.residual * sums.residual;
+      max_variance += sums.copies * sums.max_variance;
+      size += sums.copies * std::sqrt(sums.max_variance);
     }
-    const double samples = std::max(size * size / largest, 1.0);
-    return {guarded_variance_share(observed / largest, samples, evenness / independent) * largest /
-                independent,
-            samples};
+    const double effective_size = std::max(size * size / max_variance, 1.0);
+    const double ratio = smoothed_variance_ratio(observed / max_variance, effective_size,
+                                                 evenness / binomial_variance);
+    return {ratio * max_variance / binomial_variance, effective_size};
   }
 
-  int advantage_;
-  std::vector<Cell> cells_;
+  int advantage_index_;
+  std::vector<Matchup> matchups_;
   std::int64_t openings_ = 0;
   VectorXd fit_;
-  Eigen::LDLT<MatrixXd> curvature_;
+  Eigen::LDLT<MatrixXd> hessian_;
 };
 
 Ratings::Ratings(int agents, const std::vector<RatedPairing>& pairings)
@@ -190,30 +193,25 @@ Ratings::Ratings(int agents, const std::vector<RatedPairing>& pairings)
 
 double Ratings::value(int agent) const { return model_->elo(agent); }
 
-Interval Ratings::of(const Contrast& contrast) const {
-  VectorXd weights = VectorXd::Zero(agents_ + 1);
-  for (const auto& [agent, weight] : contrast) weights[agent] += weight;
-  return model_->interval(weights);
-}
-
 Interval Ratings::lead(int agent, const std::vector<int>& others) const {
-  Contrast contrast{{agent, 1}};
-  for (const int other : others)
-    contrast.emplace_back(other, -1 / static_cast<double>(others.size()));
-  return of(contrast);
+  VectorXd contrast = VectorXd::Unit(agents_ + 1, agent);
+  for (const int other : others) contrast[other] -= 1 / static_cast<double>(others.size());
+  return model_->interval(contrast);
 }
 
-Interval Ratings::slope(const std::vector<std::pair<int, double>>& places) const {
+Interval Ratings::slope(const std::vector<std::pair<int, double>>& points) const {
   double mean = 0;
-  for (const auto& entry : places) mean += entry.second / static_cast<double>(places.size());
-  double spread = 0;
-  for (const auto& entry : places) spread += std::pow(entry.second - mean, 2);
-  Contrast contrast;
-  for (const auto& [agent, place] : places) contrast.emplace_back(agent, (place - mean) / spread);
-  return of(contrast);
+  for (const auto& [agent, x] : points) mean += x / static_cast<double>(points.size());
+  double sum_of_squares = 0;
+  for (const auto& [agent, x] : points) sum_of_squares += std::pow(x - mean, 2);
+  VectorXd contrast = VectorXd::Zero(agents_ + 1);
+  for (const auto& [agent, x] : points) contrast[agent] += (x - mean) / sum_of_squares;
+  return model_->interval(contrast);
 }
 
-Interval Ratings::first_player() const { return of({{agents_, 1}}); }
+Interval Ratings::first_player() const {
+  return model_->interval(VectorXd::Unit(agents_ + 1, agents_));
+}
 
 std::vector<int> find_circle(int agents, const std::vector<RatedPairing>& pairings) {
   std::vector<std::vector<int>> beats(agents);
@@ -224,13 +222,15 @@ std::vector<int> find_circle(int agents, const std::vector<RatedPairing>& pairin
   }
   for (int first = 0; first < agents; ++first) {
     std::vector<bool> reached(agents);
-    for (std::deque<std::vector<int>> chains{{first}}; !chains.empty(); chains.pop_front()) {
-      for (const int next : beats[chains.front().back()]) {
-        if (next == first) return chains.front();
+    std::deque<std::vector<int>> paths{{first}};  // The queue of a breadth-first search.
+    while (!paths.empty()) {
+      for (const int next : beats[paths.front().back()]) {
+        if (next == first) return paths.front();
         if (reached[next]) continue;
         reached[next] = true;
-        chains.emplace_back(chains.front()).push_back(next);
+        paths.emplace_back(paths.front()).push_back(next);
       }
+      paths.pop_front();
     }
   }
   return {};

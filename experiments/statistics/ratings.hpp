@@ -1,8 +1,6 @@
-// Internal. One rating an agent, fitted to all games at once.
-//
-// The first player's expected score is logistic in (his rating - the other's + an advantage). A
-// draw is half a point. Intervals are profiles of that quasi-likelihood, scaled by the scatter
-// between openings.
+// Internal. Elo ratings, fitted to all games at once by a Bradley-Terry model. The first player's
+// expected score is logistic in the rating difference plus a first-move advantage. A draw is half a
+// point. Intervals are profiles of that quasi-likelihood, scaled by a cluster-robust variance.
 #pragma once
 
 #include <pitlab/experiments/statistics/pairing_results.hpp>
@@ -10,9 +8,6 @@
 #include <memory>
 
 namespace pitlab::internal {
-
-// The standard deviation of the normal prior on each rating and on the advantage.
-inline constexpr double kRatingPriorElo = 1000;
 
 struct RatedPairing {
   int agent;
@@ -22,22 +17,17 @@ struct RatedPairing {
 
 class RatingModel;
 
-// All in Elo. Threads may share it.
+// Every result is in Elo. The methods are thread-safe.
 class Ratings {
  public:
-  // Agents, each with a weight.
-  using Contrast = std::vector<std::pair<int, double>>;
-
   Ratings(int agents, const std::vector<RatedPairing>& pairings);
 
-  // From an arbitrary zero.
+  // The agent's rating, on a scale whose zero is arbitrary.
   [[nodiscard]] double value(int agent) const;
-  // The weights must sum to zero.
-  [[nodiscard]] Interval of(const Contrast& contrast) const;
-  // From the mean of others.
+  // The agent's rating minus the mean rating of `others`.
   [[nodiscard]] Interval lead(int agent, const std::vector<int>& others) const;
-  // The slope of the least-squares line through the agents' ratings, at these places.
-  [[nodiscard]] Interval slope(const std::vector<std::pair<int, double>>& places) const;
+  // The least-squares slope of rating against x. Each point is an agent and its x.
+  [[nodiscard]] Interval slope(const std::vector<std::pair<int, double>>& points) const;
   [[nodiscard]] Interval first_player() const;
 
  private:
@@ -45,7 +35,7 @@ class Ratings {
   std::shared_ptr<const RatingModel> model_;
 };
 
-// Agents who each beat the next beyond doubt, the last beating the first; empty if there are none.
+// Returns agents that each beat the next significantly, the last beating the first, or else none.
 std::vector<int> find_circle(int agents, const std::vector<RatedPairing>& pairings);
 
 }  // namespace pitlab::internal

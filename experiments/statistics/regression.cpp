@@ -18,25 +18,25 @@ Regression logistic_regression(const Eigen::MatrixXd& terms, const Eigen::Vector
                                const Eigen::VectorXd& weights, double ridge,
                                Eigen::VectorXd start) {
   Eigen::VectorXd x = start.size() > 0 ? std::move(start) : Eigen::VectorXd::Zero(terms.cols());
-  const auto cost = [&](const Eigen::VectorXd& at) {
-    const Eigen::ArrayXd z = terms * at;
+  const auto cost = [&](const Eigen::VectorXd& coefficients) {
+    const Eigen::ArrayXd z = terms * coefficients;
     return (weights.array() * (z.max(0) + (-z.abs()).exp().log1p() - scores.array() * z)).sum() +
-           ridge * at.squaredNorm() / 2;
+           ridge * coefficients.squaredNorm() / 2;
   };
   for (int iteration = 0;; ++iteration) {
     throw_if_stopped();
     const Eigen::ArrayXd p = logistic(terms * x);
     const Eigen::VectorXd deviations = (weights.array() * p * (1 - p)).sqrt();
     const Eigen::VectorXd residuals = weights.array() * (scores.array() - p);
-    const Eigen::VectorXd descent = terms.transpose() * residuals - ridge * x;
+    const Eigen::VectorXd negative_gradient = terms.transpose() * residuals - ridge * x;
     const auto solver = normal_equations(deviations.asDiagonal() * terms, ridge);
-    Eigen::VectorXd step = solver.solve(descent);
+    Eigen::VectorXd step = solver.solve(negative_gradient);
     // Newton's method converges quadratically, so a step this small leaves nothing that matters.
-    if (descent.dot(step) < 1e-2 || iteration == 100) {
+    if (negative_gradient.dot(step) < 1e-2 || iteration == 100) {
       return {x + step, solver.solve(Eigen::MatrixXd::Identity(x.size(), x.size()))};
     }
-    const double current = cost(x);
-    for (int halving = 0; halving < 50 && cost(x + step) > current; ++halving) step /= 2;
+    const double current_cost = cost(x);
+    for (int halving = 0; halving < 50 && cost(x + step) > current_cost; ++halving) step /= 2;
     x += step;
   }
 }

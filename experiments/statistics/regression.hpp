@@ -1,4 +1,4 @@
-// Internal. Weighted regressions with a ridge, for tuning and for fitting evaluations.
+// Internal. Ridge regressions, for tuning and for fitting evaluation weights.
 #pragma once
 
 #include <Eigen/Core>
@@ -10,8 +10,8 @@ struct Regression {
   Eigen::MatrixXd covariance;
 };
 
-// A row of `terms` is an observation. `scores` are from 0 to 1, and a weight counts as so many
-// games. `start` may be empty.
+// Each row of the design matrix `terms` is an observation, with a score from 0 to 1 and a weight in
+// games. `ridge` is the L2 penalty. `start` is an optional first guess at the coefficients.
 Regression logistic_regression(const Eigen::MatrixXd& terms, const Eigen::VectorXd& scores,
                                const Eigen::VectorXd& weights, double ridge,
                                Eigen::VectorXd start = {});

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <numbers>
 #include <numeric>
 #include <utility>
@@ -12,72 +11,76 @@
 namespace pitlab::internal {
 namespace {
 
-using Five = std::array<double, 5>;
+using Pentanomial = std::array<double, 5>;  // One value for each score of a pair of games.
 
-constexpr Five kPairScores{0, 0.25, 0.5, 0.75, 1};
+constexpr Pentanomial kPairScores{0, 0.25, 0.5, 0.75, 1};
 // Normalized Elo for each standard deviation of a pair's score above one half.
 constexpr double kNormalizedEloPerDeviation = std::numbers::sqrt2 * kEloPerLogit;
 
-std::pair<double, double> mean_and_variance(const Five& shares) {
-  const double mean = std::inner_product(shares.begin(), shares.end(), kPairScores.begin(), 0.0);
+std::pair<double, double> mean_and_variance(const Pentanomial& pdf) {
+  const double mean = std::inner_product(pdf.begin(), pdf.end(), kPairScores.begin(), 0.0);
   double variance = 0;
-  for (int i = 0; i < 5; ++i) variance += shares[i] * std::pow(kPairScores[i] - mean, 2);
+  for (int i = 0; i < 5; ++i) variance += pdf[i] * std::pow(kPairScores[i] - mean, 2);
   return {mean, variance};
 }
 
-// The likeliest distribution under which `terms` has mean zero is observed / (1 + x terms), for
-// the one x that makes it so. Bisection finds x. An outcome that has never occurred puts it next to
-// a pole, where Newton's steps are tiny whether or not they are near the answer.
-Five likeliest_with_zero_mean(const Five& observed, const Five& terms) {
+// Returns the maximum likelihood estimate (MLE) of the distribution, given that `terms` has mean
+// zero. It is observed / (1 + x * terms) for a Lagrange multiplier x. Bisection finds x, because an
+// unseen outcome puts x next to a pole, where Newton's steps are tiny even far from the root.
+Pentanomial mle_with_zero_mean(const Pentanomial& observed, const Pentanomial& terms) {
   double low = -1 / *std::max_element(terms.begin(), terms.end());
   double high = -1 / *std::min_element(terms.begin(), terms.end());
   double x = 0;
   while (high - low > 1e-15 * (1 + std::abs(x))) {
     double mean = 0;
     for (int i = 0; i < 5; ++i) mean += observed[i] * terms[i] / (1 + x * terms[i]);
-    (mean > 0 ? low : high) = x;
+    if (mean > 0) {
+      low = x;
+    } else {
+      high = x;
+    }
     x = (low + high) / 2;
   }
-  Five shares{};
-  for (int i = 0; i < 5; ++i) shares[i] = observed[i] / (1 + x * terms[i]);
-  return shares;
+  Pentanomial pdf{};
+  for (int i = 0; i < 5; ++i) pdf[i] = observed[i] / (1 + x * terms[i]);
+  return pdf;
 }
 
-Five likeliest_with_elo(const Five& observed, double elo) {
-  Five terms = kPairScores;
+Pentanomial mle_with_elo(const Pentanomial& observed, double elo) {
+  Pentanomial terms = kPairScores;
   for (double& term : terms) term -= score_of_elo(elo);
-  return likeliest_with_zero_mean(observed, terms);
+  return mle_with_zero_mean(observed, terms);
 }
 
-// The constraint is not linear, so it is linearised about the last answer until that settles.
-Five likeliest_with_normalized_elo(const Five& observed, double elo) {
+// The constraint on normalized Elo is nonlinear, so each step linearises it at the last estimate.
+Pentanomial mle_with_normalized_elo(const Pentanomial& observed, double elo) {
   const double deviations = elo / kNormalizedEloPerDeviation;
-  Five shares{0.2, 0.2, 0.2, 0.2, 0.2};
+  Pentanomial pdf{0.2, 0.2, 0.2, 0.2, 0.2};
   for (int step = 0; step < 30; ++step) {
-    const auto [mean, variance] = mean_and_variance(shares);
-    Five terms{};
+    const auto [mean, variance] = mean_and_variance(pdf);
+    Pentanomial terms{};
     for (int i = 0; i < 5; ++i) {
       terms[i] = kPairScores[i] - 0.5 -
                  deviations * std::sqrt(variance) *
                      (1 + std::pow(kPairScores[i] - mean, 2) / variance) / 2;
     }
-    const Five before = std::exchange(shares, likeliest_with_zero_mean(observed, terms));
-    if (std::equal(shares.begin(), shares.end(), before.begin(),
+    const Pentanomial before = std::exchange(pdf, mle_with_zero_mean(observed, terms));
+    if (std::equal(pdf.begin(), pdf.end(), before.begin(),
                    [](double a, double b) { return std::abs(a - b) < 1e-10; }))
       break;
   }
-  return shares;
+  return pdf;
 }
 
 }  // namespace
 
 double normalized_elo(const PairCounts& counts) {
   const double pairs = std::accumulate(counts.begin(), counts.end(), 0.0);
-  Five shares{};
-  for (int i = 0; i < 5; ++i) shares[i] = static_cast<double>(counts[i]) / pairs;
-  const auto [mean, variance] = mean_and_variance(shares);
+  Pentanomial pdf{};
+  for (int i = 0; i < 5; ++i) pdf[i] = static_cast<double>(counts[i]) / pairs;
+  const auto [mean, variance] = mean_and_variance(pdf);
   return kNormalizedEloPerDeviation * (mean - 0.5) /
-         std::sqrt(std::max(variance, kImaginedSamples / 4 / pairs));
+         std::sqrt(std::max(variance, kPseudoClusters / 4 / pairs));
 }
 
 double SprtSettings::lower_bound() const { return std::log(beta / (1 - alpha)); }
@@ -85,13 +88,13 @@ double SprtSettings::upper_bound() const { return std::log((1 - beta) / alpha); 
 
 double log_likelihood_ratio(const PairCounts& counts, const SprtSettings& settings) {
   // A count of zero is read as a thousandth, which keeps every outcome possible.
-  Five observed{};
+  Pentanomial observed{};
   for (int i = 0; i < 5; ++i) observed[i] = std::max(static_cast<double>(counts[i]), 1e-3);
   const double pairs = std::accumulate(observed.begin(), observed.end(), 0.0);
   for (double& share : observed) share /= pairs;
-  const auto likeliest = settings.normalized ? likeliest_with_normalized_elo : likeliest_with_elo;
-  const Five under_h0 = likeliest(observed, settings.elo0);
-  const Five under_h1 = likeliest(observed, settings.elo1);
+  const auto mle = settings.normalized ? mle_with_normalized_elo : mle_with_elo;
+  const Pentanomial under_h0 = mle(observed, settings.elo0);
+  const Pentanomial under_h1 = mle(observed, settings.elo1);
   double sum = 0;
   for (int i = 0; i < 5; ++i) sum += observed[i] * std::log(under_h1[i] / under_h0[i]);
   return pairs * sum;

@@ -8,23 +8,23 @@
 
 namespace pitlab::internal {
 
-// How many pairs gave 0, 0.5, 1, 1.5 and 2 points.
+// The pentanomial counts: how many pairs of games gave the agent 0, 0.5, 1, 1.5 and 2 points.
 using PairCounts = std::array<std::int64_t, 5>;
 
 double normalized_elo(const PairCounts& counts);
 
 struct SprtSettings {
-  double elo0;
-  double elo1;
-  bool normalized;
-  double alpha = 0.05;
-  double beta = 0.05;
+  double elo0;          // The Elo gain under the null hypothesis, H0.
+  double elo1;          // The Elo gain under the alternative, H1.
+  bool normalized;      // Whether elo0 and elo1 are normalized Elo, and not logistic.
+  double alpha = 0.05;  // The probability of wrongly accepting H1.
+  double beta = 0.05;   // The probability of wrongly accepting H0.
 
   [[nodiscard]] double lower_bound() const;
   [[nodiscard]] double upper_bound() const;
 };
 
-// Beyond this the search for the likeliest distribution has no feasible start.
+// Beyond this normalized Elo, the maximum likelihood iteration has no feasible starting point.
 inline constexpr double kLargestNormalizedElo = 230;
 
 double log_likelihood_ratio(const PairCounts& counts, const SprtSettings& settings);
@@ -35,18 +35,18 @@ class SequentialTest {
 
   explicit SequentialTest(const SprtSettings& settings) : settings_(settings) {}
 
-  // Pairs that are the same move for move have the same fingerprint.
+  // Adds a pair, worth 0 to 4 half points. Pairs with identical moves have equal fingerprints.
   void add(int half_points, std::uint64_t fingerprint);
 
   [[nodiscard]] bool finished() const {
     return llr_ <= settings_.lower_bound() || llr_ >= settings_.upper_bound();
   }
-  // One pair played again and again is no evidence, so it gets no verdict.
+  // Whether one pair has only been repeated. That is no evidence, so the test stays undecided.
   [[nodiscard]] bool only_repeats() const { return pairs_ > 1 && !varied_; }
   [[nodiscard]] Verdict verdict() const;
   [[nodiscard]] double llr() const { return llr_; }
   [[nodiscard]] std::int64_t pairs() const { return pairs_; }
-  // Where it stands between the bounds, as text.
+  // Draws the log-likelihood ratio (LLR) between its two bounds, for a progress bar.
   [[nodiscard]] std::string gauge() const;
 
  private:

@@ -14,7 +14,7 @@ namespace {
 
 struct Example {
   std::vector<int> features;
-  double label;  // The first player's final margin or, in a game without margins, his score.
+  double label;  // The first player's final margin, or score in a game without margins.
 };
 
 struct Examples {
@@ -22,22 +22,24 @@ struct Examples {
   std::vector<Example> held_out;
 };
 
-// Each position after the opening is taken with the given chance.
-std::vector<Example> examples_from(const GameRecord& record, const Replay& replay, double chance,
-                                   Solver* solver) {
+// Samples each position after the opening with the given probability.
+std::vector<Example> examples_from(const GameRecord& record, const Replay& replay,
+                                   double probability, Solver* solver) {
   const AnyGame& game = *replay.game;
   const Trace& trace = replay.trace;
   const std::vector<AnyState> positions = replay.positions();
   const bool has_margin = game.margin(replay.start).has_value();
-  const auto& last = trace.plies.back().material;
+  const auto& final_material = trace.plies.back().material;
   Rng rng(record.id);
   std::vector<Example> examples;
   auto round = trace.rounds.begin();
   for (int ply = 0; ply < record.plies; ++ply) {
     const AnyState& state = positions[ply];
-    const int margin = round != trace.rounds.end() ? round->margin() : last[0] - last[1];
+    const int margin =
+        round != trace.rounds.end() ? round->margin() : final_material[0] - final_material[1];
     if (trace.plies[ply].ends_round) ++round;
-    if (ply < record.opening_plies || !is_player(trace.plies[ply].mover) || rng.uniform() >= chance)
+    if (ply < record.opening_plies || !is_player(trace.plies[ply].mover) ||
+        rng.uniform() >= probability)
       continue;
     const std::optional<int> value =
         solver != nullptr ? solver->value(state) : (has_margin ? margin : record.half_points - 1);
@@ -46,9 +48,9 @@ std::vector<Example> examples_from(const GameRecord& record, const Replay& repla
   return examples;
 }
 
-// A fifth of the games are held out. Games that share an opening, or repeat each other, stay
-// together, or the held-out error would flatter the fit.
-Examples collect_examples(StoredRun& run, const std::string& rule_set, std::int64_t most_positions,
+// Holds out a fifth of the games. Games that share an opening or, if openings are few, that repeat
+// each other stay on one side of the split, or the held-out error would be too optimistic.
+Examples collect_examples(StoredRun& run, const std::string& rule_set, std::int64_t max_positions,
                           SolverPool* solvers) {
   constexpr std::size_t kManyOpenings = 40;
   std::set<std::uint64_t> openings;
@@ -60,7 +62,7 @@ Examples collect_examples(StoredRun& run, const std::string& rule_set, std::int6
         if (openings.size() < kManyOpenings) openings.insert(pair[0].opening_key);
         return true;
       });
-  const double chance = static_cast<double>(most_positions) / static_cast<double>(plies);
+  const double probability = static_cast<double>(max_positions) / static_cast<double>(plies);
   const bool few_openings = openings.size() < kManyOpenings;
   Examples examples;
   Progress progress("fit", "games", games);
@@ -69,7 +71,7 @@ Examples collect_examples(StoredRun& run, const std::string& rule_set, std::int6
     parallel_for(batch.size(), [&](std::size_t i, int thread) {
       if (batch[i].game != rule_set || batch[i].ending == Ending::kByForfeit) return;
       found[i] =
-          examples_from(batch[i], replays[i], chance,
+          examples_from(batch[i], replays[i], probability,
                         solvers != nullptr ? &solvers->get(thread, *replays[i].game) : nullptr);
       if (thread == 0) progress.update(batch[i].id);
     });
@@ -85,20 +87,20 @@ Examples collect_examples(StoredRun& run, const std::string& rule_set, std::int6
 
 struct FittedModel {
   Eigen::VectorXd weights;
-  double training_error;  // The root mean square.
+  double training_error;  // Both errors are root mean squares.
   double held_out_error;
 };
 
 FittedModel fit_features(const Examples& examples, int features, bool has_margin) {
-  const auto arrange = [&](const std::vector<Example>& list) {
-    std::pair arranged{Eigen::MatrixXd(list.size(), features), Eigen::VectorXd(list.size())};
+  const auto to_matrices = [&](const std::vector<Example>& list) {
+    std::pair matrices{Eigen::MatrixXd(list.size(), features), Eigen::VectorXd(list.size())};
     for (int row = 0; row < std::ssize(list); ++row) {
-      for (int i = 0; i < features; ++i) arranged.first(row, i) = list[row].features[i];
-      arranged.second[row] = list[row].label;
+      for (int i = 0; i < features; ++i) matrices.first(row, i) = list[row].features[i];
+      matrices.second[row] = list[row].label;
     }
-    return arranged;
+    return matrices;
   };
-  const auto training = arrange(examples.training);
+  const auto training = to_matrices(examples.training);
   const auto& [terms, labels] = training;
   const Eigen::VectorXd weights =
       has_margin ? least_squares(terms, labels, 1)
@@ -109,13 +111,13 @@ FittedModel fit_features(const Examples& examples, int features, bool has_margin
     return std::sqrt(
         ((has_margin ? sums.array().eval() : logistic(sums)) - set.second.array()).square().mean());
   };
-  return {weights, error(training), error(arrange(examples.held_out))};
+  return {weights, error(training), error(to_matrices(examples.held_out))};
 }
 
 }  // namespace
 
-Summary fit_run(StoredRun& run, std::int64_t most_positions, SolverPool* solvers, Report& report) {
-  constexpr std::size_t kLeastExamples = 50;
+Summary fit_run(StoredRun& run, std::int64_t max_positions, SolverPool* solvers, Report& report) {
+  constexpr std::size_t kMinExamples = 50;
   Json fits = Json::array();
   std::string text;
   for (std::size_t index = 0; index < run.config().games.size(); ++index) {
@@ -123,17 +125,17 @@ Summary fit_run(StoredRun& run, std::int64_t most_positions, SolverPool* solvers
     const AnyGame* game = run.games()[index].get();
     if (game == nullptr || game->feature_list().empty())
       throw InputError(rule_set + " names no features to fit");
-    const Examples examples = collect_examples(run, rule_set, most_positions, solvers);
-    if (std::min(examples.training.size(), examples.held_out.size()) < kLeastExamples) {
+    const Examples examples = collect_examples(run, rule_set, max_positions, solvers);
+    if (std::min(examples.training.size(), examples.held_out.size()) < kMinExamples) {
       throw InputError(fmt::format(
           "{} gives {} labelled positions to fit and {} to hold out, and each must be at least {}; "
           "play more games",
-          rule_set, examples.training.size(), examples.held_out.size(), kLeastExamples));
+          rule_set, examples.training.size(), examples.held_out.size(), kMinExamples));
     }
     const auto features = game->feature_list();
     const bool has_margin = game->margin(game->start()).has_value();
     const FittedModel model = fit_features(examples, static_cast<int>(features.size()), has_margin);
-    const double baseline = fit_features(examples, 1, has_margin).held_out_error;
+    const double baseline = fit_features(examples, 1, has_margin).held_out_error;  // Material only.
     const char* label = solvers != nullptr ? "solver" : "result";
     Spec agent{"alphabeta", {}};
     Json weights;

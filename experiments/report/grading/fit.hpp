@@ -1,4 +1,4 @@
-// Internal. Fits the evaluation's weights to a run's positions.
+// Internal. Fits the weights of the evaluation function to a run's positions, for `pitlab fit`.
 #pragma once
 
 #include <pitlab/experiments/report/grading/solver_pool.hpp>
@@ -7,8 +7,8 @@
 
 namespace pitlab::internal {
 
-// Uses about `most_positions` of them, spread over the run, and adds weights.csv to the report.
-// They are labelled by the solvers, or without those by their games' results.
-Summary fit_run(StoredRun& run, std::int64_t most_positions, SolverPool* solvers, Report& report);
+// Samples about `max_positions` positions from the whole run, and adds weights.csv to the report.
+// Positions are labelled by `solvers` or, if that is null, by the results of their games.
+Summary fit_run(StoredRun& run, std::int64_t max_positions, SolverPool* solvers, Report& report);
 
 }  // namespace pitlab::internal

@@ -13,16 +13,16 @@
 namespace pitlab::internal {
 namespace {
 
-// One player's, in one game.
-struct Marks {
+// The totals of one player's graded moves in one game.
+struct MoveTotals {
   int moves = 0;
-  int best = 0;
-  int loss = 0;
-  int blunders = 0;
+  int best = 0;      // Moves that kept the value of the position.
+  int loss = 0;      // The value that the other moves lost.
+  int blunders = 0;  // Moves that changed the result under perfect play.
 };
 
-struct MarkedGame {
-  std::array<Marks, 2> seats;
+struct GradedGame {
+  std::array<MoveTotals, 2> seats;
   std::vector<Blunder> blunders;
 };
 
@@ -30,160 +30,151 @@ struct Grades {
   Average best;
   Average loss;
   BlockSum blunders;
-  std::unordered_set<std::size_t> samples;
+  std::unordered_set<std::size_t> clusters;
 };
 
-// By rule set and agent.
-using GradeBook = std::map<std::pair<std::size_t, std::string>, Grades>;
+// Grades by rule set and agent's label.
+using GradesByAgent = std::map<std::pair<std::size_t, std::string>, Grades>;
 
-// Only the moves that an agent chose count: not the opening's, and not forced ones.
-MarkedGame mark_game(const GameRecord& record, const Replay& replay, Solver& solver) {
-  MarkedGame marked;
+// Grades the moves that an agent chose, which excludes the opening and forced moves.
+GradedGame grade_game(const GameRecord& record, const Replay& replay, Solver& solver) {
+  GradedGame graded;
   const AnyGame& game = *replay.game;
   const std::vector<AnyState> positions = replay.positions();
   for (int ply = record.opening_plies; ply < record.plies; ++ply) {
     const TracedPly& traced = replay.trace.plies[ply];
-    const auto before =
-        is_player(traced.mover) && traced.choices > 1 ? solver.value(positions[ply]) : std::nullopt;
+    if (!is_player(traced.mover) || traced.choices <= 1) continue;
+    const auto before = solver.value(positions[ply]);
     if (!before) continue;
     const int after = solver.value_after(positions[ply], replay.moves[ply]).value();
-    Marks& own = marked.seats[seat_of(traced.mover)];
-    ++own.moves;
-    own.best += static_cast<int>(after == *before);
+    MoveTotals& totals = graded.seats[seat_of(traced.mover)];
+    ++totals.moves;
+    totals.best += static_cast<int>(after == *before);
     if (after == *before) continue;
     const MoveList moves = game.legal_moves(positions[ply]);
     const auto* best = std::find_if(moves.begin(), moves.end(), [&](Move move) {
       return move != replay.moves[ply] && solver.keeps(positions[ply], move, *before);
     });
-    const Blunder& blunder = marked.blunders.emplace_back(
+    const Blunder& blunder = graded.blunders.emplace_back(
         Blunder{ply + 1, game.position_text(positions[ply]), game.move_text(replay.moves[ply]),
                 best != moves.end() ? game.move_text(*best) : "",
                 sign_of(traced.mover) * (*before - after), winner_by(after) != winner_by(*before)});
-    own.loss += blunder.loss;
-    own.blunders += static_cast<int>(blunder.changes_result);
+    totals.loss += blunder.loss;
+    totals.blunders += static_cast<int>(blunder.changes_result);
   }
-  return marked;
+  return graded;
 }
 
-// Writes blunders.csv, and keeps the worst.
-class BlunderList {
- public:
-  explicit BlunderList(Report& report) : report_(report) {
-    report.declare("blunders", blunder_row({}, "", {}));
-  }
+// Writes a game's rows of blunders.csv, and offers its worst blunder to `worst_games`.
+void add_blunders(const GameRecord& record, const Replay& replay,
+                  const std::vector<Blunder>& blunders, TopGames& worst_games, Report& report) {
+  if (blunders.empty()) return;
+  const auto agent = [&](const Blunder& blunder) {
+    return record.players[seat_of(replay.trace.plies[blunder.ply - 1].mover)];
+  };
+  for (const Blunder& blunder : blunders)
+    report.add("blunders", blunder_row(record, agent(blunder), blunder));
+  const auto severity = [](const Blunder& blunder) {
+    return blunder.loss + (blunder.changes_result ? 1e6 : 0);
+  };
+  const Blunder& worst = *std::ranges::max_element(blunders, {}, severity);
+  worst_games.offer(
+      severity(worst), record,
+      fmt::format("at ply {}, {} by {} {}", worst.ply, worst.move, agent(worst), worst.text()));
+}
 
-  void add(const GameRecord& record, const Replay& replay, const std::vector<Blunder>& blunders) {
-    const auto agent = [&](const Blunder& blunder) {
-      return record.players[seat_of(replay.trace.plies[blunder.ply - 1].mover)];
-    };
-    for (const Blunder& blunder : blunders)
-      report_.add("blunders", blunder_row(record, agent(blunder), blunder));
-    const auto size = [](const Blunder& blunder) {
-      return blunder.loss + (blunder.changes_result ? 1e6 : 0);
-    };
-    if (blunders.empty()) return;
-    const Blunder& worst = *std::ranges::max_element(blunders, {}, size);
-    worst_.offer(
-        size(worst), record,
-        fmt::format("at ply {}, {} by {} {}", worst.ply, worst.move, agent(worst), worst.text()));
-  }
-
-  [[nodiscard]] const std::vector<NotableGame>& worst() const { return worst_.games(); }
-
- private:
-  Report& report_;
-  Shortlist worst_;
-};
-
-GradeBook grade_group(StoredRun& run, Tally& tally, std::int64_t games, SolverPool& solvers,
-                      BlunderList& blunders) {
-  GradeBook book;
+GradesByAgent grade_batch(StoredRun& run, Tally& tally, SolverPool& solvers, TopGames& worst_games,
+                          Report& report) {
+  const std::int64_t games = tally.games();
+  GradesByAgent by_agent;
   Progress progress("grade", "games", games);
   run.scan_replays(games, [&](std::span<const GameRecord> records,
                               std::span<const Replay> replays) {
-    // Rule set by rule set, so that solvers keep what they have learnt.
+    // Sorting by rule set lets each thread keep its solver, and what the solver has cached.
     std::vector<std::pair<std::size_t, std::size_t>> order;
-    for (std::size_t i = 0; i < records.size() && records[i].id < games; ++i) {
+    for (std::size_t i = 0; i < records.size(); ++i) {
+      if (records[i].id >= games) break;
       const std::size_t rule_set = run.rule_set_of(records[i]);
       if (rule_set >= tally.first_rule_set() && rule_set < tally.end_rule_set())
         order.emplace_back(rule_set, i);
     }
     std::ranges::sort(order);
-    std::vector<MarkedGame> marks(records.size());
-    parallel_for(order.size(), [&](std::size_t at, int thread) {
-      const auto [rule_set, i] = order[at];
-      marks[i] = mark_game(records[i], replays[i], solvers.get(thread, run.game(rule_set)));
-      if (thread == 0) progress.update(records[0].id + static_cast<std::int64_t>(at));
+    std::vector<GradedGame> graded(records.size());
+    parallel_for(order.size(), [&](std::size_t job, int thread) {
+      const auto [rule_set, i] = order[job];
+      graded[i] = grade_game(records[i], replays[i], solvers.get(thread, run.game(rule_set)));
+      if (thread == 0) progress.update(records[0].id + static_cast<std::int64_t>(job));
     });
     for (std::size_t i = 0; i < records.size(); ++i)
-      blunders.add(records[i], replays[i], marks[i].blunders);
+      add_blunders(records[i], replays[i], graded[i].blunders, worst_games, report);
     for (const auto& [rule_set, i] : order) {
       const GameRecord& record = records[i];
       const auto key = tally.key_of(record);
-      const std::size_t sample = tally.sample_of(record, key);
-      const Source source{record.id, static_cast<int>(sample % kBlocks)};
+      const std::size_t cluster = tally.cluster_of(record, key);
+      const Source source{record.id, static_cast<int>(cluster % kBlocks)};
       for (int seat = 0; seat < 2; ++seat) {
-        const Marks& own = marks[i].seats[seat];
-        if (own.moves == 0) continue;
+        const MoveTotals& totals = graded[i].seats[seat];
+        if (totals.moves == 0) continue;
         Grades& grades =
-            book[{rule_set,
-                  std::string(!key && seat == record.id % 2 ? "trials" : record.players[seat])}];
-        grades.best.add(source, own.best, own.moves);
-        grades.loss.add(source, own.loss, own.moves);
-        grades.blunders.add(source, own.blunders);
-        grades.samples.insert(sample);
+            by_agent[{rule_set, std::string(!key && seat == record.id % 2 ? "trials"
+                                                                          : record.players[seat])}];
+        grades.best.add(source, totals.best, totals.moves);
+        grades.loss.add(source, totals.loss, totals.moves);
+        grades.blunders.add(source, totals.blunders);
+        grades.clusters.insert(cluster);
       }
     }
   });
-  return book;
+  return by_agent;
 }
 
 Row grade_row(const Row& names, const Grades& grades) {
-  const auto samples = static_cast<double>(grades.samples.size());
+  const auto clusters = static_cast<double>(grades.clusters.size());
   return {names,
           {"games", grades.best.cases.games()},
-          {"moves", grades.best.cases.count()},
-          {"best_moves", grades.best.sum.count()},
-          {"best_share", grades.best.share(samples)},
-          {"loss_per_move", grades.loss.size(samples)},
-          {"blunders", grades.blunders.count()}};
+          {"moves", grades.best.cases.rounded_total()},
+          {"best_moves", grades.best.sum.rounded_total()},
+          {"best_share", grades.best.share(clusters)},
+          {"loss_per_move", grades.loss.nonnegative_mean(clusters)},
+          {"blunders", grades.blunders.rounded_total()}};
 }
 
 }  // namespace
 
-Summary grade_run(StoredRun& run, const Plan& plan, std::int64_t most_games, SolverPool& solvers,
+Summary grade_run(StoredRun& run, const Plan& plan, std::int64_t max_games, SolverPool& solvers,
                   Report& report) {
-  const auto names = [&](const GradeBook::key_type& key) -> Row {
+  const auto names = [&](const GradesByAgent::key_type& key) -> Row {
     return {{"game", run.config().games[key.first]}, {"agent", key.second}};
   };
   Tally tally(run, plan);
-  run.scan_pairs(most_games + most_games % 2, [&](const GamePair& pair) {
+  run.scan_pairs(max_games + max_games % 2, [&](const GamePair& pair) {
     tally.add(pair);
     return true;
   });
   report.declare("grades", grade_row(names({}), {}));
   Json rows = Json::array();
   Table shown;
-  BlunderList blunders(report);
+  report.declare("blunders", blunder_row({}, "", {}));
+  TopGames worst;
   do {
-    for (const auto& [key, grades] : grade_group(run, tally, tally.games(), solvers, blunders)) {
+    for (const auto& [key, grades] : grade_batch(run, tally, solvers, worst, report)) {
       const Row row = grade_row(names(key), grades);
       report.add("grades", row);
       rows.push_back(row_json(row));
-      const auto samples = static_cast<double>(grades.samples.size());
+      const auto clusters = static_cast<double>(grades.clusters.size());
       shown.push_back({names(key),
-                       {"moves", grades.best.cases.count()},
-                       {"best moves", percent_text(grades.best.share(samples))},
-                       {"lost a move", amount_text(grades.loss.size(samples), 3)},
-                       {"blunders", grades.blunders.count()}});
+                       {"moves", grades.best.cases.rounded_total()},
+                       {"best moves", percent_text(grades.best.share(clusters))},
+                       {"lost a move", amount_text(grades.loss.nonnegative_mean(clusters), 3)},
+                       {"blunders", grades.blunders.rounded_total()}});
     }
   } while (tally.next_group());
-  GradeNote{tally.games(), blunders.worst()}.write(report);
+  GradeNote{tally.games(), worst.games()}.write(report);
   std::string text =
       shown.empty() ? "No move of these games is within the solver's reach.\n" : plain_text(shown);
-  if (!blunders.worst().empty())
+  if (!worst.games().empty())
     text += "\nblunders.csv has every move that lost value. The worst, for `pitlab replay`:\n";
-  for (const NotableGame& game : blunders.worst())
+  for (const NotableGame& game : worst.games())
     text += fmt::format("  Game {}: {}.\n", game.id, game.text);
   return {text, json_text({{"grades", rows}, {"games", tally.games()}}) + '\n'};
 }

@@ -1,4 +1,4 @@
-// Internal. Marks a run's moves against perfect play.
+// Internal. Compares a run's moves with perfect play, for `pitlab grade`.
 #pragma once
 
 #include <pitlab/experiments/report/grading/solver_pool.hpp>
@@ -8,8 +8,8 @@
 
 namespace pitlab::internal {
 
-// Grades the first `most_games` games, and adds the grade files to the report.
-Summary grade_run(StoredRun& run, const Plan& plan, std::int64_t most_games, SolverPool& solvers,
+// Grades the first `max_games` games, and adds the files of kGradeFiles to the report.
+Summary grade_run(StoredRun& run, const Plan& plan, std::int64_t max_games, SolverPool& solvers,
                   Report& report);
 
 }  // namespace pitlab::internal

@@ -25,16 +25,17 @@ std::map<int, Blunder> read_blunders(const std::filesystem::path& folder, std::i
   using Separator = boost::escaped_list_separator<char>;
   std::map<int, Blunder> found;
   std::ifstream file(folder / "blunders.csv");
-  const std::string start = std::to_string(id) + ',';
+  const std::string prefix = std::to_string(id) + ',';
   for (std::string line; std::getline(file, line);) {
-    if (!line.starts_with(start)) continue;
+    if (!line.starts_with(prefix)) continue;
     const boost::tokenizer<Separator> tokens(line, Separator("", ",", "\""));
     std::vector<std::string> cells(tokens.begin(), tokens.end());
     cells.resize(8);
-    const auto whole = [&](int column) {
+    const auto integer = [&](int column) {
       return static_cast<int>(parse_number(cells[column]).value_or(0));
     };
-    found[whole(1)] = {whole(1), cells[3], cells[4], cells[5], whole(6), lower(cells[7]) == "true"};
+    found[integer(1)] = {integer(1), cells[3],   cells[4],
+                         cells[5],   integer(6), lower(cells[7]) == "true"};
   }
   return found;
 }
@@ -48,10 +49,10 @@ void GradeNote::write(Report& report) const {
 
 std::optional<GradeNote> GradeNote::read(const std::filesystem::path& folder) try {
   const Json json = Json::parse(file_bytes(folder / "grades.json"));
-  GradeNote note{json.at("games")};
+  GradeNote summary{json.at("games")};
   for (const Json& game : json.at("worst"))
-    note.worst.push_back({0, game.at("id"), 0, game.at("game"), game.at("text")});
-  return note;
+    summary.worst.push_back({0, game.at("id"), 0, game.at("game"), game.at("text")});
+  return summary;
 } catch (const Json::exception&) {
   return {};
 }

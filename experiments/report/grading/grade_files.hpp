@@ -1,4 +1,4 @@
-// Internal. What `grade` leaves in a run's folder for other commands to read.
+// Internal. The files that `pitlab grade` writes into a run's folder, and other commands read.
 #pragma once
 
 #include <pitlab/experiments/report/measures/notable_games.hpp>
@@ -7,9 +7,9 @@ namespace pitlab::internal {
 
 inline constexpr std::array kGradeFiles{"grades.csv", "grades.json", "blunders.csv"};
 
-// A move that lost value.
+// A move that lowered the mover's value under perfect play, by `loss`.
 struct Blunder {
-  int ply;  // From 1.
+  int ply;  // Counted from 1.
   std::string position;
   std::string move;
   std::string best;
@@ -20,12 +20,12 @@ struct Blunder {
 };
 
 Row blunder_row(const GameRecord& record, std::string_view agent, const Blunder& blunder);
-// By ply. None if the game was not graded.
+// Reads one game's blunders from blunders.csv, by ply. An ungraded game has none.
 std::map<int, Blunder> read_blunders(const std::filesystem::path& folder, std::int64_t id);
 
-// grades.json.
+// The contents of grades.json.
 struct GradeNote {
-  std::int64_t games = 0;  // The first so many were graded.
+  std::int64_t games = 0;  // How many games were graded, from the start of the run.
   std::vector<NotableGame> worst{};
 
   void write(Report& report) const;

@@ -1,4 +1,4 @@
-// Internal. A solver for each thread, for going through a run's games.
+// Internal. One solver for each thread, for evaluating the positions of a run's games.
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
@@ -11,17 +11,17 @@ class SolverPool {
   SolverPool(const Registry& registry, SolverLimits limits)
       : registry_(registry), limits_(limits), slots_(thread_count()) {
     limits_.memory_mb = std::max<std::size_t>(limits.memory_mb / slots_.size(), 1);
-    limits_.nodes = 1;  // Only what the solver can tell at once is asked of it.
+    limits_.nodes = 1;  // Forbids open-ended searches: only quick answers are wanted.
   }
 
-  // A thread keeps one rule set's solver at a time, so that memory does not grow with their number.
+  // Returns the thread's solver for `game`. To bound memory, it replaces the thread's last solver.
   Solver& get(int thread, const AnyGame& game) {
-    auto& [solved, solver] = slots_[thread];
-    if (solved != &game) {
+    auto& [solver_game, solver] = slots_[thread];
+    if (solver_game != &game) {
       solver.reset();
       solver = registry_.make_solver(game, limits_);
     }
-    solved = &game;
+    solver_game = &game;
     return *solver;
   }
 

@@ -12,13 +12,13 @@ namespace {
 std::vector<Move> moves_chosen(const Registry& registry, const AnyGame& game, const Spec& agent,
                                const std::vector<SuitePosition>& suite, std::uint64_t seed) {
   std::vector<std::unique_ptr<Agent>> agents(thread_count());
-  for (auto& made : agents) made = registry.make_agent(game, agent);
+  for (auto& instance : agents) instance = registry.make_agent(game, agent);
   std::vector<Move> chosen(suite.size());
   parallel_for(suite.size(), [&](std::size_t index, int thread) {
     const AnyState& state = suite[index].state;
     agents[thread]->new_game(combine(seed, index));
     chosen[index] = agents[thread]->choose({state, state, {}}).move;
-    throw_if_stopped();  // A search that was cut short must not be marked.
+    throw_if_stopped();  // An interrupted search must not be graded.
     if (!suite[index].results.contains(chosen[index]))
       throw std::runtime_error("the agent's move is illegal in " + game.position_text(state));
   });
@@ -31,27 +31,28 @@ int best_result(const SuitePosition& position) {
       ->second;
 }
 
-// Any one of a random game's positions that offer a choice.
-std::optional<AnyState> random_choice(const AnyGame& game, Rng& rng) {
+// Plays a random game, and picks one of its positions with a choice by reservoir sampling.
+std::optional<AnyState> random_decision_position(const AnyGame& game, Rng& rng) {
   std::optional<AnyState> kept;
   int seen = 0;
-  for (AnyState state = game.start(); game.mover(state) != Mover::kNobody;
-       game.play(state, game.random_move(state, rng))) {
-    if (is_player(game.mover(state)) && game.legal_moves(state).size() > 1 &&
-        rng.below(++seen) == 0)
-      kept = state;
+  AnyState state = game.start();
+  while (game.mover(state) != Mover::kNobody) {
+    const bool has_choice = is_player(game.mover(state)) && game.legal_moves(state).size() > 1;
+    if (has_choice && rng.below(++seen) == 0) kept = state;
+    game.play(state, game.random_move(state, rng));
   }
   return kept;
 }
 
-std::optional<SuitePosition> solved_trap(const AnyGame& game, Solver& solver,
-                                         const AnyState& state) {
+std::optional<SuitePosition> solve_if_moves_differ(const AnyGame& game, Solver& solver,
+                                                   const AnyState& state) {
   SuitePosition position{"", state, {}};
   std::set<int> values;
   for (const Move move : game.legal_moves(state)) {
     const auto value = solver.value_after(state, move);
     if (!value) return {};
-    values.insert(position.results[move] = sign_of(game.mover(state)) * *value);
+    position.results[move] = sign_of(game.mover(state)) * *value;
+    values.insert(*value);
   }
   return values.size() > 1 ? std::optional(position) : std::nullopt;
 }
@@ -59,8 +60,8 @@ std::optional<SuitePosition> solved_trap(const AnyGame& game, Solver& solver,
 }  // namespace
 
 std::vector<SuitePosition> exact_positions(const Registry& registry, const AnyGame& game,
-                                           std::int64_t most) {
-  constexpr int kTriesForEach = 10;
+                                           std::int64_t max_positions) {
+  constexpr int kTriesPerPosition = 10;
   const Knowledge& known = registry.knowledge(game.name());
   try {
     if (known.tablebase) return known.tablebase->suite(game);
@@ -71,11 +72,13 @@ std::vector<SuitePosition> exact_positions(const Registry& registry, const AnyGa
   std::vector<SuitePosition> found;
   std::set<std::uint64_t> seen;
   Rng rng;
-  for (int tries = 0; tries < kTriesForEach * most && std::ssize(found) < most; ++tries) {
+  for (int tries = 0; tries < kTriesPerPosition * max_positions; ++tries) {
+    if (std::ssize(found) == max_positions) break;
     throw_if_stopped();
-    const auto state = random_choice(game, rng);
+    const auto state = random_decision_position(game, rng);
     if (!state || !seen.insert(game.symmetric_hash(*state)).second) continue;
-    if (const auto position = solved_trap(game, *solver, *state)) found.push_back(*position);
+    if (const auto position = solve_if_moves_differ(game, *solver, *state))
+      found.push_back(*position);
   }
   return found;
 }
@@ -93,15 +96,15 @@ std::int64_t count_mistakes(const Registry& registry, const AnyGame& game, const
 std::vector<PhaseMarks> mark_suite(const Registry& registry, const AnyGame& game, const Spec& agent,
                                    const std::vector<SuitePosition>& suite, std::uint64_t seed) {
   const std::vector<Move> chosen = moves_chosen(registry, game, agent, suite, seed);
-  std::vector<PhaseMarks> marks;
+  std::vector<PhaseMarks> phases;
   for (std::size_t index = 0; index < suite.size(); ++index) {
     const SuitePosition& position = suite[index];
-    if (marks.empty() || marks.back().phase != position.phase) marks.push_back({position.phase});
+    if (phases.empty() || phases.back().phase != position.phase) phases.push_back({position.phase});
     const int value = std::max(best_result(position), 0);
-    ++marks.back().positions[value];
-    marks.back().thrown[value] += static_cast<int>(position.results.at(chosen[index]) < value);
+    ++phases.back().positions[value];
+    phases.back().thrown[value] += static_cast<int>(position.results.at(chosen[index]) < value);
   }
-  return marks;
+  return phases;
 }
 
 }  // namespace pitlab::internal

@@ -1,4 +1,4 @@
-// Internal. Tries an agent on positions whose moves have known results.
+// Internal. Tests an agent on a suite: positions in which the exact result of every move is known.
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
@@ -7,21 +7,21 @@ namespace pitlab::internal {
 
 struct PhaseMarks {
   std::string phase;
-  // By the position's value for the mover: a draw, then a win.
+  // Index 0 counts drawn positions, and index 1 those that are won for the mover.
   std::array<int, 2> positions{};
   std::array<int, 2> thrown{};
 };
 
-// In the suite's order of phases. Without a time budget it does not depend on the threads.
+// Counts mistakes by phase of the game. Without a time budget, the thread count changes nothing.
 std::vector<PhaseMarks> mark_suite(const Registry& registry, const AnyGame& game, const Spec& agent,
                                    const std::vector<SuitePosition>& suite, std::uint64_t seed);
-// The positions in which the agent's move loses exact value.
+// Counts the positions in which the agent's move is worse than the best move.
 std::int64_t count_mistakes(const Registry& registry, const AnyGame& game, const Spec& agent,
                             const std::vector<SuitePosition>& suite);
 
-// The game's shipped suite. Failing that, up to so many positions of random play that its solver
-// values quickly, and in which some move loses value.
+// Returns the suite that ships with the game. Without one, samples up to `max_positions` positions
+// from random games, which the solver can value quickly and in which some move loses value.
 std::vector<SuitePosition> exact_positions(const Registry& registry, const AnyGame& game,
-                                           std::int64_t most);
+                                           std::int64_t max_positions);
 
 }  // namespace pitlab::internal

@@ -1,7 +1,8 @@
-// Internal. Statistics over parts of games, such as rounds and moves, in bounded memory.
+// Internal. Means and distributions over parts of games, such as rounds and moves, in fixed memory.
 //
-// Parts of one game depend on each other, and so do games from one opening. Each independent sample
-// is therefore assigned whole to one of a few blocks, and variances are taken between the blocks.
+// Parts of one game depend on each other, and so do games from one opening. Each independent
+// cluster of games is therefore assigned whole to one of kBlocks blocks, and variances are taken
+// between blocks. A `clusters` parameter is the number of clusters in all the blocks together.
 #pragma once
 
 #include <pitlab/experiments/statistics/interval.hpp>
@@ -9,18 +10,20 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <numeric>
 #include <vector>
 
 namespace pitlab::internal {
 
 inline constexpr int kBlocks = 128;
 
-// The game that a figure comes from.
+// The id of the game that an observation comes from, and the block of that game's cluster.
 struct Source {
   std::int64_t game;
   int block;
 };
 
+// A sum for each block, and a count of the games that contributed. Add a game's amounts together.
 class BlockSum {
  public:
   void add(Source source, double amount = 1) {
@@ -30,22 +33,24 @@ class BlockSum {
     last_game_ = source.game;
   }
 
-  // The sum over so many games at once.
+  // Adds an amount that is already summed over `games` games.
   void add_games(int block, double amount, std::int64_t games) {
     add({last_game_, block}, amount);
     games_ += games;
   }
 
-  // The other's games must all be new to this.
+  // The two sums must have no game in common.
   void absorb(const BlockSum& other) {
     for (int block = 0; block < std::ssize(other.sums_); ++block)
       add_games(block, other.sums_[block], 0);
     games_ += other.games_;
   }
 
-  [[nodiscard]] double in(int block) const { return block < std::ssize(sums_) ? sums_[block] : 0; }
-  [[nodiscard]] double total() const;
-  [[nodiscard]] std::int64_t count() const;  // The total, where it is whole.
+  [[nodiscard]] double in_block(int block) const {
+    return block < std::ssize(sums_) ? sums_[block] : 0;
+  }
+  [[nodiscard]] double total() const { return std::accumulate(sums_.begin(), sums_.end(), 0.0); }
+  [[nodiscard]] std::int64_t rounded_total() const { return std::llround(total()); }
   [[nodiscard]] std::int64_t games() const { return games_; }
 
  private:
@@ -54,8 +59,8 @@ class BlockSum {
   std::int64_t last_game_ = -1;
 };
 
-// `samples` is the number of independent samples in all the blocks together.
-Estimate ratio_estimate(const BlockSum& part, const BlockSum& whole, double samples);
+// Estimates part.total() / whole.total().
+Estimate ratio_estimate(const BlockSum& part, const BlockSum& whole, double clusters);
 
 struct Average {
   BlockSum sum;
@@ -71,18 +76,16 @@ struct Average {
     cases.absorb(other.cases);
   }
 
-  [[nodiscard]] Interval mean(double samples) const {
-    return mean_interval(ratio_estimate(sum, cases, samples));
+  [[nodiscard]] Estimate estimate(double clusters) const {
+    return ratio_estimate(sum, cases, clusters);
   }
-  // For an amount that cannot be negative.
-  [[nodiscard]] Interval size(double samples) const {
-    Interval interval = mean(samples);
+  [[nodiscard]] Interval share(double clusters) const { return share_interval(estimate(clusters)); }
+  [[nodiscard]] Interval mean(double clusters) const { return mean_interval(estimate(clusters)); }
+  // Like mean(), but the lower bound is at least zero.
+  [[nodiscard]] Interval nonnegative_mean(double clusters) const {
+    Interval interval = mean(clusters);
     interval.low = std::max(interval.low, 0.0);
     return interval;
-  }
-
-  [[nodiscard]] Interval share(double samples) const {
-    return share_interval(ratio_estimate(sum, cases, samples));
   }
 };
 
@@ -95,13 +98,10 @@ struct Distribution {
     counts[key].add(source, count);
     cases.add(source, count);
   }
-
-  [[nodiscard]] Interval share(const BlockSum& count, double samples) const {
-    return share_interval(ratio_estimate(count, cases, samples));
-  }
 };
 
-// Keeps two significant digits above `exact_up_to`, so that long games need few rows.
-int coarse(int value, int exact_up_to);
+// Returns a histogram bucket: the value itself up to `exact_up_to`, and above that the value
+// rounded down to tens or to two significant digits. Long games then need few rows.
+int bucket_of(int value, int exact_up_to);
 
 }  // namespace pitlab::internal

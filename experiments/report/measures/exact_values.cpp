@@ -4,18 +4,19 @@
 namespace pitlab::internal {
 namespace {
 
-constexpr std::int64_t kMostSolvedLines = 500;
+constexpr std::int64_t kMaxSolvedOpenings = 500;
 
 std::map<std::uint64_t, int> solve_openings(const Registry& registry, const Config& config,
                                             const AnyGame& game, Solver& solver) {
   std::map<std::uint64_t, int> margins;
   if (config.first_moves == 0 && config.opening_lines() == 0) return margins;
   OpeningSource source(registry, config, game);
-  for (std::int64_t i = 0; source.lines() <= kMostSolvedLines && i < source.lines(); ++i) {
+  if (source.lines() > kMaxSolvedOpenings) return margins;
+  for (std::int64_t i = 0; i < source.lines(); ++i) {
     const Opening opening = source.at(i);
     const AnyState state = opening.state(game);
-    if (const auto value = is_player(game.mover(state)) ? solver.value(state) : std::nullopt)
-      margins[opening.key] = *value;
+    if (!is_player(game.mover(state))) continue;
+    if (const auto value = solver.value(state)) margins[opening.key] = *value;
   }
   return margins;
 }
@@ -25,7 +26,10 @@ std::map<std::uint64_t, int> solve_openings(const Registry& registry, const Conf
 std::pair<AnyState, std::size_t> first_choice(const AnyGame& game) {
   AnyState state = game.start();
   std::size_t plies = 0;
-  for (; game.legal_moves(state).size() == 1; ++plies) game.play(state, game.legal_moves(state)[0]);
+  while (game.legal_moves(state).size() == 1) {
+    game.play(state, game.legal_moves(state)[0]);
+    ++plies;
+  }
   return {state, plies};
 }
 

@@ -1,32 +1,33 @@
-// Internal. The solver's values for a report to show beside its estimates.
+// Internal. Values under perfect play, which a report shows beside its estimates. Margins and
+// scores are the first player's.
 #pragma once
 
 #include <pitlab/experiments/config/config.hpp>
 
 namespace pitlab::internal {
 
-// Every report finds them afresh, so they are missing for a game that is slow to solve.
+// Each report solves the game again, so all values are missing for a game that is slow to solve.
 struct ExactValues {
   struct Value {
-    std::optional<int> margin;  // Of the game, or of its first round.
-    std::optional<double>
-        score;  // The first player's. For several rounds: without the round limit.
+    std::optional<int> margin;    // The margin of the game, or of its first round.
+    std::optional<double> score;  // For a match of several rounds, this ignores the round limit.
   };
 
-  Value true_start;
-  Value played;  // Of the position from which all games began, if there was just one.
-  // To stand beside estimates: `played`, or the true start's if the openings were made from it.
+  Value true_start;  // The value of the game's initial position.
+  Value played;      // The value of the position where all games began, if they shared one.
+  // The value to compare estimates with: `played` if openings are listed, and else `true_start`.
   Value reference;
-  std::map<Move, int> first_moves;                   // The margin after each first free move.
-  std::map<std::uint64_t, int> openings;             // The margin after each line, by its key.
-  std::map<std::pair<int, int>, int> round_margins;  // Of later rounds, by holes owned and starter.
+  std::map<Move, int> first_moves;        // Margins, by the move made at first_choice().
+  std::map<std::uint64_t, int> openings;  // Margins, by the opening's key.
+  std::map<std::pair<int, int>, int>
+      round_margins;  // Later rounds, by player 1's holes and starter.
 
   static ExactValues of(const Registry& registry, const Config& config, const AnyGame& game);
 };
 
 constexpr double score_by(int margin) { return std::array{0.5, 1.0, 0.0}[winner_by(margin)]; }
 
-// The first position in which a player has a choice, and the plies to it.
+// Returns the position after any forced moves at the start, and the number of those moves.
 std::pair<AnyState, std::size_t> first_choice(const AnyGame& game);
 
 }  // namespace pitlab::internal

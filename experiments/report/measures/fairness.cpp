@@ -1,6 +1,37 @@
 #include <pitlab/experiments/report/measures/fairness.hpp>
 
 namespace pitlab::internal {
+namespace {
+
+bool differ_only_in_round_limit(const AnyGame& a, const AnyGame& b) {
+  const auto other_settings = [](const AnyGame& game) {
+    Settings settings = Spec::parse(game.text()).settings;
+    std::erase_if(settings, [](const auto& setting) { return setting.first == "max_rounds"; });
+    return settings;
+  };
+  return other_settings(a) == other_settings(b);
+}
+
+RuleDifference compare_rules(const GameList& games, const Fairness& a, const Fairness& b,
+                             double confidence) {
+  RuleDifference result{b.key, a.key.game, FairnessMeasure::kScore, {}, ""};
+  if (a.limit_bound() || b.limit_bound()) result.measure = FairnessMeasure::kWithoutLimit;
+  if (!a.by(result.measure) || !b.by(result.measure)) result.measure = FairnessMeasure::kRoundOne;
+  result.change = difference(share_interval(b.by(result.measure).value(), confidence),
+                             share_interval(a.by(result.measure).value(), confidence));
+  if (result.measure == FairnessMeasure::kScore || result.significant()) return result;
+  if (result.measure == FairnessMeasure::kRoundOne) {
+    result.doubt =
+        "too few matches ended, so only round one is compared, which a rule of later rounds cannot "
+        "touch";
+  } else if (a.without_limit && b.without_limit &&
+             differ_only_in_round_limit(*games[a.key.game], *games[b.key.game])) {
+    result.doubt = "the rule sets differ only in the round limit, which this measure leaves out";
+  }
+  return result;
+}
+
+}  // namespace
 
 Fairness::Verdict Fairness::verdict() const {
   if (limit_bound()) return Verdict::kNone;
@@ -36,6 +67,36 @@ void report_advantage(const Tally& tally, const std::vector<Fairness>& pairings,
   report.declare("advantage", row_of({}, PairingResults()));
   for (const Fairness& pairing : pairings)
     report.add("advantage", row_of(pairing, tally.pairings().at(pairing.key).results));
+}
+
+// Bonferroni's correction makes the intervals simultaneous.
+std::vector<RuleDifference> report_rule_differences(const GameList& games, const Tally& tally,
+                                                    const std::vector<Fairness>& pairings,
+                                                    Report& report) {
+  std::vector<std::pair<const Fairness*, const Fairness*>> comparisons;
+  for (const Fairness& a : pairings) {
+    for (const Fairness& b : pairings) {
+      if (a.key.game < b.key.game && a.key.agent == b.key.agent &&
+          a.key.opponent == b.key.opponent &&
+          games[a.key.game]->name() == games[b.key.game]->name())
+        comparisons.emplace_back(&a, &b);
+    }
+  }
+  std::vector<RuleDifference> all;
+  for (const auto& [a, b] : comparisons) {
+    const RuleDifference& result = all.emplace_back(
+        compare_rules(games, *a, *b, 1 - 0.05 / static_cast<double>(comparisons.size())));
+    report.add(
+        "rule_differences",
+        {tally.names(b->key),
+         {"baseline", games[a->key.game]->text()},
+         {"measure", name_of(result.measure)},
+         {"difference", result.change},
+         {"comparisons", comparisons.size()},
+         {"significant", result.doubt.empty() ? std::optional(result.significant()) : std::nullopt},
+         {"note", result.doubt}});
+  }
+  return all;
 }
 
 }  // namespace pitlab::internal

@@ -1,4 +1,4 @@
-// Internal. Is the game fair, as one pairing plays it?
+// Internal. The first player's advantage in each pairing, and how it differs between rule sets.
 #pragma once
 
 #include <pitlab/experiments/report/measures/exact_values.hpp>
@@ -6,7 +6,8 @@
 
 namespace pitlab::internal {
 
-// Three ways to measure how the first player does, from the most direct.
+// Measures of the first player's score, best first: as played, as the Markov chain predicts it
+// without a round limit, and in the first round alone.
 enum class FairnessMeasure { kScore, kWithoutLimit, kRoundOne };
 
 inline const char* name_of(FairnessMeasure measure) {
@@ -14,25 +15,39 @@ inline const char* name_of(FairnessMeasure measure) {
 }
 
 struct Fairness {
-  enum class Verdict { kFirst, kSecond, kNoEdgeFound, kNone };
+  enum class Verdict { kFirst, kSecond, kNoEdgeFound, kNone };  // Who has the advantage.
 
   PairingKey key;
   Estimate score;
   std::optional<Estimate> round_one{};
-  // By the Markov chain, if it has data enough.
-  std::optional<Estimate> without_limit{};
-  // Of a match of several rounds; otherwise 0.
-  double share_decided_by_limit = 0;
+  std::optional<Estimate> without_limit{};  // Missing if the Markov chain has too little data.
+  double share_decided_by_limit = 0;        // Stays 0 unless a match has several rounds.
 
-  // Then the score mostly measures who started the last round.
+  // If the round limit decides many matches, the score mostly shows who started the last round.
   [[nodiscard]] bool limit_bound() const { return share_decided_by_limit > 0.05; }
   [[nodiscard]] Verdict verdict() const;
-  // Where the limit decides little, the score is also the score without it.
+  // If the limit decides few matches, `score` stands in for a missing `without_limit`.
   [[nodiscard]] std::optional<Estimate> by(FairnessMeasure measure) const;
 };
 
 // Writes advantage.csv.
 void report_advantage(const Tally& tally, const std::vector<Fairness>& pairings,
                       const std::vector<ExactValues>& exact, Report& report);
+
+// A pairing's first-player score under its rule set, minus that under the rule set `baseline`.
+struct RuleDifference {
+  PairingKey key;
+  std::size_t baseline;
+  FairnessMeasure measure;
+  Interval change;
+  std::string_view doubt;  // Why the measure may miss what the rules change, or empty.
+
+  [[nodiscard]] bool significant() const { return change.low > 0 || change.high < 0; }
+};
+
+// Compares each pairing across the rule sets of a game, and writes rule_differences.csv.
+std::vector<RuleDifference> report_rule_differences(const GameList& games, const Tally& tally,
+                                                    const std::vector<Fairness>& pairings,
+                                                    Report& report);
 
 }  // namespace pitlab::internal

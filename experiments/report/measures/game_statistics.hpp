@@ -1,4 +1,4 @@
-// Internal. How the games of one pairing went, in any game.
+// Internal. Statistics of one pairing that apply to any game: length, branching, draws, material.
 #pragma once
 
 #include <pitlab/core/any_game.hpp>
@@ -9,17 +9,16 @@
 
 namespace pitlab::internal {
 
-// What a pairing's rows need besides their own figures.
-struct RowContext {
-  Row names;       // Game, agent and opponent.
-  double samples;  // The pairing's independent samples.
+// Writes one pairing's rows of the analysis tables.
+struct PairingWriter {
+  Row names;        // The columns game, agent and opponent, which start every row.
+  double clusters;  // The pairing's effective number of clusters.
   const ExactValues& exact;
   Report& report;
 
-  // Every table of the analysis starts with those three columns.
   void add(const std::string& table, const Row& row) const { report.add(table, {names, row}); }
 
-  // A row of game_stats.csv, if there was any case.
+  // Adds a row to game_stats.csv, unless the average has no cases.
   void add_statistic(const char* name, const Average& average,
                      Interval (Average::*interval)(double) const) const;
 
@@ -28,32 +27,31 @@ struct RowContext {
                         const Distribution<Key>& distribution) const {
     for (const auto& [key, count] : distribution.counts)
       add(table, {{key_column, key},
-                  {"count", count.count()},
-                  {"share", distribution.share(count, samples)}});
+                  {"count", count.rounded_total()},
+                  {"share", share_interval(ratio_estimate(count, distribution.cases, clusters))}});
   }
 };
 
 class GameStatistics {
  public:
-  explicit GameStatistics(const AnyGame& game);
+  explicit GameStatistics(const AnyGame& game) : has_material_(game.has_material()) {}
 
   void add(Source source, const GameRecord& record, const Replay& replay);
-  void write(const RowContext& context) const;
-  [[nodiscard]] std::vector<std::string> findings(double samples) const;
+  void write(const PairingWriter& writer) const;
+  [[nodiscard]] std::vector<std::string> findings(double clusters) const;
 
  private:
-  // Plain sums, which lie side by side for a game's plies, since every ply adds to them.
+  // Sums for one block and ply. Every ply updates one, so they are contiguous, unlike BlockSums.
   struct Material {
     std::int64_t games = 0;
-    std::int64_t first = 0;
-    std::int64_t lead = 0;
+    std::int64_t first = 0;  // The first player's material.
+    std::int64_t lead = 0;   // The first player's material minus the second's.
   };
 
-  void write_material(const RowContext& context) const;
+  void write_material(const PairingWriter& writer) const;
   void add_material(Source source, const Trace& trace);
 
   bool has_material_;
-
   Average plies_;
   Average branching_;
   Average draws_;
@@ -62,7 +60,7 @@ class GameStatistics {
   Average first_capture_;
   Distribution<std::string> ends_;
   Distribution<int> lengths_;
-  std::vector<std::vector<Material>> material_;  // By block, at the plies that are noted.
+  std::vector<std::vector<Material>> material_;  // By block, then by sampled ply.
 };
 
 }  // namespace pitlab::internal

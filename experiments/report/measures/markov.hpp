@@ -1,4 +1,5 @@
-// Internal. A Markov chain over the starts of rounds, fitted to the rounds that were played.
+// Internal. Predicts how a match would end without a round limit, by an absorbing Markov chain. Its
+// states are the starts of rounds, and its transitions are fitted to the rounds that were played.
 #pragma once
 
 #include <pitlab/experiments/report/measures/blocks.hpp>
@@ -9,40 +10,43 @@ namespace pitlab::internal {
 
 class MarkovChain {
  public:
-  // The holes that player 1 owns, and the starter.
+  // The holes that player 1 owns, and who starts the round. A won match is {0, -winner}.
   using State = std::pair<int, int>;
-  // The first round is a state of its own, because of the gambit and the opening.
+  // The first round is a state of its own, because the gambit and the opening apply only there.
   static constexpr State kFirstRound{-1, 0};
   static constexpr State won_by(int player) { return {0, -player}; }
 
-  struct Outlook {
+  struct Forecast {
     State state;
     std::int64_t visits;
     Interval first_wins;
     Interval second_wins;
-    Estimate score;     // The first player's, where a match that never ends is a draw.
-    double unresolved;  // The chance of going on for ever, or of reaching a state never seen.
-    Interval rounds;    // Not a number unless the match is all but sure to end.
-    bool sparse;        // The figures rest on too few rounds.
+    Estimate score;     // The first player's score. An endless match counts as a draw.
+    double unresolved;  // The probability of never ending, or of reaching an unseen state.
+    Interval rounds;    // The expected rounds left, or NaN if `unresolved` is above 1%.
+    bool sparse;        // Whether visits or finished matches are below the minimums.
   };
 
   static constexpr int kLeastVisits = 30;
-  static constexpr int kLeastFinishes = 10;
+  static constexpr int kMinFinishes = 10;
 
-  // A lot adds both of its outcomes, each with its chance.
+  // Counts a transition. When a lot is drawn, add both of its outcomes, each with its probability.
   void add(Source source, State from, State to, double chance) {
-    from_[from].add(source, to, chance);
+    transitions_[from].add(source, to, chance);
   }
 
-  [[nodiscard]] const std::map<State, Distribution<State>>& transitions() const { return from_; }
-  // Intervals are by the jackknife over blocks.
-  [[nodiscard]] std::vector<Outlook> outlooks(double samples) const;
+  [[nodiscard]] const std::map<State, Distribution<State>>& transitions() const {
+    return transitions_;
+  }
+  // Returns a forecast from each state, kFirstRound first, with delete-one-block jackknife errors.
+  [[nodiscard]] std::vector<Forecast> outlooks(double clusters) const;
 
  private:
-  // By state: the chance that each player wins, and the expected rounds.
+  // Returns, for each state, the win probabilities of players 1 and 2 and the expected rounds left.
+  // The data of `omitted_block` are left out, unless it is -1.
   [[nodiscard]] std::vector<std::array<double, 3>> solve(int omitted_block) const;
 
-  std::map<State, Distribution<State>> from_;
+  std::map<State, Distribution<State>> transitions_;
 };
 
 }  // namespace pitlab::internal

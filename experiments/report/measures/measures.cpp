@@ -7,8 +7,8 @@
 namespace pitlab::internal {
 namespace {
 
-// Each takes about half a megabyte.
-constexpr std::size_t kMostPairings = 1000;
+// The measures of one pairing take about half a megabyte.
+constexpr std::size_t kMaxMeasuredPairings = 1000;
 
 struct PairingMeasures {
   PairingMeasures(const AnyGame& game, const Tally& tally, const PairingKey& key,
@@ -16,12 +16,12 @@ struct PairingMeasures {
       : games(game),
         rounds(game),
         openings(game, tally.config(), tally.pairings().at(key).results, key.agent == key.opponent),
-        lead(elos[key.game][key.agent] - elos[key.game][key.opponent]) {}
+        elo_lead(elos[key.game][key.agent] - elos[key.game][key.opponent]) {}
 
   GameStatistics games;
   RoundStatistics rounds;
   OpeningStatistics openings;
-  double lead;  // The agent's, in Elo.
+  double elo_lead;  // The agent's rating minus the opponent's.
 };
 
 CsvWriter& add_round(CsvWriter& table, std::int64_t id, const RoundRecord& round) {
@@ -35,49 +35,62 @@ CsvWriter& add_round(CsvWriter& table, std::int64_t id, const RoundRecord& round
       .add("end", round.end);
 }
 
-// Where a game is counted, if anywhere.
-using Place = std::pair<PairingMeasures*, Source>;
+struct ReplayedGame {
+  const GameRecord& record;
+  const Replay& replay;
+  PairingMeasures& pairing;
+  Source source;
+};
 
-// Jobs that share nothing, each of which needs the games in order.
-void add_batch(std::span<const GameRecord> records, std::span<const Replay> replays,
-               const std::vector<Place>& places, CsvWriter& rounds, NotableGames& notable) {
-  parallel_for(4, [&](std::size_t job, int /*thread*/) {
-    for (std::size_t i = 0; job == 0 && i < records.size(); ++i) {
-      for (const RoundRecord& round : replays[i].trace.rounds)
-        add_round(rounds, records[i].id, round).end_row();
-    }
-    for (std::size_t i = 0; job > 0 && i < records.size(); ++i) {
-      const auto [pairing, source] = places[i];
-      if (pairing == nullptr) continue;
-      if (job == 1) pairing->games.add(source, records[i], replays[i]);
-      if (job == 2) pairing->rounds.add(source, records[i], replays[i].trace);
-      if (job != 3) continue;
-      pairing->openings.add(source, records[i], replays[i]);
-      notable.add(records[i], replays[i], i % 2 == 0 ? pairing->lead : -pairing->lead);
-    }
-  });
+void write_rounds(std::span<const GameRecord> records, std::span<const Replay> replays,
+                  CsvWriter& table) {
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    for (const RoundRecord& round : replays[i].trace.rounds)
+      add_round(table, records[i].id, round).end_row();
+  }
 }
 
+void add_game_statistics(std::span<const ReplayedGame> games) {
+  for (const auto& [record, replay, pairing, source] : games)
+    pairing.games.add(source, record, replay);
+}
+
+void add_round_statistics(std::span<const ReplayedGame> games) {
+  for (const auto& [record, replay, pairing, source] : games)
+    pairing.rounds.add(source, record, replay.trace);
+}
+
+void add_openings_and_notable_games(std::span<const ReplayedGame> games, NotableGames& notable) {
+  for (const auto& [record, replay, pairing, source] : games) {
+    pairing.openings.add(source, record, replay);
+    notable.add(record, replay, record.id % 2 == 0 ? pairing.elo_lead : -pairing.elo_lead);
+  }
+}
+
+// Writes rounds.csv. With `by_pairing`, also measures each pairing and collects notable games.
 std::map<PairingKey, PairingMeasures> replay_all(StoredRun& run, Tally& tally, bool by_pairing,
                                                  const EloByRuleSet& elos, CsvWriter& rounds,
                                                  NotableGames& notable) {
   std::map<PairingKey, PairingMeasures> pairings;
-  std::vector<Place> places;
-  run.scan_replays(
-      tally.games(), [&](std::span<const GameRecord> records, std::span<const Replay> replays) {
-        places.assign(records.size(), {});
-        for (std::size_t i = 0; by_pairing && i < records.size(); i += 2) {
-          const auto key = tally.key_of(records[i]);
-          if (!key || replays[i].game == nullptr) continue;
-          PairingMeasures* pairing =
-              &pairings.try_emplace(*key, *replays[i].game, tally, *key, elos).first->second;
-          for (const std::size_t game : {i, i + 1})
-            places[game] = {pairing,
-                            {records[game].id,
-                             static_cast<int>(tally.sample_of(records[game], key) % kBlocks)}};
-        }
-        add_batch(records, replays, places, rounds, notable);
-      });
+  const auto add_batch = [&](std::span<const GameRecord> records, std::span<const Replay> replays) {
+    std::vector<ReplayedGame> games;
+    for (std::size_t i = 0; i < records.size(); i += 2) {
+      const auto key = by_pairing ? tally.key_of(records[i]) : std::nullopt;
+      if (!key || replays[i].game == nullptr) continue;
+      auto& pairing = pairings.try_emplace(*key, *replays[i].game, tally, *key, elos).first->second;
+      for (const std::size_t game : {i, i + 1}) {
+        const auto block = static_cast<int>(tally.cluster_of(records[game], key) % kBlocks);
+        games.push_back({records[game], replays[game], pairing, {records[game].id, block}});
+      }
+    }
+    // Each job needs the games in order, but the jobs share no data, so they run in parallel.
+    const std::array<std::function<void()>, 4> jobs{
+        [&] { write_rounds(records, replays, rounds); }, [&] { add_game_statistics(games); },
+        [&] { add_round_statistics(games); },
+        [&] { add_openings_and_notable_games(games, notable); }};
+    parallel_for(jobs.size(), [&](std::size_t job, int /*thread*/) { jobs[job](); });
+  };
+  run.scan_replays(tally.games(), add_batch);
   return pairings;
 }
 
@@ -85,11 +98,11 @@ std::map<PairingKey, PairingMeasures> replay_all(StoredRun& run, Tally& tally, b
 
 Measures measure(StoredRun& run, const Plan& plan, Tally& tally, const EloByRuleSet& elos,
                  std::vector<ExactValues> exact, Report& report) {
-  const bool by_pairing = plan.pairings_per_rule_set() * run.games().size() <= kMostPairings;
+  const bool by_pairing = plan.pairings_per_rule_set() * run.games().size() <= kMaxMeasuredPairings;
   if (!by_pairing) {
     report.warnings.push_back(fmt::format(
         "the analysis tables are written for at most {} pairings, and so not for this run.",
-        kMostPairings));
+        kMaxMeasuredPairings));
   }
   add_round(report.table("rounds"), 0, {}).end_example();
   Measures measures{std::move(exact)};
@@ -99,19 +112,19 @@ Measures measure(StoredRun& run, const Plan& plan, Tally& tally, const EloByRule
     const int max_rounds = run.game(key.game).max_rounds();
     Fairness& fairness =
         measures.pairings.emplace_back(Fairness{key, pairing.results.first_player_score()});
-    const double samples = fairness.score.samples;
-    if (max_rounds > 0) fairness.round_one = measured.rounds.round_one_score(samples);
+    const double clusters = fairness.score.effective_size;
+    if (max_rounds > 0) fairness.round_one = measured.rounds.round_one_score(clusters);
     if (max_rounds > 1) {
       fairness.share_decided_by_limit = static_cast<double>(pairing.decided_by_limit) /
                                         static_cast<double>(pairing.results.games());
     }
-    const RowContext context{tally.names(key), samples, measures.exact[key.game], report};
-    measured.games.write(context);
-    measured.rounds.write(context);
+    const PairingWriter writer{tally.names(key), clusters, measures.exact[key.game], report};
+    measured.games.write(writer);
+    measured.rounds.write(writer);
     fairness.without_limit = measured.rounds.score_without_limit();
-    measures.openings.push_back(measured.openings.write(context));
-    auto& remarks = measures.remarks.emplace_back(measured.rounds.findings(samples));
-    std::ranges::move(measured.games.findings(samples), std::back_inserter(remarks));
+    measures.openings.push_back(measured.openings.write(writer));
+    auto& remarks = measures.remarks.emplace_back(measured.rounds.findings(clusters));
+    std::ranges::move(measured.games.findings(clusters), std::back_inserter(remarks));
   }
   report_advantage(tally, measures.pairings, measures.exact, report);
   measures.differences = report_rule_differences(run.games(), tally, measures.pairings, report);

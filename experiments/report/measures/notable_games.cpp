@@ -6,21 +6,23 @@
 
 namespace pitlab::internal {
 
-void Shortlist::offer(double size, const GameRecord& record, std::string text) {
+void TopGames::offer(double magnitude, const GameRecord& record, std::string text) {
   const std::uint64_t fingerprint = record.fingerprint();
-  if (!would_take(size) || std::ranges::count(games_, fingerprint, &NotableGame::fingerprint) > 0)
+  if (!qualifies(magnitude) ||
+      std::ranges::count(games_, fingerprint, &NotableGame::fingerprint) > 0)
     return;
-  games_.insert(std::ranges::upper_bound(games_, size, std::greater(), &NotableGame::size),
-                {size, record.id, fingerprint, std::string(record.game), std::move(text)});
-  if (games_.size() > kLength) games_.pop_back();
+  games_.insert(
+      std::ranges::upper_bound(games_, magnitude, std::greater(), &NotableGame::magnitude),
+      {magnitude, record.id, fingerprint, std::string(record.game), std::move(text)});
+  if (games_.size() > kCapacity) games_.pop_back();
 }
 
-void NotableGames::add(const GameRecord& record, const Replay& replay, double lead) {
-  constexpr double kLeastUpsetElo = 100;
+void NotableGames::add(const GameRecord& record, const Replay& replay, double elo_lead) {
+  constexpr double kMinUpsetElo = 100;
   if (record.half_points == 1 || record.ending == Ending::kByForfeit) return;
   const int winner = record.half_points == 2 ? 0 : 1;
-  if (const double gap = winner == 0 ? -lead : lead;
-      gap >= kLeastUpsetElo && upsets_.would_take(gap)) {
+  if (const double gap = winner == 0 ? -elo_lead : elo_lead;
+      gap >= kMinUpsetElo && upsets_.qualifies(gap)) {
     upsets_.offer(gap, record,
                   fmt::format("{} beat {}, who is rated {:.0f} higher", record.players[winner],
                               record.players[1 - winner], gap));
@@ -29,7 +31,7 @@ void NotableGames::add(const GameRecord& record, const Replay& replay, double le
 }
 
 void NotableGames::add_comeback(const GameRecord& record, const Replay& replay, int winner) {
-  constexpr int kLeastDeficit = 2;
+  constexpr int kMinDeficit = 2;
   const Trace& trace = replay.trace;
   if (trace.rounds.size() > 1) {
     const int holes = trace.rounds[0].holes;
@@ -37,8 +39,8 @@ void NotableGames::add_comeback(const GameRecord& record, const Replay& replay, 
     for (const RoundRecord& round : trace.rounds)
       fewest = std::min(fewest, round.holes_of(winner + 1));
     if (const int deficit = holes / 2 - fewest;
-        deficit >= kLeastDeficit && recoveries_.would_take(deficit)) {
-      recoveries_.offer(
+        deficit >= kMinDeficit && hole_comebacks_.qualifies(deficit)) {
+      hole_comebacks_.offer(
           deficit, record,
           fmt::format("{} beat {} after being down to {} of {} holes", record.players[winner],
                       record.players[1 - winner], fewest, holes));
@@ -53,8 +55,8 @@ void NotableGames::add_comeback(const GameRecord& record, const Replay& replay, 
     deficit = material[1 - winner] - material[winner];
     worst_ply = ply + 1;
   }
-  if (deficit >= kLeastDeficit && comebacks_.would_take(deficit)) {
-    comebacks_.offer(
+  if (deficit >= kMinDeficit && material_comebacks_.qualifies(deficit)) {
+    material_comebacks_.offer(
         deficit, record,
         fmt::format("{} beat {} after being {} behind at ply {}", record.players[winner],
                     record.players[1 - winner], deficit, worst_ply));
@@ -64,15 +66,15 @@ void NotableGames::add_comeback(const GameRecord& record, const Replay& replay, 
 void NotableGames::report(const std::vector<NotableGame>& blunders, Report& report) const {
   for (const auto& [kind, games] : {std::pair("blunder", &blunders),
                                     {"upset", &upsets_.games()},
-                                    {"comeback", &comebacks_.games()},
-                                    {"comeback", &recoveries_.games()}}) {
+                                    {"comeback", &material_comebacks_.games()},
+                                    {"comeback", &hole_comebacks_.games()}}) {
     for (const NotableGame& game : *games) {
       report.add(
           "notable_games",
           {{"id", game.id}, {"game", game.game}, {"kind", kind}, {"description", game.text}});
+      const bool detail = &game != &games->front();
       report.section("Games worth a look (pitlab replay DIR ID)", Section::Place::kAside)
-          .findings.push_back(
-              {fmt::format("Game {}: {}.", game.id, game.text), &game != games->data()});
+          .findings.push_back({fmt::format("Game {}: {}.", game.id, game.text), detail});
     }
   }
 }

@@ -1,4 +1,4 @@
-// Internal. A few games that are worth replaying.
+// Internal. Picks the games most worth replaying: the largest upsets, comebacks and blunders.
 #pragma once
 
 #include <pitlab/experiments/report/tables/report.hpp>
@@ -7,41 +7,41 @@
 namespace pitlab::internal {
 
 struct NotableGame {
-  double size;  // How notable it is, among those of its kind.
+  double magnitude;  // The size of the upset, comeback or blunder.
   std::int64_t id;
   std::uint64_t fingerprint;
-  std::string game;
+  std::string game;  // The rule set.
   std::string text;
 };
 
-// Keeps the largest few, and of games that are the same move for move only the first.
-class Shortlist {
+// Keeps the games of the largest magnitude. Of games with identical moves, it keeps the first.
+class TopGames {
  public:
-  [[nodiscard]] bool would_take(double size) const {
-    return games_.size() < kLength || size > games_.back().size;
+  [[nodiscard]] bool qualifies(double magnitude) const {
+    return games_.size() < kCapacity || magnitude > games_.back().magnitude;
   }
-  void offer(double size, const GameRecord& record, std::string text);
+  void offer(double magnitude, const GameRecord& record, std::string text);
   [[nodiscard]] const std::vector<NotableGame>& games() const { return games_; }
 
  private:
-  static constexpr std::size_t kLength = 3;
+  static constexpr std::size_t kCapacity = 3;
 
   std::vector<NotableGame> games_;
 };
 
 class NotableGames {
  public:
-  // `lead` is the first player's rating less the second's, or not a number.
-  void add(const GameRecord& record, const Replay& replay, double lead);
-  // Writes notable_games.csv, and lists them in the summary.
+  // `elo_lead` is the first player's rating minus the second's, or NaN if they are unrated.
+  void add(const GameRecord& record, const Replay& replay, double elo_lead);
+  // Writes notable_games.csv, and lists the games in the summary.
   void report(const std::vector<NotableGame>& blunders, Report& report) const;
 
  private:
   void add_comeback(const GameRecord& record, const Replay& replay, int winner);
 
-  Shortlist upsets_;
-  Shortlist comebacks_;   // In material, within a game of one round.
-  Shortlist recoveries_;  // In holes, within a match.
+  TopGames upsets_;
+  TopGames material_comebacks_;  // Within a game of one round.
+  TopGames hole_comebacks_;      // Within a match of several rounds.
 };
 
 }  // namespace pitlab::internal

@@ -1,13 +1,10 @@
-#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/report/measures/opening_statistics.hpp>
 #include <pitlab/experiments/report/results/results.hpp>
-
-#include <algorithm>
 
 namespace pitlab::internal {
 namespace {
 
-constexpr std::int64_t kMostScoredLines = 1000;
+constexpr std::int64_t kMaxScoredOpenings = 1000;
 
 template <class Key>
 std::optional<int> margin_at(const std::map<Key, int>& margins, Key key) {
@@ -21,9 +18,9 @@ OpeningStatistics::OpeningStatistics(const AnyGame& game, const Config& config,
     : game_(game),
       pairing_(pairing),
       self_play_(self_play),
-      by_line_(config.first_moves > 0 || (config.random_plies == 0 && pairing.openings() > 1 &&
-                                          pairing.openings() <= kMostScoredLines &&
-                                          pairing.games() >= 4 * pairing.openings())) {
+      by_opening_(config.first_moves > 0 || (config.random_plies == 0 && pairing.openings() > 1 &&
+                                             pairing.openings() <= kMaxScoredOpenings &&
+                                             pairing.games() >= 4 * pairing.openings())) {
   const auto [state, plies] = first_choice(game);
   first_chooser_ = game.mover(state);
   first_choice_ply_ = plies;
@@ -33,14 +30,14 @@ OpeningStatistics::OpeningStatistics(const AnyGame& game, const Config& config,
   for (const Move move : moves) {
     AnyState next = state;
     game.play(next, move);
-    merged_into_[move] = by_position.try_emplace(game.symmetric_hash(next), move).first->second;
+    canonical_moves_[move] = by_position.try_emplace(game.symmetric_hash(next), move).first->second;
   }
 }
 
 void OpeningStatistics::add(Source source, const GameRecord& record, const Replay& replay) {
   if (record.start.empty() && is_player(first_chooser_) && replay.moves.size() > first_choice_ply_)
     add_first_move(source, record, replay);
-  if (by_line_ && record.id % 2 == 1) add_line(record, replay);
+  if (by_opening_ && record.id % 2 == 1) add_opening(record, replay);
   if (record.id % 2 == 1 || pairing_.openings() == 1) return;
   last_half_points_ = record.half_points;
   last_fingerprint_ = record.fingerprint();
@@ -54,67 +51,68 @@ void OpeningStatistics::finish_pair(PairingResults& results, const GameRecord& s
 void OpeningStatistics::add_first_move(Source source, const GameRecord& record,
                                        const Replay& replay) {
   const auto [found, is_new] =
-      first_moves_.try_emplace(merged_into_.at(replay.moves[first_choice_ply_]));
+      first_moves_.try_emplace(canonical_moves_.at(replay.moves[first_choice_ply_]));
   FirstMove& move = found->second;
-  if (is_new && pairing_.openings() > 1) move.alone.emplace(self_play_);
+  if (is_new && pairing_.openings() > 1) move.one_position.emplace(self_play_);
   move.score.add(source, record.half_points / 2.0);
-  if (!move.alone) return;
+  if (!move.one_position) return;
   const auto opening_plies = static_cast<std::size_t>(record.opening_plies);
   move.openings.insert(record.opening_key);
-  move.only_this_move = move.only_this_move && opening_plies == first_choice_ply_ + 1;
-  if (opening_plies <= first_choice_ply_ || (move.openings.size() > 1 && !move.only_this_move)) {
-    move.alone.reset();
+  move.ends_openings = move.ends_openings && opening_plies == first_choice_ply_ + 1;
+  if (opening_plies <= first_choice_ply_ || (move.openings.size() > 1 && !move.ends_openings)) {
+    move.one_position.reset();
   } else if (record.id % 2 == 1) {
-    finish_pair(*move.alone, record);
+    finish_pair(*move.one_position, record);
   }
 }
 
-void OpeningStatistics::add_line(const GameRecord& record, const Replay& replay) {
-  const auto [found, is_new] = line_places_.try_emplace(record.opening_key, lines_.size());
+void OpeningStatistics::add_opening(const GameRecord& record, const Replay& replay) {
+  const auto [found, is_new] = opening_indices_.try_emplace(record.opening_key, openings_.size());
   if (is_new) {
     const std::vector<Move> moves(replay.moves.begin(),
                                   replay.moves.begin() + record.opening_plies);
-    lines_.push_back({record.opening_key, std::string(record.start) + game_.moves_text(moves),
-                      PairingResults(self_play_)});
+    openings_.push_back({record.opening_key, std::string(record.start) + game_.moves_text(moves),
+                         PairingResults(self_play_)});
   }
-  finish_pair(lines_[found->second].results, record);
+  finish_pair(openings_[found->second].results, record);
 }
 
-Estimate OpeningStatistics::estimate(const FirstMove& move, double samples) const {
-  // Agents without chance in them play each twin in one way, and that is no variety.
-  if (move.alone && move.alone->distinct_games() > std::ssize(move.openings) * (self_play_ ? 1 : 2))
-    return move.alone->first_player_score();
-  // The other openings are no evidence about this move.
+Estimate OpeningStatistics::estimate(const FirstMove& move, double clusters) const {
+  // Deterministic agents play each symmetric opening in one way, which is no real variety.
+  if (move.one_position &&
+      move.one_position->distinct_games() > std::ssize(move.openings) * (self_play_ ? 1 : 2))
+    return move.one_position->first_player_score();
+  // Only the clusters that contain this move are evidence about it.
   if (pairing_.openings() > 1)
-    samples *= move.score.cases.total() / static_cast<double>(pairing_.games());
-  return ratio_estimate(move.score.sum, move.score.cases, samples);
+    clusters *= move.score.cases.total() / static_cast<double>(pairing_.games());
+  return move.score.estimate(clusters);
 }
 
-std::vector<OpeningScore> OpeningStatistics::write(const RowContext& context) const {
+std::vector<OpeningScore> OpeningStatistics::write(const PairingWriter& writer) const {
   for (const auto& [move, played] : first_moves_) {
-    std::vector<Move> twins;
-    for (const auto& [twin, least] : merged_into_) {
-      if (least == move) twins.push_back(twin);
+    std::vector<Move> symmetric_moves;
+    for (const auto& [other, canonical] : canonical_moves_) {
+      if (canonical == move) symmetric_moves.push_back(other);
     }
-    Estimate score = estimate(played, context.samples);
+    Estimate score = estimate(played, writer.clusters);
     if (first_chooser_ == Mover::kSecond) score.mean = 1 - score.mean;
-    context.add("first_moves", {{"move", game_.move_text(move)},
-                                {"same_as", game_.moves_text(twins)},
-                                {"player", seat_of(first_chooser_) + 1},
-                                {"games", played.score.cases.count()},
-                                {"score", share_interval(score)},
-                                {"exact_margin", margin_at(context.exact.first_moves, move)}});
+    writer.add("first_moves", {{"move", game_.move_text(move)},
+                               {"same_as", game_.moves_text(symmetric_moves)},
+                               {"player", seat_of(first_chooser_) + 1},
+                               {"games", played.score.cases.rounded_total()},
+                               {"score", share_interval(score)},
+                               {"exact_margin", margin_at(writer.exact.first_moves, move)}});
   }
   std::vector<OpeningScore> scores;
-  for (const auto& [key, text, results] : lines_) {
-    const OpeningScore& line = scores.emplace_back(OpeningScore{
+  for (const auto& [key, text, results] : openings_) {
+    const OpeningScore& opening = scores.emplace_back(OpeningScore{
         text, results.games(), results.first_player_score(),
-        share_interval(results.first_player_score()), margin_at(context.exact.openings, key)});
-    context.add("opening_scores", {{"opening", text},
-                                   first_player_outcomes(results),
-                                   {"distinct_games", results.distinct_games()},
-                                   {"score", line.score},
-                                   {"exact_margin", line.exact_margin}});
+        share_interval(results.first_player_score()), margin_at(writer.exact.openings, key)});
+    writer.add("opening_scores", {{"opening", text},
+                                  first_player_outcomes(results),
+                                  {"distinct_games", results.distinct_games()},
+                                  {"score", opening.score},
+                                  {"exact_margin", opening.exact_margin}});
   }
   return scores;
 }

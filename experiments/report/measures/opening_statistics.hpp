@@ -1,4 +1,4 @@
-// Internal. How one pairing did after each first move, and after each opening.
+// Internal. One pairing's scores after each first free move, and after each opening.
 #pragma once
 
 #include <pitlab/experiments/report/measures/game_statistics.hpp>
@@ -11,54 +11,54 @@ namespace pitlab::internal {
 struct OpeningScore {
   std::string text;
   std::int64_t games;
-  Estimate estimate;  // Of the first player's score.
+  Estimate estimate;  // The first player's score.
   Interval score;
   std::optional<int> exact_margin;
 };
 
 class OpeningStatistics {
  public:
-  // `pairing` already has all the results.
+  // `pairing` must already hold all of the pairing's results.
   OpeningStatistics(const AnyGame& game, const Config& config, const PairingResults& pairing,
                     bool self_play);
 
-  // Both games of each pair, in order.
+  // Call this for both games of each pair, in order.
   void add(Source source, const GameRecord& record, const Replay& replay);
-  // Writes first_moves.csv and opening_scores.csv, and returns the rows of the second.
-  [[nodiscard]] std::vector<OpeningScore> write(const RowContext& context) const;
+  // Writes first_moves.csv and opening_scores.csv, and returns the rows of opening_scores.csv.
+  [[nodiscard]] std::vector<OpeningScore> write(const PairingWriter& writer) const;
 
  private:
   struct FirstMove {
-    Average score;  // The first player's.
-    // While its games all began from one position, up to symmetry, they count as a run's from
-    // there.
-    std::optional<PairingResults> alone;
+    Average score;
+    // The move's games as a pairing with one opening, whose clusters are pairs or games. Present
+    // only while the openings force this move and all lead to one position, up to symmetry.
+    std::optional<PairingResults> one_position;
     std::set<std::uint64_t> openings{};
-    bool only_this_move = true;
+    bool ends_openings = true;  // Whether every opening ends with this move.
   };
 
-  struct Line {
+  struct OpeningResults {
     std::uint64_t key;
     std::string text;
     PairingResults results;
   };
 
   void add_first_move(Source source, const GameRecord& record, const Replay& replay);
-  void add_line(const GameRecord& record, const Replay& replay);
+  void add_opening(const GameRecord& record, const Replay& replay);
   void finish_pair(PairingResults& results, const GameRecord& second) const;
-  [[nodiscard]] Estimate estimate(const FirstMove& move, double samples) const;
+  [[nodiscard]] Estimate estimate(const FirstMove& move, double clusters) const;
 
   const AnyGame& game_;
   const PairingResults& pairing_;
   bool self_play_;
-  bool by_line_;
+  bool by_opening_;  // Whether each opening gets a score.
   Mover first_chooser_;
   std::size_t first_choice_ply_;
-  std::map<Move, Move> merged_into_;  // Each first free move's least symmetric twin.
+  std::map<Move, Move> canonical_moves_;  // Maps a first move to the lowest symmetric move.
   std::map<Move, FirstMove> first_moves_;
-  std::vector<Line> lines_;
-  std::map<std::uint64_t, std::size_t> line_places_;
-  int last_half_points_ = 0;
+  std::vector<OpeningResults> openings_;
+  std::map<std::uint64_t, std::size_t> opening_indices_;
+  int last_half_points_ = 0;  // The result of the current pair's first game.
   std::uint64_t last_fingerprint_ = 0;
 };
 

@@ -2,16 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace pitlab::internal {
-namespace {
-
-// A round's winner has come back if he was once this many counters behind: one hole's worth each
-// way.
-constexpr int kComebackCounters = 8;
-
-}  // namespace
 
 void RoundStatistics::Results::add(Source source, int lead) {
   score.add(source, score_by(lead));
@@ -24,17 +15,16 @@ void RoundStatistics::add(Source source, const GameRecord& record, const Trace& 
   add_turns(source, trace);
   first_starter_ = trace.rounds[0].starter;
   if (game_.max_rounds() > 1)
-    owned_at_end_[coarse(trace.rounds.back().number, 100)].add(
+    owned_at_end_[bucket_of(trace.rounds.back().number, 100)].add(
         source, record.half_points * trace.rounds[0].holes / 2.0);
   round_one_.add(source, trace.rounds[0].margin());
   rounds_.add(source, static_cast<double>(trace.rounds.size()));
-  match_lengths_.add(source, coarse(static_cast<int>(trace.rounds.size()), 100));
+  match_lengths_.add(source, bucket_of(static_cast<int>(trace.rounds.size()), 100));
   if (record.half_points == 1 || game_.max_rounds() == 1) return;
-  const auto behind = [&](const RoundRecord& round) {
+  const auto winner_behind = [&](const RoundRecord& round) {
     return round.holes_of(record.half_points == 2 ? 1 : 2) < round.holes / 2;
   };
-  match_comebacks_.add(source,
-                       std::any_of(trace.rounds.begin(), trace.rounds.end(), behind) ? 1 : 0);
+  match_comebacks_.add(source, std::ranges::any_of(trace.rounds, winner_behind) ? 1 : 0);
 }
 
 void RoundStatistics::add_rounds(Source source, const std::vector<RoundRecord>& rounds) {
@@ -47,7 +37,7 @@ void RoundStatistics::add_rounds(Source source, const std::vector<RoundRecord>& 
     if (round.number < game_.max_rounds()) lots_.add(source, round.lot ? 1 : 0);
     by_holes_[{round.number == 1, round.holes_of(round.starter)}].add(
         source, round.starter == 1 ? margin : -margin);
-    if (coarse(round.number, 100) == round.number)
+    if (bucket_of(round.number, 100) == round.number)
       owned_by_round_[round.number].add(source, round.owned);
     if (game_.max_rounds() == 1) continue;
     const auto from = &round == rounds.data() ? MarkovChain::kFirstRound
@@ -62,8 +52,10 @@ void RoundStatistics::add_rounds(Source source, const std::vector<RoundRecord>& 
 }
 
 void RoundStatistics::add_turns(Source source, const Trace& trace) {
+  // A round is a comeback if its winner was once this far behind: one hole's worth each way.
+  constexpr int kComebackCounters = 8;
   constexpr int kExactLaps = 20;
-  std::array<int, kExactLaps + 1> short_relays{};
+  std::array<int, kExactLaps + 1> short_relays{};  // Counted here first, to save map lookups.
   std::array<int, 2> greatest_leads{};
   double turns = 0;
   double passes = 0;
@@ -75,7 +67,7 @@ void RoundStatistics::add_turns(Source source, const Trace& trace) {
     if (ply.laps <= kExactLaps) {
       ++short_relays[ply.laps];
     } else {
-      relay_laps_.add(source, coarse(ply.laps, kExactLaps));
+      relay_laps_.add(source, bucket_of(ply.laps, kExactLaps));
       laps_.add(source, ply.laps);
     }
     const int lead = ply.material[0] - ply.material[1];
@@ -94,104 +86,105 @@ void RoundStatistics::add_turns(Source source, const Trace& trace) {
   }
 }
 
-Estimate RoundStatistics::round_one_score(double samples) const {
-  return ratio_estimate(round_one_.score.sum, round_one_.score.cases, samples);
+Estimate RoundStatistics::round_one_score(double clusters) const {
+  return round_one_.score.estimate(clusters);
 }
 
 std::optional<Estimate> RoundStatistics::score_without_limit() const {
-  if (outlooks_.empty() || outlooks_[0].sparse || std::isnan(outlooks_[0].rounds.value)) return {};
-  return outlooks_[0].score;
+  if (forecasts_.empty() || forecasts_[0].sparse || std::isnan(forecasts_[0].rounds.value))
+    return {};
+  return forecasts_[0].score;
 }
 
-void RoundStatistics::write(const RowContext& context) {
-  const double samples = context.samples;
-  context.add_statistic("round_one_score", round_one_.score, &Average::share);
-  context.add_statistic("round_one_margin", round_one_.margin, &Average::mean);
-  context.add_statistic("rounds", rounds_, &Average::size);
-  context.add_statistic("lots", lots_, &Average::share);
-  context.add_statistic("endless_relays", endless_relays_, &Average::share);
-  context.add_statistic("passes", passes_, &Average::share);
-  context.add_statistic("relay_laps", laps_, &Average::size);
-  context.add_statistic("round_comebacks", round_comebacks_, &Average::share);
-  context.add_statistic("match_comebacks", match_comebacks_, &Average::share);
-  context.add_distribution("margins", "margin", margins_);
-  context.add_distribution("round_ends", "end", ends_);
-  context.add_distribution("relay_lengths", "laps", relay_laps_);
-  context.add_distribution("match_lengths", "rounds", match_lengths_);
+void RoundStatistics::write(const PairingWriter& writer) {
+  const double clusters = writer.clusters;
+  writer.add_statistic("round_one_score", round_one_.score, &Average::share);
+  writer.add_statistic("round_one_margin", round_one_.margin, &Average::mean);
+  writer.add_statistic("rounds", rounds_, &Average::nonnegative_mean);
+  writer.add_statistic("lots", lots_, &Average::share);
+  writer.add_statistic("endless_relays", endless_relays_, &Average::share);
+  writer.add_statistic("passes", passes_, &Average::share);
+  writer.add_statistic("relay_laps", laps_, &Average::nonnegative_mean);
+  writer.add_statistic("round_comebacks", round_comebacks_, &Average::share);
+  writer.add_statistic("match_comebacks", match_comebacks_, &Average::share);
+  writer.add_distribution("margins", "margin", margins_);
+  writer.add_distribution("round_ends", "end", ends_);
+  writer.add_distribution("relay_lengths", "laps", relay_laps_);
+  writer.add_distribution("match_lengths", "rounds", match_lengths_);
   for (const auto& [key, results] : by_holes_) {
     const auto [first_round, holes] = key;
-    const auto later = context.exact.round_margins.find({holes, 1});
-    std::optional<int> exact = first_round ? context.exact.played.margin : std::nullopt;
+    const auto later = writer.exact.round_margins.find({holes, 1});
+    std::optional<int> exact = first_round ? writer.exact.played.margin : std::nullopt;
     if (exact && first_starter_ == 2) exact = -*exact;
-    if (!first_round && later != context.exact.round_margins.end()) exact = later->second;
-    context.add("starter_advantage", {{"first_round", first_round},
-                                      {"starter_holes", holes},
-                                      {"rounds", results.score.cases.count()},
-                                      {"score", results.score.share(samples)},
-                                      {"margin", results.margin.mean(samples)},
-                                      {"exact_margin", exact}});
+    if (!first_round && later != writer.exact.round_margins.end()) exact = later->second;
+    writer.add("starter_advantage", {{"first_round", first_round},
+                                     {"starter_holes", holes},
+                                     {"rounds", results.score.cases.rounded_total()},
+                                     {"score", results.score.share(clusters)},
+                                     {"margin", results.margin.mean(clusters)},
+                                     {"exact_margin", exact}});
   }
-  write_holes(context);
-  write_markov(context);
+  write_holes(writer);
+  write_markov(writer);
 }
 
-// A mean over the matches that are still going drifts back to level, as the lopsided ones end. So
-// `owned_all` keeps those, with all the holes given to the winner.
-void RoundStatistics::write_holes(const RowContext& context) const {
+// The mean over unfinished matches drifts to an even split, because lopsided matches end first. The
+// column `owned_all` therefore keeps finished matches, with all holes given to the winner.
+void RoundStatistics::write_holes(const PairingWriter& writer) const {
   Average ended;
   auto next_ended = owned_at_end_.begin();
   for (const auto& [round, owned] : owned_by_round_) {
-    for (; next_ended != owned_at_end_.end() && next_ended->first < round; ++next_ended)
+    for (; next_ended != owned_at_end_.lower_bound(round); ++next_ended)
       ended.absorb(next_ended->second);
     Average all = owned;
     all.absorb(ended);
-    context.add("holes_by_round", {{"round", round},
-                                   {"matches", owned.cases.count()},
-                                   {"owned", owned.size(context.samples)},
-                                   {"all_matches", all.cases.count()},
-                                   {"owned_all", all.size(context.samples)}});
+    writer.add("holes_by_round", {{"round", round},
+                                  {"matches", owned.cases.rounded_total()},
+                                  {"owned", owned.nonnegative_mean(writer.clusters)},
+                                  {"all_matches", all.cases.rounded_total()},
+                                  {"owned_all", all.nonnegative_mean(writer.clusters)}});
   }
 }
 
-void RoundStatistics::write_markov(const RowContext& context) {
+void RoundStatistics::write_markov(const PairingWriter& writer) {
   const auto state_cells = [](const std::string& prefix, MarkovChain::State state) -> Row {
     const auto cell = [&](int value) {
       return state.first > 0 ? std::optional(value) : std::nullopt;
     };
     return {{prefix + "owned", cell(state.first)}, {prefix + "starter", cell(state.second)}};
   };
-  outlooks_ = chain_.outlooks(context.samples);
-  for (const auto& outlook : outlooks_) {
-    const Row from{{"first_round", outlook.state == MarkovChain::kFirstRound},
-                   state_cells("", outlook.state)};
-    context.add("markov", {from,
-                           {"visits", outlook.visits},
-                           {"first_wins", outlook.first_wins},
-                           {"second_wins", outlook.second_wins},
-                           {"unresolved", outlook.unresolved},
-                           {"rounds", outlook.rounds},
-                           {"sparse", outlook.sparse}});
-    const auto& next = chain_.transitions().at(outlook.state);
+  forecasts_ = chain_.outlooks(writer.clusters);
+  for (const auto& forecast : forecasts_) {
+    const Row from{{"first_round", forecast.state == MarkovChain::kFirstRound},
+                   state_cells("", forecast.state)};
+    writer.add("markov", {from,
+                          {"visits", forecast.visits},
+                          {"first_wins", forecast.first_wins},
+                          {"second_wins", forecast.second_wins},
+                          {"unresolved", forecast.unresolved},
+                          {"rounds", forecast.rounds},
+                          {"sparse", forecast.sparse}});
+    const auto& next = chain_.transitions().at(forecast.state);
     for (const auto& [target, count] : next.counts) {
-      context.add("transitions",
-                  {from,
-                   state_cells("next_", target),
-                   {"winner", target.second < 0 ? std::optional(-target.second) : std::nullopt},
-                   {"chance", next.share(count, context.samples)}});
+      writer.add("transitions",
+                 {from,
+                  state_cells("next_", target),
+                  {"winner", target.second < 0 ? std::optional(-target.second) : std::nullopt},
+                  {"chance", share_interval(ratio_estimate(count, next.cases, writer.clusters))}});
     }
   }
 }
 
-std::vector<std::string> RoundStatistics::findings(double samples) const {
+std::vector<std::string> RoundStatistics::findings(double clusters) const {
   if (rounds_.cases.total() == 0) return {};
   if (game_.max_rounds() == 1)
-    return {"the mean margin is " + signed_text(round_one_.margin.mean(samples), 1) + '.'};
+    return {"the mean margin is " + signed_text(round_one_.margin.mean(clusters), 1) + '.'};
   std::vector<std::string> sentences{
       fmt::format("in round one the first player scores {}, with a mean margin of {}.",
-                  percent_text(round_one_.score.share(samples)),
-                  signed_text(round_one_.margin.mean(samples), 1))};
-  if (outlooks_.empty()) return sentences;
-  const MarkovChain::Outlook& start = outlooks_.front();
+                  percent_text(round_one_.score.share(clusters)),
+                  signed_text(round_one_.margin.mean(clusters), 1))};
+  if (forecasts_.empty()) return sentences;
+  const MarkovChain::Forecast& start = forecasts_.front();
   if (start.sparse) {
     sentences.emplace_back(
         "the Markov chain has too little data to say how a match without a round limit would end; "

@@ -1,4 +1,4 @@
-// Internal. How the rounds and matches of one pairing went.
+// Internal. Statistics of one pairing in a game that is played in rounds, such as Jimafesosh.
 #pragma once
 
 #include <pitlab/experiments/report/measures/game_statistics.hpp>
@@ -11,12 +11,13 @@ class RoundStatistics {
   explicit RoundStatistics(const AnyGame& game) : game_(game) {}
 
   void add(Source source, const GameRecord& record, const Trace& trace);
-  void write(const RowContext& context);
+  void write(const PairingWriter& writer);
 
-  [[nodiscard]] Estimate round_one_score(double samples) const;
-  // These two, after write. The first is missing where the chain has too little data.
+  [[nodiscard]] Estimate round_one_score(double clusters) const;
+  // Call score_without_limit() and findings() after write(), which solves the Markov chain. The
+  // score is missing if the chain has too little data.
   [[nodiscard]] std::optional<Estimate> score_without_limit() const;
-  [[nodiscard]] std::vector<std::string> findings(double samples) const;
+  [[nodiscard]] std::vector<std::string> findings(double clusters) const;
 
  private:
   struct Results {
@@ -28,19 +29,19 @@ class RoundStatistics {
 
   void add_rounds(Source source, const std::vector<RoundRecord>& rounds);
   void add_turns(Source source, const Trace& trace);
-  void write_holes(const RowContext& context) const;
-  void write_markov(const RowContext& context);
+  void write_holes(const PairingWriter& writer) const;
+  void write_markov(const PairingWriter& writer);
 
   const AnyGame& game_;
   Results round_one_;
-  std::map<std::pair<bool, int>, Results>
-      by_holes_;  // For the starter: first round or not, his holes.
+  // The starter's results, by whether the round is the first and by the starter's holes.
+  std::map<std::pair<bool, int>, Results> by_holes_;
   Distribution<int> margins_;
   Distribution<std::string_view> ends_;
   Distribution<int> relay_laps_;
   Distribution<int> match_lengths_;
-  std::map<int, Average> owned_by_round_;
-  std::map<int, Average> owned_at_end_;  // By the last round.
+  std::map<int, Average> owned_by_round_;  // Player 1's holes.
+  std::map<int, Average> owned_at_end_;    // Player 1's final holes, by the match's last round.
   int first_starter_ = 1;
   Average rounds_;
   Average lots_;
@@ -50,7 +51,7 @@ class RoundStatistics {
   Average round_comebacks_;
   Average match_comebacks_;
   MarkovChain chain_;
-  std::vector<MarkovChain::Outlook> outlooks_;
+  std::vector<MarkovChain::Forecast> forecasts_;
 };
 
 }  // namespace pitlab::internal

@@ -1,4 +1,4 @@
-// Internal. What the commands and Python say about one position.
+// Internal. Describes a position or its solution, for the command line, the board and Python.
 #pragma once
 
 #include <pitlab/agents/solver.hpp>
@@ -7,7 +7,7 @@ namespace pitlab::internal {
 
 // Throws InputError unless a player is to move.
 void require_player_to_move(const AnyGame& game, const AnyState& state);
-// The board, and then who is to move or how the game ended.
+// Returns a drawing of the board, followed by the legal moves or by how the game ended.
 std::string describe_position(const AnyGame& game, const AnyState& state);
 std::string solution_json(const AnyGame& game, const AnyState& state, const Solution& solution);
 

@@ -8,7 +8,7 @@
 namespace pitlab::internal {
 namespace {
 
-std::vector<RatedPairing> meetings_under(const Tally& tally, std::size_t rule_set) {
+std::vector<RatedPairing> pairings_under(const Tally& tally, std::size_t rule_set) {
   std::vector<RatedPairing> pairings;
   for (const auto& [key, pairing] : tally.pairings()) {
     if (key.game == rule_set && key.agent != key.opponent)
@@ -17,10 +17,11 @@ std::vector<RatedPairing> meetings_under(const Tally& tally, std::size_t rule_se
   return pairings;
 }
 
-// For each agent, the least one whom he reaches and who reaches him. A step leads to an opponent;
-// with `by_points`, only to one from whom he took some.
-std::vector<std::size_t> components(std::size_t count, const std::vector<RatedPairing>& pairings,
-                                    bool by_points) {
+// Labels each agent with the lowest agent of its strongly connected component, using Warshall's
+// algorithm. An edge leads to each opponent or, with `by_points`, to each that conceded points.
+std::vector<std::size_t> strong_components(std::size_t count,
+                                           const std::vector<RatedPairing>& pairings,
+                                           bool by_points) {
   std::vector<boost::dynamic_bitset<>> reaches(count, boost::dynamic_bitset<>(count));
   for (const auto& [agent, opponent, results] : pairings) {
     const auto [lost, drawn, won] = results->agent_outcomes();
@@ -33,11 +34,12 @@ std::vector<std::size_t> components(std::size_t count, const std::vector<RatedPa
       if (row[via]) row |= reaches[via];
     }
   }
-  std::vector<std::size_t> least(count);
+  std::vector<std::size_t> component(count);
   for (std::size_t agent = 0; agent < count; ++agent) {
-    while (!reaches[agent][least[agent]] || !reaches[least[agent]][agent]) ++least[agent];
+    while (!reaches[agent][component[agent]] || !reaches[component[agent]][agent])
+      ++component[agent];
   }
-  return least;
+  return component;
 }
 
 }  // namespace
@@ -45,22 +47,23 @@ std::vector<std::size_t> components(std::size_t count, const std::vector<RatedPa
 RatedField::RatedField(const Tally& tally, std::size_t rule_set, std::optional<int> anchor)
     : tally_(tally),
       rule_set_(rule_set),
-      pairings_(meetings_under(tally, rule_set)),
+      pairings_(pairings_under(tally, rule_set)),
       fit_(static_cast<int>(tally.labels().size()), pairings_),
       groups_(tally.labels().size()),
-      circles_(components(groups_.size(), pairings_, true)),
+      strong_components_(strong_components(groups_.size(), pairings_, true)),
       elos_(groups_.size(), kNoInterval) {
   std::map<std::size_t, std::vector<int>> members;
-  for (int agent = 0; const std::size_t least : components(groups_.size(), pairings_, false))
-    members[least].push_back(agent++);
+  const auto components = strong_components(groups_.size(), pairings_, false);
+  for (int agent = 0; agent < std::ssize(components); ++agent)
+    members[components[agent]].push_back(agent);
   std::erase_if(members, [](const auto& entry) { return entry.second.size() == 1; });
   for (int number = 1; auto& entry : members) {
     std::vector<int>& group = entry.second;
     std::ranges::stable_sort(group, std::greater(), [&](int agent) { return fit_.value(agent); });
-    const std::vector<int> zero =
+    const std::vector<int> reference =
         std::ranges::count(group, anchor) > 0 ? std::vector{*anchor} : group;
     parallel_for(group.size(), [&](std::size_t i, int /*thread*/) {
-      elos_[group[i]] = fit_.lead(group[i], zero);
+      elos_[group[i]] = fit_.lead(group[i], reference);
       groups_[group[i]] = number;
     });
     order_.insert(order_.end(), group.begin(), group.end());

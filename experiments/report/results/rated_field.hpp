@@ -1,4 +1,4 @@
-// Internal. The agents who met under one rule set, and their ratings.
+// Internal. The ratings of the agents that played each other under one rule set.
 #pragma once
 
 #include <pitlab/experiments/report/results/tally.hpp>
@@ -6,7 +6,8 @@
 
 namespace pitlab::internal {
 
-// Agents are places among the tally's labels. The tally must stay at this rule set's group.
+// An agent is an index into Tally::labels(). The tally must stay at the batch with this rule set. A
+// group is a connected component of agents, so no chain of games links two groups.
 class RatedField {
  public:
   RatedField(const Tally& tally, std::size_t rule_set, std::optional<int> anchor);
@@ -14,22 +15,27 @@ class RatedField {
   [[nodiscard]] const Tally& tally() const { return tally_; }
   [[nodiscard]] std::size_t rule_set() const { return rule_set_; }
   [[nodiscard]] const std::string& game() const { return tally_.config().games[rule_set_]; }
+  [[nodiscard]] std::string title() const { return tally_.config().title(rule_set_); }
   [[nodiscard]] const std::string& label(int agent) const { return tally_.labels()[agent]; }
   [[nodiscard]] const std::vector<RatedPairing>& pairings() const { return pairings_; }
   [[nodiscard]] const Ratings& fit() const { return fit_; }
 
-  // Those who met another: by group, and in each from the highest rated down.
+  // The agents that had an opponent, by group and then by falling rating.
   [[nodiscard]] const std::vector<int>& order() const { return order_; }
-  // From 1, or 0 for one who met nobody. No chain of games links two groups.
+  // The agent's group, numbered from 1, or 0 if the agent had no opponent.
   [[nodiscard]] int group(int agent) const { return groups_[agent]; }
-  // From the anchor, or in a group without it from the mean.
+  [[nodiscard]] int group_count() const { return order_.empty() ? 0 : group(order_.back()); }
+  // The rating relative to the anchor or, in a group without the anchor, to the group's mean.
   [[nodiscard]] const Interval& elo(int agent) const { return elos_[agent]; }
-  // False if only sweeps link them. The games then give the gap no upper limit, and the prior does.
-  [[nodiscard]] bool bounded(int one, int other) const { return circles_[one] == circles_[other]; }
+  // Whether the games bound the rating gap. They do not if only sweeps (pairings in which one side
+  // won every game) link the two agents, and then only the prior limits the gap.
+  [[nodiscard]] bool bounded(int one, int other) const {
+    return strong_components_[one] == strong_components_[other];
+  }
 
-  // Of their own games, if they met.
+  // The agent's head-to-head score against the opponent, if they played.
   [[nodiscard]] std::optional<Interval> score(int agent, int opponent) const;
-  // Lost, drawn and won.
+  // The agent's losses, draws and wins against all opponents.
   [[nodiscard]] std::array<std::int64_t, 3> outcomes(int agent) const;
 
  private:
@@ -39,7 +45,7 @@ class RatedField {
   Ratings fit_;
   std::vector<int> order_;
   std::vector<int> groups_;
-  std::vector<std::size_t> circles_;
+  std::vector<std::size_t> strong_components_;
   std::vector<Interval> elos_;
 };
 

@@ -1,9 +1,9 @@
 #include <pitlab/experiments/report/results/results.hpp>
 #include <pitlab/experiments/report/results/scaling.hpp>
 #include <pitlab/experiments/report/results/standings.hpp>
-#include <pitlab/experiments/report/results/variety.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -14,7 +14,7 @@ const char* scope_of(const PairingResults& results) {
   return results.openings() == 1 ? "one_position" : "openings";
 }
 
-// As the agent sees it, or else the opponent.
+// Returns a row of pairings.csv from the agent's side or, if `reversed`, from the opponent's.
 Row pairing_row(const Tally& tally, PairingKey key, const PairingResults& results, bool reversed) {
   Estimate estimate = results.agent_score();
   auto outcomes = results.agent_outcomes();
@@ -70,8 +70,8 @@ Row effort_row(std::string_view game, std::string_view agent, const AgentTally& 
 }
 
 void report_effort(const Tally& tally, std::size_t game, Report& report) {
-  // A search reads the clock only now and then, so a little more is usual.
-  constexpr double kMostOverrun = 1.5;
+  // A search checks the clock only at intervals, so a small overrun is normal.
+  constexpr double kMaxOverrun = 1.5;
   const std::string title = tally.config().title(game);
   for (int agent = 0; agent < std::ssize(tally.labels()); ++agent) {
     const AgentTally& spent = tally.agent(game, agent);
@@ -85,13 +85,78 @@ void report_effort(const Tally& tally, std::size_t game, Report& report) {
     }
     const char* budget = config.number("cpu_ms") ? "cpu_ms" : "time_ms";
     if (const auto allowed = config.number(budget);
-        allowed > 0 && spent.ms_per_move() > kMostOverrun * *allowed) {
+        allowed > 0 && spent.ms_per_move() > kMaxOverrun * *allowed) {
       report.warnings.push_back(
           fmt::format("{}: {} used {:.3g} ms a move, {:.1f} times its {} of {}, so it did not play "
                       "at that budget.",
                       title, config.label, spent.ms_per_move(), spent.ms_per_move() / *allowed,
                       budget, *allowed));
     }
+  }
+}
+
+// How many times wider the interval is than it would be with a fresh opening for every pair.
+double widening_from_reuse(const PairingResults& results, bool self_play) {
+  std::vector<Sample> fresh;
+  fresh.reserve(5);
+  const PairCounts pairs = results.pair_counts();
+  const auto outcomes = results.first_player_outcomes();
+  for (int i = 0; i < (self_play ? 3 : 5); ++i) {
+    fresh.push_back(
+        {i / 2.0, self_play ? 1.0 : 2.0, static_cast<double>(self_play ? outcomes[i] : pairs[i])});
+  }
+  const Interval ideal = share_interval(Estimate::of(fresh));
+  const Interval actual =
+      share_interval(self_play ? results.first_player_score() : results.agent_score());
+  return (actual.high - actual.low) / (ideal.high - ideal.low);
+}
+
+// Returns a warning if the games are too alike for more of them to help, and otherwise "".
+std::string variety_warning(const Config& config, const PairingResults& results, bool self_play) {
+  std::string remedy = R"(Raise "openings": {"random_plies": N})";
+  if (config.opening_lines() > 0) remedy = "Add openings to the file, or use random_plies";
+  if (config.first_moves > 0) remedy = "Raise first_moves, or use random_plies";
+  if (results.openings() == 1 && results.only_repeats() && results.games() > 2) {
+    return fmt::format(
+        "every pair is the same move for move, so the interval is that of one pair. {}, or use "
+        "agents that vary with their seeds.",
+        remedy);
+  }
+  if (results.openings() == 1 && 2 * results.distinct_games() < results.games()) {
+    return fmt::format("the agents' seeds give too little variety: most games repeat another. {}.",
+                       remedy);
+  }
+  if (self_play && config.first_moves > 0) {
+    // A first_moves analysis is about the scores of single openings, which more games do improve.
+    if (results.distinct_games() > results.openings() || results.games() <= 2 * results.openings())
+      return {};
+    return "every line always leads to the same game, so its interval is that of one game. Use "
+           "agents that vary with their seeds.";
+  }
+  if (results.openings() > 1 && results.games() >= 3 * results.openings() &&
+      widening_from_reuse(results, self_play) > 1.25) {
+    return fmt::format(
+        "too few openings limit the precision, and more games from these {} will not help much. "
+        "{}.",
+        results.openings(), remedy);
+  }
+  return {};
+}
+
+void warn_of_little_variety(const Tally& tally, Report& report) {
+  const Config& config = tally.config();
+  std::map<std::pair<std::size_t, std::string>, std::vector<std::string>> affected;
+  for (const auto& [key, pairing] : tally.pairings()) {
+    const std::string warning = variety_warning(config, pairing.results, key.agent == key.opponent);
+    if (!warning.empty())
+      affected[{key.game, warning}].push_back(tally.labels()[key.agent] + " v " +
+                                              tally.labels()[key.opponent]);
+  }
+  for (const auto& [topic, names] : affected) {
+    const std::string who = names.size() <= 3 ? fmt::to_string(fmt::join(names, "; "))
+                                              : fmt::format("{} pairings", names.size());
+    report.warnings.push_back(
+        fmt::format("{}, {}: {}", config.title(topic.first), who, topic.second));
   }
 }
 
@@ -105,8 +170,8 @@ Row first_player_outcomes(const PairingResults& results) {
           {"second_wins", second_wins}};
 }
 
-EloByRuleSet report_results(Tally& tally, const RatingView& view, Report& report) {
-  Standings standings(view.shown, report);
+EloByRuleSet report_results(Tally& tally, const RatingView& options, Report& report) {
+  Standings standings(options.shown, report);
   Scaling scaling(tally.config(), report);
   EloByRuleSet elos;
   report.declare("pairings", pairing_row(tally, {}, PairingResults(), false), true);
@@ -121,12 +186,12 @@ EloByRuleSet report_results(Tally& tally, const RatingView& view, Report& report
     }
     for (std::size_t game = tally.first_rule_set(); game < tally.end_rule_set(); ++game) {
       report_effort(tally, game, report);
-      const RatedField field(tally, game, view.anchor);
+      const RatedField ratings(tally, game, options.anchor);
       elos.emplace_back(tally.labels().size(), NAN);
-      if (field.order().empty()) continue;
-      for (const int agent : field.order()) elos.back()[agent] = field.elo(agent).value;
-      standings.add(field);
-      scaling.add(field);
+      if (ratings.order().empty()) continue;
+      for (const int agent : ratings.order()) elos.back()[agent] = ratings.elo(agent).value;
+      standings.add(ratings);
+      scaling.add(ratings);
     }
     warn_of_little_variety(tally, report);
   } while (tally.next_group());

@@ -1,4 +1,5 @@
-// Internal. Who beat whom: pairings.csv, first_player.csv and effort.csv, and the standings.
+// Internal. Reports what follows from results alone, without replaying games: pairings.csv,
+// first_player.csv, effort.csv, the standings, and warnings about too little variety.
 #pragma once
 
 #include <pitlab/experiments/report/results/tally.hpp>
@@ -7,18 +8,18 @@
 namespace pitlab::internal {
 
 struct RatingView {
-  // The place among the tally's labels of the agent rated 0. Without one, the mean is.
+  // The index in Tally::labels() of the agent rated 0. Without an anchor, the mean rating is 0.
   std::optional<int> anchor{};
-  bool shown = true;  // In the summary. The tables have the ratings in any case.
+  bool shown = true;  // Whether the summary shows ratings. The CSV tables always have them.
 };
 
-// By rule set and agent; not a number for one who met nobody.
+// Ratings by rule set and agent. An agent that had no opponent has NaN.
 using EloByRuleSet = std::vector<std::vector<double>>;
 
-// Goes through all the tally's groups.
-EloByRuleSet report_results(Tally& tally, const RatingView& view, Report& report);
+// Reports every rule set, which advances the tally to its last batch.
+EloByRuleSet report_results(Tally& tally, const RatingView& options, Report& report);
 
-// The columns games, first_wins, draws and second_wins.
+// Returns the columns games, first_wins, draws and second_wins.
 Row first_player_outcomes(const PairingResults& results);
 
 }  // namespace pitlab::internal

@@ -9,41 +9,41 @@
 namespace pitlab::internal {
 namespace {
 
-// The rated members of one family.
+// The rated agents of one family.
 struct ScalingCurve {
   const Family* family;
-  std::multimap<double, int> members;  // By their amounts of the budget.
-  Interval slope = kNoInterval;
-  bool bounded = true;
+  std::multimap<double, int> members;  // Agents, by their amount of the budget.
+  Interval slope = kNoInterval;        // Elo per doubling of the budget.
+  bool bounded = true;  // Whether the games, and not just the prior, bound the slope.
 
-  [[nodiscard]] double least() const { return members.begin()->first; }
-  [[nodiscard]] double most() const { return members.rbegin()->first; }
+  [[nodiscard]] double min_amount() const { return members.begin()->first; }
+  [[nodiscard]] double max_amount() const { return members.rbegin()->first; }
 
   [[nodiscard]] std::string slope_text() const {
     return bounded || std::isnan(slope.value) ? signed_text(slope) : one_sided_text(slope);
   }
 };
 
-ScalingCurve curve_of(const Family& family, const RatedField& field) {
+ScalingCurve curve_of(const Family& family, const RatedField& ratings) {
   ScalingCurve curve{&family, {}};
-  for (const int agent : field.order()) {
-    if (std::ranges::count(family.agents, field.label(agent)) > 0)
-      curve.members.emplace(field.tally().agents()[agent]->number(family.budget).value(), agent);
+  for (const int agent : ratings.order()) {
+    if (std::ranges::count(family.agents, ratings.label(agent)) > 0)
+      curve.members.emplace(ratings.tally().agents()[agent]->number(family.budget).value(), agent);
   }
-  if (curve.members.empty() || curve.least() == curve.most()) return curve;
+  if (curve.members.empty() || curve.min_amount() == curve.max_amount()) return curve;
   const int first = curve.members.begin()->second;
-  std::vector<std::pair<int, double>> places;
+  std::vector<std::pair<int, double>> points;
   for (const auto& [amount, agent] : curve.members) {
-    if (field.group(agent) != field.group(first)) return curve;
-    curve.bounded = curve.bounded && field.bounded(first, agent);
-    places.emplace_back(agent, std::log2(amount));
+    if (ratings.group(agent) != ratings.group(first)) return curve;
+    curve.bounded = curve.bounded && ratings.bounded(first, agent);
+    points.emplace_back(agent, std::log2(amount));
   }
-  curve.slope = field.fit().slope(places);
+  curve.slope = ratings.fit().slope(points);
   return curve;
 }
 
-// A row for each amount and a column for each family, which suits a page better than the reverse.
-Table amounts_table(const std::vector<ScalingCurve>& curves, const RatedField& field) {
+// Tabulates Elo with a row for each amount and a column for each family, which fits a page best.
+Table amounts_table(const std::vector<ScalingCurve>& curves, const RatedField& ratings) {
   std::set<double> amounts;
   for (const ScalingCurve& curve : curves) {
     for (const auto& member : curve.members) amounts.insert(member.first);
@@ -55,7 +55,7 @@ Table amounts_table(const std::vector<ScalingCurve>& curves, const RatedField& f
     for (const ScalingCurve& curve : curves) {
       const auto found = curve.members.find(amount);
       row.add(curve.family->name,
-              found == curve.members.end() ? "" : signed_text(field.elo(found->second)));
+              found == curve.members.end() ? "" : signed_text(ratings.elo(found->second)));
     }
   }
   Row& last = table.emplace_back(budget, "a doubling");
@@ -65,30 +65,29 @@ Table amounts_table(const std::vector<ScalingCurve>& curves, const RatedField& f
 
 }  // namespace
 
-void Scaling::add(const RatedField& field) {
-  const Config& config = field.tally().config();
-  const std::string title = config.title(field.rule_set());
-  const bool several = config.games.size() > 1;
+void Scaling::add(const RatedField& ratings) {
+  const std::string title = ratings.title();
+  const bool several = ratings.tally().config().games.size() > 1;
   std::map<std::string, std::vector<ScalingCurve>> by_budget;
   for (const Family& family : families_) {
-    const ScalingCurve curve = curve_of(family, field);
+    const ScalingCurve curve = curve_of(family, ratings);
     if (curve.members.empty()) continue;
     by_budget[family.budget].push_back(curve);
     for (const auto& [amount, agent] : curve.members) {
       report_.add("scaling",
-                  {{"game", field.game()},
+                  {{"game", ratings.game()},
                    {"family", family.name},
-                   {"agent", field.label(agent)},
+                   {"agent", ratings.label(agent)},
                    {"budget", family.budget},
                    {"amount", amount},
-                   {"elo", field.elo(agent)},
-                   {"ms_per_move", field.tally().agent(field.rule_set(), agent).ms_per_move()},
+                   {"elo", ratings.elo(agent)},
+                   {"ms_per_move", ratings.tally().agent(ratings.rule_set(), agent).ms_per_move()},
                    {"elo_per_doubling", curve.slope},
                    {"bounded", curve.bounded}});
     }
     if (std::isnan(curve.slope.value)) continue;
     const std::string range =
-        fmt::format("{} to {}", number_text(curve.least()), number_text(curve.most()));
+        fmt::format("{} to {}", number_text(curve.min_amount()), number_text(curve.max_amount()));
     slopes_.push_back({several ? Row{"rule set", title} : Row(),
                        {"family", family.name},
                        {"Elo a doubling", curve.slope_text()},
@@ -100,18 +99,18 @@ void Scaling::add(const RatedField& field) {
          !findings_.empty()});
   }
   for (const auto& [budget, curves] : by_budget)
-    by_amount_.push_back(
-        {amounts_table(curves, field), fmt::format("Elo by {} in {}", budget, title), "scaling"});
+    amount_tables_.push_back(
+        {amounts_table(curves, ratings), fmt::format("Elo by {} in {}", budget, title), "scaling"});
 }
 
 void Scaling::finish() {
-  if (by_amount_.empty()) return;
+  if (amount_tables_.empty()) return;
   Section& section = report_.section(
       "Strength by budget", slopes_.empty() ? Section::Place::kAside : Section::Place::kAnswer);
   section.findings = findings_;
   if (slopes_.size() > 1) section.displays.push_back({slopes_});
-  for (Display& display : by_amount_) display.detail = slopes_.size() > 1;
-  section.displays.insert(section.displays.end(), by_amount_.begin(), by_amount_.end());
+  for (Display& display : amount_tables_) display.detail = slopes_.size() > 1;
+  section.displays.insert(section.displays.end(), amount_tables_.begin(), amount_tables_.end());
 }
 
 }  // namespace pitlab::internal

@@ -1,4 +1,5 @@
-// Internal. How strength grows with budget: scaling.csv, and the Elo per doubling.
+// Internal. Reports how strength grows with budget: scaling.csv, and the Elo gained per doubling. A
+// family is a set of agents that differ only in the amount of one budget.
 #pragma once
 
 #include <pitlab/experiments/report/results/rated_field.hpp>
@@ -10,15 +11,15 @@ class Scaling {
  public:
   Scaling(const Config& config, Report& report) : families_(config.families()), report_(report) {}
 
-  void add(const RatedField& field);
-  void finish();
+  void add(const RatedField& ratings);
+  void finish();  // Adds the section to the summary, after the last rule set.
 
  private:
   std::vector<Family> families_;
   Report& report_;
   Table slopes_;
   std::vector<Finding> findings_;
-  std::vector<Display> by_amount_;
+  std::vector<Display> amount_tables_;
 };
 
 }  // namespace pitlab::internal

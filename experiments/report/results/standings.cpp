@@ -1,5 +1,4 @@
 #include <pitlab/core/system/parallel.hpp>
-#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/report/results/standings.hpp>
 
 #include <fmt/format.h>
@@ -10,11 +9,11 @@
 namespace pitlab::internal {
 namespace {
 
-constexpr std::size_t kLargestCrossTable = 16;
-// Among more agents, only neighbours in the standings get a row of rating_differences.csv.
-constexpr std::size_t kMostComparedAgents = 32;
-// An interval as wide as this is mostly the prior's.
-constexpr double kWidestTellingElo = 700;
+constexpr std::size_t kMaxCrossTableAgents = 16;
+// With more agents than this, rating_differences.csv compares only neighbours in the standings.
+constexpr std::size_t kMaxComparedAgents = 32;
+// An Elo interval this wide reflects the prior more than the games.
+constexpr double kMaxInformativeEloWidth = 700;
 
 Row rating_row(std::string_view game, std::string_view agent, const Interval& elo,
                const std::array<std::int64_t, 3>& outcomes, int group) {
@@ -27,16 +26,17 @@ Row gap_row(const Row& names, const Interval& gap, bool bounded) {
   return {names, {"difference", gap}, {"bounded", bounded}};
 }
 
-Table standings_table(const RatedField& field, bool shows_elo) {
+Table standings_table(const RatedField& ratings, bool shows_elo) {
   Table table;
-  int place = 0;
-  for (int group = 0; const int agent : field.order()) {
-    place = std::exchange(group, field.group(agent)) == field.group(agent) ? place + 1 : 1;
-    const auto [lost, drawn, won] = field.outcomes(agent);
+  int rank = 0;
+  for (int group = 0; const int agent : ratings.order()) {
+    rank = ratings.group(agent) == group ? rank + 1 : 1;
+    group = ratings.group(agent);
+    const auto [lost, drawn, won] = ratings.outcomes(agent);
     const std::int64_t games = lost + drawn + won;
-    const Interval& elo = field.elo(agent);
-    Row& row = table.emplace_back(Row{{"#", place}, {"agent", field.label(agent)}});
-    if (field.group(field.order().back()) > 1) row.add("group", group);
+    const Interval& elo = ratings.elo(agent);
+    Row& row = table.emplace_back(Row{{"#", rank}, {"agent", ratings.label(agent)}});
+    if (ratings.group_count() > 1) row.add("group", group);
     if (shows_elo) row.add("Elo (95% interval)", elo.low == elo.high ? "0" : signed_text(elo));
     row = {row,
            {"score", fmt::format("{:.1f}%", static_cast<double>(100 * won + 50 * drawn) /
@@ -49,26 +49,27 @@ Table standings_table(const RatedField& field, bool shows_elo) {
   return table;
 }
 
-Table cross_table(const RatedField& field) {
+Table cross_table(const RatedField& ratings) {
   Table table;
-  for (const int agent : field.order()) {
-    Row row{{"#", table.size() + 1}, {"score against", field.label(agent)}};
-    for (int place = 0; const int opponent : field.order()) {
-      const auto score = field.score(agent, opponent);
-      row.add(std::to_string(++place), score ? fmt::format("{:.1f}%", 100 * score->value) : "-");
+  for (const int agent : ratings.order()) {
+    Row row{{"#", table.size() + 1}, {"score against", ratings.label(agent)}};
+    for (int rank = 0; const int opponent : ratings.order()) {
+      const auto score = ratings.score(agent, opponent);
+      row.add(std::to_string(++rank), score ? fmt::format("{:.1f}%", 100 * score->value) : "-");
     }
     table.push_back(row);
   }
   return table;
 }
 
-void explain_sweeps(const RatedField& field, Section& section) {
+// Points out neighbours that are linked only by sweeps, in which one side won every game.
+void explain_sweeps(const RatedField& ratings, Section& section) {
   std::vector<std::string> gaps;
-  const std::vector<int>& order = field.order();
+  const std::vector<int>& order = ratings.order();
   for (std::size_t i = 1; i < order.size(); ++i) {
-    if (field.group(order[i - 1]) == field.group(order[i]) &&
-        !field.bounded(order[i - 1], order[i]))
-      gaps.push_back(field.label(order[i - 1]) + " and " + field.label(order[i]));
+    if (ratings.group(order[i - 1]) == ratings.group(order[i]) &&
+        !ratings.bounded(order[i - 1], order[i]))
+      gaps.push_back(ratings.label(order[i - 1]) + " and " + ratings.label(order[i]));
   }
   if (gaps.empty()) return;
   section.findings.push_back(
@@ -78,45 +79,45 @@ void explain_sweeps(const RatedField& field, Section& section) {
                    gaps.size() == 1 ? "that gap" : "those gaps")});
 }
 
-// For the pairing whose Elo is farthest from the gap between its agents' ratings.
-void explain_two_figures(const RatedField& field, Section& section) {
-  constexpr std::int64_t kFewestGames = 20;
-  double farthest = 15;
+// Points out the pairing whose head-to-head Elo differs most from its rating gap, if by over 15.
+void explain_head_to_head(const RatedField& ratings, Section& section) {
+  constexpr std::int64_t kMinGames = 20;
+  double max_discrepancy = 15;
   std::string sentence;
-  for (auto [agent, opponent, results] : field.pairings()) {
-    if (results->games() < kFewestGames || !field.bounded(agent, opponent)) continue;
-    if (field.elo(agent).value < field.elo(opponent).value) std::swap(agent, opponent);
-    const double gap = field.elo(agent).value - field.elo(opponent).value;
-    const Interval own =
-        elo_interval(*field.score(agent, opponent), static_cast<double>(results->games()));
-    if (own.high >= kEloLimit || std::abs(own.value - gap) <= farthest) continue;
-    farthest = std::abs(own.value - gap);
+  for (auto [agent, opponent, results] : ratings.pairings()) {
+    if (results->games() < kMinGames || !ratings.bounded(agent, opponent)) continue;
+    if (ratings.elo(agent).value < ratings.elo(opponent).value) std::swap(agent, opponent);
+    const double gap = ratings.elo(agent).value - ratings.elo(opponent).value;
+    const Interval head_to_head =
+        elo_interval(*ratings.score(agent, opponent), static_cast<double>(results->games()));
+    if (head_to_head.high >= kEloLimit || std::abs(head_to_head.value - gap) <= max_discrepancy)
+      continue;
+    max_discrepancy = std::abs(head_to_head.value - gap);
     sentence = fmt::format(
         "{} is rated {:.0f} above {}, while their own games say {}: ratings {}allow for the first "
         "move.",
-        field.label(agent), gap, field.label(opponent), signed_text(own),
-        field.pairings().size() > 1 ? "draw on every pairing, and " : "");
+        ratings.label(agent), gap, ratings.label(opponent), signed_text(head_to_head),
+        ratings.pairings().size() > 1 ? "draw on every pairing, and " : "");
   }
   if (!sentence.empty()) section.findings.push_back({sentence});
 }
 
-void warn_of_misfit(const RatedField& field, Report& report) {
-  const std::string title = field.tally().config().title(field.rule_set());
-  if (const int groups = field.group(field.order().back()); groups > 1) {
+void warn_of_groups_and_cycles(const RatedField& ratings, Report& report) {
+  if (ratings.group_count() > 1) {
     report.warnings.push_back(
         fmt::format("{}: the agents fall into {} groups that never met, so ratings compare only "
                     "within a group.",
-                    title, groups));
+                    ratings.title(), ratings.group_count()));
   }
   std::vector<std::string> names;
   for (const int agent :
-       find_circle(static_cast<int>(field.tally().labels().size()), field.pairings()))
-    names.push_back(field.label(agent));
+       find_circle(static_cast<int>(ratings.tally().labels().size()), ratings.pairings()))
+    names.push_back(ratings.label(agent));
   if (names.empty()) return;
   report.warnings.push_back(
       fmt::format("{}: the results go round in a circle ({} beats {}), so one rating an agent "
                   "misleads. Read the pairings instead.",
-                  title, fmt::join(names, " beats "), names[0]));
+                  ratings.title(), fmt::join(names, " beats "), names[0]));
 }
 
 }  // namespace
@@ -127,82 +128,84 @@ Standings::Standings(bool shows_elo, Report& report) : shows_elo_(shows_elo), re
                  gap_row({{"game", ""}, {"agent", ""}, {"opponent", ""}}, {}, true));
 }
 
-void Standings::write_tables(const RatedField& field) {
-  const std::vector<int>& order = field.order();
+void Standings::write_tables(const RatedField& ratings) {
+  const std::vector<int>& order = ratings.order();
   std::vector<std::pair<int, int>> compared;
   for (std::size_t i = 0; i < order.size(); ++i) {
     const int agent = order[i];
-    report_.add("ratings", rating_row(field.game(), field.label(agent), field.elo(agent),
-                                      field.outcomes(agent), field.group(agent)));
+    report_.add("ratings", rating_row(ratings.game(), ratings.label(agent), ratings.elo(agent),
+                                      ratings.outcomes(agent), ratings.group(agent)));
     const std::size_t end =
-        order.size() > kMostComparedAgents ? std::min(i + 2, order.size()) : order.size();
-    for (std::size_t j = i + 1; j < end && field.group(order[j]) == field.group(agent); ++j)
-      compared.emplace_back(agent, order[j]);
+        order.size() > kMaxComparedAgents ? std::min(i + 2, order.size()) : order.size();
+    for (std::size_t j = i + 1; j < end; ++j) {
+      if (ratings.group(order[j]) == ratings.group(agent)) compared.emplace_back(agent, order[j]);
+    }
   }
   std::vector<Interval> gaps(compared.size());
   parallel_for(gaps.size(), [&](std::size_t i, int /*thread*/) {
-    gaps[i] = field.fit().lead(compared[i].first, {compared[i].second});
+    gaps[i] = ratings.fit().lead(compared[i].first, {compared[i].second});
   });
   for (std::size_t i = 0; i < gaps.size(); ++i) {
     const auto [one, other] = compared[i];
     const auto [value, low, high] = gaps[i];
-    const bool bounded = field.bounded(one, other);
+    const bool bounded = ratings.bounded(one, other);
     report_.add("rating_differences",
-                gap_row(field.tally().names({field.rule_set(), one, other}), gaps[i], bounded));
-    report_.add("rating_differences", gap_row(field.tally().names({field.rule_set(), other, one}),
-                                              {-value, -high, -low}, bounded));
+                gap_row(ratings.tally().names({ratings.rule_set(), one, other}), gaps[i], bounded));
+    report_.add("rating_differences",
+                gap_row(ratings.tally().names({ratings.rule_set(), other, one}),
+                        {-value, -high, -low}, bounded));
   }
 }
 
-void Standings::present_leader(const RatedField& field, Section& section) {
-  const int leader = field.order()[0];
+void Standings::present_leader(const RatedField& ratings, Section& section) {
+  const int leader = ratings.order()[0];
   const int rival = *std::ranges::find_if(
-      field.order(), [&](int agent) { return field.score(leader, agent).has_value(); });
-  const Interval score = *field.score(leader, rival);
-  section.findings.push_back(
-      {fmt::format("{} is rated highest{}. It scores {} against {}{}.", field.label(leader),
-                   field.group(field.order().back()) > 1 ? " in group 1" : "", percent_text(score),
-                   field.label(rival),
-                   score.low > 0.5 || score.high < 0.5 ? "" : ", which does not separate them")});
+      ratings.order(), [&](int agent) { return ratings.score(leader, agent).has_value(); });
+  const Interval score = *ratings.score(leader, rival);
+  section.findings.push_back({fmt::format(
+      "{} is rated highest{}. It scores {} against {}{}.", ratings.label(leader),
+      ratings.group_count() > 1 ? " in group 1" : "", percent_text(score), ratings.label(rival),
+      score.low > 0.5 || score.high < 0.5 ? "" : ", which does not separate them")});
   leaders_.push_back({{"rule set", section.title},
-                      {"rated highest", field.label(leader)},
+                      {"rated highest", ratings.label(leader)},
                       {"score against the next", percent_text(score)}});
-  ++leads_[field.label(leader)];
+  ++times_leading_[ratings.label(leader)];
 }
 
-void Standings::add(const RatedField& field) {
-  write_tables(field);
-  Section& section = report_.section(field.tally().config().title(field.rule_set()));
-  section.displays.push_back({standings_table(field, shows_elo_), "", "standings"});
-  if (field.order().size() > 2 && field.order().size() <= kLargestCrossTable)
-    section.displays.push_back({cross_table(field)});
-  present_leader(field, section);
+void Standings::add(const RatedField& ratings) {
+  write_tables(ratings);
+  Section& section = report_.section(ratings.title());
+  section.displays.push_back({standings_table(ratings, shows_elo_), "", "standings"});
+  if (ratings.order().size() > 2 && ratings.order().size() <= kMaxCrossTableAgents)
+    section.displays.push_back({cross_table(ratings)});
+  present_leader(ratings, section);
   if (shows_elo_) {
-    explain_sweeps(field, section);
-    explain_two_figures(field, section);
+    explain_sweeps(ratings, section);
+    explain_head_to_head(ratings, section);
   }
-  const Interval first_move = field.fit().first_player();
-  report_.add("first_move_elo", {{"game", field.game()}, {"elo", first_move}});
-  const bool all_sweeps = std::ranges::none_of(field.pairings(), [&](const RatedPairing& pairing) {
-    return field.bounded(pairing.agent, pairing.opponent);
-  });
-  if (!all_sweeps && first_move.high - first_move.low < kWidestTellingElo) {
+  const Interval first_move = ratings.fit().first_player();
+  report_.add("first_move_elo", {{"game", ratings.game()}, {"elo", first_move}});
+  const bool all_sweeps =
+      std::ranges::none_of(ratings.pairings(), [&](const RatedPairing& pairing) {
+        return ratings.bounded(pairing.agent, pairing.opponent);
+      });
+  if (!all_sweeps && first_move.high - first_move.low < kMaxInformativeEloWidth) {
     section.findings.push_back(
         {fmt::format("In the joint fit, moving first is worth {} Elo.", signed_text(first_move))});
   }
-  if (std::ranges::all_of(field.pairings(), [](const RatedPairing& pairing) {
+  if (std::ranges::all_of(ratings.pairings(), [](const RatedPairing& pairing) {
         return pairing.results->openings() == 1;
       })) {
     section.findings.push_back(
         {"All games began from one position, so these results hold from that position only."});
   }
-  warn_of_misfit(field, report_);
+  warn_of_groups_and_cycles(ratings, report_);
 }
 
 void Standings::finish() {
   if (leaders_.size() < 2) return;
   const auto& [leader, count] =
-      *std::ranges::max_element(leads_, {}, [](const auto& entry) { return entry.second; });
+      *std::ranges::max_element(times_leading_, {}, [](const auto& entry) { return entry.second; });
   Section& section = report_.section("All rule sets", Section::Place::kOverview);
   section.findings.push_back({fmt::format("{} is rated highest under {} of the {} rule sets.",
                                           leader, count, leaders_.size())});

@@ -1,4 +1,4 @@
-// Internal. ratings.csv, rating_differences.csv and first_move_elo.csv, and what is said of them.
+// Internal. Writes ratings.csv, rating_differences.csv and first_move_elo.csv, and summarises them.
 #pragma once
 
 #include <pitlab/experiments/report/results/rated_field.hpp>
@@ -8,21 +8,21 @@ namespace pitlab::internal {
 
 class Standings {
  public:
-  // Without `shows_elo` the ratings are only written, for a kind that has an Elo figure of its own.
+  // Without `shows_elo` the summary omits ratings, for an experiment with an Elo figure of its own.
   Standings(bool shows_elo, Report& report);
 
-  void add(const RatedField& field);
-  // Sums up several rule sets.
+  void add(const RatedField& ratings);
+  // Adds an overview, if there were several rule sets.
   void finish();
 
  private:
-  void write_tables(const RatedField& field);
-  void present_leader(const RatedField& field, Section& section);
+  void write_tables(const RatedField& ratings);
+  void present_leader(const RatedField& ratings, Section& section);
 
   bool shows_elo_;
   Report& report_;
   Table leaders_;
-  std::map<std::string, int> leads_;
+  std::map<std::string, int> times_leading_;
 };
 
 }  // namespace pitlab::internal

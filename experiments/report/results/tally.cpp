@@ -2,28 +2,28 @@
 
 namespace pitlab::internal {
 
-Tally::Tally(StoredRun& run, const Plan& plan, std::size_t pairings_in_group)
+Tally::Tally(StoredRun& run, const Plan& plan, std::size_t pairings_per_batch)
     : run_(run),
       plan_(plan),
-      rule_sets_in_group_(
-          std::max<std::size_t>(pairings_in_group / plan.pairings_per_rule_set(), 1)),
-      rated_(plan.rated_agents(run.store())),
-      openings_(run.config().games.size()) {
-  for (int i = 0; i < std::ssize(rated_); ++i)
-    label_indices_[labels_.emplace_back(rated_[i]->label)] = i;
-  start_group(0);
+      rule_sets_per_batch_(
+          std::max<std::size_t>(pairings_per_batch / plan.pairings_per_rule_set(), 1)),
+      rated_agents_(plan.rated_agents(run.store())),
+      opening_indices_(run.config().games.size()) {
+  for (int i = 0; i < std::ssize(rated_agents_); ++i)
+    label_indices_[labels_.emplace_back(rated_agents_[i]->label)] = i;
+  start_batch(0);
 }
 
-void Tally::start_group(std::size_t first) {
-  first_ = first;
+void Tally::start_batch(std::size_t first) {
+  first_rule_set_ = first;
   pairings_.clear();
-  agents_.assign(std::min(rule_sets_in_group_, openings_.size() - first),
+  agents_.assign(std::min(rule_sets_per_batch_, opening_indices_.size() - first),
                  std::vector<AgentTally>(labels_.size()));
 }
 
 bool Tally::next_group() {
-  if (end_rule_set() == openings_.size()) return false;
-  start_group(end_rule_set());
+  if (end_rule_set() == opening_indices_.size()) return false;
+  start_batch(end_rule_set());
   run_.scan_pairs(games_, [&](const GamePair& pair) {
     add(pair);
     return true;
@@ -33,7 +33,7 @@ bool Tally::next_group() {
 
 std::optional<PairingKey> Tally::key_of(const GameRecord& record) const {
   const std::size_t game = run_.rule_set_of(record);
-  if (record.id / 2 < plan_.trials() || game < first_ || game >= end_rule_set()) return {};
+  if (record.id / 2 < plan_.trials() || game < first_rule_set_ || game >= end_rule_set()) return {};
   const auto index_of = [&](std::int64_t seat) {
     const auto found = label_indices_.find(record.players[seat]);
     if (found == label_indices_.end())
@@ -44,7 +44,7 @@ std::optional<PairingKey> Tally::key_of(const GameRecord& record) const {
 }
 
 std::size_t Tally::add(const GamePair& pair) {
-  auto& known = openings_[run_.rule_set_of(pair[0])];
+  auto& known = opening_indices_[run_.rule_set_of(pair[0])];
   const std::size_t opening = known.try_emplace(pair[0].opening_key, known.size()).first->second;
   games_ = std::max(games_, pair[1].id + 1);
   if (pair.number() < plan_.trials()) add_pair(trials_.results, pair, opening);
@@ -58,7 +58,7 @@ std::size_t Tally::add(const GamePair& pair) {
     if (record.ending == Ending::kByRoundLimit) ++pairing.decided_by_limit;
     for (int seat = 0; seat < 2; ++seat) {
       AgentTally& agent =
-          agents_[key->game - first_][seat == record.id % 2 ? key->agent : key->opponent];
+          agents_[key->game - first_rule_set_][seat == record.id % 2 ? key->agent : key->opponent];
       if (seat == 0 || key->agent != key->opponent) ++agent.games;
       if (record.ending == Ending::kByForfeit && record.half_points == 2 * seat) ++agent.forfeits;
       const Effort& effort = record.effort[seat];
@@ -71,10 +71,10 @@ std::size_t Tally::add(const GamePair& pair) {
   return opening;
 }
 
-std::size_t Tally::sample_of(const GameRecord& record, const std::optional<PairingKey>& key) {
+std::size_t Tally::cluster_of(const GameRecord& record, const std::optional<PairingKey>& key) {
   PairingTally& pairing = key ? pairings_.at(*key) : trials_;
-  return pairing.results.sample_of(openings_[key ? key->game : 0].at(record.opening_key),
-                                   pairing.sampled++);
+  return pairing.results.cluster_of(opening_indices_[key ? key->game : 0].at(record.opening_key),
+                                    pairing.clustered++);
 }
 
 Row Tally::names(const PairingKey& key) const {

@@ -1,5 +1,5 @@
-// Internal. The results of a run, by pairing and by agent. It holds a group of rule sets at a time,
-// so that memory does not grow with their number.
+// Internal. Counts a run's results by pairing and by agent. To bound its memory, a tally holds one
+// batch of rule sets at a time. A trial is a pair played by a tuner's or trainer's candidate.
 #pragma once
 
 #include <pitlab/experiments/report/tables/table.hpp>
@@ -12,8 +12,8 @@
 namespace pitlab::internal {
 
 struct PairingKey {
-  std::size_t game = 0;
-  int agent = 0;  // He starts the first game of each pair.
+  std::size_t game = 0;  // The index of the rule set.
+  int agent = 0;  // An index into Tally::labels(). This agent starts the first game of each pair.
   int opponent = 0;
 
   friend bool operator<(const PairingKey& a, const PairingKey& b) {
@@ -24,13 +24,13 @@ struct PairingKey {
 struct PairingTally {
   PairingResults results;
   std::int64_t decided_by_limit = 0;
-  std::int64_t sampled = 0;  // The games that sample_of has been asked about.
+  std::int64_t clustered = 0;  // How many games Tally::cluster_of has been called for.
 };
 
 struct AgentTally {
   std::int64_t games = 0;
   std::int64_t forfeits = 0;
-  // Sums, kept as reals because a long run's could overflow.
+  // These sums are doubles, because integers could overflow in a long run.
   double moves = 0;
   double seconds = 0;
   double nodes = 0;
@@ -46,44 +46,43 @@ inline void add_pair(PairingResults& results, const GamePair& pair, std::size_t 
 
 class Tally {
  public:
-  Tally(StoredRun& run, const Plan& plan, std::size_t pairings_in_group = 50'000);
+  Tally(StoredRun& run, const Plan& plan, std::size_t pairings_per_batch = 50'000);
 
-  // Returns its opening's number. Those count up as they first appear, apart for each rule set.
+  // Returns the index of the pair's opening. Each rule set numbers openings as they first appear.
   std::size_t add(const GamePair& pair);
-  // Tallies the same games for the next group of rule sets, if there is one.
+  // Rescans the same games for the next batch of rule sets. Returns false if there is none.
   bool next_group();
-  [[nodiscard]] std::size_t first_rule_set() const { return first_; }
-  [[nodiscard]] std::size_t end_rule_set() const { return first_ + agents_.size(); }
+  [[nodiscard]] std::size_t first_rule_set() const { return first_rule_set_; }
+  [[nodiscard]] std::size_t end_rule_set() const { return first_rule_set_ + agents_.size(); }
 
-  // Nothing for a trial, or for a rule set outside the group.
+  // Returns the game's pairing, or nothing for a trial or a rule set outside the batch.
   [[nodiscard]] std::optional<PairingKey> key_of(const GameRecord& record) const;
-  // The number of the game's independent sample. Ask once for each game, in order, after all are
-  // in.
-  std::size_t sample_of(const GameRecord& record, const std::optional<PairingKey>& key);
+  // Returns the game's independent cluster. Call it once for each game, in order, after all add()s.
+  std::size_t cluster_of(const GameRecord& record, const std::optional<PairingKey>& key);
 
   [[nodiscard]] const Config& config() const { return run_.config(); }
   [[nodiscard]] std::int64_t games() const { return games_; }
-  [[nodiscard]] const std::vector<AgentPointer>& agents() const { return rated_; }
+  [[nodiscard]] const std::vector<AgentPointer>& agents() const { return rated_agents_; }
   [[nodiscard]] const std::vector<std::string>& labels() const { return labels_; }
   [[nodiscard]] const std::map<PairingKey, PairingTally>& pairings() const { return pairings_; }
   [[nodiscard]] const AgentTally& agent(std::size_t game, int agent) const {
-    return agents_[game - first_][agent];
+    return agents_[game - first_rule_set_][agent];
   }
-  // The columns game, agent and opponent.
+  // Returns the columns game, agent and opponent.
   [[nodiscard]] Row names(const PairingKey& key) const;
 
  private:
-  void start_group(std::size_t first);
+  void start_batch(std::size_t first);
 
   StoredRun& run_;
   const Plan& plan_;
-  std::size_t rule_sets_in_group_;
-  std::vector<AgentPointer> rated_;
+  std::size_t rule_sets_per_batch_;
+  std::vector<AgentPointer> rated_agents_;
   std::vector<std::string> labels_;
   std::map<std::string, int, std::less<>> label_indices_;
-  std::vector<std::unordered_map<std::uint64_t, std::uint32_t>> openings_;
+  std::vector<std::unordered_map<std::uint64_t, std::uint32_t>> opening_indices_;
   std::int64_t games_ = 0;
-  std::size_t first_ = 0;
+  std::size_t first_rule_set_ = 0;
   std::map<PairingKey, PairingTally> pairings_;
   PairingTally trials_{PairingResults()};
   std::vector<std::vector<AgentTally>> agents_;

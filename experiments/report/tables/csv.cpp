@@ -7,26 +7,26 @@
 namespace pitlab::internal {
 namespace {
 
-char* write_quoted_if_needed(std::string_view text, char* at) {
-  *std::copy(text.begin(), text.end(), at) = '\0';
-  if (std::strcspn(at, ",\"\n\r") == text.size()) return at + text.size();
-  *at++ = '"';
-  for (const char c : text) at = std::fill_n(at, c == '"' ? 2 : 1, c);
-  *at++ = '"';
-  return at;
+char* write_quoted_if_needed(std::string_view text, char* out) {
+  *std::copy(text.begin(), text.end(), out) = '\0';
+  if (std::strcspn(out, ",\"\n\r") == text.size()) return out + text.size();
+  *out++ = '"';
+  for (const char c : text) out = std::fill_n(out, c == '"' ? 2 : 1, c);
+  *out++ = '"';
+  return out;
 }
 
 }  // namespace
 
-void CsvWriter::prepare(std::string_view column, std::size_t bytes) {
+void CsvWriter::grow_and_add_column(std::string_view column, std::size_t bytes) {
   buffer_.resize(std::max(buffer_.size(), 2 * (used_ + bytes)));
-  if (headed_) return;
+  if (header_written_) return;
   std::string name(2 * column.size() + 2, '\0');
   header_.append(name.data(), write_quoted_if_needed(column, name.data())) += ',';
 }
 
 CsvWriter& CsvWriter::add(std::string_view column, std::string_view text) {
-  return end_cell(write_quoted_if_needed(text, room_for(column, 2 * text.size() + 3)));
+  return end_cell(write_quoted_if_needed(text, reserve_cell(column, 2 * text.size() + 3)));
 }
 
 CsvWriter& CsvWriter::add(const Row& row) {
@@ -37,7 +37,7 @@ CsvWriter& CsvWriter::add(const Row& row) {
 void CsvWriter::end_row() {
   constexpr std::size_t kChunkBytes = 64 << 10;
   buffer_[used_ - 1] = '\n';
-  if (!std::exchange(headed_, true)) {
+  if (!std::exchange(header_written_, true)) {
     header_.back() = '\n';
     file_.write(header_);
   }

@@ -1,4 +1,4 @@
-// Internal. Writes rows as they come. The first gives the header, and the file appears on commit.
+// Internal. A buffered CSV writer. The column names of the first row become the header.
 #pragma once
 
 #include <pitlab/core/system/files.hpp>
@@ -12,25 +12,25 @@ class CsvWriter {
  public:
   explicit CsvWriter(const std::filesystem::path& path) : file_(path) {}
 
-  // Cell by cell, for tables with a row a game.
+  // Adds one cell. This is faster than building a Row, for tables with a row for every game.
   CsvWriter& add(std::string_view column, std::string_view text);
   CsvWriter& add(std::string_view column, std::int64_t number) {
-    constexpr std::size_t kLongest = 21;
-    char* at = room_for(column, kLongest);
-    return end_cell(std::to_chars(at, at + kLongest, number).ptr);
+    constexpr std::size_t kMaxBytes = 21;
+    char* out = reserve_cell(column, kMaxBytes);
+    return end_cell(std::to_chars(out, out + kMaxBytes, number).ptr);
   }
   void end_row();
 
   CsvWriter& add(const Row& row);
-  // Ends a row that was only there to give the header, for a table that may stay empty.
+  // Like end_row, but writes only the row's column names, so that an empty table has a header.
   void end_example();
-  // The file, with all that was written.
+  // Flushes the buffer into the file, and returns the file for the caller to commit.
   AtomicFile& file();
 
  private:
-  char* room_for(std::string_view column, std::size_t bytes) {
-    if (!headed_ || used_ + bytes >= buffer_.size()) [[unlikely]]
-      prepare(column, bytes);
+  char* reserve_cell(std::string_view column, std::size_t bytes) {
+    if (!header_written_ || used_ + bytes >= buffer_.size()) [[unlikely]]
+      grow_and_add_column(column, bytes);
     return &buffer_[used_];
   }
 
@@ -40,10 +40,10 @@ class CsvWriter {
     return *this;
   }
 
-  void prepare(std::string_view column, std::size_t bytes);
+  void grow_and_add_column(std::string_view column, std::size_t bytes);
 
   AtomicFile file_;
-  bool headed_ = false;
+  bool header_written_ = false;
   std::string header_;
   std::string buffer_;
   std::size_t used_ = 0;

@@ -12,42 +12,44 @@
 namespace pitlab::internal {
 namespace {
 
-// Lengths are in points of 10-point type. The text is 345 wide, less a paragraph's indent of 15.
+// Widths are in points, at 10-point type. The text is 345 wide, less a paragraph indent of 15.
 constexpr double kTexPageWidth = 328;
 constexpr double kSmallTypeScale = 0.86;
-constexpr double kNarrowestTexColumn = 80;
-constexpr double kWidestTexNumber = 150;
-constexpr std::size_t kMostTexLines = 38;
-constexpr std::size_t kLongestTexName = 120;
+constexpr double kMinTexColumnWidth = 80;
+constexpr double kMaxTexNumberWidth = 150;
+constexpr int kMaxTexLines = 38;
+constexpr std::size_t kMaxTexNameLength = 120;
 
 struct Glyph {
   std::string tex;
-  double width;  // No less than it has in Computer Modern.
+  double width;  // An upper bound on the glyph's width in Computer Modern.
 };
 
 Glyph ascii_glyph(char c) {
   static const std::map<char, std::string> kNamed{{'\\', "backslash"},  {'~', "asciitilde"},
                                                   {'^', "asciicircum"}, {'<', "less"},
                                                   {'>', "greater"},     {'|', "bar"}};
-  const auto among = [c](std::string_view set) { return set.find(c) != std::string_view::npos; };
-  double width = among("MW") ? 10.3 : 8.4;
-  if (c >= 'a' && c <= 'z' && !among("mw")) width = among("bdhknpquvxy") ? 5.6 : 5.1;
-  if (among("0123456789")) width = 5.01;
-  if (among("+-=")) width = 7.8;
-  if (among(" ()fjrst")) width = 4;
-  if (among(".,:il")) width = 2.8;
+  const auto is_one_of = [c](std::string_view set) {
+    return set.find(c) != std::string_view::npos;
+  };
+  double width = is_one_of("MW") ? 10.3 : 8.4;
+  if (c >= 'a' && c <= 'z' && !is_one_of("mw")) width = is_one_of("bdhknpquvxy") ? 5.6 : 5.1;
+  if (is_one_of("0123456789")) width = 5.01;
+  if (is_one_of("+-=")) width = 7.8;
+  if (is_one_of(" ()fjrst")) width = 4;
+  if (is_one_of(".,:il")) width = 2.8;
   if (kNamed.contains(c)) return {"\\text" + kNamed.at(c) + "{}", width};
-  if (among("&%$#_{}")) return {{'\\', c}, width};
-  // After a line's end these would be read as its options.
-  return {among("[*") ? std::string{'{', c, '}'} : std::string(1, c), width};
+  if (is_one_of("&%$#_{}")) return {{'\\', c}, width};
+  // Without braces, LaTeX would read [ or * after a line break as an option of the break.
+  return {is_one_of("[*") ? std::string{'{', c, '}'} : std::string(1, c), width};
 }
 
 Glyph glyph_of(const std::string& character) {
-  // What the default font encoding can set.
+  // The non-ASCII characters that the default font encoding can typeset.
   constexpr std::string_view kAccented =
       "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿĆćČčĚěĞğıŁłŃńŇňŐőŒœŘřŚśŞşŠšŮůŰűŹźŻ"
       "żŽž–—‘’“”";
-  static const auto kSymbols = characters_of("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ×±≤≥∞→·…");
+  static const auto kSymbols = code_points("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ×±≤≥∞→·…");
   static const auto kCommands = words(
       "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "
       "tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega times "
@@ -64,12 +66,12 @@ double glyph_width(const std::string& character) { return glyph_of(character).wi
 
 double tex_width(const std::string& text) {
   double width = 0;
-  for (const std::string& character : characters_of(text)) width += glyph_width(character);
+  for (const std::string& character : code_points(text)) width += glyph_width(character);
   return width;
 }
 
 std::string tex_escaped(const std::string& text) {
-  const std::vector<std::string> characters = characters_of(text);
+  const std::vector<std::string> characters = code_points(text);
   std::string escaped;
   for (std::size_t i = 0; i < characters.size(); ++i) {
     const bool starts_word = i == 0 || characters[i - 1].find_first_of(" (=") == 0;
@@ -82,39 +84,37 @@ std::string tex_escaped(const std::string& text) {
 }
 
 std::vector<std::string> tex_lines(const std::string& text, double width) {
-  std::vector<std::string> lines = broken_lines(text, width, " :,", glyph_width);
+  std::vector<std::string> lines = wrap_lines(text, width, " :,", glyph_width);
   std::ranges::transform(lines, lines.begin(), tex_escaped);
   return lines;
 }
 
-// Small type comes first, then names on several lines, and last the columns in several tabulars.
+// Fits a table to the page: by small type, then by wrapping text, then by splitting the columns.
 class TexLayout {
  public:
   explicit TexLayout(const Table& table) : grid_(cell_texts(table)), widths_(grid_[0].size()) {
     for (auto& line : grid_) {
       for (std::size_t i = 0; i < line.size(); ++i) {
-        line[i] = elided(line[i], kLongestTexName);
+        line[i] = ellipsized(line[i], kMaxTexNameLength);
         widths_[i] = std::max(widths_[i], tex_width(line[i]));
       }
     }
-    small_ = excess() > 0;
+    small_ = excess_width() > 0;
     for (std::size_t i = 0; i < widths_.size(); ++i) {
-      if (aligns_right(grid_, i)) widths_[i] = std::min(widths_[i], kWidestTexNumber);
+      if (aligns_right(grid_, i)) widths_[i] = std::min(widths_[i], kMaxTexNumberWidth);
     }
-    while (excess() > 0 && narrow_widest_text()) {
-    }
+    narrow_text_columns();
   }
 
   [[nodiscard]] std::vector<std::string> tabulars(const std::string& title) const {
     std::vector<std::string> found;
     for (const std::vector<std::size_t>& columns : column_sets()) {
-      const std::string head = head_of(title, columns);
+      const std::string head = header_tex(title, columns);
       const std::string end = small_ ? "\\hline\n\\end{tabular}}\n" : "\\hline\n\\end{tabular}\n";
       std::string text = head;
       for (std::size_t row = 1; row < grid_.size(); ++row) {
-        const std::string lines = row_of(row, columns);
-        if (text != head &&
-            static_cast<std::size_t>(std::ranges::count(text + lines, '\n')) > kMostTexLines)
+        const std::string lines = row_tex(row, columns);
+        if (text != head && std::ranges::count(text + lines, '\n') > kMaxTexLines)
           found.push_back(std::exchange(text, head) + end);
         text += lines;
       }
@@ -124,26 +124,28 @@ class TexLayout {
   }
 
  private:
-  [[nodiscard]] double room() const { return kTexPageWidth / (small_ ? kSmallTypeScale : 1); }
+  [[nodiscard]] double page_width() const { return kTexPageWidth / (small_ ? kSmallTypeScale : 1); }
   [[nodiscard]] double gap() const { return small_ ? 6 / kSmallTypeScale : 12; }
-  [[nodiscard]] double excess() const {
+  [[nodiscard]] double excess_width() const {
     return std::accumulate(widths_.begin(), widths_.end(),
                            gap() * static_cast<double>(widths_.size())) -
-           room();
+           page_width();
   }
 
-  bool narrow_widest_text() {
-    double* widest = nullptr;
-    for (std::size_t i = 0; i < widths_.size(); ++i) {
-      if (widths_[i] > (widest != nullptr ? *widest : kNarrowestTexColumn) &&
-          !aligns_right(grid_, i))
-        widest = &widths_[i];
+  void narrow_text_columns() {
+    while (excess_width() > 0) {
+      double* widest = nullptr;
+      for (std::size_t i = 0; i < widths_.size(); ++i) {
+        if (widths_[i] > (widest != nullptr ? *widest : kMinTexColumnWidth) &&
+            !aligns_right(grid_, i))
+          widest = &widths_[i];
+      }
+      if (widest == nullptr) return;
+      *widest -= 4;
     }
-    if (widest != nullptr) *widest -= 4;
-    return widest != nullptr;
   }
 
-  // Each starts with the columns that name the row.
+  // Splits the columns into sets that fit the page. Each set repeats the columns that name the row.
   [[nodiscard]] std::vector<std::vector<std::size_t>> column_sets() const {
     const std::size_t keys =
         widths_.size() > 1 && aligns_right(grid_, 0) && !aligns_right(grid_, 1) ? 2 : 1;
@@ -151,7 +153,7 @@ class TexLayout {
     for (std::size_t i = 0; i < widths_.size(); ++i) {
       double used = widths_[i] + gap();
       for (const std::size_t column : sets.back()) used += widths_[column] + gap();
-      if (used > room() && sets.back().size() > keys) {
+      if (used > page_width() && sets.back().size() > keys) {
         sets.push_back(sets.back());
         sets.back().resize(keys);
       }
@@ -160,31 +162,33 @@ class TexLayout {
     return sets;
   }
 
-  [[nodiscard]] std::string head_of(const std::string& title,
-                                    const std::vector<std::size_t>& columns) const {
+  [[nodiscard]] std::string header_tex(const std::string& title,
+                                       const std::vector<std::size_t>& columns) const {
     std::string text = small_ ? "{\\footnotesize\\setlength{\\tabcolsep}{3pt}%\n" : "";
     text += "\\begin{tabular}{";
     for (const std::size_t column : columns) text += aligns_right(grid_, column) ? 'r' : 'l';
     text += "}\n";
-    for (const std::string& line : tex_lines(elided(title, kLongestTexName), room() - gap())) {
+    for (const std::string& line :
+         tex_lines(ellipsized(title, kMaxTexNameLength), page_width() - gap())) {
       if (!line.empty())
         text += fmt::format("\\multicolumn{{{}}}{{l}}{{{}}} \\\\\n", columns.size(), line);
     }
-    return text + "\\hline\n" + row_of(0, columns) + "\\hline\n";
+    return text + "\\hline\n" + row_tex(0, columns) + "\\hline\n";
   }
 
-  [[nodiscard]] std::string row_of(std::size_t row, const std::vector<std::size_t>& columns) const {
-    constexpr std::size_t kMostCellLines = 12;
+  [[nodiscard]] std::string row_tex(std::size_t row,
+                                    const std::vector<std::size_t>& columns) const {
+    constexpr std::size_t kMaxCellLines = 12;
     TextGrid lines;
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const auto parts = tex_lines(grid_[row][columns[i]], widths_[columns[i]]);
-      const std::size_t count = std::min(parts.size(), kMostCellLines);
+      const std::size_t count = std::min(parts.size(), kMaxCellLines);
       lines.resize(std::max(lines.size(), count), std::vector<std::string>(columns.size()));
       for (std::size_t line = 0; line < count; ++line) lines[line][i] = parts[line];
       if (count < parts.size()) lines[count - 1][i] = "\\ldots";
     }
     std::string text;
-    for (const auto& line : lines) text += fmt::to_string(fmt::join(line, " & ")) + " \\\\\n";
+    for (const auto& line : lines) text += fmt::format("{} \\\\\n", fmt::join(line, " & "));
     return text;
   }
 
@@ -200,11 +204,11 @@ std::vector<std::string> latex_tabulars(const Table& table, const std::string& t
 }
 
 std::string latex_floats(const Table& table, const std::string& caption, int& count) {
-  // TeX can hold back only so many floats.
-  constexpr int kFloatsAtOnce = 10;
-  // Lines that were broken beforehand, since a name has no spaces to break at.
+  // TeX can queue only a limited number of floats, so a \clearpage flushes them.
+  constexpr int kMaxQueuedFloats = 10;
+  // The caption is wrapped here, because an agent's name has no spaces at which TeX could break it.
   const std::string lines = fmt::to_string(
-      fmt::join(tex_lines(elided(caption, kLongestTexName), 270), R"(\protect\\{})"));
+      fmt::join(tex_lines(ellipsized(caption, kMaxTexNameLength), 270), R"(\protect\\{})"));
   std::string text;
   for (const std::string& tabular : latex_tabulars(table)) {
     text += fmt::format(
@@ -212,7 +216,7 @@ std::string latex_floats(const Table& table, const std::string& caption, int& co
         "{}}}}{}\\protect\\end{{tabular}}}}\n"
         "\\label{{tab:pitlab-{}}}\n\\smallskip\n{}\\end{{table}}\n",
         lines, ++count, tabular);
-    text += count % kFloatsAtOnce == 0 ? "\\clearpage\n" : "\n";
+    text += count % kMaxQueuedFloats == 0 ? "\\clearpage\n" : "\n";
   }
   return text;
 }

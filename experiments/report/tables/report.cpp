@@ -34,23 +34,21 @@ TableFolder::TableFolder(const std::filesystem::path& run, const std::string& lo
 }
 
 CsvWriter& Report::table(const std::string& name) {
-  auto found = tables_.find(name);
-  if (found == tables_.end()) found = tables_.emplace(name, folder_ / (name + ".csv")).first;
-  return found->second;
+  return tables_.try_emplace(name, folder_ / (name + ".csv")).first->second;
 }
 
 void Report::add(const std::string& name, const Row& row) {
   throw_if_stopped();
   table(name).add(row).end_row();
-  if (const auto found = summarised_.find(name); found != summarised_.end()) {
-    found->second.draft.write(std::exchange(found->second.empty, false) ? "\n    " : ",\n    ");
-    found->second.draft.write(json_text(row_json(row), -1));
+  if (const auto found = json_tables_.find(name); found != json_tables_.end()) {
+    found->second.file.write(std::exchange(found->second.empty, false) ? "\n    " : ",\n    ");
+    found->second.file.write(json_text(row_json(row), -1));
   }
 }
 
-void Report::declare(const std::string& name, const Row& example, bool summarised) {
+void Report::declare(const std::string& name, const Row& example, bool in_json) {
   table(name).add(example).end_example();
-  if (summarised) summarised_.emplace(name, folder_ / (name + ".json"));
+  if (in_json) json_tables_.emplace(name, folder_ / (name + ".json"));
 }
 
 Section& Report::section(const std::string& title, Section::Place place) {
@@ -60,7 +58,7 @@ Section& Report::section(const std::string& title, Section::Place place) {
 
 void Report::fact(const std::string& key, const Json& value) {
   const std::string object = json_text({{key, value}});
-  facts_ += object.substr(1, object.size() - 3) + ',';
+  json_fields_ += object.substr(1, object.size() - 3) + ',';  // Drops the object's braces.
 }
 
 void Report::facts(const Row& row) {
@@ -72,7 +70,7 @@ AtomicFile& Report::file(const std::string& name) {
   return files_.try_emplace(name, folder_ / name).first->second;
 }
 
-// In pieces, because the tables and the config may be larger than is worth holding.
+// The JSON is written in pieces, because the tables and the config may be too large for memory.
 void Report::write_json(std::string_view config) {
   Json findings = Json::array();
   for (const Section& section : sections_) {
@@ -83,10 +81,10 @@ void Report::write_json(std::string_view config) {
   fact("findings", findings);
   fact("warnings", warnings);
   AtomicFile& json = file("summary.json");
-  json.write('{' + facts_);
-  for (auto& [name, rows] : summarised_) {
+  json.write('{' + json_fields_);
+  for (auto& [name, rows] : json_tables_) {
     json.write(fmt::format("\n  \"{}\": [", name));
-    json.append(rows.draft);
+    json.append(rows.file);
     json.write(rows.empty ? "]," : "\n  ],");
   }
   json.write("\n  \"config\": ");
@@ -112,7 +110,7 @@ void Report::write_markdown(const std::string& experiment, const std::string& pl
 }
 
 void Report::write_latex() {
-  file("standings.tex");
+  file("standings.tex");  // Creates the file even if no table goes into it.
   AtomicFile& floats = file("tables.tex");
   int count = 0;
   for (const Section& section : sections_) {
@@ -121,8 +119,8 @@ void Report::write_latex() {
       floats.write(latex_floats(display.table, title, count));
       if (display.tex_file.empty()) continue;
       file(display.tex_file + ".tex")
-          .write("% " + title + '\n' +
-                 fmt::to_string(fmt::join(latex_tabulars(display.table, title), "\n")) + '\n');
+          .write(fmt::format("% {}\n{}\n", title,
+                             fmt::join(latex_tabulars(display.table, title), "\n")));
     }
   }
 }
@@ -137,17 +135,17 @@ std::string Report::summarise(const std::string& experiment, const std::string& 
 }
 
 std::vector<std::string> Report::commit() {
-  std::map<std::string, AtomicFile*> drafts;
-  for (auto& [name, writer] : tables_) drafts[name + ".csv"] = &writer.file();
-  for (auto& [name, draft] : files_) drafts[name] = &draft;
-  // A full disk then shows before any file is replaced.
-  for (const auto& entry : drafts) entry.second->flush();
+  std::map<std::string, AtomicFile*> outputs;
+  for (auto& [name, writer] : tables_) outputs[name + ".csv"] = &writer.file();
+  for (auto& [name, output] : files_) outputs[name] = &output;
+  // Flushing every file first reveals a full disk before any file is replaced.
+  for (const auto& entry : outputs) entry.second->flush();
   std::vector<std::string> names;
-  for (const auto& [name, draft] : drafts) {
-    draft->commit();
+  for (const auto& [name, output] : outputs) {
+    output->commit();
     names.push_back(name);
   }
-  summarised_.clear();  // Their drafts must be gone before another writer may start.
+  json_tables_.clear();  // Removes their temporary files before another writer may start.
   return names;
 }
 

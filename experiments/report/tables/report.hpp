@@ -1,5 +1,5 @@
-// Internal. What is derived from a run's games. Rows go to the disk as they come, and no file is
-// replaced before the commit.
+// Internal. Writes a run's report: CSV tables, summary.json, summary.md and LaTeX tables. Rows are
+// streamed to temporary files, and no file is replaced before commit().
 #pragma once
 
 #include <pitlab/core/system/file_lock.hpp>
@@ -10,20 +10,20 @@
 
 namespace pitlab::internal {
 
-// Where a run's tables are written: its own folder, where writers take turns so that an older view
-// of the run cannot replace a newer one. If that is read-only or to be left alone, a temporary one.
+// The folder that receives a run's tables. Normally it is the run's own, locked so that an older
+// report cannot replace a newer one. If that is read-only, it is a temporary folder.
 class TableFolder {
  public:
   TableFolder(const std::filesystem::path& run, const std::string& lock_name);
 
-  void leave_alone() { path_ = scratch_.emplace().path(); }
+  void leave_alone() { path_ = temporary_.emplace().path(); }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] bool is_temporary() const { return scratch_.has_value(); }
+  [[nodiscard]] bool is_temporary() const { return temporary_.has_value(); }
   void unlock() { lock_.reset(); }
 
  private:
   std::filesystem::path path_;
-  std::optional<TemporaryFolder> scratch_;
+  std::optional<TemporaryFolder> temporary_;
   std::optional<FileLock> lock_;
 };
 
@@ -31,7 +31,7 @@ class Report {
  public:
   explicit Report(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-  // These make NAME.csv, or the section, on first use.
+  // table() and add() create NAME.csv on first use, and section() creates the section.
   CsvWriter& table(const std::string& name);
   void add(const std::string& name, const Row& row);
   Section& section(const std::string& title, Section::Place place = Section::Place::kBody);
@@ -39,9 +39,10 @@ class Report {
     section(title).findings.push_back({std::move(text)});
   }
 
-  // The table is written even if it stays empty. One that is `summarised` is in summary.json too.
-  void declare(const std::string& name, const Row& example, bool summarised = false);
-  // Further keys of summary.json, and further files.
+  // Creates NAME.csv with the columns of `example`, so that it exists even without rows. With
+  // `in_json`, the table's rows are copied into summary.json too.
+  void declare(const std::string& name, const Row& example, bool in_json = false);
+  // Adds keys to the top level of summary.json.
   void fact(const std::string& key, const nlohmann::ordered_json& value);
   void facts(const Row& row);
   AtomicFile& file(const std::string& name);
@@ -49,16 +50,16 @@ class Report {
   // Adds summary.json, summary.md and the LaTeX files, and returns the summary for a terminal.
   std::string summarise(const std::string& experiment, const std::string& played_by,
                         std::string_view config);
-  // Returns the names of all its files.
+  // Moves the report's files into place, and returns their names.
   std::vector<std::string> commit();
 
   std::vector<std::string> warnings;
 
  private:
   struct JsonRows {
-    explicit JsonRows(const std::filesystem::path& path) : draft(path) {}
+    explicit JsonRows(const std::filesystem::path& path) : file(path) {}
 
-    AtomicFile draft;
+    AtomicFile file;
     bool empty = true;
   };
 
@@ -68,13 +69,13 @@ class Report {
 
   std::filesystem::path folder_;
   std::map<std::string, CsvWriter> tables_;
-  std::map<std::string, JsonRows> summarised_;
+  std::map<std::string, JsonRows> json_tables_;
   std::map<std::string, AtomicFile> files_;
   Sections sections_;
-  std::string facts_;
+  std::string json_fields_;
 };
 
-// The answer of a command that prints one table.
+// The output of a command, for a terminal and for --json.
 struct Summary {
   std::string text;
   std::string json;

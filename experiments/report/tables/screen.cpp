@@ -1,4 +1,3 @@
-#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/report/tables/section.hpp>
 
 #include <fmt/format.h>
@@ -14,71 +13,71 @@ using ScreenLines = std::vector<std::string>;
 
 constexpr int kScreenColumns = 80;
 constexpr int kScreenLines = 22;
-constexpr int kMostWarningLines = 8;
-constexpr int kMostSentenceLines = 4;
-// Below this width a name says too little, so the last columns go instead.
-constexpr std::size_t kNarrowestName = 24;
+constexpr int kMaxWarningLines = 8;
+constexpr int kMaxSentenceLines = 4;
+// A name narrower than this is unreadable, so the last columns are dropped instead.
+constexpr std::size_t kMinNameWidth = 24;
 
 ScreenLines sentence_lines(const std::string& text, const std::string& indent) {
   const auto room = static_cast<double>(kScreenColumns - indent.size());
-  ScreenLines lines = broken_lines(text, room, " ", [](const std::string& character) {
+  ScreenLines lines = wrap_lines(text, room, " ", [](const std::string& character) {
     return static_cast<double>(display_width(character));
   });
-  if (lines.size() > kMostSentenceLines) {
-    lines.resize(kMostSentenceLines);
-    lines.back() = elided(lines.back(), kScreenColumns - indent.size() - 2) + " …";
+  if (lines.size() > kMaxSentenceLines) {
+    lines.resize(kMaxSentenceLines);
+    lines.back() = ellipsized(lines.back(), kScreenColumns - indent.size() - 2) + " …";
   }
   for (std::string& line : lines) line.insert(0, indent);
   return lines;
 }
 
-// Of the header and the first rows.
+// Formats the header and the first `rows` rows, narrowed to fit the screen.
 ScreenLines table_lines(const Table& table, std::size_t rows) {
   TextGrid grid =
       cell_texts({table.begin(), table.begin() + static_cast<int>(std::min(rows, table.size()))});
-  std::vector<std::size_t> widths(grid[0].size());
-  for (const auto& line : grid) {
-    for (std::size_t i = 0; i < line.size(); ++i)
-      widths[i] = std::max(widths[i], display_width(line[i]));
-  }
+  std::vector<std::size_t> widths = column_widths(grid);
   while (std::accumulate(widths.begin(), widths.end(), 2 * widths.size()) > kScreenColumns) {
     std::size_t* widest = nullptr;
     for (std::size_t i = 0; i < widths.size(); ++i) {
-      const std::size_t least = widest != nullptr ? *widest : kNarrowestName;
-      if (widths[i] > least && (!aligns_right(grid, i) || widths[i] > 2 * kNarrowestName))
+      const std::size_t to_beat = widest != nullptr ? *widest : kMinNameWidth;
+      if (widths[i] > to_beat && (!aligns_right(grid, i) || widths[i] > 2 * kMinNameWidth))
         widest = &widths[i];
     }
-    widest != nullptr ? static_cast<void>(--*widest) : widths.pop_back();
+    if (widest != nullptr) {
+      --*widest;
+    } else {
+      widths.pop_back();
+    }
   }
   for (auto& line : grid) {
     line.resize(widths.size());
-    for (std::size_t i = 0; i < line.size(); ++i) line[i] = elided(line[i], widths[i]);
+    for (std::size_t i = 0; i < line.size(); ++i) line[i] = ellipsized(line[i], widths[i]);
   }
   return aligned_lines(grid);
 }
 
 class Screen {
  public:
-  explicit Screen(int room) : room_(room) {}
+  explicit Screen(int max_lines) : max_lines_(max_lines) {}
 
-  // Returns false if not even its answer fits.
+  // Adds as much of the section as fits. Returns false if its title and first finding do not.
   bool show(const Section& section) {
-    ScreenLines head{elided(section.title, kScreenColumns)};
+    ScreenLines head{ellipsized(section.title, kScreenColumns)};
     if (!lines_.empty()) head.insert(head.begin(), "");
     std::vector<ScreenLines> sentences;
     for (const Finding& finding : section.findings) {
       if (!finding.detail) sentences.push_back(sentence_lines(finding.text, "  "));
     }
     if (!sentences.empty()) head.insert(head.end(), sentences[0].begin(), sentences[0].end());
-    if (!add(head)) return false;
+    if (!add_if_fits(head)) return false;
     if (!section.displays.empty()) show(section.displays[0], true);
-    bool apart = section.displays.empty();
+    bool separated = section.displays.empty();
     for (std::size_t i = 1; i < sentences.size(); ++i) {
-      if (!apart) sentences[i].insert(sentences[i].begin(), "");
-      apart = add(sentences[i]) || apart;
+      if (!separated) sentences[i].insert(sentences[i].begin(), "");
+      if (add_if_fits(sentences[i])) separated = true;
     }
     for (std::size_t i = 1; i < section.displays.size(); ++i) {
-      cut_ = cut_ || section.displays[i].detail;
+      if (section.displays[i].detail) truncated_ = true;
       if (!section.displays[i].detail) show(section.displays[i], false);
     }
     return true;
@@ -86,42 +85,42 @@ class Screen {
 
   [[nodiscard]] ScreenLines finish(const ScreenLines& warnings) {
     lines_.insert(lines_.end(), warnings.begin(), warnings.end());
-    if (cut_) lines_.emplace_back("summary.md has the rest.");
+    if (truncated_) lines_.emplace_back("summary.md has the rest.");
     return lines_;
   }
 
  private:
-  bool add(const ScreenLines& more) {
-    const bool fits = std::ssize(lines_) + std::ssize(more) <= room_;
+  bool add_if_fits(const ScreenLines& more) {
+    const bool fits = std::ssize(lines_) + std::ssize(more) <= max_lines_;
     if (fits) lines_.insert(lines_.end(), more.begin(), more.end());
-    cut_ = cut_ || !fits;
+    truncated_ = truncated_ || !fits;
     return fits;
   }
 
   void show(const Display& display, bool is_main) {
     const auto room =
-        static_cast<std::size_t>(std::max<std::int64_t>(room_ - std::ssize(lines_) - 2, 3));
+        static_cast<std::size_t>(std::max<std::int64_t>(max_lines_ - std::ssize(lines_) - 2, 3));
     const bool shortened = is_main && display.table.size() > room;
     ScreenLines lines = table_lines(display.table, shortened ? room - 1 : kScreenLines);
     lines.insert(lines.begin(), display.caption.empty()
                                     ? ""
-                                    : "  " + elided(display.caption, kScreenColumns - 3) + ':');
+                                    : "  " + ellipsized(display.caption, kScreenColumns - 3) + ':');
     if (!is_main && !display.caption.empty()) lines.insert(lines.begin(), "");
     if (shortened) lines.push_back(fmt::format("  and {} more", display.table.size() - room + 1));
-    add(lines);
-    cut_ = cut_ || shortened;
+    add_if_fits(lines);
+    truncated_ = truncated_ || shortened;
   }
 
-  int room_;
+  int max_lines_;
   ScreenLines lines_;
-  bool cut_ = false;
+  bool truncated_ = false;
 };
 
 ScreenLines warning_lines(const std::vector<std::string>& warnings) {
   ScreenLines lines(warnings.empty() ? 0 : 1);
   for (std::size_t i = 0; i < warnings.size(); ++i) {
     const ScreenLines more = sentence_lines("Warning: " + warnings[i], "");
-    if (lines.size() + more.size() > kMostWarningLines) {
+    if (lines.size() + more.size() > kMaxWarningLines) {
       lines.push_back(fmt::format("Warning: summary.md has {} more.", warnings.size() - i));
       break;
     }
@@ -133,12 +132,12 @@ ScreenLines warning_lines(const std::vector<std::string>& warnings) {
 }  // namespace
 
 std::string screen_summary(const Sections& sections, const std::vector<std::string>& warnings) {
-  const ScreenLines last = warning_lines(warnings);
-  Screen screen(kScreenLines - 1 - static_cast<int>(last.size()));
+  const ScreenLines footer = warning_lines(warnings);
+  Screen screen(kScreenLines - 1 - static_cast<int>(footer.size()));
   for (const Section& section : sections) {
     if (!screen.show(section)) break;
   }
-  return fmt::to_string(fmt::join(screen.finish(last), "\n")) + '\n';
+  return fmt::format("{}\n", fmt::join(screen.finish(footer), "\n"));
 }
 
 }  // namespace pitlab::internal

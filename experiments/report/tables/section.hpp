@@ -1,4 +1,4 @@
-// Internal. The part of a report that people read.
+// Internal. The sections of a report's summary, which consist of sentences and tables.
 #pragma once
 
 #include <pitlab/experiments/report/tables/table.hpp>
@@ -9,17 +9,17 @@ namespace pitlab::internal {
 
 struct Finding {
   std::string text;
-  bool detail = false;  // A page may fold it away, and a terminal leaves it out.
+  bool detail = false;  // A web page may collapse a detail, and a terminal omits it.
 };
 
 struct Display {
   Table table;
   std::string caption{};
-  std::string tex_file{};  // Where it goes as a bare tabular, without ".tex".
-  bool detail = false;     // A terminal leaves it out.
+  std::string tex_file{};  // A file that also gets the table as a `tabular`, without ".tex".
+  bool detail = false;     // A terminal omits a detail.
 };
 
-// Its first finding is its answer.
+// A section's first finding is its main conclusion.
 struct Section {
   // Sections are shown in this order.
   enum class Place { kAnswer, kOverview, kBody, kAside };
@@ -32,7 +32,7 @@ struct Section {
 
 using Sections = std::deque<Section>;
 
-// As much as fits a terminal of 80 columns and 24 lines, with room for the prompt.
+// Returns as much of the summary as fits a terminal of 80 by 24, with room for the prompt.
 std::string screen_summary(const Sections& sections, const std::vector<std::string>& warnings);
 
 }  // namespace pitlab::internal

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <cctype>
 
 namespace pitlab::internal {
@@ -21,10 +20,10 @@ std::string interval_text(const Interval& interval, Format format) {
 }  // namespace
 
 std::string cell_text(const Cell& cell) {
-  if (const auto* words = std::get_if<std::string>(&cell)) return *words;
-  if (const auto* whole = std::get_if<std::int64_t>(&cell)) return std::to_string(*whole);
+  if (const auto* text = std::get_if<std::string>(&cell)) return *text;
+  if (const auto* integer = std::get_if<std::int64_t>(&cell)) return std::to_string(*integer);
   if (const auto* real = std::get_if<double>(&cell)) return fmt::format("{:.9g}", *real);
-  if (const auto* truth = std::get_if<bool>(&cell)) return *truth ? "true" : "false";
+  if (const auto* flag = std::get_if<bool>(&cell)) return *flag ? "true" : "false";
   return {};
 }
 
@@ -58,19 +57,19 @@ TextGrid cell_texts(const Table& table) {
 }
 
 std::string plain_text(const Table& table) {
-  return fmt::to_string(fmt::join(aligned_lines(cell_texts(table)), "\n")) + '\n';
+  return fmt::format("{}\n", fmt::join(aligned_lines(cell_texts(table)), "\n"));
 }
 
 std::string markdown_escaped(std::string_view text) {
-  const auto in_word = [&](std::size_t at) {
-    return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+  const auto in_word = [&](std::size_t i) {
+    return i < text.size() && std::isalnum(static_cast<unsigned char>(text[i])) != 0;
   };
   std::string escaped;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const bool marks_up =
-        std::string_view("\\`*[]<>|&~#$").find(text[at]) != std::string_view::npos;
-    if (marks_up || (text[at] == '_' && !(in_word(at - 1) && in_word(at + 1)))) escaped += '\\';
-    escaped += text[at];
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool is_markup =
+        std::string_view("\\`*[]<>|&~#$").find(text[i]) != std::string_view::npos;
+    if (is_markup || (text[i] == '_' && !(in_word(i - 1) && in_word(i + 1)))) escaped += '\\';
+    escaped += text[i];
   }
   return escaped;
 }
@@ -81,7 +80,7 @@ std::string markdown(const Table& table) {
   for (const auto& line : lines) {
     for (const std::string& cell : line) text += "| " + markdown_escaped(cell) + ' ';
     text += "|\n";
-    if (&line != lines.data()) continue;
+    if (&line != lines.data()) continue;  // Only the header is followed by a rule.
     for (std::size_t column = 0; column < line.size(); ++column)
       text += aligns_right(lines, column) ? "|--:" : "|---";
     text += "|\n";

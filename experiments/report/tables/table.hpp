@@ -1,4 +1,4 @@
-// Internal. Tables, and the forms in which people read them.
+// Internal. Tables in memory, and their conversion to text, Markdown and JSON.
 #pragma once
 
 #include <pitlab/experiments/report/tables/text_grid.hpp>
@@ -6,7 +6,6 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -15,13 +14,11 @@
 
 namespace pitlab::internal {
 
-// The first alternative is a missing value.
+// std::monostate stands for a missing value.
 using Cell = std::variant<std::monostate, bool, std::int64_t, double, std::string>;
 
-inline constexpr Interval kNoInterval{NAN, NAN, NAN};
-
-// Cells with their columns' names: Row{other_row, {"games", 10}, {"score", interval}}. An interval
-// also fills NAME_low and NAME_high.
+// A list of named cells, such as Row{other_row, {"games", 10}, {"score", interval}}. An Interval
+// fills the three columns NAME, NAME_low and NAME_high. An empty optional is a missing value.
 class Row : public std::vector<std::pair<std::string, Cell>> {
  public:
   Row() = default;
@@ -41,15 +38,18 @@ class Row : public std::vector<std::pair<std::string, Cell>> {
     } else if constexpr (std::is_integral_v<T>) {
       emplace_back(name, static_cast<std::int64_t>(value));
     } else if constexpr (std::is_floating_point_v<T>) {
-      emplace_back(name, std::isfinite(value) ? Cell(value + 0.0) : Cell());
+      emplace_back(name,
+                   std::isfinite(value) ? Cell(value + 0.0) : Cell());  // + 0.0 turns -0 into 0.
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       emplace_back(name, std::string(std::string_view(value)));
     } else if constexpr (std::is_same_v<T, Interval>) {
       add(name, value.value);
       add(name + "_low", value.low);
       add(name + "_high", value.high);
+    } else if (value.has_value()) {
+      add(name, *value);
     } else {
-      value ? add(name, *value) : add(name, Cell());
+      add(name, Cell());
     }
   }
 };
@@ -66,10 +66,10 @@ std::string plain_text(const Table& table);
 std::string markdown(const Table& table);
 std::string markdown_escaped(std::string_view text);
 
-// "61.4% (61.1% to 61.7%)"; an interval with unknown ends gives only its value.
+// Formats an interval as "61.4% (61.1% to 61.7%)", or only its value if the bounds are NaN.
 std::string percent_text(const Interval& share);
 std::string signed_text(const Interval& interval, int decimals = 0);
-// "+310 or more": a sweep bounds a gain or a loss on one side only.
+// Formats an interval as "+310 or more", for when one side won every game.
 std::string one_sided_text(const Interval& interval);
 std::string amount_text(const Interval& interval, int decimals = 1);
 

@@ -13,14 +13,22 @@ bool aligns_right(const TextGrid& grid, std::size_t column) {
   });
 }
 
+std::vector<std::size_t> column_widths(const TextGrid& grid) {
+  std::vector<std::size_t> widths(grid[0].size());
+  for (const auto& line : grid) {
+    for (std::size_t i = 0; i < line.size(); ++i)
+      widths[i] = std::max(widths[i], display_width(line[i]));
+  }
+  return widths;
+}
+
 std::vector<std::string> aligned_lines(const TextGrid& grid) {
   std::vector<std::string> output(grid.size());
-  for (std::size_t column = 0; column < grid[0].size(); ++column) {
-    std::size_t width = 0;
-    for (const auto& line : grid) width = std::max(width, display_width(line[column]));
+  const std::vector<std::size_t> widths = column_widths(grid);
+  for (std::size_t column = 0; column < widths.size(); ++column) {
     const bool right = aligns_right(grid, column);
     for (std::size_t i = 0; i < grid.size(); ++i) {
-      const std::string padding(width - display_width(grid[i][column]), ' ');
+      const std::string padding(widths[column] - display_width(grid[i][column]), ' ');
       output[i] += "  " + (right ? padding + grid[i][column] : grid[i][column] + padding);
     }
   }
@@ -28,7 +36,7 @@ std::vector<std::string> aligned_lines(const TextGrid& grid) {
   return output;
 }
 
-std::vector<std::string> characters_of(std::string_view text) {
+std::vector<std::string> code_points(std::string_view text) {
   std::vector<std::string> characters;
   for (const char byte : text) {
     if (characters.empty() || (byte & 0xC0) != 0x80) characters.emplace_back();
@@ -37,15 +45,15 @@ std::vector<std::string> characters_of(std::string_view text) {
   return characters;
 }
 
-// fmt knows which characters are wide, and shows it in how much it pads.
+// fmt knows which characters are double-width, so the padding that it adds reveals the width.
 std::size_t display_width(const std::string& text) {
-  const std::size_t room = 2 * text.size();
-  return room + text.size() - fmt::format("{:<{}}", text, room).size();
+  const std::size_t padded_width = 2 * text.size();
+  return padded_width + text.size() - fmt::format("{:<{}}", text, padded_width).size();
 }
 
-std::string elided(const std::string& text, std::size_t width) {
+std::string ellipsized(const std::string& text, std::size_t width) {
   if (display_width(text) <= width) return text;
-  const std::vector<std::string> characters = characters_of(text);
+  const std::vector<std::string> characters = code_points(text);
   std::string head;
   std::string tail;
   for (auto at = characters.begin(); display_width(head + *at) <= (width - 1) / 2; ++at)
@@ -55,14 +63,14 @@ std::string elided(const std::string& text, std::size_t width) {
   return head + "…" + tail;
 }
 
-std::vector<std::string> broken_lines(const std::string& text, double width,
-                                      std::string_view separators,
-                                      const std::function<double(const std::string&)>& width_of) {
+std::vector<std::string> wrap_lines(const std::string& text, double width,
+                                    std::string_view separators,
+                                    const std::function<double(const std::string&)>& width_of) {
   std::vector<std::string> lines(1);
   double used = 0;
   std::size_t break_at = 0;
   double used_at_break = 0;
-  for (const std::string& character : characters_of(text)) {
+  for (const std::string& character : code_points(text)) {
     while (character != " " && used > 0 && used + width_of(character) > width + 1e-6) {
       const std::string rest = break_at > 0 ? lines.back().substr(break_at) : "";
       lines.back().resize(lines.back().size() - rest.size());

@@ -1,4 +1,4 @@
-// Internal. Fitting text into columns.
+// Internal. Measures, shortens, wraps and aligns UTF-8 text for tables.
 #pragma once
 
 #include <functional>
@@ -7,22 +7,23 @@
 
 namespace pitlab::internal {
 
-// The header, then the rows.
+// A table's cells as text, by row and column. Row 0 is the header.
 using TextGrid = std::vector<std::vector<std::string>>;
 
 // A column is aligned to the right if its cells start like numbers.
 bool aligns_right(const TextGrid& grid, std::size_t column);
+std::vector<std::size_t> column_widths(const TextGrid& grid);
 std::vector<std::string> aligned_lines(const TextGrid& grid);
 
-// One string for each code point.
-std::vector<std::string> characters_of(std::string_view text);
-// In a terminal's columns.
+// Splits UTF-8 text into its code points.
+std::vector<std::string> code_points(std::string_view text);
+// The number of terminal columns that the text occupies.
 std::size_t display_width(const std::string& text);
-// It keeps both ends, since that is where agents' names differ.
-std::string elided(const std::string& text, std::size_t width);
-// Breaks after one of `separators` where it can, and elsewhere where it must.
-std::vector<std::string> broken_lines(const std::string& text, double width,
-                                      std::string_view separators,
-                                      const std::function<double(const std::string&)>& width_of);
+// Shortens text by replacing its middle with an ellipsis, since agents' names differ at their ends.
+std::string ellipsized(const std::string& text, std::size_t width);
+// Wraps text after one of `separators` where possible. `width_of` measures one character.
+std::vector<std::string> wrap_lines(const std::string& text, double width,
+                                    std::string_view separators,
+                                    const std::function<double(const std::string&)>& width_of);
 
 }  // namespace pitlab::internal
