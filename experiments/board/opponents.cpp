@@ -4,28 +4,29 @@
 namespace pitlab::internal::board {
 namespace {
 
-using Levels = std::vector<Spec>;
-
-std::map<std::string, Levels> levels_by_agent(const Registry& registry, const std::string& game) {
-  std::map<std::string, Levels> agents{{"random", {{"random", {}}}}};
-  const auto add = [&](const std::string& agent, const std::string& option,
-                       std::initializer_list<const char*> values, const Spec& base) {
+std::map<std::string, std::vector<Spec>> levels_by_agent(const Registry& registry,
+                                                         const std::string& game) {
+  std::map<std::string, std::vector<Spec>> agents{{"random", {{"random", {}}}}};
+  const auto add_levels = [&](const std::string& agent, const std::string& option,
+                              std::initializer_list<const char*> values, const Spec& base) {
     for (const char* value : values) agents[agent].emplace_back(base).set(option, value);
   };
   if (registry.plays("alphabeta", game)) {
-    add("alphabeta", "depth", {"1", "2", "4"}, {"alphabeta", {}});
-    add("mcts", "iterations", {"10", "100", "1000"}, {"mcts", {}});
+    add_levels("alphabeta", "depth", {"1", "2", "4"}, {"alphabeta", {}});
+    add_levels("mcts", "iterations", {"10", "100", "1000"}, {"mcts", {}});
     for (const char* search : {"alphabeta", "mcts"})
-      add(search, "time_ms", {"50", "1000"}, strongest(registry, game, search));
+      add_levels(search, "time_ms", {"50", "1000"},
+                 strongest_without_tables(registry, game, search));
   }
   if (registry.plays("perfect", game))
-    add("perfect", "error_rate", {"0.5", "0.25", "0.1", "0.03", "0"}, {"perfect", {}});
+    add_levels("perfect", "error_rate", {"0.5", "0.25", "0.1", "0.03", "0"}, {"perfect", {}});
   return agents;
 }
 
 }  // namespace
 
-Spec strongest(const Registry& registry, const std::string& game, const std::string& search) {
+Spec strongest_without_tables(const Registry& registry, const std::string& game,
+                              const std::string& search) {
   for (const Option& option : registry.describe_agent(search, game).options) {
     if (option.name == "preset" && std::ranges::count(option.choices, "strong-2") > 0 &&
         registry.knowledge(game).signature)
@@ -42,7 +43,7 @@ Json opponents_json(const Registry& registry, const std::string& game) {
   return opponents;
 }
 
-Spec opponent_for(const Registry& registry, const std::string& game, const Request& request) {
+Spec requested_opponent(const Registry& registry, const std::string& game, const Request& request) {
   std::vector<std::string> names;
   for (const auto& [agent, levels] : levels_by_agent(registry, game)) {
     if (agent == request.text("opponent"))

@@ -1,16 +1,18 @@
-// Internal. The agents that the page may play. A request picks one by name and level, and can give
-// no option, so it can name no program, class or file.
+// Internal. The agents that the web page offers as opponents. A request picks one by name and level
+// and cannot set its options, so it cannot make the server run a program or read a file.
 #pragma once
 
 #include <pitlab/experiments/board/request.hpp>
 
 namespace pitlab::internal::board {
 
-// By agent: what each of its levels is.
+// Maps each opponent's name to the agent specifications of its levels, weakest first.
 Json opponents_json(const Registry& registry, const std::string& game);
-// From the request's `opponent` and `level`. Throws InputError.
-Spec opponent_for(const Registry& registry, const std::string& game, const Request& request);
-// A search at its best, short of any tables, which might take minutes to build.
-Spec strongest(const Registry& registry, const std::string& game, const std::string& search);
+// Returns the agent that the request's `opponent` and `level` name. Throws InputError.
+Spec requested_opponent(const Registry& registry, const std::string& game, const Request& request);
+// Returns the agent `search` with the strong-2 preset if `game` is a stock game that has it.
+// Endgame tables are turned off, since they can take minutes to build.
+Spec strongest_without_tables(const Registry& registry, const std::string& game,
+                              const std::string& search);
 
 }  // namespace pitlab::internal::board

@@ -4,8 +4,6 @@
 
 namespace pitlab::internal::board {
 
-bool is_free_text(const Option& option) { return option.kind >= Option::Kind::kText; }
-
 Request::Request(const Registry& registry, const std::vector<std::string>& trusted_games,
                  const std::string& body)
     : registry_(registry),
@@ -21,10 +19,11 @@ std::string Request::text(const std::string& key) const {
   return field.is_null() ? "" : setting_text(field);
 }
 
-std::int64_t Request::integer(const std::string& key, double absent, double min, double max) const {
+std::int64_t Request::integer(const std::string& key, double default_value, double min,
+                              double max) const {
   const std::string given = text(key);
-  if (given.empty()) return static_cast<std::int64_t>(absent);
-  return std::stoll(Option::integer(key, absent, min, max, "").canonical(given));
+  if (given.empty()) return static_cast<std::int64_t>(default_value);
+  return std::stoll(Option::integer(key, default_value, min, max, "").canonical(given));
 }
 
 std::shared_ptr<const AnyGame> Request::game() const {

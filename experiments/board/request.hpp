@@ -1,4 +1,4 @@
-// Internal. What the page asks, checked. It is the only way in which a request is read.
+// Internal. Parses and validates a request from the web page. No other code reads a request's body.
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
@@ -6,31 +6,31 @@
 
 namespace pitlab::internal::board {
 
-// Sends the page one message. An answer may have several, each better than the last.
+// Sends the page one JSON message. A long computation sends several, as its results come in.
 using Emit = std::function<void(const Json&)>;
 
-// Moves from a start, and the place among them that the page is showing.
+// A sequence of moves from a start position, and the ply in it that the page is showing.
 struct Line {
   std::shared_ptr<const AnyGame> game;
   std::vector<Move> moves;
-  std::vector<AnyState> states;  // Before each move, and then the last.
+  std::vector<AnyState> states;  // The state before each move, and then the final state.
   std::size_t ply = 0;
 
   [[nodiscard]] const AnyState& state() const { return states[ply]; }
 };
 
-// Everything here throws InputError.
+// The fields of one request. Every method throws InputError for an invalid field.
 class Request {
  public:
-  // Of free text, a game's options may hold only what `trusted_games` do, since it may name a file.
+  // A free-text game option might name a file, so only rule sets in `trusted_games` may have one.
   Request(const Registry& registry, const std::vector<std::string>& trusted_games,
           const std::string& body);
 
-  // Empty if it was not given.
+  // Returns an empty string if the field is missing.
   [[nodiscard]] std::string text(const std::string& key) const;
-  [[nodiscard]] std::int64_t integer(const std::string& key, double absent, double min,
+  [[nodiscard]] std::int64_t integer(const std::string& key, double default_value, double min,
                                      double max) const;
-  // From `game`, `position`, `moves` and `ply`.
+  // Reads the fields `game`, `position`, `moves` and `ply`.
   [[nodiscard]] Line line() const;
 
  private:
@@ -41,6 +41,6 @@ class Request {
   Json fields_;
 };
 
-bool is_free_text(const Option& option);
+inline bool is_free_text(const Option& option) { return option.kind >= Option::Kind::kText; }
 
 }  // namespace pitlab::internal::board

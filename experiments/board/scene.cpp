@@ -1,8 +1,6 @@
 #include <pitlab/experiments/board/opponents.hpp>
 #include <pitlab/experiments/board/scene.hpp>
 
-#include <fmt/format.h>
-
 namespace pitlab::internal::board {
 namespace {
 
@@ -16,8 +14,8 @@ Json option_json(const Option& option) {
       {"sets_defaults", !option.defaults_by_choice.empty()}};
 }
 
-// 1 or 2 for a player, and otherwise 0.
-int player_of(Mover mover) { return is_player(mover) ? seat_of(mover) + 1 : 0; }
+// Returns 1 or 2 for a player, and 0 for chance or at the end of the game.
+int player_number(Mover mover) { return is_player(mover) ? seat_of(mover) + 1 : 0; }
 
 Json diagram_json(const AnyGame& game, const AnyState& state) {
   const auto diagram = game.diagram(state);
@@ -57,11 +55,13 @@ Json plies_json(const Line& line) {
   Trace trace;
   line.game->trace(line.states[0], line.moves, trace);
   Json plies = Json::array();
-  for (auto round = trace.rounds.begin(); const TracedPly& ply : trace.plies) {
+  auto round = trace.rounds.begin();
+  for (const TracedPly& ply : trace.plies) {
     plies.push_back({{"move", line.game->move_text(line.moves[plies.size()])},
-                     {"player", player_of(ply.mover)},
+                     {"player", player_number(ply.mover)},
                      {"forced", ply.choices == 1},
-                     {"round_end", ply.ends_round ? (round++)->sentence() : ""}});
+                     {"round_end", ply.ends_round ? round->sentence() : ""}});
+    if (ply.ends_round) ++round;
   }
   return plies;
 }
@@ -111,7 +111,7 @@ Json scene_json(const Registry& registry, const Line& line) {
           {"plies", plies_json(line)},
           {"ply", line.ply},
           {"position", game.position_text(state)},
-          {"player", player_of(game.mover(state))},
+          {"player", player_number(game.mover(state))},
           {"outcome", outcome},
           {"diagram", diagram_json(game, state)},
           {"drawing", game.draw(state)},

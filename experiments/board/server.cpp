@@ -12,8 +12,8 @@ namespace {
 
 constexpr const char* kAddress = "127.0.0.1";
 constexpr const char* kJsonLines = "application/x-ndjson";
-constexpr std::size_t kLongestRequest = 1 << 20;
-constexpr std::size_t kConnections = 16;
+constexpr std::size_t kMaxRequestBytes = 1 << 20;
+constexpr std::size_t kMaxConnections = 16;
 
 struct PageFile {
   std::string_view path;
@@ -25,12 +25,12 @@ constexpr std::array kPageFiles = std::to_array<PageFile>({
 #include "page_files.inc"
 });
 
-void refuse(httplib::Response& response, int status, const std::string& reason) {
+void send_error(httplib::Response& response, int status, const std::string& reason) {
   response.status = status;
   response.set_content(json_text({{"error", reason}}, -1) + '\n', kJsonLines);
 }
 
-// Another site's page can reach this port by a name of its own, or from its own origin.
+// Checks Host against DNS rebinding, and Origin against cross-site requests from other pages.
 bool is_from_our_page(const httplib::Request& request, int port) {
   const std::string host = request.get_header_value("Host");
   const std::string suffix = port == 80 ? "" : fmt::format(":{}", port);
@@ -39,18 +39,18 @@ bool is_from_our_page(const httplib::Request& request, int port) {
          (!request.has_header("Origin") || request.get_header_value("Origin") == "http://" + host);
 }
 
-// The page drops the connection when it moves on, and that stops the job.
+// Streams a job's messages until it ends or times out, the page disconnects or the server closes.
 void run_job(const Job& job, httplib::DataSink& sink, const std::atomic<bool>& closing) {
   const Stopwatch watch;
-  double next_look = 0;
-  bool abandoned = false;
+  double next_poll = 0;
+  bool disconnected = false;
   const StopCondition stop([&] {
     const double now = watch.seconds();
-    if (now >= next_look) {
-      abandoned = abandoned || !sink.is_writable();
-      next_look = now + 0.002;
+    if (now >= next_poll) {
+      disconnected = disconnected || !sink.is_writable();
+      next_poll = now + 0.002;
     }
-    return abandoned || closing || now > job.seconds;
+    return disconnected || closing || now > job.timeout_seconds;
   });
   const Emit emit = [&](const Json& message) {
     const std::string line = json_text(message, -1) + '\n';
@@ -59,7 +59,7 @@ void run_job(const Job& job, httplib::DataSink& sink, const std::atomic<bool>& c
   try {
     job.run(emit);
   } catch (const Interrupted&) {
-    if (watch.seconds() > job.seconds) emit({{"out_of_time", job.seconds}});
+    if (watch.seconds() > job.timeout_seconds) emit({{"out_of_time", job.timeout_seconds}});
   } catch (const std::exception& error) {
     emit({{"error", error.what()}});
   }
@@ -70,33 +70,33 @@ void add_routes(httplib::Server& server, Service& service, const std::atomic<boo
   server.Get(".*", [](const httplib::Request& request, httplib::Response& response) {
     const std::string path = request.path == "/" ? "/index.html" : request.path;
     const auto* file = std::ranges::find(kPageFiles, path, &PageFile::path);
-    if (file == kPageFiles.end()) return refuse(response, 404, "there is no such page");
+    if (file == kPageFiles.end()) return send_error(response, 404, "there is no such page");
     response.set_content(std::string(file->content), fmt::format("{}; charset=utf-8", file->type));
   });
   server.Post("/api/([a-z]+)", [&](const httplib::Request& request, httplib::Response& response) {
     try {
       response.set_chunked_content_provider(
-          kJsonLines, [&closing, job = service.accept(request.matches[1], request.body)](
+          kJsonLines, [&closing, job = service.make_job(request.matches[1], request.body)](
                           std::size_t /*offset*/, httplib::DataSink& sink) {
             run_job(job, sink, closing);
             return true;
           });
     } catch (const InputError& error) {
-      refuse(response, 400, error.what());
+      send_error(response, 400, error.what());
     } catch (const std::exception& error) {
-      refuse(response, 500, error.what());
+      send_error(response, 500, error.what());
     }
   });
 }
 
 void configure(httplib::Server& server) {
-  server.new_task_queue = [] { return new httplib::ThreadPool(kConnections); };
-  server.set_payload_max_length(kLongestRequest);
+  server.new_task_queue = [] { return new httplib::ThreadPool(kMaxConnections); };
+  server.set_payload_max_length(kMaxRequestBytes);
   server.set_tcp_nodelay(true);
-  // An idle connection would hold a thread.
+  // Keep-alive is off, since each idle connection would occupy a thread.
   server.set_keep_alive_max_count(1);
   server.set_keep_alive_timeout(1);
-  // The default lets two servers share a port, and each gets half of the requests.
+  // httplib's default, SO_REUSEPORT, would let two servers share a port and split its requests.
   server.set_socket_options([](int socket) {
     const int yes = 1;
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
@@ -107,26 +107,34 @@ void configure(httplib::Server& server) {
        {"Cache-Control", "no-store"}});
 }
 
+// Returns the port that was bound, which the system chooses if `port` is 0.
+int bind_port(httplib::Server& server, int port) {
+  if (port == 0) {
+    if (const int chosen = server.bind_to_any_port(kAddress); chosen >= 0) return chosen;
+  } else if (server.bind_to_port(kAddress, port)) {
+    return port;
+  }
+  throw std::runtime_error(fmt::format("cannot listen on port {}: {}; --port 0 picks a free one",
+                                       port, std::generic_category().message(errno)));
+}
+
 }  // namespace
 
-void serve(Service& service, int port, const std::function<void(const std::string&)>& announce) {
+void serve(Service& service, int port,
+           const std::function<void(const std::string&)>& on_listening) {
   std::atomic<bool> closing = false;
   httplib::Server server;
   configure(server);
   add_routes(server, service, closing);
-  if (port == 0 ? (port = server.bind_to_any_port(kAddress)) < 0
-                : !server.bind_to_port(kAddress, port)) {
-    throw std::runtime_error(fmt::format("cannot listen on port {}: {}; --port 0 picks a free one",
-                                         std::max(port, 0),
-                                         std::generic_category().message(errno)));
-  }
-  server.set_pre_routing_handler([port](const httplib::Request& request,
-                                        httplib::Response& response) {
-    if (is_from_our_page(request, port)) return httplib::Server::HandlerResponse::Unhandled;
-    refuse(response, 403, fmt::format("only the page at http://{}:{}/ may ask", kAddress, port));
-    return httplib::Server::HandlerResponse::Handled;
-  });
-  announce(fmt::format("http://{}:{}/", kAddress, port));
+  port = bind_port(server, port);
+  server.set_pre_routing_handler(
+      [port](const httplib::Request& request, httplib::Response& response) {
+        if (is_from_our_page(request, port)) return httplib::Server::HandlerResponse::Unhandled;
+        send_error(response, 403,
+                   fmt::format("only the page at http://{}:{}/ may ask", kAddress, port));
+        return httplib::Server::HandlerResponse::Handled;
+      });
+  on_listening(fmt::format("http://{}:{}/", kAddress, port));
   const auto listening = std::async(std::launch::async, [&] { server.listen_after_bind(); });
   while (listening.wait_for(std::chrono::milliseconds(50)) == std::future_status::timeout) {
     if (!closing && server.is_running() && stop_requested()) {

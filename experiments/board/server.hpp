@@ -1,12 +1,12 @@
-// Internal. Serves the page and its questions, to this machine's browser alone.
+// Internal. The HTTP server for the web page and its API. It accepts only local connections.
 #pragma once
 
 #include <pitlab/experiments/board/service.hpp>
 
 namespace pitlab::internal::board {
 
-// Port 0 picks a free one. It goes on until it is stopped, and then throws Interrupted.
+// Serves until a stop is requested, and then throws Interrupted. Port 0 picks any free port.
 [[noreturn]] void serve(Service& service, int port,
-                        const std::function<void(const std::string& url)>& announce);
+                        const std::function<void(const std::string& url)>& on_listening);
 
 }  // namespace pitlab::internal::board

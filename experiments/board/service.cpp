@@ -10,7 +10,7 @@ constexpr double kEstimateSeconds = 2;
 constexpr double kPositionSeconds = 20;
 constexpr double kRunSeconds = 120;
 
-Job ready(const Json& answer) {
+Job constant_job(const Json& answer) {
   return {kPositionSeconds, [answer](const Emit& emit) { emit(answer); }};
 }
 
@@ -18,37 +18,37 @@ Job ready(const Json& answer) {
 
 Service::Service(const Registry& registry, const std::filesystem::path& folder,
                  const SolverLimits& limits)
-    : registry_(registry), analyst_(registry, limits) {
-  if (!folder.empty()) trusted_games_ = review_.emplace(registry, folder).rule_sets();
+    : registry_(registry), analyser_(registry, limits) {
+  if (!folder.empty()) trusted_games_ = viewer_.emplace(registry, folder).rule_sets();
 }
 
-Job Service::accept(const std::string& question, const std::string& body) {
+Job Service::make_job(const std::string& endpoint, const std::string& body) {
   const Request request(registry_, trusted_games_, body);
-  const auto analyse = [&](double seconds, auto method) -> Job {
+  const auto analysis_job = [&](double seconds, auto method) -> Job {
     return {seconds, [this, method, line = request.line()](const Emit& emit) {
-              (analyst_.*method)(line, emit);
+              (analyser_.*method)(line, emit);
             }};
   };
-  const auto review = [&](auto method) -> Job {
-    if (!review_) throw InputError("no run is being served; start with `pitlab serve DIR`");
+  const auto viewer_job = [&](auto method) -> Job {
+    if (!viewer_) throw InputError("no run is being served; start with `pitlab serve DIR`");
     return {kRunSeconds,
-            [this, method, request](const Emit& emit) { emit((*review_.*method)(request)); }};
+            [this, method, request](const Emit& emit) { emit((*viewer_.*method)(request)); }};
   };
-  if (question == "catalogue")
-    return ready({{"games", games_json(registry_)}, {"has_run", review_.has_value()}});
-  if (question == "scene") return ready(scene_json(registry_, request.line()));
-  if (question == "exact") return analyse(kPositionSeconds, &Analyst::exact_values);
-  if (question == "estimates") return analyse(kEstimateSeconds, &Analyst::estimates);
-  if (question == "course") return analyse(kRunSeconds, &Analyst::exact_course);
-  if (question == "overview") return review(&Review::overview);
-  if (question == "games") return review(&Review::games);
-  if (question == "game") return review(&Review::game);
-  if (question != "reply") throw InputError("there is no question " + quote(question));
+  if (endpoint == "catalogue")
+    return constant_job({{"games", games_json(registry_)}, {"has_run", viewer_.has_value()}});
+  if (endpoint == "scene") return constant_job(scene_json(registry_, request.line()));
+  if (endpoint == "exact") return analysis_job(kPositionSeconds, &Analyser::exact_values);
+  if (endpoint == "estimates") return analysis_job(kEstimateSeconds, &Analyser::estimates);
+  if (endpoint == "course") return analysis_job(kRunSeconds, &Analyser::exact_values_by_ply);
+  if (endpoint == "overview") return viewer_job(&RunViewer::overview);
+  if (endpoint == "games") return viewer_job(&RunViewer::games);
+  if (endpoint == "game") return viewer_job(&RunViewer::game);
+  if (endpoint != "reply") throw InputError("there is no question " + quote(endpoint));
   const Line line = request.line();
   return {kPositionSeconds,
-          [this, line, opponent = opponent_for(registry_, line.game->name(), request),
+          [this, line, opponent = requested_opponent(registry_, line.game->name(), request),
            seed = request.integer("seed", 1, 0, 1e15)](const Emit& emit) {
-            analyst_.reply(line, opponent, seed, emit);
+            analyser_.reply(line, opponent, seed, emit);
           }};
 }
 

@@ -1,30 +1,30 @@
-// Internal. The questions that the page may ask. It knows nothing of HTTP.
+// Internal. The endpoints of the web page's API, independent of HTTP.
 #pragma once
 
-#include <pitlab/experiments/board/analyst.hpp>
-#include <pitlab/experiments/board/review.hpp>
+#include <pitlab/experiments/board/analyser.hpp>
+#include <pitlab/experiments/board/run_viewer.hpp>
 
 namespace pitlab::internal::board {
 
-// An answer that has yet to be worked out. It is stopped after so many seconds.
+// The work that answers one request. The server stops it after `timeout_seconds`.
 struct Job {
-  double seconds;
+  double timeout_seconds;
   std::function<void(const Emit&)> run;
 };
 
 class Service {
  public:
-  // The folder may be empty, for no run.
+  // `folder` holds the run to review. An empty path means that there is none.
   Service(const Registry& registry, const std::filesystem::path& folder,
           const SolverLimits& limits);
 
-  // Quick. Throws InputError, as a job may too.
-  Job accept(const std::string& question, const std::string& body);
+  // Validates a request, and leaves any slow work to the job. Both may throw InputError.
+  Job make_job(const std::string& endpoint, const std::string& body);
 
  private:
   const Registry& registry_;
-  Analyst analyst_;
-  std::optional<Review> review_;
+  Analyser analyser_;
+  std::optional<RunViewer> viewer_;
   std::vector<std::string> trusted_games_;
 };
 

@@ -1,44 +1,41 @@
+// `pitlab cache`: lists the disk space that the solvers' cached tables take.
 #include <pitlab/agents/solvers/table_cache.hpp>
-#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/report/tables/table.hpp>
-
-#include <fmt/format.h>
 
 #include <map>
 
 namespace pitlab::internal {
 
-void cache_command(const Invocation& call) {
+void cache_command(const CommandContext& context) {
   namespace fs = std::filesystem;
-  struct Held {
+  struct DiskUsage {
     std::int64_t tables = 0;
     std::uintmax_t bytes = 0;
   };
   const fs::path folder = table_folder();
-  std::map<std::string, Held> held;
-  std::error_code absent;
-  for (const auto& entry : fs::recursive_directory_iterator(folder, absent)) {
-    const std::uintmax_t bytes = entry.file_size(absent);
-    if (absent) continue;  // A folder, or a file that another process has just renamed.
-    Held& own = held[entry.path().lexically_relative(folder).begin()->string()];
-    own.tables += static_cast<int>(entry.path().extension() == ".table");
-    own.bytes += bytes;
+  std::map<std::string, DiskUsage> usage_by_name;
+  std::error_code error;
+  for (const auto& entry : fs::recursive_directory_iterator(folder, error)) {
+    const std::uintmax_t bytes = entry.file_size(error);
+    if (error) continue;  // The entry is a folder, or another process has just renamed it.
+    DiskUsage& usage = usage_by_name[entry.path().lexically_relative(folder).begin()->string()];
+    usage.tables += static_cast<int>(entry.path().extension() == ".table");
+    usage.bytes += bytes;
   }
   Table rows;
   std::uintmax_t total = 0;
-  for (const auto& [name, own] : held) {
-    total += own.bytes;
+  for (const auto& [name, usage] : usage_by_name) {
+    total += usage.bytes;
     rows.push_back({{"name", name},
-                    {"tables", own.tables},
-                    call.arguments.json ? Row("bytes", own.bytes)
-                                        : Row("size", bytes_text(static_cast<double>(own.bytes)))});
+                    {"tables", usage.tables},
+                    context.arguments.json
+                        ? Row("bytes", usage.bytes)
+                        : Row("size", bytes_text(static_cast<double>(usage.bytes)))});
   }
-  if (call.arguments.json) {
-    return print(
-        json_text({{"folder", folder.string()}, {"bytes", total}, {"entries", table_json(rows)}}) +
-        '\n');
+  if (context.arguments.json) {
+    return print_json(
+        {{"folder", folder.string()}, {"bytes", total}, {"entries", table_json(rows)}});
   }
   if (rows.empty()) return print(folder.string() + " holds no tables.\n");
   print(fmt::format(

@@ -1,15 +1,12 @@
-#include <pitlab/core/errors.hpp>
+// Declares every command's arguments with CLI11, runs the chosen command, and sets the exit status.
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/log.hpp>
 #include <pitlab/core/system/parallel.hpp>
 #include <pitlab/core/system/version.hpp>
-#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/command_line.hpp>
 #include <pitlab/experiments/kinds.hpp>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 
 #include <csignal>
@@ -26,9 +23,10 @@ class CommandLine {
     add_experiment_commands();
     add_position_commands();
     add_other_commands();
-    app_.footer("Examples:\n  " + fmt::to_string(fmt::join(examples_, "\n  ")) +
-                "\n\nA game or an agent is written name or name:key=value,key=value.\n"
-                "Exit status: 0 done, 1 the work failed, 2 bad input, 130 interrupted.");
+    app_.footer(fmt::format(
+        "Examples:\n  {}\n\nA game or an agent is written name or name:key=value,key=value.\n"
+        "Exit status: 0 done, 1 the work failed, 2 bad input, 130 interrupted.",
+        fmt::join(examples_, "\n  ")));
   }
 
   void run(const Registry& registry, int argc, const char* const* argv) {
@@ -47,27 +45,31 @@ class CommandLine {
       throw InputError(std::string(error.what()) + "; --help says what is expected");
     }
     if (app_.get_subcommands().empty()) throw InputError("name a command; --help lists them");
-    const CLI::Option* memory = app_.get_subcommands()[0]->get_option_no_throw("--memory-mb");
+    const CLI::App& chosen = *app_.get_subcommands()[0];
+    // Building tables has its own default for memory, which only an explicit --memory-mb overrides.
+    const CLI::Option* memory = chosen.get_option_no_throw("--memory-mb");
     if (memory != nullptr && !memory->empty())
       arguments_.table_build.memory_mb = arguments_.limits.memory_mb;
     const ThreadLimit limit(arguments_.threads);
-    handlers_.at(app_.get_subcommands()[0]->get_name())({registry, arguments_});
+    handlers_.at(chosen.get_name())({registry, arguments_});
   }
 
  private:
-  using Handler = void (*)(const Invocation&);
+  using Handler = void (*)(const CommandContext&);
 
-  void command(const std::string& name, Handler handler, const std::string& summary,
-               const std::string& example) {
+  // Declares a command. The add_* calls that follow give their arguments to this command.
+  void add_command(const std::string& name, Handler handler, const std::string& summary,
+                   const std::string& example) {
     handlers_[name] = handler;
     examples_.push_back("pitlab " + name + (example.empty() ? "" : " " + example));
     current_ = app_.add_subcommand(name, summary);
     current_->footer("Example:\n  " + examples_.back());
   }
 
+  // Numbers are parsed as a game's options are, so that the spellings and errors are the same.
   template <class Number>
-  CLI::Option* number(const std::string& name, Number& value, double min, double max,
-                      const std::string& help) {
+  CLI::Option* add_number(const std::string& name, Number& value, double min, double max,
+                          const std::string& help) {
     const Option declared = std::is_integral_v<Number> ? Option::integer(name, 0, min, max, "")
                                                        : Option::real(name, 0, min, max, "");
     const auto read = [&value, declared](const std::string& text) {
@@ -76,130 +78,134 @@ class CommandLine {
     return current_->add_option_function<std::string>(name, read, help)->type_name("NUMBER");
   }
 
-  void required(const std::string& name, std::string& value, const std::string& help) {
+  void add_required(const std::string& name, std::string& value, const std::string& help) {
     current_->add_option(name, value, help)->required();
   }
 
-  void game() { required("GAME", arguments_.game, "such as choko or jimafesosh:max_rounds=1"); }
-  void agent() { required("AGENT", arguments_.agent, "such as mcts:iterations=1000"); }
-  void folder() { required("DIR", arguments_.folder, "a run's folder"); }
-  void config() { required("CONFIG", arguments_.config, "a JSON file; `pitlab init` writes one"); }
-  void json() { current_->add_flag("--json", arguments_.json, "print one JSON object"); }
-  void threads() {
-    number("--threads", arguments_.threads, 1, 4096, "threads to use (default: all cores)");
+  void add_game() {
+    add_required("GAME", arguments_.game, "such as choko or jimafesosh:max_rounds=1");
   }
-  void seed(const std::string& whose = "the agent's") {
-    number("--seed", arguments_.seed, 0, 9007199254740991, whose + " seed (default: 1)");
+  void add_agent() { add_required("AGENT", arguments_.agent, "such as mcts:iterations=1000"); }
+  void add_folder() { add_required("DIR", arguments_.folder, "a run's folder"); }
+  void add_config() {
+    add_required("CONFIG", arguments_.config, "a JSON file; `pitlab init` writes one");
   }
-  void memory() {
-    number("--memory-mb", arguments_.limits.memory_mb, 1, 1 << 20,
-           "the solver's memory cap (default: 1024)");
+  void add_json() { current_->add_flag("--json", arguments_.json, "print one JSON object"); }
+  void add_threads() {
+    add_number("--threads", arguments_.threads, 1, 4096, "threads to use (default: all cores)");
+  }
+  void add_seed(const std::string& owner = "the agent's") {
+    add_number("--seed", arguments_.seed, 0, 9007199254740991, owner + " seed (default: 1)");
+  }
+  void add_memory() {
+    add_number("--memory-mb", arguments_.limits.memory_mb, 1, 1 << 20,
+               "the solver's memory cap (default: 1024)");
   }
 
-  void proof_nodes() {
-    number("--nodes", arguments_.limits.nodes, 1, 1e15,
-           "the budget of a proof search (default: 20000000)");
+  void add_proof_nodes() {
+    add_number("--nodes", arguments_.limits.nodes, 1, 1e15,
+               "the budget of a proof search (default: 20000000)");
   }
 
-  void position() {
+  void add_position() {
     current_->add_option("--position", arguments_.position, "start from this position");
     current_->add_option("--moves", arguments_.moves,
                          "play these moves first, separated by spaces");
   }
 
   void add_experiment_commands() {
-    command("init", init_command, "Write a commented starter config", "tournament my.json");
+    add_command("init", init_command, "Write a commented starter config", "tournament my.json");
     std::vector<std::string> kinds;
     for (const ConfigForm* form : config_forms()) kinds.push_back(form->name);
-    required("KIND", arguments_.name, fmt::format("one of {}", fmt::join(kinds, ", ")));
+    add_required("KIND", arguments_.name, fmt::format("one of {}", fmt::join(kinds, ", ")));
     current_->add_option("FILE", arguments_.config,
                          "where to write it (default: KIND.json; - prints it)");
 
-    command("check", check_command, "Validate a config, and estimate its games and time",
-            "my.json");
-    config();
-    threads();
-    json();
+    add_command("check", check_command, "Validate a config, and estimate its games and time",
+                "my.json");
+    add_config();
+    add_threads();
+    add_json();
 
-    command("run", run_command, "Run an experiment, or resume or extend it",
-            "my.json --out runs/my");
-    config();
-    threads();
-    json();
+    add_command("run", run_command, "Run an experiment, or resume or extend it",
+                "my.json --out runs/my");
+    add_config();
+    add_threads();
+    add_json();
     current_->add_option("--out", arguments_.folder,
                          "the run's folder (default: runs/ and the config's name)");
     current_->add_flag("--allow-changed-build", arguments_.allow_changed_build,
                        "resume even if this build's agents play differently; the run records it");
 
-    command("report", report_command,
-            "Rebuild a run's tables, even while it is going; or join several runs", "runs/my");
+    add_command("report", report_command,
+                "Rebuild a run's tables, even while it is going; or join several runs", "runs/my");
     current_->add_option("DIR", arguments_.runs, "a run's folder, or several")->required();
     current_->add_option("--out", arguments_.folder, "the folder for a joint report");
     current_->add_option("--anchor", arguments_.anchor, "the agent to rate 0");
-    threads();
-    json();
+    add_threads();
+    add_json();
 
-    command("plot", plot_command, "Write a run's figures and report.html", "runs/my");
-    folder();
-    threads();
-    json();
+    add_command("plot", plot_command, "Write a run's figures and report.html", "runs/my");
+    add_folder();
+    add_threads();
+    add_json();
 
-    command("grade", grade_command, "Mark a run's moves against perfect play", "runs/my");
-    folder();
-    memory();
-    threads();
-    json();
-    number("--max-games", arguments_.max_games, 1, 1e15, "grade only the first so many games");
+    add_command("grade", grade_command, "Mark a run's moves against perfect play", "runs/my");
+    add_folder();
+    add_memory();
+    add_threads();
+    add_json();
+    add_number("--max-games", arguments_.max_games, 1, 1e15, "grade only the first so many games");
 
-    command("fit", fit_command, "Fit the evaluation's weights to a run's positions",
-            "runs/my --label result");
-    folder();
-    memory();
-    threads();
-    json();
+    add_command("fit", fit_command, "Fit the evaluation's weights to a run's positions",
+                "runs/my --label result");
+    add_folder();
+    add_memory();
+    add_threads();
+    add_json();
     current_->add_option("--label", arguments_.label, "result (the default) or solver")
         ->check(CLI::IsMember({"result", "solver"}));
-    number("--max-positions", arguments_.max_positions, 100, 1e8,
-           "about how many to use (default: 200000)");
+    add_number("--max-positions", arguments_.max_positions, 100, 1e8,
+               "about how many to use (default: 200000)");
 
-    command("replay", replay_command, "Step through a stored game", "runs/my 0");
-    folder();
-    number("ID", arguments_.id, 0, 1e15, "the game's id in games.csv")->required();
-    json();
+    add_command("replay", replay_command, "Step through a stored game", "runs/my 0");
+    add_folder();
+    add_number("ID", arguments_.id, 0, 1e15, "the game's id in games.csv")->required();
+    add_json();
   }
 
   void add_position_commands() {
-    command("show", show_command, "Draw a position and list its legal moves",
-            "choko --moves \"c3 b2\"");
-    game();
-    position();
-    json();
+    add_command("show", show_command, "Draw a position and list its legal moves",
+                "choko --moves \"c3 b2\"");
+    add_game();
+    add_position();
+    add_json();
 
-    command("perft", perft_command, "Count the move sequences of a length", "choko 4");
-    game();
-    number("DEPTH", arguments_.depth, 0, 1000, "their length, in plies")->required();
-    position();
-    json();
+    add_command("perft", perft_command, "Count the move sequences of a length", "choko 4");
+    add_game();
+    add_number("DEPTH", arguments_.depth, 0, 1000, "their length, in plies")->required();
+    add_position();
+    add_json();
 
-    command("search", search_command, "Ask an agent for one move", "choko alphabeta:depth=6");
-    game();
-    agent();
-    position();
-    seed();
-    json();
+    add_command("search", search_command, "Ask an agent for one move", "choko alphabeta:depth=6");
+    add_game();
+    add_agent();
+    add_position();
+    add_seed();
+    add_json();
 
-    command("solve", solve_command, "Give the exact value of a position and of each move",
-            "jimafesosh --match");
-    game();
-    position();
-    memory();
-    threads();
-    json();
+    add_command("solve", solve_command, "Give the exact value of a position and of each move",
+                "jimafesosh --match");
+    add_game();
+    add_position();
+    add_memory();
+    add_threads();
+    add_json();
     auto* match = current_->add_flag("--match", arguments_.match,
                                      "solve a whole match of rounds, without a round limit");
     match->excludes("--position", "--moves");
-    number("--endings", arguments_.endings, 2, 24,
-           "count the won, drawn and lost endings up to so many pieces")
+    add_number("--endings", arguments_.endings, 2, 24,
+               "count the won, drawn and lost endings up to so many pieces")
         ->excludes("--position", "--moves", "--match");
     current_
         ->add_flag(
@@ -215,52 +221,53 @@ class CommandLine {
         ->needs("--all");
     current_->add_flag("--verify", arguments_.verify, "check the cache's tables against the rules")
         ->excludes("--position", "--moves", "--match", "--endings", "--all");
-    seed("the --verify sample's");
-    proof_nodes();
+    add_seed("the --verify sample's");
+    add_proof_nodes();
 
-    command("suite", suite_command, "Try an agent on positions whose moves have exact values",
-            "choko alphabeta:depth=4");
-    game();
-    agent();
-    seed();
-    threads();
-    json();
+    add_command("suite", suite_command, "Try an agent on positions whose moves have exact values",
+                "choko alphabeta:depth=4");
+    add_game();
+    add_agent();
+    add_seed();
+    add_threads();
+    add_json();
 
-    command("play", play_command, "Play against an agent",
-            "jimafesosh:max_rounds=1 mcts:time_ms=100");
-    game();
-    agent();
-    position();
-    seed();
-    number("--seat", arguments_.seat, 1, 2, "play as player 1 (the default) or 2");
+    add_command("play", play_command, "Play against an agent",
+                "jimafesosh:max_rounds=1 mcts:time_ms=100");
+    add_game();
+    add_agent();
+    add_position();
+    add_seed();
+    add_number("--seat", arguments_.seat, 1, 2, "play as player 1 (the default) or 2");
 
-    command("serve", serve_command, "Explore, play and review games in a browser", "runs/my");
+    add_command("serve", serve_command, "Explore, play and review games in a browser", "runs/my");
     current_->add_option("DIR", arguments_.folder, "a run to review");
-    number("--port", arguments_.port, 0, 65535, "on 127.0.0.1 (default: 8448; 0 picks a free one)");
-    memory();
-    proof_nodes();
+    add_number("--port", arguments_.port, 0, 65535,
+               "on 127.0.0.1 (default: 8448; 0 picks a free one)");
+    add_memory();
+    add_proof_nodes();
   }
 
   void add_other_commands() {
-    command("list", list_command, "List the games and agents, or one's options", "mcts");
+    add_command("list", list_command, "List the games and agents, or one's options", "mcts");
     current_->add_option("NAME", arguments_.name, "a game, an agent or a kind of experiment");
-    json();
+    add_json();
 
-    command("cache", cache_command, "Say which tables the cache holds, and where", "");
-    json();
+    add_command("cache", cache_command, "Say which tables the cache holds, and where", "");
+    add_json();
 
-    command("schema", schema_command, "Print the JSON Schema of configs", "");
+    add_command("schema", schema_command, "Print the JSON Schema of configs", "");
 
-    command("ugi", ugi_command, "Act as a UGI engine", "choko mcts");
-    game();
-    agent();
-    seed();
+    add_command("ugi", ugi_command, "Act as a UGI engine", "choko mcts");
+    add_game();
+    add_agent();
+    add_seed();
 
-    command("bench", bench_command, "Measure the kernels and searches on one thread",
-            "--seconds 3");
+    add_command("bench", bench_command, "Measure the kernels and searches on one thread",
+                "--seconds 3");
     current_->add_option("GAME", arguments_.rule_sets, "rule sets (default: each stock game)");
-    json();
-    number("--seconds", arguments_.seconds, 0.01, 18, "about how long to take (default: 12)");
+    add_json();
+    add_number("--seconds", arguments_.seconds, 0.01, 18, "about how long to take (default: 12)");
   }
 
   CLI::App app_;
@@ -275,7 +282,7 @@ class CommandLine {
 
 int run_command_line(const Registry& registry, int argc, const char* const* argv) {
   internal::stop_on_signals();
-  // A file-size limit then fails a write, as a full disk does, instead of killing the process.
+  // With SIGXFSZ ignored, exceeding the file-size limit fails the write instead of killing pitlab.
   std::signal(SIGXFSZ, SIG_IGN);
   try {
     internal::CommandLine().run(registry, argc, argv);

@@ -1,19 +1,14 @@
-// Internal. The commands. Each prints its results, and throws if it fails.
+// Internal. The `pitlab` program's commands. Each prints its results, or throws if it fails.
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/text/text.hpp>
+#include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/report/positions/describe.hpp>
-
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <string>
 
 namespace pitlab::internal {
 
-// The arguments of every command; each reads its own.
+// The parsed arguments of all commands. command_line.cpp says which command takes which.
 struct Arguments {
   std::string game;
   std::string agent;
@@ -46,53 +41,55 @@ struct Arguments {
   bool allow_changed_build = false;
 };
 
-struct Invocation {
+struct CommandContext {
   const Registry& registry;
   const Arguments& arguments;
 
-  [[nodiscard]] std::shared_ptr<const AnyGame> game() const;
-  // After --position and --moves.
-  struct Setup {
+  [[nodiscard]] std::shared_ptr<const AnyGame> load_game() const;
+  // `start` comes from --position, `moves` from --moves, and `state` is the result of playing them.
+  struct InitialPosition {
     AnyState start;
     std::vector<Move> moves;
     AnyState state;
   };
-  [[nodiscard]] Setup setup(const AnyGame& game) const;
+  [[nodiscard]] InitialPosition initial_position(const AnyGame& game) const;
 
-  // What the game's module knows; or an error that names the games whose modules do.
+  // Returns one member of the game's Knowledge, such as its tablebase. If the game lacks it, throws
+  // an InputError that lists the games that support `feature`.
   template <class Part>
-  [[nodiscard]] const Part& knowledge(const AnyGame& game, Part Knowledge::*part,
-                                      const std::string& wanted) const {
+  [[nodiscard]] const Part& require_knowledge(const AnyGame& game, Part Knowledge::*part,
+                                              const std::string& feature) const {
     if (const Part& known = registry.knowledge(game.name()).*part) return known;
     std::vector<std::string> games = registry.game_names();
     std::erase_if(games,
                   [&](const std::string& name) { return !(registry.knowledge(name).*part); });
-    throw InputError(wanted + fmt::format(" is for {}", fmt::join(games, ", ")));
+    throw InputError(fmt::format("{} is for {}", feature, fmt::join(games, ", ")));
   }
 };
 
 // Throws if standard output cannot be written.
 void print(std::string_view text);
+inline void print_json(const Json& json) { print(json_text(json) + '\n'); }
 
-void list_command(const Invocation& call);
-void show_command(const Invocation& call);
-void perft_command(const Invocation& call);
-void search_command(const Invocation& call);
-void solve_command(const Invocation& call);
-void suite_command(const Invocation& call);
-void cache_command(const Invocation& call);
-void bench_command(const Invocation& call);
-void init_command(const Invocation& call);
-void schema_command(const Invocation& call);
-void check_command(const Invocation& call);
-void run_command(const Invocation& call);
-void report_command(const Invocation& call);
-void grade_command(const Invocation& call);
-void fit_command(const Invocation& call);
-void plot_command(const Invocation& call);
-void play_command(const Invocation& call);
-void replay_command(const Invocation& call);
-void serve_command(const Invocation& call);
-void ugi_command(const Invocation& call);
+void list_command(const CommandContext& context);
+void show_command(const CommandContext& context);
+void perft_command(const CommandContext& context);
+void search_command(const CommandContext& context);
+void solve_command(const CommandContext& context);
+void suite_command(const CommandContext& context);
+void cache_command(const CommandContext& context);
+void bench_command(const CommandContext& context);
+void init_command(const CommandContext& context);
+void schema_command(const CommandContext& context);
+void check_command(const CommandContext& context);
+void run_command(const CommandContext& context);
+void report_command(const CommandContext& context);
+void grade_command(const CommandContext& context);
+void fit_command(const CommandContext& context);
+void plot_command(const CommandContext& context);
+void play_command(const CommandContext& context);
+void replay_command(const CommandContext& context);
+void serve_command(const CommandContext& context);
+void ugi_command(const CommandContext& context);
 
 }  // namespace pitlab::internal

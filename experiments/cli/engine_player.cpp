@@ -9,8 +9,8 @@
 namespace pitlab::internal {
 namespace {
 
-// What has no budget of its own, such as a solver, may take this share of a move's time.
-constexpr double kShareBeforeFallback = 0.6;
+// Work that obeys no budget, such as solving or building tables, gets this part of a move's time.
+constexpr double kFractionBeforeFallback = 0.6;
 
 void deduct_time_spent(Turn& turn, const Stopwatch& clock) {
   if (turn.budget && turn.budget->time_ms > 0)
@@ -26,7 +26,7 @@ void EnginePlayer::set_option(const std::string& key, const std::string& value) 
 
 void EnginePlayer::set_seed(std::uint64_t seed) {
   seed_ = seed;
-  games_ = 0;
+  games_started_ = 0;
   new_game_ = true;
 }
 
@@ -37,19 +37,23 @@ void EnginePlayer::prepare() {
 }
 
 Decision EnginePlayer::decide(Turn turn, const Stopwatch& clock) {
-  const double patience = turn.budget ? kShareBeforeFallback * turn.budget->time_ms / 1000 : 0;
-  std::optional<StopCondition> late;
-  if (patience > 0) late.emplace([&] { return clock.seconds() >= patience; });
+  const double deadline = turn.budget ? kFractionBeforeFallback * turn.budget->time_ms / 1000 : 0;
+  std::optional<StopCondition> timeout;
+  if (deadline > 0) timeout.emplace([&] { return clock.seconds() >= deadline; });
   prepare();
+  // An agent that takes a budget keeps to the time limit by itself.
   if (std::ranges::any_of(registry_.describe_agent(spec_, game_.name()).options,
                           &Option::is_budget))
-    late.reset();
-  if (std::exchange(new_game_, false)) agent_->new_game(combine(seed_, games_++));
+    timeout.reset();
+  if (new_game_) {
+    new_game_ = false;
+    agent_->new_game(combine(seed_, games_started_++));
+  }
   deduct_time_spent(turn, clock);
   return agent_->choose(turn);
 }
 
-Decision EnginePlayer::fall_back(Turn turn, const Stopwatch& clock) const {
+Decision EnginePlayer::fallback_decision(Turn turn, const Stopwatch& clock) const {
   const auto search = registry_.make_agent(
       game_,
       Spec::parse(registry_.plays("alphabeta", game_.name()) ? "alphabeta:table_mb=1" : "random"));
@@ -66,7 +70,7 @@ std::string EnginePlayer::answer(Turn turn, const Stopwatch& clock) {
   } catch (const Interrupted&) {
     remark = fmt::format(
         "info string {} had no answer in time, so a plain search chose this move\n", spec_.name);
-    decision = fall_back(turn, clock);
+    decision = fallback_decision(turn, clock);
   } catch (const std::exception& error) {
     return fmt::format("info string error: {}\nbestmove none\n", error.what());
   }

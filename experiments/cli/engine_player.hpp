@@ -1,4 +1,5 @@
-// Internal. The agent behind `pitlab ugi`: made when it is first needed, and held to its time.
+// Internal. Runs the agent for `pitlab ugi`. The agent is created when first needed. If it cannot
+// move in time, a small fallback search moves instead.
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
@@ -14,20 +15,20 @@ class EnginePlayer {
   void set_option(const std::string& key, const std::string& value);
   void set_seed(std::uint64_t seed);
   void new_game() { new_game_ = true; }
-  // Builds whatever tables the agent needs.
+  // Creates the agent if there is none yet, which builds any tables that it needs.
   void prepare();
-  // The lines that answer `go`, ending with `bestmove`. `clock` has run since it was asked.
+  // Returns the reply to `go`, which ends with `bestmove`. `clock` measures the move's time so far.
   std::string answer(Turn turn, const Stopwatch& clock);
 
  private:
   Decision decide(Turn turn, const Stopwatch& clock);
-  [[nodiscard]] Decision fall_back(Turn turn, const Stopwatch& clock) const;
+  [[nodiscard]] Decision fallback_decision(Turn turn, const Stopwatch& clock) const;
 
   const Registry& registry_;
   const AnyGame& game_;
   Spec spec_;
   std::uint64_t seed_;
-  std::uint64_t games_ = 0;
+  std::uint64_t games_started_ = 0;
   std::unique_ptr<Agent> agent_;
   bool new_game_ = true;
 };

@@ -1,14 +1,11 @@
-// play and replay.
+// The interactive commands: `pitlab play` and `replay` in the terminal, and `serve` for a browser.
 #include <pitlab/agents/search/search_limit.hpp>
 #include <pitlab/core/system/interrupt.hpp>
-#include <pitlab/core/text/text.hpp>
+#include <pitlab/experiments/board/server.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kinds.hpp>
 #include <pitlab/experiments/report/grading/grade_files.hpp>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -18,7 +15,7 @@
 namespace pitlab::internal {
 namespace {
 
-// Nothing at the end of the input.
+// Reads a line, trimmed and in lower case. Returns nothing at the end of the input.
 std::optional<std::string> prompt(std::string_view question) {
   print(question);
   throw_if_stopped();
@@ -29,7 +26,8 @@ std::optional<std::string> prompt(std::string_view question) {
   return answered ? std::optional(lower(trim(line))) : std::nullopt;
 }
 
-// On a terminal, slowly enough to follow; a long relay speeds up.
+// Prints the board after each lap of a sowing move. On a terminal it pauses after each lap, for at
+// most four seconds in all.
 void print_laps(const AnyGame& game, const AnyState& state, Move move) {
   const std::vector<Lap> laps = game.laps(state, move);
   for (const auto& [caption, board] : laps) {
@@ -41,7 +39,7 @@ void print_laps(const AnyGame& game, const AnyState& state, Move move) {
   }
 }
 
-// A match's next position is a fresh board, which would hide how the round went.
+// Prints the result of any round that the move ends, since the next position is a fresh board.
 void announce_round(const AnyGame& game, const AnyState& state, Move move) {
   Trace trace;
   game.trace(state, std::span(&move, 1), trace);
@@ -50,13 +48,15 @@ void announce_round(const AnyGame& game, const AnyState& state, Move move) {
 
 class HumanGame {
  public:
-  HumanGame(const Invocation& call, const AnyGame& game, const Invocation::Setup& setup)
+  HumanGame(const CommandContext& context, const AnyGame& game,
+            const CommandContext::InitialPosition& setup)
       : game_(game),
-        human_(static_cast<Mover>(call.arguments.seat - 1)),
-        opponent_(seat(call, call.arguments.agent)),
-        adviser_(seat(call, call.registry.plays("alphabeta", game.name()) ? "alphabeta:time_ms=500"
-                                                                          : call.arguments.agent)),
-        match_(game, setup.start, {opponent_, opponent_}, call.arguments.seed) {
+        human_(static_cast<Mover>(context.arguments.seat - 1)),
+        opponent_(make_seat(context, context.arguments.agent)),
+        hint_agent_(make_seat(context, context.registry.plays("alphabeta", game.name())
+                                           ? "alphabeta:time_ms=500"
+                                           : context.arguments.agent)),
+        match_(game, setup.start, {opponent_, opponent_}, context.arguments.seed) {
     for (const Move move : setup.moves) match_.play(move);
   }
 
@@ -79,10 +79,11 @@ class HumanGame {
   }
 
  private:
-  Match::Seat seat(const Invocation& call, const std::string& text) {
+  Match::Seat make_seat(const CommandContext& context, const std::string& text) {
     const Spec spec = Spec::parse(text);
-    agents_.emplace_back(call.registry.make_agent(game_, spec))->new_game(call.arguments.seed);
-    return {agents_.back().get(), budget_in(call.registry.agent_options(game_.name(), spec))};
+    agents_.emplace_back(context.registry.make_agent(game_, spec))
+        ->new_game(context.arguments.seed);
+    return {agents_.back().get(), budget_in(context.registry.agent_options(game_.name(), spec))};
   }
 
   void show_move(std::string_view who, const AnyState& before) {
@@ -92,10 +93,11 @@ class HumanGame {
     announce_round(game_, before, move);
   }
 
-  // Returns false to leave.
+  // Prompts until the user moves or undoes a move. Returns false if the user quits.
   bool take_human_turn() {
     const AnyState state = match_.state();
     const bool over = match_.mover() == Mover::kNobody;
+    const std::vector<std::string> legal = game_.legal_texts(state);
     for (;;) {
       const auto answer = prompt(over ? "undo or quit> " : "your move> ");
       if (!answer || answer == "quit" || answer == "q" || answer == "exit" ||
@@ -109,20 +111,18 @@ class HumanGame {
         }
         print("There is nothing to undo.\n");
       } else if (!over && (answer == "hint" || answer == "h")) {
-        const Move advice = match_.ask(adviser_).move;
+        const Move advice = match_.ask(hint_agent_).move;
         throw_if_stopped();
         print(fmt::format("Try {}.\n", game_.move_text(advice)));
-      } else if (const auto legal = game_.legal_texts(state);
-                 std::any_of(legal.begin(), legal.end(),
-                             [&](const auto& text) { return lower(text) == answer; })) {
+      } else if (std::ranges::any_of(legal, [&](auto& text) { return lower(text) == answer; })) {
         human_plies_.push_back(match_.moves().size());
         match_.play(game_.parse_move(state, *answer));
         show_move("You play", state);
         return true;
       } else if (!over) {
-        const bool asks = answer->empty() || answer == "help" || answer == "?";
+        const bool wants_help = answer->empty() || answer == "help" || answer == "?";
         print(wrapped(fmt::format("{}Type one of {}; or hint, undo or quit.\n",
-                                  asks ? "" : quote(*answer) + " is not a legal move. ",
+                                  wants_help ? "" : quote(*answer) + " is not a legal move. ",
                                   fmt::join(legal, " "))));
       }
     }
@@ -132,12 +132,12 @@ class HumanGame {
   Mover human_;
   std::vector<std::unique_ptr<Agent>> agents_;
   Match::Seat opponent_;
-  Match::Seat adviser_;
+  Match::Seat hint_agent_;
   Match match_;
-  std::vector<std::size_t> human_plies_;
+  std::vector<std::size_t> human_plies_;  // The plies at which the user moved, for undo.
 };
 
-// The ply to show next; nothing to leave. `show_laps` is called when they are asked for.
+// Asks which ply to show next. Returns nothing if the user quits.
 std::optional<int> ask_for_ply(int ply, int last, const std::function<void()>& show_laps) {
   for (;;) {
     const auto answer = prompt("Enter: next, b: back, a number: that ply, l: laps, q: quit> ");
@@ -155,7 +155,7 @@ std::string search_info_text(const SearchInfo& info) {
   if (info.value) parts.push_back(fmt::format("value {:.4g} for the mover", *info.value));
   if (info.depth > 0) parts.push_back(fmt::format("depth {}", info.depth));
   if (info.nodes > 0) parts.push_back(fmt::format("{} nodes", info.nodes));
-  return parts.empty() ? "" : " (" + fmt::to_string(fmt::join(parts, ", ")) + ')';
+  return parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, ", "));
 }
 
 std::vector<SearchInfo> search_infos_by_ply(const GameRecord& record) {
@@ -166,15 +166,15 @@ std::vector<SearchInfo> search_infos_by_ply(const GameRecord& record) {
 
 void print_game_json(const GameRecord& record, const Replay& replay,
                      const std::map<int, Blunder>& blunders) {
-  const auto given = [](auto count) { return count > 0 ? Json(count) : Json(); };
+  const auto positive_or_null = [](auto count) { return count > 0 ? Json(count) : Json(); };
   Json moves = Json::array();
   for (const SearchInfo& info : search_infos_by_ply(record)) {
     const Mover mover = replay.trace.plies[moves.size()].mover;
     moves.push_back({{"move", replay.game->move_text(replay.moves[moves.size()])},
                      {"player", is_player(mover) ? Json(seat_of(mover) + 1) : Json("lot")},
                      {"value", or_null(info.value)},
-                     {"depth", given(info.depth)},
-                     {"nodes", given(info.nodes)},
+                     {"depth", positive_or_null(info.depth)},
+                     {"nodes", positive_or_null(info.nodes)},
                      {"blunder", nullptr}});
     if (const auto found = blunders.find(static_cast<int>(moves.size())); found != blunders.end()) {
       const Blunder& blunder = found->second;
@@ -183,16 +183,15 @@ void print_game_json(const GameRecord& record, const Replay& replay,
                                  {"changes_result", blunder.changes_result}};
     }
   }
-  print(json_text({{"id", record.id},
-                   {"game", record.game},
-                   {"first", record.players[0]},
-                   {"second", record.players[1]},
-                   {"score", record.half_points / 2.0},
-                   {"end", record.end},
-                   {"start", replay.game->position_text(replay.start)},
-                   {"opening_plies", record.opening_plies},
-                   {"moves", moves}}) +
-        '\n');
+  print_json({{"id", record.id},
+              {"game", record.game},
+              {"first", record.players[0]},
+              {"second", record.players[1]},
+              {"score", record.half_points / 2.0},
+              {"end", record.end},
+              {"start", replay.game->position_text(replay.start)},
+              {"opening_plies", record.opening_plies},
+              {"moves", moves}});
 }
 
 void step_through(const GameRecord& record, const Replay& replay,
@@ -204,19 +203,18 @@ void step_through(const GameRecord& record, const Replay& replay,
   print(fmt::format("Game {} of {}: {} (player 1) against {} (player 2), {} ({}).\n", record.id,
                     record.game, record.players[0], record.players[1],
                     std::array{"0-1", "drawn", "1-0"}.at(record.half_points), record.end));
-  std::vector<std::string> turning_points;
+  std::vector<int> turning_points;
   for (const auto& [ply, blunder] : blunders) {
-    if (blunder.changes_result) turning_points.push_back(std::to_string(ply));
+    if (blunder.changes_result) turning_points.push_back(ply);
   }
   if (!turning_points.empty())
-    print(
-        wrapped(fmt::format("The exact result changed at ply {}", fmt::join(turning_points, ", ")) +
-                ".\n"));
+    print(wrapped(
+        fmt::format("The exact result changed at ply {}.\n", fmt::join(turning_points, ", "))));
   // With nobody to press a key, the whole game is printed.
   const bool interactive = isatty(STDIN_FILENO) != 0;
   const auto last = static_cast<int>(moves.size());
-  for (std::optional<int> next = 0; next && *next <= last;) {
-    const int ply = *next;
+  int ply = 0;
+  while (ply <= last) {
     if (ply > 0) {
       print(fmt::format(
           "\nPly {} of {}: {}{}{}\n", ply, last, game.move_text(moves[ply - 1]),
@@ -225,24 +223,34 @@ void step_through(const GameRecord& record, const Replay& replay,
       announce_round(game, states[ply - 1], moves[ply - 1]);
     }
     print(describe_position(game, states[ply]));
-    next = interactive
-               ? ask_for_ply(ply, last, [&] { print_laps(game, states[ply - 1], moves[ply - 1]); })
-               : ply + 1;
+    std::optional<int> next = ply + 1;
+    if (interactive)
+      next = ask_for_ply(ply, last, [&] { print_laps(game, states[ply - 1], moves[ply - 1]); });
+    if (!next) return;
+    ply = *next;
   }
 }
 
 }  // namespace
 
-void play_command(const Invocation& call) {
-  const auto game = call.game();
-  HumanGame(call, *game, call.setup(*game)).run();
+void play_command(const CommandContext& context) {
+  const auto game = context.load_game();
+  HumanGame(context, *game, context.initial_position(*game)).run();
 }
 
-void replay_command(const Invocation& call) {
-  OpenRun(call.registry, call.arguments.folder)
-      .run.replay_one(call.arguments.id, [&](const GameRecord& record, const Replay& replay) {
-        (call.arguments.json ? print_game_json : step_through)(
-            record, replay, read_blunders(call.arguments.folder, record.id));
+void serve_command(const CommandContext& context) {
+  board::Service service(context.registry, context.arguments.folder, context.arguments.limits);
+  board::serve(service, context.arguments.port, [](const std::string& url) {
+    print("The board is at " + url + "\nCtrl-C stops it.\n");
+  });
+}
+
+void replay_command(const CommandContext& context) {
+  OpenRun(context.registry, context.arguments.folder)
+      .run.replay_one(context.arguments.id, [&](const GameRecord& record, const Replay& replay) {
+        const auto blunders = read_blunders(context.arguments.folder, record.id);
+        if (context.arguments.json) return print_game_json(record, replay, blunders);
+        step_through(record, replay, blunders);
       });
 }
 

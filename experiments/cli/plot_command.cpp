@@ -1,8 +1,7 @@
-// The figures are drawn by the Python package _pitlab_plot, which reads only a run's tables.
+// `pitlab plot`: runs the Python package _pitlab_plot, which draws figures from a run's tables.
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/process.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/workflow/report.hpp>
 
 #include <sys/wait.h>
@@ -15,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Python's exit status, or -1 if it cannot be started.
+// Runs the command and returns its exit status, or -1 if it cannot be started.
 int run_python(const std::vector<std::string>& command) {
   pid_t child = 0;
   try {
@@ -33,12 +32,12 @@ int run_python(const std::vector<std::string>& command) {
 
 }  // namespace
 
-void plot_command(const Invocation& call) {
-  const fs::path folder = call.arguments.folder;
-  if (!current_report(folder)) write_report(call.registry, folder);
+void plot_command(const CommandContext& context) {
+  const fs::path folder = context.arguments.folder;
+  if (!current_report(folder)) write_report(context.registry, folder);
 
-  // The package lies beside the program in a build tree, under share/ when installed, and on
-  // Python's own path in a wheel, whose command names its interpreter.
+  // The package is in share/pitlab beside the program in a build tree, and in ../share/pitlab when
+  // installed. A wheel has it on Python's own path, and names its interpreter in PITLAB_PYTHON.
   std::error_code ignored;
   const fs::path program_folder = fs::read_symlink("/proc/self/exe", ignored).parent_path();
   const char* chosen = std::getenv("PITLAB_PYTHON");
@@ -46,9 +45,9 @@ void plot_command(const Invocation& call) {
       chosen != nullptr ? std::vector<std::string>{chosen}
                         : std::vector<std::string>{program_folder / "venv/bin/python", "python3",
                                                    "/usr/bin/python3"};
-  constexpr int kNoMatplotlib = 3;
+  constexpr int kNoMatplotlib = 3;  // Exit statuses of the launcher script below.
   constexpr int kNoPackage = 4;
-  // sys.path[0] is the working directory, which must not supply modules.
+  // The launcher drops the working directory from sys.path, so that no module is loaded from it.
   const std::string launcher =
       "import importlib.util as u, sys\n"
       "sys.path[:] = [p for p in sys.path if p] + sys.argv[2:]\n"
@@ -67,10 +66,9 @@ void plot_command(const Invocation& call) {
       throw std::runtime_error("the figures could not be drawn; the tables are in " +
                                folder.string());
     const std::string page = folder / "report.html";
-    return print((call.arguments.json
-                      ? json_text({{"report", page}, {"figures", folder / "figures"}})
-                      : page) +
-                 '\n');
+    if (context.arguments.json)
+      return print_json({{"report", page}, {"figures", folder / "figures"}});
+    return print(page + '\n');
   }
   if (has_python && !has_package) {
     throw std::runtime_error(

@@ -1,11 +1,9 @@
-// show, perft and search.
+// `pitlab show`, `perft` and `search`, and the helpers that all commands share.
 #include <pitlab/agents/search/search_limit.hpp>
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/stopwatch.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/json/json.hpp>
-
-#include <fmt/format.h>
+#include <pitlab/experiments/config/openings.hpp>
 
 #include <system_error>
 
@@ -17,22 +15,21 @@ void print(std::string_view text) {
   }
 }
 
-std::shared_ptr<const AnyGame> Invocation::game() const {
+std::shared_ptr<const AnyGame> CommandContext::load_game() const {
   return registry.load_game(Spec::parse(arguments.game));
 }
 
-Invocation::Setup Invocation::setup(const AnyGame& game) const {
-  const AnyState start =
-      arguments.position.empty() ? game.start() : game.parse_position(arguments.position);
-  Setup setup{start, {}, start};
-  setup.moves = game.play_moves(setup.state, arguments.moves);
-  return setup;
+CommandContext::InitialPosition CommandContext::initial_position(const AnyGame& game) const {
+  const AnyState start = start_state(game, arguments.position);
+  InitialPosition position{start, {}, start};
+  position.moves = game.play_moves(position.state, arguments.moves);
+  return position;
 }
 
-void show_command(const Invocation& call) {
-  const auto game = call.game();
-  const AnyState state = call.setup(*game).state;
-  if (!call.arguments.json) return print(describe_position(*game, state));
+void show_command(const CommandContext& context) {
+  const auto game = context.load_game();
+  const AnyState state = context.initial_position(*game).state;
+  if (!context.arguments.json) return print(describe_position(*game, state));
   const Mover mover = game->mover(state);
   Json json{{"game", game->text()}, {"position", game->position_text(state)},
             {"to_move", nullptr},   {"legal", game->legal_texts(state)},
@@ -43,39 +40,39 @@ void show_command(const Invocation& call) {
   } else {
     json["to_move"] = is_player(mover) ? Json(seat_of(mover) + 1) : Json("lot");
   }
-  print(json_text(json) + '\n');
+  print_json(json);
 }
 
-void perft_command(const Invocation& call) {
-  const auto game = call.game();
-  const std::uint64_t nodes = game->perft(call.setup(*game).state, call.arguments.depth);
-  print((call.arguments.json ? json_text({{"depth", call.arguments.depth}, {"nodes", nodes}})
-                             : std::to_string(nodes)) +
-        '\n');
+void perft_command(const CommandContext& context) {
+  const auto game = context.load_game();
+  const std::uint64_t nodes =
+      game->perft(context.initial_position(*game).state, context.arguments.depth);
+  if (context.arguments.json)
+    return print_json({{"depth", context.arguments.depth}, {"nodes", nodes}});
+  print(fmt::format("{}\n", nodes));
 }
 
-void search_command(const Invocation& call) {
-  const auto game = call.game();
-  const auto [start, moves, state] = call.setup(*game);
+void search_command(const CommandContext& context) {
+  const auto game = context.load_game();
+  const auto [start, moves, state] = context.initial_position(*game);
   require_player_to_move(*game, state);
-  const Spec spec = Spec::parse(call.arguments.agent);
-  const auto agent = call.registry.make_agent(*game, spec);
-  const auto budget = budget_in(call.registry.agent_options(game->name(), spec));
-  agent->new_game(call.arguments.seed);
+  const Spec spec = Spec::parse(context.arguments.agent);
+  const auto agent = context.registry.make_agent(*game, spec);
+  const auto budget = budget_in(context.registry.agent_options(game->name(), spec));
+  agent->new_game(context.arguments.seed);
   const Stopwatch clock;
   Decision decision = agent->choose({state, start, moves, budget});
   const double milliseconds = 1000 * clock.seconds();
   throw_if_stopped();
   if (decision.line.empty()) decision.line = {decision.move};
   const std::string line = game->moves_text(decision.line);
-  if (call.arguments.json) {
-    return print(json_text({{"move", game->move_text(decision.move)},
-                            {"value", or_null(decision.value)},
-                            {"line", words(line)},
-                            {"nodes", decision.nodes},
-                            {"depth", decision.depth},
-                            {"time_ms", milliseconds}}) +
-                 '\n');
+  if (context.arguments.json) {
+    return print_json({{"move", game->move_text(decision.move)},
+                       {"value", or_null(decision.value)},
+                       {"line", words(line)},
+                       {"nodes", decision.nodes},
+                       {"depth", decision.depth},
+                       {"time_ms", milliseconds}});
   }
   print(fmt::format("move   {}\nvalue  {}\nline   {}\neffort {} nodes, depth {}, {:.1f} ms\n",
                     game->move_text(decision.move),

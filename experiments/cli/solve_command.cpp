@@ -1,19 +1,15 @@
-#include <pitlab/core/errors.hpp>
+// `pitlab solve`: solves a position or a match, or builds or verifies endgame tables.
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/report/tables/table.hpp>
-
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <filesystem>
 
 namespace pitlab::internal {
 namespace {
 
-void print_match(const Invocation& call, const AnyGame& game) {
-  const MatchSolution match =
-      call.knowledge(game, &Knowledge::solve_match, "--match")(game, call.arguments.limits);
+void solve_whole_match(const CommandContext& context, const AnyGame& game) {
+  const MatchSolution match = context.require_knowledge(game, &Knowledge::solve_match, "--match")(
+      game, context.arguments.limits);
   Table starts;
   for (const auto& start : match.starts) {
     starts.push_back({{"first_round", start.first_round},
@@ -24,15 +20,14 @@ void print_match(const Invocation& call, const AnyGame& game) {
                       {"first_wins", start.first_wins},
                       {"second_wins", start.second_wins}});
   }
-  if (call.arguments.json) {
-    return print(json_text({{"game", game.text()},
-                            {"value", match.value},
-                            {"first_wins", match.first_wins},
-                            {"second_wins", match.second_wins},
-                            {"never_ends", match.never_ends},
-                            {"margin_play_is_optimal", match.margin_play_is_optimal},
-                            {"starts", table_json(starts)}}) +
-                 '\n');
+  if (context.arguments.json) {
+    return print_json({{"game", game.text()},
+                       {"value", match.value},
+                       {"first_wins", match.first_wins},
+                       {"second_wins", match.second_wins},
+                       {"never_ends", match.never_ends},
+                       {"margin_play_is_optimal", match.margin_play_is_optimal},
+                       {"starts", table_json(starts)}});
   }
   print(fmt::format(
       "{}\nWithout a round limit the match is worth {} to player 1.\nHe wins with probability {}, "
@@ -42,11 +37,11 @@ void print_match(const Invocation& call, const AnyGame& game) {
       match.margin_play_is_optimal ? "proven optimal" : "not enough to prove that at every start"));
 }
 
-void print_endings(const Invocation& call, const AnyGame& game) {
-  const Tablebase& tablebase = *call.knowledge(game, &Knowledge::tablebase, "--endings");
+void print_ending_counts(const CommandContext& context, const AnyGame& game) {
+  const Tablebase& tablebase = *context.require_knowledge(game, &Knowledge::tablebase, "--endings");
   Table table;
   for (const EndingCounts& counts :
-       tablebase.count_endings(game, call.arguments.endings, call.arguments.table_build)) {
+       tablebase.count_endings(game, context.arguments.endings, context.arguments.table_build)) {
     table.push_back({{"mover", counts.mover},
                      {"opponent", counts.opponent},
                      {"wins", counts.wins},
@@ -54,8 +49,8 @@ void print_endings(const Invocation& call, const AnyGame& game) {
                      {"losses", counts.losses},
                      {"longest", counts.longest}});
   }
-  print(call.arguments.json ? json_text({{"endings", table_json(table)}}) + '\n'
-                            : plain_text(table));
+  if (context.arguments.json) return print_json({{"endings", table_json(table)}});
+  print(plain_text(table));
 }
 
 std::string value_text(bool has_margin, const std::optional<int>& value,
@@ -63,51 +58,49 @@ std::string value_text(bool has_margin, const std::optional<int>& value,
   if (!value) return "unknown";
   std::string text = *value == 0 ? "a draw" : fmt::format("player {} wins", winner_by(*value));
   if (has_margin) text = fmt::format("margin {:+}: {}", *value, text);
-  return distance
-             ? fmt::format("{}, with {} plies to the next capture or placement", text, *distance)
-             : text;
+  if (distance) text += fmt::format(", with {} plies to the next capture or placement", *distance);
+  return text;
 }
 
-void print_whole(const Invocation& call, const AnyGame& game) {
-  const Tablebase& tablebase = *call.knowledge(game, &Knowledge::tablebase, "--all");
-  const std::string& folder = call.arguments.export_folder;
-  // A folder that cannot be made should not come to light an hour later.
+void solve_all_tables(const CommandContext& context, const AnyGame& game) {
+  const Tablebase& tablebase = *context.require_knowledge(game, &Knowledge::tablebase, "--all");
+  const std::string& folder = context.arguments.export_folder;
+  // The export folder is made first, so that a bad path fails before the long solve.
   if (!folder.empty()) std::filesystem::create_directories(folder);
-  const WholeSolution whole = tablebase.solve_whole(game, call.arguments.table_build);
-  if (!folder.empty()) tablebase.export_solution(call.registry, game, folder);
-  if (call.arguments.json) {
-    return print(json_text({{"game", game.text()},
-                            {"winner", winner_by(whole.value)},
-                            {"positions", whole.positions},
-                            {"tables", whole.tables},
-                            {"folder", whole.folder}}) +
-                 '\n');
+  const WholeSolution whole = tablebase.solve_whole(game, context.arguments.table_build);
+  if (!folder.empty()) tablebase.export_solution(context.registry, game, folder);
+  if (context.arguments.json) {
+    return print_json({{"game", game.text()},
+                       {"winner", winner_by(whole.value)},
+                       {"positions", whole.positions},
+                       {"tables", whole.tables},
+                       {"folder", whole.folder}});
   }
   print(
       fmt::format("With perfect play: {}.\nSolved: {} positions, counting symmetric ones apart, in "
-                  "{} tables in "
-                  "{}.\n",
+                  "{} tables in {}.\n",
                   value_text(false, whole.value, {}), whole.positions, whole.tables, whole.folder));
 }
 
-void print_verification(const Invocation& call, const AnyGame& game) {
+void verify_cached_tables(const CommandContext& context, const AnyGame& game) {
   const Verification found =
-      call.knowledge(game, &Knowledge::tablebase, "--verify")
-          ->verify(game, call.arguments.seed, call.arguments.limits.memory_mb);
+      context.require_knowledge(game, &Knowledge::tablebase, "--verify")
+          ->verify(game, context.arguments.seed, context.arguments.limits.memory_mb);
   if (found.checked + found.wrong == 0) {
     throw InputError(fmt::format(
         "the cache has no tables of {} to check; --endings or --all builds them", game.text()));
   }
-  print(call.arguments.json
-            ? json_text({{"game", game.text()},
-                         {"checked", found.checked},
-                         {"wrong", found.wrong},
-                         {"tables", found.tables},
-                         {"whole_tables", found.whole_tables},
-                         {"faults", found.faults}}) +
-                  '\n'
-            : fmt::format("Checked {} positions in {} tables, {} of them whole: {} wrong.\n",
-                          found.checked, found.tables, found.whole_tables, found.wrong));
+  if (context.arguments.json) {
+    print_json({{"game", game.text()},
+                {"checked", found.checked},
+                {"wrong", found.wrong},
+                {"tables", found.tables},
+                {"whole_tables", found.whole_tables},
+                {"faults", found.faults}});
+  } else {
+    print(fmt::format("Checked {} positions in {} tables, {} of them whole: {} wrong.\n",
+                      found.checked, found.tables, found.whole_tables, found.wrong));
+  }
   if (found.wrong > 0)
     throw std::runtime_error(
         fmt::format("the tables are not sound:\n  {}", fmt::join(found.faults, "\n  ")));
@@ -115,19 +108,20 @@ void print_verification(const Invocation& call, const AnyGame& game) {
 
 }  // namespace
 
-void solve_command(const Invocation& call) {
-  const auto game = call.game();
-  if (call.arguments.match) return print_match(call, *game);
-  if (call.arguments.table_build.discard && !call.arguments.all && call.arguments.endings == 0)
+void solve_command(const CommandContext& context) {
+  const auto game = context.load_game();
+  if (context.arguments.match) return solve_whole_match(context, *game);
+  if (context.arguments.table_build.discard && !context.arguments.all &&
+      context.arguments.endings == 0)
     throw InputError("--discard needs --all or --endings");
-  if (call.arguments.endings > 0) return print_endings(call, *game);
-  if (call.arguments.all) return print_whole(call, *game);
-  if (call.arguments.verify) return print_verification(call, *game);
-  const AnyState state = call.setup(*game).state;
+  if (context.arguments.endings > 0) return print_ending_counts(context, *game);
+  if (context.arguments.all) return solve_all_tables(context, *game);
+  if (context.arguments.verify) return verify_cached_tables(context, *game);
+  const AnyState state = context.initial_position(*game).state;
   require_player_to_move(*game, state);
-  const auto solver = call.registry.make_solver(*game, call.arguments.limits);
+  const auto solver = context.registry.make_solver(*game, context.arguments.limits);
   const Solution solution = solver->solve(state);
-  if (call.arguments.json) return print(solution_json(*game, state, solution));
+  if (context.arguments.json) return print(solution_json(*game, state, solution));
 
   const bool has_margin = game->margin(state).has_value();
   Table moves;

@@ -1,16 +1,12 @@
-// An agent as a UGI engine. This thread only listens. Whatever may take time is done in order on
-// another, so that `stop`, `isready` and `quit` are always heard.
+// `pitlab ugi`: runs an agent as an engine that speaks the Universal Game Interface, a relative of
+// UCI. The main thread only reads commands. Slow work runs in order on a background thread, so that
+// `stop`, `isready` and `quit` are handled at once.
 #include <pitlab/agents/search/search_limit.hpp>
-#include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/stopwatch.hpp>
 #include <pitlab/core/system/version.hpp>
-#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/cli/engine_player.hpp>
-
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <atomic>
@@ -25,20 +21,20 @@ namespace {
 
 using Tokens = std::vector<std::string_view>;
 
-// The words after `from` and before `until`; either may be absent.
+// Joins the words after `from`, up to `until` or the end. Returns "" if `from` is missing.
 std::string words_between(const Tokens& tokens, std::string_view from, std::string_view until) {
-  const auto first = std::find(tokens.begin(), tokens.end(), from);
+  const auto first = std::ranges::find(tokens, from);
   if (first == tokens.end()) return {};
   return fmt::format("{}", fmt::join(first + 1, std::find(first + 1, tokens.end(), until), " "));
 }
 
 std::optional<double> number_after(const Tokens& tokens, std::string_view key) {
-  const auto found = std::find(tokens.begin(), tokens.end(), key);
+  const auto found = std::ranges::find(tokens, key);
   const auto value = tokens.end() - found > 1 ? parse_number(found[1]) : std::nullopt;
   return value ? std::optional(std::clamp(*value, 0.0, 1e15)) : std::nullopt;
 }
 
-std::optional<Clock> clock_of(const Tokens& tokens) {
+std::optional<Clock> parse_clock(const Tokens& tokens) {
   if (!number_after(tokens, "p1time") && !number_after(tokens, "p2time")) return {};
   const auto given = [&](std::string_view key) { return number_after(tokens, key).value_or(0); };
   return Clock{{given("p1time"), given("p2time")}, {given("p1inc"), given("p2inc")}};
@@ -57,10 +53,10 @@ std::string option_line(const Option& option, const Options& current) {
   return fmt::format("option name {} type {}\n", option.name, type);
 }
 
-// Does its tasks in order, and all of them before it is destroyed.
+// A thread that runs queued tasks in order. The destructor waits for all of them to finish.
 class BackgroundThread {
  public:
-  ~BackgroundThread() { add({}); }
+  ~BackgroundThread() { add({}); }  // An empty task ends the thread.
 
   void add(std::function<void()> task) {
     const std::lock_guard lock(mutex_);
@@ -85,8 +81,8 @@ class BackgroundThread {
   }};
 };
 
-// A runner that has gone away is noticed at the end of the input.
-void say(const std::string& lines) {
+// Write errors are ignored: if the match runner has exited, the input ends too.
+void write_lines(const std::string& lines) {
   std::fwrite(lines.data(), 1, lines.size(), stdout);
   std::fflush(stdout);
 }
@@ -97,11 +93,11 @@ std::string error_line(const std::exception& error) {
 
 class Engine {
  public:
-  explicit Engine(const Invocation& call)
-      : registry_(call.registry),
-        game_(call.game()),
-        spec_(Spec::parse(call.arguments.agent)),
-        seed_(call.arguments.seed),
+  explicit Engine(const CommandContext& context)
+      : registry_(context.registry),
+        game_(context.load_game()),
+        spec_(Spec::parse(context.arguments.agent)),
+        seed_(context.arguments.seed),
         start_(game_->start()),
         state_(start_),
         player_(registry_, *game_, {spec_.name, Options(description(), spec_.settings).given()},
@@ -110,15 +106,16 @@ class Engine {
   }
 
   void run() {
-    for (std::string line; !quitting_ && std::getline(std::cin, line);) {
+    for (std::string line; std::getline(std::cin, line);) {
       const Tokens tokens = words(line);
       try {
-        if (!tokens.empty()) obey(tokens);
+        if (!tokens.empty()) handle_command(tokens);
       } catch (const InputError& error) {
         reply(error_line(error));
       }
+      if (quitting_) break;
     }
-    if (infinite_ || quitting_) stopped_ = asked_;
+    if (infinite_ || quitting_) last_stopped_ = last_requested_;
     throw_if_stopped();
   }
 
@@ -128,33 +125,39 @@ class Engine {
   }
 
   void reply(const std::string& lines) {
-    tasks_.add([lines] { say(lines); });
+    tasks_.add([lines] { write_lines(lines); });
   }
 
-  // Answers without waiting for a search to end, though after all that came before its `go`.
-  // Returns false if there is no search.
+  // Replies without waiting for the search to end, but after the replies to all commands before its
+  // `go`. Returns false, and writes nothing, if no search is queued or running.
   bool reply_during_search(const std::string& lines) {
     const std::lock_guard lock(mutex_);
-    if (answered_ == asked_) return false;
-    if (begun_ > answered_) say(lines);
-    if (begun_ == answered_) held_back_ += lines;
+    if (last_finished_ == last_requested_) return false;
+    if (last_started_ > last_finished_) write_lines(lines);
+    if (last_started_ == last_finished_) deferred_output_ += lines;
     return true;
   }
 
-  void obey(const Tokens& tokens) {
+  void handle_command(const Tokens& tokens) {
     const std::string_view command = tokens[0];
-    if (command == "isready" && !reply_during_search("readyok\n"))
-      tasks_.add([this] { get_ready(); });
+    if (command == "isready") {
+      const bool replied = reply_during_search("readyok\n");
+      if (!replied) tasks_.add([this] { prepare_agent(); });
+    }
     if (command == "query") {
       const std::string response =
-          fmt::format("response {}\n", answer(tokens.size() > 1 ? tokens[1] : ""));
-      if (moved_on_ || !reply_during_search(response)) reply(response);
+          fmt::format("response {}\n", query_result(tokens.size() > 1 ? tokens[1] : ""));
+      if (command_since_go_) return reply(response);
+      const bool replied = reply_during_search(response);
+      if (!replied) reply(response);
     }
-    constexpr std::array kOthers{"stop",       "quit",     "ugi", "setoption",
-                                 "uginewgame", "position", "go"};
-    if (std::ranges::count(kOthers, command) == 0) return;
-    if (std::exchange(infinite_, false) || command == "stop") stopped_ = asked_;
-    moved_on_ = command != "go";
+    // Each of these commands ends an infinite search. Unknown commands are ignored.
+    constexpr std::array kStateCommands{"stop",       "quit",     "ugi", "setoption",
+                                        "uginewgame", "position", "go"};
+    if (std::ranges::count(kStateCommands, command) == 0) return;
+    if (infinite_ || command == "stop") last_stopped_ = last_requested_;
+    infinite_ = false;
+    command_since_go_ = command != "go";
     if (command == "quit") quitting_ = true;
     if (command == "ugi") identify();
     if (command == "setoption")
@@ -165,14 +168,14 @@ class Engine {
     if (command == "go") go(tokens);
   }
 
-  void get_ready() {
+  void prepare_agent() {
     try {
-      const StopCondition told_to_quit([this] { return quitting_.load(); });
+      const StopCondition on_quit([this] { return quitting_.load(); });
       player_.prepare();
     } catch (const std::exception& error) {
-      if (!quitting_) say(error_line(error));
+      if (!quitting_) write_lines(error_line(error));
     }
-    say("readyok\n");
+    write_lines("readyok\n");
   }
 
   void identify() {
@@ -190,21 +193,21 @@ class Engine {
       tasks_.add([this, seed = seed_] { player_.set_seed(seed); });
     } else if (value != "<empty>") {
       const auto [option, key] = find_option(description(), name);
-      spec_.set(key, option->canonical(value));
-      tasks_.add(
-          [this, name = key, text = option->canonical(value)] { player_.set_option(name, text); });
+      const std::string text = option->canonical(value);
+      spec_.set(key, text);
+      tasks_.add([this, name = key, text] { player_.set_option(name, text); });
     }
   }
 
-  // After a bad position there is none, rather than an old one that a runner would take for it.
+  // After an invalid position, `go` fails instead of silently searching the previous position.
   void set_position(const std::string& position, const std::string& moves) {
-    valid_ = false;
+    position_valid_ = false;
     state_ = start_ = position.empty() ? game_->start() : game_->parse_position(position);
     moves_ = game_->play_moves(state_, moves);
-    valid_ = true;
+    position_valid_ = true;
   }
 
-  [[nodiscard]] std::string answer(std::string_view question) const {
+  [[nodiscard]] std::string query_result(std::string_view question) const {
     const Mover mover = game_->mover(state_);
     if (question == "p1turn") return mover == Mover::kFirst ? "true" : "false";
     if (question == "gameover") return mover == Mover::kNobody ? "true" : "false";
@@ -215,8 +218,8 @@ class Engine {
                : "none";
   }
 
-  // Nothing if `go` sets no limit, so that the agent's own applies.
-  [[nodiscard]] std::optional<Budget> budget_of(const Tokens& tokens) const {
+  // Returns nothing if `go` sets no limit, so that the agent's own budget applies.
+  [[nodiscard]] std::optional<Budget> parse_budget(const Tokens& tokens) const {
     const auto number = [&](std::string_view key) { return number_after(tokens, key); };
     const std::string player = game_->mover(state_) == Mover::kFirst ? "p1" : "p2";
     auto time_ms = number("movetime");
@@ -230,25 +233,25 @@ class Engine {
   }
 
   void go(const Tokens& tokens) {
-    if (!valid_ || !is_player(game_->mover(state_)))
-      return tasks_.add([] {
-        say("info string error: no player is to move in a valid position\nbestmove none\n");
-      });
-    infinite_ = std::count(tokens.begin(), tokens.end(), "infinite") > 0;
-    tasks_.add([this, search = ++asked_, infinite = infinite_, state = state_, start = start_,
-                moves = moves_, budget = budget_of(tokens), clock = clock_of(tokens)] {
+    if (!position_valid_ || !is_player(game_->mover(state_)))
+      return reply("info string error: no player is to move in a valid position\nbestmove none\n");
+    infinite_ = std::ranges::count(tokens, "infinite") > 0;
+    ++last_requested_;
+    tasks_.add([this, search = last_requested_, infinite = infinite_, state = state_,
+                start = start_, moves = moves_, budget = parse_budget(tokens),
+                clock = parse_clock(tokens)] {
       {
         const std::lock_guard lock(mutex_);
-        begun_ = search;
-        say(std::exchange(held_back_, {}));
+        last_started_ = search;
+        write_lines(std::exchange(deferred_output_, {}));
       }
-      const StopCondition told_to_stop([&] { return stopped_ >= search; });
+      const StopCondition on_stop([&] { return last_stopped_ >= search; });
       const std::string lines = player_.answer({state, start, moves, budget, clock}, Stopwatch());
       while (infinite && !stop_requested())
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
       const std::lock_guard lock(mutex_);
-      answered_ = search;
-      say(lines);
+      last_finished_ = search;
+      write_lines(lines);
     });
   }
 
@@ -259,23 +262,23 @@ class Engine {
   AnyState start_;
   AnyState state_;
   std::vector<Move> moves_;
-  bool valid_ = true;
+  bool position_valid_ = true;
   bool infinite_ = false;
-  bool moved_on_ = false;  // A command since the last `go` takes that search to be over.
-  // Searches are numbered from 1.
-  std::uint64_t asked_ = 0;
-  std::atomic<std::uint64_t> stopped_ = 0;
+  bool command_since_go_ = false;  // If true, replies to `query` wait for the search to end.
+  // Searches are numbered from 1. Each last_* member holds the number of a search.
+  std::uint64_t last_requested_ = 0;
+  std::atomic<std::uint64_t> last_stopped_ = 0;
   std::atomic<bool> quitting_ = false;
-  std::mutex mutex_;  // For the next three.
-  std::uint64_t begun_ = 0;
-  std::uint64_t answered_ = 0;
-  std::string held_back_;
-  EnginePlayer player_;  // Only the tasks use it.
+  std::mutex mutex_;  // Guards last_started_, last_finished_ and deferred_output_.
+  std::uint64_t last_started_ = 0;
+  std::uint64_t last_finished_ = 0;
+  std::string deferred_output_;  // Replies to write when the queued search starts.
+  EnginePlayer player_;          // Only the background thread uses the player.
   BackgroundThread tasks_;
 };
 
 }  // namespace
 
-void ugi_command(const Invocation& call) { Engine(call).run(); }
+void ugi_command(const CommandContext& context) { Engine(context).run(); }
 
 }  // namespace pitlab::internal

@@ -1,56 +1,51 @@
-// Asks the server. An answer is lines of JSON, each better than the last.
+// Calls the server's API. A response is a stream of JSON messages, one on each line.
 
 /**
- * Resolves to false if the server's time ran out first. Aborting also stops the server's work.
- * @param {string} question
+ * Calls `onMessage` for each message, until the response ends or the server times out.
+ * Aborting the signal also stops the server's work.
+ * @param {string} endpoint
  * @param {object} fields
  * @param {AbortSignal} signal
- * @param {(message: any) => void} hear
- * @returns {Promise<boolean>}
+ * @param {(message: any) => void} onMessage
  */
-export async function follow(question, fields, signal, hear) {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, signal };
-  const response = await fetch(`api/${question}`, {
-    ...request,
-    body: JSON.stringify(fields),
-  }).catch(() => {
+export async function stream(endpoint, fields, signal, onMessage) {
+  const headers = { "Content-Type": "application/json" };
+  const options = { method: "POST", headers, body: JSON.stringify(fields), signal };
+  const response = await fetch(`api/${endpoint}`, options).catch(() => {
     throw new Error("pitlab does not answer. Is `pitlab serve` still running?");
   });
   if (!response.body || response.status === 413) throw new Error("that is too long for the board");
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+  let partialLine = "";
+  for (;;) {
+    const chunk = await reader.read();
     signal.throwIfAborted();
-    const lines = (rest + part.value).split("\n");
-    rest = lines.pop() || "";
+    if (chunk.done) return;
+    const lines = (partialLine + chunk.value).split("\n");
+    partialLine = lines.pop() || "";
     for (const message of lines.map((line) => JSON.parse(line))) {
       if (message.error) throw new Error(message.error);
-      if (message.out_of_time) return false;
-      hear(message);
+      if (message.out_of_time) return;
+      onMessage(message);
     }
   }
-  signal.throwIfAborted();
-  return true;
 }
 
 /**
- * For a question that has one answer.
- * @param {string} question
+ * Calls an endpoint that sends a single message, and resolves to that message.
+ * @param {string} endpoint
  * @param {object} fields
  * @param {AbortSignal} signal
  * @returns {Promise<any>}
  */
-export async function ask(question, fields, signal) {
+export async function request(endpoint, fields, signal) {
   let answer;
-  await follow(question, fields, signal, (message) => (answer = message));
+  await stream(endpoint, fields, signal, (message) => (answer = message));
   if (answer) return answer;
   throw new Error("that was taking too long, and was stopped");
 }
 
-/**
- * @param {number} milliseconds
- * @returns {Promise<void>}
- */
-export function pause(milliseconds) {
+/** @param {number} milliseconds */
+export function sleep(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }

@@ -1,27 +1,26 @@
-// Builds elements. Text is only ever added as text, so no name can become markup.
+// Builds and updates DOM elements. Strings always become text nodes, so they cannot inject markup.
 
 /** @typedef {Record<string, string | number | boolean | ((event: any) => void)>} Attributes */
 /** @typedef {Node | string | number | false | null | undefined} Child */
 
-/** @param {Child[]} children */
-function shown(children) {
-  return children.flatMap((child) =>
-    child instanceof Node ? [child] : child || child === 0 ? [new Text(String(child))] : [],
-  );
+/** @param {Child[]} children Falsy children other than 0 are left out. */
+function toNodes(children) {
+  const present = children.filter((child) => child || child === 0);
+  return present.map((child) => (child instanceof Node ? child : new Text(String(child))));
 }
 
 /**
  * @template {Element} E
  * @param {E} element
- * @param {Attributes} attributes A function listens for the event of that name.
+ * @param {Attributes} attributes A function value is added as an event listener.
  * @param {Child[]} children
  */
-function dressed(element, attributes, children) {
+function populate(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value);
     else if (value !== false) element.setAttribute(name, String(value));
   }
-  element.append(...shown(children));
+  element.append(...toNodes(children));
   return element;
 }
 
@@ -32,7 +31,7 @@ function dressed(element, attributes, children) {
  * @param {Child[]} children
  */
 export function html(tag, attributes = {}, ...children) {
-  return dressed(document.createElement(tag), attributes, children);
+  return populate(document.createElement(tag), attributes, children);
 }
 
 /**
@@ -41,24 +40,38 @@ export function html(tag, attributes = {}, ...children) {
  * @param {Child[]} children
  */
 export function svg(tag, attributes = {}, ...children) {
-  return dressed(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  return populate(element, attributes, children);
 }
 
+/** @typedef {(...children: Child[]) => HTMLElement} Container */
+/** @type {Container} */
+export const paragraph = (...children) => html("p", {}, ...children);
+/** @type {Container} */
+export const note = (...children) => html("p", { class: "note" }, ...children);
+/** @type {Container} */
+export const buttonRow = (...children) => html("div", { class: "buttons" }, ...children);
+/** @type {Container} */
+export const fieldRow = (...children) => html("div", { class: "fields" }, ...children);
+/** @param {number} player */
+export const playerToken = (player) => html("span", { class: `token player${player}` });
+
 /** @param {string} id */
-export function part(id) {
+export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
 /**
- * To replace a button while it is pressed would lose the click, so its part waits.
- * @type {{button: Element, later: () => void} | null}
+ * The button that is being held down. Replacing it would lose the click, so `setContent` defers
+ * the update until the button is released.
+ * @type {{button: Element, deferred: () => void} | null}
  */
 let pressed = null;
 
 addEventListener("pointerdown", ({ target }) => {
   const button =
     target instanceof Element && target.closest("button:enabled, [role=button], .graph");
-  pressed = button ? { button, later: () => {} } : null;
+  pressed = button ? { button, deferred: () => {} } : null;
 });
 
 for (const release of ["pointerup", "pointercancel"]) {
@@ -66,31 +79,29 @@ for (const release of ["pointerup", "pointercancel"]) {
     setTimeout(() => {
       const released = pressed;
       pressed = null;
-      if (released) released.later();
+      if (released) released.deferred();
     }),
   );
 }
 
 /**
- * Replaces a part's content. The focus goes to the element with the same `data-key`, or to the board.
+ * Replaces an element's children. If one of them had the focus, it moves to the new element with
+ * the same `data-key`, or else to the board.
  * @param {string} id
  * @param {Child[]} children
  */
-export function fill(id, ...children) {
-  if (pressed && part(id).contains(pressed.button)) {
-    pressed.later = () => fill(id, ...children);
+export function setContent(id, ...children) {
+  if (pressed && byId(id).contains(pressed.button)) {
+    pressed.deferred = () => setContent(id, ...children);
     return;
   }
   const focused = document.activeElement;
-  const key =
-    focused && focused !== part(id) && part(id).contains(focused)
-      ? focused.getAttribute("data-key") || ""
-      : null;
-  part(id).replaceChildren(...shown(children));
-  if (key === null) return;
-  const heir =
-    part(id).querySelector(`[data-key="${CSS.escape(key)}"]:not(:disabled)`) || part("board");
-  /** @type {HTMLElement} */ (heir).focus({ preventScroll: true });
+  const losesFocus = focused && focused !== byId(id) && byId(id).contains(focused);
+  byId(id).replaceChildren(...toNodes(children));
+  if (!losesFocus) return;
+  const key = CSS.escape(focused.getAttribute("data-key") || "");
+  const target = byId(id).querySelector(`[data-key="${key}"]:not(:disabled)`) || byId("board");
+  /** @type {HTMLElement} */ (target).focus({ preventScroll: true });
 }
 
 /**
@@ -104,36 +115,29 @@ export function button(text, click, attributes = {}) {
 
 /**
  * @param {string} label
- * @param {(string | string[])[]} choices Each is a value, or a value and its text.
+ * @param {(string | string[])[]} choices Each choice is a value, or a pair [value, text].
  * @param {string} chosen
- * @param {(value: string) => void} choose
+ * @param {(value: string) => void} onChange
  */
-export function menu(label, choices, chosen, choose) {
+export function dropdown(label, choices, chosen, onChange) {
   const options = choices.map((choice) => {
     const [value, text] = typeof choice === "string" ? [choice, choice] : choice;
     return html("option", { value, selected: value === chosen }, text);
   });
-  const select = html(
-    "select",
-    { "aria-label": label, "data-key": label, change: (event) => choose(event.target.value) },
-    ...options,
-  );
+  const select = html("select", { "aria-label": label, "data-key": label }, ...options);
+  select.addEventListener("change", () => onChange(select.value));
   return html("label", {}, label, select);
 }
 
 /**
  * @param {string} label
  * @param {string} value
- * @param {(value: string) => void} enter
+ * @param {(value: string) => void} onChange
  */
-export function entry(label, value, enter) {
-  const input = html("input", {
-    value,
-    "data-key": label,
-    spellcheck: "false",
-    autocapitalize: "off",
-    change: (event) => enter(event.target.value.trim()),
-  });
+export function textField(label, value, onChange) {
+  const noCorrection = { spellcheck: "false", autocapitalize: "off" };
+  const input = html("input", { value, "data-key": label, ...noCorrection });
+  input.addEventListener("change", () => onChange(input.value.trim()));
   return html("label", {}, label, input);
 }
 
@@ -144,14 +148,12 @@ export function entry(label, value, enter) {
 export function table(headings, rows) {
   const head = html("tr", {}, ...headings.map((heading) => html("th", { scope: "col" }, heading)));
   const body = rows.map((row) => html("tr", {}, ...row.map((cell) => html("td", {}, cell))));
-  return html(
-    "div",
-    { class: "scrolls" },
-    html("table", {}, html("thead", {}, head), html("tbody", {}, ...body)),
-  );
+  const element = html("table", {}, html("thead", {}, head), html("tbody", {}, ...body));
+  return html("div", { class: "scrollable" }, element);
 }
 
 /**
+ * Formats a number with its sign, unless it rounds to zero.
  * @param {number} value
  * @param {number} digits
  */
@@ -161,15 +163,12 @@ export function signed(value, digits = 0) {
 }
 
 /**
- * A handler that shows why work failed, unless the page had moved on from it.
+ * Returns a handler that shows an error at the top of the page, unless `signal` has been aborted.
  * @param {AbortSignal} signal
  */
-export function complain(signal) {
+export function errorReporter(signal) {
   return (/** @type {Error} */ error) => {
-    if (!signal.aborted)
-      fill(
-        "message",
-        html("p", {}, error.message, " · ", html("a", { href: "#mode=explore" }, "Start again")),
-      );
+    const restart = html("a", { href: "#mode=explore" }, "Start again");
+    if (!signal.aborted) setContent("message", paragraph(error.message, " · ", restart));
   };
 }

@@ -1,61 +1,61 @@
-// Values against plies, in lanes that share the horizontal axis.
+// Plots values against plies, in stacked panels that share the horizontal axis.
 import { signed, svg } from "./dom.js";
 
 /**
- * @typedef {object} Lane
+ * @typedef {object} Panel
  * @property {string} title
  * @property {{ply: number, value: number}[]} points In order of ply.
- * @property {{ply: number}[]} marks
+ * @property {{ply: number}[]} blunders The plies to mark with a cross.
  * @property {boolean} stepped Whether each value holds until the next ply.
  * @property {boolean} flipped Whether low values go at the top.
- * @property {string} absent What to say if there are no points.
+ * @property {string} placeholder The text to show if there are no points.
  */
 
-const [WIDTH, LEFT, RIGHT, LANE, TITLE] = [400, 44, 392, 90, 26];
-// A search's value for a forced win is larger than this, and would flatten all the others.
-const DECISIVE = 1e5;
+// Lengths are in SVG units. LEFT and RIGHT are a panel's edges, and its height includes its title.
+const [WIDTH, LEFT, RIGHT] = [400, 44, 392];
+const [PANEL_HEIGHT, TITLE_HEIGHT] = [90, 26];
+// A search's value for a forced win exceeds this limit, and is ignored when the axis is scaled.
+const MAX_HEURISTIC_VALUE = 1e5;
 
 /**
- * @param {Lane} lane
- * @param {number} top
- * @param {(ply: number) => number} x
+ * @param {Panel} panel
+ * @param {number} panelTop
+ * @param {(ply: number) => number} x Gives the horizontal coordinate of a ply.
  */
-function laneParts({ title, points, marks, stepped, flipped, absent }, top, x) {
-  const height = LANE - TITLE - 4;
+function panelElements({ title, points, blunders, stepped, flipped, placeholder }, panelTop, x) {
+  const top = panelTop + TITLE_HEIGHT;
+  const height = PANEL_HEIGHT - TITLE_HEIGHT - 4;
+  const shortTitle = title.length > 52 ? `${title.slice(0, 50)}…)` : title;
   const frame = [
-    svg(
-      "text",
-      { x: LEFT, y: top + TITLE - 9, class: "title" },
-      title.length > 52 ? `${title.slice(0, 50)}…)` : title,
-    ),
-    svg("rect", { x: LEFT, y: top + TITLE, width: RIGHT - LEFT, height, class: "lane" }),
+    svg("text", { x: LEFT, y: top - 9, class: "title" }, shortTitle),
+    svg("rect", { x: LEFT, y: top, width: RIGHT - LEFT, height, class: "panel" }),
   ];
-  if (points.length === 0)
-    return [
-      ...frame,
-      svg("text", { x: (LEFT + RIGHT) / 2, y: top + TITLE + height / 2, class: "absent" }, absent),
-    ];
+  if (points.length === 0) {
+    const centre = { x: (LEFT + RIGHT) / 2, y: top + height / 2 };
+    return [...frame, svg("text", { ...centre, class: "placeholder" }, placeholder)];
+  }
   const values = points.map(({ value }) => value);
-  const ordinary = values.filter((value) => Math.abs(value) < DECISIVE);
-  const size = Math.ceil(Math.max(1, ...ordinary.map(Math.abs)));
-  const isChance =
-    ordinary.some((value) => !Number.isInteger(value)) &&
+  const heuristic = values.filter((value) => Math.abs(value) < MAX_HEURISTIC_VALUE);
+  const size = Math.ceil(Math.max(1, ...heuristic.map(Math.abs)));
+  // Expected scores, such as those of MCTS, get an axis from 0 to 1.
+  const isScore =
+    heuristic.some((value) => !Number.isInteger(value)) &&
     values.every((value) => value >= 0 && value <= 1);
-  const [low, high] = [isChance ? 0 : -size, size];
+  const [low, high] = [isScore ? 0 : -size, size];
   const y = (/** @type {number} */ value) => {
-    const share = Math.min(Math.max((value - low) / (high - low), 0), 1);
-    return top + TITLE + 5 + (height - 10) * (flipped ? share : 1 - share);
+    const fraction = Math.min(Math.max((value - low) / (high - low), 0), 1);
+    return top + 5 + (height - 10) * (flipped ? fraction : 1 - fraction);
   };
   const path = points.map(({ ply, value }, i) => {
     if (i === 0 || (stepped && points[i - 1].ply < ply - 2)) return `M${x(ply)} ${y(value)}h0`;
     return stepped ? `H${x(ply)}V${y(value)}` : `L${x(ply)} ${y(value)}`;
   });
-  const marked = points.filter(({ ply }) => marks.some((mark) => mark.ply === ply));
+  const marked = points.filter(({ ply }) => blunders.some((blunder) => blunder.ply === ply));
   return [
     ...frame,
-    svg("path", { d: `M${LEFT} ${y((low + high) / 2)}H${RIGHT}`, class: "middle" }),
+    svg("path", { d: `M${LEFT} ${y((low + high) / 2)}H${RIGHT}`, class: "midline" }),
     ...[low, high].map((value) =>
-      svg("text", { x: LEFT - 8, y: y(value), class: "tick" }, isChance ? value : signed(value)),
+      svg("text", { x: LEFT - 8, y: y(value), class: "tick" }, isScore ? value : signed(value)),
     ),
     svg("path", { d: path.join(""), class: stepped ? "curve exact" : "curve" }),
     ...marked.map(({ ply, value }) =>
@@ -65,36 +65,30 @@ function laneParts({ title, points, marks, stepped, flipped, absent }, top, x) {
 }
 
 /**
- * @param {Lane[]} lanes
- * @param {number} plies
- * @param {number} cursor
- * @param {(ply: number) => void} choose
+ * @param {Panel[]} panels
+ * @param {number} plies The length of the game.
+ * @param {number} currentPly
+ * @param {(ply: number) => void} onClickPly
  */
-export function graph(lanes, plies, cursor, choose) {
+export function graph(panels, plies, currentPly, onClickPly) {
   const x = (/** @type {number} */ ply) => LEFT + ((RIGHT - LEFT) * ply) / Math.max(plies, 1);
-  const bottom = LANE * lanes.length;
+  const bottom = PANEL_HEIGHT * panels.length;
   /** @param {MouseEvent} event */
   const click = (event) => {
     const box = picture.getBoundingClientRect();
-    const share = (((event.clientX - box.left) / box.width) * WIDTH - LEFT) / (RIGHT - LEFT);
-    choose(Math.round(Math.min(Math.max(share, 0), 1) * plies));
+    const fraction = (((event.clientX - box.left) / box.width) * WIDTH - LEFT) / (RIGHT - LEFT);
+    onClickPly(Math.round(Math.min(Math.max(fraction, 0), 1) * plies));
   };
+  const cursors = panels.map((_, i) => {
+    const d = `M${x(currentPly)} ${PANEL_HEIGHT * i + TITLE_HEIGHT}V${PANEL_HEIGHT * (i + 1) - 4}`;
+    return svg("path", { d, class: "cursor" });
+  });
+  const viewBox = `0 0 ${WIDTH} ${bottom + 18}`;
   const picture = svg(
     "svg",
-    {
-      viewBox: `0 0 ${WIDTH} ${bottom + 18}`,
-      class: "graph",
-      role: "img",
-      "aria-label": "Values by ply",
-      click,
-    },
-    ...lanes.flatMap((lane, i) => laneParts(lane, LANE * i, x)),
-    ...lanes.map((_, i) =>
-      svg("path", {
-        d: `M${x(cursor)} ${LANE * i + TITLE}V${LANE * (i + 1) - 4}`,
-        class: "cursor",
-      }),
-    ),
+    { viewBox, class: "graph", role: "img", "aria-label": "Values by ply", click },
+    ...panels.flatMap((panel, i) => panelElements(panel, PANEL_HEIGHT * i, x)),
+    ...cursors,
     svg("text", { x: LEFT, y: bottom + 10 }, "ply 0"),
     svg("text", { x: RIGHT, y: bottom + 10, class: "tick" }, plies),
   );

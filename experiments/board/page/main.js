@@ -1,45 +1,43 @@
-// Shows what the address says, and stops the work that the last address began.
-import { here, link } from "./address.js";
-import { ask } from "./api.js";
-import { leaveCourse } from "./course.js";
-import { complain, fill, html, part } from "./dom.js";
-import { showRun } from "./run.js";
-import { showTable } from "./table.js";
+// The entry point. Whenever the URL changes, it cancels pending requests and shows the new view.
+import { urlState, urlWith } from "./url.js";
+import { request } from "./api.js";
+import { closeReview } from "./review.js";
+import { byId, errorReporter, html, setContent } from "./dom.js";
+import { showRun } from "./run_view.js";
+import { showGame } from "./game_view.js";
 
 /** @type {Catalogue | null} */
-let known = null;
-let work = new AbortController();
+let catalogue = null;
+let controller = new AbortController();
 
 /** @param {AbortSignal} signal */
 async function show(signal) {
-  const catalogue = known || /** @type {Catalogue} */ (await ask("catalogue", {}, signal));
-  known = catalogue;
-  if (!location.hash && catalogue.has_run) history.replaceState(null, "", link({ mode: "review" }));
-  const { mode, id } = here();
+  if (!catalogue) catalogue = /** @type {Catalogue} */ (await request("catalogue", {}, signal));
+  if (!location.hash && catalogue.has_run)
+    history.replaceState(null, "", urlWith({ mode: "review" }));
+  const { mode, id } = urlState();
   const modes = ["Explore", "Play", ...(catalogue.has_run ? ["Review"] : [])];
   const tabs = modes.map((name) => {
     const target = name.toLowerCase();
-    const href = link({
-      mode: target,
-      id: "",
-      ply: mode === "review" || target === "review" ? "" : here().ply,
-    });
+    const ply = mode === "review" || target === "review" ? "" : urlState().ply;
+    const href = urlWith({ mode: target, id: "", ply });
     return html("a", { href, "data-key": name, "aria-current": mode === target && "page" }, name);
   });
-  fill("modes", ...tabs);
-  const listing = mode === "review" && id === "";
-  part("show-rules").hidden = listing;
-  if (listing || mode !== "review") leaveCourse();
-  await (listing ? showRun(signal) : showTable(catalogue, signal));
+  setContent("modes", ...tabs);
+  const showsRun = mode === "review" && id === "";
+  byId("show-rules").hidden = showsRun;
+  if (showsRun || mode !== "review") closeReview();
+  if (showsRun) await showRun(signal);
+  else await showGame(catalogue, signal);
 }
 
-function moveOn() {
-  work.abort();
-  work = new AbortController();
-  fill("message");
-  show(work.signal).catch(complain(work.signal));
+function onUrlChange() {
+  controller.abort();
+  controller = new AbortController();
+  setContent("message");
+  show(controller.signal).catch(errorReporter(controller.signal));
 }
 
-part("show-rules").onclick = () => /** @type {HTMLDialogElement} */ (part("rules")).showModal();
-addEventListener("popstate", moveOn);
-moveOn();
+byId("show-rules").onclick = () => /** @type {HTMLDialogElement} */ (byId("rules")).showModal();
+addEventListener("popstate", onUrlChange);
+onUrlChange();

@@ -1,14 +1,14 @@
-// The opponent's side of a game, and the user's hint and undo.
-import { go, here, lineTo } from "./address.js";
-import { ask, pause } from "./api.js";
+// Play mode: the opponent's moves, and the Undo and Hint buttons.
+import { movesUpTo, navigate, urlState } from "./url.js";
+import { request, sleep } from "./api.js";
 import { button } from "./dom.js";
 
-// Long enough to see one's own move land.
-const LEAST_THINKING_MS = 300;
+// The opponent waits at least this long, so that the user can see the result of their own move.
+const MIN_REPLY_MS = 300;
 
 /** @param {Scene} scene */
 export function isUsersTurn(scene) {
-  return scene.player === Number(here().seat);
+  return scene.player === Number(urlState().seat);
 }
 
 /**
@@ -16,22 +16,22 @@ export function isUsersTurn(scene) {
  * @param {() => void} hint
  */
 export function playButtons(scene, hint) {
-  const chosen = scene.plies
+  const chosenByUser = scene.plies
     .slice(0, scene.ply)
-    .map(({ player, forced }) => player === Number(here().seat) && !forced);
-  const undoTo = chosen.lastIndexOf(true);
+    .map(({ player, forced }) => player === Number(urlState().seat) && !forced);
+  const undoTo = chosenByUser.lastIndexOf(true);
   return [
-    button("Undo", () => go(lineTo(scene, undoTo)), { disabled: undoTo < 0 }),
+    button("Undo", () => navigate(movesUpTo(scene, undoTo)), { disabled: undoTo < 0 }),
     button("Hint", hint, { disabled: !isUsersTurn(scene) }),
   ];
 }
 
 /**
- * Plays the opponent's move, or draws the lot.
+ * Asks the server for the opponent's move, or for the outcome of a chance node, and plays it.
  * @param {Scene} scene
  * @param {AbortSignal} signal
  */
-export async function reply(scene, signal) {
-  const [{ move }] = await Promise.all([ask("reply", here(), signal), pause(LEAST_THINKING_MS)]);
-  if (!signal.aborted) go(lineTo(scene, scene.ply, move), false);
+export async function playOpponentMove(scene, signal) {
+  const [{ move }] = await Promise.all([request("reply", urlState(), signal), sleep(MIN_REPLY_MS)]);
+  if (!signal.aborted) navigate(movesUpTo(scene, scene.ply, move), false);
 }

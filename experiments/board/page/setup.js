@@ -1,26 +1,23 @@
-// The choice of game, options, position and opponent; and the rules that follow from it.
-import { go, here } from "./address.js";
-import { ask } from "./api.js";
-import { button, complain, entry, fill, html, menu, table } from "./dom.js";
+// The form that chooses the game, its options, the position and the opponent, and the Rules dialog.
+import { navigate, urlState } from "./url.js";
+import { request } from "./api.js";
+import { button, dropdown, errorReporter, fieldRow, html, note, paragraph } from "./dom.js";
+import { setContent, table, textField } from "./dom.js";
 
-let unfolded = false;
+const KEYS_NOTE =
+  "Keys: Tab and Enter play a move. ←, →, Home and End step through the game. Escape skips a relay, or puts a piece down.";
+
+let optionsOpen = false;
 
 /**
- * Starts afresh with these. If they are wrong, it says why, and the game goes on as it was.
+ * Starts a new game with `changes`. If the server rejects them, shows why and keeps the old game.
  * @param {{game?: string, position?: string}} changes
  */
 function restart(changes) {
   const fresh = { position: "", moves: "", ply: "", ...changes };
   const { signal } = new AbortController();
-  ask("scene", { ...here(), ...fresh }, signal).then(() => go(fresh), complain(signal));
-}
-
-/**
- * @param {Catalogue} catalogue
- * @param {Scene} scene
- */
-export function kindOf(catalogue, scene) {
-  return catalogue.games.filter((game) => game.name === scene.name)[0];
+  const checked = request("scene", { ...urlState(), ...fresh }, signal);
+  checked.then(() => navigate(fresh), errorReporter(signal));
 }
 
 /**
@@ -30,112 +27,74 @@ export function kindOf(catalogue, scene) {
 function optionField(scene, option) {
   const set = (/** @type {string} */ value) => {
     const given = option.sets_defaults ? [] : scene.game.split(/[:,]/).slice(1);
-    const settings = [
-      ...given.filter((setting) => !setting.startsWith(`${option.name}=`)),
-      `${option.name}=${value}`,
-    ];
-    restart({ game: `${scene.name}:${settings.join(",")}` });
+    const others = given.filter((setting) => !setting.startsWith(`${option.name}=`));
+    restart({ game: `${scene.name}:${[...others, `${option.name}=${value}`].join(",")}` });
   };
   const value = scene.settings[option.name];
   const field =
     option.choices.length > 0
-      ? menu(option.name, option.choices, value, set)
-      : entry(option.name, value, set);
+      ? dropdown(option.name, option.choices, value, set)
+      : textField(option.name, value, set);
   field.title = `${option.help} (${option.range})`;
   return field;
 }
 
-/** @param {GameKind} kind */
-function opponentFields(kind) {
-  const { opponent, level, seat } = here();
-  const levels = (kind.opponents[opponent] || []).map((spec, i) => [
+/** @param {GameInfo} info */
+function opponentFields(info) {
+  const { opponent, level, seat } = urlState();
+  const levels = (info.opponents[opponent] || []).map((spec, i) => [
     String(i + 1),
     `${i + 1}: ${spec.split(/[:,]/).pop()}`,
   ]);
-  const choose = (/** @type {string} */ name) =>
-    go({
-      opponent: name,
-      level: String(Math.min(Number(level) || 1, kind.opponents[name].length)),
-    });
+  const choose = (/** @type {string} */ name) => {
+    const maxLevel = info.opponents[name].length;
+    navigate({ opponent: name, level: String(Math.min(Number(level) || 1, maxLevel)) });
+  };
+  const seats = ["1", "2"].map((player) => [player, `player ${player}`]);
   return [
-    menu("Opponent", Object.keys(kind.opponents), opponent, choose),
-    levels.length > 1 && menu("Level", levels, level, (value) => go({ level: value })),
-    menu(
-      "You are",
-      [
-        ["1", "player 1"],
-        ["2", "player 2"],
-      ],
-      seat,
-      (value) => go({ seat: value }),
-    ),
-    button("New game", () => go({ moves: "", ply: "", seed: String(Date.now() % 1e6) })),
+    dropdown("Opponent", Object.keys(info.opponents), opponent, choose),
+    levels.length > 1 && dropdown("Level", levels, level, (value) => navigate({ level: value })),
+    dropdown("You are", seats, seat, (value) => navigate({ seat: value })),
+    button("New game", () => navigate({ moves: "", ply: "", seed: String(Date.now() % 1e6) })),
   ];
 }
 
 /**
  * @param {Catalogue} catalogue
+ * @param {GameInfo} info
  * @param {Scene} scene
  */
-export function drawSetup(catalogue, scene) {
-  const kind = kindOf(catalogue, scene);
-  const position = entry("Position", scene.position, (text) => restart({ position: text }));
+export function drawSetup(catalogue, info, scene) {
+  const position = textField("Position", scene.position, (text) => restart({ position: text }));
   position.className = "wide";
-  const more = html(
-    "details",
-    { open: unfolded },
-    html(
-      "summary",
-      { "data-key": "more", click: () => (unfolded = !unfolded) },
-      "Options and position ",
-      html("code", {}, scene.game),
-    ),
-    html(
-      "div",
-      { class: "fields" },
-      ...kind.options
-        .filter((option) => !option.sets_defaults)
-        .map((option) => optionField(scene, option)),
-      position,
-    ),
+  const fields = (/** @type {GameOption[]} */ options) =>
+    options.map((option) => optionField(scene, option));
+  const names = catalogue.games.map((game) => game.name);
+  const main = fieldRow(
+    dropdown("Game", names, scene.name, (game) => restart({ game })),
+    ...fields(info.options.filter((option) => option.sets_defaults)),
+    ...(urlState().mode === "play" ? opponentFields(info) : []),
   );
-  const main = html(
-    "div",
-    { class: "fields" },
-    menu(
-      "Game",
-      catalogue.games.map((game) => game.name),
-      scene.name,
-      (game) => restart({ game }),
-    ),
-    ...kind.options
-      .filter((option) => option.sets_defaults)
-      .map((option) => optionField(scene, option)),
-    ...(here().mode === "play" ? opponentFields(kind) : []),
-  );
-  fill("setup", main, more);
+  const minorOptions = info.options.filter((option) => !option.sets_defaults);
+  const more = fieldRow(...fields(minorOptions), position);
+  const title = ["Options and position ", html("code", {}, scene.game)];
+  const summary = html("summary", { "data-key": "more" }, ...title);
+  summary.addEventListener("click", () => (optionsOpen = !optionsOpen));
+  setContent("setup", main, html("details", { open: optionsOpen }, summary, more));
 }
 
 /**
- * @param {Catalogue} catalogue
+ * @param {GameInfo} info
  * @param {Scene} scene
  */
-export function drawRules(catalogue, scene) {
-  const kind = kindOf(catalogue, scene);
-  fill(
+export function drawRules(info, scene) {
+  const rows = info.options.map(({ name, help }) => [name, scene.settings[name], help]);
+  setContent(
     "rules-text",
     html("h2", {}, scene.game),
-    html("p", { class: "aside" }, kind.summary),
-    ...scene.rules.map((rule) => html("p", {}, rule)),
-    kind.options.length > 0 &&
-      table(
-        ["Option", "Here", "Meaning"],
-        kind.options.map(({ name, help }) => [name, scene.settings[name], help]),
-      ),
-    html(
-      "p",
-      { class: "aside" },
-      "Keys: Tab and Enter play a move. ←, →, Home and End step through the game. Escape skips a relay, or puts a piece down.",
-    ),
+    note(info.summary),
+    ...scene.rules.map((rule) => paragraph(rule)),
+    rows.length > 0 && table(["Option", "Here", "Meaning"], rows),
+    note(KEYS_NOTE),
   );
 }

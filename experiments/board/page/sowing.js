@@ -1,10 +1,10 @@
-// Shows a relay lap by lap.
-import { pause } from "./api.js";
+// Animates a sowing move. A lap sows one hole's counters, and a relay is a move of several laps.
+import { sleep } from "./api.js";
 import { drawLap } from "./board.js";
-import { fill, part } from "./dom.js";
+import { byId, setContent } from "./dom.js";
 
-const speed = /** @type {HTMLSelectElement} */ (part("speed"));
-const skip = /** @type {HTMLButtonElement} */ (part("skip"));
+const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
+const skip = /** @type {HTMLButtonElement} */ (byId("skip"));
 
 speed.value =
   localStorage.getItem("speed") ||
@@ -16,21 +16,21 @@ speed.addEventListener("change", () => localStorage.setItem("speed", speed.value
  * @param {Scene} scene
  * @param {AbortSignal} signal
  */
-export async function sow({ last, plies, ply }, signal) {
+export async function animateSowing({ last, plies, ply }, signal) {
   if (!last || !last.before) return;
-  const stopped = new Promise((resolve) => {
+  const skipped = new Promise((resolve) => {
     skip.onclick = () => resolve(true);
-    part("board").onpointerdown = () => resolve(true);
+    byId("board").onpointerdown = () => resolve(true);
     signal.addEventListener("abort", () => resolve(true));
   });
   for (const { caption, counts, place } of last.laps) {
     if (speed.value === "0") break;
     skip.disabled = false;
-    fill("status", `Player ${plies[ply - 1].player} plays ${plies[ply - 1].move}`);
+    setContent("status", `Player ${plies[ply - 1].player} plays ${plies[ply - 1].move}`);
     if (counts.length > 0) drawLap(last.before, counts, place);
-    fill("caption", caption);
-    if (await Promise.race([stopped, pause(Number(speed.value))])) break;
+    setContent("caption", caption);
+    if (await Promise.race([skipped, sleep(Number(speed.value))])) break;
   }
-  if (document.activeElement === skip) part("board").focus();
+  if (document.activeElement === skip) byId("board").focus();
   skip.disabled = true;
 }

@@ -1,179 +1,152 @@
-// What each move is worth to its maker: exact where that is known, and otherwise an estimate.
-import { follow, pause } from "./api.js";
-import { button, complain, fill, html, signed, table } from "./dom.js";
+// Fetches and shows each legal move's value for the mover: exact if known, and otherwise estimated.
+import { sleep, stream } from "./api.js";
+import { button, buttonRow, errorReporter, html, note, setContent, signed, table } from "./dom.js";
 
 /**
- * @typedef {object} Worth
- * @property {string} text Short enough for the board.
- * @property {string} words
+ * @typedef {object} MoveValue
+ * @property {string} text A label that is short enough to draw on the board.
+ * @property {string} description
  * @property {"win" | "draw" | "loss" | "estimate"} kind
- * @property {number} rank The higher the better.
- * @property {boolean} best Proven to be as good as any.
+ * @property {number} rank The sort key, which is higher for better moves.
+ * @property {boolean} best Whether the move is proven optimal. False if every move is.
  */
 
-/** @typedef {{exact: ExactValues | null, estimates: Estimates | null, solving: boolean}} Known */
+/** @typedef {{exact: ExactValues|null, estimates: Estimates|null, solving: boolean}} Analysis */
 
 const RESULTS = /** @type {const} */ (["loss", "draw", "win"]);
-const FAR = 1e9;
+// The rank of a win in a game without margins. Its distance is subtracted, to put quick wins first.
+const WIN_RANK = 1e9;
 
 /**
  * @param {Scene} scene
  * @param {number} value
  */
 export function valueInWords(scene, value) {
-  const result =
-    value === 0
-      ? scene.has_rounds
-        ? "it is level"
-        : "it is a draw"
-      : `player ${value > 0 ? 1 : 2} wins`;
-  return result + (scene.has_margin && value !== 0 ? ` by ${Math.abs(value)}` : "");
+  if (value === 0) return scene.has_rounds ? "it is level" : "it is a draw";
+  return `player ${value > 0 ? 1 : 2} wins${scene.has_margin ? ` by ${Math.abs(value)}` : ""}`;
 }
 
 /**
  * @param {Scene} scene
- * @param {Known} known
- * @returns {Map<string, Worth>}
+ * @param {Analysis} analysis
+ * @returns {Map<string, MoveValue>}
  */
-function worthsOf(scene, { exact, estimates }) {
+function moveValues(scene, { exact, estimates }) {
   const sign = scene.player === 1 ? 1 : -1;
   const proven = Object.values(exact ? exact.moves : {}).map(({ value }) => sign * value);
-  const own = exact && exact.value !== null ? sign * exact.value : null;
-  const best = proven.length === scene.moves.length ? Math.max(...proven) : own;
+  const positionValue = exact && exact.value !== null ? sign * exact.value : null;
+  const best = proven.length === scene.moves.length ? Math.max(...proven) : positionValue;
   const allEqual = proven.length === scene.moves.length && proven.every((value) => value === best);
-  /** @type {Map<string, Worth>} */
-  const worths = new Map();
+  /** @type {Map<string, MoveValue>} */
+  const values = new Map();
   for (const { move } of scene.moves) {
-    const known = exact && exact.moves[move];
-    const guess = estimates && estimates.moves[move];
-    if (known) {
-      const value = sign * known.value;
+    const solved = exact && exact.moves[move];
+    const estimate = estimates && estimates.moves[move];
+    if (solved) {
+      const value = sign * solved.value;
       const kind = RESULTS[Math.sign(value) + 1];
       const margin = scene.has_margin && value !== 0 ? ` by ${Math.abs(value)}` : "";
-      const plies = known.distance || 0;
+      const plies = solved.distance || 0;
       const distance = plies > 1 ? `, ${plies} plies to a capture or placement` : "";
-      const rank = scene.has_margin ? value : value * (FAR - plies);
-      worths.set(move, {
-        text: scene.has_margin ? signed(value) : kind,
-        words: kind + margin + distance,
-        kind,
-        rank,
-        best: value === best && !allEqual,
-      });
-    } else if (guess) {
-      const value = sign * guess.value;
-      const text = guess.decisive
-        ? RESULTS[Math.sign(value) + 1]
-        : signed(value, Math.abs(value) < 10 ? 1 : 0);
-      worths.set(move, {
-        text: `≈${text}`,
-        words: "estimate",
-        kind: "estimate",
-        rank: value,
-        best: false,
-      });
+      const rank = scene.has_margin ? value : value * (WIN_RANK - plies);
+      const text = scene.has_margin ? signed(value) : kind;
+      const description = kind + margin + distance;
+      values.set(move, { text, description, kind, rank, best: value === best && !allEqual });
+    } else if (estimate) {
+      const value = sign * estimate.value;
+      const digits = Math.abs(value) < 10 ? 1 : 0;
+      const text = `≈${estimate.decisive ? RESULTS[Math.sign(value) + 1] : signed(value, digits)}`;
+      const kind = "estimate";
+      values.set(move, { text, description: kind, kind, rank: value, best: false });
     }
   }
-  return worths;
+  return values;
 }
 
 /**
  * @param {Scene} scene
- * @param {Known} known
- * @param {Map<string, Worth>} worths
+ * @param {Analysis} analysis
+ * @param {Map<string, MoveValue>} values
  * @param {(move: string) => void} play
  */
-function drawValues(scene, { exact, estimates, solving }, worths, play) {
-  const rank = (/** @type {LegalMove} */ { move }) => (worths.get(move) || { rank: -2 * FAR }).rank;
-  const rows = [...scene.moves]
-    .sort((a, b) => rank(b) - rank(a))
-    .map(({ move }) => {
-      const worth = worths.get(move);
-      const value = worth && html("span", { class: `pill ${worth.kind}` }, worth.text);
-      const words = worth
-        ? [worth.best && "★ best", worth.words !== worth.text && worth.words]
-            .filter(Boolean)
-            .join(": ")
-        : solving
-          ? "…"
-          : "unknown";
-      return [button(move, () => play(move)), value, words];
-    });
-  const guessing = estimates && [...worths.values()].some((worth) => worth.kind === "estimate");
+function drawValues(scene, { exact, estimates, solving }, values, play) {
+  const rank = (/** @type {string} */ move) => (values.get(move) || { rank: -2 * WIN_RANK }).rank;
+  const bestFirst = scene.moves.map(({ move }) => move).sort((a, b) => rank(b) - rank(a));
+  const rows = bestFirst.map((move) => {
+    const playButton = button(move, () => play(move));
+    const value = values.get(move);
+    if (!value) return [playButton, null, solving ? "…" : "unknown"];
+    const { text, description, kind, best } = value;
+    const meaning = [best && "★ best", description !== text && description].filter(Boolean);
+    return [playButton, html("span", { class: `pill ${kind}` }, text), meaning.join(": ")];
+  });
+  const hasEstimates = estimates && [...values.values()].some(({ kind }) => kind === "estimate");
   const verdict =
     exact &&
     exact.value !== null &&
     `With perfect play${scene.has_rounds ? " this round" : ""}, ${valueInWords(scene, exact.value)}.`;
-  fill(
+  const noVerdict = solving ? "Solving…" : "The exact value is not known.";
+  setContent(
     "values",
     html("h2", {}, `What player ${scene.player}'s moves are worth`),
-    html(
-      "p",
-      { class: "verdict" },
-      verdict || (solving ? "Solving…" : "The exact value is not known."),
-    ),
+    html("p", { class: "verdict" }, verdict || noVerdict),
     table(["Move", "Value", "Meaning"], rows),
-    guessing &&
-      html(
-        "p",
-        { class: "aside" },
+    hasEstimates &&
+      note(
         `≈ marks an estimate, not an exact value: ${estimates.agent}, ${estimates.depth} plies deep, on its own scale. Higher is better.`,
       ),
-    exact && exact.note && html("p", { class: "aside" }, exact.note),
+    exact && exact.note && note(exact.note),
   );
 }
 
 /**
- * The moves as buttons, without values.
+ * Shows the legal moves as buttons, without values.
  * @param {Scene} scene
  * @param {((move: string) => void) | null} play
  */
-export function drawMoves(scene, play) {
+export function drawMoveButtons(scene, play) {
   const buttons = scene.moves.map(({ move }) =>
     button(move, () => play && play(move), { disabled: !play }),
   );
-  const heading = scene.player
-    ? `Player ${scene.player}'s moves`
-    : scene.outcome
-      ? "The game is over"
-      : "What chance may give";
-  fill("values", html("h2", {}, heading), html("div", { class: "buttons" }, ...buttons));
+  let heading = scene.outcome ? "The game is over" : "What chance may give";
+  if (scene.player) heading = `Player ${scene.player}'s moves`;
+  setContent("values", html("h2", {}, heading), buttonRow(...buttons));
 }
 
 /**
- * Shows values as they come in, beside the board and through `hear`.
+ * Requests exact values and estimates. As each arrives, redraws their table and calls `onUpdate`.
  * @param {Scene} scene
- * @param {object} line The fields that name the position to the server.
+ * @param {object} line The request fields that identify the position.
  * @param {(move: string) => void} play
  * @param {AbortSignal} signal
- * @param {(worths: Map<string, Worth>) => void} hear
+ * @param {(values: Map<string, MoveValue>) => void} onUpdate
  */
-export async function showValues(scene, line, play, signal, hear) {
-  /** @type {Known} */
-  const known = { exact: null, estimates: null, solving: true };
-  const guessing = new AbortController();
-  signal.addEventListener("abort", () => guessing.abort());
+export async function showValues(scene, line, play, signal, onUpdate) {
+  /** @type {Analysis} */
+  const analysis = { exact: null, estimates: null, solving: true };
+  const estimating = new AbortController();
+  signal.addEventListener("abort", () => estimating.abort());
   const show = () => {
     if (signal.aborted) return;
-    const worths = worthsOf(scene, known);
-    drawValues(scene, known, worths, play);
-    hear(worths);
+    const values = moveValues(scene, analysis);
+    drawValues(scene, analysis, values, play);
+    onUpdate(values);
   };
   show();
-  const solved = follow("exact", line, signal, (/** @type {ExactValues} */ exact) => {
-    known.exact = exact;
-    if (Object.keys(exact.moves).length === scene.moves.length) guessing.abort();
+  const solved = stream("exact", line, signal, (/** @type {ExactValues} */ exact) => {
+    analysis.exact = exact;
+    if (Object.keys(exact.moves).length === scene.moves.length) estimating.abort();
     show();
   })
-    .catch(complain(signal))
+    .catch(errorReporter(signal))
     .then(() => {
-      known.solving = false;
+      analysis.solving = false;
       show();
     });
-  // Values that are at hand arrive first, and then no estimate flickers by.
-  await Promise.race([solved, pause(60)]);
-  await follow("estimates", line, guessing.signal, (estimates) => {
-    known.estimates = estimates;
+  // Wait briefly for the exact values, so that estimates do not flash up just before them.
+  await Promise.race([solved, sleep(60)]);
+  await stream("estimates", line, estimating.signal, (estimates) => {
+    analysis.estimates = estimates;
     show();
-  }).catch(complain(guessing.signal));
+  }).catch(errorReporter(estimating.signal));
 }

@@ -1,14 +1,15 @@
-// What the server sends. A player is 1 or 2, and 0 is chance or nobody. Values are player 1's.
+// The types of the server's JSON responses. A player is 1 or 2, and 0 is chance or nobody. Values
+// are from player 1's point of view, except in `thoughts`, where they are from the mover's.
 
 interface GameOption {
   name: string;
   help: string;
   choices: string[];
   range: string;
-  sets_defaults: boolean;
+  sets_defaults: boolean; // Whether the option picks a variant, which sets the other defaults.
 }
 
-interface GameKind {
+interface GameInfo {
   name: string;
   summary: string;
   options: GameOption[];
@@ -16,10 +17,11 @@ interface GameKind {
 }
 
 interface Catalogue {
-  games: GameKind[];
+  games: GameInfo[];
   has_run: boolean;
 }
 
+// A hole, store or square. Lengths are in hole widths.
 interface Place {
   name: string;
   x: number;
@@ -39,9 +41,10 @@ interface Diagram {
 
 interface LegalMove {
   move: string;
-  places: number[];
+  places: number[]; // The indices of the places that are clicked, in order, to play the move.
 }
 
+// Everything needed to draw a game at one ply.
 interface Scene {
   game: string;
   name: string;
@@ -76,7 +79,7 @@ interface Estimates {
   moves: Record<string, { value: number; decisive: boolean }>;
 }
 
-interface ExactStep {
+interface PlyValues {
   ply: number;
   before: number | null;
   after: number | null;
@@ -99,11 +102,11 @@ interface Overview {
     won: number;
     drawn: number;
     lost: number;
-    elo: number[] | null;
+    elo: number[] | null; // The rating, and the lower and upper ends of its interval.
   }[];
 }
 
-interface GameHeading {
+interface GameSummary {
   id: number;
   game: string;
   players: string[];
@@ -112,7 +115,7 @@ interface GameHeading {
   plies: number;
 }
 
-interface StoredGame extends GameHeading {
+interface StoredGame extends GameSummary {
   position: string;
   moves: string;
   opening_plies: number;

@@ -2,17 +2,17 @@
 #include <pitlab/agents/search/evaluation.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/stopwatch.hpp>
-#include <pitlab/experiments/board/analyst.hpp>
+#include <pitlab/experiments/board/analyser.hpp>
 #include <pitlab/experiments/board/opponents.hpp>
 #include <pitlab/experiments/report/positions/describe.hpp>
 
 namespace pitlab::internal::board {
 namespace {
 
-constexpr int kDeepestEstimate = 40;
+constexpr int kMaxEstimateDepth = 40;
 
-// The result of a move that ends the game, or the round. It needs no solver.
-std::optional<int> final_value(const AnyGame& game, AnyState state, Move move) {
+// Returns the first player's result if the move ends the game or a round, and otherwise nothing.
+std::optional<int> terminal_value(const AnyGame& game, AnyState state, Move move) {
   Trace trace;
   state = game.trace(state, std::span(&move, 1), trace);
   if (!trace.rounds.empty()) return trace.rounds[0].margin();
@@ -28,67 +28,70 @@ Json exact_json(const AnyGame& game, const Solution& solution) {
   return {{"value", or_null(solution.value)}, {"moves", moves}, {"note", solution.note}};
 }
 
-// Null where only chance can move on.
-Json estimate_of(const AnyGame& game, Agent& search, const AnyState& state, Move move, int depth) {
+// Searches the position after `move`. Returns null if the move ends the game or a round, if chance
+// moves next, or if the search gives no value.
+Json estimate_move(const AnyGame& game, Agent& search, const AnyState& state, Move move,
+                   int depth) {
   AnyState next = state;
   game.play(next, move);
-  if (final_value(game, state, move) || !is_player(game.mover(next))) return {};
+  if (terminal_value(game, state, move) || !is_player(game.mover(next))) return {};
   const auto value = search.choose({next, next, {}, Budget{.depth = depth}}).value;
   throw_if_stopped();
   if (!value) return {};
-  const double first_players = sign_of(game.mover(next)) * *value;
-  return {{"value", first_players}, {"decisive", std::abs(first_players) * kEvalUnit > kMaxEval}};
+  const double for_first = sign_of(game.mover(next)) * *value;
+  return {{"value", for_first}, {"decisive", std::abs(for_first) * kEvalUnit > kMaxEval}};
 }
 
 }  // namespace
 
-void Analyst::use_solver(Desk<Solver>& desk, const Line& line,
-                         const std::function<void(Solver&)>& work) {
+void Analyser::use_solver(SingleEntryCache<Solver>& cache, const Line& line,
+                          const std::function<void(Solver&)>& work) {
   if (!registry_.knowledge(line.game->name()).make_solver) return;
-  desk.use(
+  cache.use(
       line.game, "", [&](const AnyGame& game) { return registry_.make_solver(game, limits_); },
       work);
 }
 
-void Analyst::use_agent(Desk<Agent>& desk, const Line& line, const Spec& agent,
-                        const std::function<void(Agent&)>& work) {
-  desk.use(
+void Analyser::use_agent(SingleEntryCache<Agent>& cache, const Line& line, const Spec& agent,
+                         const std::function<void(Agent&)>& work) {
+  cache.use(
       line.game, agent.text(),
       [&](const AnyGame& game) { return registry_.make_agent(game, agent); }, work);
 }
 
-void Analyst::exact_values(const Line& line, const Emit& emit) {
+void Analyser::exact_values(const Line& line, const Emit& emit) {
   const AnyGame& game = *line.game;
   require_player_to_move(game, line.state());
   Solution known;
   for (const Move move : game.legal_moves(line.state()))
-    known.moves.push_back({move, final_value(game, line.state(), move)});
+    known.moves.push_back({move, terminal_value(game, line.state(), move)});
   if (std::ranges::any_of(known.moves, [](const auto& move) { return move.value.has_value(); }))
     emit(exact_json(game, known));
   use_solver(position_solver_, line, [&](Solver& solver) {
-    Stopwatch since_last;
+    Stopwatch since_emit;
     for (auto& move : known.moves) {
       move.value = solver.value_after(line.state(), move.move);
-      if (&move != &known.moves.back() && since_last.seconds() < 0.05) continue;
+      // Progress is sent after the last move, and otherwise at most every 50 ms.
+      if (&move != &known.moves.back() && since_emit.seconds() < 0.05) continue;
       emit(exact_json(game, known));
-      since_last = Stopwatch();
+      since_emit = Stopwatch();
     }
-    // This adds distances, and any proofs that take a search.
+    // A full solve adds the distances, and the values that need a proof search.
     emit(exact_json(game, solver.solve(line.state())));
   });
 }
 
-void Analyst::estimates(const Line& line, const Emit& emit) {
+void Analyser::estimates(const Line& line, const Emit& emit) {
   const AnyGame& game = *line.game;
   require_player_to_move(game, line.state());
   if (!registry_.plays("alphabeta", game.name())) return;
-  const Spec spec = strongest(registry_, game.name(), "alphabeta");
+  const Spec spec = strongest_without_tables(registry_, game.name(), "alphabeta");
   use_agent(estimator_, line, spec, [&](Agent& search) {
     search.new_game(0);
-    for (int depth = 1; depth < kDeepestEstimate; ++depth) {
+    for (int depth = 1; depth < kMaxEstimateDepth; ++depth) {
       Json moves = Json::object();
       for (const Move move : game.legal_moves(line.state())) {
-        if (Json estimate = estimate_of(game, search, line.state(), move, depth);
+        if (Json estimate = estimate_move(game, search, line.state(), move, depth);
             !estimate.is_null())
           moves[game.move_text(move)] = estimate;
       }
@@ -97,8 +100,8 @@ void Analyst::estimates(const Line& line, const Emit& emit) {
   });
 }
 
-void Analyst::exact_course(const Line& line, const Emit& emit) {
-  use_solver(course_solver_, line, [&](Solver& solver) {
+void Analyser::exact_values_by_ply(const Line& line, const Emit& emit) {
+  use_solver(game_solver_, line, [&](Solver& solver) {
     for (std::size_t ply = line.moves.size(); ply > 0; --ply) {
       const AnyState& state = line.states[ply - 1];
       if (!is_player(line.game->mover(state))) continue;
@@ -108,7 +111,7 @@ void Analyst::exact_course(const Line& line, const Emit& emit) {
   });
 }
 
-void Analyst::reply(const Line& line, const Spec& opponent, std::uint64_t seed, const Emit& emit) {
+void Analyser::reply(const Line& line, const Spec& opponent, std::uint64_t seed, const Emit& emit) {
   const AnyGame& game = *line.game;
   if (game.mover(line.state()) == Mover::kNobody) throw InputError("the game is over");
   seed = combine(seed, line.ply);

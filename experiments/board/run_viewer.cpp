@@ -1,5 +1,5 @@
 #include <pitlab/core/system/interrupt.hpp>
-#include <pitlab/experiments/board/review.hpp>
+#include <pitlab/experiments/board/run_viewer.hpp>
 #include <pitlab/experiments/kinds.hpp>
 #include <pitlab/experiments/report/results/rated_field.hpp>
 #include <pitlab/experiments/store/writer.hpp>
@@ -9,10 +9,10 @@
 namespace pitlab::internal::board {
 namespace {
 
-constexpr std::size_t kGamesAPage = 25;
-constexpr double kLastId = 1e15;
+constexpr std::size_t kGamesPerPage = 25;
+constexpr double kMaxGameId = 1e15;
 
-std::size_t rule_set_asked(const Request& request, const Config& config) {
+std::size_t requested_rule_set(const Request& request, const Config& config) {
   return request.integer("rule_set", 0, 0, static_cast<double>(config.games.size() - 1));
 }
 
@@ -21,6 +21,7 @@ Json standings_json(const RatedField& field) {
   for (const int agent : field.order()) {
     const auto [lost, drawn, won] = field.outcomes(agent);
     const Interval& elo = field.elo(agent);
+    // A rating is shown only if the games bound the agent's gap to every other in its group.
     const bool bounded = std::ranges::all_of(field.order(), [&](int other) {
       return field.group(other) != field.group(agent) || field.bounded(agent, other);
     });
@@ -34,40 +35,41 @@ Json standings_json(const RatedField& field) {
   return rows;
 }
 
-Json heading_json(const GameRecord& record) {
+Json game_summary_json(const GameRecord& record) {
   return {{"id", record.id},           {"game", record.game},
           {"players", record.players}, {"score", record.half_points / 2.0},
           {"end", record.end},         {"plies", record.plies}};
 }
 
+// Selects the games to list. An empty `agent` or `end` matches any.
 struct GameFilter {
   std::string game;
   std::string agent;
   std::string end;
-  std::int64_t half_points;  // The agent's, or without one the first player's; -1 for any.
+  std::int64_t half_points;  // The score of `agent`, or else of the first player; -1 for any.
 
-  [[nodiscard]] bool admits(const GameRecord& record) const {
-    const auto admits_seat = [&](int seat) {
+  [[nodiscard]] bool matches(const GameRecord& record) const {
+    const auto matches_seat = [&](int seat) {
       return (agent.empty() ? seat == 0 : record.players[seat] == agent) &&
              (half_points < 0 || record.half_points == (seat == 0 ? half_points : 2 - half_points));
     };
     return record.game == game && (end.empty() || record.end == end) &&
-           (admits_seat(0) || admits_seat(1));
+           (matches_seat(0) || matches_seat(1));
   }
 };
 
 }  // namespace
 
-Review::Review(const Registry& registry, std::filesystem::path folder)
+RunViewer::RunViewer(const Registry& registry, std::filesystem::path folder)
     : registry_(registry),
       folder_(std::move(folder)),
       rule_sets_(StoredRun(registry_, folder_).config().games) {}
 
-Json Review::overview(const Request& request) const {
-  const bool going = StoreWriter::is_at_work(folder_);
+Json RunViewer::overview(const Request& request) const {
+  const bool running = StoreWriter::is_at_work(folder_);
   OpenRun open(registry_, folder_);
   const Config& config = open.run.config();
-  const std::size_t rule_set = rule_set_asked(request, config);
+  const std::size_t rule_set = requested_rule_set(request, config);
   Tally tally(open.run, *open.plan);
   std::set<std::string, std::less<>> ends;
   const std::int64_t games = open.run.scan_pairs(open.plan->games(), [&](const GamePair& pair) {
@@ -86,7 +88,7 @@ Json Review::overview(const Request& request) const {
           {"games", games},
           {"planned", open.plan->games()},
           {"may_stop_early", open.plan->may_stop_early()},
-          {"going", going},
+          {"going", running},
           {"damage", open.run.loss() ? open.run.loss()->what() : ""},
           {"rule_sets", titles},
           {"agents", tally.labels()},
@@ -94,36 +96,37 @@ Json Review::overview(const Request& request) const {
           {"standings", standings_json(RatedField(tally, rule_set, std::nullopt))}};
 }
 
-Json Review::games(const Request& request) const {
+Json RunViewer::games(const Request& request) const {
   StoredRun run(registry_, folder_);
-  const GameFilter filter{run.config().games[rule_set_asked(request, run.config())],
+  const GameFilter filter{run.config().games[requested_rule_set(request, run.config())],
                           request.text("agent"), request.text("end"),
                           request.integer("result", -1, 0, 2)};
-  const std::int64_t from = request.integer("from", 0, 0, kLastId);
+  const std::int64_t from = request.integer("from", 0, 0, kMaxGameId);
   Json found = Json::array();
   Json next;
-  run.store().scan_games(from / 2 * 2, static_cast<std::int64_t>(kLastId),
-                         [&](std::span<const GameRecord> records) {
-                           throw_if_stopped();
-                           for (const GameRecord& record : records) {
-                             if (record.id < from || !filter.admits(record)) continue;
-                             if (found.size() == kGamesAPage) {
-                               next = record.id;
-                               return false;
-                             }
-                             found.push_back(heading_json(record));
-                           }
-                           return true;
-                         });
+  const auto collect = [&](std::span<const GameRecord> records) {
+    throw_if_stopped();
+    for (const GameRecord& record : records) {
+      if (record.id < from || !filter.matches(record)) continue;
+      if (found.size() == kGamesPerPage) {
+        next = record.id;
+        return false;
+      }
+      found.push_back(game_summary_json(record));
+    }
+    return true;
+  };
+  // Games are stored in pairs, so the scan starts at an even id.
+  run.store().scan_games(from / 2 * 2, static_cast<std::int64_t>(kMaxGameId), collect);
   return {{"games", found}, {"next", next}};
 }
 
-Json Review::game(const Request& request) const {
+Json RunViewer::game(const Request& request) const {
   Json json;
   StoredRun(registry_, folder_)
-      .replay_one(request.integer("id", 0, 0, kLastId),
+      .replay_one(request.integer("id", 0, 0, kMaxGameId),
                   [&](const GameRecord& record, const Replay& replay) {
-                    json = heading_json(record);
+                    json = game_summary_json(record);
                     json.update({{"position", replay.game->position_text(replay.start)},
                                  {"moves", record.moves},
                                  {"opening_plies", record.opening_plies},

@@ -1,5 +1,5 @@
-// Internal. A run, as the page shows it. It is opened anew for each request, since it may be going
-// on, and is never written to.
+// Internal. Reads a stored run for the web page, and never writes to it. The run is reopened for
+// each request, since it may still be in progress.
 #pragma once
 
 #include <pitlab/experiments/board/request.hpp>
@@ -8,18 +8,18 @@
 
 namespace pitlab::internal::board {
 
-class Review {
+class RunViewer {
  public:
   // Throws InputError for a folder without a run.
-  Review(const Registry& registry, std::filesystem::path folder);
+  RunViewer(const Registry& registry, std::filesystem::path folder);
 
   [[nodiscard]] const std::vector<std::string>& rule_sets() const { return rule_sets_; }
 
-  // Its progress, and the standings under the request's `rule_set`.
+  // Returns the run's progress, and the standings under the request's `rule_set`.
   [[nodiscard]] Json overview(const Request& request) const;
-  // A page of the games that match `rule_set`, `agent`, `result` and `end`, from the id `from`.
+  // Lists a page of games, starting at id `from`, filtered by `rule_set`, `agent`, `result`, `end`.
   [[nodiscard]] Json games(const Request& request) const;
-  // The game `id`.
+  // Returns the game with the request's `id`, including its moves and search statistics.
   [[nodiscard]] Json game(const Request& request) const;
 
  private:
