@@ -11,11 +11,11 @@ namespace {
 
 constexpr Budget kJudgingBudget{.nodes = 2000};
 constexpr int kSampledOpenings = 320;
-// One in so many is kept.
-constexpr int kLevelOdds = 5;
-constexpr int kSharpOdds = 16;
-// Beyond this, the search has found a forced win.
-constexpr double kDecidedValue = 1e5;
+// One opening in 5 is kept if games are mostly decisive, and one in 16 if they are mostly drawn.
+constexpr int kKeepOneInIfDecisive = 5;
+constexpr int kKeepOneInIfDrawn = 16;
+// Above this value, the search has found a forced win.
+constexpr double kForcedWinValue = 1e5;
 
 }  // namespace
 
@@ -30,18 +30,18 @@ Spec judge_spec(const Registry& registry, const AnyGame& game) {
   return spec;
 }
 
-BalanceJudge::BalanceJudge(const Registry& registry, const AnyGame& game, int plies)
+BalanceFilter::BalanceFilter(const Registry& registry, const AnyGame& game, int plies)
     : game_(&game), search_(registry.make_agent(game, judge_spec(registry, game))) {
-  standard_ = *pitlab::shared_resource<Standard>(game.text() + ' ' + std::to_string(plies),
-                                                 [&] { return set_standard(plies); });
+  accepted_ = *pitlab::shared_resource<ImbalanceRange>(game.text() + ' ' + std::to_string(plies),
+                                                       [&] { return calibrate(plies); });
 }
 
-bool BalanceJudge::keeps(const Opening& opening) {
+bool BalanceFilter::keeps(const Opening& opening) {
   const double value = imbalance(opening);
-  return value >= standard_.least && value <= standard_.most;
+  return value >= accepted_.min && value <= accepted_.max;
 }
 
-double BalanceJudge::imbalance(const Opening& opening) {
+double BalanceFilter::imbalance(const Opening& opening) {
   const AnyState state = opening.state(*game_);
   if (!is_player(game_->mover(state))) return 0;
   search_->new_game(0);
@@ -50,9 +50,9 @@ double BalanceJudge::imbalance(const Opening& opening) {
   return std::abs(decision.value.value_or(0));
 }
 
-bool BalanceJudge::mostly_drawn(int plies) {
+bool BalanceFilter::mostly_drawn(int plies) {
   constexpr int kGames = 40;
-  // A count is seldom level, and a match of many rounds would be slow to try.
+  // A game that is scored by a margin is seldom drawn, and its matches may be slow to play.
   if (game_->margin(game_->start())) return false;
   const Match::Seat seat{search_.get(), Budget{.nodes = 500}};
   int draws = 0;
@@ -65,17 +65,17 @@ bool BalanceJudge::mostly_drawn(int plies) {
   return 2 * draws > kGames;
 }
 
-BalanceJudge::Standard BalanceJudge::set_standard(int plies) {
+BalanceFilter::ImbalanceRange BalanceFilter::calibrate(int plies) {
   std::vector<double> values(kSampledOpenings);
   for (int i = 0; i < kSampledOpenings; ++i)
     values[i] = imbalance(random_opening(*game_, plies, i));
-  std::erase_if(values, [](double value) { return value > kDecidedValue; });
+  std::erase_if(values, [](double value) { return value > kForcedWinValue; });
   if (values.size() < kSampledOpenings / 20)
     throw InputError("nearly every opening of " + game_->text() +
                      " is a forced win, so none is balanced");
   std::ranges::sort(values);
-  if (!mostly_drawn(plies)) return {0, values[values.size() / kLevelOdds]};
-  return {values[values.size() - 1 - values.size() / kSharpOdds], kDecidedValue};
+  if (!mostly_drawn(plies)) return {0, values[values.size() / kKeepOneInIfDecisive]};
+  return {values[values.size() - 1 - values.size() / kKeepOneInIfDrawn], kForcedWinValue};
 }
 
 }  // namespace pitlab::internal

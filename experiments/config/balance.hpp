@@ -1,36 +1,36 @@
-// Internal. Tells the openings that separate agents from those that do not.
+// Internal. The filter behind "balanced": it keeps the openings that best tell agents apart.
 #pragma once
 
 #include <pitlab/experiments/config/openings.hpp>
 
 namespace pitlab::internal {
 
-// The agent that values openings. Throws InputError for a game that it cannot search.
+// The alpha-beta agent that values openings. Throws InputError if it cannot search the game.
 Spec judge_spec(const Registry& registry, const AnyGame& game);
 
-// A fixed search values each opening. Where most games are decisive, the most level openings are
-// kept; where most are drawn, the most uneven. Stored runs depend on every number in it.
-class BalanceJudge {
+// An opening's imbalance is the absolute value that a fixed search gives it. If most games are
+// decisive, the least imbalanced openings are kept; if most are drawn, the most imbalanced. Stored
+// runs regenerate their openings, so no constant of this filter may change.
+class BalanceFilter {
  public:
-  // Its standard is set by random openings of so many plies. Throws InputError for a game that
-  // cannot be searched.
-  BalanceJudge(const Registry& registry, const AnyGame& game, int plies = 6);
+  // Calibrates on random openings of length `plies`. Throws InputError for an unsuitable game.
+  BalanceFilter(const Registry& registry, const AnyGame& game, int plies = 6);
 
   bool keeps(const Opening& opening);
 
  private:
-  struct Standard {
-    double least;
-    double most;
+  struct ImbalanceRange {
+    double min;
+    double max;
   };
 
   double imbalance(const Opening& opening);
   bool mostly_drawn(int plies);
-  Standard set_standard(int plies);
+  ImbalanceRange calibrate(int plies);
 
   const AnyGame* game_;
   std::unique_ptr<Agent> search_;
-  Standard standard_{};
+  ImbalanceRange accepted_{};
 };
 
 }  // namespace pitlab::internal

@@ -31,6 +31,7 @@ Config::Config(std::string resolved)
     : resolved_(std::make_shared<const std::string>(std::move(resolved))) {
   Lines lines;
   bool in_openings = false;
+  // The parser calls this function for each token, and drops the token if it returns false.
   const auto divert_lines = [&](int depth, Json::parse_event_t event, const Json& parsed) {
     if (depth == 1 && event == Json::parse_event_t::key) in_openings = parsed == "openings";
     if (!in_openings || depth != 3 || event != Json::parse_event_t::value) return true;
@@ -68,10 +69,10 @@ std::vector<Family> Config::families() const {
   return found;
 }
 
-Config Config::with(const std::string& key, std::int64_t value) const {
+Config Config::with_key(const std::string& key, std::int64_t value) const {
   std::string text = *resolved_;
-  return Config(text.insert(text.rfind("\n  \"openings\""),
-                            "\n  " + json_text(key) + ": " + std::to_string(value) + ','));
+  text.insert(text.rfind("\n  \"openings\""), fmt::format("\n  {}: {},", json_text(key), value));
+  return Config(std::move(text));
 }
 
 bool Config::has(const std::string& key) const { return json_->contains(key); }
@@ -88,9 +89,8 @@ std::vector<AgentPointer> Config::agents(const std::string& key) const {
 }
 
 std::string_view Config::opening_line(std::int64_t index) const {
-  return std::string_view(lines_->text)
-      .substr(0, lines_->ends[index])
-      .substr(index == 0 ? 0 : lines_->ends[index - 1]);
+  const std::uint32_t begin = index == 0 ? 0 : lines_->ends[index - 1];
+  return std::string_view(lines_->text).substr(begin, lines_->ends[index] - begin);
 }
 
 GameList load_games(const Registry& registry, const Config& config) {

@@ -1,5 +1,6 @@
-// Internal. A checked experiment with its defaults filled in: a view of the JSON that a run stores.
-// It needs no registry and applies no limits, so a run opens in any program and any later release.
+// Internal. A view of a resolved config: the JSON that a run stores, already checked and with its
+// defaults filled in. The view needs no registry and applies no limits, so that any program and any
+// later release can open a run. A rule set is a game together with its options.
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
@@ -14,36 +15,36 @@ using GameList = std::vector<std::shared_ptr<const AnyGame>>;
 struct AgentConfig {
   std::string label;
   Spec spec;                 // With any shared budget applied.
-  bool one_off = false;      // It plays few pairs, and is not worth keeping.
-  NetworkPointer network{};  // One that `spec` refers to, and that nothing else holds.
+  bool one_off = false;      // The agent plays few games, so it is not worth caching.
+  NetworkPointer network{};  // Keeps alive a network that only `spec` refers to.
 
   // The value that the config gives an option, if that is a number.
   [[nodiscard]] std::optional<double> number(std::string_view option) const;
 };
 
-// From the form that a run stores.
+// Reads one agent's object of a resolved config.
 AgentConfig agent_config(const Json& object);
 
-// The place of the agent with this label, in any case. Throws InputError if there is none.
+// Ignores letter case. Throws InputError if no agent has the label.
 int place_of_label(const std::vector<std::string>& labels, const std::string& label);
 
 using AgentPointer = std::shared_ptr<const AgentConfig>;
 
-// Agents that differ only in how much of one budget they have.
+// Agents, by label, that differ only in the value of one budget option, such as "iterations".
 struct Family {
   std::string name;
   std::string budget;
   std::vector<std::string> agents;
 };
 
-// Copies are cheap.
+// Copies share their data, so they are cheap.
 class Config {
  public:
   explicit Config(std::string resolved);
 
-  // It runs the same experiment without any other file.
+  // The config's text, which is enough to run the experiment again without any other file.
   [[nodiscard]] const std::string& resolved() const { return *resolved_; }
-  // Its list of openings, which may be long, is left empty.
+  // The parsed config, but with an empty list of openings: opening_line() gives those.
   [[nodiscard]] const Json& json() const { return *json_; }
 
   [[nodiscard]] bool has(const std::string& key) const;
@@ -53,31 +54,32 @@ class Config {
   [[nodiscard]] std::int64_t pairs(const std::string& games_key) const {
     return integer(games_key) / 2;
   }
-  // One, a list, or none if the key is missing.
+  // The key may hold one agent or a list of them. A missing key gives no agents.
   [[nodiscard]] std::vector<AgentPointer> agents(const std::string& key) const;
   [[nodiscard]] std::vector<Family> families() const;
   // A rule set's name, if it was given one, and otherwise its text.
   [[nodiscard]] std::string title(std::size_t rule_set) const;
-  // The same config with one more key.
-  [[nodiscard]] Config with(const std::string& key, std::int64_t value) const;
+  // Returns a copy with `key` added. The config must not have that key yet.
+  [[nodiscard]] Config with_key(const std::string& key, std::int64_t value) const;
 
-  // If there are any, they are used instead of random plies.
+  // A line is a listed opening: a position, or moves. Lines are used instead of random plies.
   [[nodiscard]] std::int64_t opening_lines() const { return std::ssize(lines_->ends); }
   [[nodiscard]] std::string_view opening_line(std::int64_t index) const;
+  // Whether all games begin at the game's initial position, with no opening.
   [[nodiscard]] bool from_true_start() const;
 
   std::string experiment;
-  std::vector<std::string> games;
+  std::vector<std::string> games;  // The text of each rule set.
   std::uint64_t seed = 0;
   int random_plies = 0;
-  int first_moves = 0;
+  int first_moves = 0;  // If positive, the openings are all the lines of this many plies.
   bool balanced = false;
   std::optional<Clock> clock;
 
  private:
   struct Lines {
-    std::string text;
-    std::vector<std::uint32_t> ends;
+    std::string text;                 // All lines end to end, since there may be millions.
+    std::vector<std::uint32_t> ends;  // The offset in `text` at which each line ends.
   };
 
   std::shared_ptr<const std::string> resolved_;

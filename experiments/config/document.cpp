@@ -16,23 +16,24 @@ constexpr std::size_t kMaxNesting = 16;
 constexpr std::size_t kMaxKeyBytes = 256;
 constexpr std::size_t kMaxMembers = 10000;
 
-// Just past the string or comment that starts here; `at` itself if none does.
+// Returns the offset just past the string or comment that starts at `at`, or `at` if none does.
 std::size_t end_of_string_or_comment(std::string_view text, std::size_t at) {
   const std::string_view rest = text.substr(at);
   if (rest.starts_with("//") || rest.starts_with('#'))
     return std::min(text.find('\n', at), text.size());
-  if (const auto end = rest.starts_with("/*") ? text.find("*/", at + 2) : std::string::npos;
-      end != std::string::npos) {
-    return end + 2;
+  if (rest.starts_with("/*")) {
+    const std::size_t end = text.find("*/", at + 2);
+    return end == std::string::npos ? at : end + 2;
   }
   if (!rest.starts_with('"')) return at;
-  for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
+  ++at;
+  while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
   return at + 1;
 }
 
-// Spaces take their place, so that lines and columns stay as they were.
+// Overwrites comments and trailing commas with spaces, so that lines and columns do not shift.
 void blank_comments_and_trailing_commas(std::string& text) {
-  std::size_t last = std::string::npos;  // The last character that matters.
+  std::size_t last = std::string::npos;  // The last offset outside comments and white space.
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t end = end_of_string_or_comment(text, at);
     const char c = text[at];
@@ -48,6 +49,7 @@ void blank_comments_and_trailing_commas(std::string& text) {
 
 }  // namespace
 
+// Fills a Document from the events of nlohmann's SAX parser.
 class Document::Builder final : public Json::json_sax_t {
  public:
   Builder(Document& document, std::string text)
@@ -59,15 +61,15 @@ class Document::Builder final : public Json::json_sax_t {
   void build() { Json::sax_parse(stream_, this); }
 
   bool null() override { return add(Kind::kNull); }
-  bool boolean(bool value) override { return add(Kind::kBare, value ? "true" : "false"); }
+  bool boolean(bool value) override { return add(Kind::kUnquoted, value ? "true" : "false"); }
   bool number_integer(number_integer_t value) override {
-    return add(Kind::kBare, std::to_string(value));
+    return add(Kind::kUnquoted, std::to_string(value));
   }
   bool number_unsigned(number_unsigned_t value) override {
-    return add(Kind::kBare, std::to_string(value));
+    return add(Kind::kUnquoted, std::to_string(value));
   }
   bool number_float(number_float_t /*value*/, const string_t& text) override {
-    return add(Kind::kBare, text);
+    return add(Kind::kUnquoted, text);
   }
   bool string(string_t& value) override { return add(Kind::kText, value); }
   bool binary(binary_t& /*value*/) override { return false; }
@@ -83,16 +85,12 @@ class Document::Builder final : public Json::json_sax_t {
   }
 
   bool key(string_t& key) override {
-    if (key.size() > kMaxKeyBytes) {
-      throw InputError(
-          fmt::format("{}: a key is longer than the limit of {} bytes", here(), kMaxKeyBytes));
-    }
-    if (!open_.back().keys.insert(lower(trim(key))).second) {
-      throw InputError(fmt::format("{}: the key {} is given twice", here(), quote(key)));
-    }
+    if (key.size() > kMaxKeyBytes)
+      fail(fmt::format("a key is longer than the limit of {} bytes", kMaxKeyBytes));
+    const bool is_new = open_.back().keys.insert(lower(trim(key))).second;
+    if (!is_new) fail(fmt::format("the key {} is given twice", quote(key)));
     if (open_.back().keys.size() > kMaxMembers)
-      throw InputError(
-          fmt::format("{}: an object has more keys than the limit of {}", here(), kMaxMembers));
+      fail(fmt::format("an object has more keys than the limit of {}", kMaxMembers));
     key_ = trim(key);
     return true;
   }
@@ -102,18 +100,17 @@ class Document::Builder final : public Json::json_sax_t {
     const std::string_view message = error.what();
     const auto reason =
         message.substr(message.find(message.find(": ") == std::string::npos ? "] " : ": ") + 2);
-    throw InputError(
-        fmt::format("{}: this is not JSON: {}{}", here(), reason.substr(0, 200),
-                    curly_quotes_ ? ". Use straight quotes (\"), not curly ones" : ""));
+    fail(fmt::format("this is not JSON: {}{}", reason.substr(0, 200),
+                     curly_quotes_ ? ". Use straight quotes (\"), not curly ones" : ""));
   }
 
  private:
-  struct Open {
+  struct OpenContainer {
     std::size_t index;
     std::set<std::string> keys;
   };
 
-  // The parser has read up to one character past the token.
+  // The line of the current token. The parser has read up to one character past that token.
   std::uint32_t line() {
     const std::size_t read =
         text_.size() - std::max<std::streamsize>(stream_.rdbuf()->in_avail(), 0);
@@ -121,7 +118,9 @@ class Document::Builder final : public Json::json_sax_t {
     return line_;
   }
 
-  std::string here() { return fmt::format("{}:{}", document_.source_name_, line()); }
+  [[noreturn]] void fail(const std::string& reason) {
+    throw InputError(fmt::format("{}:{}: {}", document_.source_name_, line(), reason));
+  }
 
   bool add(Kind kind, const std::string& text = {}) {
     throw_if_stopped();
@@ -129,12 +128,12 @@ class Document::Builder final : public Json::json_sax_t {
     if (!open_.empty()) ++values[open_.back().index].size;
     if (kind == Kind::kList || kind == Kind::kObject) open_.push_back({values.size(), {}});
     if (open_.size() > kMaxNesting)
-      throw InputError(fmt::format("{}: nested deeper than the limit of {}", here(), kMaxNesting));
-    values.push_back({static_cast<std::uint32_t>(document_.words_.size()),
+      fail(fmt::format("nested deeper than the limit of {}", kMaxNesting));
+    values.push_back({static_cast<std::uint32_t>(document_.strings_.size()),
                       static_cast<std::uint32_t>(text.size()), line(),
                       static_cast<std::uint32_t>(values.size() + 1),
                       static_cast<std::uint16_t>(key_.size()), kind});
-    document_.words_ += std::exchange(key_, {}) + text;
+    document_.strings_ += std::exchange(key_, {}) + text;
     return true;
   }
 
@@ -142,10 +141,10 @@ class Document::Builder final : public Json::json_sax_t {
   bool curly_quotes_;
   std::string text_;
   std::istringstream stream_;
-  std::size_t counted_ = 0;
+  std::size_t counted_ = 0;  // The bytes of `text_` whose line breaks `line_` has counted.
   std::uint32_t line_ = 1;
-  std::vector<Open> open_;
-  std::string key_;
+  std::vector<OpenContainer> open_;  // The lists and objects not yet closed, outermost first.
+  std::string key_;                  // The key of the next value.
 };
 
 Document::Document(std::string text, std::string source_name)
@@ -159,16 +158,17 @@ Document::Document(std::string text, std::string source_name)
 DocumentNode Document::root() const { return {*this, 0}; }
 
 std::string DocumentNode::key() const {
-  return document_->words_.substr(value().key_at, value().key_size);
+  return document_->strings_.substr(value().key_offset, value().key_size);
 }
-std::string DocumentNode::name() const { return lower(key()); }
+std::string DocumentNode::lower_key() const { return lower(key()); }
 
-std::string DocumentNode::place() const {
+std::string DocumentNode::location() const {
   std::string path;
   for (DocumentNode node = document_->root(); node.index_ != index_;) {
     const bool in_list = node.kind() == Kind::kList;
     int item = 0;
-    for (++node.index_; node.value().end <= index_; ++item) node.index_ = node.value().end;
+    ++node.index_;  // Go to the first child, then skip the children that end before this value.
+    for (; node.value().end <= index_; ++item) node.index_ = node.value().end;
     path += in_list ? fmt::format("[{}]", item) : (path.empty() ? "" : ".") + node.key();
   }
   if (path.empty()) return document_->source_name_;
@@ -176,13 +176,13 @@ std::string DocumentNode::place() const {
 }
 
 std::string DocumentNode::scalar() const {
-  if (kind() != Kind::kBare && kind() != Kind::kText)
+  if (kind() != Kind::kUnquoted && kind() != Kind::kText)
     fail("this must be a single value: text, a number, true or false");
-  return document_->words_.substr(value().key_at + value().key_size, value().size);
+  return document_->strings_.substr(value().key_offset + value().key_size, value().size);
 }
 
 std::string DocumentNode::scalar(const Option& option) const {
-  return blame([&, text = scalar()] { return option.canonical(text); });
+  return locate_errors([&, text = scalar()] { return option.canonical(text); });
 }
 
 std::vector<DocumentNode> DocumentNode::children() const {
@@ -199,7 +199,7 @@ std::vector<DocumentNode> DocumentNode::members() const {
 
 std::optional<DocumentNode> DocumentNode::find(std::string_view name) const {
   for (const DocumentNode& member : members()) {
-    if (member.name() == name) return member;
+    if (member.lower_key() == name) return member;
   }
   return {};
 }
@@ -213,18 +213,18 @@ DocumentNode DocumentNode::require(std::string_view name, std::string_view examp
 
 void DocumentNode::allow_only(const std::vector<std::string>& names) const {
   if (kind() != Kind::kObject)
-    fail("this must be an object, {...}, with keys among " +
-         fmt::to_string(fmt::join(names, ", ")));
+    fail(
+        fmt::format("this must be an object, {{...}}, with keys among {}", fmt::join(names, ", ")));
   for (const DocumentNode& member : members()) {
-    if (std::ranges::count(names, member.name()) == 0)
+    if (std::ranges::count(names, member.lower_key()) == 0)
       member.fail(unknown_name("key", member.key(), names));
   }
 }
 
-std::vector<DocumentNode> DocumentNode::items(std::size_t most, std::string_view things) const {
+std::vector<DocumentNode> DocumentNode::items(std::size_t limit, std::string_view noun) const {
   if (kind() != Kind::kList) return {*this};
   if (value().size == 0) fail("the list is empty");
-  if (value().size > most) fail(fmt::format("the limit is {} {}", most, things));
+  if (value().size > limit) fail(fmt::format("the limit is {} {}", limit, noun));
   return children();
 }
 

@@ -1,5 +1,5 @@
-// Internal. JSON as people write it, with comments and trailing commas. Every value knows where it
-// stands, so that an error can say.
+// Internal. Parses hand-written JSON, which may have comments and trailing commas. Each value keeps
+// its line and path, so that an error message can point to it.
 #pragma once
 
 #include <pitlab/core/errors.hpp>
@@ -12,10 +12,10 @@ namespace pitlab::internal {
 
 class DocumentNode;
 
-// Values lie in one flat list, so that a large file takes little memory before it is refused.
+// Values are kept in one flat list, in pre-order, so that even a huge file takes little memory.
 class Document {
  public:
-  enum class Kind : std::uint8_t { kNull, kBare, kText, kList, kObject };  // Bare: not in quotes.
+  enum class Kind : std::uint8_t { kNull, kUnquoted, kText, kList, kObject };
 
   Document(std::string text, std::string source_name);
   [[nodiscard]] DocumentNode root() const;
@@ -25,19 +25,20 @@ class Document {
   class Builder;
 
   struct Value {
-    std::uint32_t key_at;  // In `words_`, where a scalar's text follows it.
-    std::uint32_t size;    // Of that text, or the number of members.
+    std::uint32_t key_offset;  // Into `strings_`. A scalar's text follows its key there.
+    std::uint32_t size;        // The length of a scalar's text, or the number of children.
     std::uint32_t line;
-    std::uint32_t end;  // The next value that is not within this one.
+    std::uint32_t end;  // The index of the first later value that is not a descendant.
     std::uint16_t key_size;
     Kind kind;
   };
 
   std::string source_name_;
-  std::string words_;
+  std::string strings_;
   std::deque<Value> values_;
 };
 
+// Refers to one value of a Document, which must outlive it. Every failure throws InputError.
 class DocumentNode {
  public:
   using Kind = Document::Kind;
@@ -46,19 +47,19 @@ class DocumentNode {
       : document_(&document), index_(index) {}
 
   [[nodiscard]] Kind kind() const { return value().kind; }
-  // As written, if this is a member of an object; and in lower case.
+  // The key as it was written, or "" if this value is not a member of an object.
   [[nodiscard]] std::string key() const;
-  [[nodiscard]] std::string name() const;
-  // Such as "run.json:4: agents[1].depth".
-  [[nodiscard]] std::string place() const;
+  [[nodiscard]] std::string lower_key() const;
+  // The file, line and path, such as "run.json:4: agents[1].depth".
+  [[nodiscard]] std::string location() const;
 
   [[noreturn]] void fail(const std::string& reason) const {
-    throw InputError(place() + ": " + reason);
+    throw InputError(location() + ": " + reason);
   }
 
-  // Calls `read`, and puts this place before any InputError from it.
+  // Returns read(), and prefixes this value's location to any InputError that it throws.
   template <class Read>
-  auto blame(Read read) const {
+  auto locate_errors(Read read) const {
     try {
       return read();
     } catch (const InputError& error) {
@@ -66,18 +67,20 @@ class DocumentNode {
     }
   }
 
-  // "200" and 200 are alike.
+  // The text of a string, number or boolean, so "200" and 200 give the same result.
   [[nodiscard]] std::string scalar() const;
-  // The same, as a value of the option and in its one spelling.
+  // The scalar's canonical text as a value of `option`. Fails if the option does not take it.
   [[nodiscard]] std::string scalar(const Option& option) const;
-  // An object's; anything else has none.
+  // Returns nothing unless this value is an object.
   [[nodiscard]] std::vector<DocumentNode> members() const;
   [[nodiscard]] std::optional<DocumentNode> find(std::string_view name) const;
+  // Like find(), but fails if the member is missing, and suggests `example` as its value.
   [[nodiscard]] DocumentNode require(std::string_view name, std::string_view example) const;
-  // Fails unless this is an object with no other keys.
+  // Fails unless this value is an object whose keys are all among `names`.
   void allow_only(const std::vector<std::string>& names) const;
-  // A list's, which may be at most so many `things`. Anything else is a list of one.
-  [[nodiscard]] std::vector<DocumentNode> items(std::size_t most, std::string_view things) const;
+  // A value that is not a list counts as a list of one. Fails for an empty list, and for one
+  // longer than `limit`, whose items the message calls `noun`.
+  [[nodiscard]] std::vector<DocumentNode> items(std::size_t limit, std::string_view noun) const;
 
  private:
   [[nodiscard]] const Document::Value& value() const { return document_->values_[index_]; }

@@ -8,47 +8,52 @@
 namespace pitlab::internal {
 namespace {
 
-// With every value as text, since an engine's option is the same as 64 and as "64".
-Json untyped(Json json) {
+// Turns every scalar into text, so that an engine's option compares equal as 64 and as "64".
+Json scalars_as_text(Json json) {
   if (!json.is_structured()) return setting_text(json);
-  for (Json& member : json) member = untyped(member);
+  for (Json& member : json) member = scalars_as_text(member);
   return json;
 }
 
-std::string difference(const std::string& what, const Json& stored, const Json& wanted) {
+std::string mismatch_text(const std::string& what, const Json& stored, const Json& wanted) {
   const auto show = [](const Json& json) {
     return json.is_null() ? "none" : json_text(json, -1).substr(0, 300);
   };
   return fmt::format("{}: the run has {}, the config has {}", what, show(stored), show(wanted));
 }
 
-// New agents or rule sets may stand anywhere.
-void compare_growing(const std::string& key, const Json& stored, const Json& wanted,
-                     std::vector<std::string>& changes) {
+// Compares lists of agents or rule sets. `wanted` may insert items anywhere, but must keep the
+// stored items unchanged and in order.
+void compare_growing_list(const std::string& key, const Json& stored, const Json& wanted,
+                          std::vector<std::string>& changes) {
   const auto name_of = [](const Json& item) { return item.is_object() ? item["name"] : item; };
   auto previous = wanted.begin();
   for (const Json& item : stored) {
     const auto found = std::find_if(wanted.begin(), wanted.end(), [&](const Json& other) {
       return name_of(other) == name_of(item);
     });
-    if (found == wanted.end() || nlohmann::json(untyped(*found)) != nlohmann::json(untyped(item))) {
+    if (found == wanted.end() ||
+        nlohmann::json(scalars_as_text(*found)) != nlohmann::json(scalars_as_text(item))) {
       const Json instead = item.is_object() ? Json() : wanted;
-      changes.push_back(difference(key, item, found == wanted.end() ? instead : *found));
-    } else if (std::exchange(previous, found) > found) {
-      changes.push_back(key + ": " + json_text(name_of(item)) +
-                        " has changed its place in the list");
+      changes.push_back(mismatch_text(key, item, found == wanted.end() ? instead : *found));
+      continue;
     }
+    if (found < previous)
+      changes.push_back(
+          fmt::format("{}: {} has changed its place in the list", key, json_text(name_of(item))));
+    previous = found;
   }
 }
 
-void compare_lines(const Config& stored, const Config& wanted, std::vector<std::string>& changes) {
+void compare_opening_lines(const Config& stored, const Config& wanted,
+                           std::vector<std::string>& changes) {
   for (std::int64_t i = 0; i < std::max(stored.opening_lines(), wanted.opening_lines()); ++i) {
     const auto line = [i](const Config& config) {
       return i < config.opening_lines() ? Json(config.opening_line(i)) : Json();
     };
-    if (line(stored) != line(wanted))
-      return changes.push_back(
-          difference(fmt::format("opening {}", i + 1), line(stored), line(wanted)));
+    if (line(stored) == line(wanted)) continue;
+    changes.push_back(mismatch_text(fmt::format("opening {}", i + 1), line(stored), line(wanted)));
+    return;
   }
 }
 
@@ -56,7 +61,7 @@ void compare_lines(const Config& stored, const Config& wanted, std::vector<std::
 
 std::vector<ConfigForm::Key> ConfigForm::all_keys() const {
   std::vector<Key> all = keys;
-  // Every whole number up to this one is exact in any JSON reader.
+  // The largest seed is 2^53 - 1, up to which any JSON reader holds whole numbers exactly.
   all.push_back(
       {Option::integer("seed", 1, 0, 9007199254740991, "the source of all chance in the run")});
   return all;
@@ -76,7 +81,7 @@ Description ConfigForm::opening_options() const {
   first_moves.default_value.clear();
   return {"openings",
           "",
-          {Option::integer("random_plies", random_plies, 0, 1000,
+          {Option::integer("random_plies", default_random_plies, 0, 1000,
                            "random free moves that open each pair of games"),
            first_moves,
            Option::boolean("balanced", false, "keep only openings that tell agents apart")}};
@@ -93,26 +98,28 @@ Description clock_options() {
 std::vector<std::string> forbidden_changes(const ConfigForm& form, const Config& stored,
                                            const Config& wanted) {
   if (stored.experiment != wanted.experiment)
-    return {difference("experiment", stored.experiment, wanted.experiment)};
+    return {mismatch_text("experiment", stored.experiment, wanted.experiment)};
   std::vector<std::string> changes;
   for (const std::string& name : form.key_names()) {
     const Json before = stored.json().value(name, Json());
     const Json after = wanted.json().value(name, Json());
-    const auto may_grow = [&](const auto& part) { return part.name == name && part.may_grow; };
-    const auto may_rise = [&](const auto& key) { return key.option.name == name && key.may_rise; };
-    const auto is_free = [&](const auto& key) { return key.option.name == name && key.may_change; };
-    if (name == "game_names" || name == "families" || std::ranges::any_of(form.keys, is_free))
-      continue;
-    if (std::ranges::any_of(form.parts, may_grow) || (name == "game" && form.several_rule_sets)) {
-      compare_growing(name, before, after, changes);
-    } else if (std::ranges::any_of(form.keys, may_rise) ? after < before
-                                                        : untyped(before) != untyped(after)) {
-      changes.push_back(difference(name, before, after));
+    const auto key =
+        std::ranges::find(form.keys, name, [](const auto& k) { return k.option.name; });
+    const auto part = std::ranges::find(form.parts, name, &ConfigForm::Part::name);
+    const bool is_key = key != form.keys.end();
+    if (name == "game_names" || name == "families" || (is_key && key->may_change)) continue;
+    if ((part != form.parts.end() && part->may_grow) ||
+        (name == "game" && form.several_rule_sets)) {
+      compare_growing_list(name, before, after, changes);
+    } else if (is_key && key->may_increase) {
+      if (after < before) changes.push_back(mismatch_text(name, before, after));
+    } else if (scalars_as_text(before) != scalars_as_text(after)) {
+      changes.push_back(mismatch_text(name, before, after));
     }
   }
-  compare_lines(stored, wanted, changes);
-  if (const auto conflict = form.conflict ? form.conflict(stored, wanted) : std::nullopt)
-    changes.push_back(*conflict);
+  compare_opening_lines(stored, wanted, changes);
+  if (!form.conflict) return changes;
+  if (const auto conflict = form.conflict(stored, wanted)) changes.push_back(*conflict);
   return changes;
 }
 

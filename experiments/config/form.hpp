@@ -1,4 +1,5 @@
-// Internal. What a kind of experiment tells the config reader, the schema and `list`.
+// Internal. A ConfigForm declares the config keys of one kind of experiment. The config reader, the
+// JSON Schema and `pitlab list` all work from it.
 #pragma once
 
 #include <pitlab/experiments/config/config.hpp>
@@ -11,44 +12,47 @@ struct ConfigForm {
   // A key that takes a single value.
   struct Key {
     Option option;
-    bool even = false;
-    bool may_rise = false;    // Raising it extends a run.
-    bool may_change = false;  // It has no bearing on the games.
+    bool counts_games = false;  // The value must be even, since games are played in pairs.
+    bool may_increase = false;  // A higher value extends a stored run.
+    bool may_change = false;    // The key does not affect play, so a stored run takes any value.
 
-    static Key games(const char* name, double usual, double least, const std::string& help,
-                     bool may_rise = false) {
-      return {Option::integer(name, usual, least, 1e10, help + "; an even number"), true, may_rise};
+    static Key games(const char* name, double default_value, double min, const std::string& help,
+                     bool may_increase = false) {
+      return {Option::integer(name, default_value, min, 1e10, help + "; an even number"), true,
+              may_increase};
     }
   };
 
-  // Any other key. `read` reads it.
+  // A key that takes agents or another structure. The form's `read` function parses it.
   struct Part {
     enum class Holds { kAgent, kAgents, kOther };
 
     std::string name;
     Holds holds;
     bool required = true;
-    bool may_grow = false;  // Adding an agent extends a run.
-    std::string schema{};   // For kOther, as JSON.
+    bool may_grow = false;  // Adding an agent extends a stored run.
+    std::string schema{};   // The JSON Schema of a kOther part.
   };
 
   std::string name;
   std::string summary;
-  std::string starter;  // A commented config.
+  std::string starter;  // The commented config that `pitlab init` writes.
   std::vector<Key> keys;
   std::vector<Part> parts;
   bool several_rule_sets = false;
-  bool distinct_openings = false;  // Lines that repeat a position are left out.
-  int random_plies = 6;
+  bool distinct_openings = false;  // Listed openings that repeat a position are left out.
+  int default_random_plies = 6;
 
+  // Reads the parts into the resolved config, after the keys and the games have been read.
   std::function<void(ConfigReader&)> read;
-  // These may be missing. The first throws InputError. The second gives any reason of its own why a
-  // run cannot go on with another config, to which the third has added what must stay as it was.
+  // Optional. Throws InputError if the config cannot be run.
   std::function<void(const ConfigReader&, const Config&)> check{};
+  // Optional. Gives this kind's own reason, if any, why a stored run cannot resume with `wanted`.
   std::function<std::optional<std::string>(const Config& stored, const Config& wanted)> conflict{};
+  // Optional. Runs before `conflict`, and returns `wanted` with any values that it must inherit.
   std::function<Config(const Config& stored, const Config& wanted)> carry_over{};
 
-  // With the seed.
+  // Returns `keys`, and the key "seed" that every kind of experiment has.
   [[nodiscard]] std::vector<Key> all_keys() const;
   [[nodiscard]] std::vector<std::string> key_names() const;
   // The keys of "openings" that take a single value.
@@ -60,10 +64,11 @@ Description clock_options();
 
 using ConfigForms = std::vector<const ConfigForm*>;
 
-// What stops `wanted` from resuming or extending a run of `stored`, a line each.
+// Returns a message for each difference that stops `wanted` from resuming a run of `stored`.
 std::vector<std::string> forbidden_changes(const ConfigForm& form, const Config& stored,
                                            const Config& wanted);
 
+// The JSON Schema of all configs, as `pitlab schema` prints it.
 std::string config_schema(const Registry& registry, const ConfigForms& forms);
 
 }  // namespace pitlab::internal

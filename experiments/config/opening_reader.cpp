@@ -1,7 +1,8 @@
+// Reads a config's "openings". A line is one fixed opening: a position, or a list of moves.
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/log.hpp>
-#include <pitlab/experiments/config/opening_reader.hpp>
 #include <pitlab/experiments/config/opening_source.hpp>
+#include <pitlab/experiments/config/reader.hpp>
 #include <pitlab/experiments/config/text_file.hpp>
 #include <pitlab/experiments/json/json.hpp>
 
@@ -17,13 +18,13 @@ constexpr std::size_t kMaxOpeningsMegabytes = 64;
 constexpr const char* kNoneBalanced =
     "none of these openings is balanced; give more, or drop \"balanced\"";
 
-// Gathers the lines as JSON text, which takes far less memory than JSON values would.
+// Checks and filters lines. They are kept as JSON text, which is far smaller than JSON values.
 class OpeningList {
  public:
   OpeningList(const ConfigReader& reader, bool distinct, bool balanced)
       : games_(reader.games), distinct_(distinct) {
-    for (const auto& game : balanced ? games_ : GameList())
-      judges_.emplace_back(reader.registry, *game);
+    if (!balanced) return;
+    for (const auto& game : games_) filters_.emplace_back(reader.registry, *game);
   }
 
   void add(std::string_view line) {
@@ -33,19 +34,18 @@ class OpeningList {
     for (std::size_t i = 0; i < games_.size(); ++i) {
       opening = read_opening_line(*games_[i], line);
       if (!opening) return;
-      kept = kept && (judges_.empty() || judges_[i].keeps(*opening));
+      if (kept && !filters_.empty()) kept = filters_[i].keeps(*opening);
     }
     ++lines_;
     if (!kept) {
       ++unbalanced_;
-      return;
-    }
-    if (distinct_ && !seen_.insert(opening->key).second) {
+    } else if (seen_.contains(opening->key)) {
       ++repeats_;
-      return;
+    } else {
+      if (distinct_) seen_.insert(opening->key);
+      text_ += text_.empty() ? "\n      " : ",\n      ";
+      text_ += json_text(opening->start + games_.back()->moves_text(opening->moves));
     }
-    text_ += empty() ? "\n      " : ",\n      ";
-    text_ += json_text(opening->start + games_.back()->moves_text(opening->moves));
   }
 
   void add_file(const std::filesystem::path& path, std::string_view text) {
@@ -53,7 +53,7 @@ class OpeningList {
       const std::string_view line = text.substr(0, text.find('\n'));
       text.remove_prefix(std::min(line.size() + 1, text.size()));
       try {
-        // Spreadsheets take this first line to name their separator.
+        // Skip a first line such as sep=; or "sep=;", which tells a spreadsheet its separator.
         if (number > 1 || line.find("sep=") > 1) add(line);
       } catch (const InputError& error) {
         throw InputError(fmt::format(
@@ -67,7 +67,7 @@ class OpeningList {
   [[nodiscard]] std::string json() const {
     if (lines_ == 0)
       throw InputError("there are no openings in it; give a position or a list of moves a line");
-    if (empty()) throw InputError(kNoneBalanced);
+    if (text_.empty()) throw InputError(kNoneBalanced);
     if (unbalanced_ > 0)
       log_info(fmt::format("{} of {} openings are balanced", lines_ - unbalanced_, lines_));
     if (repeats_ > 0) {
@@ -78,11 +78,9 @@ class OpeningList {
   }
 
  private:
-  [[nodiscard]] bool empty() const { return text_.empty(); }
-
   const GameList& games_;
   bool distinct_;
-  std::vector<BalanceJudge> judges_;
+  std::vector<BalanceFilter> filters_;
   std::string text_;
   std::unordered_set<std::uint64_t> seen_;
   std::size_t lines_ = 0;
@@ -93,32 +91,37 @@ class OpeningList {
 std::string read_list(const ConfigForm& form, const ConfigReader& reader, const DocumentNode& node,
                       bool balanced) {
   OpeningList list =
-      node.blame([&] { return OpeningList(reader, form.distinct_openings, balanced); });
-  if (node.name() == "list") {
+      node.locate_errors([&] { return OpeningList(reader, form.distinct_openings, balanced); });
+  if (node.lower_key() == "list") {
     for (const DocumentNode& item : node.items(4'200'000, "openings in a list"))
-      item.blame([&, line = item.scalar()] { list.add(line); });
+      item.locate_errors([&, line = item.scalar()] { list.add(line); });
   } else {
     const std::filesystem::path path = read_path(reader.folder, node.scalar());
-    list.add_file(path, node.blame([&] { return read_text_file(path, kMaxOpeningsMegabytes); }));
+    list.add_file(path,
+                  node.locate_errors([&] { return read_text_file(path, kMaxOpeningsMegabytes); }));
   }
-  return node.blame([&] { return list.json(); });
+  return node.locate_errors([&] { return list.json(); });
 }
 
-// Makes the games a multiple of every rule set's lines, where there are games enough for that.
-void share_games(const ConfigForm& form, const ConfigReader& reader,
-                 const std::vector<std::int64_t>& counts) {
-  const std::string key = std::ranges::find(form.keys, true, &ConfigForm::Key::even)->option.name;
+// Rounds the number of games so that every line is played equally often, if there are enough games.
+// `counts` has each rule set's number of lines. A given number is rounded down, and a default up.
+void round_game_count(const ConfigForm& form, const ConfigReader& reader,
+                      const std::vector<std::int64_t>& counts) {
+  const std::string key =
+      std::ranges::find(form.keys, true, &ConfigForm::Key::counts_games)->option.name;
   const auto given = reader.root.find(key);
-  const std::int64_t least = 2 * std::ranges::max(counts);
+  const std::int64_t min_games = 2 * std::ranges::max(counts);
   std::int64_t games = reader.resolved[key];
-  if (given && games < least) {
+  if (given && games < min_games) {
     given->fail(fmt::format(
         "{} games are too few for {} lines, each of which is played twice; give at least {}", games,
-        least / 2, least));
+        min_games / 2, min_games));
   }
-  games = std::max(games, least);
+  games = std::max(games, min_games);
   std::int64_t step = 1;
-  for (const std::int64_t count : counts) step = step > games ? step : std::lcm(step, 2 * count);
+  for (const std::int64_t count : counts) {
+    if (step <= games) step = std::lcm(step, 2 * count);
+  }
   if (step <= games) games = (given ? games : games + step - 1) / step * step;
   if (given && games != reader.resolved[key])
     log_info(fmt::format("{} is lowered to {}, so that the lines have equal shares", key, games));
@@ -130,42 +133,40 @@ std::string read_first_moves(const ConfigForm& form, const ConfigReader& reader,
   std::vector<std::int64_t> counts;
   std::shared_ptr<const std::vector<Opening>> lines;
   for (const auto& game : reader.games) {
-    lines = node.blame([&] { return first_move_lines(reader.registry, *game, plies, balanced); });
+    lines = node.locate_errors(
+        [&] { return first_move_lines(reader.registry, *game, plies, balanced); });
     if (lines->empty())
       node.fail(balanced ? kNoneBalanced : "every line of this length ends the game");
     counts.push_back(std::ssize(*lines));
   }
   if (!form.distinct_openings) {
-    share_games(form, reader, counts);
+    round_game_count(form, reader, counts);
     return fmt::format("\"first_moves\": {}", plies);
   }
-  // A run that may use only some of the lines must meet them in no telling order.
+  // The run may use only the first few lines, so shuffle them to make those a fair sample.
   std::vector<Opening> shuffled = *lines;
-  std::ranges::sort(shuffled, {},
-                    [seed = reader.resolved["seed"].get<std::uint64_t>()](const Opening& line) {
-                      return combine(seed, line.key);
-                    });
+  const std::uint64_t seed = reader.resolved["seed"];
+  std::ranges::sort(shuffled, {}, [&](const Opening& line) { return combine(seed, line.key); });
   OpeningList list(reader, false, false);
   for (const Opening& line : shuffled) list.add(reader.games[0]->moves_text(line.moves));
   return list.json();
 }
 
+// `source` is the member of "openings" that says where they come from, if the config gives one.
 std::string read_source(const ConfigForm& form, const ConfigReader& reader,
                         const std::optional<DocumentNode>& source, bool balanced) {
-  if (source && (source->name() == "list" || source->name() == "file"))
-    return read_list(form, reader, *source, balanced);
-  const int plies =
-      source ? std::stoi(source->scalar(*find_option(form.opening_options(), source->key()).first))
-             : form.random_plies;
-  if (source && source->name() == "first_moves")
-    return read_first_moves(form, reader, *source, plies, balanced);
-  const DocumentNode place = reader.place_of("openings");
+  const std::string key = source ? source->lower_key() : "";
+  if (key == "list" || key == "file") return read_list(form, reader, *source, balanced);
+  int plies = form.default_random_plies;
+  if (source) plies = std::stoi(source->scalar(*find_option(form.opening_options(), key).first));
+  if (key == "first_moves") return read_first_moves(form, reader, *source, plies, balanced);
+  const DocumentNode node = reader.node_for("openings");
   if (balanced && plies == 0)
-    place.fail("balanced needs openings to choose from; raise random_plies");
+    node.fail("balanced needs openings to choose from; raise random_plies");
   for (const auto& game : reader.games) {
-    place.blame([&] {
+    node.locate_errors([&] {
       check_random_plies(*game, plies);
-      if (balanced) static_cast<void>(BalanceJudge(reader.registry, *game, plies));
+      if (balanced) static_cast<void>(BalanceFilter(reader.registry, *game, plies));
     });
   }
   return fmt::format("\"random_plies\": {}", plies);
@@ -179,13 +180,12 @@ std::string read_openings(const ConfigForm& form, const ConfigReader& reader) {
   if (const auto node = reader.root.find("openings")) {
     node->allow_only({"random_plies", "file", "list", "first_moves", "balanced"});
     const auto flag = node->find("balanced");
-    const std::size_t sources = node->members().size() - (flag ? 1 : 0);
-    if (sources > 1 || node->members().empty())
+    std::vector<DocumentNode> sources = node->members();
+    std::erase_if(sources, [](const auto& member) { return member.lower_key() == "balanced"; });
+    if (sources.size() > 1 || node->members().empty())
       node->fail("give one of random_plies, file, list and first_moves");
-    balanced = flag && flag->scalar(Option::boolean("balanced", false, "")) == "true";
-    for (const DocumentNode& member : node->members()) {
-      if (member.name() != "balanced") source = member;
-    }
+    if (!sources.empty()) source = sources[0];
+    if (flag) balanced = flag->scalar(Option::boolean("balanced", false, "")) == "true";
   }
   return read_source(form, reader, source, balanced) +
          (balanced ? ",\n    \"balanced\": true" : "");

@@ -16,16 +16,17 @@ OpeningSource::OpeningSource(const Registry& registry, const Config& config, con
     : config_(config), game_(game) {
   if (config.first_moves > 0)
     first_moves_ = first_move_lines(registry, game, config.first_moves, config.balanced);
-  // A list was judged as the config was read.
-  if (config.balanced && lines() == 0) judge_.emplace(registry, game, config.random_plies);
+  // Fixed openings have been filtered already, so only random ones need the filter.
+  if (config.balanced && lines() == 0) filter_.emplace(registry, game, config.random_plies);
 }
 
 Opening OpeningSource::at(std::int64_t index) {
   if (first_moves_) return (*first_moves_)[index % lines()];
-  if (!judge_) return plain_opening(config_, game_, index);
-  for (Rng seeds(opening_seed(config_, game_, index));;) {
+  if (!filter_) return plain_opening(config_, game_, index);
+  Rng seeds(opening_seed(config_, game_, index));
+  while (true) {
     Opening opening = random_opening(game_, config_.random_plies, seeds.next());
-    if (judge_->keeps(opening)) return opening;
+    if (filter_->keeps(opening)) return opening;
   }
 }
 
@@ -41,8 +42,8 @@ std::shared_ptr<const std::vector<Opening>> first_move_lines(const Registry& reg
   const auto find_lines = [&] {
     std::vector<Opening> lines = all_first_moves(game, plies);
     if (!balanced) return lines;
-    BalanceJudge judge(registry, game);
-    std::erase_if(lines, [&](const Opening& line) { return !judge.keeps(line); });
+    BalanceFilter filter(registry, game);
+    std::erase_if(lines, [&](const Opening& line) { return !filter.keeps(line); });
     return lines;
   };
   return pitlab::shared_resource<std::vector<Opening>>(

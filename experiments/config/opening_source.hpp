@@ -1,33 +1,33 @@
-// Internal. The openings that a config gives one rule set.
+// Internal. Supplies the opening of each pair of games under one rule set, as a config asks.
 #pragma once
 
 #include <pitlab/experiments/config/balance.hpp>
 
 namespace pitlab::internal {
 
-// One thread uses it at a time. What it is made from must outlive it.
+// An OpeningSource is not thread-safe, and the constructor's arguments must outlive it.
 class OpeningSource {
  public:
   OpeningSource(const Registry& registry, const Config& config, const AnyGame& game);
 
-  // 0 if they are drawn at random.
+  // The number of fixed openings, or 0 if openings are drawn at random.
   [[nodiscard]] std::int64_t lines() const {
     return first_moves_ ? std::ssize(*first_moves_) : config_.opening_lines();
   }
-  // The opening of the pairs with this index, in every pairing. Lines are used in order, and again
-  // from the top when they run out.
+  // An index gives the same opening in every pairing. Fixed openings are used in a cycle.
   Opening at(std::int64_t index);
 
  private:
   const Config& config_;
   const AnyGame& game_;
   std::shared_ptr<const std::vector<Opening>> first_moves_;
-  std::optional<BalanceJudge> judge_;
+  std::optional<BalanceFilter> filter_;
 };
 
-// As `at`, for a list or for random plies that are not judged.
+// Equals OpeningSource::at if the config lists its openings, or draws them without "balanced".
 Opening plain_opening(const Config& config, const AnyGame& game, std::int64_t index);
 
+// Caches all_first_moves(), less the openings that the BalanceFilter rejects if `balanced` is set.
 std::shared_ptr<const std::vector<Opening>> first_move_lines(const Registry& registry,
                                                              const AnyGame& game, int plies,
                                                              bool balanced);

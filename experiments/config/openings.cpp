@@ -15,14 +15,16 @@ std::uint64_t opening_key(const AnyGame& game, const AnyState& state) {
   return combine(0, game.position_text(state));
 }
 
-// A draw that ends the game is thrown away whole, so that the others keep their relative odds.
-Opening draw_opening(const AnyGame& game, int plies, std::uint64_t seed, int attempts) {
+// Rejection sampling: an attempt that ends the game is discarded whole, so that the other openings
+// keep their relative probabilities.
+Opening sample_opening(const AnyGame& game, int plies, std::uint64_t seed, int attempts) {
   Rng rng(seed);
   for (; attempts > 0; --attempts) {
     Opening opening;
     AnyState state = game.start();
-    for (int counted = 0; counted < plies && game.mover(state) != Mover::kNobody;) {
-      if (is_player(game.mover(state)) && game.legal_moves(state).size() > 1) ++counted;
+    int free_plies = 0;
+    while (free_plies < plies && game.mover(state) != Mover::kNobody) {
+      if (is_player(game.mover(state)) && game.legal_moves(state).size() > 1) ++free_plies;
       opening.moves.push_back(game.random_move(state, rng));
       game.play(state, opening.moves.back());
     }
@@ -36,7 +38,7 @@ Opening draw_opening(const AnyGame& game, int plies, std::uint64_t seed, int att
 
 bool is_position(const AnyGame& game, std::string_view line) {
   if (line.find('/') != std::string_view::npos) return true;
-  // A game from outside may write its positions without a slash.
+  // A plug-in game may write its positions without a slash.
   if (game.position_text(game.start()).find('/') != std::string::npos) return false;
   try {
     return !game.position_text(game.parse_position(line)).empty();
@@ -54,8 +56,8 @@ Opening parse_opening(const AnyGame& game, std::string line) {
     state = game.parse_position(line);
     opening.start = game.position_text(state);
   } else {
-    std::replace_if(
-        line.begin(), line.end(), [](char c) { return c == ',' || c == ';'; }, ' ');
+    std::ranges::replace_if(
+        line, [](char c) { return c == ',' || c == ';'; }, ' ');
     opening.moves = game.play_moves(state, line);
   }
   if (game.mover(state) == Mover::kNobody) throw InputError("this opening ends the game");
@@ -68,7 +70,7 @@ AnyState start_state(const AnyGame& game, std::string_view start) {
 }
 
 std::vector<Opening> all_first_moves(const AnyGame& game, int plies) {
-  constexpr std::size_t kMostLines = 100'000;
+  constexpr std::size_t kMaxLines = 100'000;
   struct Line {
     AnyState state;
     std::vector<Move> moves;
@@ -76,6 +78,7 @@ std::vector<Opening> all_first_moves(const AnyGame& game, int plies) {
   };
   std::vector<Opening> found;
   std::set<std::pair<int, std::uint64_t>> seen;
+  // Breadth-first search, which visits each position once for each number of free plies.
   for (std::deque<Line> lines{{game.start(), {}, 0}}; !lines.empty(); lines.pop_front()) {
     throw_if_stopped();
     const Line& line = lines.front();
@@ -89,13 +92,13 @@ std::vector<Opening> all_first_moves(const AnyGame& game, int plies) {
     for (const Move move : moves) {
       Line next{line.state, line.moves, line.free_plies + (free ? 1 : 0)};
       game.play(next.state, next.moves.emplace_back(move));
-      if (game.mover(next.state) != Mover::kNobody &&
-          seen.emplace(next.free_plies, game.symmetric_hash(next.state)).second)
-        lines.push_back(std::move(next));
+      if (game.mover(next.state) == Mover::kNobody) continue;
+      const bool is_new = seen.emplace(next.free_plies, game.symmetric_hash(next.state)).second;
+      if (is_new) lines.push_back(std::move(next));
     }
-    if (lines.size() > kMostLines) {
+    if (lines.size() > kMaxLines) {
       throw InputError(fmt::format("{} has more than {} lines of {} plies; lower first_moves",
-                                   game.text(), kMostLines, plies));
+                                   game.text(), kMaxLines, plies));
     }
   }
   return found;
@@ -108,11 +111,11 @@ AnyState Opening::state(const AnyGame& game) const {
 }
 
 Opening random_opening(const AnyGame& game, int plies, std::uint64_t seed) {
-  return draw_opening(game, plies, seed, 100000);
+  return sample_opening(game, plies, seed, 100000);
 }
 
 void check_random_plies(const AnyGame& game, int plies) {
-  for (int sample = 0; sample < 10; ++sample) draw_opening(game, plies, sample, 200);
+  for (int sample = 0; sample < 10; ++sample) sample_opening(game, plies, sample, 200);
 }
 
 std::optional<Opening> read_opening_line(const AnyGame& game, std::string_view line) {

@@ -1,4 +1,5 @@
-// Internal. Where games start.
+// Internal. Generates and parses openings, the positions from which a run's games start. A free ply
+// is one at which a player has more than one legal move. The functions throw InputError.
 #pragma once
 
 #include <pitlab/experiments/config/config.hpp>
@@ -6,7 +7,7 @@
 namespace pitlab::internal {
 
 struct Opening {
-  std::string start;  // A position; empty for the game's own start.
+  std::string start;  // The position before `moves`; empty for the game's initial position.
   std::vector<Move> moves;
   std::uint64_t key = 0;  // Equal for openings that reach the same position.
 
@@ -15,14 +16,15 @@ struct Opening {
 
 AnyState start_state(const AnyGame& game, std::string_view start);
 
-// All of these throw InputError.
+// Plays random moves until `plies` free plies have passed. The result never ends the game.
 Opening random_opening(const AnyGame& game, int plies, std::uint64_t seed);
-// One line to each position after so many free plies, up to symmetry, unless it ends the game.
+// Returns one opening for each unfinished position after `plies` free plies, up to symmetry.
 std::vector<Opening> all_first_moves(const AnyGame& game, int plies);
-// A position, or a list of moves.
+// `line` is a position or a list of moves.
 Opening parse_opening(const AnyGame& game, std::string line);
-// A line of an opening file; nothing for a blank line or a comment.
+// Parses a line of an opening file. Returns nothing for a blank line or a comment.
 std::optional<Opening> read_opening_line(const AnyGame& game, std::string_view line);
+// Throws if random openings of this length nearly always end the game.
 void check_random_plies(const AnyGame& game, int plies);
 
 }  // namespace pitlab::internal

@@ -1,4 +1,3 @@
-#include <pitlab/experiments/config/opening_reader.hpp>
 #include <pitlab/experiments/config/reader.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/config/text_file.hpp>
@@ -22,11 +21,11 @@ const ConfigForm& read_form(const DocumentNode& root, const ConfigForms& forms) 
     names.push_back(form->name);
     for (const std::string& key : form->key_names()) any_key.insert(key);
   }
-  // A misspelt key is the likelier fault, and the more useful thing to say.
+  // If "experiment" is missing, it is probably misspelt, so report any unknown key first.
   if (!root.find("experiment")) root.allow_only({any_key.begin(), any_key.end()});
   const std::string name = root.require("experiment", '"' + names[0] + '"')
                                .scalar(Option::choice("experiment", names, ""));
-  return *forms[std::find(names.begin(), names.end(), name) - names.begin()];
+  return *forms[std::ranges::find(names, name) - names.begin()];
 }
 
 void read_keys(const ConfigForm& form, const ConfigReader& reader) {
@@ -34,7 +33,7 @@ void read_keys(const ConfigForm& form, const ConfigReader& reader) {
     const auto node = reader.root.find(key.option.name);
     if (!node && key.option.default_value.empty()) continue;
     const std::string value = node ? node->scalar(key.option) : key.option.default_value;
-    if (key.even && std::stoll(value) % 2 != 0) {
+    if (key.counts_games && std::stoll(value) % 2 != 0) {
       node->fail(fmt::format(
           "{} is odd, and must be even: every opening is played twice, with seats swapped. Try {}",
           value, std::stoll(value) + 1));
@@ -85,7 +84,7 @@ void read_clock(const ConfigReader& reader) {
   }
 }
 
-// A resolved config spells out what its lists implied, and must run as it stands.
+// Reads an explicit "families" key. A resolved config has one, and must itself be a valid config.
 void read_families(const ConfigReader& reader) {
   const Json agents = reader.resolved.value("agents", Json::array());
   for (const DocumentNode& family : reader.members_of("families")) {
@@ -105,6 +104,34 @@ void read_families(const ConfigReader& reader) {
   }
 }
 
+// Returns the resolved agents of a list, and the families among them.
+std::pair<Json, Json> read_agent_list(const ConfigReader& reader, const DocumentNode& node) {
+  Json agents;
+  Json families;
+  std::set<std::string> labels;
+  for (const DocumentNode& item : node.items(kMaxVariants, "agents")) {
+    const AgentEntry entry = read_agent_entry(reader, item);
+    for (const Json& agent : entry.agents) {
+      const std::string label = agents.emplace_back(agent)["name"];
+      const bool is_new = labels.insert(lower(label)).second;
+      if (is_new) continue;
+      item.fail(fmt::format(
+          R"(two agents are called {}; name one, as in {{"name": "other", "type": {}}})",
+          quote(label), json_text(agent["type"])));
+    }
+    if (agents.size() > kMaxVariants)
+      node.fail(fmt::format("the limit is {} agents", kMaxVariants));
+    for (const auto& [name, budget, members] : entry.families) {
+      // Entries with the same name and the same budget option make one family.
+      const bool clashes = families.contains(name) && families[name]["budget"] != budget;
+      Json& family = families[clashes ? fmt::format("{} ({})", name, budget) : name];
+      family["budget"] = budget;
+      for (const std::string& label : members) family["agents"].push_back(label);
+    }
+  }
+  return {agents, families};
+}
+
 }  // namespace
 
 std::vector<DocumentNode> ConfigReader::members_of(std::string_view key) const {
@@ -115,42 +142,22 @@ std::vector<DocumentNode> ConfigReader::members_of(std::string_view key) const {
 }
 
 Json ConfigReader::agent(const DocumentNode& node) const {
-  const Json found = read_agent_entry({registry, games, root.find("budget"), folder}, node).agents;
+  const Json found = read_agent_entry(*this, node).agents;
   if (found.size() > 1) node.fail("this must be one agent, so no option may be a list of values");
   return found[0];
 }
 
-Json ConfigReader::agents(const DocumentNode& node, Json* families) const {
-  Json list;
-  std::set<std::string> labels;
-  for (const DocumentNode& item : node.items(kMaxVariants, "agents")) {
-    const AgentEntry entry = read_agent_entry({registry, games, root.find("budget"), folder}, item);
-    for (const Json& added : entry.agents) {
-      const std::string label = list.emplace_back(added)["name"];
-      if (labels.insert(lower(label)).second) continue;
-      item.fail(fmt::format(
-          R"(two agents are called {}; name one, as in {{"name": "other", "type": {}}})",
-          quote(label), json_text(added["type"])));
-    }
-    if (list.size() > kMaxVariants) node.fail(fmt::format("the limit is {} agents", kMaxVariants));
-    for (const Family& family : families != nullptr ? entry.families : std::vector<Family>()) {
-      // Two entries of one name and one budget continue one family.
-      const bool clashes =
-          families->contains(family.name) && (*families)[family.name]["budget"] != family.budget;
-      Json& whole = (*families)[family.name + (clashes ? " (" + family.budget + ')' : "")];
-      whole["budget"] = family.budget;
-      for (const std::string& label : family.agents) whole["agents"].push_back(label);
-    }
-  }
-  return list;
-}
-
 const Json& ConfigReader::read_agents() {
-  Json families;
-  resolved["agents"] =
-      agents(root.require("agents", R"(["random", "alphabeta:depth=4"])"), &families);
+  const auto [agents, families] =
+      read_agent_list(*this, root.require("agents", R"(["random", "alphabeta:depth=4"])"));
+  resolved["agents"] = agents;
   if (!families.empty()) resolved["families"] = families;
   return resolved["agents"];
+}
+
+void ConfigReader::read_opponents() {
+  if (const auto node = root.find("opponents"))
+    resolved["opponents"] = read_agent_list(*this, *node).first;
 }
 
 Config parse_config(const Registry& registry, const ConfigForms& forms, std::string text,
@@ -161,7 +168,7 @@ Config parse_config(const Registry& registry, const ConfigForms& forms, std::str
   ConfigReader reader{registry, document.root(), folder, resolved};
   reader.root.allow_only(form.key_names());
   for (const ConfigForm::Part& part : form.parts) {
-    if (reader.root.find(part.name)) resolved[part.name] = {};  // Holds its place before the keys.
+    if (reader.root.find(part.name)) resolved[part.name] = {};  // Lists the parts before the keys.
   }
   read_keys(form, reader);
   read_games(form, reader);
@@ -172,6 +179,7 @@ Config parse_config(const Registry& registry, const ConfigForms& forms, std::str
   read_families(reader);
   const std::string openings = read_openings(form, reader);
 
+  // The openings are JSON text already, so they are spliced in before the closing brace.
   text = json_text(resolved);
   text.resize(text.rfind("\n}"));
   Config config(text + ",\n  \"openings\": {\n    " + openings + "\n  }\n}");

@@ -1,4 +1,5 @@
-// Internal. Reads a config, and refuses what could not run. It knows no kind of experiment.
+// Internal. Turns the config that a user wrote into a resolved Config, and refuses one that could
+// not run. All that is particular to a kind of experiment comes from that kind's ConfigForm.
 #pragma once
 
 #include <pitlab/experiments/config/document.hpp>
@@ -8,32 +9,37 @@
 
 namespace pitlab::internal {
 
-// These check everything that can be checked without starting an agent, and throw InputError.
+// Both functions throw InputError for any fault that can be found without starting an agent.
 Config read_config(const Registry& registry, const ConfigForms& forms,
                    const std::filesystem::path& path);
 Config parse_config(const Registry& registry, const ConfigForms& forms, std::string text,
                     const std::string& source_name, const std::filesystem::path& folder);
 
-// What a kind of experiment reads its own parts with.
+// The state of a config that is being read, which is handed to a ConfigForm's functions.
 class ConfigReader {
  public:
   const Registry& registry;
   DocumentNode root;
-  std::filesystem::path folder;  // What the config's paths are relative to.
-  Json& resolved;                // It holds the keys that take a single value, and gains the parts.
+  std::filesystem::path folder;  // The config's paths are relative to this folder.
+  Json& resolved;                // The resolved config so far.
   GameList games{};
 
-  // The key's node, or the root if it is not given.
-  [[nodiscard]] DocumentNode place_of(std::string_view key) const {
+  // The node at which to report an error about `key`: its own, or the root if it is not given.
+  [[nodiscard]] DocumentNode node_for(std::string_view key) const {
     return root.find(key).value_or(root);
   }
-  // Of the key's object, if it is given.
+  // Returns nothing if the key is not given, and fails if its value is not an object.
   [[nodiscard]] std::vector<DocumentNode> members_of(std::string_view key) const;
-  // In the form that a run stores. Each must be able to play all the games.
+  // Reads one agent, which must be able to play all the games, and returns it resolved.
   [[nodiscard]] Json agent(const DocumentNode& node) const;
-  [[nodiscard]] Json agents(const DocumentNode& node, Json* families = nullptr) const;
-  // Reads the key "agents" into `resolved`.
+  // Reads the required key "agents" into `resolved`, with its families, and returns the agents.
   const Json& read_agents();
+  // Reads the optional key "opponents" into `resolved`.
+  void read_opponents();
 };
+
+// Returns the members of the resolved "openings" object, as JSON text. With "first_moves", it may
+// also round the number of games in the resolved config.
+std::string read_openings(const ConfigForm& form, const ConfigReader& reader);
 
 }  // namespace pitlab::internal

@@ -1,4 +1,5 @@
-// A JSON Schema for editors, from the declarations. It describes the plain spellings only.
+// Builds the JSON Schema that editors use for completion, from the declarations of options and
+// keys. The schema describes only canonical spellings, although the config reader accepts others.
 #include <pitlab/experiments/config/form.hpp>
 #include <pitlab/experiments/json/json.hpp>
 
@@ -9,6 +10,7 @@ namespace pitlab::internal {
 namespace {
 
 Json option_schema(const Option& option) {
+  // The JSON types, in the order of Option::Kind.
   constexpr std::array<const char*, 7> kTypes{"boolean", "integer", "number", "string",
                                               "string",  "array",   "object"};
   Json schema{{"description", option.help},
@@ -60,69 +62,71 @@ Json name_pattern(const std::string& name) {
   return {{"type", "string"}, {"pattern", "^" + name + "(:.*)?$"}};
 }
 
+// The schema of a game or an agent, written either as an object or as "name:key=value".
 Json spec_schema(const std::map<std::string, Json>& properties_by_name) {
   std::vector<std::string> names;
-  std::vector<Json> forms;
+  std::vector<Json> choices;
   for (auto [name, properties] : properties_by_name) {
     names.push_back(name);
     properties["type"] = name_pattern(name);
     properties["type"]["default"] = name;
-    forms.push_back(closed_object(properties, {"type"}));
+    choices.push_back(closed_object(properties, {"type"}));
   }
-  forms.push_back(name_pattern(fmt::format("({}", fmt::join(names, "|")) + ")"));
-  forms.back()["examples"] = names;
-  return any_of(forms);
+  choices.push_back(name_pattern(fmt::format("({})", fmt::join(names, "|"))));
+  choices.back()["examples"] = names;
+  return any_of(choices);
 }
 
-// An agent's class declares its own options, and a run's file may stand for an agent.
-void admit_outside_agents(Json& forms) {
-  for (Json& form : forms) {
-    if (form.contains("properties") &&
-        form["properties"]["type"]["default"] == Registry::kPythonAgent)
-      form["additionalProperties"] = true;
+// Allows {"file": PATH} as an agent, and any option for a Python agent, which declares its own.
+void allow_python_and_file_agents(Json& choices) {
+  for (Json& choice : choices) {
+    if (choice.contains("properties") &&
+        choice["properties"]["type"]["default"] == Registry::kPythonAgent)
+      choice["additionalProperties"] = true;
   }
-  forms.push_back({{"type", "object"},
-                   {"required", {"file"}},
-                   {"properties",
-                    {{"file", {{"description", "an agent that a run wrote"}, {"type", "string"}}},
-                     {"type", false}}}});
+  choices.push_back({{"type", "object"},
+                     {"required", {"file"}},
+                     {"properties",
+                      {{"file", {{"description", "an agent that a run wrote"}, {"type", "string"}}},
+                       {"type", false}}}});
 }
 
-// An option that differs between games is left open in `agent`, and settled in `agent_in_GAME`.
+// If an agent's option differs between games, the definition "agent" gives only its type, and each
+// definition "agent_in_GAME" gives the rest.
 void define_agents(const Registry& registry, Json& definitions) {
-  std::map<std::string, std::map<std::string, std::map<std::string, Json>>> by_game;
+  // The schema of each option, by agent, then option, then game.
+  std::map<std::string, std::map<std::string, std::map<std::string, Json>>> option_schemas;
   Json budget = Json::object();
   for (const std::string& game : registry.game_names()) {
     definitions["agent_in_" + game]["allOf"].push_back(true);
     for (const std::string& agent : registry.agent_names()) {
       if (!registry.plays(agent, game)) continue;
-      by_game[agent]["name"][game] = label_schema();
+      option_schemas[agent]["name"][game] = label_schema();
       for (const Option& option : registry.describe_agent(agent, game).options) {
-        by_game[agent][option.name][game] = listable_schema(option);
+        option_schemas[agent][option.name][game] = listable_schema(option);
         if (option.is_budget) budget[option.name] = option_schema(option);
       }
     }
   }
   std::map<std::string, Json> agents;
-  for (const auto& [agent, options] : by_game) {
-    std::map<std::string, Json> own;
+  for (const auto& [agent, options] : option_schemas) {
+    std::map<std::string, Json> per_game;
     for (const auto& [option, schemas] : options) {
       const Json& first = schemas.begin()->second;
       const bool alike =
           std::ranges::all_of(schemas, [&](const auto& s) { return s.second == first; });
       agents[agent][option] = alike ? first : Json{{"type", first["type"]}};
-      for (const auto& [game, schema] : schemas) {
-        if (!alike) own[game][option] = schema;
-      }
+      if (alike) continue;
+      for (const auto& [game, schema] : schemas) per_game[game][option] = schema;
     }
-    for (const auto& [game, properties] : own) {
+    for (const auto& [game, properties] : per_game) {
       definitions["agent_in_" + game]["allOf"].push_back(
           {{"if", {{"properties", {{"type", name_pattern(agent)}}}, {"required", {"type"}}}},
            {"then", {{"properties", properties}}}});
     }
   }
   definitions["agent"] = spec_schema(agents);
-  admit_outside_agents(definitions["agent"]["anyOf"]);
+  allow_python_and_file_agents(definitions["agent"]["anyOf"]);
   definitions["budget"] = closed_object(budget);
 }
 
@@ -145,7 +149,7 @@ Json definitions_of(const Registry& registry) {
   return definitions;
 }
 
-// Anything goes for a part that holds no agent.
+// Refers a part's agents to `definition`. A part without agents gets `true`, which allows anything.
 Json agents_schema(const ConfigForm::Part& part, const std::string& definition) {
   using Holds = ConfigForm::Part::Holds;
   if (part.holds == Holds::kOther) return true;
@@ -172,7 +176,7 @@ Json experiment_schema(const Registry& registry, const ConfigForm& form) {
   }
   for (const ConfigForm::Key& key : form.all_keys()) {
     properties[key.option.name] = option_schema(key.option);
-    if (key.even) properties[key.option.name]["multipleOf"] = 2;
+    if (key.counts_games) properties[key.option.name]["multipleOf"] = 2;
   }
   Json schema = closed_object(properties, required);
   for (const std::string& game : registry.game_names()) {

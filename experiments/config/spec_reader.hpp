@@ -1,15 +1,13 @@
-// Internal. Reads the games and agents of a config.
+// Internal. Reads the games and agents of a config. An entry is "name:key=value" or an object. An
+// option whose value is a list expands the entry into variants, one for each combination of values.
 #pragma once
 
-#include <pitlab/experiments/config/config.hpp>
-#include <pitlab/experiments/config/document.hpp>
+#include <pitlab/experiments/config/reader.hpp>
 #include <pitlab/experiments/json/json.hpp>
-
-#include <filesystem>
 
 namespace pitlab::internal {
 
-// Of agents, and of rule sets.
+// The limit on the agents in a list, and on a config's rule sets.
 inline constexpr std::size_t kMaxVariants = 200;
 
 struct RuleSet {
@@ -17,29 +15,27 @@ struct RuleSet {
   std::optional<std::string> name;
 };
 
-struct AgentContext {
-  const Registry& registry;
-  const GameList& games;
-  std::optional<DocumentNode> budget;
-  std::filesystem::path folder;
-};
-
 struct AgentEntry {
-  std::vector<Json> agents;  // In the form that a run stores.
+  std::vector<Json> agents;  // Each variant, as the resolved config has it.
   std::vector<Family> families;
 };
 
-// An option whose value is a list gives one of these for each value.
 std::vector<RuleSet> read_rule_sets(const Registry& registry, const DocumentNode& node);
-AgentEntry read_agent_entry(const AgentContext& context, const DocumentNode& node);
+AgentEntry read_agent_entry(const ConfigReader& reader, const DocumentNode& node);
 
-// A name that is fit for tables. `node` takes the blame for one that is not.
+// Returns `text` trimmed. Fails at `node` if the text is unfit to be a name in a table.
 std::string read_label(const DocumentNode& node, std::string_view text);
 
-// Fails unless each key is some agent's budget, with a value that it takes.
+// Fails unless each key of `budget` is a budget option of some agent, with a value that it takes.
 void check_budget(const Registry& registry, const AnyGame& game, const DocumentNode& budget);
 
-// Of the option's type. An engine's options are not declared here, so theirs is as it was written.
-Json read_value(const Option& option, const DocumentNode& node);
+// Reads each item as a value of the option, and fails if a value is given twice.
+std::vector<Json> read_distinct_values(const Option& option,
+                                       const std::vector<DocumentNode>& items);
+
+// Checks that the network named by `value` suits the config's games, and returns its resolved name.
+// A file, relative to `folder`, is loaded and then named by its content. Throws InputError.
+std::string resolve_network(const ConfigReader& reader, const std::filesystem::path& folder,
+                            const std::string& value);
 
 }  // namespace pitlab::internal

@@ -15,7 +15,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-// By the byte-order mark or, without one, by where the zero bytes of ASCII fall.
+// Detects the encoding by its byte-order mark, or else by the zero byte of a first ASCII character.
 const char* encoding_of(std::string_view bytes) {
   if (bytes.starts_with("\xff\xfe\0\0"sv)) return "UTF-32LE";
   if (bytes.starts_with("\0\0\xfe\xff"sv)) return "UTF-32BE";
@@ -38,20 +38,19 @@ std::string to_utf8(std::string bytes, const std::string& name) {
   if (in_left > 0 || text.find('\0') != std::string::npos) {
     const auto good = std::string_view(text).substr(0, text.find('\0'));
     throw InputError(fmt::format("{}:{}: this is not {} text; save the file as UTF-8", name,
-                                 std::count(good.begin(), good.end(), '\n') + 1, encoding));
+                                 std::ranges::count(good, '\n') + 1, encoding));
   }
   return text;
 }
 
-std::string with_plain_spacing(std::string_view text) {
-  // A byte-order mark and DOS's end-of-file mark go; a no-break space is a space.
+std::string normalize_white_space(std::string_view text) {
+  // Unify line ends, drop byte-order and DOS end-of-file marks, and replace no-break spaces.
   constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kReplacements{
       {{"\r\n", "\n"}, {"\r", "\n"}, {"\xef\xbb\xbf", ""}, {"\x1a", ""}, {"\xc2\xa0", " "}}};
   std::string plain;
   while (!text.empty()) {
-    const auto* found =
-        std::find_if(kReplacements.begin(), kReplacements.end(),
-                     [&](const auto& pair) { return text.starts_with(pair.first); });
+    const auto* found = std::ranges::find_if(
+        kReplacements, [&](const auto& pair) { return text.starts_with(pair.first); });
     const bool replaced = found != kReplacements.end();
     plain += replaced ? found->second : text.substr(0, 1);
     text.remove_prefix(replaced ? found->first.size() : 1);
@@ -64,22 +63,22 @@ std::string with_plain_spacing(std::string_view text) {
 std::string read_text_file(const std::filesystem::path& path, std::size_t max_megabytes) {
   std::ifstream file(path, std::ios::binary);
   std::string bytes;
-  for (std::array<char, 65536> chunk{}; file;) {
+  std::array<char, 65536> chunk{};
+  while (file) {
     file.read(chunk.data(), chunk.size());
     bytes.append(chunk.data(), file.gcount());
-    if (bytes.size() > max_megabytes << 20) {
+    if (bytes.size() > max_megabytes << 20)
       throw InputError(
           fmt::format("{} is larger than the limit of {} MB", path.string(), max_megabytes));
-    }
   }
   if (!file.eof())
     throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
-  return with_plain_spacing(to_utf8(std::move(bytes), path.string()));
+  return normalize_white_space(to_utf8(std::move(bytes), path.string()));
 }
 
 std::filesystem::path read_path(const std::filesystem::path& folder, std::string_view text) {
   std::string name(trim(text));
-  std::replace(name.begin(), name.end(), '\\', '/');
+  std::ranges::replace(name, '\\', '/');
   return folder / name;
 }
 

@@ -1,4 +1,4 @@
-// Internal. Text files, however an editor saved them.
+// Internal. Reads the text files that users write, whatever their encoding and line ends.
 #pragma once
 
 #include <filesystem>
@@ -6,10 +6,10 @@
 
 namespace pitlab::internal {
 
-// UTF-8 with \n line ends, from UTF-8, UTF-16 or UTF-32. Throws InputError.
+// Reads UTF-8, UTF-16 or UTF-32, and returns UTF-8 with \n line ends. Throws InputError.
 std::string read_text_file(const std::filesystem::path& path, std::size_t max_megabytes);
 
-// A path as a config gives it, which may have been written on Windows.
+// Resolves a path from a config against `folder`. Windows's backslashes count as slashes.
 std::filesystem::path read_path(const std::filesystem::path& folder, std::string_view text);
 
 }  // namespace pitlab::internal

@@ -1,4 +1,5 @@
-// Internal. It compiles slowly, so headers include only nlohmann's declarations.
+// Internal. nlohmann/json, and conversions between JSON and option values. This header compiles
+// slowly, so other headers should include <nlohmann/json_fwd.hpp> instead.
 #pragma once
 
 #include <pitlab/core/options.hpp>
@@ -14,6 +15,7 @@ namespace pitlab::internal {
 
 using Json = nlohmann::ordered_json;
 
+// Invalid UTF-8 is replaced rather than refused. An `indent` of -1 gives a single line.
 inline std::string json_text(const Json& json, int indent = 2) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
@@ -23,16 +25,16 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
-// A value in its one spelling, with the JSON type that its option declares.
+// Converts an option's value from its canonical text to the JSON type that the option declares.
 inline Json typed_value(const Option& option, const std::string& value) {
   using Kind = Option::Kind;
   if (option.kind == Kind::kList) return split({value.data(), value.size() - 1}, '\n');
-  const bool bare =
+  const bool unquoted =
       option.kind == Kind::kBoolean || option.kind == Kind::kInteger || option.kind == Kind::kReal;
-  return bare ? Json::parse(value) : Json(value);
+  return unquoted ? Json::parse(value) : Json(value);
 }
 
-// The inverse of typed_value.
+// Converts a JSON value to the text of an option's value. This is the inverse of typed_value.
 inline std::string setting_text(const Json& value) {
   if (value.is_number()) return number_text(value.get<double>());
   if (value.is_array())

@@ -1,4 +1,4 @@
-#include <pitlab/experiments/kinds/tune/response.hpp>
+#include <pitlab/experiments/kinds/tune/surface.hpp>
 
 #include <gtest/gtest.h>
 
@@ -39,8 +39,7 @@ TEST(Tuners, TellAnIdleParameterFromOneThatMatters) {
                                   internal::score_of_elo(100 - 2 * problem.loss(point)));
     }
     const auto responses = internal::fit_responses(parameters, trials, {0, 0}, false);
-    for (int i = 0; i < 2; ++i)
-      detected[i] += static_cast<int>(responses[i].chance_of_no_effect < 0.05);
+    for (int i = 0; i < 2; ++i) detected[i] += static_cast<int>(responses[i].p_value < 0.05);
   }
   EXPECT_GE(detected[0], 95);
   EXPECT_LE(detected[1], 11);
@@ -52,7 +51,7 @@ TEST(Parameters, MapValuesToCoordinatesAndBack) {
   EXPECT_EQ(scale.value_at(0), "0.5");
   EXPECT_EQ(scale.value_at(1), "5");
   const Parameter whole{.name = "n", .min = 1, .max = 3, .integer = true};
-  EXPECT_EQ(whole.sweep(10), (std::vector<double>{-1, 0, 1}));
+  EXPECT_EQ(whole.grid_coordinates(10), (std::vector<double>{-1, 0, 1}));
   const Parameter list{.name = "l", .values = {"a", "b", "c"}};
   for (const auto& value : list.values) EXPECT_EQ(list.value_at(list.coordinate_of(value)), value);
 }

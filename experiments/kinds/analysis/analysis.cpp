@@ -1,7 +1,6 @@
-#include <pitlab/core/text/text.hpp>
+// The experiment "analysis": each agent plays itself, to measure the first player's advantage.
 #include <pitlab/experiments/kind.hpp>
-#include <pitlab/experiments/kinds/analysis/best_openings.hpp>
-#include <pitlab/experiments/kinds/analysis/ranking.hpp>
+#include <pitlab/experiments/kinds/analysis/sections.hpp>
 #include <pitlab/experiments/runner/schedule.hpp>
 
 #include <fmt/format.h>
@@ -44,6 +43,7 @@ std::string fairness_finding(const Fairness& fairness) {
                      kMeanings.at(static_cast<int>(fairness.verdict())));
 }
 
+// `verdicts` has the number of agents with each Fairness::Verdict.
 std::string overall_finding(const std::array<int, 4>& verdicts) {
   constexpr std::array kMeanings{"the first player has the advantage",
                                  "the second player has the advantage", "no advantage shows",
@@ -58,18 +58,17 @@ std::string overall_finding(const std::array<int, 4>& verdicts) {
   return fmt::format("Of {} agents, {}.", agents, fmt::join(parts, "; "));
 }
 
-void state_exact_values(const AnyGame& game, const ExactValues::Value& exact, const char* from,
+void add_exact_findings(const AnyGame& game, const ExactValues::Value& exact, const char* from,
                         Section& section) {
   const int max_rounds = game.max_rounds();
   if (!exact.margin) return;
   constexpr std::array kResults{"the game is a draw", "the first player wins",
                                 "the second player wins"};
-  section.findings.push_back(
-      {fmt::format("With perfect play from {}, {}.", from,
-                   !game.margin(game.start())
-                       ? kResults[winner_by(*exact.margin)]
-                       : fmt::format("the first player's margin{} is exactly {:+}",
-                                     max_rounds > 0 ? " in round one" : "", *exact.margin))});
+  std::string result = kResults[winner_by(*exact.margin)];
+  if (game.margin(game.start()))
+    result = fmt::format("the first player's margin{} is exactly {:+}",
+                         max_rounds > 0 ? " in round one" : "", *exact.margin);
+  section.findings.push_back({fmt::format("With perfect play from {}, {}.", from, result)});
   if (!exact.score || max_rounds <= 1) return;
   section.findings.push_back(
       {fmt::format("With perfect play and no round limit, he scores exactly {:.4g}% in the "
@@ -120,7 +119,7 @@ class AnalysisReporter final : public Reporter {
       ++verdicts[static_cast<int>(fairness.verdict())];
       table.push_back(self_play_row(agent, fairness, tally.pairings().at(fairness.key).results));
       by_agent.push_back({agent + ": " + fairness_finding(fairness)});
-      // Without a verdict, these are the answer.
+      // Remarks count as details, unless the round limit leaves no verdict to show instead.
       for (const std::string& remark : measures.remarks[i])
         by_agent.push_back({fmt::format("{}: {}", agent, remark), !fairness.limit_bound()});
     }
@@ -131,32 +130,34 @@ class AnalysisReporter final : public Reporter {
                               {"These scores pool all the lines, and their intervals allow for how "
                                "much the lines differ."});
     }
-    const auto place = std::ssize(section.findings);
+    // A section's first finding is its answer. Without an overall one, the agent's own comes first.
+    const bool has_answer = !section.findings.empty();
     const ExactValues& exact = measures.exact[rule_set];
-    const bool elsewhere = !config_.from_true_start() && exact.played.margin;
-    state_exact_values(run_.game(rule_set), elsewhere ? exact.played : exact.true_start,
-                       elsewhere ? "this opening" : "the true start", section);
+    const bool from_opening = !config_.from_true_start() && exact.played.margin;
+    add_exact_findings(run_.game(rule_set), from_opening ? exact.played : exact.true_start,
+                       from_opening ? "this opening" : "the true start", section);
     section.findings.push_back(
         {config_.from_true_start()
              ? "All games began from the true start, and the results hold from that position only."
              : "These games began from openings, which change the advantage being measured."});
-    section.findings.insert(place == 0 ? section.findings.begin() : section.findings.end(),
+    section.findings.insert(has_answer ? section.findings.end() : section.findings.begin(),
                             by_agent.begin(), by_agent.end());
   }
 
   void present_differences(const Tally& tally, const std::vector<RuleDifference>& differences) {
-    constexpr std::size_t kMostSentences = 10;
+    constexpr std::size_t kMaxFindings = 10;
     constexpr std::array kScores{"score", "score without a round limit", "round-one score"};
     auto& findings = report_.section("Differences between rule sets").findings;
-    const auto untold =
+    const auto doubtful =
         std::ranges::count_if(differences, [](const auto& found) { return !found.doubt.empty(); });
     findings.push_back({fmt::format(
         "{} of {} comparisons show a difference, with intervals corrected for their number{}; "
         "rule_differences.csv has them all.",
         std::ranges::count_if(differences, &RuleDifference::significant), differences.size(),
-        untold > 0 ? fmt::format(", and {} cannot be judged from these matches", untold) : "")});
+        doubtful > 0 ? fmt::format(", and {} cannot be judged from these matches", doubtful)
+                     : "")});
     for (const RuleDifference& found : differences) {
-      if (!found.significant() || findings.size() > kMostSentences) continue;
+      if (!found.significant() || findings.size() > kMaxFindings) continue;
       const auto [value, low, high] = found.change;
       findings.push_back(
           {fmt::format("{}: against {}, {} moves the first player's {} by {} points.",
@@ -178,7 +179,7 @@ Kind analysis_kind() {
                                        "games of each agent under each rule set", true)},
        .parts = {{.name = "agents", .holds = ConfigForm::Part::Holds::kAgents, .may_grow = true}},
        .several_rule_sets = true,
-       .random_plies = 0,
+       .default_random_plies = 0,
        .read = &ConfigReader::read_agents},
       "Analysis",
       [](const auto& configs) { return std::make_shared<Schedule>(configs, analysis_stage); },

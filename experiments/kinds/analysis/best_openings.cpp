@@ -1,4 +1,5 @@
-#include <pitlab/experiments/kinds/analysis/best_openings.hpp>
+// Ranks an analysis's openings by their scores.
+#include <pitlab/experiments/kinds/analysis/sections.hpp>
 
 #include <fmt/format.h>
 
@@ -7,7 +8,7 @@
 namespace pitlab::internal {
 namespace {
 
-constexpr std::size_t kMostOpeningsShown = 40;
+constexpr std::size_t kMaxOpeningsShown = 40;
 
 std::string exact_text(const AnyGame& game, std::optional<int> margin) {
   if (!margin) return "";
@@ -20,12 +21,12 @@ std::string best_opening_finding(const std::vector<OpeningScore>& sorted, const 
   const auto for_player = [&](const Interval& score) {
     return player == 1 ? score : Interval{1 - score.value, 1 - score.high, 1 - score.low};
   };
-  // The best was picked by looking, so any two lines might have been the ones compared.
+  // The best opening was chosen from the data, so Bonferroni's correction covers all pairs of them.
   const auto lines = static_cast<double>(sorted.size());
   const auto widened = [&](const OpeningScore& line) {
     return for_player(share_interval(line.estimate, 1 - 0.1 / (lines * (lines - 1))));
   };
-  const auto rivals =
+  const auto unseparated =
       std::count_if(sorted.begin() + 1, sorted.end(), [&](const OpeningScore& line) {
         return difference(widened(sorted[0]), widened(line)).low <= 0;
       });
@@ -33,7 +34,7 @@ std::string best_opening_finding(const std::vector<OpeningScore>& sorted, const 
       "For {}, the {} player scores most after {}: {}. The data separate it from {} of the {} "
       "others.",
       who, player == 1 ? "first" : "second", sorted[0].text,
-      percent_text(for_player(sorted[0].score)), std::ssize(sorted) - 1 - rivals,
+      percent_text(for_player(sorted[0].score)), std::ssize(sorted) - 1 - unseparated,
       sorted.size() - 1);
 }
 
@@ -64,19 +65,17 @@ void present_openings(const GameList& games, const Tally& tally, const Measures&
           " The round limit decided many of these matches; try max_rounds=1.";
     Table table;
     for (const OpeningScore& line :
-         std::span(lines).first(std::min(lines.size(), kMostOpeningsShown))) {
+         std::span(lines).first(std::min(lines.size(), kMaxOpeningsShown))) {
       table.push_back({{"opening", line.text},
                        {"games", line.games},
                        {"first player's score", percent_text(line.score)},
                        {game.max_rounds() > 1 ? "exact, round one" : "exact",
                         exact_text(game, line.exact_margin)}});
     }
-    section.displays.push_back(
-        {table, fmt::format("{}, for {}",
-                            table.size() < lines.size() ? fmt::format("The best {} of {} openings",
-                                                                      table.size(), lines.size())
-                                                        : "Every opening",
-                            who)});
+    std::string scope = "Every opening";
+    if (table.size() < lines.size())
+      scope = fmt::format("The best {} of {} openings", table.size(), lines.size());
+    section.displays.push_back({table, fmt::format("{}, for {}", scope, who)});
   }
 }
 

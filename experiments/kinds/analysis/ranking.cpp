@@ -1,4 +1,5 @@
-#include <pitlab/experiments/kinds/analysis/ranking.hpp>
+// Ranks an analysis's rule sets by fairness: how near the first player's score is to 50%.
+#include <pitlab/experiments/kinds/analysis/sections.hpp>
 
 #include <fmt/format.h>
 
@@ -7,7 +8,8 @@
 namespace pitlab::internal {
 namespace {
 
-// The rule sets as one agent plays them, all on one measure where that can be had.
+// The ranking by one agent's self-play. If the round limit decides many matches of any rule set,
+// all are measured without the limit. Any that lack that measure go unranked, and show round one.
 class Ranking {
  public:
   Ranking(const RuleGrid& grid, const Tally& tally, const Measures& measures, int agent)
@@ -17,18 +19,20 @@ class Ranking {
       entries_.push_back({&pairing});
       if (pairing.limit_bound()) measure_ = FairnessMeasure::kWithoutLimit;
     }
-    ranked_ = std::ranges::count_if(
+    ranked_count_ = std::ranges::count_if(
         entries_, [&](const Entry& entry) { return entry.pairing->by(measure_).has_value(); });
-    std::vector<Interval> together;
+    std::vector<Interval> simultaneous;  // With Bonferroni's correction.
     for (Entry& entry : entries_) {
       const auto estimate = entry.pairing->by(measure_);
       entry.measure = estimate ? measure_ : FairnessMeasure::kRoundOne;
       entry.score = share_interval(entry.pairing->by(entry.measure).value());
       if (estimate)
-        together.push_back(share_interval(*estimate, 1 - 0.05 / static_cast<double>(ranked_)));
+        simultaneous.push_back(
+            share_interval(*estimate, 1 - 0.05 / static_cast<double>(ranked_count_)));
     }
-    const std::vector<Interval> ranks = ranks_by_nearness(together, 0.5);
-    for (auto rank = ranks.begin(); Entry & entry : entries_) {
+    const std::vector<Interval> ranks = ranks_by_nearness(simultaneous, 0.5);
+    auto rank = ranks.begin();
+    for (Entry& entry : entries_) {
       if (entry.measure == measure_) entry.rank = *rank++;
     }
     std::ranges::stable_sort(
@@ -36,15 +40,15 @@ class Ranking {
   }
 
   void report(Report& report) const {
-    for (const Entry& entry : entries_) report.add("fairness", row_of(entry));
+    for (const Entry& entry : entries_) report.add("fairness", csv_row(entry));
     if (entries_.size() < 2) return;
     Section& section = report.section("Which rules are fairest", Section::Place::kOverview);
     section.findings.push_back({answer()});
-    if (ranked_ < std::ssize(entries_)) {
+    if (ranked_count_ < std::ssize(entries_)) {
       section.findings.push_back(
           {fmt::format("{}: too few matches ended to rank {} of the {} rule sets, so round one is "
                        "shown for those. Raise max_rounds or the number of games.",
-                       agent_, std::ssize(entries_) - ranked_, entries_.size())});
+                       agent_, std::ssize(entries_) - ranked_count_, entries_.size())});
     }
     const char* scope = measure_ == FairnessMeasure::kScore ? "" : " with no round limit";
     section.displays.push_back(
@@ -59,7 +63,7 @@ class Ranking {
     const Fairness* pairing;
     FairnessMeasure measure{};
     Interval score{};
-    std::optional<Interval> rank{};
+    std::optional<Interval> rank{};  // 1 is the fairest.
 
     [[nodiscard]] std::size_t rule_set() const { return pairing->key.game; }
   };
@@ -79,7 +83,7 @@ class Ranking {
            static_cast<double>(results_of(entry).games());
   }
 
-  [[nodiscard]] Row row_of(const Entry& entry) const {
+  [[nodiscard]] Row csv_row(const Entry& entry) const {
     return {{"game", tally_.config().games[entry.rule_set()]},
             {"label", grid_.label(entry.rule_set())},
             {"agent", agent_},
@@ -92,7 +96,7 @@ class Ranking {
   }
 
   [[nodiscard]] Table table() const {
-    const bool from_there =
+    const bool exact_is_of_played_start =
         tally_.config().from_true_start() || tally_.config().opening_lines() > 0;
     Table table;
     for (const Entry& entry : entries_) {
@@ -103,25 +107,27 @@ class Ranking {
                        {grid_.heading(), grid_.cell(entry.rule_set())},
                        {"score", percent_text(entry.score)},
                        {"draws", fmt::format("{:.0f}%", 100 * draw_rate(entry))},
-                       {from_there ? "exact" : "exact at start",
+                       {exact_is_of_played_start ? "exact" : "exact at start",
                         exact ? fmt::format("{:.3g}%", 100 * *exact) : ""}});
     }
     return table;
   }
 
   [[nodiscard]] std::string answer() const {
-    if (ranked_ < 2) return fmt::format("For {}, these rule sets cannot be ranked.", agent_);
-    const auto rivals = std::count_if(entries_.begin() + 1, entries_.end(), [](const Entry& entry) {
-      return entry.rank && entry.rank->low == 1;
-    });
+    if (ranked_count_ < 2) return fmt::format("For {}, these rule sets cannot be ranked.", agent_);
+    const auto unseparated =
+        std::count_if(entries_.begin() + 1, entries_.end(),
+                      [](const Entry& entry) { return entry.rank && entry.rank->low == 1; });
     const std::string best = grid_.label(entries_[0].rule_set());
-    if (rivals == 0)
+    if (unseparated == 0)
       return fmt::format("For {}, {} is fairest, and the data separate it from all the others.",
                          agent_, best);
     return fmt::format("For {}, {} looks fairest, but the data cannot separate it from {}.", agent_,
-                       best, rivals == 1 ? "one other" : fmt::format("{} others", rivals));
+                       best,
+                       unseparated == 1 ? "one other" : fmt::format("{} others", unseparated));
   }
 
+  // Writes each option's mean effect on the score to option_effects.csv, and returns it as a table.
   [[nodiscard]] Table report_effects(Report& report) const {
     const auto ranked_entry = [&](std::size_t rule_set) {
       const auto found = std::ranges::find(entries_, rule_set, &Entry::rule_set);
@@ -129,7 +135,7 @@ class Ranking {
     };
     Table table;
     for (const auto& [option, value, baseline, pairs] : grid_.contrasts()) {
-      // This measure leaves the limit out.
+      // A score without the round limit cannot show the effect of that limit.
       if (option == "max_rounds" && measure_ != FairnessMeasure::kScore) continue;
       std::vector<Interval> changes;
       for (const auto& [with, without] : pairs) {
@@ -160,7 +166,7 @@ class Ranking {
   std::string agent_;
   FairnessMeasure measure_ = FairnessMeasure::kScore;
   std::vector<Entry> entries_;
-  std::int64_t ranked_ = 0;
+  std::int64_t ranked_count_ = 0;
 };
 
 }  // namespace

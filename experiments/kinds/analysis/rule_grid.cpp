@@ -1,4 +1,3 @@
-#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/kinds/analysis/rule_grid.hpp>
 
 #include <fmt/format.h>
@@ -11,7 +10,7 @@ namespace pitlab::internal {
 
 RuleGrid::RuleGrid(const Registry& registry, const Config& config, const GameList& games)
     : config_(config) {
-  std::set<std::string> written;  // Options that only follow from another need no mention.
+  std::set<std::string> written;  // An option that no rule set spells out is left out of labels.
   for (std::size_t i = 0; i < games.size(); ++i) {
     Spec& spec = specs_.emplace_back(Spec::parse(config.games[i]));
     if (!games[i]) continue;
@@ -45,46 +44,46 @@ std::vector<std::string> RuleGrid::changes(const Spec& spec) const {
   return parts;
 }
 
-std::string RuleGrid::label(std::size_t rule_set) const {
+std::string RuleGrid::list_varied(std::size_t rule_set, std::string_view pattern) const {
   std::vector<std::string> parts;
-  for (const std::size_t at : varied_)
-    parts.push_back(specs_[rule_set].settings[at].first + '=' +
-                    specs_[rule_set].settings[at].second);
-  return parts.empty() ? config_.title(rule_set) : fmt::to_string(fmt::join(parts, ", "));
+  for (const std::size_t at : varied_) {
+    const auto& [option, value] = specs_[rule_set].settings[at];
+    parts.push_back(fmt::format(fmt::runtime(pattern), option, value));
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+std::string RuleGrid::label(std::size_t rule_set) const {
+  return varied_.empty() ? config_.title(rule_set) : list_varied(rule_set, "{0}={1}");
 }
 
 std::string RuleGrid::heading() const {
   if (one_change_each_) return "change to first rule set";
-  std::vector<std::string> parts;
-  for (const std::size_t at : varied_) parts.push_back(specs_[0].settings[at].first);
-  return parts.empty() ? "rule set" : fmt::to_string(fmt::join(parts, ", "));
+  return varied_.empty() ? "rule set" : list_varied(0, "{0}");
 }
 
 std::string RuleGrid::cell(std::size_t rule_set) const {
   if (one_change_each_)
     return rule_set == 0 ? "none" : fmt::to_string(fmt::join(changes(specs_[rule_set]), ", "));
-  std::vector<std::string> parts;
-  for (const std::size_t at : varied_) parts.push_back(specs_[rule_set].settings[at].second);
-  return parts.empty() ? config_.title(rule_set) : fmt::to_string(fmt::join(parts, ", "));
+  return varied_.empty() ? config_.title(rule_set) : list_varied(rule_set, "{1}");
 }
 
 std::vector<RuleGrid::Contrast> RuleGrid::contrasts() const {
   std::map<std::pair<std::string, std::size_t>, std::vector<Contrast>> by_option;
   for (std::size_t i = 0; i < specs_.size(); ++i) {
     const Spec& first = *std::ranges::find(specs_, specs_[i].name, &Spec::name);
-    for (std::size_t at = 0; at < std::min(specs_[i].settings.size(), first.settings.size());
-         ++at) {
-      Spec twin = specs_[i];
-      twin.settings[at] = first.settings[at];
-      const std::size_t place = std::ranges::find(specs_, twin) - specs_.begin();
-      if (place == i || place == specs_.size()) continue;
+    const std::size_t options = std::min(specs_[i].settings.size(), first.settings.size());
+    for (std::size_t at = 0; at < options; ++at) {
+      Spec with_baseline = specs_[i];
+      with_baseline.settings[at] = first.settings[at];
+      const std::size_t other = std::ranges::find(specs_, with_baseline) - specs_.begin();
+      if (other == i || other == specs_.size()) continue;
       const auto& [option, value] = specs_[i].settings[at];
       std::vector<Contrast>& known = by_option[{first.name, at}];
-      const auto found = std::ranges::find(known, value, &Contrast::value);
-      (found != known.end()
-           ? *found
-           : known.emplace_back(Contrast{option, value, first.settings[at].second, {}}))
-          .pairs.emplace_back(i, place);
+      auto contrast = std::ranges::find(known, value, &Contrast::value);
+      if (contrast == known.end())
+        contrast = known.insert(contrast, {option, value, first.settings[at].second, {}});
+      contrast->pairs.emplace_back(i, other);
     }
   }
   std::vector<Contrast> all;

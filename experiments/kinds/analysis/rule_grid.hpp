@@ -1,4 +1,4 @@
-// Internal. How a run's rule sets differ from each other.
+// Internal. Finds the options in which a run's rule sets differ, for labels and for comparisons.
 #pragma once
 
 #include <pitlab/experiments/config/config.hpp>
@@ -7,32 +7,35 @@ namespace pitlab::internal {
 
 class RuleGrid {
  public:
-  // One value of an option against its first, over all pairs of rule sets that differ only so.
+  // Compares one value of an option with the baseline, its value in the game's first rule set.
   struct Contrast {
     std::string option;
     std::string value;
     std::string baseline;
-    std::vector<std::pair<std::size_t, std::size_t>>
-        pairs;  // With the value, and with the baseline.
+    // Rule sets that differ in this option alone: one with `value`, then one with `baseline`.
+    std::vector<std::pair<std::size_t, std::size_t>> pairs;
   };
 
-  // `games` may hold nulls.
+  // An entry of `games` is null if this program lacks that game.
   RuleGrid(const Registry& registry, const Config& config, const GameList& games);
 
-  // Its name; or else the options in which the rule sets differ, if they are of one game.
+  // The rule set's values of the varied options, as "a=1, b=2", or its title if there are none.
   [[nodiscard]] std::string label(std::size_t rule_set) const;
-  // The same for a narrow table, where the options' names are in the heading, unless each rule set
-  // makes one change to the first.
+  // A narrow table's column of labels: the heading names the varied options, and a cell has their
+  // values. If no rule set differs from the first in more than one option, a cell has that change.
   [[nodiscard]] std::string heading() const;
   [[nodiscard]] std::string cell(std::size_t rule_set) const;
   [[nodiscard]] std::vector<Contrast> contrasts() const;
 
  private:
   [[nodiscard]] std::vector<std::string> changes(const Spec& spec) const;
+  // Formats each varied option by `pattern`, with its name as {0} and its value as {1}.
+  [[nodiscard]] std::string list_varied(std::size_t rule_set, std::string_view pattern) const;
 
   const Config& config_;
-  std::vector<Spec> specs_;          // With every option, defaults too.
-  std::vector<std::size_t> varied_;  // Places among the settings. None where labels must be titles.
+  std::vector<Spec> specs_;  // Each rule set with all its options, in the declared order.
+  // Indices into the settings. Empty if rule sets are named, or not all of one known game.
+  std::vector<std::size_t> varied_;
   bool one_change_each_ = false;
 };
 

@@ -1,3 +1,4 @@
+// The experiment "sprt": a sequential probability ratio test of a candidate against a baseline.
 #include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kind.hpp>
 #include <pitlab/experiments/runner/executor.hpp>
@@ -30,18 +31,18 @@ SprtSettings sprt_settings(const Config& config) {
 void check_hypotheses(const ConfigReader& reader, const Config& config) {
   const SprtSettings settings = sprt_settings(config);
   if (settings.elo0 >= settings.elo1)
-    reader.place_of("elo1").fail(
+    reader.node_for("elo1").fail(
         fmt::format("elo1 ({}) must be greater than elo0 ({})", settings.elo1, settings.elo0));
   if (settings.normalized && std::max(-settings.elo0, settings.elo1) > kLargestNormalizedElo)
-    reader.place_of("elo1").fail(
+    reader.node_for("elo1").fail(
         fmt::format("normalized elo0 and elo1 must be from -{0} to {0}", kLargestNormalizedElo));
 }
 
 Schedule::Stage sprt_stage(const Config& config) {
-  const std::int64_t most = config.pairs("max_games");
-  return {config.agents("agents"),
-          {{0, 1}},
-          config.opening_lines() == 0 ? most : std::min(most, config.opening_lines())};
+  std::int64_t pairs = config.pairs("max_games");
+  // The test assumes independent pairs, so a listed opening is played only once.
+  if (config.opening_lines() > 0) pairs = std::min(pairs, config.opening_lines());
+  return {config.agents("agents"), {{0, 1}}, pairs};
 }
 
 struct SprtPlan final : Schedule {
@@ -63,13 +64,13 @@ class SprtReporter final : public Reporter {
  public:
   explicit SprtReporter(const Context& context)
       : Reporter(context), settings_(sprt_settings(config_)), test_(settings_) {
-    report_.declare("sprt", standing());
+    report_.declare("sprt", llr_row());
   }
 
   bool add(const GamePair& pair, std::size_t opening) override {
     openings_ = std::max(openings_, static_cast<std::int64_t>(opening) + 1);
     test_.add(pair.half_points(), pair.fingerprint());
-    report_.add("sprt", standing());
+    report_.add("sprt", llr_row());
     return !test_.finished();
   }
 
@@ -82,13 +83,12 @@ class SprtReporter final : public Reporter {
     if (test_.verdict() != SequentialTest::Verdict::kUndecided && 2 * openings_ < test_.pairs()) {
       report_.warnings.push_back(
           fmt::format("the verdict rests on {} starting position{}, played again and again, and "
-                      "its error rates "
-                      "hold for no others. Raise random_plies.",
+                      "its error rates hold for no others. Raise random_plies.",
                       openings_, openings_ == 1 ? "" : "s"));
     }
     report_.section("SPRT", Section::Place::kAnswer);
     report_.find("SPRT", fmt::format("Verdict after {} games: {}{}.", 2 * test_.pairs(), verdict,
-                                     meaning(complete)));
+                                     verdict_explanation(complete)));
     report_.find(
         "SPRT",
         fmt::format("The log-likelihood ratio is {:.2f}, against bounds of {:.2f} and {:.2f}.",
@@ -102,11 +102,9 @@ class SprtReporter final : public Reporter {
   [[nodiscard]] RatingView rating_view() const override { return {1}; }
 
  private:
-  [[nodiscard]] Row standing() const {
-    return {{"games", 2 * test_.pairs()}, {"llr", test_.llr()}};
-  }
+  [[nodiscard]] Row llr_row() const { return {{"games", 2 * test_.pairs()}, {"llr", test_.llr()}}; }
 
-  [[nodiscard]] std::string meaning(bool complete) const {
+  [[nodiscard]] std::string verdict_explanation(bool complete) const {
     if (test_.verdict() != SequentialTest::Verdict::kUndecided) {
       const bool h1 = test_.verdict() == SequentialTest::Verdict::kH1;
       const auto agents = config_.agents("agents");
@@ -127,7 +125,7 @@ class SprtReporter final : public Reporter {
 
   SprtSettings settings_;
   SequentialTest test_;
-  std::int64_t openings_ = 0;
+  std::int64_t openings_ = 0;  // The number of distinct openings so far.
 };
 
 }  // namespace
@@ -135,7 +133,7 @@ class SprtReporter final : public Reporter {
 Kind sprt_kind() {
   const auto read = [](ConfigReader& reader) {
     if (reader.read_agents().size() != 2)
-      reader.place_of("agents").fail("sprt takes two agents: the candidate, then the baseline");
+      reader.node_for("agents").fail("sprt takes two agents: the candidate, then the baseline");
   };
   return {
       {.name = "sprt",

@@ -1,13 +1,14 @@
-// Internal. A tournament in which only agents of near strength play at length.
+// Internal. The tournament format "ladder", where only agents of similar strength play at length.
 #pragma once
 
 #include <pitlab/experiments/runner/plan.hpp>
 
 namespace pitlab::internal {
 
-// Newcomers are placed by rounds of short meetings, ever closer in strength. Then each takes a rung
-// beside the two nearest. How many games that makes is known beforehand; who plays them is in the
-// notes, one for each round and rule set.
+// A matchup is two agents that play each other. New agents first get provisional ratings from
+// placement rounds of short matchups. Then each plays a full-length main matchup against the two
+// nearest in rating. The number of games is known in advance, but the matchups depend on results,
+// so the run stores them: one note for each round and rule set.
 class Ladder final : public Plan {
  public:
   explicit Ladder(const std::vector<Config>& configs);
@@ -20,39 +21,40 @@ class Ladder final : public Plan {
   [[nodiscard]] std::size_t pairings_per_rule_set() const override;
 
  private:
-  // Agents who join the ladders of some rule sets together.
-  struct Intake {
+  // Agents that join the ladders of some rule sets at the same stage of a run.
+  struct Cohort {
     std::vector<std::size_t> rule_sets;
-    std::vector<int> agents;  // Its stage's, as places in `agents_`. Notes hold places in this.
-    std::vector<int> newcomers;
-    std::int64_t rungs_note = 0;
+    std::vector<int> agents;     // All agents of that stage, as indices into `agents_`.
+    std::vector<int> newcomers;  // Indices into `agents`, as the notes' numbers are too.
+    std::int64_t main_note = 0;  // The first of the notes that list the main matchups.
 
-    [[nodiscard]] std::int64_t rungs() const;
+    [[nodiscard]] std::int64_t main_matchups() const;
   };
 
+  // Consecutive pairs of games that make up a cohort's placement round, or its main matchups.
   struct Phase {
-    std::size_t intake;
-    std::optional<int> round;  // Of placing. Without one, the rungs are played.
+    std::size_t cohort;
+    std::optional<int> placement_round;  // Empty for the main matchups.
     std::int64_t first_note;
-    std::int64_t meetings;  // Under each rule set.
-    std::int64_t first_opening;
-    std::int64_t first_pair;
-    std::int64_t pairs;
+    std::int64_t matchups;  // Under each rule set.
+    std::int64_t first_opening = 0;
+    std::int64_t first_pair = 0;
+    std::int64_t pairs = 0;
 
     [[nodiscard]] std::int64_t end_pair() const { return first_pair + pairs; }
   };
 
-  void admit(const Intake& intake, std::int64_t pairs);
-  void append(Phase phase, std::int64_t openings);
+  void add_cohort(const Cohort& cohort, std::int64_t pairs);
+  void add_phase(Phase phase, std::int64_t openings);
   [[nodiscard]] const Phase& phase_of(std::int64_t pair) const;
-  // `elo` has a rating for each of the intake's agents.
-  [[nodiscard]] std::string meetings_note(const Phase& phase, const std::vector<double>& elo) const;
+  // Chooses the phase's matchups, given a rating in `elo` for each of the cohort's agents.
+  [[nodiscard]] std::string matchups_note(const Phase& phase, const std::vector<double>& elo) const;
 
   std::uint64_t seed_;
   std::vector<AgentPointer> agents_;
-  std::vector<Intake> intakes_;
+  std::vector<Cohort> cohorts_;
   std::vector<Phase> phases_;
-  std::int64_t notes_ = 0;
+  std::int64_t note_count_ = 0;
 };
 
 }  // namespace pitlab::internal

@@ -1,3 +1,4 @@
+// The experiment "tournament": a round robin, a gauntlet or a ladder.
 #include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kind.hpp>
 #include <pitlab/experiments/kinds/tournament/ladder.hpp>
@@ -33,30 +34,30 @@ bool is_gauntlet(const Config& config) { return config.text("format") == "gauntl
 void read_tournament(ConfigReader& reader) {
   const Json& agents = reader.read_agents();
   if (agents.size() < 2) {
-    reader.place_of("agents").fail(
+    reader.node_for("agents").fail(
         R"(a tournament needs two agents or more; for self-play, use "experiment": "analysis")");
   }
   if (!reader.resolved.contains("anchor")) return;
   const std::string anchor = reader.resolved["anchor"];
   std::vector<std::string> labels;
   for (const Json& agent : agents) labels.push_back(agent["name"]);
-  reader.resolved["anchor"] =
-      labels[reader.place_of("anchor").blame([&] { return place_of_label(labels, anchor); })];
+  reader.resolved["anchor"] = labels[reader.node_for("anchor").locate_errors(
+      [&] { return place_of_label(labels, anchor); })];
 }
 
-std::optional<std::string> change_of_head(const Config& stored, const Config& wanted) {
-  const auto head = [](const Config& config) {
-    return json_text(config.agents("agents")[0]->label);
-  };
-  if (!is_gauntlet(stored) || head(stored) == head(wanted)) return {};
-  return fmt::format("the gauntlet's first agent: the run has {}, the config has {}", head(stored),
-                     head(wanted));
+std::optional<std::string> gauntlet_conflict(const Config& stored, const Config& wanted) {
+  const std::string before = json_text(stored.agents("agents")[0]->label);
+  const std::string after = json_text(wanted.agents("agents")[0]->label);
+  if (!is_gauntlet(stored) || before == after) return {};
+  return fmt::format("the gauntlet's first agent: the run has {}, the config has {}", before,
+                     after);
 }
 
 Schedule::Stage tournament_stage(const Config& config) {
   Schedule::Stage stage{config.agents("agents"), {}, config.pairs("games_per_pairing")};
   const auto count = static_cast<int>(stage.agents.size());
-  for (int one = 0; one < (is_gauntlet(config) ? 1 : count); ++one) {
+  const int challengers = is_gauntlet(config) ? 1 : count;
+  for (int one = 0; one < challengers; ++one) {
     for (int other = one + 1; other < count; ++other) stage.meetings.emplace_back(one, other);
   }
   return stage;
@@ -96,7 +97,7 @@ Kind tournament_kind() {
        .parts = {{.name = "agents", .holds = ConfigForm::Part::Holds::kAgents, .may_grow = true}},
        .several_rule_sets = true,
        .read = read_tournament,
-       .conflict = change_of_head},
+       .conflict = gauntlet_conflict},
       "Tournament",
       tournament_plan,
       make_reporter<TournamentReporter>};

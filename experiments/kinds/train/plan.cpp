@@ -1,7 +1,7 @@
 #include <pitlab/agents/network/library.hpp>
 #include <pitlab/agents/network/safetensors.hpp>
-#include <pitlab/experiments/kinds/train/experience.hpp>
 #include <pitlab/experiments/kinds/train/plan.hpp>
+#include <pitlab/experiments/kinds/train/replay_buffer.hpp>
 #include <pitlab/experiments/report/grading/suite.hpp>
 #include <pitlab/experiments/runner/executor.hpp>
 
@@ -14,14 +14,14 @@ namespace {
 
 using PhaseKind = TrainPlan::Phase::Kind;
 
-constexpr std::int64_t kMostGenerations = 128;
-constexpr std::int64_t kFewestPairsInGeneration = 8;
+constexpr std::int64_t kMaxGenerations = 128;
+constexpr std::int64_t kMinPairsPerGeneration = 8;
 constexpr int kCheckpointHalvings = 6;
-constexpr std::int64_t kMostSolvedPositions = 500;
-// Checkpoints share their openings, and random ones are none of the validation's.
-constexpr std::int64_t kCheckpointOpenings = std::int64_t{1} << 40;
+constexpr std::int64_t kMaxTestPositions = 500;
+// All checkpoints take their openings from this index on, far beyond the validation's.
+constexpr std::int64_t kFirstCheckpointOpening = std::int64_t{1} << 40;
 
-// The last generation, and those at half, a quarter and so on of the way to it.
+// The checkpoints are the generations last, last / 2, last / 4 and so on.
 bool is_checkpoint(int generation, int last) {
   for (int halvings = 0; halvings <= kCheckpointHalvings; ++halvings) {
     if (generation == last >> halvings) return generation > 0;
@@ -53,7 +53,7 @@ TrainPlan::TrainPlan(const Config& config)
           AgentConfig{kUntrainedLabel, config.agents("agent").at(0)->spec})),
       opponents_(config.has("opponents") ? config.agents("opponents") : std::vector{untrained_}),
       generations_(static_cast<int>(std::clamp<std::int64_t>(
-          config.pairs("max_games") / kFewestPairsInGeneration, 1, kMostGenerations))) {
+          config.pairs("max_games") / kMinPairsPerGeneration, 1, kMaxGenerations))) {
   const auto append = [&](PhaseKind kind, int generation, std::int64_t pairs) {
     const std::int64_t first = phases_.empty() ? 0 : phases_.back().end_pair;
     phases_.push_back({kind, generation, first, first + pairs});
@@ -105,7 +105,7 @@ Pairing TrainPlan::pairing(std::int64_t pair, const std::string& note) const {
   const std::int64_t index = pair - phase.first_pair;
   const auto count = std::ssize(opponents_);
   if (phase.kind == PhaseKind::kCheckpoint)
-    return {0, kCheckpointOpenings + index / count, learner, opponents_[index % count]};
+    return {0, kFirstCheckpointOpening + index / count, learner, opponents_[index % count]};
   // Against named opponents the gain is a difference, so the untrained agent must play them too.
   if (!config_.has("opponents")) return {0, index, learner, untrained_};
   return {0, index / 2, index % 2 == 0 ? learner : untrained_, opponents_[index / 2 % count]};
@@ -122,48 +122,53 @@ Generation TrainPlan::first_generation(const Experiment& experiment) const {
   return {write_safetensors(weights)};
 }
 
+Generation TrainPlan::next_generation(const Generation& last, int number,
+                                      const ReplayBuffer& buffer) const {
+  const double began = thread_seconds();
+  // The learning rate falls linearly to zero.
+  const double rate =
+      config_.real("learning_rate") * (1 - static_cast<double>(number) / generations_);
+  return {write_safetensors(buffer.train(read_safetensors(last.network), number, rate)),
+          last.learning_nanoseconds + std::llround(1e9 * (thread_seconds() - began))};
+}
+
 // Each network depends only on the one before and on stored games, so a run resumes exactly.
 void TrainPlan::play(Executor& executor) const {
   const Experiment& experiment = executor.experiment();
   const AnyGame& game = *experiment.games[0];
   StoreWriter& writer = executor.writer();
-  const std::int64_t noted = writer.gap(Series::kNotes, 0).first;
-  if (const auto orphan = std::ranges::find(phases_, noted, &Phase::generation);
-      orphan != phases_.end())
-    writer.discard_games_from(2 * orphan->first_pair);  // Any that outlived their network.
-  if (noted == 0) store_generation(writer, 0, first_generation(experiment));
+  const std::int64_t stored_notes = writer.gap(Series::kNotes, 0).first;
+  // Games of a generation that is not stored can only exist if damage has lost its network.
+  const auto unstored = std::ranges::find(phases_, stored_notes, &Phase::generation);
+  if (unstored != phases_.end()) writer.discard_games_from(2 * unstored->first_pair);
+  if (stored_notes == 0) store_generation(writer, 0, first_generation(experiment));
 
-  Experience experience(game, experiment.registry.agent_options(game.name(), untrained_->spec),
-                        config_);
+  ReplayBuffer buffer(game, experiment.registry.agent_options(game.name(), untrained_->spec),
+                      config_);
   std::optional<std::vector<SuitePosition>> positions;
   for (const Phase& phase : phases_) {
     const int next = phase.generation + 1;
-    const bool needed = phase.kind == PhaseKind::kSelfPlay && noted <= generations_ &&
-                        next + Experience::kGenerationsKept > noted;
-    const Executor::Consumer remember = [&](const GamePair& pair) {
-      for (const GameRecord& record : pair) experience.add(record, phase.generation);
+    // On resuming, the buffer needs only the games that an unstored generation will learn from.
+    const bool needed = phase.kind == PhaseKind::kSelfPlay && stored_notes <= generations_ &&
+                        next + ReplayBuffer::kGenerationsKept > stored_notes;
+    const Executor::Consumer add_to_buffer = [&](const GamePair& pair) {
+      for (const GameRecord& record : pair) buffer.add(record, phase.generation);
       return true;
     };
-    executor.play(2 * phase.first_pair, 2 * phase.end_pair, needed ? remember : nullptr);
-    if (!needed || next < noted) continue;
+    executor.play(2 * phase.first_pair, 2 * phase.end_pair, needed ? add_to_buffer : nullptr);
+    if (!needed || next < stored_notes) continue;
 
     const Generation last = Generation::read(writer.store(), phase.generation);
-    const double began = thread_seconds();
-    const double way_to_go = 1 - static_cast<double>(phase.generation) / generations_;
-    Generation made{
-        write_safetensors(experience.teach(read_safetensors(last.network), phase.generation,
-                                           config_.real("learning_rate") * way_to_go))};
-    made.learning_nanoseconds =
-        last.learning_nanoseconds + std::llround(1e9 * (thread_seconds() - began));
+    Generation trained = next_generation(last, phase.generation, buffer);
     if (is_checkpoint(next, generations_)) {
       if (!positions)
         positions = exact_positions(experiment.registry, game,
-                                    std::min(config_.integer("max_games"), kMostSolvedPositions));
-      made.positions = std::ssize(*positions);
-      made.mistakes =
-          count_mistakes(experiment.registry, game, agent_with(made.network, "")->spec, *positions);
+                                    std::min(config_.integer("max_games"), kMaxTestPositions));
+      trained.positions = std::ssize(*positions);
+      trained.mistakes = count_mistakes(experiment.registry, game,
+                                        agent_with(trained.network, "")->spec, *positions);
     }
-    store_generation(writer, next, made);
+    store_generation(writer, next, trained);
   }
 }
 

@@ -1,15 +1,18 @@
-// Internal. The games of a training: generations of self-play, checkpoints among them, and then the
-// validation. Note N holds the network after N generations.
+// Internal. The schedule of a training run. A generation is a batch of self-play games followed by
+// learning. After some generations a checkpoint measures the network against the opponents, and the
+// validation games come last. The run's stored note N is the Generation after N rounds of learning.
 #pragma once
 
 #include <pitlab/experiments/runner/plan.hpp>
 
 namespace pitlab::internal {
 
+class ReplayBuffer;
+
 struct Generation {
-  std::string network;
-  std::int64_t learning_nanoseconds = 0;  // Processor time so far, but for the games'.
-  // On the fixed positions, at a checkpoint.
+  std::string network;                    // The bytes of a safetensors file.
+  std::int64_t learning_nanoseconds = 0;  // Processor time so far, not counting the games.
+  // Only at a checkpoint: the number of solved test positions, and the agent's mistakes in them.
   std::int64_t positions = 0;
   std::int64_t mistakes = 0;
 
@@ -28,7 +31,7 @@ class TrainPlan final : public Plan {
     enum class Kind { kSelfPlay, kCheckpoint, kValidation };
 
     Kind kind;
-    int generation;  // Whose network plays.
+    int generation;  // The generation whose network plays.
     std::int64_t first_pair;
     std::int64_t end_pair;
   };
@@ -54,9 +57,12 @@ class TrainPlan final : public Plan {
   }
 
  private:
-  // With no file, the untrained network.
+  // `network` is a Generation's. An empty one stands for the untrained network.
   [[nodiscard]] AgentPointer agent_with(std::string_view network, std::string label) const;
   [[nodiscard]] Generation first_generation(const Experiment& experiment) const;
+  // Trains the network of `last`, which is generation `number`, on the buffer.
+  [[nodiscard]] Generation next_generation(const Generation& last, int number,
+                                           const ReplayBuffer& buffer) const;
 
   Config config_;
   AgentPointer untrained_;

@@ -1,9 +1,12 @@
-// A training's keys, and their checks.
+// The experiment "train": its config keys, their checks, and its report.
 #include <pitlab/agents/network/library.hpp>
+#include <pitlab/core/system/progress.hpp>
 #include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/kind.hpp>
 #include <pitlab/experiments/kinds/train/plan.hpp>
-#include <pitlab/experiments/kinds/train/report.hpp>
 #include <pitlab/experiments/kinds/validation/validation.hpp>
+
+#include <fmt/format.h>
 
 namespace pitlab::internal {
 namespace {
@@ -21,31 +24,120 @@ constexpr const char* kTrainStarter = R"({
 
 void read_train(ConfigReader& reader) {
   const AnyGame& game = *reader.games[0];
-  const Document usual(reader.root.find("budget") ? R"("alphabeta:quiescence=true")"
-                                                  : R"("alphabeta:nodes=200,quiescence=true")",
-                       "the default agent");
-  reader.place_of("game").blame([&] {
+  const Document default_agent(reader.root.find("budget")
+                                   ? R"("alphabeta:quiescence=true")"
+                                   : R"("alphabeta:nodes=200,quiescence=true")",
+                               "the default agent");
+  // Both calls throw for a game that cannot be learnt.
+  reader.node_for("game").locate_errors([&] {
     static_cast<void>(reader.registry.describe_agent("alphabeta", game.name()));
     return Weights::untrained(game, 1, 0);
   });
-  Json agent = reader.agent(reader.root.find("agent").value_or(usual.root()));
+  Json agent = reader.agent(reader.root.find("agent").value_or(default_agent.root()));
   if (!takes_network(reader.registry.describe_agent(agent["type"], game.name())))
-    reader.place_of("agent").fail("only alphabeta and mcts can be trained");
+    reader.node_for("agent").fail("only alphabeta and mcts can be trained");
   if (agent.value("evaluator", "none") != "none")
-    reader.place_of("agent").fail("with an evaluator, the search would never ask the network");
+    reader.node_for("agent").fail("with an evaluator, the search would never ask the network");
   if (agent["type"] == "mcts" && game.margin(game.start())) {
     if (agent.value("reward", "auto") == "win")
-      reader.place_of("agent").fail("the network learns margins here, so reward must be margin");
+      reader.node_for("agent").fail("the network learns margins here, so reward must be margin");
     agent["reward"] = "margin";
   }
   reader.resolved["agent"] = agent;
-  if (const auto opponents = reader.root.find("opponents"))
-    reader.resolved["opponents"] = reader.agents(*opponents);
+  reader.read_opponents();
 }
 
 void check_train(const ConfigReader& reader, const Config& config) {
   reserve_names(reader, config, {TrainPlan::kTrainedLabel, TrainPlan::kUntrainedLabel});
 }
+
+// Writes the latest network, an agent that uses it, the learning curve and the validated gain.
+class TrainReporter final : public Reporter {
+  using Phase = TrainPlan::Phase;
+
+ public:
+  explicit TrainReporter(const Context& context) : Reporter(context), plan_(config_) {
+    report_.declare("learning", learning_row(0, {}, "", kNoInterval), true);
+  }
+
+  bool add(const GamePair& pair, std::size_t opening) override {
+    const Phase& phase = plan_.phase_of(pair.number());
+    if (phase.kind == Phase::Kind::kValidation) {
+      validation_.add(pair, opening);
+    } else if (phase.kind == Phase::Kind::kSelfPlay) {
+      for (const GameRecord& record : pair)
+        playing_nanoseconds_ += record.effort[0].nanoseconds + record.effort[1].nanoseconds;
+    } else {
+      results_.resize(plan_.opponents().size(), PairingResults());
+      add_pair(results_[(pair.number() - phase.first_pair) % results_.size()], pair, opening);
+      if (pair.number() + 1 == phase.end_pair) add_checkpoint(phase.generation);
+    }
+    return true;
+  }
+
+  void conclude(bool complete) override {
+    Json agent;
+    if (latest_) {
+      agent = config_.json()["agent"];
+      agent["name"] = TrainPlan::kTrainedLabel;
+      agent["network"] = "network.safetensors";
+      report_.file("network.safetensors").write(latest_->network);
+      report_.file("trained_agent.json").write(json_text(agent) + '\n');
+      Section& section = report_.section("Training", Section::Place::kAnswer);
+      section.findings.push_back(
+          {fmt::format("network.safetensors has learnt from {} games, in {} of processor time (see "
+                       "trained_agent.json).",
+                       games_learnt_, duration_text(seconds_learnt_))});
+      section.displays.push_back({curve_, "The learning curve"});
+    }
+    validation_.report(run_, complete, "Training", report_);
+    report_.fact("trained_agent", agent);
+  }
+
+  [[nodiscard]] RatingView rating_view() const override { return {1, false}; }
+
+ private:
+  static Interval mistake_rate(const Generation& trained) {
+    return share_of(static_cast<double>(trained.mistakes), static_cast<double>(trained.positions));
+  }
+
+  [[nodiscard]] Row learning_row(int generation, const Generation& trained,
+                                 const std::string& opponent, const Interval& score) const {
+    return {{"game", config_.games[0]},       {"generation", generation},
+            {"games", games_learnt_},         {"cpu_s", seconds_learnt_},
+            {"opponent", opponent},           {"score", score},
+            {"positions", trained.positions}, {"mistake_rate", mistake_rate(trained)}};
+  }
+
+  void add_checkpoint(int generation) {
+    const Generation& trained = latest_.emplace(Generation::read(run_.store(), generation));
+    games_learnt_ = plan_.games_before(generation);
+    seconds_learnt_ =
+        static_cast<double>(playing_nanoseconds_ + trained.learning_nanoseconds) / 1e9;
+    for (std::size_t i = 0; i < results_.size(); ++i) {
+      const Interval score = share_interval(results_[i].agent_score());
+      report_.add("learning",
+                  learning_row(generation, trained, plan_.opponents()[i]->label, score));
+      if (i > 0) continue;
+      Row& shown =
+          curve_.emplace_back(Row{{"games", games_learnt_},
+                                  {"time", duration_text(seconds_learnt_)},
+                                  {"against " + plan_.opponents()[0]->label, percent_text(score)}});
+      if (trained.positions > 0) shown.add("mistakes", percent_text(mistake_rate(trained)));
+    }
+    results_.clear();
+  }
+
+  TrainPlan plan_;
+  Validation validation_{{TrainPlan::kTrainedLabel, TrainPlan::kUntrainedLabel}};
+  std::int64_t playing_nanoseconds_ = 0;
+  std::vector<PairingResults> results_;  // Of the checkpoint under way, by opponent.
+  // The remaining members describe the run up to its last complete checkpoint.
+  std::optional<Generation> latest_;
+  std::int64_t games_learnt_ = 0;
+  double seconds_learnt_ = 0;
+  Table curve_;
+};
 
 }  // namespace
 
@@ -73,7 +165,7 @@ Kind train_kind() {
            .check = check_train},
           "Training",
           [](const auto& configs) { return std::make_shared<TrainPlan>(configs.back()); },
-          make_train_reporter};
+          make_reporter<TrainReporter>};
 }
 
 }  // namespace pitlab::internal

@@ -1,4 +1,4 @@
-// Every combination of values plays every opening.
+// Grid search: every combination of values plays every opening, and the highest total score wins.
 #include <pitlab/experiments/kinds/tune/tuner.hpp>
 
 #include <algorithm>
@@ -11,11 +11,12 @@ class GridTuner final : public Tuner {
  public:
   GridTuner(const std::vector<Parameter>& parameters, int points) {
     for (const Parameter& parameter : parameters) {
-      size_ *= static_cast<double>(axes_.emplace_back(parameter.sweep(points)).size());
+      axes_.push_back(parameter.grid_coordinates(points));
+      size_ *= static_cast<double>(axes_.back().size());
     }
   }
 
-  [[nodiscard]] double least_trials() const override { return 2 * size_; }
+  [[nodiscard]] double min_trials() const override { return 2 * size_; }
   [[nodiscard]] std::int64_t trials_per_opening() const override { return std::llround(size_); }
   [[nodiscard]] std::int64_t batch_size() const override { return 10000; }
 
@@ -44,10 +45,10 @@ class GridTuner final : public Tuner {
     return point;
   }
 
-  std::vector<std::vector<double>> axes_;
-  std::vector<double> totals_;
+  std::vector<std::vector<double>> axes_;  // The coordinates of each parameter.
+  std::vector<double> totals_;             // The total score of each grid point.
   std::int64_t trials_ = 0;
-  double size_ = 1;  // It may be too large for an integer, until the budget has been checked.
+  double size_ = 1;  // The number of grid points. An unchecked config may overflow an integer.
 };
 
 }  // namespace

@@ -17,7 +17,7 @@ std::string Parameter::value_at(double coordinate) const {
   if (is_list()) return values[index_at(coordinate)];
   const double share = (coordinate + 1) / 2;
   const double value = log ? min * std::pow(max / min, share) : min + share * (max - min);
-  // Digits that no number of games could resolve would only clutter the tables.
+  // Round to about a thousandth of the range, since no number of games could resolve finer steps.
   const double resolution = (log ? value * std::min(std::log(max / min), 1.0) : max - min) / 1000;
   const int decimals =
       integer ? 0 : std::max(0, static_cast<int>(std::ceil(-std::log10(resolution))));
@@ -27,21 +27,23 @@ std::string Parameter::value_at(double coordinate) const {
 
 double Parameter::coordinate_of(const std::string& value) const {
   if (is_list()) {
-    const auto index =
-        static_cast<double>(std::find(values.begin(), values.end(), value) - values.begin());
+    const auto index = static_cast<double>(std::ranges::find(values, value) - values.begin());
     return (2 * index + 1) / static_cast<double>(values.size()) - 1;
   }
   const double number = parse_number(value).value();
-  return 2 * (log ? std::log(number / min) / std::log(max / min) : (number - min) / (max - min)) -
-         1;
+  if (log) return 2 * (std::log(number / min) / std::log(max / min)) - 1;
+  return 2 * ((number - min) / (max - min)) - 1;
 }
 
-std::vector<double> Parameter::sweep(int points) const {
+std::vector<double> Parameter::grid_coordinates(int points) const {
   std::vector<double> coordinates;
   coordinates.reserve(is_list() ? values.size() : points);
-  for (const std::string& value : values) coordinates.push_back(coordinate_of(value));
-  for (int i = 0; !is_list() && i < points; ++i)
-    coordinates.push_back(coordinate_of(value_at(2.0 * i / (points - 1) - 1)));
+  if (is_list()) {
+    for (const std::string& value : values) coordinates.push_back(coordinate_of(value));
+  } else {
+    for (int i = 0; i < points; ++i)
+      coordinates.push_back(coordinate_of(value_at(2.0 * i / (points - 1) - 1)));
+  }
   coordinates.erase(std::unique(coordinates.begin(), coordinates.end()), coordinates.end());
   return coordinates;
 }

@@ -1,4 +1,5 @@
-// Internal. A tuned option. The tuners see each as a coordinate from -1 to 1.
+// Internal. A parameter is an agent's option that is being tuned, over a numeric range or a list of
+// values. The tuners see each parameter as a coordinate from -1 to 1.
 #pragma once
 
 #include <string>
@@ -8,24 +9,25 @@ namespace pitlab::internal {
 
 struct Parameter {
   std::string name;
-  std::vector<std::string> values{};  // If there are none, it is a range.
+  std::vector<std::string> values{};  // Empty for a range from `min` to `max`.
   double min = 0;
   double max = 0;
   bool log = false;
   bool integer = false;
 
   [[nodiscard]] bool is_list() const { return !values.empty(); }
-  // A list's values share the coordinate equally.
+  // The index into `values`. Each value has an equal share of the coordinate's interval.
   [[nodiscard]] int index_at(double coordinate) const;
   [[nodiscard]] std::string value_at(double coordinate) const;
   [[nodiscard]] double coordinate_of(const std::string& value) const;
-  // All of a list; or so many evenly spaced values of a range, less any that round alike.
-  [[nodiscard]] std::vector<double> sweep(int points) const;
+  // The coordinates of all values of a list, or of `points` evenly spaced values of a range. Points
+  // that round to the same value are merged.
+  [[nodiscard]] std::vector<double> grid_coordinates(int points) const;
 };
 
-using Point = std::vector<double>;
+using Point = std::vector<double>;  // A coordinate for each parameter.
 
-// One pair of games at a point.
+// One pair of games played with the values at `point`. The score is from 0 to 1.
 struct Trial {
   Point point;
   double score;

@@ -37,22 +37,18 @@ TuningMethod method_of(const Config& config) {
 std::vector<Parameter> parameters_of(const Config& config) {
   std::vector<Parameter> parameters;
   for (const auto& [name, json] : config.json().at("parameters").items()) {
-    parameters.push_back({name,
-                          {},
-                          json.value("min", 0.0),
-                          json.value("max", 0.0),
-                          json.value("scale", "") == "log",
-                          json.value("integer", false)});
+    std::vector<std::string> values;
     for (const Json& value : json.value("values", Json::array()))
-      parameters.back().values.push_back(setting_text(value));
+      values.push_back(setting_text(value));
+    parameters.push_back({name, values, json.value("min", 0.0), json.value("max", 0.0),
+                          json.value("scale", "") == "log", json.value("integer", false)});
   }
   return parameters;
 }
 
 std::int64_t validation_lines(const Config& config) {
-  return config.has("validation_openings")
-             ? config.integer("validation_openings")
-             : std::min(config.opening_lines() / 2, config.pairs("validation_games"));
+  if (config.has("validation_openings")) return config.integer("validation_openings");
+  return std::min(config.opening_lines() / 2, config.pairs("validation_games"));
 }
 
 std::unique_ptr<Tuner> make_tuner(const Config& config, const Point& origin) {
@@ -76,7 +72,7 @@ TunePlan::TunePlan(const Config& config)
 
 std::vector<AgentPointer> TunePlan::rated_agents(Store& store) const {
   std::vector<AgentPointer> agents = config_.agents("opponents");
-  // After a loss of games the note may be gone too, and no game then needs it.
+  // Without validation games the recommendation is not needed, and damage may have lost its note.
   const bool validating = store.game_count() > 2 * trials_;
   const auto note = validating ? store.note(trials_) : std::nullopt;
   agents.insert(agents.begin(), {agent_with(values_in(note.value_or(""))), untuned_});
@@ -98,8 +94,8 @@ AgentPointer TunePlan::agent_with(const std::vector<std::string>& values,
   return std::make_shared<const AgentConfig>(std::move(agent));
 }
 
-// Only an engine can judge its own options, so it is tried with every listed value of theirs, with
-// the ends of each range, and with a value between whole numbers where the range has those.
+// Only an external engine can check its own options, whose names have a dot. So it is started with
+// each listed value, the ends of each range, and an inner value of each range of real numbers.
 std::vector<AgentPointer> TunePlan::agents_to_check() const {
   std::vector<std::vector<std::string>> probes{values_in("")};
   for (std::size_t i = 0; i < parameters_.size(); ++i) {
@@ -121,46 +117,47 @@ std::vector<AgentPointer> TunePlan::agents_to_check() const {
 
 Pairing TunePlan::pairing(std::int64_t pair, const std::string& note) const {
   if (pair < trials_) {
-    const std::int64_t turn = pair / trials_per_opening_;
-    return {0, tuning_lines_ > 0 ? turn % tuning_lines_ : turn, agent_with(values_in(note), pair),
-            opponents_[turn % opponents_.size()]};
+    const std::int64_t group = pair / trials_per_opening_;
+    return {0, tuning_lines_ > 0 ? group % tuning_lines_ : group, agent_with(values_in(note), pair),
+            opponents_[group % opponents_.size()]};
   }
   pair -= trials_;
-  const std::int64_t turn = has_named_opponents() ? pair / 2 : pair;
-  std::int64_t opening = trials_ + turn;
+  // Against named opponents the gain is a difference, so the untuned agent plays every other pair.
+  const bool both_play = config_.has("opponents");
+  const std::int64_t group = both_play ? pair / 2 : pair;
+  std::int64_t opening = trials_ + group;
   if (const std::int64_t lines = config_.opening_lines(); lines > 0) {
-    // Whole multiples of the file's length change the seed, and not the line.
-    const std::int64_t kept = lines - tuning_lines_;
-    opening = tuning_lines_ + turn % kept + turn / kept * lines;
+    // Adding a multiple of the list's length gives the same opening with a fresh seed.
+    const std::int64_t reserved = lines - tuning_lines_;
+    opening = tuning_lines_ + group % reserved + group / reserved * lines;
   }
-  return {0, opening,
-          has_named_opponents() && pair % 2 == 1 ? untuned_ : agent_with(values_in(note)),
-          opponents_[turn % opponents_.size()]};
+  return {0, opening, both_play && pair % 2 == 1 ? untuned_ : agent_with(values_in(note)),
+          opponents_[group % opponents_.size()]};
 }
 
-// Values are stored before their games, and a resumed run uses those rather than its own. So it
-// stays whole even on a machine that rounds differently.
+// A trial's values are stored before its games. A resumed run uses the stored values rather than
+// new proposals, so it stays consistent even on a machine that rounds differently.
 void TunePlan::play(Executor& executor) const {
   const Experiment& experiment = executor.experiment();
-  const auto tuner = make_tuner(
-      config_,
-      untuned_point(experiment.registry.agent_options(experiment.games[0]->name(), untuned_->spec),
-                    parameters_));
+  const Options options =
+      experiment.registry.agent_options(experiment.games[0]->name(), untuned_->spec);
+  const auto tuner = make_tuner(config_, untuned_point(options, parameters_));
   StoreWriter& writer = executor.writer();
-  std::int64_t noted = writer.gap(Series::kNotes, 0).first;
-  if (noted <= trials_) writer.discard_games_from(2 * noted);  // Their values were lost to damage.
-  const auto keep = [&](std::span<const Point> points) {
-    Batch notes{noted, noted};
+  std::int64_t stored_notes = writer.gap(Series::kNotes, 0).first;
+  // Games beyond the last note can only exist if damage has lost their values.
+  if (stored_notes <= trials_) writer.discard_games_from(2 * stored_notes);
+  const auto store_points = [&](std::span<const Point> points) {
+    Batch notes{stored_notes, stored_notes};
     for (const Point& point : points)
       notes.add_new(fmt::to_string(fmt::join(values_at(parameters_, point), "\n")));
     writer.add(Series::kNotes, notes);
-    noted = notes.end;
+    stored_notes = notes.end;
   };
   for (std::int64_t done = 0; done < trials_;) {
     const std::int64_t end = std::min(trials_, done + tuner->batch_size());
-    if (noted < end) {
+    if (stored_notes < end) {
       const std::vector<Point> points = tuner->propose(end - done);
-      keep(std::span(points).subspan(noted - done));
+      store_points(std::span(points).subspan(stored_notes - done));
     }
     executor.play(2 * done, 2 * end, [&](const GamePair& pair) {
       tuner->add({point_of(parameters_, values_in(writer.store().note(pair.number()).value())),
@@ -169,7 +166,7 @@ void TunePlan::play(Executor& executor) const {
     });
     done = end;
   }
-  if (noted == trials_) keep(std::array{tuner->recommend()});
+  if (stored_notes == trials_) store_points(std::array{tuner->recommend()});
   executor.play(2 * trials_, games());
 }
 

@@ -1,5 +1,5 @@
-// Internal. The games of a tune: a pair for each trial, then the validation. Note N holds the
-// values of trial N, a line each, and the note after the trials' holds the recommendation.
+// Internal. The schedule of a tuning run: a pair of games for each trial, then the validation. The
+// run stores trial N's values, one on a line, as note N, and the recommendation as the last note.
 #pragma once
 
 #include <pitlab/experiments/kinds/tune/tuner.hpp>
@@ -12,9 +12,9 @@ enum class TuningMethod { kModel, kSpsa, kGrid };
 Option method_option();
 TuningMethod method_of(const Config& config);
 std::vector<Parameter> parameters_of(const Config& config);
-// The last lines of a list of openings, which tuning leaves alone.
+// How many openings, at the end of the config's list, are reserved for validation.
 std::int64_t validation_lines(const Config& config);
-// `origin` is the untuned agent's place, which only SPSA uses.
+// `origin` is the untuned agent's point, which only SPSA uses.
 std::unique_ptr<Tuner> make_tuner(const Config& config, const Point& origin);
 
 class TunePlan final : public Plan {
@@ -38,11 +38,9 @@ class TunePlan final : public Plan {
   [[nodiscard]] std::size_t pairings_per_rule_set() const override { return 2 * opponents_.size(); }
 
   [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
-  // Against named opponents the gain is a difference, so the untuned agent must play them too.
-  [[nodiscard]] bool has_named_opponents() const { return opponents_[0] != untuned_; }
-  // For an empty note, the middle of every range.
+  // Returns a value for each parameter. An empty note stands for the middle of every range.
   [[nodiscard]] std::vector<std::string> values_in(const std::string& note) const;
-  // A trial's agent, or else the tuned one.
+  // The agent with these values, labelled as a trial's if `trial` is given and otherwise as tuned.
   [[nodiscard]] AgentPointer agent_with(const std::vector<std::string>& values,
                                         std::optional<std::int64_t> trial = {}) const;
 
@@ -53,7 +51,7 @@ class TunePlan final : public Plan {
   std::vector<AgentPointer> opponents_;
   std::int64_t trials_per_opening_;
   std::int64_t trials_;
-  std::int64_t tuning_lines_;  // The lines of an opening file that validation leaves alone.
+  std::int64_t tuning_lines_;  // How many of the listed openings the trials use.
 };
 
 }  // namespace pitlab::internal

@@ -1,6 +1,5 @@
 #include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kinds/tune/report.hpp>
-#include <pitlab/experiments/kinds/tune/response.hpp>
 #include <pitlab/experiments/kinds/tune/surface.hpp>
 #include <pitlab/experiments/kinds/validation/validation.hpp>
 
@@ -13,11 +12,11 @@ namespace {
 
 // A coordinate beyond this is in the outer twentieth of its range.
 constexpr double kEdgeCoordinate = 0.9;
-// The responses are fitted to at most so many trials times terms, which take about 250 MB.
-constexpr double kMostFittedTerms = 8e6;
+// Trials are subsampled so that the design matrix stays within this many entries, a fit of 250 MB.
+constexpr double kMaxFittedTerms = 8e6;
 
-// 1 for the top of the range, -1 for the bottom, and 0 for neither. The recommendation is cautious,
-// so it may stop a little short of an end at which the response peaks.
+// Returns 1 if the optimum is at the top of the range, -1 at the bottom, and otherwise 0. The
+// recommendation is shrunk towards the data, so it may stop short of a peak at the very end.
 int edge_reached(const Response& response, double recommended) {
   constexpr double kNearEdge = 0.6;
   const auto peak = std::ranges::max_element(response.steps, {}, [](const Response::Step& step) {
@@ -37,7 +36,7 @@ class TuneReporter final : public Reporter {
         parameters_(plan_.parameters()),
         method_(method_of(config_)) {
     const double terms = QuadraticTerms::count(parameters_, method_ == TuningMethod::kModel) + 6;
-    share_fitted_ = kMostFittedTerms / terms / static_cast<double>(plan_.trials());
+    sampling_rate_ = kMaxFittedTerms / terms / static_cast<double>(plan_.trials());
     report_.declare("trials", trial_row(0, "", 0, plan_.values_in("")));
   }
 
@@ -51,7 +50,7 @@ class TuneReporter final : public Reporter {
     const std::vector<std::string> values = plan_.values_in(*note);
     report_.add("trials", trial_row(pair.number(), pair[0].players[1], pair.score(), values));
     const Point point = point_of(parameters_, values);
-    if (sampler_.uniform() < share_fitted_) fitted_.push_back({point, pair.score()});
+    if (sampler_.uniform() < sampling_rate_) sampled_trials_.push_back({point, pair.score()});
     if (method_ == TuningMethod::kGrid)
       add_pair(grid_.try_emplace(point).first->second, pair, opening);
     ++trials_;
@@ -61,33 +60,32 @@ class TuneReporter final : public Reporter {
 
   void conclude(bool complete) override {
     const auto note = trials_ == plan_.trials() ? run_.store().note(trials_) : std::nullopt;
-    if (note) report_.section("Tuning", Section::Place::kAnswer);
+    const std::vector<std::string> values = plan_.values_in(note.value_or(""));
     Json best;
     Json agent;
     if (note) {
-      const std::vector<std::string> values = plan_.values_in(*note);
       for (std::size_t i = 0; i < values.size(); ++i)
-        best[parameters_[i].name] = typed(parameters_[i], values[i]);
+        best[parameters_[i].name] = value_as_json(parameters_[i], values[i]);
       agent = config_.json()["agent"];
       agent["name"] = TunePlan::kTunedLabel;
       agent.update(best);
       report_.file("tuned_agent.json").write(json_text(agent) + '\n');
-      report_.find(
-          "Tuning",
-          fmt::format("After {} games, the recommended agent is {} (see tuned_agent.json).",
-                      2 * trials_, plan_.agent_with(values)->spec.text()));
+      report_.section("Tuning", Section::Place::kAnswer)
+          .findings.push_back(
+              {fmt::format("After {} games, the recommended agent is {} (see tuned_agent.json).",
+                           2 * trials_, plan_.agent_with(values)->spec.text())});
     }
     validation_.report(run_, complete, "Tuning", report_);
     warn_of_sweeps();
     report_.fact("best", best);
     report_.fact("tuned_agent", agent);
-    if (note) report_parameters(plan_.values_in(*note));
+    if (note) report_parameters(values);
   }
 
   [[nodiscard]] RatingView rating_view() const override { return {1, false}; }
 
  private:
-  [[nodiscard]] Json typed(const Parameter& parameter, const std::string& value) const {
+  [[nodiscard]] Json value_as_json(const Parameter& parameter, const std::string& value) const {
     if (!parameter.is_list()) return Json::parse(value);
     return config_.json()["parameters"][parameter.name]["values"]
                          [parameter.index_at(parameter.coordinate_of(value))];
@@ -104,10 +102,10 @@ class TuneReporter final : public Reporter {
                        values);
   }
 
-  // A grid has measured its responses, so they need no model.
-  std::vector<Response> responses(const Point& best) {
+  // For a grid search, this writes grid.csv, and returns measured rather than fitted curves.
+  std::vector<Response> response_curves(const Point& best) {
     std::vector<Response> found =
-        fit_responses(parameters_, fitted_, best, method_ == TuningMethod::kModel);
+        fit_responses(parameters_, sampled_trials_, best, method_ == TuningMethod::kModel);
     if (grid_.empty()) return found;
     for (Response& response : found) response.steps.clear();
     for (const auto& [point, results] : grid_) {
@@ -126,7 +124,7 @@ class TuneReporter final : public Reporter {
 
   void report_parameters(const std::vector<std::string>& best) {
     const Point point = point_of(parameters_, best);
-    const std::vector<Response> found = responses(point);
+    const std::vector<Response> found = response_curves(point);
     for (std::size_t i = 0; i < best.size(); ++i) {
       const Parameter& parameter = parameters_[i];
       for (const auto& step : found[i].steps) {
@@ -135,7 +133,7 @@ class TuneReporter final : public Reporter {
                                  {"elo", step.elo},
                                  {"support", step.support}});
       }
-      const double p_value = found[i].chance_of_no_effect;
+      const double p_value = found[i].p_value;
       const bool matters = p_value < 0.05;
       const int edge = parameter.is_list() ? 0 : edge_reached(found[i], point[i]);
       report_.add("parameters", {{"parameter", parameter.name},
@@ -155,7 +153,8 @@ class TuneReporter final : public Reporter {
     }
   }
 
-  // An agent that this program lacks, or an engine, may take more than is known here.
+  // Whether the option takes values beyond this edge. If its limits are not known, as for an
+  // external engine or an agent that this program lacks, the answer is yes.
   [[nodiscard]] bool can_widen(const Parameter& parameter, int edge) const {
     const std::string type = config_.agents("agent")[0]->spec.name;
     const auto& game = run_.games()[0];
@@ -167,11 +166,12 @@ class TuneReporter final : public Reporter {
            (edge > 0 ? parameter.max < option.max : parameter.min > option.min);
   }
 
+  // A sweep is a trial in which one side won both games.
   void warn_of_sweeps() {
-    constexpr std::int64_t kFewestTrials = 20;
+    constexpr std::int64_t kMinTrials = 20;
     const bool won = trials_by_points_[4] > trials_by_points_[0];
     const auto sweeps = static_cast<std::int64_t>(trials_by_points_[won ? 4 : 0]);
-    if (trials_ < kFewestTrials || 4 * sweeps < 3 * trials_) return;
+    if (trials_ < kMinTrials || 4 * sweeps < 3 * trials_) return;
     report_.warnings.push_back(fmt::format(
         R"({} of {} trials were sweeps, so the opponent is too {} to learn from. Name {} ones in "opponents".)",
         sweeps, trials_, won ? "weak" : "strong", won ? "stronger" : "weaker"));
@@ -181,10 +181,10 @@ class TuneReporter final : public Reporter {
   const std::vector<Parameter>& parameters_;
   TuningMethod method_;
   std::int64_t trials_ = 0;
-  PairCounts trials_by_points_{};
-  double share_fitted_;
+  PairCounts trials_by_points_{};  // By the trial agent's half points, from 0 to 4.
+  double sampling_rate_;
   Rng sampler_;
-  std::vector<Trial> fitted_;
+  std::vector<Trial> sampled_trials_;
   std::map<Point, PairingResults> grid_;
   Validation validation_{{TunePlan::kTunedLabel, TunePlan::kUntunedLabel}};
 };

@@ -1,4 +1,4 @@
-// Internal. A tune's trials, its recommendation, and what the validation games say of it.
+// Internal. Reports a tuning run: its trials, the recommended values and the validated gain.
 #pragma once
 
 #include <pitlab/experiments/kind.hpp>

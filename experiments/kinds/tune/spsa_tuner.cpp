@@ -1,5 +1,5 @@
-// Simultaneous perturbation (Spall 1998): two trials on opposite sides of the current point, from
-// one opening, estimate the slope along every parameter at once.
+// Simultaneous perturbation stochastic approximation (SPSA; Spall 1998). A step is two trials from
+// one opening, on opposite sides of the current point, which estimate the whole gradient at once.
 #include <pitlab/core/rng.hpp>
 #include <pitlab/experiments/kinds/tune/tuner.hpp>
 
@@ -14,90 +14,91 @@ class SpsaTuner final : public Tuner {
   SpsaTuner(std::vector<Parameter> parameters, Point origin, std::int64_t trials,
             std::uint64_t seed)
       : parameters_(std::move(parameters)),
-        at_(std::move(origin)),
-        stand_(at_),
-        late_sum_(at_.size()),
+        current_(std::move(origin)),
+        batch_centre_(current_),
+        late_sum_(current_.size()),
         steps_(trials / 2),
         seed_(seed) {}
 
-  [[nodiscard]] double least_trials() const override {
-    return std::max(20.0, 4.0 * static_cast<double>(at_.size()));
+  [[nodiscard]] double min_trials() const override {
+    return std::max(20.0, 4.0 * static_cast<double>(current_.size()));
   }
   [[nodiscard]] std::int64_t trials_per_opening() const override { return 2; }
   [[nodiscard]] std::int64_t batch_size() const override {
-    return std::min<std::int64_t>(trials_a_stand() - trials_ % trials_a_stand(), 4096);
+    return std::min<std::int64_t>(trials_per_batch() - trials_ % trials_per_batch(), 4096);
   }
 
   [[nodiscard]] std::vector<Point> propose(std::int64_t count) const override {
     std::vector<Point> points;
     for (std::int64_t trial = trials_; std::ssize(points) < count; ++trial) {
-      Point& point = points.emplace_back(stand_);
+      Point& point = points.emplace_back(batch_centre_);
       const Point offset = perturbation(trial / 2);
-      for (std::size_t i = 0; i < point.size(); ++i) {
+      for (std::size_t i = 0; i < point.size(); ++i)
         point[i] = std::clamp(point[i] + (trial % 2 == 0 ? offset[i] : -offset[i]), -1.0, 1.0);
-      }
     }
     return points;
   }
 
   void add(const Trial& trial) override {
-    if (trials_ % 2 == 1) learn(trials_ / 2, last_score_ - trial.score);
+    if (trials_ % 2 == 1) gradient_step(trials_ / 2, last_score_ - trial.score);
     last_score_ = trial.score;
-    if (++trials_ % trials_a_stand() == 0) stand_ = at_;
+    ++trials_;
+    if (trials_ % trials_per_batch() == 0) batch_centre_ = current_;
   }
 
-  // The mean of the second half of the path, which is steadier than its end (Polyak and Ruppert).
+  // Polyak-Ruppert averaging: the mean of the second half of the path is steadier than its end.
   [[nodiscard]] Point recommend() const override {
     Point mean = late_sum_;
     const std::int64_t late_steps = trials_ / 2 - steps_ / 2;
     for (double& coordinate : mean) coordinate /= static_cast<double>(late_steps);
-    return late_steps > 0 ? mean : at_;
+    return late_steps > 0 ? mean : current_;
   }
 
  private:
-  // The perturbation and the gain shrink at Spall's rates. The last gain is the total over the
-  // steps.
+  // The perturbation decays to kFinalPerturbation, and the gain to min(kTotalGain / steps_, 0.05).
   static constexpr double kFinalPerturbation = 0.3;
   static constexpr double kTotalGain = 40;
 
-  // So many trials are centred on one point of the path, so that they can be played at once.
-  [[nodiscard]] std::int64_t trials_a_stand() const {
+  // The trials of a batch share their centre, so that they can be played in parallel.
+  [[nodiscard]] std::int64_t trials_per_batch() const {
     return 2 * std::max<std::int64_t>(steps_ / 200, 4);
   }
 
-  [[nodiscard]] double shrink(std::int64_t step, double power) const {
+  // Spall's decay with the exponent `power`, scaled to reach 1 at the end of the run.
+  [[nodiscard]] double decay(std::int64_t step, double power) const {
     const auto steps = static_cast<double>(steps_);
     return std::pow(1.1 * steps / (static_cast<double>(step) + 0.1 * steps), power);
   }
 
   [[nodiscard]] Point perturbation(std::int64_t step) const {
     Rng rng(combine(seed_, step));
-    Point offset(at_.size());
+    Point offset(current_.size());
     for (std::size_t i = 0; i < offset.size(); ++i) {
-      // It must reach a different value, where there are only a few.
+      // The perturbation of an integer or a list must be large enough to reach a different value.
       const Parameter& parameter = parameters_[i];
-      double least = parameter.integer ? 1.01 / (parameter.max - parameter.min) : 0;
-      if (parameter.is_list()) least = 1.01 / static_cast<double>(parameter.values.size());
+      double min_size = parameter.integer ? 1.01 / (parameter.max - parameter.min) : 0;
+      if (parameter.is_list()) min_size = 1.01 / static_cast<double>(parameter.values.size());
       offset[i] =
-          (2 * rng.below(2) - 1) * std::max(least, kFinalPerturbation * shrink(step, 0.101));
+          (2 * rng.below(2) - 1) * std::max(min_size, kFinalPerturbation * decay(step, 0.101));
     }
     return offset;
   }
 
-  void learn(std::int64_t step, double lead) {
+  // `lead` is the score on the plus side of the perturbation, less the score on the minus side.
+  void gradient_step(std::int64_t step, double lead) {
     const double gain =
-        std::min(kTotalGain / static_cast<double>(steps_), 0.05) * shrink(step, 0.602);
+        std::min(kTotalGain / static_cast<double>(steps_), 0.05) * decay(step, 0.602);
     const Point offset = perturbation(step);
-    for (std::size_t i = 0; i < at_.size(); ++i) {
-      at_[i] = std::clamp(at_[i] + gain * lead / (2 * offset[i]), -1.0, 1.0);
-      if (step >= steps_ / 2) late_sum_[i] += at_[i];
+    for (std::size_t i = 0; i < current_.size(); ++i) {
+      current_[i] = std::clamp(current_[i] + gain * lead / (2 * offset[i]), -1.0, 1.0);
+      if (step >= steps_ / 2) late_sum_[i] += current_[i];
     }
   }
 
   std::vector<Parameter> parameters_;
-  Point at_;
-  Point stand_;
-  Point late_sum_;
+  Point current_;
+  Point batch_centre_;  // What `current_` was when the current batch began.
+  Point late_sum_;      // The sum of `current_` over the second half of the steps.
   std::int64_t steps_;
   std::int64_t trials_ = 0;
   double last_score_ = 0;

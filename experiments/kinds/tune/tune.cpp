@@ -1,7 +1,6 @@
-// A tune's keys, and their checks.
+// The experiment "tune": its config keys and their checks.
 #include <pitlab/agents/network/library.hpp>
 #include <pitlab/core/system/cores.hpp>
-#include <pitlab/experiments/config/network_reader.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kinds/tune/report.hpp>
@@ -14,7 +13,7 @@ namespace pitlab::internal {
 namespace {
 
 constexpr std::size_t kMaxParameters = 100;
-constexpr double kMostModelTerms = 250;
+constexpr double kMaxModelTerms = 250;
 
 constexpr const char* kTuneStarter = R"({
   // Looks for better settings, then tests them on fresh games against the untuned agent.
@@ -39,20 +38,15 @@ constexpr const char* kParametersSchema = R"({"type": "object", "additionalPrope
   {"type": "object", "required": ["values"], "additionalProperties": false,
    "properties": {"values": {"type": "array", "minItems": 2}}}]}})";
 
-Json read_values(const Option& option, const DocumentNode& list) {
-  Json values = Json::array();
-  for (const DocumentNode& item : list.items(100, "values; for more, give a range")) {
-    const std::string value = item.scalar(option);
-    if (std::ranges::count(values, value, setting_text) > 0)
-      item.fail("the value " + quote(value) + " is given twice");
-    values.push_back(read_value(option, item));
-  }
+Json read_value_list(const Option& option, const DocumentNode& list) {
+  const auto values =
+      read_distinct_values(option, list.items(100, "values; for more, give a range"));
   if (values.size() < 2) list.fail("there must be at least two values to choose between");
   return {{"values", values}};
 }
 
 Json read_range(const Option& option, const DocumentNode& node) {
-  // An outside engine's options have no declaration here, so the config says which are whole.
+  // An external engine's options are not declared, so the config must say which are integers.
   const bool undeclared = option.kind == Option::Kind::kGroup;
   if (!undeclared && option.kind != Option::Kind::kInteger && option.kind != Option::Kind::kReal)
     node.fail(
@@ -77,15 +71,13 @@ void resolve_tuned_networks(const ConfigReader& reader, const DocumentNode& para
   const auto node = parameters.find("network");
   if (!node) return;
   for (Json& value : reader.resolved["parameters"]["network"]["values"])
-    value = node->blame(
-        [&] { return resolve_network(reader.registry, reader.games, reader.folder, value); });
+    value = node->locate_errors([&] { return resolve_network(reader, reader.folder, value); });
 }
 
 void read_tune(ConfigReader& reader) {
   reader.resolved["agent"] =
       reader.agent(reader.root.require("agent", R"("mcts:iterations=1000")"));
-  if (const auto opponents = reader.root.find("opponents"))
-    reader.resolved["opponents"] = reader.agents(*opponents);
+  reader.read_opponents();
   const DocumentNode all = reader.root.require(
       "parameters", R"({"exploration": {"min": 0.05, "max": 5, "scale": "log"}})");
   if (all.members().empty() || all.members().size() > kMaxParameters)
@@ -94,7 +86,7 @@ void read_tune(ConfigReader& reader) {
   const Description& agent = reader.registry.describe_agent(
       agent_config(reader.resolved["agent"]).spec, reader.games[0]->name());
   for (const DocumentNode& node : all.members()) {
-    const auto [option, name] = node.blame([&] { return find_option(agent, node.key()); });
+    const auto [option, name] = node.locate_errors([&] { return find_option(agent, node.key()); });
     node.allow_only({"min", "max", "scale", "integer", "values"});
     if (option->kind == Option::Kind::kList) node.fail(name + " is a list, and cannot be tuned");
     if (name == "class" && agent.name == Registry::kPythonAgent)
@@ -102,20 +94,20 @@ void read_tune(ConfigReader& reader) {
     const auto values = node.find("values");
     if (values && node.members().size() > 1) node.fail("give either values, or min and max");
     reader.resolved["parameters"][name] =
-        values ? read_values(*option, *values) : read_range(*option, node);
+        values ? read_value_list(*option, *values) : read_range(*option, node);
   }
   if (takes_network(agent)) resolve_tuned_networks(reader, all);
 }
 
 void check_model(const ConfigReader& reader, const Config& config) {
   const double terms = QuadraticTerms::count(parameters_of(config), true);
-  if (terms > kMostModelTerms)
-    reader.place_of("parameters")
+  if (terms > kMaxModelTerms)
+    reader.node_for("parameters")
         .fail(R"(there are too many for a quadratic model; use "method": "spsa")");
   // A fit holds about four copies of every trial's terms.
   const double gigabytes = config.real("max_games") / 2 * (32 * terms + 200) / 1e9;
   if (1e9 * gigabytes > static_cast<double>(usable_memory())) {
-    reader.place_of("max_games")
+    reader.node_for("max_games")
         .fail(fmt::format(
             R"(a model of so many games needs {:.0f} GB, more than this machine has; use "method": "spsa")",
             gigabytes));
@@ -125,19 +117,19 @@ void check_model(const ConfigReader& reader, const Config& config) {
 void check_tune(const ConfigReader& reader, const Config& config) {
   reserve_names(reader, config, {TunePlan::kTunedLabel, TunePlan::kUntunedLabel});
   if (method_of(config) == TuningMethod::kModel) check_model(reader, config);
-  const double least =
-      2 * make_tuner(config, Point(config.json()["parameters"].size()))->least_trials();
-  if (config.real("max_games") < least) {
+  const double min_games =
+      2 * make_tuner(config, Point(config.json()["parameters"].size()))->min_trials();
+  if (config.real("max_games") < min_games) {
     reader.root.fail(
         fmt::format("max_games: {} games are too few to learn anything; the method {} needs at "
                     "least {} for these parameters",
-                    config.integer("max_games"), config.text("method"), number_text(least)));
+                    config.integer("max_games"), config.text("method"), number_text(min_games)));
   }
   if (config.opening_lines() == 1)
-    reader.place_of("openings")
+    reader.node_for("openings")
         .fail("a tune needs at least two, so that validation has fresh ones");
   if (config.has("validation_openings") && validation_lines(config) >= config.opening_lines())
-    reader.place_of("validation_openings")
+    reader.node_for("validation_openings")
         .fail("this needs a file or list of openings with more lines than that");
 }
 
@@ -149,15 +141,16 @@ Option validation_openings_option() {
   return option;
 }
 
-// More validation games would otherwise take lines that the trials have seen.
-Config keep_split(const Config& stored, const Config& wanted) {
+// Fixes the stored run's split of listed openings between trials and validation. Otherwise, raising
+// validation_games would give the validation openings that the trials have seen.
+Config keep_opening_split(const Config& stored, const Config& wanted) {
   const std::int64_t kept = validation_lines(stored);
-  const bool needed =
-      kept > 0 && !wanted.has("validation_openings") && kept != validation_lines(wanted);
-  return needed ? wanted.with("validation_openings", kept) : wanted;
+  if (kept <= 0 || wanted.has("validation_openings") || kept == validation_lines(wanted))
+    return wanted;
+  return wanted.with_key("validation_openings", kept);
 }
 
-std::optional<std::string> change_of_split(const Config& stored, const Config& wanted) {
+std::optional<std::string> opening_split_conflict(const Config& stored, const Config& wanted) {
   if (!wanted.has("validation_openings") || validation_lines(stored) == validation_lines(wanted))
     return {};
   return fmt::format("validation_openings: the run has {}, the config has {}",
@@ -183,8 +176,8 @@ Kind tune_kind() {
            .distinct_openings = true,
            .read = read_tune,
            .check = check_tune,
-           .conflict = change_of_split,
-           .carry_over = keep_split},
+           .conflict = opening_split_conflict,
+           .carry_over = keep_opening_split},
           "Tuning",
           [](const auto& configs) { return std::make_shared<TunePlan>(configs.back()); },
           make_tune_reporter};

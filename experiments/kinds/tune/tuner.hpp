@@ -1,5 +1,5 @@
-// Internal. The tuning methods. Each is a function of the seed and the trials so far, and the size
-// of a batch depends only on their number, so neither threads nor resuming can change a result.
+// Internal. The tuning methods. Proposals depend only on the seed and the trials so far, and batch
+// sizes only on the number of trials, so neither threads nor resuming can change a result.
 #pragma once
 
 #include <pitlab/experiments/kinds/tune/parameter.hpp>
@@ -13,13 +13,13 @@ class Tuner {
  public:
   virtual ~Tuner() = default;
 
-  // Fewer trials than this could teach it nothing.
-  [[nodiscard]] virtual double least_trials() const = 0;
-  // So many trials in a row share an opening and an opponent.
+  // The fewest trials from which the method can learn anything. A grid's may overflow an integer.
+  [[nodiscard]] virtual double min_trials() const = 0;
+  // The number of consecutive trials that share an opening and an opponent.
   [[nodiscard]] virtual std::int64_t trials_per_opening() const { return 1; }
-  // How many trials can be proposed before it must hear their results.
+  // How many trials the tuner can propose before it needs their results.
   [[nodiscard]] virtual std::int64_t batch_size() const = 0;
-  // The next trials after those that were added.
+  // The points of the trials that follow those already added.
   [[nodiscard]] virtual std::vector<Point> propose(std::int64_t count) const = 0;
   virtual void add(const Trial& trial) = 0;
   [[nodiscard]] virtual Point recommend() const = 0;
@@ -27,7 +27,7 @@ class Tuner {
 
 std::unique_ptr<Tuner> make_model_tuner(const std::vector<Parameter>& parameters,
                                         std::uint64_t seed);
-// It starts from `origin`, and paces itself for so many trials.
+// SPSA starts from `origin`, and fits its gain schedule to a total of `trials`.
 std::unique_ptr<Tuner> make_spsa_tuner(const std::vector<Parameter>& parameters, Point origin,
                                        std::int64_t trials, std::uint64_t seed);
 std::unique_ptr<Tuner> make_grid_tuner(const std::vector<Parameter>& parameters, int points);

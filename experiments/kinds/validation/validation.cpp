@@ -13,7 +13,7 @@ void reserve_names(const ConfigReader& reader, const Config& config,
                    const std::array<std::string, 2>& labels) {
   for (const AgentPointer& opponent : config.agents("opponents")) {
     if (std::ranges::count(labels, opponent->label) > 0)
-      reader.place_of("opponents")
+      reader.node_for("opponents")
           .fail("the name " + quote(opponent->label) + " is kept for the agent being " + labels[0]);
   }
 }
@@ -21,7 +21,7 @@ void reserve_names(const ConfigReader& reader, const Config& config,
 void Validation::report(const StoredRun& run, bool complete, const std::string& section,
                         Report& report) const {
   Interval gain = kNoInterval;
-  // Looking at a validation before it ends would be one more way to get lucky.
+  // An unfinished validation shows no gain, since optional stopping would bias it.
   if (complete) {
     gain = run.config().has("opponents") ? difference(elo_of(results_[0]), elo_of(results_[1]))
                                          : elo_of(results_[0]);
@@ -30,12 +30,12 @@ void Validation::report(const StoredRun& run, bool complete, const std::string& 
   if (!complete) return;
   const char* verdict = gain.high < 0 ? "the 95% interval lies below zero, so it looks worse"
                                       : "no improvement is shown";
-  // A sweep has no Elo of its own.
+  // A score of 0 or 1 has no finite Elo, so it bounds the gain on one side only.
   const double score = results_[0].agent_score().mean;
   const double before = results_[1].games() > 0 ? results_[1].agent_score().mean : 0.5;
-  const bool swept = ((score == 1 || before == 0) && gain.low > 0) ||
-                     ((score == 0 || before == 1) && gain.high < 0);
-  const std::string amount = swept ? one_sided_text(gain) : signed_text(gain);
+  const bool one_sided = ((score == 1 || before == 0) && gain.low > 0) ||
+                         ((score == 0 || before == 1) && gain.high < 0);
+  const std::string amount = one_sided ? one_sided_text(gain) : signed_text(gain);
   auto& findings = report.section(section).findings;
   findings.push_back(
       {fmt::format("In {} fresh validation games it gains {} Elo on the {} agent: {}.",

@@ -1,4 +1,5 @@
-// Internal. The fresh games that alone say what a tune or a training gained.
+// Internal. Validation: after tuning or training, the resulting agent plays fresh games. Only those
+// games give the reported gain, since the games that shaped the agent would overstate it.
 #pragma once
 
 #include <pitlab/experiments/config/reader.hpp>
@@ -7,15 +8,16 @@
 
 namespace pitlab::internal {
 
+// The agent's Elo lead over its opponents.
 Interval elo_of(const PairingResults& results);
 
-// Fails for an opponent in the config who has one of these names.
+// Throws InputError if one of the config's "opponents" has one of these labels.
 void reserve_names(const ConfigReader& reader, const Config& config,
                    const std::array<std::string, 2>& labels);
 
 class Validation {
  public:
-  // The agent's labels, after and before.
+  // `labels` names the resulting agent, then the original one.
   explicit Validation(std::array<std::string, 2> labels) : labels_(std::move(labels)) {}
 
   void add(const GamePair& pair, std::size_t opening) {
@@ -27,7 +29,7 @@ class Validation {
 
  private:
   std::array<std::string, 2> labels_;
-  std::array<PairingResults, 2> results_{PairingResults(), PairingResults()};
+  std::array<PairingResults, 2> results_{PairingResults(), PairingResults()};  // By label.
 };
 
 }  // namespace pitlab::internal

@@ -1,27 +1,28 @@
 #include <pitlab/agents/network/learner.hpp>
 #include <pitlab/core/system/interrupt.hpp>
-#include <pitlab/experiments/kinds/train/experience.hpp>
+#include <pitlab/experiments/kinds/train/replay_buffer.hpp>
 
 namespace pitlab::internal {
 namespace {
 
-constexpr std::size_t kMostExamples = 1'000'000;
-constexpr std::size_t kExamplesInStep = 256;
-// How often an example is drawn, on average.
-constexpr std::size_t kDrawsOfExample = 6;
-// A result that is further off counts for less, or a winner would be in no hurry.
-constexpr float kDiscountOfPly = 0.985F;
+constexpr std::size_t kMaxExamples = 1'000'000;
+constexpr std::size_t kExamplesPerBatch = 256;
+// How often an example is sampled, on average.
+constexpr std::size_t kSamplesPerExample = 6;
+// Without a discount, a winning player would have no reason to make progress.
+constexpr float kDiscountPerPly = 0.985F;
 
 }  // namespace
 
-Experience::Experience(const AnyGame& game, const Options& agent, const Config& config)
+ReplayBuffer::ReplayBuffer(const AnyGame& game, const Options& agent, const Config& config)
     : game_(game),
       margins_(game.margin(game.start()).has_value()),
       eval_scale_(agent.has("eval_scale") ? std::optional(agent.real("eval_scale")) : std::nullopt),
       lambda_(static_cast<float>(config.real("lambda"))),
       seed_(combine(config.seed, "learning")) {}
 
-float Experience::target_of(double search_value) const {
+// Converts a search's value to the targets' scale. An MCTS reward is first made an evaluation.
+float ReplayBuffer::to_target_scale(double search_value) const {
   double value = search_value;
   if (eval_scale_) {
     const double result = 2 * search_value - 1;
@@ -32,46 +33,46 @@ float Experience::target_of(double search_value) const {
 }
 
 // The target is a lambda-return (Sutton 1988) of the later searches' values and the result.
-void Experience::add(const GameRecord& record, int generation) {
+void ReplayBuffer::add(const GameRecord& record, int generation) {
   replay_.load(&game_, record);
   const std::vector<AnyState> states = replay_.positions();
   std::vector<SearchInfo> search_infos = record.search_infos();
   std::vector<RoundRecord>& rounds = replay_.trace.rounds;
-  auto ahead =  // For the first player.
-      static_cast<float>(game_.margin(states.back()).value_or(record.half_points - 1));
+  // The return is computed backwards from the end, from the first player's point of view.
+  auto td_return = static_cast<float>(game_.margin(states.back()).value_or(record.half_points - 1));
   for (int ply = record.plies - 1; ply >= 0; --ply) {
     const TracedPly& traced = replay_.trace.plies[ply];
     if (traced.ends_round) {
-      ahead = static_cast<float>(rounds.back().margin());
+      td_return = static_cast<float>(rounds.back().margin());
       rounds.pop_back();
     }
     if (!is_player(traced.mover)) continue;
     const auto sign = static_cast<float>(sign_of(traced.mover));
-    if (!margins_) ahead *= kDiscountOfPly;
+    if (!margins_) td_return *= kDiscountPerPly;
     if (!search_infos.empty() && search_infos.back().ply == ply) {
-      // What follows a random move says nothing of the position before it.
-      const float trust = search_infos.back().depth == 0 ? 0 : lambda_;
+      // A depth of 0 marks a random move, whose outcome says nothing about this position.
+      const float lambda = search_infos.back().depth == 0 ? 0 : lambda_;
       if (const auto value = search_infos.back().value)
-        ahead = trust * ahead + (1 - trust) * sign * target_of(*value);
+        td_return = lambda * td_return + (1 - lambda) * sign * to_target_scale(*value);
       search_infos.pop_back();
     }
-    examples_.push_back({states[ply], sign * ahead, generation});
+    examples_.push_back({states[ply], sign * td_return, generation});
   }
-  while (!examples_.empty() && (examples_.size() > kMostExamples ||
+  while (!examples_.empty() && (examples_.size() > kMaxExamples ||
                                 examples_.front().generation + kGenerationsKept <= generation))
     examples_.pop_front();
 }
 
-Weights Experience::teach(Weights weights, int generation, double rate) const {
+Weights ReplayBuffer::train(Weights weights, int generation, double rate) const {
   std::vector<Input> inputs(weights.inputs.count);
   Learner learner(std::move(weights), margins_);
   Rng rng(combine(seed_, generation));
-  const auto fresh =
+  const auto new_examples =
       examples_.end() - std::ranges::lower_bound(examples_, generation, {}, &Example::generation);
-  std::vector<Example> batch(kExamplesInStep);
-  for (std::size_t drawn = 0; drawn < fresh * kDrawsOfExample; drawn += batch.size()) {
+  std::vector<Example> batch(kExamplesPerBatch);
+  for (std::size_t drawn = 0; drawn < new_examples * kSamplesPerExample; drawn += batch.size()) {
     throw_if_stopped();
-    // Fetched apart from their use, they wait for memory all at once.
+    // Copying the whole batch first lets the cache misses overlap.
     for (Example& example : batch)
       example = examples_[rng.below(static_cast<int>(examples_.size()))];
     for (const Example& example : batch) {

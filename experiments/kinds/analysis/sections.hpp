@@ -1,0 +1,16 @@
+// Internal. The sections of an analysis's report that compare rule sets and openings.
+#pragma once
+
+#include <pitlab/experiments/kinds/analysis/rule_grid.hpp>
+#include <pitlab/experiments/report/measures/measures.hpp>
+
+namespace pitlab::internal {
+
+// Adds the section "Which rules are fairest", fairness.csv and option_effects.csv.
+void rank_rule_sets(const RuleGrid& grid, const Tally& tally, const Measures& measures,
+                    Report& report);
+// Adds the section "Which openings are good", which summarises opening_scores.csv.
+void present_openings(const GameList& games, const Tally& tally, const Measures& measures,
+                      Report& report);
+
+}  // namespace pitlab::internal
