@@ -1,15 +1,14 @@
 """Prints the table of docs/questions.md on balanced openings. $PITLAB names the program."""
 
-import json
 import os
 import statistics
-import subprocess
-import tempfile
-from pathlib import Path
 from typing import Any
+
+from common import run_experiment
 
 PROGRAM = os.environ.get("PITLAB", "build/pitlab")
 ROUND = "jimafesosh:max_rounds=1"
+# The game, the random plies of an opening, the stronger agent and the weaker one.
 CASES = [
     (ROUND, 6, "alphabeta:nodes=2000", "alphabeta:nodes=1000"),
     (ROUND, 6, "mcts:iterations=300", "mcts:iterations=150"),
@@ -17,43 +16,28 @@ CASES = [
     ("choko", 12, "alphabeta:nodes=1000", "alphabeta:nodes=700"),
 ]
 GAMES = 6000
-TESTS = 12
-
-
-def summary(config: dict[str, Any]) -> dict[str, Any]:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "config.json")
-        path.write_text(json.dumps(config))
-        command = [PROGRAM, "run", str(path), "--out", f"{folder}/run", "--json"]
-        result: dict[str, Any] = json.loads(
-            subprocess.run(command, check=True, capture_output=True).stdout
-        )
-    return result
+SPRT_REPEATS = 12
 
 
 def measure(config: dict[str, Any]) -> tuple[float, float]:
     """The lead in normalized Elo, and the mean games of an SPRT whose H1 is that lead."""
-    match = summary({**config, "experiment": "tournament", "games_per_pairing": GAMES})
+    match = run_experiment(
+        PROGRAM, {**config, "experiment": "tournament", "games_per_pairing": GAMES}
+    )
     lead: float = match["pairings"][0]["nelo"]
     test = {**config, "experiment": "sprt", "elo_model": "normalized", "elo1": lead}
-    return lead, statistics.mean(summary({**test, "seed": 2 + i})["games"] for i in range(TESTS))
+    tests = [run_experiment(PROGRAM, {**test, "seed": 2 + i}) for i in range(SPRT_REPEATS)]
+    return lead, statistics.mean(summary["games"] for summary in tests)
 
 
 def main() -> None:
     for game, plies, *agents in CASES:
-        (plain, plain_games), (kept, kept_games) = (
-            measure(
-                {
-                    "game": game,
-                    "agents": agents,
-                    "openings": {"random_plies": plies, "balanced": balanced},
-                }
-            )
-            for balanced in (False, True)
-        )
+        openings = [{"random_plies": plies, "balanced": balanced} for balanced in (False, True)]
+        configs = [{"game": game, "agents": agents, "openings": each} for each in openings]
+        (plain, plain_games), (balanced, balanced_games) = map(measure, configs)
         print(
-            f"| `{game}`, {plies} plies | `{'`, `'.join(agents)}` | {plain:.0f} | {kept:.0f} "
-            f"| {(plain / kept) ** 2:.2f} | {kept_games:.0f} of {plain_games:.0f} |",
+            f"| `{game}`, {plies} plies | `{'`, `'.join(agents)}` | {plain:.0f} | {balanced:.0f} "
+            f"| {(plain / balanced) ** 2:.2f} | {balanced_games:.0f} of {plain_games:.0f} |",
             flush=True,
         )
 

@@ -1,5 +1,5 @@
-"""Times clicks on the board, until every move of the next position shows its exact value; and
-takes the README's picture. Needs Playwright and Chromium."""
+"""Times how long the browser board takes, after a click, to show the exact value of every move.
+It can also take the README's screenshot. Needs Playwright and Chromium."""
 
 import argparse
 import random
@@ -9,20 +9,20 @@ import subprocess
 
 from playwright.sync_api import Page, sync_playwright
 
-# Each game, the moves that lead to its first choice, and how many clicks stay among known values.
+# Each game, the moves before its first choice, and for how many clicks exact values are known.
 GAMES = (("jimafesosh", "gambit", 20), ("choko", "", 6), ("kalah:seeds=3", "", 12))
-LINES = 5
-SETTLED = """(plies) => document.querySelectorAll('.plies button').length === plies &&
+GAMES_EACH = 5
+ALL_VALUES_SHOWN = """(plies) => document.querySelectorAll('.plies button').length === plies &&
   document.querySelector('#board .badge, #values .pill') &&
   document.querySelectorAll('#values .pill:not(.estimate)').length ===
     document.querySelectorAll('#values button').length"""
-# It returns the milliseconds from the click to the first frame that has the values.
+# Clicks a move, and returns the milliseconds until the first frame that shows all the values.
 CLICK = f"""async (share) => {{
   const moves = document.querySelectorAll('#values button');
   const plies = document.querySelectorAll('.plies button').length + 1;
   const start = performance.now();
   moves[Math.floor(share * moves.length)].click();
-  do await new Promise(requestAnimationFrame); while (!({SETTLED})(plies));
+  do await new Promise(requestAnimationFrame); while (!({ALL_VALUES_SHOWN})(plies));
   return performance.now() - start;
 }}"""
 
@@ -31,10 +31,10 @@ def time_clicks(page: Page, url: str) -> None:
     rng = random.Random(1)
     for game, moves, clicks in GAMES:
         times: list[float] = []
-        for _ in range(LINES):
+        for _ in range(GAMES_EACH):
             page.goto("about:blank")
             page.goto(f"{url}#game={game}&moves={moves}")
-            page.wait_for_function(SETTLED, arg=len(moves.split()))
+            page.wait_for_function(ALL_VALUES_SHOWN, arg=len(moves.split()))
             times += (page.evaluate(CLICK, rng.random()) for _ in range(clicks))
         quick = sum(time <= 100 for time in times)
         print(

@@ -1,15 +1,11 @@
 """Times whole commands, each from an empty cache. Run it with nothing else running."""
 
 import argparse
-import itertools
-import json
-import os
 import statistics
-import subprocess
-import tempfile
-import time
 from pathlib import Path
 from typing import Any
+
+from common import measure
 
 ROUND = "jimafesosh:max_rounds=1"
 KALAH = "kalah:empty_capture=true"
@@ -41,34 +37,16 @@ RUNS = {
 }
 
 
-def measure(command: list[str], config: dict[str, Any] | None) -> tuple[float, float]:
-    """Seconds, and peak megabytes."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "run.json").write_text(json.dumps(config))
-        environment = os.environ | {"PITLAB_CACHE": folder}
-        quiet = subprocess.DEVNULL
-        start = time.perf_counter()
-        with subprocess.Popen(
-            command, cwd=folder, env=environment, stdout=quiet, stderr=quiet
-        ) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status != 0:
-            raise RuntimeError(f"{command} failed")
-        return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pitlab", type=Path, default=Path("build/pitlab"))
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    for name, arguments, config in itertools.chain(
-        ((name, arguments, None) for name, arguments in SOLVES.items()),
-        ((name, ["run", "run.json"], config) for name, config in RUNS.items()),
-    ):
-        command = [str(options.pitlab.resolve()), *arguments]
-        samples = [measure(command, config) for _ in range(options.repeats)]
-        seconds, megabytes = map(statistics.median, zip(*samples, strict=True))
+    solves = [(name, arguments, None) for name, arguments in SOLVES.items()]
+    runs = [(name, ["run", "run.json"], config) for name, config in RUNS.items()]
+    for name, arguments, config in solves + runs:
+        samples = [measure(options.pitlab, arguments, config) for _ in range(options.repeats)]
+        seconds, _, megabytes = map(statistics.median, zip(*samples, strict=True))
         print(f"| {name} | {seconds:.2f} s | {megabytes:.0f} MB |", flush=True)
 
 

@@ -1,9 +1,9 @@
-"""Single playouts of the mancala kernel, as a share of the tuned kernels' on the same rules."""
+"""Compares the playout rate of the general mancala code with that of each game's own code."""
 
-import json
 import statistics
-import subprocess
 import sys
+
+from common import json_output
 
 PAIRS = (
     ("mancala:like=kalah", "kalah"),
@@ -14,8 +14,7 @@ PAIRS = (
 def main() -> None:
     program = sys.argv[1] if len(sys.argv) > 1 else "build/pitlab"
     for pair in PAIRS:
-        command = [program, "bench", *pair, "--seconds", "2", "--json"]
-        runs = [json.loads(subprocess.check_output(command))["rates"] for _ in range(5)]
+        runs = [json_output(program, "bench", *pair, "--seconds", "2")["rates"] for _ in range(5)]
         rates = [[run[f"{rules}.playouts"] for rules in pair] for run in runs]
         share = statistics.median(general / tuned for general, tuned in rates)
         rate = statistics.median(general for general, _ in rates)

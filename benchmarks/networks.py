@@ -2,39 +2,34 @@
 
 import argparse
 import csv
-import json
-import subprocess
-import tempfile
 from pathlib import Path
-from typing import Any
+
+from common import json_output, scratch_folder
 
 RULE_SETS = ("choko", "choko:double_capture=true", "kalah")
-# The search, its time a move, and its games. Kalah gets four times as many.
+# The search, its milliseconds per move, and the number of games, which is multiplied by 4 in Kalah.
 MATCHES = (("alphabeta", 1, 600), ("alphabeta", 20, 60), ("mcts", 1, 200))
 
 
-def ask(program: str, *arguments: str) -> Any:
-    return json.loads(subprocess.check_output([program, *arguments, "--json"]))
-
-
 def match(program: str, game: str, search: str, time_ms: float, games: int) -> tuple[str, float]:
-    """The lead of strong-2, and its share of strong-1's nodes a second."""
+    """Returns strong-2's Elo lead over strong-1, and the ratio of their nodes per second."""
     config = {
         "experiment": "tournament",
         "game": game,
         "agents": [f"{search}:preset=strong-{n},cpu_ms={time_ms}" for n in (2, 1)],
         "games_per_pairing": games * (4 if game == "kalah" else 1),
     }
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "match.json").write_text(json.dumps(config))
-        lead = ask(program, "run", f"{folder}/match.json", "--out", f"{folder}/run")["pairings"][0]
+    with scratch_folder(config) as folder:
+        lead = json_output(program, "run", folder / "run.json", "--out", folder / "run")[
+            "pairings"
+        ][0]
         effort = csv.DictReader(Path(folder, "run/effort.csv").read_text().splitlines())
         new, old = (float(row["nodes_per_move"]) / float(row["ms_per_move"]) for row in effort)
     return "{elo:+.0f} ({elo_low:+.0f} to {elo_high:+.0f})".format(**lead), new / old
 
 
 def mistakes(program: str, game: str, preset: str) -> int:
-    phases = ask(program, "suite", game, f"alphabeta:preset={preset},cpu_ms=1")["phases"]
+    phases = json_output(program, "suite", game, f"alphabeta:preset={preset},cpu_ms=1")["phases"]
     return sum(phase["draws_thrown"] + phase["wins_thrown"] for phase in phases)
 
 

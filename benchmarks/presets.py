@@ -1,24 +1,19 @@
-"""Tests every part of the presets by SPRT, at equal time. Run it with nothing else running.
+"""Tests each feature of the presets by SPRT, at equal time. Run it with nothing else running.
 
-Each configs/strong/parts_*.json is a gauntlet of a preset against itself with one part undone.
-This plays each of its pairings as an SPRT instead, and fails unless the preset passes them all.
+Each configs/strong/parts_*.json is a gauntlet of a preset against itself less one feature.
+This script plays each pairing as an SPRT instead, and fails unless the preset passes them all.
 """
 
 import argparse
-import json
-import subprocess
-import tempfile
 from pathlib import Path
 from typing import Any
 
+from common import json_output, scratch_folder
+
 CONFIGS = Path(__file__).parent.parent / "configs" / "strong"
-# The gain that a part must show. Near-perfect players of Jimafesosh differ by little.
+# The Elo that a feature must gain. Near-perfect players of Jimafesosh differ by little.
 ELO1 = {"jimafesosh": 1, "kalah": 5, "choko": 3}
 MAX_GAMES = {"jimafesosh": 200_000, "kalah": 30_000, "choko": 12_000}
-
-
-def ask(pitlab: Path, *arguments: str) -> Any:
-    return json.loads(subprocess.check_output([pitlab, *arguments, "--json"]))
 
 
 def sequential_test(pitlab: Path, gauntlet: dict[str, Any], opponent: dict[str, Any]) -> Any:
@@ -34,9 +29,8 @@ def sequential_test(pitlab: Path, gauntlet: dict[str, Any], opponent: dict[str, 
         "elo1": ELO1[name],
         "max_games": MAX_GAMES[name],
     }
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "sprt.json").write_text(json.dumps(config), encoding="utf-8")
-        return ask(pitlab, "run", f"{folder}/sprt.json", "--out", f"{folder}/run")
+    with scratch_folder(config) as folder:
+        return json_output(pitlab, "run", folder / "run.json", "--out", folder / "run")
 
 
 def main() -> None:
@@ -46,7 +40,7 @@ def main() -> None:
     options = parser.parse_args()
     failures = 0
     for path in options.configs:
-        gauntlet = ask(options.pitlab, "check", str(path))["config"]
+        gauntlet = json_output(options.pitlab, "check", str(path))["config"]
         for opponent in gauntlet["agents"][1:]:
             summary = sequential_test(options.pitlab, gauntlet, opponent)
             lead = summary["pairings"][0]

@@ -1,16 +1,15 @@
 """Prints the benchmark table of docs/tuning.md. Needs `pip install optuna`."""
 
 import argparse
-import json
 import math
 import random
 import statistics
 import subprocess
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import optuna
+from common import run_experiment
 
 SHAPES = ("smooth", "skewed", "idle")
 OPTIMUM = (0.3, -0.45, 0.1, 0.55, -0.2, -0.35)
@@ -19,7 +18,7 @@ TPE_BATCHES = (50, 100, 200, 400)
 
 
 def loss(point: Sequence[float], shape: str) -> float:
-    """The function of synthetic_tuning.hpp; `our_losses` checks that the two agree."""
+    """The Elo lost at `point`, as in synthetic_tuning.hpp. `our_losses` checks that both agree."""
     total = 0.0
     for i in range(len(point) - (shape == "idle")):
         off = point[i] - OPTIMUM[i] + (0.3 * (point[i - 1] - OPTIMUM[i - 1]) if i else 0)
@@ -37,7 +36,7 @@ def our_losses(build: Path, method: str, dimensions: int, shape: str, seeds: int
 
 
 def tpe_loss(dimensions: int, shape: str, batch: int, seed: int) -> float:
-    """Each trial plays `batch` games, and the best trial is the answer, as Optuna gives it."""
+    """The loss of the best trial of Optuna's TPE sampler, where a trial plays `batch` games."""
     rng = random.Random(seed)
 
     def objective(trial: optuna.Trial) -> float:
@@ -51,23 +50,19 @@ def tpe_loss(dimensions: int, shape: str, batch: int, seed: int) -> float:
 
 
 def improved_runs(build: Path, agent: str, parameter: str, games: int, seeds: int) -> int:
-    """Real tunes on one round of Jimafesosh."""
+    """Tunes an agent on one round of Jimafesosh with each seed, and counts the improvements."""
     improved = 0
     for seed in range(seeds):
-        with tempfile.TemporaryDirectory() as folder:
-            config = {
-                "experiment": "tune",
-                "game": "jimafesosh:max_rounds=1",
-                "agent": agent,
-                "parameters": {parameter: {"min": 0.05, "max": 50, "scale": "log"}},
-                "max_games": games,
-                "validation_games": games // 4,
-                "seed": seed,
-            }
-            Path(folder, "tune.json").write_text(json.dumps(config))
-            command = [str(build.resolve() / "pitlab"), "run", "tune.json", "--json"]
-            output = subprocess.check_output(command, cwd=folder, stderr=subprocess.DEVNULL)
-            improved += json.loads(output)["improved"]
+        config = {
+            "experiment": "tune",
+            "game": "jimafesosh:max_rounds=1",
+            "agent": agent,
+            "parameters": {parameter: {"min": 0.05, "max": 50, "scale": "log"}},
+            "max_games": games,
+            "validation_games": games // 4,
+            "seed": seed,
+        }
+        improved += run_experiment(build / "pitlab", config)["improved"]
     return improved
 
 

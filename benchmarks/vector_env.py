@@ -1,4 +1,4 @@
-"""Steps a second on one core, with observations and masks: VectorEnv, and a loop over State."""
+"""Compares the steps per second of VectorEnv with those of a Python loop over State."""
 
 import statistics
 import time
@@ -29,9 +29,9 @@ def vector_rate(game: pitlab.Game, steps: int = 1000) -> float:
 
 def main() -> None:
     for game in map(pitlab.Game, ("choko", "kalah", "jimafesosh:max_rounds=1")):
-        turns = [(vector_rate(game), loop_rate(game)) for _ in range(5)]
-        vector, loop = map(statistics.median, zip(*turns, strict=True))
-        ratio = statistics.median(fast / slow for fast, slow in turns)
+        samples = [(vector_rate(game), loop_rate(game)) for _ in range(5)]
+        vector, loop = map(statistics.median, zip(*samples, strict=True))
+        ratio = statistics.median(fast / slow for fast, slow in samples)
         print(f"| `{game}` | {vector / 1e6:.1f} million | {loop:,.0f} | {ratio:.0f}× |")
 
 

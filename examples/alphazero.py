@@ -16,8 +16,8 @@ import pitlab
 Floats = NDArray[np.float32]
 HIDDEN = 128
 BATCH = 128
-SAMPLED_PLIES = 10  # So many moves of a game are drawn by their visits; the rest are the best.
-POSITIONS_KEPT = 50_000
+SAMPLED_PLIES = 10  # A game's first moves are sampled by visit count; later ones are the best.
+REPLAY_BUFFER_SIZE = 50_000
 
 
 class Example(NamedTuple):
@@ -31,25 +31,26 @@ class Network:
     """Two hidden layers. The first output is the value, and the others are the policy's logits."""
 
     def __init__(self, game: pitlab.Game, rng: np.random.Generator) -> None:
-        # Counts come as small shares of their limits, so the first layer starts large.
+        # Observations are mostly small fractions, so the first layer's weights start large.
         sizes = [game.start().observation(1).size, HIDDEN, HIDDEN, 1 + len(game.actions)]
+        # Each layer is a matrix of weights, with the biases as its last row.
         self.layers = [
             np.vstack(
                 [rng.normal(0, scale / rows**0.5, (rows, columns)), np.zeros(columns)]
             ).astype("f")
             for rows, columns, scale in zip(sizes, sizes[1:], (8, 1, 0.1), strict=False)
         ]
-        self.squares = [np.ones_like(layer) * 1e-4 for layer in self.layers]
+        self.mean_squares = [np.ones_like(layer) * 1e-4 for layer in self.layers]
 
     def activations(self, observations: Floats) -> list[Floats]:
-        found = [observations]
+        outputs = [observations]
         for layer in self.layers:
-            output = found[-1] @ layer[:-1] + layer[-1]
-            found.append(output if layer is self.layers[-1] else np.maximum(output, 0))
-        return found
+            output = outputs[-1] @ layer[:-1] + layer[-1]
+            outputs.append(output if layer is self.layers[-1] else np.maximum(output, 0))
+        return outputs
 
     def __call__(self, observations: Floats) -> tuple[Floats, Floats]:
-        """The evaluator. The search ignores illegal moves' priors, and rescales the rest."""
+        """Returns values and priors. The search renormalizes the priors over the legal moves."""
         output = self.activations(observations)[-1]
         return np.tanh(output[:, 0]), np.exp(np.clip(output[:, 1:], -30, 30))
 
@@ -61,12 +62,12 @@ class Network:
         priors = np.exp(np.clip(activations[-1][:, 1:], -30, 30)) * legal
         priors /= priors.sum(1, keepdims=True)
         errors = values - results
-        slopes = np.column_stack([2 * errors * (1 - values**2), priors - policies]) / len(batch)
+        deltas = np.column_stack([2 * errors * (1 - values**2), priors - policies]) / len(batch)
         for i in reversed(range(len(self.layers))):
-            gradient = np.vstack([activations[i].T @ slopes, slopes.sum(0)])
-            slopes = (slopes @ self.layers[i][:-1].T) * (activations[i] > 0)
-            self.squares[i] += 0.01 * (gradient**2 - self.squares[i])
-            self.layers[i] -= rate * gradient / (np.sqrt(self.squares[i]) + 1e-8)
+            gradient = np.vstack([activations[i].T @ deltas, deltas.sum(0)])
+            deltas = (deltas @ self.layers[i][:-1].T) * (activations[i] > 0)
+            self.mean_squares[i] += 0.01 * (gradient**2 - self.mean_squares[i])
+            self.layers[i] -= rate * gradient / (np.sqrt(self.mean_squares[i]) + 1e-8)
         return float(np.mean(errors**2 - (policies * np.log(priors + 1e-12)).sum(1)))
 
 
@@ -90,10 +91,11 @@ def play_game(game: pitlab.Game, agent: pitlab.Agent, rng: np.random.Generator) 
     twin_actions = game.twin_actions
     for position, policy in searched:
         result = 0.0 if state.winner == 0 else 1.0 if state.winner == position.to_move else -1.0
-        for twin, images in zip(position.twins(), twin_actions, strict=True):
-            turned = np.zeros_like(policy)
-            turned[images] = policy
-            examples.append(Example(twin.observation(), twin.legal_mask(), turned, result))
+        # Each symmetric image of the position is a further example.
+        for image, image_actions in zip(position.twins(), twin_actions, strict=True):
+            permuted = np.zeros_like(policy)
+            permuted[image_actions] = policy
+            examples.append(Example(image.observation(), image.legal_mask(), permuted, result))
     return examples
 
 
@@ -128,16 +130,17 @@ def main() -> None:
     network = Network(options.game, rng)
     search = f"mcts:iterations={options.iterations},batch_leaves=4,exploration=1.5"
     agent = pitlab.Agent(options.game, search, evaluator=network)
-    memory: deque[Example] = deque(maxlen=POSITIONS_KEPT)
+    replay_buffer: deque[Example] = deque(maxlen=REPLAY_BUFFER_SIZE)
     print("before:", score_against_uct(options.game, search, network, options.test_games))
     for generation in range(options.generations):
-        fresh = [one for _ in range(options.games) for one in play_game(options.game, agent, rng)]
-        memory.extend(fresh)
-        pool = list(memory)
+        games = [play_game(options.game, agent, rng) for _ in range(options.games)]
+        examples = [example for game in games for example in game]
+        replay_buffer.extend(examples)
+        pool = list(replay_buffer)
         rate = 0.002 * (1 - generation / options.generations)
         losses = [
             network.learn([pool[i] for i in rng.integers(len(pool), size=BATCH)], rate)
-            for _ in range(1 + 16 * len(fresh) // BATCH)
+            for _ in range(1 + 16 * len(examples) // BATCH)
         ]
         print(f"generation {generation + 1}: loss {np.mean(losses):.3f}")
     print("after:", score_against_uct(options.game, search, network, options.test_games))

@@ -1,11 +1,11 @@
-"""A UGI engine for Kalah. Its option `greed` weighs the seeds that a move banks against noise."""
+"""A UGI engine for Kalah. It scores a move as `greed` times its store's seeds, plus noise."""
 
 import random
 import sys
 
 
 def sow(board: list[int], player: int, pit: int) -> tuple[list[int], int]:
-    """Return the next board and player. A board is six holes and a store, twice over."""
+    """Return the next board and player. A board lists each player's six holes and store."""
     board, store = board.copy(), 7 * player + 6
     seeds, board[pit] = board[pit], 0
     for _ in range(seeds):

@@ -1,4 +1,4 @@
-"""The wheel's `pitlab` command. It is outside the package, to report a failed import plainly."""
+"""The wheel's `pitlab` command. It is outside the package, so it can catch a failed import."""
 
 import os
 import signal
@@ -9,17 +9,17 @@ from pathlib import Path
 def main() -> int:
     try:
         from pitlab import _core
-        from pitlab._players import Guests
+        from pitlab._players import Plugins
     except ImportError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
     os.environ.setdefault("PITLAB_PYTHON", sys.executable)
     # Python ignores this signal, but `pitlab list | head` should end quietly.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    # A Python agent's module may lie beside the config.
-    guests = Guests(folders=[Path(word).parent for word in sys.argv[1:] if os.path.isfile(word)])
+    # A Python agent's module may be in the config file's folder.
+    plugins = Plugins(folders=[Path(word).parent for word in sys.argv[1:] if os.path.isfile(word)])
     try:
-        return _core.command_line([os.fsencode(argument) for argument in sys.argv[1:]], guests)
+        return _core.command_line([os.fsencode(argument) for argument in sys.argv[1:]], plugins)
     except _core.InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -1,4 +1,4 @@
-"""Internal. pitlab.Run, which is outside the package because `pitlab plot` needs no extension."""
+"""Internal. Defines pitlab.Run, outside the package so that plotting needs no C++ extension."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
 # Left to guess, pandas would read the agent "NA" as missing and the move "1" as a number.
 _TEXT_COLUMNS = {"game", "agent", "opponent", "first", "second", "move", "same_as", "start", "end"}
-# In other tables these are numbers.
-_FURTHER_TEXT_COLUMNS = {
+# These columns are text only in the table that is named. Elsewhere they may be numbers.
+_TEXT_COLUMNS_BY_TABLE = {
     "games": {"moves"},
     "blunders": {"best", "position"},
     "fairness": {"label"},
@@ -27,14 +27,14 @@ class Run:
     """A run's results, from `run` or `open_run`. `run["NAME"]` is NAME.csv as a pandas frame."""
 
     def __init__(
-        self, folder: Path, text: str, _rebuilt: Path | None = None, _keeper: object = None
+        self, folder: Path, text: str, _rebuilt: Path | None = None, _owner: object = None
     ) -> None:
         self.folder = folder.absolute()
-        # Tables may have been rebuilt in a temporary folder, which lasts as long as its keeper.
-        self._keeper = _keeper
-        places = [self.folder, _rebuilt.absolute()] if _rebuilt else [self.folder]
-        self.summary: dict[str, Any] = json.loads((places[-1] / "summary.json").read_bytes())
-        self._paths = {path.stem: path for place in places for path in place.glob("*.csv")}
+        # A read-only run's tables are rebuilt in a temporary folder, which lives as long as _owner.
+        self._owner = _owner
+        folders = [self.folder, _rebuilt.absolute()] if _rebuilt else [self.folder]
+        self.summary: dict[str, Any] = json.loads((folders[-1] / "summary.json").read_bytes())
+        self._paths = {path.stem: path for source in folders for path in source.glob("*.csv")}
         self.tables = tuple(sorted(self._paths))
         self._text = text
         self._frames: dict[str, pd.DataFrame] = {}
@@ -47,7 +47,7 @@ class Run:
         return self._frames[table]
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_keeper": None}
+        return vars(self) | {"_owner": None}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.tables)
@@ -67,7 +67,7 @@ class Run:
 def _read_table(path: Path) -> pd.DataFrame:
     import pandas as pd  # Not at the top, because it would slow every `pitlab` command.
 
-    text = _TEXT_COLUMNS | _FURTHER_TEXT_COLUMNS.get(path.stem, set())
+    text = _TEXT_COLUMNS | _TEXT_COLUMNS_BY_TABLE.get(path.stem, set())
     columns = pd.read_csv(path, nrows=0).columns
     return pd.read_csv(
         path,

@@ -1,4 +1,4 @@
-"""Prints the exact figures of docs/findings.md, from what ships of Choko's solution."""
+"""Prints the exact numbers on Choko in docs/findings.md. Its argument is the pitlab program."""
 
 import csv
 import json
@@ -9,12 +9,12 @@ from typing import Any
 
 DATA = Path(__file__).resolve().parents[1] / "data" / "choko"
 GAMES = {"single": "choko", "double": "choko:double_capture=true"}
-BALANCES = [(8, 4), (4, 8), (0, 12), (0, 8), (0, 4)]
+MATERIAL = [(8, 4), (4, 8), (0, 12), (0, 8), (0, 4)]  # Sticks in hand, and on the board.
 SEARCHES = [(preset, nodes) for nodes in (100, 1000, 10000) for preset in ("strong-1", "strong-2")]
 RESULTS = ("wins", "draws", "losses")
 
 
-def ask(*arguments: str) -> Any:
+def json_output(*arguments: str) -> Any:
     return json.loads(subprocess.check_output([sys.argv[1], *arguments, "--json"]))
 
 
@@ -32,23 +32,23 @@ def print_counts(name: str) -> None:
     for result in RESULTS:
         print(f"Player 1 {result} with", [n for n in range(1, 13) if rows[n, 0, 0][result] == "1"])
     print("In hand, on the board; % that the mover wins and loses when level, one up, one down")
-    for hand, n in BALANCES:
-        print(
-            hand, n, shares(hand, n, n), shares(hand, n, n - 1), shares(hand, n - 1, n), sep=" | "
-        )
+    for hand, n in MATERIAL:
+        level, ahead, behind = shares(hand, n, n), shares(hand, n, n - 1), shares(hand, n - 1, n)
+        print(hand, n, level, ahead, behind, sep=" | ")
     print("Hand, sticks, wins that come too late, the longest of them, and its position")
     for key, row in rows.items():
         if row["late_wins"] != "0":
             print(key, row["late_wins"], row["longest_late_win"], row["longest_position"])
-    print(
-        "Longest with sticks in hand:", max(int(r["longest_win"]) for k, r in rows.items() if k[0])
-    )
+    longest = max(int(row["longest_win"]) for (hand, _, _), row in rows.items() if hand)
+    print("Longest with sticks in hand:", longest)
 
 
 def print_suite(game: str) -> None:
     print("The preset, and its nodes a move; for each phase, the results thrown away")
     for preset, nodes in SEARCHES:
-        phases = ask("suite", game, f"alphabeta:preset={preset},table_mb=1,nodes={nodes}")["phases"]
+        phases = json_output("suite", game, f"alphabeta:preset={preset},table_mb=1,nodes={nodes}")[
+            "phases"
+        ]
         cells = [f"{p['phase']} {p['draws_thrown'] + p['wins_thrown']}" for p in phases]
         print(preset, nodes, *cells, sep=" | ")
 

@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-CARRIED = (
+BUNDLED = (
     "cli11 cpp-httplib eigen fmt libboost-headers libhwy libzlib nlohmann_json spdlog xxhash zstd"
 )
 
@@ -13,7 +13,7 @@ CARRIED = (
 def main(prefix: Path, licences: Path) -> None:
     records = (json.loads(path.read_text()) for path in prefix.glob("conda-meta/*.json"))
     folders = {record["name"]: record["link"]["source"] for record in records}
-    for name in CARRIED.split():
+    for name in BUNDLED.split():
         shutil.copytree(Path(folders[name], "info/licenses"), licences / name)
     shutil.copytree(Path(folders["libgcc"], "share/licenses/gcc-libs"), licences / "libgcc")
 

@@ -1,4 +1,4 @@
-"""Prints the findings' table of Jimafesosh's exact first-player margin, by holes and counters."""
+"""Prints the table in docs/findings.md of Jimafesosh's exact margin, by holes and counters."""
 
 import argparse
 import json
@@ -26,7 +26,7 @@ def main() -> None:
     options = parser.parse_args()
 
     def row(holes: int) -> str:
-        """It stops at the first board that is too large."""
+        """One row of the table, which ends at the first board that is too large to solve."""
         cells = []
         for counters in COUNTERS:
             if (found := margin(options.pitlab, options.nodes, holes, counters)) is None:

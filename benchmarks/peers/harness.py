@@ -1,4 +1,4 @@
-"""What the comparisons with peers share: calling pitlab, and rates taken side by side."""
+"""Helpers for the comparisons with other programs (peers): running pitlab and comparing rates."""
 
 import argparse
 import csv
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 Rates = Mapping[str, float]
-RATES_OF_A_GAME = 4
+RATES_PER_GAME = 4  # `pitlab bench` divides its time among this many measurements.
 
 
 @dataclass(frozen=True)
@@ -27,15 +27,15 @@ class Comparison:
 class Pitlab:
     program: str
 
-    def ask(self, *arguments: str) -> Any:
+    def json_output(self, *arguments: str) -> Any:
         """Runs a command and returns its JSON."""
         return json.loads(output_of([self.program, *arguments, "--json"]))
 
     def rates(self, seconds_each: float, rule_sets: Iterable[str]) -> Rates:
-        seconds = str(seconds_each * RATES_OF_A_GAME)
+        seconds = str(seconds_each * RATES_PER_GAME)
         rates: dict[str, float] = {}
         for rules in rule_sets:
-            rates |= self.ask("bench", rules, "--seconds", seconds)["rates"]
+            rates |= self.json_output("bench", rules, "--seconds", seconds)["rates"]
         return rates
 
     def run(self, config: Mapping[str, object], folder: Path) -> None:
@@ -43,11 +43,11 @@ class Pitlab:
         folder.parent.mkdir(parents=True, exist_ok=True)
         path = folder.with_suffix(".json")
         path.write_text(json.dumps(config, indent=2), encoding="utf-8")
-        self.ask("run", str(path), "--out", str(folder), "--threads", "1")
+        self.json_output("run", str(path), "--out", str(folder), "--threads", "1")
 
 
 def output_of(command: Sequence[str]) -> str:
-    """Returns what a program prints, or exits with its complaint."""
+    """Returns what a program prints, or exits with its error output."""
     try:
         done = subprocess.run(command, capture_output=True, text=True, check=False)
     except OSError as error:
@@ -113,7 +113,7 @@ def compare_rates(
     measure_peer: Callable[[], Rates],
     comparisons: Sequence[Comparison],
 ) -> None:
-    """Prints median rates and ratios. The sides take turns, so a busy spell slows both."""
+    """Prints median rates and ratios. The programs alternate, so any load slows both."""
     rule_sets = {comparison.ours.rpartition(".")[0] for comparison in comparisons}
     samples = [
         (options.pitlab.rates(options.pitlab_seconds, rule_sets), measure_peer())

@@ -12,19 +12,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import (
-    Comparison,
-    Rates,
-    add_rate_options,
-    common_options,
-    compare_rates,
-    output_of,
-    positive_integer,
-    positive_number,
-    print_table,
-    read_table,
-    verdict,
-)
+import harness
+from harness import Comparison, Rates, output_of, positive_integer, positive_number, read_table
 
 RULES = {"choko": "choko", "jimafesosh": "jimafesosh:max_rounds=1"}
 OPPONENTS = ("uct", "alphabeta")
@@ -69,7 +58,7 @@ def compare_speed(ludii: Ludii, options: argparse.Namespace) -> None:
         )
     ]
     version = output_of(ludii.command("LudiiRates", "version")).strip()
-    compare_rates(options, f"Ludii {version}", measure, comparisons)
+    harness.compare_rates(options, f"Ludii {version}", measure, comparisons)
 
 
 def play_match(ludii: Ludii, options: argparse.Namespace, game: str, opponent: str) -> Path:
@@ -108,6 +97,7 @@ def compare_strength(ludii: Ludii, options: argparse.Namespace) -> None:
             all_forfeits += forfeits
             score, low, high = (float(result[key]) for key in ("score", "score_low", "score_high"))
             met = score >= TARGET_CHOKO_SCORE and int(result["losses"]) == 0 and forfeits == 0
+            target = f"{TARGET_CHOKO_SCORE:.0%}, no loss: {harness.verdict(met)}"
             rows.append(
                 [
                     RULES[game],
@@ -116,18 +106,18 @@ def compare_strength(ludii: Ludii, options: argparse.Namespace) -> None:
                     *(result[key] for key in ("wins", "draws", "losses")),
                     str(forfeits),
                     *(f"{float(effort['ms_per_move']):.1f}" for effort in efforts),
-                    f"{TARGET_CHOKO_SCORE:.0%}, no loss: {verdict(met)}" if game == "choko" else "",
+                    target if game == "choko" else "",
                 ]
             )
     print(f"{options.agent} against Ludii at {options.time_ms} ms a move; runs in {options.out}")
-    results = ["score", "wins", "draws", "losses", "forfeits"]
-    print_table(["game", "Ludii's", *results, "our ms a move", "Ludii's ms", "target"], rows)
+    header = ["game", "Ludii's", "score", "wins", "draws", "losses", "forfeits"]
+    harness.print_table([*header, "our ms a move", "Ludii's ms", "target"], rows)
     if all_forfeits > 0:
         raise SystemExit("Forfeits make these scores worthless: see `end` in games.csv.")
 
 
 def parse_options() -> argparse.Namespace:
-    common = common_options()
+    common = harness.common_options()
     common.add_argument("jar", type=Path, help="the Ludii jar")
     common.add_argument("--game", choices=RULES, action="append", help="(both)")
     common.add_argument(
@@ -136,7 +126,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
     speed = commands.add_parser("speed", parents=[common], help="playouts and UCT iterations")
-    add_rate_options(speed, peer_seconds=10)
+    harness.add_rate_options(speed, peer_seconds=10)
     speed.set_defaults(compare=compare_speed, out=None)
     match = commands.add_parser("match", parents=[common], help="matches at equal time")
     match.add_argument(
@@ -156,8 +146,7 @@ def parse_options() -> argparse.Namespace:
     return options
 
 
-def main() -> None:
-    options = parse_options()
+def run_comparison(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         # A run resumes only if the engine's command is the same, so a match keeps its classes.
         ludii = Ludii(options.jar.resolve(), Path(options.out or scratch, "classes").resolve())
@@ -166,4 +155,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run_comparison(parse_options())

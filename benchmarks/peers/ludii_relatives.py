@@ -3,26 +3,20 @@ a Ludii jar. A game of several rounds is cut to its first as it loads."""
 
 import argparse
 import json
-import tempfile
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from harness import (
-    Comparison,
-    add_rate_options,
-    common_options,
-    compare_rates,
-    output_of,
-    positive_integer,
-)
-from ludii import Ludii
+import harness
+from harness import Comparison, output_of, positive_integer
+from ludii import Ludii, run_comparison
 
 import pitlab
 
 TARGET_RATIO = 300
 YOTE = "choko:double_capture=true,forced_reply=never"
-MEMBERS = {
+# Each of pitlab's rule sets, with Ludii's name for it and its direction of sowing.
+MANCALAS = {
     "mancala:like=hufesay": ("Hufesay", "anticlockwise"),
     "mancala:like=gabata": ("Gabata (Adegrat)", "anticlockwise"),
     "mancala:like=bosh": ("Bosh", "anticlockwise"),
@@ -32,7 +26,7 @@ MEMBERS = {
     "mancala:like=bohnenspiel": ("Das Bohnenspiel", "anticlockwise"),
     "mancala:like=vai_lung_thlan": ("Vai Lung Thlan", "clockwise"),
 }
-# Their rules differ from ours at the edges, so these are only timed.
+# Ludii's rules for these games differ from pitlab's in corner cases, so they are only timed.
 TIMED_ONLY = {"oware": ("Oware", "anticlockwise"), "mancala:like=kalah": ("Kalah", "anticlockwise")}
 Check = dict[str, Any]
 
@@ -60,13 +54,13 @@ def replay(game: pitlab.Game, theirs: Any) -> tuple[pitlab.State, list[str], lis
 
 def margin_of(theirs: Any) -> int:
     first, second = theirs["scores"]
-    if not first + second:  # A match keeps no score.
+    if not first + second:  # Ludii gives no score in a game of rounds, so read the stores.
         first, second = map(int, theirs["last"].split()[1].split(","))
     return int(first - second)
 
 
 def compare_game(game: pitlab.Game, theirs: Any) -> tuple[str, dict[str, Any]]:
-    """How the game ended, and the game as a test vector."""
+    """Checks one of Ludii's games against pitlab. Returns how it ended, and a test vector."""
     state, moves, checks = replay(game, theirs)
     vector: dict[str, Any] = {
         "game": str(game),
@@ -90,8 +84,8 @@ def compare_game(game: pitlab.Game, theirs: Any) -> tuple[str, dict[str, Any]]:
 
 def compare_rules(ludii: Ludii, options: argparse.Namespace) -> None:
     vectors = []
-    for rules, name in (MEMBERS | {YOTE: ("Yote", "anticlockwise")}).items():
-        game = pitlab.Game(f"{rules},quiet_limit=10000")  # Ludii has none.
+    for rules, name in (MANCALAS | {YOTE: ("Yote", "anticlockwise")}).items():
+        game = pitlab.Game(f"{rules},quiet_limit=10000")  # Ludii has no quiet limit.
         lines = output_of(ludii.command("LudiiRelative", *name, "games", options.games))
         games = [compare_game(game, json.loads(line)) for line in lines.splitlines()]
         print(
@@ -105,21 +99,21 @@ def compare_rules(ludii: Ludii, options: argparse.Namespace) -> None:
 
 
 def compare_speed(ludii: Ludii, options: argparse.Namespace) -> None:
-    members = MEMBERS | TIMED_ONLY
+    mancalas = MANCALAS | TIMED_ONLY
 
     def measure() -> dict[str, float]:
         times = options.warm_up, options.seconds
         return {
             rules: float(output_of(ludii.command("LudiiRelative", *name, "rate", *times)))
-            for rules, name in members.items()
+            for rules, name in mancalas.items()
         }
 
-    comparisons = [Comparison(f"{rules}.playouts", rules, TARGET_RATIO) for rules in members]
-    compare_rates(options, "Ludii", measure, comparisons)
+    comparisons = [Comparison(f"{rules}.playouts", rules, TARGET_RATIO) for rules in mancalas]
+    harness.compare_rates(options, "Ludii", measure, comparisons)
 
 
 def main() -> None:
-    common = common_options()
+    common = harness.common_options()
     common.add_argument("jar", type=Path, help="the Ludii jar")
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
@@ -128,14 +122,11 @@ def main() -> None:
     rules.add_argument("--vectors", type=Path, help="writes a few of each to this file")
     rules.set_defaults(compare=compare_rules)
     speed = commands.add_parser("speed", parents=[common], help="single playouts")
-    add_rate_options(speed, peer_seconds=3)
+    harness.add_rate_options(speed, peer_seconds=3)
     speed.add_argument("--warm-up", type=positive_integer, default=5, help="seconds for the JIT")
     speed.set_defaults(compare=compare_speed)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        ludii = Ludii(options.jar.resolve(), Path(scratch))
-        ludii.compile()
-        options.compare(ludii, options)
+    parser.set_defaults(out=None)
+    run_comparison(parser.parse_args())
 
 
 if __name__ == "__main__":

@@ -11,16 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from harness import (
-    Comparison,
-    Pitlab,
-    Rates,
-    add_rate_options,
-    common_options,
-    compare_rates,
-    positive_integer,
-    read_table,
-)
+import harness
+from harness import Comparison, Pitlab, Rates, positive_integer, read_table
 
 TARGET_RATIO = 20
 TARGET_OWARE_RATIO = 10
@@ -73,7 +65,7 @@ def compare_speed(pyspiel: Any, options: argparse.Namespace) -> None:
         oware = measure(pyspiel, "oware", options.seconds)["playouts"]
         return {**measure(pyspiel, "mancala", options.seconds), "oware": oware}
 
-    compare_rates(
+    harness.compare_rates(
         options,
         f"OpenSpiel {importlib.metadata.version('open_spiel')}",
         measure_both,
@@ -100,7 +92,7 @@ def position_text(state: Any) -> str:
 
 def check_position(pitlab: Pitlab, moves: list[str], state: Any) -> None:
     line = " ".join(moves)
-    shown = pitlab.ask("show", "kalah", "--moves", line)
+    shown = pitlab.json_output("show", "kalah", "--moves", line)
     require_equal(f"The position after '{line}'", shown["position"], position_text(state))
     legal = sorted(PIT_OF_HOLE[move] for move in shown["legal"])
     require_equal(f"The legal pits after '{line}'", legal, sorted(state.legal_actions()))
@@ -148,7 +140,7 @@ def compare_rules(pyspiel: Any, options: argparse.Namespace) -> None:
     print(f"{len(rows):,} random games ({plies:,} plies) agree in legality, movers, end and winner")
     print(f"{len(rows):,} positions, one from each game, agree in seeds and legal moves")
     for depth in range(1, options.depth + 1):
-        nodes = options.pitlab.ask("perft", "kalah", str(depth))["nodes"]
+        nodes = options.pitlab.json_output("perft", "kalah", str(depth))["nodes"]
         require_equal(f"Perft {depth}", nodes, perft(game.new_initial_state(), depth))
         print(f"perft {depth} agrees: {nodes:,}")
 
@@ -156,10 +148,11 @@ def compare_rules(pyspiel: Any, options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
-    speed = commands.add_parser("speed", parents=[common_options()], help="playouts and MCTS")
-    add_rate_options(speed, peer_seconds=3)
+    common = harness.common_options()
+    speed = commands.add_parser("speed", parents=[common], help="playouts and MCTS")
+    harness.add_rate_options(speed, peer_seconds=3)
     speed.set_defaults(compare=compare_speed)
-    rules = commands.add_parser("rules", parents=[common_options()], help="replays and perft")
+    rules = commands.add_parser("rules", parents=[common], help="replays and perft")
     rules.add_argument("--games", type=positive_integer, default=2000, help="(%(default)s)")
     rules.add_argument("--depth", type=positive_integer, default=9, help="of perft (%(default)s)")
     rules.add_argument("--seed", type=int, default=1, help="(%(default)s)")

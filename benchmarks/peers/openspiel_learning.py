@@ -22,7 +22,7 @@ from openspiel import PIT_OF_HOLE
 if TYPE_CHECKING:
     import pitlab
 
-# Otherwise the example's own settings. Its usual network would see far fewer games on a CPU.
+# Other settings are OpenSpiel's defaults. Its default network would see far fewer games on a CPU.
 ALPHA_ZERO_FLAGS = (
     "--game=mancala --nn_model=mlp --nn_width=128 --nn_depth=2 --actors=1 --evaluators=0 "
     "--checkpoint_freq=1 --max_steps=0"
@@ -30,16 +30,18 @@ ALPHA_ZERO_FLAGS = (
 HOLE_OF_PIT = {pit: hole for hole, pit in PIT_OF_HOLE.items()}
 
 
-def their(module: str) -> Any:
+def import_openspiel(module: str) -> Any:
     return importlib.import_module(module if module == "pyspiel" else f"open_spiel.python.{module}")
 
 
 def processor_seconds(session: int) -> float:
+    """The CPU time that the live processes of a Unix session have used."""
     ticks = 0
     for path in Path("/proc").glob("[0-9]*/stat"):
         with contextlib.suppress(OSError):
             fields = path.read_text().rpartition(")")[2].split()
-            ticks += (int(fields[3]) == session) * (int(fields[11]) + int(fields[12]))
+            if int(fields[3]) == session:
+                ticks += int(fields[11]) + int(fields[12])  # User time and system time.
     return ticks / os.sysconf("SC_CLK_TCK")
 
 
@@ -55,18 +57,18 @@ def train(options: argparse.Namespace) -> None:
 
 
 class AlphaZero:
-    """Their search with their last checkpoint, as an agent of ours."""
+    """A pitlab agent that plays by OpenSpiel's AlphaZero search, with its last checkpoint."""
 
     def __init__(self, folder: Path) -> None:
-        trainer = their("algorithms.alpha_zero.alpha_zero")
+        trainer = import_openspiel("algorithms.alpha_zero.alpha_zero")
         config = trainer.Config(**json.loads((folder / "config.json").read_text()))
         steps = (path.name.removeprefix("checkpoint-") for path in folder.glob("checkpoint-*"))
         model = trainer._init_model_from_config(config)
         model.load_checkpoint(max(int(step) for step in steps if step.isdigit()))
-        self.game = their("pyspiel").load_game("mancala")
+        self.game = import_openspiel("pyspiel").load_game("mancala")
         evaluator = trainer.evaluator_lib.AlphaZeroEvaluator(self.game, model)
         self.bot = trainer._init_bot(config, self.game, evaluator, True)
-        self.bot.step(self.game.new_initial_state())  # It compiles on first use.
+        self.bot.step(self.game.new_initial_state())  # JAX compiles the model on first use.
 
     def choose(self, _state: "pitlab.State", turn: "pitlab.Turn") -> str:
         state = self.game.new_initial_state()
@@ -76,7 +78,7 @@ class AlphaZero:
 
 
 def match(options: argparse.Namespace) -> None:
-    """Their search cannot stop at a time, so ours is given what theirs takes on average."""
+    """OpenSpiel's search has no time limit, so pitlab is given its mean time per move."""
     import pitlab
 
     theirs = AlphaZero(options.folder)
@@ -113,8 +115,8 @@ def vector_rates(_options: argparse.Namespace) -> None:
         return 2000 * env.count / (time.perf_counter() - start)
 
     def their_rate() -> float:
-        games = [their("rl_environment").Environment("mancala") for _ in range(256)]
-        env = their("vector_env").SyncVectorEnv(games)
+        games = [import_openspiel("rl_environment").Environment("mancala") for _ in range(256)]
+        env = import_openspiel("vector_env").SyncVectorEnv(games)
         steps = env.reset()
         start = time.perf_counter()
         for _ in range(200):
@@ -123,8 +125,8 @@ def vector_rates(_options: argparse.Namespace) -> None:
             steps = env.step(actions, reset_if_done=True)[0]
         return 200 * len(games) / (time.perf_counter() - start)
 
-    turns = sorted(((our_rate(), their_rate()) for _ in range(5)), key=lambda t: t[0] / t[1])
-    ours, theirs = turns[len(turns) // 2]
+    samples = sorted(((our_rate(), their_rate()) for _ in range(5)), key=lambda t: t[0] / t[1])
+    ours, theirs = samples[len(samples) // 2]
     print(f"Steps a second: pitlab {ours:,.0f}, OpenSpiel {theirs:,.0f}: {ours / theirs:.0f} times")
 
 

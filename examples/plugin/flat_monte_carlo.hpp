@@ -1,4 +1,4 @@
-// Plays the move whose random playouts end best. It works for any game.
+// An agent for any game: flat Monte Carlo search, which plays the move whose playouts score best.
 #pragma once
 
 #include <pitlab/agents/agent.hpp>
@@ -21,7 +21,7 @@ class FlatMonteCarlo {
   void new_game(std::uint64_t seed) { rng_ = pitlab::Rng(seed); }
 
   pitlab::Decision choose(const typename G::State& position) {
-    // In a match of rounds, these are the rules and the state of the current round.
+    // In a game of several rounds, the search sees only the current round.
     const auto& rules = pitlab::search_rules(game_);
     const auto state = pitlab::search_state(game_, position);
     pitlab::MoveList moves;

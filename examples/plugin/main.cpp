@@ -1,3 +1,4 @@
+// pitlab's command line, with a game, a solver, a preset and an agent added.
 #include <pitlab/agents/stock.hpp>
 #include <pitlab/experiments/command_line.hpp>
 

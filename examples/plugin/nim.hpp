@@ -48,7 +48,7 @@ class Nim {
   static std::string move_text(pitlab::Move move) { return move == 0 ? "" : std::to_string(move); }
   static std::string draw(const State& state) { return std::string(state.stones, 'o') + '\n'; }
 
-  // With this, it can be trained.
+  // Optional. The input of a neural network, which lets pitlab train one: the heap's size, one-hot.
   std::vector<float> observe(const State& state, int /*seat*/) const {
     std::vector<float> heap(stones_ + 1);
     heap[state.stones] = 1;

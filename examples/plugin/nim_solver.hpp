@@ -1,4 +1,4 @@
-// The player to move loses just when the heap is a multiple of four.
+// A solver for Nim. The player to move loses if and only if the heap is a multiple of four.
 #pragma once
 
 #include <pitlab/agents/solver.hpp>
@@ -9,10 +9,10 @@ class NimSolver {
  public:
   NimSolver(const Nim& /*game*/, const pitlab::SolverLimits& /*limits*/) {}
 
-  // Analyses and trainings then compare with the exact values.
+  // A quick solver is run by analyses and trainings, to compare their results with exact values.
   static bool is_quick(const Nim& /*game*/) { return true; }
 
-  // For the first player.
+  // The result of perfect play for the first player: 1 for a win, -1 for a loss.
   static int value(const Nim::State& state) {
     return sign_of(state.side) * (state.stones % 4 == 0 ? -1 : 1);
   }

@@ -4,39 +4,39 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from .catalogue import KINDS
+from .catalogue import FIGURE_TYPES
 from .page import page
 from .run import RunRows
-from .sheets import FORMATS, Sheet, replace_file, write_sheet
+from .saving import FORMATS, SavedFigure, replace_file, save_figure
 from .style import COLOURS
 
 __all__ = ["draw", "main"]
 
-MOST_SHEETS = 4  # Of one kind.
+MAX_FIGURES_PER_TYPE = 4  # Rule sets that do not fit in NAME go to NAME_2, NAME_3 and NAME_4.
 
 
 def main(folder: str | os.PathLike[str]) -> None:
     """Writes figures/ and report.html into a run's folder."""
     run = RunRows(Path(folder))
-    figures = run.folder / "figures"
-    figures.mkdir(exist_ok=True)
-    sheets: list[Sheet] = []
-    for name, kind in KINDS.items():
-        rule_sets = kind.rule_sets(run)
-        size = kind.rule_sets_per_sheet
-        for index in range(MOST_SHEETS):
-            stem = figures / (f"{name}_{index + 1}" if index else name)
+    figure_folder = run.folder / "figures"
+    figure_folder.mkdir(exist_ok=True)
+    saved: list[SavedFigure] = []
+    for name, figure_type in FIGURE_TYPES.items():
+        rule_sets = figure_type.rule_sets(run)
+        size = figure_type.rule_sets_per_figure
+        for index in range(MAX_FIGURES_PER_TYPE):
+            stem = figure_folder / (f"{name}_{index + 1}" if index else name)
             if chosen := rule_sets[index * size : (index + 1) * size]:
-                sheets.append(write_sheet(run, kind, chosen, stem))
+                saved.append(save_figure(run, figure_type, chosen, stem))
                 continue
             for extension in FORMATS:  # An earlier state of the run may have had this figure.
                 stem.with_suffix(f".{extension}").unlink(missing_ok=True)
-        if len(rule_sets) > MOST_SHEETS * size:
-            sheets[-1].caption += (
-                f" Only the first {MOST_SHEETS * size} of {len(rule_sets)} rule sets are drawn;"
+        if len(rule_sets) > (drawn := MAX_FIGURES_PER_TYPE * size):
+            saved[-1].caption += (
+                f" Only the first {drawn} of {len(rule_sets)} rule sets are drawn;"
                 " the tables have all."
             )
-    replace_file(run.folder / "report.html", page(run, sheets).encode())
+    replace_file(run.folder / "report.html", page(run, saved).encode())
 
 
 def draw(
@@ -51,15 +51,15 @@ def draw(
     `rule_sets` are spelt as in the tables. The default is all that have data for the figure.
     """
     run = RunRows(Path(folder))
-    if figure not in KINDS:
-        raise ValueError(f"there is no figure {figure!r}; choose from {', '.join(KINDS)}")
+    if figure not in FIGURE_TYPES:
+        raise ValueError(f"there is no figure {figure!r}; choose from {', '.join(FIGURE_TYPES)}")
     if not set(formats) <= set(FORMATS):
         raise ValueError(f"the formats are {', '.join(FORMATS)}")
-    available = KINDS[figure].rule_sets(run)
+    available = FIGURE_TYPES[figure].rule_sets(run)
     chosen = available if rule_sets is None else rule_sets
     if not chosen or not set(chosen) <= set(available):
         raise ValueError(f"the run has data for {figure} under these rule sets only: {available}")
-    if len(chosen) > (most := max(len(COLOURS), KINDS[figure].rule_sets_per_sheet)):
-        raise ValueError(f"one figure takes at most {most} rule sets")
-    sheet = write_sheet(run, KINDS[figure], chosen, Path(stem), formats)
-    return " ".join([sheet.caption, *sheet.key])
+    if len(chosen) > (limit := max(len(COLOURS), FIGURE_TYPES[figure].rule_sets_per_figure)):
+        raise ValueError(f"one figure takes at most {limit} rule sets")
+    saved = save_figure(run, FIGURE_TYPES[figure], chosen, Path(stem), formats)
+    return " ".join([saved.caption, *saved.footnotes])

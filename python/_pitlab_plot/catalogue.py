@@ -1,64 +1,67 @@
-"""Which figures there are, and which of them a run has data for."""
+"""The list of all types of figure, each with the condition under which a run gets it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from . import fairness, learning, ranking, rounds, scaling, sprt, strength, style, tuning
+from . import board, fairness, learning, ranking, rounds, scaling, sprt, strength, style, tuning
 from .names import Names
 from .run import RunRows
 
+# Says whether a figure can be drawn for a run and one of its rule sets.
+Condition = Callable[[RunRows, str], bool]
+
 
 @dataclass(frozen=True)
-class Kind:
+class FigureType:
     title: str
-    draw: Callable[[RunRows, Sequence[str], Names], style.Picture]
-    has_data: Callable[[RunRows, str], bool]
-    rule_sets_per_sheet: int = 1
+    draw: Callable[[RunRows, Sequence[str], Names], style.CaptionedFigure]
+    has_data: Condition
+    rule_sets_per_figure: int = 1
 
     def rule_sets(self, run: RunRows) -> list[str]:
+        """The run's rule sets that have data for this figure."""
         return [game for game in run.rule_sets if run.summary["games"] and self.has_data(run, game)]
 
 
-def _has(
-    table: str, only: Callable[[RunRows, str], bool] | None = None
-) -> Callable[[RunRows, str], bool]:
-    return lambda run, game: (only is None or only(run, game)) and bool(run.rows(table, game))
+def _has_rows(table: str, experiment: str | None = None) -> Condition:
+    """Requires rows in `table` and, if `experiment` is given, a run of that kind."""
+    return lambda run, game: experiment in (None, run.experiment) and bool(run.rows(table, game))
 
 
-def _is(experiment: str) -> Callable[[RunRows, str], bool]:
-    return lambda run, _game: run.experiment == experiment
-
-
-def _is_adaptive(run: RunRows, _game: str) -> bool:
-    """A grid's trials only go round its points."""
+def _is_adaptive_tune(run: RunRows, _game: str) -> bool:
+    """A grid search only cycles through its points, so its trials are not worth drawing."""
     return run.experiment == "tune" and run.config["method"] != "grid"
 
 
-def _has_best(run: RunRows, _game: str) -> bool:
-    return bool(run.summary.get("best"))
-
-
-# By file name, in the order of the page.
-KINDS = {
-    "sprt": Kind("The sequential test", sprt.path, _is("sprt")),
-    "response": Kind("Tuning responses", tuning.responses, _has_best),
-    "trials": Kind("Values tried", tuning.trials, _is_adaptive),
-    "learning": Kind("The learning curve", learning.curve, _has("learning")),
-    "scaling": Kind("Strength by budget", scaling.curves, _has("scaling")),
-    "openings": Kind("Openings", ranking.openings, _has("opening_scores", _is("analysis"))),
-    "fairness": Kind(
+# The keys are the figures' file names. report.html shows the figures in this order.
+FIGURE_TYPES = {
+    "sprt": FigureType(
+        "The sequential test", sprt.llr_curve, lambda run, _: run.experiment == "sprt"
+    ),
+    "response": FigureType(
+        "Tuning responses", tuning.responses, lambda run, _: bool(run.summary.get("best"))
+    ),
+    "trials": FigureType("Values tried", tuning.trials, _is_adaptive_tune),
+    "learning": FigureType("The learning curve", learning.curve, _has_rows("learning")),
+    "scaling": FigureType("Strength by budget", scaling.curves, _has_rows("scaling")),
+    "openings": FigureType("Openings", ranking.openings, _has_rows("opening_scores", "analysis")),
+    "fairness": FigureType(
         "Which rules are fairest",
         ranking.rule_sets_by_fairness,
-        _has("fairness", lambda run, _game: len(run.rule_sets) > 1),
-        ranking.MOST_RULE_SETS,
+        lambda run, game: len(run.rule_sets) > 1 and bool(run.rows("fairness", game)),
+        ranking.MAX_RULE_SETS,
     ),
-    "ratings": Kind("Ratings", strength.ratings, _has("ratings"), 3),
-    "cross_table": Kind("Cross table", strength.cross_table, _has("ratings", _is("tournament"))),
-    "advantage": Kind(
-        "Advantage against skill", fairness.advantage, _has("advantage", _is("analysis")), 4
+    "ratings": FigureType("Ratings", strength.ratings, _has_rows("ratings"), 3),
+    "cross_table": FigureType(
+        "Cross table", strength.cross_table, _has_rows("ratings", "tournament")
     ),
-    "grades": Kind("Moves against perfect play", strength.grades, _has("grades"), 4),
-    "margins": Kind("Margins", rounds.margins, _has("margins"), 3),
-    "holes_by_round": Kind("Holes by round", rounds.holes_by_round, rounds.has_later_rounds, 4),
-    "opening_board": Kind("Choko's opening board", fairness.opening_board, fairness.has_board),
+    "advantage": FigureType(
+        "Advantage against skill", fairness.advantage, _has_rows("advantage", "analysis"), 4
+    ),
+    "grades": FigureType("Moves against perfect play", strength.grades, _has_rows("grades"), 4),
+    "margins": FigureType("Margins", rounds.margins, _has_rows("margins"), 3),
+    "holes_by_round": FigureType(
+        "Holes by round", rounds.holes_by_round, rounds.has_later_rounds, 4
+    ),
+    "opening_board": FigureType("The opening board", board.opening_board, board.has_board),
 }

@@ -1,4 +1,4 @@
-"""report.html: one file that needs no script and loads nothing."""
+"""Builds report.html, a self-contained page with no scripts and no external resources."""
 
 import base64
 import json
@@ -9,12 +9,12 @@ from html import escape
 from typing import Any
 
 from .run import Interval, Row, RunRows, interval
-from .sheets import Sheet
+from .saving import SavedFigure
 
-MOST_TABLE_ROWS = 200
-MOST_OPEN_RULE_SETS = 4
+MAX_TABLE_ROWS = 200
+MAX_EXPANDED_RULE_SETS = 4  # The findings of further rule sets start collapsed.
 
-_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_CONTENT_SECURITY_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 54rem;
   margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
@@ -38,23 +38,24 @@ pre { background: #f5f5f5; padding: 1rem; white-space: pre-wrap; font-size: .85r
 
 
 def _tag(name: str, text: str, attributes: str = "") -> str:
-    return f"<{name}{attributes and ' '}{attributes}>{escape(text)}</{name}>"
+    opening = f"{name} {attributes}" if attributes else name
+    return f"<{opening}>{escape(text)}</{name}>"
 
 
 def _list(items: Iterable[str]) -> str:
     return "<ul>" + "\n".join(_tag("li", item) for item in items) + "</ul>"
 
 
-def _folded(title: str, html: str, css_class: str = "note") -> str:
+def _collapsed(title: str, html: str, css_class: str = "note") -> str:
     summary = _tag("summary", title, f'class="{css_class}"')
     return f"<details>{summary}{html}</details>"
 
 
-def _sentences(findings: Sequence[dict[str, Any]]) -> str:
-    """The details are folded, or they would push the figures out of sight."""
+def _findings_list(findings: Sequence[dict[str, Any]]) -> str:
+    """Findings marked as details start collapsed, or they would push the figures out of sight."""
     leading = _list(finding["text"] for finding in findings if not finding.get("detail"))
     details = [finding["text"] for finding in findings if finding.get("detail")]
-    return leading + (_folded("More", _list(details)) if details else "")
+    return leading + (_collapsed("More", _list(details)) if details else "")
 
 
 def _findings(run: RunRows) -> Iterable[str]:
@@ -64,49 +65,50 @@ def _findings(run: RunRows) -> Iterable[str]:
     topics = defaultdict(list)
     for finding in run.summary["findings"]:
         topics[finding["topic"]].append(finding)
-    folded = {run.title(game) for game in run.rule_sets[MOST_OPEN_RULE_SETS:]}
+    collapsed = {run.title(game) for game in run.rule_sets[MAX_EXPANDED_RULE_SETS:]}
     if "Which rules are fairest" in topics:
-        folded = set(map(run.title, run.rule_sets))
+        collapsed = set(map(run.title, run.rule_sets))
     for topic, findings in topics.items():
-        html = _sentences(findings)
-        if topic in folded:
-            yield _folded(topic, html, "topic")
+        html = _findings_list(findings)
+        if topic in collapsed:
+            yield _collapsed(topic, html, "topic")
         else:
             yield _tag("h3", topic) + html
     if not topics:
         yield "<p>There are no findings yet.</p>"
 
 
-def _figures(sheets: Sequence[Sheet]) -> Iterable[str]:
+def _figures(figures: Sequence[SavedFigure]) -> Iterable[str]:
     yield '<h2 id="figures">Figures</h2>'
-    if not sheets:
+    if not figures:
         yield "<p>There is nothing to draw yet.</p>"
-    for count, sheet in enumerate(sheets, 1):
-        # As images, the drawings cannot clash over their ids and styles.
-        source = "data:image/svg+xml;base64," + base64.b64encode(sheet.svg).decode()
+    for count, figure in enumerate(figures, 1):
+        # Inline SVGs would clash over their ids and styles, so each is embedded as an image.
+        source = "data:image/svg+xml;base64," + base64.b64encode(figure.svg).decode()
         yield (
-            f'<figure id="{sheet.name}"><img alt="{escape(sheet.title)}" src="{source}">'
-            f"<figcaption>{_tag('strong', f'Figure {count}. {sheet.title}.')} "
-            f"{escape(sheet.caption)} (figures/{sheet.name}.svg, .pdf, .png)"
-            f"{_list(sheet.key) if sheet.key else ''}</figcaption></figure>"
+            f'<figure id="{figure.name}"><img alt="{escape(figure.title)}" src="{source}">'
+            f"<figcaption>{_tag('strong', f'Figure {count}. {figure.title}.')} "
+            f"{escape(figure.caption)} (figures/{figure.name}.svg, .pdf, .png)"
+            f"{_list(figure.footnotes) if figure.footnotes else ''}</figcaption></figure>"
         )
 
 
-def _interval_text(estimate: Interval, form: str) -> str:
+def _interval_text(estimate: Interval, format_spec: str) -> str:
     if math.isnan(estimate.value):
         return ""
-    value, low, high = (format(number, form) for number in estimate)
+    value, low, high = (format(number, format_spec) for number in estimate)
     known = estimate.low < estimate.high
     return f"{value} ({low} to {high})" if known else value
 
 
-def _standing(row: Row) -> dict[str, str]:
-    elo = Interval(*(round(number, 0) + 0.0 for number in interval(row, "elo")))  # No "-0".
+def _rating_cells(row: Row) -> dict[str, str]:
+    # Adding 0.0 turns -0.0 into 0.0, so that no rating is shown as "-0".
+    elo = Interval(*(round(number, 0) + 0.0 for number in interval(row, "elo")))
     counts = {column: row[column] for column in ("games", "wins", "draws", "losses")}
     return {"agent": row["agent"], "Elo": _interval_text(elo, "+.0f"), **counts}
 
 
-def _fairness(row: Row) -> dict[str, str]:
+def _advantage_cells(row: Row) -> dict[str, str]:
     cells = {"agent": row["agent"], "games": row["games"], "draws": row["draws"]}
     score = _interval_text(interval(row, "score"), ".1%")
     cells["first player's score"] = "no verdict" if row["verdict"] == "no_verdict" else score
@@ -116,35 +118,36 @@ def _fairness(row: Row) -> dict[str, str]:
 
 
 def _tables(run: RunRows) -> Iterable[str]:
-    table, cells = ("ratings", _standing) if run.summary["ratings"] else ("advantage", _fairness)
+    table = "ratings" if run.summary["ratings"] else "advantage"
+    cells = _rating_cells if table == "ratings" else _advantage_cells
     yield '<h2 id="tables">Tables</h2>'
-    room = MOST_TABLE_ROWS
+    rows_left = MAX_TABLE_ROWS
     for rule_set in run.rule_sets:
-        rows = [cells(row) for row in run.rows(table, rule_set)[:room]]
+        rows = [cells(row) for row in run.rows(table, rule_set)[:rows_left]]
         if not rows:
             continue
-        room -= len(rows)
+        rows_left -= len(rows)
         yield _tag("h3", run.title(rule_set)) + '<div class="scroll"><table>'
         yield "<tr>" + "".join(_tag("th", column) for column in rows[0]) + "</tr>"
         for row in rows:
             yield "<tr>" + "".join(_tag("td", cell) for cell in row.values()) + "</tr>"
         yield "</table></div>"
-    cut = f"These tables stop at {MOST_TABLE_ROWS} rows. " * (room == 0)
-    yield f'<p class="note">{cut}{table}.csv has every number, and standings.tex has LaTeX.</p>'
+    notice = f"These tables stop at {MAX_TABLE_ROWS} rows. " if rows_left == 0 else ""
+    yield f'<p class="note">{notice}{table}.csv has every number, and standings.tex has LaTeX.</p>'
 
 
-def _needs(run: RunRows) -> Iterable[str]:
-    """What the agents need beyond the config."""
+def _prerequisites(run: RunRows) -> Iterable[str]:
+    """Sentences on what the agents need, besides the config, for the run to be repeated."""
     config = run.config
     agents = [config.get("agent", {}), *config.get("agents", []), *config.get("opponents", [])]
 
-    def named(option: str, *types: str) -> str:
-        values = (str(a.get(option, "none")) for a in agents if a.get("type") in types)
+    def option_values(option: str, agent_type: str) -> str:
+        values = (str(a.get(option, "none")) for a in agents if a.get("type") == agent_type)
         return ", ".join(_tag("code", value) for value in dict.fromkeys(values) if value != "none")
 
-    if classes := named("class", "python"):
+    if classes := option_values("class", "python"):
         yield f" Use the Python package's command, with the module of {classes} beside the config."
-    if evaluators := named("evaluator", "mcts"):
+    if evaluators := option_values("evaluator", "mcts"):
         yield (
             f" The program must supply the evaluators {evaluators}, as "
             "<code>pitlab.run(…, evaluators=…)</code> does in Python."
@@ -160,32 +163,32 @@ def _reproduction(run: RunRows) -> Iterable[str]:
         yield "<p>This report joins the runs below. Each has its config in its summary.json.</p>"
         yield _list(joint["runs"])
         return
-    how = "run <code>pitlab run config.json</code>."
+    instructions = "run <code>pitlab run config.json</code>."
     if added := summary.get("added_games", []) + summary.get("added_agents", []):
-        how = (
+        instructions = (
             "run it with the program that added what does not come with pitlab: "
             f"{escape(', '.join(added))}."
         )
     if added and not summary["added_games"]:
         classes = ", ".join(f'"{name}": …' for name in added)
         call = _tag("code", f'pitlab.run("config.json", agents={{{classes}}})')
-        how += f" If the agents are Python classes, call {call} with them."
-    how += "".join(_needs(run))
+        instructions += f" If the agents are Python classes, call {call} with them."
+    instructions += "".join(_prerequisites(run))
     yield (
-        f"<p>Save this config as <code>config.json</code> and {how} "
+        f"<p>Save this config as <code>config.json</code> and {instructions} "
         "Agents with a time budget play differently each time.</p>"
     )
     yield _tag("pre", json.dumps(run.config, indent=2, ensure_ascii=False), 'id="config"')
     yield _tag("p", f"Played by pitlab {summary['version']}, signature {summary['signature']}.")
 
 
-def page(run: RunRows, sheets: Sequence[Sheet]) -> str:
+def page(run: RunRows, figures: Sequence[SavedFigure]) -> str:
     games = dict.fromkeys(game.partition(":")[0].capitalize() for game in run.rule_sets)
     title = f"{run.summary.get('title', run.experiment.capitalize())}: {', '.join(games)}"
     return "\n".join(
         [
             '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
-            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+            f'<meta http-equiv="Content-Security-Policy" content="{_CONTENT_SECURITY_POLICY}">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             f"{_tag('title', title)}<style>{_STYLE}</style></head><body>",
             _tag("h1", title),
@@ -193,7 +196,7 @@ def page(run: RunRows, sheets: Sequence[Sheet]) -> str:
             'Go to the <a href="#figures">figures</a>, the <a href="#tables">tables</a> or the '
             '<a href="#reproduce">config</a>.</p>',
             *_findings(run),
-            *_figures(sheets),
+            *_figures(figures),
             *_tables(run),
             *_reproduction(run),
             "</body></html>\n",

@@ -1,19 +1,18 @@
-"""Rule sets by how fair they are, and openings by how good."""
+"""The figures that rank rule sets by fairness, and openings by the first player's score."""
 
 import math
 from collections.abc import Sequence
 
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from . import style
 from .names import Names
-from .run import Row, RunRows, interval, number, spread
-from .style import Picture
+from .run import Row, RunRows, evenly_spaced, interval, number
+from .style import CaptionedFigure
 
-MOST_RULE_SETS = 200
-MOST_ROWS = 40
-MOST_PANELS = 4
+MAX_RULE_SETS = 200
+MAX_ROWS = 40
+MAX_PANELS = 4
 
 
 def _notes_at_right(axes: Axes, notes: Sequence[str]) -> None:
@@ -25,100 +24,107 @@ def _notes_at_right(axes: Axes, notes: Sequence[str]) -> None:
 
 def _rank_note(row: Row) -> str:
     low, high = row["rank_low"], row["rank_high"]
-    rank = f"rank {row['rank']}" + f" ({low}\N{EN DASH}{high})" * (low != high)
+    rank = f"rank {row['rank']}" + (f" ({low}\N{EN DASH}{high})" if low != high else "")
     return f"{rank if row['rank'] else 'no rank'}, {number(row, 'draws'):.0%} drawn"
 
 
-def _ranked_rows(axes: Axes, rows: Sequence[Row], names: Names) -> None:
-    for place, row in enumerate(rows):
+def _draw_ranking(axes: Axes, rows: Sequence[Row], names: Names) -> None:
+    for y, row in enumerate(rows):
         face = style.BLUE if row["rank"] else "white"
-        style.dots(axes, [place], [interval(row, "score", 100)], horizontal=True, mfc=face)
+        style.error_bars(axes, [y], [interval(row, "score", 100)], horizontal=True, mfc=face)
         exact = 100 * number(row, "exact_score")
-        axes.plot(exact, place, "*", color=style.VERMILION, markersize=8, zorder=1.5)
-    style.name_rows(axes, [names.label(row["label"], 44, 1) for row in rows])
+        axes.plot(exact, y, "*", color=style.VERMILION, markersize=8, zorder=1.5)
+    style.label_rows(axes, [names.label(row["label"], 44, 1) for row in rows])
     _notes_at_right(axes, [_rank_note(row) for row in rows])
     style.reference_line(axes, x=50)
     axes.grid()
     axes.set(xlim=(-4, 104), xticks=range(0, 101, 25))
     unlimited = any(row["measure"] == "score_without_limit" for row in rows)
-    axes.set_xlabel(f"First player's score{', no round limit' * unlimited} (%)")
+    axes.set_xlabel(f"First player's score{', no round limit' if unlimited else ''} (%)")
 
 
-def rule_sets_by_fairness(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
-    everything = [row for game in rule_sets for row in run.rows("fairness", game)]
-    agents = spread(list(dict.fromkeys(row["agent"] for row in everything)), MOST_PANELS)
-    count = min(len(rule_sets), MOST_ROWS // len(agents))
+def rule_sets_by_fairness(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
+    all_rows = [row for game in rule_sets for row in run.rows("fairness", game)]
+    agents = evenly_spaced(list(dict.fromkeys(row["agent"] for row in all_rows)), MAX_PANELS)
+    count = min(len(rule_sets), MAX_ROWS // len(agents))
     figure, panels = style.panels(len(agents), 1, 0.22 * count + 0.7, 0.1)
     shown: list[Row] = []
     for axes, agent in zip(panels, agents, strict=True):
-        rows = [row for row in everything if row["agent"] == agent]
+        rows = [row for row in all_rows if row["agent"] == agent]
         rows = sorted(rows, key=lambda row: float(row["rank"] or math.inf))[:count]
-        _ranked_rows(axes, rows, names)
+        _draw_ranking(axes, rows, names)
         axes.set_title(names.label(agent, 40))
         shown += rows
-    legend: list[tuple[Artist, str]] = [(style.symbol(style.BLUE, "o"), "measured")]
+    legend: style.Legend = [(style.legend_handle(style.BLUE, "o"), "measured")]
     caption = (
         "The rule sets from the fairest down, as each agent plays itself, with 95% intervals. A "
         "draw counts half. Brackets hold the ranks that the data allow, all at once."
     )
     if not all(row["rank"] for row in shown):
-        legend.append((style.symbol(style.BLUE, "o", mfc="white"), "round one only"))
+        legend.append((style.legend_handle(style.BLUE, "o", mfc="white"), "round one only"))
         caption += " Hollow marks show round one, because too few matches ended to rank them."
     if any(row["exact_score"] for row in shown):
         start = "" if "list" in run.config["openings"] else " from the true start"
-        legend.append((style.symbol(style.VERMILION, "*", markersize=8), f"perfect play{start}"))
+        star = style.legend_handle(style.VERMILION, "*", markersize=8)
+        legend.append((star, f"perfect play{start}"))
     style.legend_below(figure, legend, 3)
-    return Picture(
-        figure, caption + style.part_shown(len(shown), len(everything), "rows", "fairness")
-    )
+    caption += style.omission_note(len(shown), len(all_rows), "rows", "fairness")
+    return CaptionedFigure(figure, caption)
 
 
-def _exact_note(row: Row) -> str:
+def _has_margins(run: RunRows, rule_set: str) -> bool:
+    """Whether `exact_margin` is a margin. In a game without margins it is the result: 1, 0 or -1.
+
+    No table states this, so the evidence is any value beyond 1 or -1, or a table of margins.
+    """
+    rows = [row for t in ("opening_scores", "first_moves") for row in run.rows(t, rule_set)]
+    beyond_one = any(abs(number(row, "exact_margin")) > 1 for row in rows)
+    return beyond_one or bool(run.rows("margins", rule_set))
+
+
+def _exact_note(row: Row, has_margins: bool) -> str:
     if not row["exact_margin"]:
         return ""
     margin = int(row["exact_margin"])
-    if row["game"].partition(":")[0] == "choko":
+    if not has_margins:
         return f"exact: {('draw', 'first wins', 'second wins')[margin]}"
     return f"exact: {margin:+}" if margin else "exact: 0"
 
 
-def openings(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
+def openings(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
     figure, panels = style.panels(len(rule_sets), 1, 1)
     omission = ""
     heights = []
-    agents = spread(run.agents, MOST_PANELS)
+    agents = evenly_spaced(run.agents, MAX_PANELS)
     for axes, game in zip(panels, rule_sets, strict=True):
         tables = run.by_pairing("opening_scores", game)
-        first = sorted(next(iter(tables.values())), key=lambda row: -number(row, "score"))
-        lines = spread(first, MOST_ROWS // max(1, len(agents) // 2))
-        places = {row["opening"]: place for place, row in enumerate(lines)}
+        # The scores of the first pairing decide the order of the openings.
+        ranked = sorted(next(iter(tables.values())), key=lambda row: -number(row, "score"))
+        shown = evenly_spaced(ranked, MAX_ROWS // max(1, len(agents) // 2))
+        y_of_opening = {row["opening"]: y for y, row in enumerate(shown)}
         for i, agent in enumerate(agents):
-            rows = [row for row in tables.get((agent, agent), []) if row["opening"] in places]
-            shift = 0.7 * ((i + 0.5) / len(agents) - 0.5)
+            rows = [row for row in tables.get((agent, agent), []) if row["opening"] in y_of_opening]
+            shift = style.series_offset(i, len(agents))
             if rows:
-                style.dots(
-                    axes,
-                    [places[row["opening"]] + shift for row in rows],
-                    [interval(row, "score", 100) for row in rows],
-                    horizontal=True,
-                    colour=style.COLOURS[i],
-                    marker=style.MARKERS[i],
-                    markersize=4,
-                )
-        style.name_rows(axes, [names.label(opening, 40, 1) for opening in places])
-        _notes_at_right(axes, [_exact_note(row) for row in lines])
+                ys = [y_of_opening[row["opening"]] + shift for row in rows]
+                scores = [interval(row, "score", 100) for row in rows]
+                style.error_bars(axes, ys, scores, horizontal=True, series=i, markersize=4)
+        style.label_rows(axes, [names.label(opening, 40, 1) for opening in y_of_opening])
+        has_margins = _has_margins(run, game)
+        _notes_at_right(axes, [_exact_note(row, has_margins) for row in shown])
         style.reference_line(axes, x=50)
         axes.grid(axis="x")
-        axes.set(title=names.rules(game, 60), xlabel="First player's score (%)", ylabel="Opening")
-        heights.append(len(lines) * max(0.2, 0.12 * len(agents)) + 1)
-        omission += style.part_shown(len(lines), len(first), "openings", "opening_scores")
+        axes.set_title(names.rule_set(game, 60))
+        axes.set(xlabel="First player's score (%)", ylabel="Opening")
+        heights.append(len(shown) * max(0.2, 0.12 * len(agents)) + 1)
+        omission += style.omission_note(len(shown), len(ranked), "openings", "opening_scores")
     figure.set_figheight(max(heights) * len(heights))
     style.series_legend(figure, [names.label(agent, 40) for agent in agents])
-    return Picture(
+    return CaptionedFigure(
         figure,
         "The first player's score after each opening, as each agent plays itself, with a 95% "
         "interval from that opening's games alone. Exact values are for perfect play from there: "
         "the first player's margin, in a match that of round one, or the result."
         + omission
-        + style.part_shown(len(agents), len(run.agents), "agents", "opening_scores"),
+        + style.omission_note(len(agents), len(run.agents), "agents", "opening_scores"),
     )

@@ -1,4 +1,4 @@
-"""How Jimafesosh's rounds go."""
+"""The figures of a game played in rounds: the margins of rounds, and the holes owned by round."""
 
 import math
 from collections import Counter, defaultdict
@@ -6,28 +6,26 @@ from collections.abc import Sequence
 
 from matplotlib.collections import PolyCollection
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator
 
 from . import style
 from .names import Names
-from .run import RunRows, interval, number, spread
-from .style import Picture
+from .run import RunRows, evenly_spaced, interval, number
+from .style import CaptionedFigure
 
-MOST_HISTOGRAMS = 10
-MOST_ROUNDS = 50
-_POOL = ("all pairings", "all pairings")
-_FEWEST_MATCHES = 5  # A mean over fewer says little, and its interval would hide the rest.
+MAX_HISTOGRAMS = 10
+MAX_ROUNDS = 50
+_MIN_MATCHES = 5  # A mean of fewer matches has an interval so wide that it hides the others.
 
 
 def has_later_rounds(run: RunRows, rule_set: str) -> bool:
     return any(
-        row["round"] != "1" and int(row["matches"]) >= _FEWEST_MATCHES
+        row["round"] != "1" and int(row["matches"]) >= _MIN_MATCHES
         for row in run.rows("holes_by_round", rule_set)
     )
 
 
 def _exact_margin(run: RunRows, rule_set: str) -> float:
-    """NaN unless it is comparable with the histograms, which pool all rounds."""
+    """Round one's margin under perfect play, or NaN if the histograms pool other rounds too."""
     rows = run.rows("advantage", rule_set)
     one_round = all(row["round"] == "1" for row in run.rows("holes_by_round", rule_set))
     return number(rows[0], "exact_margin") if one_round and run.from_true_start else math.nan
@@ -37,71 +35,68 @@ def _histograms(run: RunRows, rule_set: str, pooled: bool) -> dict[tuple[str, st
     histograms: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
     for row in run.rows("margins", rule_set):
         margin = int(row["margin"])
-        # Odd margins are rare, and bars of their own would make a comb.
+        # Odd margins are rare, so they join the next even bin instead of leaving gaps.
         even = margin + margin % 2 * (1 if margin > 0 else -1)
-        histograms[_POOL if pooled else (row["agent"], row["opponent"])][even] += int(row["count"])
+        pairing = ("all pairings", "all pairings") if pooled else (row["agent"], row["opponent"])
+        histograms[pairing][even] += int(row["count"])
     return histograms
 
 
-def margins(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
+def margins(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
     pooled = run.experiment != "analysis" and len(run.agents) > 4
     tables = [_histograms(run, game, pooled) for game in rule_sets]
-    everything = list(dict.fromkeys(pairing for table in tables for pairing in table))
-    pairings = spread(everything, MOST_HISTOGRAMS)
-    reach = 3 + max(abs(x) for table in tables for counts in table.values() for x in counts)
-    half_bar = 0.85
+    all_pairings = list(dict.fromkeys(pairing for table in tables for pairing in table))
+    pairings = evenly_spaced(all_pairings, MAX_HISTOGRAMS)
+    x_limit = 3 + max(abs(x) for table in tables for counts in table.values() for x in counts)
+    half = 0.85  # Half the width of a bar.
     height = max(1.5, 0.55 * len(pairings) + 0.6)
     figure, panels = style.panels(len(tables), 3, height, share_y=True)
     colours = {1: style.BLUE, 0: style.GREY, -1: style.VERMILION}
     exact = [_exact_margin(run, game) for game in rule_sets]
     for axes, rule_set, table, perfect in zip(panels, rule_sets, tables, exact, strict=True):
-        for place, pairing in enumerate(pairings):
+        for index, pairing in enumerate(pairings):
             counts = table[pairing]
-            floor = place + 0.4
-            tops = {x: floor - 0.82 * count / max(counts.values()) for x, count in counts.items()}
+            baseline = index + 0.4
+            tops = {x: baseline - 0.82 * n / max(counts.values()) for x, n in counts.items()}
             bars = [
-                [(x - half_bar, floor), (x - half_bar, y), (x + half_bar, y), (x + half_bar, floor)]
+                [(x - half, baseline), (x - half, y), (x + half, y), (x + half, baseline)]
                 for x, y in tops.items()
             ]
             faces = [colours[(x > 0) - (x < 0)] for x in tops]
             axes.add_collection(PolyCollection(bars, facecolors=faces, linewidths=0))
-            axes.axhline(floor, color=style.GREY, linewidth=0.5)
+            axes.axhline(baseline, color=style.GREY, linewidth=0.5)
         if not math.isnan(perfect):
-            axes.axvline(perfect, color=style.INK, linestyle="--", linewidth=1)
-        style.name_rows(axes, [names.pairing(pairing) for pairing in pairings])
+            axes.axvline(perfect, color=style.BLACK, linestyle="--", linewidth=1)
+        style.label_rows(axes, [names.pairing(pairing) for pairing in pairings])
         axes.spines[["left", "bottom"]].set_visible(False)
         axes.grid(axis="x")
-        axes.set(xlim=(-reach, reach), xlabel="Margin (counters)")
-        axes.set_title(names.rules(rule_set, 66 // min(len(tables), 3), 4))
+        axes.set(xlim=(-x_limit, x_limit), xlabel="Margin (counters)")
+        axes.set_title(names.rule_set(rule_set, 66 // min(len(tables), 3), 4))
     outcomes = {-1: "second player wins", 0: "level", 1: "first player wins"}
-    perfect_play = [(style.symbol(style.INK, "", linestyle="--"), "perfect play")]
-    style.legend_below(
-        figure,
-        [
-            *((Patch(color=colours[sign]), text) for sign, text in outcomes.items()),
-            *(perfect_play if not all(map(math.isnan, exact)) else []),
-        ],
-        4,
-    )
-    return Picture(
+    legend: style.Legend = [(Patch(color=colours[sign]), text) for sign, text in outcomes.items()]
+    if not all(map(math.isnan, exact)):
+        legend.append((style.legend_handle(style.BLACK, "", linestyle="--"), "perfect play"))
+    style.legend_below(figure, legend, 4)
+    return CaptionedFigure(
         figure,
         "How often a round ends with each margin: the counters captured by the match's first "
         "player less the second's, over all rounds. An odd margin counts with the next even one "
         "away from zero. Each histogram is scaled to its tallest bar."
-        + style.part_shown(len(pairings), len(everything), "pairings", "margins"),
+        + style.omission_note(len(pairings), len(all_pairings), "pairings", "margins"),
     )
 
 
-def holes_by_round(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
+def holes_by_round(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
     tables = [run.by_pairing("holes_by_round", game) for game in rule_sets]
-    everything = list(dict.fromkeys(pairing for table in tables for pairing in table))
-    pairings = spread(everything, len(style.COLOURS))
+    all_pairings = list(dict.fromkeys(pairing for table in tables for pairing in table))
+    pairings = evenly_spaced(all_pairings, len(style.COLOURS))
     figure, panels = style.panels(2 * len(tables), 2, 2.0, 0.3)
     counts = set()
-    for holes, going, game, table in zip(panels[::2], panels[1::2], rule_sets, tables, strict=True):
+    for index, (game, table) in enumerate(zip(rule_sets, tables, strict=True)):
+        holes, survival = panels[2 * index : 2 * index + 2]
         for i, pairing in enumerate(pairings):
-            rows = table.get(pairing, [])[:MOST_ROUNDS]
-            if not rows or int(rows[0]["all_matches"]) < _FEWEST_MATCHES:
+            rows = table.get(pairing, [])[:MAX_ROUNDS]
+            if not rows or int(rows[0]["all_matches"]) < _MIN_MATCHES:
                 continue
             counts.add(int(rows[0]["all_matches"]))
             rounds = [int(row["round"]) for row in rows]
@@ -109,28 +104,27 @@ def holes_by_round(run: RunRows, rule_sets: Sequence[str], names: Names) -> Pict
             shares = [100 * int(row["matches"]) / int(row["all_matches"]) for row in rows]
             colour, marker, every = style.COLOURS[i], style.MARKERS[i], max(1, len(rows) // 8)
             holes.fill_between(rounds, lows, highs, color=colour, alpha=0.15, linewidth=0)
-            for axes, values in ((holes, means), (going, shares)):
-                axes.plot(
-                    rounds, values, color=colour, marker=marker, ms=3.5, markevery=every, lw=1
-                )
+            for axes, ys in ((holes, means), (survival, shares)):
+                axes.plot(rounds, ys, color=colour, marker=marker, ms=3.5, markevery=every, lw=1)
         style.reference_line(holes, y=6)
-        holes.set(title=names.rules(game, 40, 3), ylabel="First player's holes")
-        going.set(ylabel="Matches still going (%)", ylim=(0, 104))
-        for axes in (holes, going):
-            axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+        holes.set(title=names.rule_set(game, 40, 3), ylabel="First player's holes")
+        survival.set(ylabel="Matches still going (%)", ylim=(0, 104))
+        for axes in (holes, survival):
+            style.integer_ticks(axes.xaxis, 6)
             axes.set_xlabel("Round")
-    reach = max(abs(limit - 6) for axes in panels[::2] for limit in axes.get_ylim())
+    # The panels of holes share one range, which is centred on an even split of the 12 holes.
+    deviation = max(abs(limit - 6) for axes in panels[::2] for limit in axes.get_ylim())
+    radius = min(6.2, max(deviation, 1))
     for axes in panels[::2]:
-        axes.set_ylim(6 - min(6.2, max(reach, 1)), 6 + min(6.2, max(reach, 1)))
+        axes.set_ylim(6 - radius, 6 + radius)
     style.series_legend(figure, [names.pairing(pairing) for pairing in pairings])
-    sizes = " to ".join(
-        f"{size:,}" for size in sorted({min(counts, default=0), max(counts, default=0)})
-    )
-    return Picture(
+    extremes = sorted({min(counts, default=0), max(counts, default=0)})
+    sizes = " to ".join(f"{size:,}" for size in extremes)
+    return CaptionedFigure(
         figure,
         "The mean number of the 12 holes that the first player owns as each round begins, with "
         f"95% bands, over all {sizes} matches of a line. One that has ended gives all its holes "
         "to its winner. Beside it is the share of matches that reach the round. Lines end with the "
-        f"last match, or at round {MOST_ROUNDS}."
-        + style.part_shown(len(pairings), len(everything), "pairings", "holes_by_round"),
+        f"last match, or at round {MAX_ROUNDS}."
+        + style.omission_note(len(pairings), len(all_pairings), "pairings", "holes_by_round"),
     )

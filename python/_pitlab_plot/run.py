@@ -1,15 +1,15 @@
-"""A run's folder, as far as summary.json and the small tables describe it."""
+"""Reads a run's summary.json and its small CSV tables for the figures."""
 
 import csv
 import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from _pitlab_run import Run
 
 Row = dict[str, str]
+Key = TypeVar("Key")
 
 
 class Interval(NamedTuple):
@@ -19,19 +19,28 @@ class Interval(NamedTuple):
 
 
 def number(row: Row, column: str) -> float:
-    """NaN where the cell is empty."""
+    """The number in a cell, or NaN if the cell is empty."""
     return float(row[column]) if row[column] else math.nan
 
 
 def interval(row: Row, column: str, scale: float = 1) -> Interval:
+    """Reads the columns NAME, NAME_low and NAME_high, and multiplies them by `scale`."""
     return Interval(*(scale * number(row, column + end) for end in ("", "_low", "_high")))
 
 
-def spread(items: Sequence[Any], most: int) -> list[Any]:
-    """At most `most` items, evenly spaced, with the first and the last."""
-    if len(items) <= most:
+def evenly_spaced(items: Sequence[Any], limit: int) -> list[Any]:
+    """Picks at most `limit` items at even steps, including the first and the last."""
+    if len(items) <= limit:
         return list(items)
-    return [items[round(i * (len(items) - 1) / (most - 1))] for i in range(most)]
+    return [items[round(i * (len(items) - 1) / (limit - 1))] for i in range(limit)]
+
+
+def group_by(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Row]]:
+    """Groups rows by their key, in order of first appearance."""
+    groups: dict[Key, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(key(row), []).append(row)
+    return groups
 
 
 class RunRows(Run):
@@ -50,6 +59,7 @@ class RunRows(Run):
 
     @property
     def from_true_start(self) -> bool:
+        """Whether the games began at the start position, with no opening."""
         return bool(self.config["openings"] == {"random_plies": 0})
 
     @property
@@ -59,8 +69,8 @@ class RunRows(Run):
     def title(self, rule_set: str) -> str:
         return self.titles.get(rule_set, rule_set)
 
-    def scan(self, table: str) -> Iterator[Row]:
-        """A table that the run lacks has no rows."""
+    def read_rows(self, table: str) -> Iterator[Row]:
+        """Streams the rows of NAME.csv. A table that the run lacks has no rows."""
         path = self.folder / f"{table}.csv"
         if path.exists():
             with path.open(encoding="utf-8", errors="replace", newline="") as file:
@@ -68,27 +78,22 @@ class RunRows(Run):
 
     def rows(self, table: str, rule_set: str) -> list[Row]:
         if table not in self._rows:
-            self._rows[table] = defaultdict(list)
-            for row in self.scan(table):
-                self._rows[table][row["game"]].append(row)
-        return self._rows[table][rule_set]
+            self._rows[table] = group_by(self.read_rows(table), lambda row: row["game"])
+        return self._rows[table].get(rule_set, [])
 
     def by_pairing(self, table: str, rule_set: str) -> dict[tuple[str, str], list[Row]]:
-        """In the config's order, as the tables have them."""
-        groups = defaultdict(list)
-        for row in self.rows(table, rule_set):
-            groups[row["agent"], row["opponent"]].append(row)
-        return dict(groups)
+        """A rule set's rows by (agent, opponent). The pairings are in the config's order."""
+        return group_by(self.rows(table, rule_set), lambda row: (row["agent"], row["opponent"]))
 
-    def thinned(self, table: str, most: int) -> list[tuple[int, Row]]:
-        """Numbered rows at even steps, and the last, in bounded memory."""
+    def subsample(self, table: str, limit: int) -> list[tuple[int, Row]]:
+        """At most `limit` pairs of (index, row), at even steps and with the last, in one pass."""
         kept: list[tuple[int, Row]] = []
         last = None
         step = 1
-        for last in enumerate(self.scan(table)):
+        for last in enumerate(self.read_rows(table)):
             if last[0] % step == 0:
                 kept.append(last)
-            if len(kept) >= most:
+            if len(kept) >= limit:
                 kept, step = kept[::2], 2 * step
         if last is not None and kept[-1] is not last:
             kept.append(last)

@@ -1,19 +1,17 @@
-"""The path of a sequential test."""
+"""The figure of a sequential probability ratio test: its log-likelihood ratio, game by game."""
 
 from collections.abc import Sequence
-
-from matplotlib.ticker import MaxNLocator
 
 from . import style
 from .names import Names
 from .run import RunRows, number
-from .style import Picture
+from .style import CaptionedFigure
 
-MOST_POINTS = 4000
+MAX_POINTS = 4000
 
 
-def path(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
-    rows = [row for _, row in run.thinned("sprt", MOST_POINTS)]
+def llr_curve(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
+    rows = [row for _, row in run.subsample("sprt", MAX_POINTS)]
     games = [0, *(number(row, "games") for row in rows)]
     ratios = [0, *(number(row, "llr") for row in rows)]
     figure, (axes,) = style.panels(1, 1, 2.8)
@@ -32,17 +30,17 @@ def path(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
             color=colour,
         )
     style.reference_line(axes)
-    axes.plot(games, ratios, color=style.INK, marker="o", markevery=[-1])
+    axes.plot(games, ratios, color=style.BLACK, marker="o", markevery=[-1])
     axes.margins(x=0.03, y=0.12)
     axes.set_xlim(left=0)
-    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
+    style.integer_ticks(axes.xaxis, 8)
     candidate, baseline = (names.label(agent, 42, 1) for agent in run.agents)
     axes.set(
-        title=f"{candidate} against {baseline}\n{names.rules(rule_sets[0], 90, 1)}",
+        title=f"{candidate} against {baseline}\n{names.rule_set(rule_sets[0], 90, 1)}",
         xlabel="Games",
         ylabel="Log-likelihood ratio",
     )
-    return Picture(
+    return CaptionedFigure(
         figure,
         "The evidence for H1 over H0 as the games came in. The test stops at either dashed bound. "
         f"The verdict after {run.summary['games']:,} games is {run.summary['verdict']}.",

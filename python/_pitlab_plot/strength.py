@@ -1,4 +1,4 @@
-"""How strong the agents are."""
+"""The figures of the agents' strength: Elo ratings, the cross table, and graded moves."""
 
 import math
 from collections.abc import Sequence
@@ -8,33 +8,33 @@ from matplotlib.ticker import MaxNLocator
 
 from . import style
 from .names import Names
-from .run import RunRows, interval, spread
-from .style import Picture
+from .run import RunRows, evenly_spaced, interval
+from .style import CaptionedFigure
 
-MOST_ROWS = 40
-MOST_IN_CROSS_TABLE = 20
+MAX_ROWS = 40
+MAX_CROSS_TABLE_AGENTS = 20
 
 
 def _height_of_rows(labels: Sequence[str]) -> float:
     return len(labels) * (0.33 if any("\n" in label for label in labels) else 0.24)
 
 
-def ratings(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
+def ratings(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
     tables = [{row["agent"]: row for row in run.rows("ratings", game)} for game in rule_sets]
-    everyone = list(dict.fromkeys(agent for table in tables for agent in table))
-    agents = everyone[:MOST_ROWS]
+    all_agents = list(dict.fromkeys(agent for table in tables for agent in table))
+    agents = all_agents[:MAX_ROWS]
     labels = [names.label(agent) for agent in agents]
     figure, panels = style.panels(len(tables), 3, _height_of_rows(labels) + 0.5, share_y=True)
     for axes, rule_set, table in zip(panels, rule_sets, tables, strict=True):
-        places = [i for i, agent in enumerate(agents) if agent in table]
-        if places:
-            elos = [interval(table[agents[i]], "elo") for i in places]
-            style.dots(axes, places, elos, horizontal=True)
+        ys = [i for i, agent in enumerate(agents) if agent in table]
+        if ys:
+            elos = [interval(table[agents[i]], "elo") for i in ys]
+            style.error_bars(axes, ys, elos, horizontal=True)
         style.reference_line(axes, x=0)
-        style.name_rows(axes, labels)
+        style.label_rows(axes, labels)
         axes.grid()
         axes.xaxis.set_major_locator(MaxNLocator(max(3, 8 // len(tables)), steps=[1, 2, 5, 10]))
-        axes.set(title=names.rules(rule_set, 66 // min(len(tables), 3), 4), xlabel="Elo")
+        axes.set(title=names.rule_set(rule_set, 66 // min(len(tables), 3), 4), xlabel="Elo")
     limits = [limit for axes in panels for limit in axes.get_xlim()]
     for axes in panels:
         axes.set_xlim(min(limits), max(limits))
@@ -51,14 +51,14 @@ def ratings(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
         caption += (
             " The fit allows for the first move, so its gap differs from the gain in the findings."
         )
-    return Picture(
-        figure, caption + style.part_shown(len(agents), len(everyone), "agents", "ratings")
-    )
+    caption += style.omission_note(len(agents), len(all_agents), "agents", "ratings")
+    return CaptionedFigure(figure, caption)
 
 
-def cross_table(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
+def cross_table(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
     gauntlet = run.config.get("format") == "gauntlet"
-    size = min(len(run.agents), MOST_IN_CROSS_TABLE)
+    size = min(len(run.agents), MAX_CROSS_TABLE_AGENTS)
+    large_font, small_font = (8, 5.5) if size <= 12 else (5.5, 4.5)
     height = 2.0 if gauntlet else 2.2 + 0.22 * size
     figure, panels = style.panels(len(rule_sets), 1, height, 0.2)
     for axes, rule_set in zip(panels, rule_sets, strict=True):
@@ -72,63 +72,52 @@ def cross_table(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture
         for y, x in np.ndindex(len(rows), len(columns)):
             for row in pairings.get((rows[y], columns[x]), []):
                 score = interval(row, "score", 100)
-                if int(row["games"]) < style.FEWEST_COLOURED_GAMES:
-                    style.cell_text(axes, x, y, f"n={row['games']}", 50, size=5.5 - (size > 12))
+                if int(row["games"]) < style.MIN_GAMES_PER_CELL:
+                    style.cell_text(axes, x, y, f"n={row['games']}", 50, size=small_font)
                     continue
                 percents[y, x] = score.value
-                style.score_text(axes, x, y, score, 8 if size <= 12 else 5.5)
-        cells = style.score_map(axes, percents)
-        axes.set_yticks(range(len(rows)), [names.label(a, 30, 1 + (size <= 10)) for a in rows])
-        axes.set_xticks(
-            range(len(columns)),
-            [names.label(agent, 30, 1 + (size <= 6)) for agent in columns],
-            rotation=35,
-            ha="right",
-            rotation_mode="anchor",
-        )
-        axes.set(title=names.rules(rule_set, 55), xlabel="Opponent")
+                style.score_text(axes, x, y, score, large_font)
+        cells = style.score_heatmap(axes, percents)
+        labels = [names.label(agent, 30, 2 if size <= 10 else 1) for agent in rows]
+        axes.set_yticks(range(len(labels)), labels)
+        labels = [names.label(agent, 30, 2 if size <= 6 else 1) for agent in columns]
+        axes.set_xticks(range(len(labels)), labels, rotation=35, ha="right", rotation_mode="anchor")
+        axes.set(title=names.rule_set(rule_set, 55), xlabel="Opponent")
         figure.colorbar(cells, ax=axes, label="Score (%)", aspect=8 if gauntlet else 25)
-    return Picture(
+    return CaptionedFigure(
         figure,
         "The score of each row's agent against each column's, in per cent, highest rated first. "
         "A draw counts half. Bold scores have a 95% interval that excludes 50%. Grey cells had "
-        f"fewer than {style.FEWEST_COLOURED_GAMES} games, too few to show."
-        + style.part_shown(size + gauntlet, len(run.agents), "agents", "pairings"),
+        f"fewer than {style.MIN_GAMES_PER_CELL} games, too few to show."
+        + style.omission_note(size + gauntlet, len(run.agents), "agents", "pairings"),
     )
 
 
-def grades(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
+def grades(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
     tables = [{row["agent"]: row for row in run.rows("grades", game)} for game in rule_sets]
     graded = dict.fromkeys(agent for table in tables for agent in table)
-    everyone = [agent for agent in dict.fromkeys([*run.agents, *graded]) if agent in graded]
-    agents = spread(everyone, MOST_ROWS // len(tables))
+    all_agents = [agent for agent in dict.fromkeys([*run.agents, *graded]) if agent in graded]
+    agents = evenly_spaced(all_agents, MAX_ROWS // len(tables))
     labels = [names.label(agent) for agent in agents]
-    figure, panels = style.panels(
-        2, 2, _height_of_rows(labels) * max(1, len(tables) / 2), 0.7, True
-    )
+    height = _height_of_rows(labels) * max(1, len(tables) / 2)
+    figure, panels = style.panels(2, 2, height, 0.7, share_y=True)
     measures = [
         ("best_share", 100, "Moves that are best (%)"),
         ("loss_per_move", 1, "Value lost a move"),
     ]
     for axes, (column, scale, title) in zip(panels, measures, strict=True):
         for i, table in enumerate(tables):
-            shift = 0.7 * ((i + 0.5) / len(tables) - 0.5)
-            for place, agent in enumerate(agents):
+            shift = style.series_offset(i, len(tables))
+            for y, agent in enumerate(agents):
                 if agent in table:
-                    style.dots(
-                        axes,
-                        [place + shift],
-                        [interval(table[agent], column, scale)],
-                        horizontal=True,
-                        colour=style.COLOURS[i],
-                        marker=style.MARKERS[i],
-                    )
-        style.name_rows(axes, labels)
+                    estimate = interval(table[agent], column, scale)
+                    style.error_bars(axes, [y + shift], [estimate], horizontal=True, series=i)
+        style.label_rows(axes, labels)
         axes.grid(axis="x")
         axes.set_xlabel(title)
     style.reference_line(panels[0], x=100)
     style.reference_line(panels[1], x=0)
-    style.series_legend(figure, [names.rules(game, 48) for game in rule_sets])
+    style.series_legend(figure, [names.rule_set(game, 48) for game in rule_sets])
     graded_games, games = run.summary["graded_games"], run.summary["games"]
     coverage = f"The first {graded_games or 0:,} of the run's {games:,} games"
     if graded_games is None:
@@ -136,10 +125,10 @@ def grades(run: RunRows, rule_sets: Sequence[str], names: Names) -> Picture:
     if graded_games == games:
         coverage = f"All {games:,} games"
     figure.suptitle(coverage, size=9)
-    return Picture(
+    return CaptionedFigure(
         figure,
         f"{coverage}, marked against perfect play by `pitlab grade`, with 95% intervals. Only "
         "moves that an agent chose, within the solver's reach, count. Value is the final margin, "
-        "or in Choko the result."
-        + style.part_shown(len(agents), len(everyone), "agents", "grades"),
+        "or the result in a game without margins."
+        + style.omission_note(len(agents), len(all_agents), "agents", "grades"),
     )

@@ -1,4 +1,4 @@
-"""The look that all figures share."""
+"""The colours, matplotlib settings and drawing helpers that all figures share."""
 
 import math
 from collections.abc import Sequence
@@ -19,20 +19,14 @@ from numpy.typing import NDArray
 from .names import BASE_FONT
 from .run import Interval
 
-WIDTH = 7.0  # Inches: the text of a page, so that type keeps its size in a paper.
+WIDTH = 7.0  # In inches. This is a paper's text width, so figures need no scaling there.
 
-# Okabe and Ito's palette for colour-blind readers. Shapes repeat the distinction for grey print.
-BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY = COLOURS = (
-    "#0072b2",
-    "#d55e00",
-    "#009e73",
-    "#cc79a7",
-    "#e69f00",
-    "#56b4e9",
-)
-FEWEST_COLOURED_GAMES = 20  # Fewer would colour a cell by luck.
+# Okabe and Ito's palette for colour-blind readers. Series also differ in marker, for greyscale.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+BLUE, VERMILION = COLOURS[:2]
+MIN_GAMES_PER_CELL = 20  # With fewer games, a heatmap cell's colour would be mostly noise.
 MARKERS = "os^Dvp"
-INK, GREY, PALE = "#222222", "#777777", "#e6e6e6"
+BLACK, GREY, LIGHT_GREY = "#222222", "#777777", "#e6e6e6"
 _SCORE_COLOURS = LinearSegmentedColormap.from_list("score", [VERMILION, "#fafafa", BLUE])
 
 SETTINGS: dict[str, Any] = {
@@ -49,7 +43,7 @@ SETTINGS: dict[str, Any] = {
     "axes.axisbelow": True,
     "axes.formatter.useoffset": False,
     "axes.formatter.limits": (-5, 9),
-    "grid.color": PALE,
+    "grid.color": LIGHT_GREY,
     "grid.linewidth": 0.6,
     "figure.labelsize": 8.5,
     "legend.frameon": False,
@@ -63,8 +57,11 @@ SETTINGS: dict[str, Any] = {
 }
 
 
+Legend = list[tuple[Artist, str]]  # Each entry is a handle and its label.
+
+
 @dataclass
-class Picture:
+class CaptionedFigure:
     figure: Figure
     caption: str
 
@@ -72,18 +69,18 @@ class Picture:
 def panels(
     count: int, columns: int, height: float, extra_height: float = 0.6, share_y: bool = False
 ) -> tuple[Figure, list[Axes]]:
-    """`height` is that of one row of panels."""
+    """A figure of `count` panels in at most `columns` columns. Each row is `height` inches tall."""
     rows = math.ceil(count / columns)
     columns = math.ceil(count / rows)
     figure = Figure(figsize=(WIDTH, rows * height + extra_height), layout="constrained")
     axes = list(figure.subplots(rows, columns, squeeze=False, sharey=share_y).flat)
-    for spare in axes[count:]:
-        spare.remove()
+    for unused in axes[count:]:
+        unused.remove()
     return figure, axes[:count]
 
 
-def legend_below(figure: Figure, entries: Sequence[tuple[Artist, str]], columns: int) -> None:
-    """Reserves the room itself, as matplotlib 3.6 lays out no figure legends."""
+def legend_below(figure: Figure, entries: Legend, columns: int) -> None:
+    """Adds a legend and makes room for it, which matplotlib 3.6's layout engine does not do."""
     legend = figure.legend(
         [handle for handle, _ in entries],
         ["label"] * len(entries),  # Matplotlib drops labels that start with an underscore.
@@ -98,8 +95,7 @@ def legend_below(figure: Figure, entries: Sequence[tuple[Artist, str]], columns:
     figure.set_layout_engine("constrained", rect=(0, room / height, 1, 1 - room / height))
 
 
-def symbol(colour: str, marker: str, **style: Any) -> Line2D:
-    """For a legend."""
+def legend_handle(colour: str, marker: str, **style: Any) -> Line2D:
     return Line2D([], [], **{"color": colour, "marker": marker, "linestyle": "none", **style})
 
 
@@ -110,27 +106,38 @@ def reference_line(axes: Axes, *, x: float | None = None, y: float = 0) -> None:
         axes.axvline(x, color=GREY, linewidth=0.8, zorder=1)
 
 
-def dots(
+def error_bars(
     axes: Axes,
-    places: Sequence[float],
+    positions: Sequence[float],
     intervals: Sequence[Interval],
     *,
     horizontal: bool = False,
-    colour: str = BLUE,
+    series: int = 0,
+    colour: str | None = None,
     **style: Any,
 ) -> None:
-    """Estimates with their intervals."""
+    """Draws estimates as markers and their intervals as bars, in the style of series `series`."""
+    colour = colour or COLOURS[series]
     values, lows, highs = np.array(intervals).T
     known = np.isfinite(lows) & np.isfinite(highs)  # One sample gives no interval.
     bars = axes.hlines if horizontal else axes.vlines
-    bars(np.array(places)[known], lows[known], highs[known], color=colour, linewidth=1.2)
-    x, y = (values, np.array(places)) if horizontal else (np.array(places), values)
-    axes.plot(x, y, color=colour, **{"marker": "o", "linestyle": "none", **style})
+    bars(np.array(positions)[known], lows[known], highs[known], color=colour, linewidth=1.2)
+    x, y = (values, np.array(positions)) if horizontal else (np.array(positions), values)
+    axes.plot(x, y, color=colour, **{"marker": MARKERS[series], "linestyle": "none", **style})
 
 
-def plain_log_ticks(axis: Axis, least: float, most: float) -> None:
-    """Matplotlib's own labels need mathtext, which is off."""
-    decades = math.log10(most / least)
+def series_offset(series: int, count: int) -> float:
+    """How far to shift one of `count` series from the middle of a row, so that none overlap."""
+    return 0.7 * ((series + 0.5) / count - 0.5)
+
+
+def integer_ticks(axis: Axis, max_intervals: int) -> None:
+    axis.set_major_locator(MaxNLocator(max_intervals, integer=True, steps=[1, 2, 5, 10]))
+
+
+def plain_log_ticks(axis: Axis, low: float, high: float) -> None:
+    """Labels a log axis with plain numbers. Matplotlib's labels need mathtext, which is off."""
+    decades = math.log10(high / low)
     if decades < 1:
         axis.set_major_locator(MaxNLocator(4))
     else:
@@ -139,15 +146,15 @@ def plain_log_ticks(axis: Axis, least: float, most: float) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
-def name_rows(axes: Axes, labels: Sequence[str]) -> None:
-    """Row 0 is at the top."""
+def label_rows(axes: Axes, labels: Sequence[str]) -> None:
+    """Labels the rows of a horizontal chart, with row 0 at the top."""
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
 
 
-def score_map(axes: Axes, percents: NDArray[np.float64]) -> ScalarMappable:
-    """Cells centred on whole coordinates, with row 0 at the top. NaN is left grey."""
+def score_heatmap(axes: Axes, percents: NDArray[np.float64]) -> ScalarMappable:
+    """Draws cells centred on integer coordinates, with row 0 at the top. NaN is left grey."""
     rows, columns = percents.shape
     axes.set_facecolor("#cccccc")
     axes.spines[:].set_visible(False)
@@ -165,6 +172,7 @@ def score_map(axes: Axes, percents: NDArray[np.float64]) -> ScalarMappable:
 
 
 def cell_text(axes: Axes, x: float, y: float, text: str, percent: float, **style: Any) -> None:
+    """Writes in a heatmap cell, in a colour that shows on the cell's score, `percent`."""
     colour = "white" if percent > 90 else "black"
     axes.text(x, y, text, ha="center", va="center", color=colour, in_layout=False, **style)
 
@@ -174,15 +182,16 @@ def score_text(axes: Axes, x: float, y: float, percent: Interval, size: float = 
     cell_text(axes, x, y, f"{percent.value:.0f}", percent.value, size=size, weight=weight)
 
 
-def part_shown(shown: int, total: int, things: str, table: str) -> str:
-    """A caption's admission that the figure leaves something out."""
-    return f" Only {shown} of {total} {things} are drawn; {table}.csv has all." * (shown < total)
+def omission_note(shown: int, total: int, things: str, table: str) -> str:
+    """A sentence for the caption if the figure leaves something out, or else the empty string."""
+    if shown >= total:
+        return ""
+    return f" Only {shown} of {total} {things} are drawn; {table}.csv has all."
 
 
-def series_legend(
-    figure: Figure, labels: Sequence[str], more: Sequence[tuple[Artist, str]] = ()
-) -> None:
-    """Names the series that were drawn in the order of COLOURS and MARKERS."""
-    series = [(symbol(COLOURS[i], MARKERS[i]), label) for i, label in enumerate(labels)]
-    longest = max(len(line) for _, label in [*series, *more] for line in label.split("\n"))
-    legend_below(figure, [*series, *more], 3 if longest <= 30 else 2)
+def series_legend(figure: Figure, labels: Sequence[str], extra: Legend | None = None) -> None:
+    """Adds a legend in which labels[i] names series i, followed by any extra entries."""
+    series = [(legend_handle(COLOURS[i], MARKERS[i]), label) for i, label in enumerate(labels)]
+    entries: Legend = [*series, *(extra or [])]
+    longest = max(len(line) for _, label in entries for line in label.split("\n"))
+    legend_below(figure, entries, 3 if longest <= 30 else 2)

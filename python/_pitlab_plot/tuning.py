@@ -1,4 +1,4 @@
-"""What a tuning run tried and found."""
+"""The figures of a tuning run: Elo against each parameter, and the values that were tried."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,53 +12,58 @@ from matplotlib.ticker import MaxNLocator
 from . import style
 from .names import Names
 from .run import Row, RunRows, interval, number
-from .style import Picture
+from .style import CaptionedFigure
 
-MOST_PARAMETERS = 18
-MOST_TRIALS = 1500
-_BEST: dict[str, Any] = {"color": style.VERMILION, "linestyle": "--", "linewidth": 1.1}
+MAX_PARAMETERS = 18
+MAX_TRIALS = 1500
+_RECOMMENDATION_LINE: dict[str, Any] = {
+    "color": style.VERMILION,
+    "linestyle": "--",
+    "linewidth": 1.1,
+}
 
 
-def _parameters(run: RunRows) -> tuple[dict[str, dict[str, Any]], str]:
-    """Those to draw, and what the caption must say of the rest."""
-    everything = run.config["parameters"]
-    shown = dict(list(everything.items())[:MOST_PARAMETERS])
-    return shown, style.part_shown(len(shown), len(everything), "parameters", "trials")
+def _shown_parameters(run: RunRows) -> tuple[dict[str, dict[str, Any]], str]:
+    """The parameters to draw, and the caption's note about any that are left out."""
+    parameters = run.config["parameters"]
+    shown = dict(list(parameters.items())[:MAX_PARAMETERS])
+    return shown, style.omission_note(len(shown), len(parameters), "parameters", "trials")
 
 
 def _recommendations(run: RunRows) -> dict[str, Row]:
-    """Empty until the last trial has been played."""
-    return {row["parameter"]: row for row in run.scan("parameters")}
+    """Each parameter's row of parameters.csv. There are none until the last trial is played."""
+    return {row["parameter"]: row for row in run.read_rows("parameters")}
 
 
 def _faded_band(axes: Axes, rows: Sequence[Row], tried: Sequence[float]) -> None:
+    """Draws a response curve and its band, paler where few trials support the fitted model."""
     x = [number(row, "value") for row in rows]
     elo = [interval(row, "elo") for row in rows]
     steps = range(len(rows) - 1)
-    least, most = min(tried), max(tried)
+    lowest, highest = min(tried), max(tried)
     support = [
         (number(rows[i], "support") + number(rows[i + 1], "support")) / 2
-        if least <= x[i + 1] and x[i] <= most
+        if lowest <= x[i + 1] and x[i] <= highest
         else 0
         for i in steps
     ]
-    strength = [0.2 + 0.8 * min(1, 2 * share) for share in support]
+    opacities = [0.2 + 0.8 * min(1, 2 * share) for share in support]
     lows = [(at, estimate.low) for at, estimate in zip(x, elo, strict=True)]
     highs = [(at, estimate.high) for at, estimate in zip(x, elo, strict=True)]
     band = [(lows[i], lows[i + 1], highs[i + 1], highs[i]) for i in steps]
     # Opaque tints with edges of their own colour leave no seams between the slices.
-    tints = [1 - 0.3 * s * (1 - np.array(to_rgba(style.BLUE))) for s in strength]
+    tints = [1 - 0.3 * s * (1 - np.array(to_rgba(style.BLUE))) for s in opacities]
     axes.add_collection(PolyCollection(band, color=tints, linewidths=0.4, zorder=0.4))
     line = [[(x[i], elo[i].value), (x[i + 1], elo[i + 1].value)] for i in steps]
-    axes.add_collection(LineCollection(line, colors=[to_rgba(style.BLUE, s) for s in strength]))
+    axes.add_collection(LineCollection(line, colors=[to_rgba(style.BLUE, s) for s in opacities]))
     axes.autoscale_view()
 
 
-def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Picture:
-    parameters, omission = _parameters(run)
+def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
+    parameters, omission = _shown_parameters(run)
     recommendations = _recommendations(run)
-    steps = list(run.scan("response"))
-    tried = run.thinned("trials", MOST_TRIALS)
+    steps = list(run.read_rows("response"))
+    tried = run.subsample("trials", MAX_TRIALS)
     measured = run.config["method"] == "grid"
     figure, panels = style.panels(len(parameters), 3, 2.0, share_y=True)
     for axes, (name, parameter) in zip(panels, parameters.items(), strict=True):
@@ -67,13 +72,14 @@ def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Picture:
         elos = [interval(row, "elo") for row in rows]
         best = recommendations[name]["best"]
         if "values" in parameter:
-            for place, (row, elo) in enumerate(zip(rows, elos, strict=True)):
+            for x, (row, elo) in enumerate(zip(rows, elos, strict=True)):
                 colour = style.BLUE if number(row, "support") >= 0.25 else "#99c7e0"
-                style.dots(axes, [place], [elo], colour=colour)
+                style.error_bars(axes, [x], [elo], colour=colour)
             labels = [names.label(value, 14) for value in values]
-            axes.set_xticks(range(len(rows)), labels, rotation=90 * (len("".join(labels)) > 24))
+            rotation = 90 if len("".join(labels)) > 24 else 0
+            axes.set_xticks(range(len(rows)), labels, rotation=rotation)
             axes.set_xlim(-0.6, len(rows) - 0.4)
-            axes.axvline(values.index(best), zorder=1, **_BEST)
+            axes.axvline(values.index(best), zorder=1, **_RECOMMENDATION_LINE)
         else:
             if parameter["scale"] == "log":
                 axes.set_xscale("log")
@@ -81,10 +87,10 @@ def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Picture:
             elif parameter["integer"]:
                 axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
             if measured:
-                style.dots(axes, [float(value) for value in values], elos, linestyle="-")
+                style.error_bars(axes, [float(value) for value in values], elos, linestyle="-")
             else:
                 _faded_band(axes, rows, [number(trial, name) for _, trial in tried])
-            axes.axvline(float(best), zorder=1, **_BEST)
+            axes.axvline(float(best), zorder=1, **_RECOMMENDATION_LINE)
         style.reference_line(axes)
         effect = "" if recommendations[name]["matters"] == "true" else "\n(no effect detected)"
         axes.set_title(f"recommended: {names.label(best, 20, 1)}{effect}")
@@ -98,7 +104,7 @@ def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Picture:
         "the trials give it little support. The recommendation is the centre of the settings that "
         "did well, which is safer than a curve's noisy peak, and may miss it."
     )
-    return Picture(
+    return CaptionedFigure(
         figure,
         "Strength against each parameter, with the others at their recommended values (dashed). "
         f"{source} The best of many trials looks better than it is: the validation games give "
@@ -106,34 +112,32 @@ def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Picture:
     )
 
 
-def trials(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Picture:
-    parameters, omission = _parameters(run)
+def trials(run: RunRows, _rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
+    parameters, omission = _shown_parameters(run)
     recommendations = _recommendations(run)
-    kept = run.thinned("trials", MOST_TRIALS)
+    kept = run.subsample("trials", MAX_TRIALS)
     figure, panels = style.panels(len(parameters), 3, 1.9)
     for axes, (name, parameter) in zip(panels, parameters.items(), strict=True):
         values = [row[name] for _, row in kept]
         best = [recommendations[name]["best"]] if recommendations else []
         if "values" in parameter:
             choices = sorted({*values, *best}, key=lambda value: (len(value), value))
-            places = [float(choices.index(value)) for value in values + best]
-            style.name_rows(axes, [names.label(choice, 14) for choice in choices])
+            ys = [float(choices.index(value)) for value in values + best]
+            style.label_rows(axes, [names.label(choice, 14) for choice in choices])
         else:
-            places = [float(value) for value in values + best]
+            ys = [float(value) for value in values + best]
             if parameter["scale"] == "log":
                 axes.set_yscale("log")
                 style.plain_log_ticks(axes.yaxis, parameter["min"], parameter["max"])
         numbers = [index + 1 for index, _ in kept]
         marker = "|" if "values" in parameter else "."
-        axes.plot(numbers, places[: len(kept)], marker, ms=4, alpha=0.4, color=style.BLUE)
+        axes.plot(numbers, ys[: len(kept)], marker, ms=4, alpha=0.4, color=style.BLUE)
         if best:
-            axes.axhline(places[-1], **_BEST)
-        axes.xaxis.set_major_locator(MaxNLocator(3, integer=True, steps=[1, 2, 5, 10]))
+            axes.axhline(ys[-1], **_RECOMMENDATION_LINE)
+        style.integer_ticks(axes.xaxis, 3)
         axes.set(title=names.label(name, 26), xlabel="Trial")
-    return Picture(
-        figure,
-        "The values tried, in order. A trial is a pair of games."
-        + " The dashed line is the recommendation." * bool(recommendations)
-        + style.part_shown(len(kept), kept[-1][0] + 1, "trials", "trials")
-        + omission,
-    )
+    caption = "The values tried, in order. A trial is a pair of games."
+    if recommendations:
+        caption += " The dashed line is the recommendation."
+    caption += style.omission_note(len(kept), kept[-1][0] + 1, "trials", "trials")
+    return CaptionedFigure(figure, caption + omission)

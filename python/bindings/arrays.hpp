@@ -1,4 +1,4 @@
-// Between the library's vectors and numpy's arrays.
+// Builds the NumPy arrays that the bindings return: observations, masks of legal moves and others.
 #pragma once
 
 #include "bindings.hpp"
@@ -9,10 +9,11 @@
 
 namespace pitlab::python {
 
+// A contiguous NumPy array that Python owns.
 template <class T>
-using Borrowed = nb::ndarray<T, nb::c_contig, nb::device::cpu>;
+using ArrayView = nb::ndarray<T, nb::c_contig, nb::device::cpu>;
 
-// With `columns`, it has two dimensions.
+// Moves a vector into a NumPy array, which has two dimensions if `columns` is given.
 template <class T>
 nb::object to_array(std::vector<T> values, std::size_t columns = 0) {
   auto* owned = new std::vector<T>(std::move(values));
@@ -23,8 +24,8 @@ nb::object to_array(std::vector<T> values, std::size_t columns = 0) {
       nb::ndarray<nb::numpy, T>(owned->data(), columns == 0 ? 1 : 2, shape.data(), owner));
 }
 
-// An action is a move's place in game.actions.
-inline int action_of(const AnyGame& game, Move move) {
+// The index of a move in Python's game.actions, which lists all_moves().
+inline int action_index(const AnyGame& game, Move move) {
   return static_cast<int>(std::ranges::lower_bound(game.all_moves(), move) -
                           game.all_moves().begin());
 }
@@ -33,7 +34,7 @@ inline void append_mask(const AnyGame& game, const AnyState& state,
                         std::vector<std::uint8_t>& masks) {
   const std::size_t first = masks.size();
   masks.resize(first + game.all_moves().size());
-  for (const Move move : game.legal_moves(state)) masks[first + action_of(game, move)] = 1;
+  for (const Move move : game.legal_moves(state)) masks[first + action_index(game, move)] = 1;
 }
 
 inline void append_observation(const AnyGame& game, const AnyState& state, int seat,

@@ -1,4 +1,4 @@
-// What the parts of the extension pitlab._core share.
+// The types and helpers that all source files of the Python extension pitlab._core share.
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
@@ -13,11 +13,12 @@ namespace pitlab::python {
 
 namespace nb = nanobind;
 
-// These own their rules, because Python may keep them for any length of time.
+// Python's Game. It shares ownership of the rules, because Python may keep it indefinitely.
 struct GameHandle {
   std::shared_ptr<const AnyGame> rules;
 };
 
+// Python's State: a position together with its rules.
 struct StateHandle {
   struct Ply {
     AnyState before;
@@ -26,12 +27,14 @@ struct StateHandle {
 
   std::shared_ptr<const AnyGame> rules;
   AnyState state;
-  // Kept once the game is over, because a finished position cannot be read back from its text.
+  // Set only when the game is over. A finished position cannot be parsed from its text, so repr and
+  // pickle rebuild it by playing this ply.
   std::shared_ptr<const Ply> last_ply{};
 };
 
-const Registry& stock();
-// Throws InputError, in the words that an option's value would get, unless it is from 1 to `max`.
+// The games and agents that come with pitlab.
+const Registry& builtin_registry();
+// Returns `value` if it is from 1 to `max`. Otherwise throws the InputError that an option would.
 std::int64_t checked_count(const std::string& name, std::int64_t value, double max);
 
 nb::tuple move_texts(const AnyGame& rules, std::span<const Move> moves);

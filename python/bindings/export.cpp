@@ -1,5 +1,4 @@
-// A run's positions as arrays for training.
-#include <pitlab/core/text/text.hpp>
+// Implements pitlab.export_arrays, which turns a run's games into NumPy arrays for training.
 #include <pitlab/experiments/kinds.hpp>
 
 #include <fmt/format.h>
@@ -13,8 +12,8 @@
 namespace pitlab::python {
 namespace {
 
-// A row for each move that an agent chose.
-struct Columns {
+// The exported arrays. Each has a row for each move that an agent chose.
+struct TrainingColumns {
   std::vector<std::int64_t> id;
   std::vector<std::int32_t> ply;
   std::vector<std::int8_t> to_move;
@@ -31,25 +30,28 @@ struct Columns {
     std::vector<double> values(record.plies, NAN);
     for (const internal::SearchInfo& info : record.search_infos())
       values.at(info.ply) = info.value.value_or(NAN);
-    std::vector<float> margins;  // Of each round.
+    std::vector<float>
+        margins;  // Player 1's margin in each round, then that of the final position.
     for (const auto& round : replay.trace.rounds)
       margins.push_back(static_cast<float>(round.margin()));
     const auto last = game.margin(states.back());
     const bool counted = last && record.ending != internal::Ending::kByForfeit;
     margins.push_back(counted ? static_cast<float>(*last) : NAN);
-    for (int at = 0, round = 0; at < record.plies;
-         round += replay.trace.plies[at++].ends_round ? 1 : 0) {
-      const internal::TracedPly& traced = replay.trace.plies[at];
-      if (at < record.opening_plies || !is_player(traced.mover) || traced.choices < 2) continue;
+    int round = 0;
+    for (int index = 0; index < record.plies; ++index) {
+      const internal::TracedPly& traced = replay.trace.plies[index];
+      const int round_of_ply = round;
+      if (traced.ends_round) ++round;
+      if (index < record.opening_plies || !is_player(traced.mover) || traced.choices < 2) continue;
       id.push_back(record.id);
-      ply.push_back(at + 1);
+      ply.push_back(index + 1);
       to_move.push_back(static_cast<std::int8_t>(seat_of(traced.mover) + 1));
-      append_observation(game, states[at], seat_of(traced.mover), observation);
-      append_mask(game, states[at], legal_mask);
-      action.push_back(action_of(game, replay.moves[at]));
-      value.push_back(static_cast<float>(values[at]));
+      append_observation(game, states[index], seat_of(traced.mover), observation);
+      append_mask(game, states[index], legal_mask);
+      action.push_back(action_index(game, replay.moves[index]));
+      value.push_back(static_cast<float>(values[index]));
       result.push_back(static_cast<float>(sign_of(traced.mover) * (record.half_points - 1)));
-      margin.push_back(static_cast<float>(sign_of(traced.mover)) * margins[round]);
+      margin.push_back(static_cast<float>(sign_of(traced.mover)) * margins[round_of_ply]);
     }
   }
 };
@@ -58,22 +60,23 @@ std::size_t chosen_rule_set(const internal::Config& config, const std::optional<
   if (!game && config.games.size() == 1) return 0;
   const auto found = std::ranges::find(config.games, game ? game->rules->text() : "");
   if (found == config.games.end())
-    throw InputError("give `game` as one of the run's rule sets: " +
-                     fmt::to_string(fmt::join(config.games, "; ")));
+    throw InputError(fmt::format("give `game` as one of the run's rule sets: {}",
+                                 fmt::join(config.games, "; ")));
   return found - config.games.begin();
 }
 
 nb::dict export_arrays(const std::filesystem::path& folder, const std::optional<GameHandle>& game,
                        std::optional<std::int64_t> max_games) {
   if (max_games) checked_count("max_games", *max_games, 1e15);
-  Columns columns;
+  TrainingColumns columns;
   std::shared_ptr<const AnyGame> rules;
   LongCall().run([&] {
-    internal::OpenRun open(stock(), folder);
+    internal::OpenRun open(builtin_registry(), folder);
     const std::size_t rule_set = chosen_rule_set(open.run.config(), game);
-    static_cast<void>(open.run.game(rule_set));
+    static_cast<void>(open.run.game(rule_set));  // Throws if this program lacks the game.
     rules = open.run.games()[rule_set];
     const std::int64_t end = std::min(max_games.value_or(INT64_MAX), open.plan->games());
+    // Games are read in pairs, so the scan ends at an even id.
     open.run.scan_replays(end + end % 2, [&](auto records, auto replays) {
       for (std::size_t i = 0; i < records.size(); ++i) {
         if (replays[i].game == rules.get() && records[i].id < end)

@@ -11,13 +11,13 @@
 namespace pitlab::python {
 namespace {
 
-// The GIL guards these two. A forked child inherits calls that are not its own.
-std::map<LongCall*, pid_t> calls_under_way;
-std::optional<unsigned long> exiting_thread;
+// Each running call with its process, as a forked child inherits its parent's. Guarded by the GIL.
+std::map<LongCall*, pid_t> active_calls;
+std::optional<unsigned long> exiting_thread;  // The thread that ran atexit. Guarded by the GIL.
 
 // Once Python is shutting down, it ends any other thread that wants the GIL by unwinding its stack.
 // That would abort the process in our destructors, so the thread sleeps until the end instead.
-void unless_python_has_gone(const std::function<void()>& work) {
+void run_or_hang_at_shutdown(const std::function<void()>& work) {
   try {
     work();
   } catch (const abi::__forced_unwind&) {
@@ -25,7 +25,7 @@ void unless_python_has_gone(const std::function<void()>& work) {
   }
 }
 
-// Returns what the work threw.
+// Runs `work` with the GIL released. Returns the exception that it threw, or null.
 std::exception_ptr without_gil(const std::function<void()>& work) {
   std::exception_ptr thrown;
   PyThreadState* state = PyEval_SaveThread();
@@ -34,26 +34,27 @@ std::exception_ptr without_gil(const std::function<void()>& work) {
   } catch (const std::exception&) {
     thrown = std::current_exception();
   }
-  unless_python_has_gone([&] { PyEval_RestoreThread(state); });
+  run_or_hang_at_shutdown([&] { PyEval_RestoreThread(state); });
   return thrown;
 }
 
-class OwnThreadState {
+// Keeps a Python thread state alive for a C++ thread, without holding the GIL.
+class PythonThreadState {
  public:
-  OwnThreadState() {
+  PythonThreadState() {
     PyGILState_Ensure();
     state_ = PyEval_SaveThread();
   }
 
-  ~OwnThreadState() {
-    unless_python_has_gone([&] {
+  ~PythonThreadState() {
+    run_or_hang_at_shutdown([&] {
       PyEval_RestoreThread(state_);
       PyGILState_Release(PyGILState_UNLOCKED);
     });
   }
 
-  OwnThreadState(const OwnThreadState&) = delete;
-  OwnThreadState& operator=(const OwnThreadState&) = delete;
+  PythonThreadState(const PythonThreadState&) = delete;
+  PythonThreadState& operator=(const PythonThreadState&) = delete;
 
  private:
   PyThreadState* state_;
@@ -67,9 +68,9 @@ std::exception_ptr system_exit() {
 }  // namespace
 
 void with_gil(const std::function<void()>& work) {
-  unless_python_has_gone([&] {
+  run_or_hang_at_shutdown([&] {
     if (PyGILState_GetThisThreadState() == nullptr)
-      internal::keep_while_thread_works(std::make_shared<OwnThreadState>());
+      internal::keep_while_thread_works(std::make_shared<PythonThreadState>());
     const PyGILState_STATE before = PyGILState_Ensure();
     work();
     PyGILState_Release(before);
@@ -79,12 +80,12 @@ void with_gil(const std::function<void()>& work) {
 void LongCall::run(const std::function<void()>& work) {
   if (exiting_thread && exiting_thread != PyThread_get_thread_ident())
     std::rethrow_exception(system_exit());
-  calls_under_way[this] = process_;
+  active_calls[this] = process_;
   const std::exception_ptr thrown = without_gil([&] {
     const internal::StopCondition condition([this] { return should_stop(); });
     work();
   });
-  calls_under_way.erase(this);
+  active_calls.erase(this);
   if (failed_ || thrown) std::rethrow_exception(failed_ ? failure_ : thrown);
 }
 
@@ -96,7 +97,7 @@ void LongCall::call_back(const std::function<void()>& callback) {
     try {
       callback();
     } catch (std::exception& error) {
-      // The callback has forked, and this is the child leaving. The run is its parent's.
+      // A child that the callback forked must exit here, because the run belongs to its parent.
       if (auto* raised = dynamic_cast<nb::python_error*>(&error);
           raised != nullptr && process_ != getpid()) {
         raised->restore();
@@ -112,12 +113,13 @@ void LongCall::call_back(const std::function<void()>& callback) {
 }
 
 void LongCall::stop_all_at_exit() {
-  // A callback may be asleep, or deaf to exceptions.
-  constexpr double kMostSeconds = 3;
+  // The wait is limited, because a callback may be blocked or may swallow the exception.
+  constexpr double kMaxWaitSeconds = 3;
   exiting_thread = PyThread_get_thread_ident();
-  std::erase_if(calls_under_way, [](const auto& call) { return call.second != getpid(); });
-  for (const auto& call : calls_under_way) call.first->fail(system_exit());
-  for (const internal::Stopwatch clock; !calls_under_way.empty() && clock.seconds() < kMostSeconds;)
+  std::erase_if(active_calls, [](const auto& call) { return call.second != getpid(); });
+  for (const auto& call : active_calls) call.first->fail(system_exit());
+  const internal::Stopwatch clock;
+  while (!active_calls.empty() && clock.seconds() < kMaxWaitSeconds)
     without_gil([] { std::this_thread::sleep_for(std::chrono::milliseconds(1)); });
 }
 
@@ -136,7 +138,8 @@ void LongCall::fail(const std::exception_ptr& failure) {
   if (failed_) return;
   failure_ = failure;
   failed_ = true;
-  // Signals reach only the main thread, so a callback in an endless loop would never return.
+  // Interrupt the running callbacks. Python delivers signals only to its main thread, so a callback
+  // that loops forever on another thread would not stop otherwise.
   for (const unsigned long thread : threads_in_python_)
     PyThreadState_SetAsyncExc(thread, PyExc_KeyboardInterrupt);
 }

@@ -1,4 +1,5 @@
-// C++ work that runs without the GIL, and that a Python exception or Python's exit can stop.
+// Runs long C++ work without Python's global interpreter lock (GIL), in such a way that Ctrl-C, an
+// exception in a Python callback, or the interpreter's exit can stop it.
 #pragma once
 
 #include <pitlab/core/errors.hpp>
@@ -15,18 +16,19 @@
 
 namespace pitlab::python {
 
-// For any thread. One that Python did not start keeps its Python state, such as a threading.local,
-// until it has finished its work.
+// Runs `work` with the GIL held, on any thread. A thread that Python did not start keeps its Python
+// state, such as a threading.local, from call to call until it leaves its parallel region.
 void with_gil(const std::function<void()>& work);
 
-// The first exception, from a signal handler or a callback, stops the work and reaches the caller.
+// One call from Python into long-running C++.
 class LongCall {
  public:
-  // The caller holds the GIL.
+  // Releases the GIL, which the caller must hold, and runs `work`. The first exception from a
+  // Python signal handler or a callback stops the work, and is rethrown here.
   void run(const std::function<void()>& work);
-  // Lets any thread of the work call Python. Throws Interrupted if this or anything else failed.
+  // Runs `callback` with the GIL, on any thread of the work. Throws Interrupted on any failure.
   void call_back(const std::function<void()>& callback);
-  // Ends the calls of daemon threads, with SystemExit, while Python can still serve them.
+  // An atexit handler. Stops daemon threads' calls with SystemExit, while Python still works.
   static void stop_all_at_exit();
 
  private:
@@ -36,9 +38,8 @@ class LongCall {
   pid_t process_ = getpid();
   internal::Stopwatch since_check_;
   std::atomic<bool> failed_ = false;
-  // The GIL guards these two.
-  std::exception_ptr failure_;
-  std::set<unsigned long> threads_in_python_;
+  std::exception_ptr failure_;                 // Guarded by the GIL.
+  std::set<unsigned long> threads_in_python_;  // Those inside a callback. Guarded by the GIL.
 };
 
 }  // namespace pitlab::python

@@ -1,15 +1,15 @@
-// The extension pitlab._core. python/pitlab/_core.pyi declares its types.
+// The entry point of the extension pitlab._core, whose types python/pitlab/_core.pyi declares.
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/version.hpp>
 #include <pitlab/experiments/command_line.hpp>
 
-#include "host.hpp"
+#include "python_registry.hpp"
 
 namespace pitlab::python {
 namespace {
 
 void raise_as(PyObject* type, std::string_view message) {
-  // A message may quote a file that is not UTF-8.
+  // Invalid bytes are replaced, because a message may quote a file that is not UTF-8.
   const nb::object text =
       nb::steal(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
   if (text.is_valid()) PyErr_SetObject(type, text.ptr());
@@ -35,21 +35,21 @@ void bind_errors(nb::module_& scope) {
       input_error);
 }
 
-int command_line(const std::vector<nb::bytes>& arguments, nb::handle guests) {
+int command_line(const std::vector<nb::bytes>& arguments, nb::handle plugins) {
   std::vector<const char*> argv{"pitlab"};
   for (const nb::bytes& argument : arguments) argv.push_back(argument.c_str());
-  Host host(guests);
+  PythonRegistry registry(plugins);
   int status = 0;
-  host.run([&] {
-    status = run_command_line(host.registry(), static_cast<int>(argv.size()), argv.data());
+  registry.run([&] {
+    status = run_command_line(registry.get(), static_cast<int>(argv.size()), argv.data());
   });
   return status;
 }
 
 }  // namespace
 
-const Registry& stock() {
-  // It is never destroyed, since Python may exit while a thread is using it.
+const Registry& builtin_registry() {
+  // The registry is never destroyed, since Python may exit while a thread is using it.
   static const Registry& registry = *new Registry(stock_registry());
   return registry;
 }
@@ -65,8 +65,8 @@ NB_MODULE(_core, scope) {  // NOLINT(performance-unnecessary-value-param): the m
   // A state that a user's global or traceback still holds at exit is no leak.
   nb::set_leak_warnings(false);
   scope.attr("version") = pitlab::internal::program_version();
-  // Made now, so that no fork can come in the middle of it.
-  stock();
+  // Build the registry now, so that no fork can happen during its static initialization.
+  builtin_registry();
   nb::module_::import_("atexit").attr("register")(nb::cpp_function(LongCall::stop_all_at_exit));
   bind_errors(scope);
   bind_positions(scope);
@@ -74,5 +74,5 @@ NB_MODULE(_core, scope) {  // NOLINT(performance-unnecessary-value-param): the m
   bind_vector_games(scope);
   bind_runs(scope);
   bind_export(scope);
-  scope.def("command_line", command_line, nb::arg("arguments"), nb::arg("guests"));
+  scope.def("command_line", command_line, nb::arg("arguments"), nb::arg("plugins"));
 }

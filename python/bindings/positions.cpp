@@ -1,5 +1,7 @@
-// Games and states.
+// The Python classes pitlab.Game and pitlab.State.
 #include <pitlab/experiments/report/positions/describe.hpp>
+
+#include <fmt/format.h>
 
 #include "arrays.hpp"
 #include "long_call.hpp"
@@ -14,7 +16,7 @@ nb::tuple move_texts(const AnyGame& rules, std::span<const Move> moves) {
 
 namespace {
 
-std::string position_of(const StateHandle& self) { return self.rules->position_text(self.state); }
+std::string position_text(const StateHandle& self) { return self.rules->position_text(self.state); }
 
 nb::object to_move(const StateHandle& self) {
   const Mover mover = self.rules->mover(self.state);
@@ -48,31 +50,31 @@ StateHandle after_moves(const StateHandle& self, const std::string& moves) {
 }
 
 bool same_state(const StateHandle& a, const StateHandle& b) {
-  return a.rules->text() == b.rules->text() && position_of(a) == position_of(b) &&
+  return a.rules->text() == b.rules->text() && position_text(a) == position_text(b) &&
          winner(a) == winner(b) && end_reason(a) == end_reason(b);
 }
 
-// Python that makes the state.
-std::string expression(const StateHandle& self) {
+// Python source text that evaluates to the state.
+std::string state_repr(const StateHandle& self) {
   if (!self.last_ply)
-    return "State(Game('" + self.rules->text() + "'), '" + position_of(self) + "')";
-  return expression({self.rules, self.last_ply->before}) + ".play('" +
-         self.rules->move_text(self.last_ply->move) + "')";
+    return fmt::format("State(Game('{}'), '{}')", self.rules->text(), position_text(self));
+  const auto& [before, move] = *self.last_ply;
+  return state_repr({self.rules, before}) + ".play('" + self.rules->move_text(move) + "')";
 }
 
-// A function and its arguments, for pickle and copy.
-nb::tuple recipe(const StateHandle& self) {
+// Implements __reduce__ for pickle and copy: a function and the arguments that rebuild the state.
+nb::tuple reduce_state(const StateHandle& self) {
   if (!self.last_ply)
     return nb::make_tuple(nb::type<StateHandle>(),
-                          nb::make_tuple(GameHandle{self.rules}, position_of(self)));
+                          nb::make_tuple(GameHandle{self.rules}, position_text(self)));
+  const auto& [before, move] = *self.last_ply;
   const nb::object play =
-      nb::module_::import_("operator")
-          .attr("methodcaller")("play", self.rules->move_text(self.last_ply->move));
-  return nb::make_tuple(play, nb::make_tuple(StateHandle{self.rules, self.last_ply->before}));
+      nb::module_::import_("operator").attr("methodcaller")("play", self.rules->move_text(move));
+  return nb::make_tuple(play, nb::make_tuple(StateHandle{self.rules, before}));
 }
 
 std::string random_move(const StateHandle& self, std::uint64_t seed) {
-  if (is_over(self)) internal::require_player_to_move(*self.rules, self.state);
+  if (is_over(self)) internal::require_player_to_move(*self.rules, self.state);  // Throws.
   Rng rng(seed);
   return self.rules->move_text(self.rules->random_move(self.state, rng));
 }
@@ -94,18 +96,17 @@ nb::object legal_mask(const StateHandle& self) {
 
 StateHandle after_action(const StateHandle& self, std::int64_t action) {
   const std::vector<Move>& moves = self.rules->all_moves();
-  if (action < 0 || action >= std::ssize(moves)) {
-    throw InputError("an action is from 0 to " + std::to_string(moves.size() - 1) + ", not " +
-                     std::to_string(action));
-  }
+  if (action < 0 || action >= std::ssize(moves))
+    throw InputError(fmt::format("an action is from 0 to {}, not {}", moves.size() - 1, action));
   return after_moves(self, self.rules->move_text(moves[action]));
 }
 
 nb::dict features(const StateHandle& self) {
   const AnyGame& game = *self.rules;
   nb::dict named;
-  for (std::size_t i = 0; const int value : game.features(self.state))
-    named[std::string(game.feature_list()[i++].name).c_str()] = value;
+  const std::vector<int> values = game.features(self.state);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    named[std::string(game.feature_list()[i].name).c_str()] = values[i];
   return named;
 }
 
@@ -127,32 +128,32 @@ nb::object twin_actions(const GameHandle& self) {
   std::vector<std::int64_t> images;
   for (int index = 0; index < rules.symmetry_count(); ++index) {
     for (const Move move : rules.all_moves())
-      images.push_back(action_of(rules, rules.symmetric_move(move, index)));
+      images.push_back(action_index(rules, rules.symmetric_move(move, index)));
   }
   return to_array(std::move(images), rules.all_moves().size());
 }
 
 nb::object playouts(const StateHandle& self, std::int64_t count, std::uint64_t seed) {
-  constexpr std::size_t kBetweenChecks = 1 << 14;
+  constexpr std::size_t kPlayoutsPerStopCheck = 1 << 14;
   internal::require_player_to_move(*self.rules, self.state);
   std::vector<int> margins(checked_count("count", count, 1e9));
   LongCall().run([&] {
-    for (std::size_t done = 0; done < margins.size(); done += kBetweenChecks) {
+    for (std::size_t done = 0; done < margins.size(); done += kPlayoutsPerStopCheck) {
       internal::throw_if_stopped();
       self.rules->playouts(
           self.state, combine(seed, done), true,
-          std::span(margins).subspan(done, std::min(kBetweenChecks, margins.size() - done)));
+          std::span(margins).subspan(done, std::min(kPlayoutsPerStopCheck, margins.size() - done)));
     }
   });
   return to_array(std::move(margins));
 }
 
-nb::object inputs_of(const StateHandle& self) {
+nb::object network_inputs(const StateHandle& self) {
   internal::require_player_to_move(*self.rules, self.state);
-  std::vector<internal::Input> on(self.rules->input_layout().count);
-  std::vector<float> inputs(on.size());
-  on.resize(self.rules->network_inputs(self.state, on));
-  for (const internal::Input input : on) inputs[input] = 1;
+  std::vector<internal::Input> active(self.rules->input_layout().count);
+  std::vector<float> inputs(active.size());
+  active.resize(self.rules->network_inputs(self.state, active));
+  for (const internal::Input input : active) inputs[input] = 1;
   return to_array(std::move(inputs));
 }
 
@@ -162,7 +163,7 @@ void bind_game(nb::module_& scope) {
   type.def(
           "__init__",
           [](GameHandle* self, const std::string& spec) {
-            new (self) GameHandle{stock().load_game(Spec::parse(spec))};
+            new (self) GameHandle{builtin_registry().load_game(Spec::parse(spec))};
           },
           nb::arg("spec"))
       .def_prop_ro(
@@ -204,7 +205,7 @@ void bind_state(nb::module_& scope) {
           },
           nb::arg("game"), nb::arg("position"))
       .def_prop_ro("game", [](const StateHandle& self) { return GameHandle{self.rules}; })
-      .def_prop_ro("position", position_of, "The position in the command line's notation.")
+      .def_prop_ro("position", position_text, "The position in the command line's notation.")
       .def_prop_ro("to_move", to_move, "1, 2, 'lot' when chance decides, or None at the end.")
       .def_prop_ro("is_over", is_over)
       .def_prop_ro("winner", winner, "1, 2, 0 for a draw, or None before the end.")
@@ -220,8 +221,8 @@ void bind_state(nb::module_& scope) {
       .def_prop_ro("features", features, "The evaluation's features, from player 1's side.")
       .def("twins", twins, "The position's images under the board's symmetries, itself first.")
       .def("playouts", playouts, nb::arg("count"), nb::arg("seed") = 1,
-           "Player 1's final margins in so many random games, or rounds.")
-      .def("network_inputs", inputs_of, "What a network sees: float32 zeros and ones.")
+           "Player 1's final margins in `count` random games, or rounds.")
+      .def("network_inputs", network_inputs, "What a network sees: float32 zeros and ones.")
       .def("random_move", random_move, nb::arg("seed"),
            "A legal move: uniform for a player, and with the true odds for a lot.")
       .def("observation", observation, nb::arg("player") = nb::none(),
@@ -233,10 +234,10 @@ void bind_state(nb::module_& scope) {
              text.pop_back();  // print adds its own line break.
              return text;
            })
-      .def("__repr__", expression)
+      .def("__repr__", state_repr)
       .def("__eq__", same_state, nb::is_operator())
-      .def("__hash__", [](const StateHandle& self) { return combine(0, position_of(self)); })
-      .def("__reduce__", recipe);
+      .def("__hash__", [](const StateHandle& self) { return combine(0, position_text(self)); })
+      .def("__reduce__", reduce_state);
 }
 
 }  // namespace

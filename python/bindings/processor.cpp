@@ -1,11 +1,12 @@
-// The module pitlab._processor, which is compiled for every processor of the architecture.
+// The module pitlab._processor says whether this CPU can run pitlab._core. It is compiled without
+// optional instruction sets, so that it loads on any CPU.
 #include <Python.h>
 
 namespace {
 
 bool is_supported() {
 #ifdef PITLAB_NEEDS_X86_64_V3
-  // Older compilers cannot name the level. A processor with these has the rest of it.
+  // Older compilers cannot test for x86-64-v3 by name. A CPU with these features has all of it.
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
          __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
 #else

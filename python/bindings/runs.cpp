@@ -1,31 +1,32 @@
-// Experiments.
+// The functions behind pitlab.run and pitlab.open_run.
 #include <pitlab/core/system/parallel.hpp>
 #include <pitlab/experiments/kinds.hpp>
 #include <pitlab/experiments/workflow/report.hpp>
 #include <pitlab/experiments/workflow/run.hpp>
 
-#include "host.hpp"
+#include "python_registry.hpp"
 
 namespace pitlab::python {
 namespace {
 
+// Returns 0, which sets no limit, if Python gave None.
 int checked_threads(std::optional<std::int64_t> threads) {
   return threads ? static_cast<int>(checked_count("threads", *threads, 4096)) : 0;
 }
 
-// Without `text`, the config is read from `source`. With it, `source` only names it in messages.
+// Runs an experiment. The config is the JSON `text` if that is given, and `source` then only names
+// it in error messages. Otherwise the config is read from the file `source`.
 void play(const std::filesystem::path& source, const std::optional<std::string>& text,
-          const std::filesystem::path& folder, nb::handle guests,
+          const std::filesystem::path& folder, nb::handle plugins,
           std::optional<std::int64_t> threads, bool allow_changed_build) {
-  Host host(guests);
-  const Registry& registry = host.registry();
+  PythonRegistry registry(plugins);
   const internal::ThreadLimit limit(checked_threads(threads));
-  host.run([&] {
+  registry.run([&] {
     const internal::ConfigForms forms = internal::config_forms();
-    const internal::Config config = text
-                                        ? internal::parse_config(registry, forms, *text, source, {})
-                                        : internal::read_config(registry, forms, source);
-    internal::play_experiment(registry, config, {folder, allow_changed_build});
+    const internal::Config config =
+        text ? internal::parse_config(registry.get(), forms, *text, source, {})
+             : internal::read_config(registry.get(), forms, source);
+    internal::play_experiment(registry.get(), config, {folder, allow_changed_build});
   });
 }
 
@@ -35,11 +36,12 @@ std::optional<std::string> current_report(const std::filesystem::path& folder) {
   return text;
 }
 
-// The summary, the folder that holds the tables, and what keeps a temporary one from being removed.
+// Rebuilds a run's tables. Returns the summary's text, the folder of the tables, and an object that
+// keeps that folder alive if it is a temporary one.
 nb::tuple write_report(const std::filesystem::path& folder, std::optional<std::int64_t> threads) {
   const internal::ThreadLimit limit(checked_threads(threads));
   internal::Reported reported;
-  LongCall().run([&] { reported = internal::write_report(stock(), folder); });
+  LongCall().run([&] { reported = internal::write_report(builtin_registry(), folder); });
   return nb::make_tuple(reported.text, reported.tables->path(), reported);
 }
 
@@ -47,8 +49,8 @@ nb::tuple write_report(const std::filesystem::path& folder, std::optional<std::i
 
 void bind_runs(nb::module_& scope) {
   scope.def("play", play, nb::arg("source"), nb::arg("text").none(), nb::arg("folder"),
-            nb::arg("guests"), nb::arg("threads").none(), nb::arg("allow_changed_build"));
-  const nb::class_<internal::Reported> keeper(scope, "Reported");
+            nb::arg("plugins"), nb::arg("threads").none(), nb::arg("allow_changed_build"));
+  const nb::class_<internal::Reported> opaque_type(scope, "Reported");
   scope.def("current_report", current_report, nb::arg("folder"));
   scope.def("write_report", write_report, nb::arg("folder"), nb::arg("threads").none());
 }

@@ -1,8 +1,8 @@
-// The searches and solvers that take one state.
+// The code behind pitlab.Agent and pitlab.solve, which search or solve a single position.
 #include <pitlab/agents/search/search_limit.hpp>
 #include <pitlab/experiments/report/positions/describe.hpp>
 
-#include "host.hpp"
+#include "python_registry.hpp"
 
 #include <thread>
 
@@ -16,30 +16,34 @@ nb::dict by_move(const AnyGame& rules, const std::vector<std::pair<Move, T>>& en
   return found;
 }
 
-// An agent, which Python's threads may share.
+// The C++ agent inside a pitlab.Agent. Python threads may share it; they use it one at a time.
 class Searcher {
  public:
-  Searcher(const GameHandle& game, const std::string& spec, nb::handle guests)
-      : host_(guests), rules_(game.rules), spec_(Spec::parse(spec)) {
-    for (const auto& entry : nb::dict(guests.attr("evaluators")))
+  Searcher(const GameHandle& game, const std::string& spec, nb::handle plugins)
+      : registry_(plugins), rules_(game.rules), spec_(Spec::parse(spec)) {
+    for (const auto& entry : nb::dict(plugins.attr("evaluators")))
       spec_.set("evaluator", nb::cast<std::string>(entry.first));
-    host_.run([&] { agent_ = host_.registry().make_agent(*rules_, spec_); });
-    budget_ = internal::budget_in(host_.registry().agent_options(rules_->name(), spec_));
+    registry_.run([&] { agent_ = registry_.get().make_agent(*rules_, spec_); });
+    budget_ = internal::budget_in(registry_.get().agent_options(rules_->name(), spec_));
   }
 
   void new_game(std::uint64_t seed) {
-    take_turn([&] { agent_->new_game(seed_ = seed); });
+    run_exclusively([&] {
+      seed_ = seed;
+      agent_->new_game(seed);
+    });
   }
 
-  nb::tuple search(const StateHandle& at) {
-    if (at.rules->text() != rules_->text())
-      throw InputError("the agent plays " + rules_->text() + ", not " + at.rules->text());
-    internal::require_player_to_move(*rules_, at.state);
+  nb::tuple search(const StateHandle& position) {
+    if (position.rules->text() != rules_->text())
+      throw InputError("the agent plays " + rules_->text() + ", not " + position.rules->text());
+    internal::require_player_to_move(*rules_, position.state);
     Decision decision;
-    take_turn([&] {
-      // An evaluator that raised has left a tree half built.
-      if (std::exchange(choosing_, true)) agent_->new_game(seed_);
-      decision = agent_->choose({at.state, at.state, {}, budget_});
+    run_exclusively([&] {
+      // If an evaluator raised during the last search, the agent's tree is half built.
+      if (choosing_) agent_->new_game(seed_);
+      choosing_ = true;
+      decision = agent_->choose({position.state, position.state, {}, budget_});
       choosing_ = false;
       internal::throw_if_stopped();
     });
@@ -50,19 +54,26 @@ class Searcher {
   }
 
  private:
-  // Not by a mutex, which a forked child could inherit from a thread that it lacks.
-  void take_turn(const std::function<void()>& work) {
+  // Locks owner_ for this process, and returns the previous owner: 0, or a process that held the
+  // lock when it forked. A mutex would stay locked for ever in such a child.
+  pid_t lock() {
+    while (true) {
+      const pid_t previous = owner_.exchange(getpid());
+      if (previous != getpid()) return previous;
+      internal::throw_if_stopped();
+      std::this_thread::sleep_for(std::chrono::microseconds(200));
+    }
+  }
+
+  void run_exclusively(const std::function<void()>& work) {
     LongCall call;
     call.run([&] {
-      pid_t last = 0;
-      for (; (last = user_.exchange(getpid())) == getpid();
-           std::this_thread::sleep_for(std::chrono::microseconds(200)))
-        internal::throw_if_stopped();
-      const std::shared_ptr<void> done(nullptr, [this](void* /*none*/) { user_ = 0; });
-      host_.call = &call;
-      if (last != 0) {
-        // That thread left the agent in the middle of a search, unfit even to be destroyed.
-        auto fresh = host_.registry().make_agent(*rules_, spec_);
+      const pid_t previous_owner = lock();
+      const std::shared_ptr<void> scope_guard(nullptr, [this](void* /*none*/) { owner_ = 0; });
+      registry_.current_call = &call;
+      if (previous_owner != 0) {
+        // The fork copied the agent in mid-search. Even destroying it is unsafe, so it is leaked.
+        auto fresh = registry_.get().make_agent(*rules_, spec_);
         static_cast<void>(std::exchange(agent_, std::move(fresh)).release());
         agent_->new_game(seed_);
       }
@@ -70,24 +81,26 @@ class Searcher {
     });
   }
 
-  Host host_;
+  PythonRegistry registry_;
   std::shared_ptr<const AnyGame> rules_;
   Spec spec_;
   std::optional<Budget> budget_;
   std::uint64_t seed_ = 0;
   std::unique_ptr<Agent> agent_;
   bool choosing_ = false;
-  std::atomic<pid_t> user_ = 0;  // The process of the thread that is using the agent.
+  std::atomic<pid_t> owner_ = 0;  // The process that is using the agent, or 0.
 };
 
-std::string solve_json(const StateHandle& at, std::int64_t memory_mb, std::int64_t nodes) {
-  internal::require_player_to_move(*at.rules, at.state);
+std::string solve_json(const StateHandle& position, std::int64_t memory_mb, std::int64_t nodes) {
+  internal::require_player_to_move(*position.rules, position.state);
   SolverLimits limits;
   limits.memory_mb = checked_count("memory_mb", memory_mb, 1 << 20);
   limits.nodes = checked_count("nodes", nodes, 1e15);
   internal::Solution solution;
-  LongCall().run([&] { solution = stock().make_solver(*at.rules, limits)->solve(at.state); });
-  return internal::solution_json(*at.rules, at.state, solution);
+  LongCall().run([&] {
+    solution = builtin_registry().make_solver(*position.rules, limits)->solve(position.state);
+  });
+  return internal::solution_json(*position.rules, position.state, solution);
 }
 
 }  // namespace
@@ -95,7 +108,7 @@ std::string solve_json(const StateHandle& at, std::int64_t memory_mb, std::int64
 void bind_searches(nb::module_& scope) {
   nb::class_<Searcher>(scope, "Searcher")
       .def(nb::init<const GameHandle&, const std::string&, nb::handle>(), nb::arg("game"),
-           nb::arg("spec"), nb::arg("guests"))
+           nb::arg("spec"), nb::arg("plugins"))
       .def("new_game", &Searcher::new_game, nb::arg("seed"))
       .def("search", &Searcher::search, nb::arg("state"));
   scope.def("solve_json", solve_json, nb::arg("state"), nb::arg("memory_mb"), nb::arg("nodes"));

@@ -1,9 +1,12 @@
-// Many games that are stepped at once, into arrays that Python owns and has shaped.
+// The code behind pitlab.VectorEnv, which steps many games in one call. It writes the results into
+// the arrays of a pitlab.Step, which Python has allocated.
 #include <pitlab/agents/search/search_limit.hpp>
 #include <pitlab/core/text/text.hpp>
 
+#include <fmt/format.h>
+
 #include "arrays.hpp"
-#include "host.hpp"
+#include "python_registry.hpp"
 
 namespace pitlab::python {
 namespace {
@@ -12,53 +15,53 @@ class VectorGames {
  public:
   VectorGames(const GameHandle& game, const std::vector<StateHandle>& starts, bool margins,
               const std::optional<std::string>& opponent, std::optional<int> player,
-              nb::handle guests, const nb::tuple& arrays)
-      : host_(guests),
+              nb::handle plugins, const nb::tuple& arrays)
+      : registry_(plugins),
         rules_(game.rules),
-        margins_(margins),
+        reward_margins_(margins),
         player_(player),
-        observation_(nb::cast<Borrowed<float>>(arrays[0])),
-        mask_(nb::cast<Borrowed<bool>>(arrays[1])),
-        to_move_(nb::cast<Borrowed<std::int8_t>>(arrays[2])),
-        rewards_(nb::cast<Borrowed<float>>(arrays[3])),
-        terminated_(nb::cast<Borrowed<bool>>(arrays[4])),
-        final_observation_(nb::cast<Borrowed<float>>(arrays[5])),
+        observation_(nb::cast<ArrayView<float>>(arrays[0])),
+        mask_(nb::cast<ArrayView<bool>>(arrays[1])),
+        to_move_(nb::cast<ArrayView<std::int8_t>>(arrays[2])),
+        rewards_(nb::cast<ArrayView<float>>(arrays[3])),
+        terminated_(nb::cast<ArrayView<bool>>(arrays[4])),
+        final_observation_(nb::cast<ArrayView<float>>(arrays[5])),
         slots_(terminated_.size()),
         next_(slots_.size()),
         legal_(mask_.size()),
-        actions_of_moves_(rules_->all_moves().back() + 1) {
+        action_by_move_(rules_->all_moves().back() + 1) {
     for (const StateHandle& start : starts) starts_.push_back(start.state);
-    for (const Move move : rules_->all_moves()) actions_of_moves_[move] = action_of(*rules_, move);
+    for (const Move move : rules_->all_moves()) action_by_move_[move] = action_index(*rules_, move);
     if (!opponent) return;
     const Spec spec = Spec::parse(*opponent);
-    host_.run([&] { opponent_ = host_.registry().make_agent(*rules_, spec); });
-    budget_ = internal::budget_in(host_.registry().agent_options(rules_->name(), spec));
+    registry_.run([&] { opponent_ = registry_.get().make_agent(*rules_, spec); });
+    budget_ = internal::budget_in(registry_.get().agent_options(rules_->name(), spec));
   }
 
   void reset(std::optional<std::uint64_t> seed) {
     advance_all([&](std::size_t index, Slot& slot) {
       if (seed) slot.rng = Rng(combine(*seed, index));
-      start_again(slot);
+      restart(slot);
     });
   }
 
-  void step(const Borrowed<const std::int64_t>& actions) {
+  void step(const ArrayView<const std::int64_t>& actions) {
     advance_all([&](std::size_t index, Slot& slot) {
       slot.seat = seat_of(rules_->mover(slot.state));
       rules_->play(slot.state, checked_move(index, actions.data()[index]));
-      if (reach_turn(slot)) return;
+      if (advance_to_caller(slot)) return;
       ended_.emplace_back(index, slot);
-      start_again(slot);
+      restart(slot);
     });
   }
 
-  // From a stream of its own, so that asking changes no lot and no opponent's move.
+  // Returns a random legal action for each game. It draws nothing from the games' own generators.
   nb::object sample(std::uint64_t seed) const {
     require_idle();
     Rng rng(seed);
     std::vector<std::int64_t> actions(slots_.size());
     for (std::size_t i = 0; i < slots_.size(); ++i)
-      actions[i] = actions_of_moves_[rules_->random_move(slots_[i].state, rng)];
+      actions[i] = action_by_move_[rules_->random_move(slots_[i].state, rng)];
     return to_array(std::move(actions));
   }
 
@@ -68,28 +71,31 @@ class VectorGames {
   }
 
  private:
+  // One of the games.
   struct Slot {
     AnyState state;
     Rng rng;
-    int seat = 0;  // The caller's; without an opponent, the last to move.
+    int seat = 0;  // The caller's seat. Without an opponent, it is the seat that moved last.
   };
 
   void require_idle() const {
     if (busy_) throw std::runtime_error("another thread is stepping this environment");
   }
 
-  // Whatever is thrown, no game and no array has changed.
+  // Calls advance(index, slot) on a copy of each game, so that an exception changes nothing.
   template <class Advance>
   void advance_all(Advance advance) {
     require_idle();
     busy_ = true;
-    const std::shared_ptr<void> done(nullptr, [this](void* /*none*/) { busy_ = false; });
-    host_.run([&] {
+    const std::shared_ptr<void> scope_guard(nullptr, [this](void* /*none*/) { busy_ = false; });
+    registry_.run([&] {
       ended_.clear();
-      for (std::size_t index = 0; index < slots_.size(); ++index)
-        advance(index, next_[index] = slots_[index]);
+      for (std::size_t index = 0; index < slots_.size(); ++index) {
+        next_[index] = slots_[index];
+        advance(index, next_[index]);
+      }
       slots_.swap(next_);
-      publish();
+      write_arrays();
     });
   }
 
@@ -97,23 +103,27 @@ class VectorGames {
     const std::vector<Move>& moves = rules_->all_moves();
     const bool exists = action >= 0 && action < std::ssize(moves);
     if (exists && legal_[index * moves.size() + action] != 0) return moves[action];
-    throw InputError("game " + std::to_string(index) + ": action " + std::to_string(action) +
-                     (exists ? " (" + rules_->move_text(moves[action]) + ')' : "") +
-                     " is illegal in " +
-                     internal::quote(rules_->position_text(slots_[index].state)));
+    const std::string name = exists ? " (" + rules_->move_text(moves[action]) + ')' : "";
+    throw InputError(fmt::format("game {}: action {}{} is illegal in {}", index, action, name,
+                                 internal::quote(rules_->position_text(slots_[index].state))));
   }
 
-  // Plays lots and the opponent's moves. Returns false if the game ends first.
-  bool reach_turn(Slot& slot) {
-    for (Mover mover; (mover = rules_->mover(slot.state)) != Mover::kNobody;) {
-      if (is_player(mover) && (!opponent_ || seat_of(mover) == slot.seat)) return true;
-      rules_->play(slot.state, is_player(mover) ? opponents_move(slot)
-                                                : rules_->random_move(slot.state, slot.rng));
+  // Plays chance and opponent moves until the caller's turn. Returns false if the game ends.
+  bool advance_to_caller(Slot& slot) {
+    while (true) {
+      const Mover mover = rules_->mover(slot.state);
+      if (mover == Mover::kNobody) return false;
+      if (mover == Mover::kChance) {
+        rules_->play(slot.state, rules_->random_move(slot.state, slot.rng));
+      } else if (opponent_ && seat_of(mover) != slot.seat) {
+        rules_->play(slot.state, opponents_move(slot));
+      } else {
+        return true;
+      }
     }
-    return false;
   }
 
-  // One agent serves all the games, and so starts each move afresh.
+  // One agent plays in all the games, so it is reset before every move.
   Move opponents_move(Slot& slot) {
     const MoveList legal = rules_->legal_moves(slot.state);
     if (legal.size() == 1) return legal[0];
@@ -126,17 +136,17 @@ class VectorGames {
     return move;
   }
 
-  void start_again(Slot& slot) {
-    constexpr int kMostTries = 1000;
-    for (int tries = 0; tries < kMostTries; ++tries) {
+  void restart(Slot& slot) {
+    constexpr int kMaxTries = 1000;
+    for (int tries = 0; tries < kMaxTries; ++tries) {
       slot.state = starts_[slot.rng.below(static_cast<int>(starts_.size()))];
       slot.seat = player_ ? *player_ - 1 : slot.rng.below(2);
-      if (reach_turn(slot)) return;
+      if (advance_to_caller(slot)) return;
     }
     throw InputError("from these positions, the opponent ends every game before the player's turn");
   }
 
-  void publish() {
+  void write_arrays() {
     const std::size_t width = rules_->observation_size();
     const std::size_t actions = rules_->all_moves().size();
     std::ranges::fill(legal_, 0);
@@ -146,8 +156,8 @@ class VectorGames {
       to_move_.data()[i] = static_cast<std::int8_t>(seat + 1);
       rules_->observe(state, seat, observation_.data() + i * width);
       std::uint8_t* mask = &legal_[i * actions];
-      const std::uint16_t* places = actions_of_moves_.data();
-      for (const Move move : rules_->legal_moves(state)) mask[places[move]] = 1;
+      const std::uint16_t* action_by_move = action_by_move_.data();
+      for (const Move move : rules_->legal_moves(state)) mask[action_by_move[move]] = 1;
     }
     std::memcpy(mask_.data(), legal_.data(), legal_.size());
     std::fill_n(rewards_.data(), rewards_.size(), 0.0F);
@@ -155,7 +165,7 @@ class VectorGames {
     for (const auto& [i, last] : ended_) {
       const int winner = rules_->outcome(last.state).winner;
       const int result = winner == 2 ? -1 : winner;
-      const int reward = margins_ ? rules_->margin(last.state).value() : result;
+      const int reward = reward_margins_ ? rules_->margin(last.state).value() : result;
       rewards_.data()[2 * i] = static_cast<float>(reward);
       rewards_.data()[2 * i + 1] = static_cast<float>(-reward);
       terminated_.data()[i] = true;
@@ -163,25 +173,25 @@ class VectorGames {
     }
   }
 
-  Host host_;
+  PythonRegistry registry_;
   std::shared_ptr<const AnyGame> rules_;
-  bool margins_;
+  bool reward_margins_;
   std::optional<int> player_;
-  Borrowed<float> observation_;
-  Borrowed<bool> mask_;
-  Borrowed<std::int8_t> to_move_;
-  Borrowed<float> rewards_;
-  Borrowed<bool> terminated_;
-  Borrowed<float> final_observation_;
+  ArrayView<float> observation_;
+  ArrayView<bool> mask_;
+  ArrayView<std::int8_t> to_move_;
+  ArrayView<float> rewards_;
+  ArrayView<bool> terminated_;
+  ArrayView<float> final_observation_;
   std::vector<Slot> slots_;
-  std::vector<Slot> next_;
-  std::vector<std::uint8_t> legal_;  // The caller may write to the mask.
-  std::vector<std::uint16_t> actions_of_moves_;
+  std::vector<Slot> next_;           // The copies that advance_all works on.
+  std::vector<std::uint8_t> legal_;  // A private copy of mask_, which Python could overwrite.
+  std::vector<std::uint16_t> action_by_move_;
   std::vector<AnyState> starts_;
-  std::vector<std::pair<std::size_t, Slot>> ended_;
+  std::vector<std::pair<std::size_t, Slot>> ended_;  // The games that this step ended, by index.
   std::unique_ptr<Agent> opponent_;
   std::optional<Budget> budget_;
-  bool busy_ = false;  // The GIL guards it.
+  bool busy_ = false;  // Guarded by the GIL.
 };
 
 }  // namespace
@@ -192,7 +202,7 @@ void bind_vector_games(nb::module_& scope) {
                     const std::optional<std::string>&, std::optional<int>, nb::handle,
                     const nb::tuple&>(),
            nb::arg("game"), nb::arg("starts"), nb::arg("margins"), nb::arg("opponent").none(),
-           nb::arg("player").none(), nb::arg("guests"), nb::arg("arrays"))
+           nb::arg("player").none(), nb::arg("plugins"), nb::arg("arrays"))
       .def("reset", &VectorGames::reset, nb::arg("seed").none())
       .def("step", &VectorGames::step, nb::arg("actions"))
       .def("sample", &VectorGames::sample, nb::arg("seed"))

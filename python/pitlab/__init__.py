@@ -13,7 +13,7 @@ from _pitlab_run import Run
 from pitlab import _core
 from pitlab._core import Game, InputError, State
 from pitlab._options import Option
-from pitlab._players import Player, TurnPlayer
+from pitlab._players import Player
 from pitlab._runs import export_arrays, open_run, run
 from pitlab._search import Agent, Solution, Value, solve
 from pitlab._turns import Budget, Clock, Decision, Turn
@@ -36,7 +36,6 @@ __all__ = [
     "State",
     "Step",
     "Turn",
-    "TurnPlayer",
     "Value",
     "VectorEnv",
     "export_arrays",

@@ -5,7 +5,7 @@ from typing import Any, Literal, SupportsIndex, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from pitlab._players import Guests
+from pitlab._players import Plugins
 
 version: str
 
@@ -53,7 +53,7 @@ class State:
     def legal_mask(self) -> NDArray[np.bool_]: ...
 
 class Searcher:
-    def __init__(self, game: Game, spec: str, guests: Guests) -> None: ...
+    def __init__(self, game: Game, spec: str, plugins: Plugins) -> None: ...
     def new_game(self, seed: int) -> None: ...
     def search(
         self, state: State
@@ -67,7 +67,7 @@ class VectorGames:
         margins: bool,
         opponent: str | None,
         player: int | None,
-        guests: Guests,
+        plugins: Plugins,
         arrays: tuple[NDArray[Any], ...],
     ) -> None: ...
     def reset(self, seed: int | None) -> None: ...
@@ -82,7 +82,7 @@ def play(
     source: Path,
     text: str | None,
     folder: Path,
-    guests: Guests,
+    plugins: Plugins,
     threads: int | None,
     allow_changed_build: bool,
 ) -> None: ...
@@ -91,4 +91,4 @@ def write_report(folder: Path, threads: int | None) -> tuple[str, Path, Reported
 def export_arrays(
     folder: Path, game: Game | None, max_games: int | None
 ) -> dict[str, NDArray[Any]]: ...
-def command_line(arguments: Sequence[bytes], guests: Guests) -> int: ...
+def command_line(arguments: Sequence[bytes], plugins: Plugins) -> int: ...

@@ -4,19 +4,33 @@ import re
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
+from typing import NamedTuple
 
 from pitlab._core import InputError
 
 Setting = bool | int | float | str
-# The name, kind, default, help, least and greatest values, choices, and whether it is a budget.
-Declaration = tuple[str, int, str, str, float, float, list[str], bool]
 
-_BOOLEAN, _INTEGER, _REAL, _CHOICE, _TEXT = range(5)  # As in core/options.hpp.
+
+class Declaration(NamedTuple):
+    """An option in the form that the extension copies into a C++ Option (core/options.hpp)."""
+
+    name: str
+    kind: int
+    default: str
+    help: str
+    min: float
+    max: float
+    choices: list[str]
+    is_budget: bool
+
+
+_BOOLEAN, _INTEGER, _REAL, _CHOICE, _TEXT = range(5)  # The values of C++ Option::Kind.
 _NO_LIMIT = 1e15
 _RESERVED = ("name", "type", "class", "file")
-BUDGETS: dict[str, Declaration] = {
-    name: (name, kind, "", "budget", least, most, [], True)
-    for name, kind, least, most in (
+# The standard search limits, which an agent accepts if its `choose` takes `turn`.
+BUDGETS = {
+    name: Declaration(name, kind, "", "budget", low, high, [], True)
+    for name, kind, low, high in (
         ("depth", _INTEGER, 1, 1e9),
         ("nodes", _INTEGER, 1, 1e15),
         ("iterations", _INTEGER, 1, 1e15),
@@ -39,7 +53,7 @@ class Option:
 
     def __post_init__(self) -> None:
         numeric = _kind(self) in (_INTEGER, _REAL)
-        if numeric and not _least(self) <= float(self.default) <= _greatest(self):
+        if numeric and not _minimum(self) <= float(self.default) <= _maximum(self):
             raise InputError(f"the default of {self} lies outside its range")
         if not numeric and (self.min, self.max) != (None, None):
             raise InputError(f"only a number has a min and a max, unlike {self}")
@@ -48,11 +62,11 @@ class Option:
             raise InputError(f"the choices of {self} must be text, and include its default")
 
 
-def _least(option: Option) -> float:
+def _minimum(option: Option) -> float:
     return -_NO_LIMIT if option.min is None else option.min
 
 
-def _greatest(option: Option) -> float:
+def _maximum(option: Option) -> float:
     return _NO_LIMIT if option.max is None else option.max
 
 
@@ -77,12 +91,12 @@ def declaration(name: str, option: Option) -> Declaration:
     kind = _kind(option)
     choices = [choice.lower() for choice in option.choices]
     is_budget = name in BUDGETS and kind in (_INTEGER, _REAL)
-    limits = float(_least(option)), float(_greatest(option))
-    return name, kind, str(option.default), option.help, *limits, choices, is_budget
+    limits = float(_minimum(option)), float(_maximum(option))
+    return Declaration(name, kind, str(option.default), option.help, *limits, choices, is_budget)
 
 
-def value_of(option: Option, text: str | None) -> Setting:
-    """`text` has been checked, and is in its one spelling."""
+def parse_value(option: Option, text: str | None) -> Setting:
+    """Converts text that C++ has validated and made canonical. None gives the default."""
     kind = _kind(option)
     if text is None:
         return float(option.default) if kind == _REAL else option.default
@@ -90,4 +104,6 @@ def value_of(option: Option, text: str | None) -> Setting:
         return next(choice for choice in option.choices if choice.lower() == text)
     if kind == _BOOLEAN:
         return text == "true"
-    return text if kind == _TEXT else int(text) if kind == _INTEGER else float(text)
+    if kind == _TEXT:
+        return text
+    return int(text) if kind == _INTEGER else float(text)

@@ -1,16 +1,17 @@
-"""Python classes as agents, and Python functions as evaluators."""
+"""Wraps Python classes as agents, and Python functions as evaluators, for the C++ extension."""
 
 import functools
 import importlib
 import inspect
 import math
+import operator
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from pitlab._core import InputError, State
-from pitlab._options import BUDGETS, Declaration, Option, declaration, value_of
+from pitlab._options import BUDGETS, Declaration, Option, declaration, parse_value
 from pitlab._turns import Budget, Clock, Decision, Turn
 
 if TYPE_CHECKING:
@@ -18,25 +19,22 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 Evaluator = Callable[["NDArray[np.float32]"], tuple["ArrayLike", "ArrayLike"]]
-# The move, value, nodes, depth and policy.
-Answer = tuple[str, float | None, int, int, dict[str, float]]
+# The move, value, nodes, depth and policy of a Decision, as the extension reads them.
+DecisionFields = tuple[str, float | None, int, int, dict[str, float]]
 
 
 class Player(Protocol):
-    """What plays in an experiment. It may also have `new_game(seed)`, which is called first."""
+    """A Python agent, with the method `choose(state)` or `choose(state, turn: Turn)`.
 
-    def choose(self, state: State, /) -> str | Decision:
-        """One of `state.legal_moves`."""
-        ...
+    It may also have `new_game(seed)`, which is called before each game.
+    """
 
-
-class TurnPlayer(Protocol):
-    """A player that also sees the moves so far, its budget and the clock."""
-
-    def choose(self, state: State, /, turn: Turn) -> str | Decision: ...
+    # To a type checker, `*args: Any, **kwargs: Any` matches any further parameters, or none.
+    def choose(self, state: State, /, *args: Any, **kwargs: Any) -> str | Decision:
+        """Returns one of `state.legal_moves`, or a Decision that holds one."""
 
 
-Maker = Callable[..., Player | TurnPlayer]
+PlayerConstructor = Callable[..., Player]
 
 
 def _takes_turn(choose: Any) -> bool:
@@ -46,8 +44,8 @@ def _takes_turn(choose: Any) -> bool:
         return False
 
 
-class Seated:
-    """A player in one game."""
+class PlayerAdapter:
+    """Wraps a player for one game. It passes on the extension's requests, and checks the moves."""
 
     def __init__(self, name: str, player: Any) -> None:
         if not hasattr(player, "choose"):
@@ -56,72 +54,71 @@ class Seated:
         self._player = player
         self.sees_turn = _takes_turn(player.choose)
 
-    def __call__(self, state: State, turn: Sequence[Any] | None) -> Answer:
-        more = {}
+    def __call__(self, state: State, turn: Sequence[Any] | None) -> DecisionFields:
+        keywords = {}
         if turn:
             start, moves, limits, clock = turn
             budget = Budget(*(limit or None for limit in limits))
-            more["turn"] = Turn(start, moves, budget, clock and Clock(*clock))
+            keywords["turn"] = Turn(start, moves, budget, clock and Clock(*clock))
         try:
-            answer = self._player.choose(state, **more)
+            answer = self._player.choose(state, **keywords)
         except Exception as error:
             error.add_note(f"The agent {self._name!r} was choosing a move in {state!r}.")
             raise
         return self._checked(answer if isinstance(answer, Decision) else Decision(answer), state)
 
-    def _checked(self, decision: Decision, state: State) -> Answer:
-        def refuse(what: str, rule: str) -> InputError:
+    def _checked(self, decision: Decision, state: State) -> DecisionFields:
+        def invalid(what: str, rule: str) -> InputError:
             return InputError(f"agent {self._name!r} {what} in {state!r}; {rule}")
 
         legal = state.legal_moves
         if not isinstance(decision.move, str) or decision.move not in legal:
-            raise refuse(f"chose {decision.move!r}", f"the legal moves are {legal}")
+            raise invalid(f"chose {decision.move!r}", f"the legal moves are {legal}")
         value = None if decision.value is None else float(decision.value)
         if not math.isfinite(value or 0):
-            raise refuse(f"gave the value {value}", "it must be finite")
+            raise invalid(f"gave the value {value}", "it must be finite")
         if not (0 <= decision.nodes < 2**63 and 0 <= decision.depth < 2**31):
-            raise refuse(f"gave {decision}", "nodes and depth are counts")
+            raise invalid(f"gave {decision}", "nodes and depth are counts")
         policy = {move: float(weight) for move, weight in decision.policy.items()}
         total = sum(policy.values())
         if policy and not (
             policy.keys() <= set(legal) and min(policy.values()) >= 0 and 0 < total < math.inf
         ):
-            raise refuse(f"gave the policy {policy}", f"it must share a positive sum among {legal}")
+            rule = f"it must share a positive sum among {legal}"
+            raise invalid(f"gave the policy {policy}", rule)
         shares = {move: weight / total for move, weight in policy.items()}
         return decision.move, value, int(decision.nodes), int(decision.depth), shares
 
 
-class Recruit:
-    """A class, or a function that makes players, with the options that it declares."""
+class PlayerFactory:
+    """Makes a player for each game, from a class or function and the options that it declares."""
 
-    def __init__(self, name: str, make: Maker) -> None:
+    def __init__(self, name: str, make: PlayerConstructor) -> None:
         if not callable(make):
             raise InputError(f"agent {name!r}: give a class, or a function that makes an instance")
         self._name = name
         self._make = make
         source = make.func if isinstance(make, functools.partial) else make
         found = getattr(source, "options", None)
-        declared = isinstance(found, Mapping) and all(isinstance(o, Option) for o in found.values())
-        # What a partial has fixed is no longer an option.
+        if not (isinstance(found, Mapping) and all(isinstance(o, Option) for o in found.values())):
+            found = {}
+        # An argument that functools.partial has fixed is no longer an option.
         fixed = getattr(make, "keywords", {}) if source is not make else {}
-        self._options: dict[str, Option] = {
-            key: option
-            for key, option in (found if declared and found else {}).items()
-            if key not in fixed
-        }
+        self._options: dict[str, Option] = {k: o for k, o in found.items() if k not in fixed}
         self._budgets = BUDGETS if _takes_turn(getattr(source, "choose", None)) else {}
 
     def declarations(self) -> list[Declaration]:
         own = {name: declaration(name, option) for name, option in self._options.items()}
         return list((self._budgets | own).values())
 
-    def start(self, settings: Mapping[str, str], seed: int) -> Seated:
-        values = {name: value_of(o, settings.get(name)) for name, o in self._options.items()}
+    def start(self, settings: Mapping[str, str], seed: int) -> PlayerAdapter:
+        """Makes the player of a new game. `settings` has the options that the config gives."""
+        values = {name: parse_value(o, settings.get(name)) for name, o in self._options.items()}
         player = self._make(**values)
-        seated = Seated(self._name, player)
+        adapter = PlayerAdapter(self._name, player)
         if hasattr(player, "new_game"):
             player.new_game(seed)
-        return seated
+        return adapter
 
 
 def _checked_evaluator(name: str, evaluate: Evaluator) -> Callable[..., object]:
@@ -143,41 +140,43 @@ def _checked_evaluator(name: str, evaluate: Evaluator) -> Callable[..., object]:
     return checked
 
 
-class Guests:
-    """What Python adds to the stock agents. The extension borrows all of it."""
+class Plugins:
+    """The user's agents and evaluators, and the folders in which to look for agents' modules.
+
+    The extension holds no references to these objects, so keep this alive while it uses them.
+    """
 
     def __init__(
         self,
-        agents: Mapping[str, Maker] | None = None,
+        agents: Mapping[str, PlayerConstructor] | None = None,
         evaluators: Mapping[str, Evaluator] | None = None,
         folders: Sequence[Path] = (),
     ) -> None:
-        self.agents = {name: Recruit(name, make) for name, make in (agents or {}).items()}
+        self.agents = {name: PlayerFactory(name, make) for name, make in (agents or {}).items()}
         self.evaluators = {
             name: _checked_evaluator(name, function)
             for name, function in (evaluators or {}).items()
         }
         self._folders = [str(folder.absolute()) for folder in (*folders, Path())]
-        self._classes: dict[str, Recruit] = {}
+        self._classes: dict[str, PlayerFactory] = {}
 
-    def _refuse_namesake(self, module: str) -> None:
-        """Python imports a name once, so an earlier config's module would play for this one's."""
+    def _check_module_clash(self, module: str) -> None:
+        """Python imports a name only once, so another config's module could shadow this one's."""
         beside = Path(self._folders[0], *module.split(".")).with_suffix(".py")
         imported = getattr(sys.modules.get(module), "__file__", None)
         if imported and beside.is_file() and beside.resolve() != Path(imported).resolve():
             raise InputError(f"cannot load {beside}: {module!r} is already {imported}; rename one")
 
-    def load(self, name: str) -> Recruit:
+    def load(self, name: str) -> PlayerFactory:
+        """Imports the class that a config names as "module:Name"."""
         module, _, attribute = name.partition(":")
         if not (module and attribute):
             raise InputError(f"a class is written module:Name, not {name!r}")
         sys.path.extend(folder for folder in dict.fromkeys(self._folders) if folder not in sys.path)
         importlib.invalidate_caches()
-        self._refuse_namesake(module)
+        self._check_module_clash(module)
         try:
-            make: Any = functools.reduce(
-                getattr, attribute.split("."), importlib.import_module(module)
-            )
+            make = operator.attrgetter(attribute)(importlib.import_module(module))
         except Exception as error:
             raise InputError(f"cannot load {name!r}: {type(error).__name__}: {error}") from error
-        return self._classes.setdefault(name, Recruit(name, make))
+        return self._classes.setdefault(name, PlayerFactory(name, make))

@@ -1,4 +1,4 @@
-"""Running an experiment, and reading its tables."""
+"""Runs experiments, opens their results, and exports their games as training data."""
 
 import json
 import os
@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 from _pitlab_run import Run
 from pitlab import _core
 from pitlab._core import Game, InputError
-from pitlab._players import Evaluator, Guests, Maker
+from pitlab._players import Evaluator, PlayerConstructor, Plugins
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_DICT_SOURCE = "<config>"
+_DICT_SOURCE = "<config>"  # What error messages call a config that was given as a dict.
 
 
 def open_run(folder: str | os.PathLike[str], *, threads: int | None = None) -> Run:
@@ -31,7 +31,7 @@ def run(
     config: Mapping[str, Any] | str | os.PathLike[str],
     out: str | os.PathLike[str] | None = None,
     *,
-    agents: Mapping[str, Maker] | None = None,
+    agents: Mapping[str, PlayerConstructor] | None = None,
     evaluators: Mapping[str, Evaluator] | None = None,
     threads: int | None = None,
     allow_changed_build: bool = False,
@@ -45,16 +45,16 @@ def run(
     if isinstance(config, Mapping):
         if out is None:
             raise InputError("a config given as a dict needs a folder: run(config, 'runs/NAME')")
-        source, text = Path(_DICT_SOURCE), json.dumps(config, default=_plain_value)
+        source, text = Path(_DICT_SOURCE), json.dumps(config, default=_to_json_value)
     else:
         source, text = Path(config), None
     # Absolute, because an agent or another thread may change the working directory meanwhile.
     folder = (Path("runs", source.stem) if out is None else Path(out)).absolute()
-    guests = Guests(agents, evaluators, [source.parent])
+    plugins = Plugins(agents, evaluators, [source.parent])
     try:
-        _core.play(source, text, folder, guests, threads, allow_changed_build)
+        _core.play(source, text, folder, plugins, threads, allow_changed_build)
     except InputError as error:
-        # A dict has no lines to point at.
+        # Drop the line number from the message, since a dict has no lines.
         error.args = (str(error).replace(f"{_DICT_SOURCE}:1:", f"{_DICT_SOURCE}:", 1),)
         raise
     return open_run(folder, threads=threads)
@@ -74,7 +74,8 @@ def export_arrays(
     return _core.export_arrays(folder, Game(game) if isinstance(game, str) else game, max_games)
 
 
-def _plain_value(value: object) -> object:
+def _to_json_value(value: object) -> object:
+    """Converts a value in a config that json.dumps cannot write by itself."""
     if isinstance(value, Game | Path):
         return str(value)
     if isinstance(value, Mapping):

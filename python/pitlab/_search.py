@@ -1,11 +1,11 @@
-"""Agents' moves and exact values, for one position."""
+"""Searches or solves a single position with pitlab's own agents and solvers."""
 
 import json
 from dataclasses import dataclass
 
 from pitlab import _core
 from pitlab._core import Game, InputError, State
-from pitlab._players import Evaluator, Guests
+from pitlab._players import Evaluator, Plugins
 from pitlab._turns import Decision
 
 
@@ -24,8 +24,8 @@ class Agent:
     def __init__(
         self, game: Game, spec: str, *, seed: int = 1, evaluator: Evaluator | None = None
     ) -> None:
-        self._guests = Guests(evaluators=None if evaluator is None else {"own": evaluator})
-        self._searcher = _core.Searcher(game, spec, self._guests)
+        self._plugins = Plugins(evaluators=None if evaluator is None else {"own": evaluator})
+        self._searcher = _core.Searcher(game, spec, self._plugins)
         self._name = f"Agent({game!r}, {spec!r})"
         self.new_game(seed)
 

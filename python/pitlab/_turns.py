@@ -1,4 +1,4 @@
-"""What an agent is told, and what it answers."""
+"""The values that an agent is given when it must move (Turn), and that it returns (Decision)."""
 
 from dataclasses import dataclass, field
 
@@ -17,7 +17,7 @@ class Budget:
 
 @dataclass(frozen=True)
 class Clock:
-    """Each pair is player 1's, then player 2's."""
+    """The game clock. Each tuple has player 1's time, then player 2's."""
 
     left_ms: tuple[float, float]
     increment_ms: tuple[float, float]
@@ -35,7 +35,7 @@ class Turn:
 
 @dataclass(frozen=True)
 class Decision:
-    """One search. `value` is for the mover, on the agent's own scale."""
+    """The result of one search. `value` is for the mover, on the agent's own scale."""
 
     move: str
     value: float | None = None

@@ -1,4 +1,4 @@
-"""Thousands of games in one call."""
+"""A vectorized environment for reinforcement learning, which steps many games in one call."""
 
 from __future__ import annotations
 
@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Literal
 
 from pitlab import _core
 from pitlab._core import Game, InputError, State
-from pitlab._players import Guests
+from pitlab._players import Plugins
 from pitlab._search import checked_seed
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-_MOST_GAMES = 10_000_000
+_MAX_GAMES = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,20 +23,20 @@ class Step:
     """Arrays with a row for each game. The next step overwrites them, so copy what you keep."""
 
     observation: NDArray[np.float32]
-    """For the player to move."""
+    """The position as the player to move sees it."""
     legal_mask: NDArray[np.bool_]
     to_move: NDArray[np.int8]
-    """1 or 2."""
+    """The player to move: 1 or 2."""
     rewards: NDArray[np.float32]
-    """A column a player. They are zero unless the game has just ended."""
+    """One column for each player. Rewards are zero unless the game has just ended."""
     terminated: NDArray[np.bool_]
-    """The game has ended, and the first three arrays show the start of the next."""
+    """Where true, a game ended, and observation, legal_mask and to_move are of the next game."""
     final_observation: NDArray[np.float32]
     """Where terminated, the last position, as whoever gave the action sees it."""
 
 
 class VectorEnv:
-    """`count` games, each of which starts again when it ends. It draws any lots itself.
+    """`count` games, each of which starts again when it ends. It plays chance moves itself.
 
     A game starts from one of `positions` at random, or else from the usual start. With an
     `opponent`, the actions are those of `player`, by default drawn for each game.
@@ -58,8 +58,8 @@ class VectorEnv:
         self.game = Game(game) if isinstance(game, str) else game
         self.count = count
         start = self.game.start()
-        if not 1 <= count <= _MOST_GAMES:
-            raise InputError(f"count must be from 1 to {_MOST_GAMES}, not {count}")
+        if not 1 <= count <= _MAX_GAMES:
+            raise InputError(f"count must be from 1 to {_MAX_GAMES}, not {count}")
         if reward not in ("win", "margin"):
             raise InputError(f"reward must be 'win' or 'margin', not {reward!r}")
         if reward == "margin" and start.margin is None:
@@ -75,17 +75,17 @@ class VectorEnv:
             np.zeros(count, np.bool_),
             np.zeros((count, width), np.float32),
         )
-        self._guests = Guests()
+        self._plugins = Plugins()
         self._games = _core.VectorGames(
             self.game,
             [start] if positions is None else self._starts(positions),
             reward == "margin",
             opponent,
             player,
-            self._guests,
+            self._plugins,
             tuple(vars(self._step).values()),
         )
-        self._first_seed: int | None = checked_seed(seed)
+        self._first_seed: int | None = checked_seed(seed)  # None after the first reset.
         self._sampler = np.random.default_rng(seed)
 
     def _starts(self, positions: Sequence[State | str]) -> list[State]:

@@ -25,7 +25,7 @@ def env(game: Game | str, render_mode: str | None = None) -> AECEnv:
 
 
 class GameEnv(AECEnv):  # type: ignore[misc]  # PettingZoo is untyped.
-    """An action is an index into `game.actions`. The environment draws any lots itself."""
+    """An action is an index into `game.actions`. The environment plays chance moves itself."""
 
     def __init__(self, game: Game | str, render_mode: str | None = None) -> None:
         super().__init__()
@@ -71,7 +71,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]  # PettingZoo is untyped.
         self.terminations = dict.fromkeys(_PLAYERS, False)
         self.truncations = dict.fromkeys(_PLAYERS, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in _PLAYERS}
-        self._enter(start)
+        self._set_state(start)
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         state, player = self.game_state, _PLAYERS[agent]
@@ -84,7 +84,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]  # PettingZoo is untyped.
         elif action is None or not 0 <= action < len(self._actions):
             raise InputError(f"an action is from 0 to {len(self._actions) - 1}, not {action}")
         else:
-            self._enter(self.game_state.play(action))
+            self._set_state(self.game_state.play(action))
 
     def render(self) -> str | None:
         if self.render_mode == "human":
@@ -94,7 +94,8 @@ class GameEnv(AECEnv):  # type: ignore[misc]  # PettingZoo is untyped.
     def close(self) -> None:
         """There is nothing to release, but PettingZoo expects this beside `render`."""
 
-    def _enter(self, state: State) -> None:
+    def _set_state(self, state: State) -> None:
+        """Plays any chance moves, then selects the agent to move or gives the final rewards."""
         while state.to_move == "lot":
             state = state.play(state.random_move(int(self._rng.integers(2**63))))
         self.game_state = state

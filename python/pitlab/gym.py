@@ -21,7 +21,7 @@ Flags = NDArray[np.bool_]
 Info = dict[str, Any]
 
 
-class _Seats:
+class _LearnerGames:
     """Games against an opponent, with each reward taken from the learner's column."""
 
     def __init__(self, game: Game | str, count: int, opponent: str, options: Info) -> None:
@@ -34,7 +34,7 @@ class _Seats:
         self.games.reset(int(random.integers(2**63)))
 
     def play(self, actions: Any) -> NDArray[np.float32]:
-        seats = self.step.to_move - 1  # A new game may seat the learner elsewhere.
+        seats = self.step.to_move - 1  # Read first: the next game may change the learner's seat.
         self.games.step(actions)
         return self.step.rewards[np.arange(self.games.count), seats]
 
@@ -58,34 +58,34 @@ class Env(gymnasium.Env[Observation, np.int64]):
         if illegal == "loses" and options.get("reward") == "margin":
             raise InputError("an illegal action has no margin, so it can only raise")
         self._illegal_loses = illegal == "loses"
-        self._seats = _Seats(game, 1, opponent, options)
-        self.observation_space = self._seats.observation_space
-        self.action_space = self._seats.action_space
+        self._learner = _LearnerGames(game, 1, opponent, options)
+        self.observation_space = self._learner.observation_space
+        self.action_space = self._learner.action_space
         super().reset(seed=options.get("seed"))
 
     def action_masks(self) -> Flags:
         """The legal actions, under the name that sb3-contrib looks for."""
-        return self._seats.step.legal_mask.reshape(-1).copy()
+        return self._learner.step.legal_mask.reshape(-1).copy()
 
     def _info(self) -> Info:
         mask = self.action_masks().astype(np.int8)
-        return {"action_mask": mask, "player": int(self._seats.step.to_move[0])}
+        return {"action_mask": mask, "player": int(self._learner.step.to_move[0])}
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
-        _refuse_options(options)
+        _reject_reset_options(options)
         super().reset(seed=seed)
-        self._seats.reset(self.np_random)
-        return self._seats.step.observation[0].copy(), self._info()
+        self._learner.reset(self.np_random)
+        return self._learner.step.observation[0].copy(), self._info()
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, Info]:
-        step = self._seats.step
+        step = self._learner.step
         player = int(step.to_move[0])
         if self._illegal_loses and action not in np.flatnonzero(step.legal_mask[0]):
             reward, last = -1.0, step.observation
         else:
-            reward = float(self._seats.play(np.reshape(action, 1))[0])
+            reward = float(self._learner.play(np.reshape(action, 1))[0])
             if not step.terminated[0]:
                 return step.observation[0].copy(), reward, False, False, self._info()
             last = step.final_observation
@@ -99,37 +99,37 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, NDArray[np.int64], NDArr
     def __init__(
         self, game: Game | str, num_envs: int, opponent: str = "random", **options: Any
     ) -> None:
-        self._seats = _Seats(game, num_envs, opponent, options)
+        self._learner = _LearnerGames(game, num_envs, opponent, options)
         self.metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.SAME_STEP}
         self.num_envs = num_envs
-        self.single_observation_space = self._seats.observation_space
-        self.single_action_space = self._seats.action_space
+        self.single_observation_space = self._learner.observation_space
+        self.single_action_space = self._learner.action_space
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         super().reset(seed=options.get("seed"))
 
     def action_masks(self) -> Flags:
-        return self._seats.step.legal_mask.copy()
+        return self._learner.step.legal_mask.copy()
 
     def _info(self) -> Info:
         return {
             "action_mask": self.action_masks().view(np.int8),
-            "player": self._seats.step.to_move.copy(),
+            "player": self._learner.step.to_move.copy(),
         }
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
-        _refuse_options(options)
+        _reject_reset_options(options)
         super().reset(seed=seed)
-        self._seats.reset(self.np_random)
-        return self._seats.step.observation.copy(), self._info()
+        self._learner.reset(self.np_random)
+        return self._learner.step.observation.copy(), self._info()
 
     def step(
         self, actions: NDArray[np.int64]
     ) -> tuple[Observation, NDArray[np.float32], Flags, Flags, Info]:
-        rewards = self._seats.play(actions)
-        step = self._seats.step
+        rewards = self._learner.play(actions)
+        step = self._learner.step
         ended = step.terminated.copy()
         info = self._info()
         if ended.any():
@@ -137,7 +137,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, NDArray[np.int64], NDArr
         return step.observation.copy(), rewards, ended, np.zeros_like(ended), info
 
 
-def _refuse_options(options: Info | None) -> None:
+def _reject_reset_options(options: Info | None) -> None:
     if options:
         raise InputError("reset takes no options; give `positions` when making the environment")
 

@@ -13,8 +13,8 @@ import search.minimax.AlphaBetaSearch;
 
 /**
  * One of Ludii's agents as a UGI engine, with as much of the protocol as pitlab's referee
- * uses. Arguments: GAME uct|alphabeta WARM_UP_SECONDS. It dies, and so forfeits, if Ludii's rules
- * reject a move.
+ * uses. Arguments: GAME uct|alphabeta WARM_UP_SECONDS. The engine exits, and so forfeits, if
+ * Ludii's rules reject a move.
  */
 final class LudiiEngine {
   private static final int NO_LIMIT = -1;
@@ -24,7 +24,7 @@ final class LudiiEngine {
   private final AI agent;
   private final List<String> played = new ArrayList<>();
   private Context context;
-  private boolean agentIsSeated;
+  private boolean agentIsInitialized;
 
   private LudiiEngine(LudiiGame game, AI agent) {
     this.game = game;
@@ -40,13 +40,16 @@ final class LudiiEngine {
     LudiiEngine engine = new LudiiEngine(game, agent);
     engine.warmUp(Double.parseDouble(arguments[2]));
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
-    for (String line; (line = input.readLine()) != null && !line.equals("quit");) {
-      engine.obey(List.of(line.trim().split("\\s+")));
+    while (true) {
+      String line = input.readLine();
+      if (line == null || line.equals("quit"))
+        return;
+      engine.handleCommand(List.of(line.trim().split("\\s+")));
       System.out.flush();
     }
   }
 
-  /** Ludii's stock evaluation cannot see Jimafesosh's captures, so it is given them. */
+  /** Ludii's default evaluation ignores Jimafesosh's captures, so this one counts them. */
   private static AI alphaBeta(LudiiGame game) {
     if (game.isChoko)
       return AlphaBetaSearch.createAlphaBeta();
@@ -59,7 +62,7 @@ final class LudiiEngine {
     });
   }
 
-  private void obey(List<String> words) {
+  private void handleCommand(List<String> words) {
     switch (words.get(0)) {
       case "ugi" -> System.out.println("id name Ludii " + agent.friendlyName() + "\nugiok");
       case "isready" -> System.out.println("readyok");
@@ -71,9 +74,9 @@ final class LudiiEngine {
   }
 
   private void newGame() {
-    context = game.start();
+    context = LudiiGame.start(game.rules);
     played.clear();
-    agentIsSeated = false;
+    agentIsInitialized = false;
   }
 
   /** Plays only the new moves, which saves Ludii's time and lets its UCT keep its tree. */
@@ -82,36 +85,36 @@ final class LudiiEngine {
     List<String> moves = words.subList(Math.min(3, words.size()), words.size());
     if (moves.size() < played.size() || !moves.subList(0, played.size()).equals(played)) newGame();
     for (String move : moves.subList(played.size(), moves.size())) {
-          game.play(context, move);
-          played.add(move);
-        }
-    }
-
-    /** The later laps of a relay are forced, so the first gets the whole of the turn's time. */
-    private void go(List<String> words) {
-      if (!words.get(1).equals("movetime"))
-        throw new IllegalArgumentException("only movetime");
-      Move move = choose(Double.parseDouble(words.get(2)) / 1000);
-      if (agent instanceof MCTS uct)
-        System.out.println("info nodes " + uct.getNumMctsIterations());
-      System.out.println("bestmove " + game.name(context, move));
-    }
-
-    private Move choose(double seconds) {
-      if (!agentIsSeated)
-        agent.initAI(game.rules, context.state().mover());
-      agentIsSeated = true;
-      return agent.selectAction(game.rules, new Context(context), seconds, NO_LIMIT, NO_LIMIT);
-    }
-
-    /** Plays itself, so that the JIT compiler has done its work before the first real move. */
-    private void warmUp(double seconds) {
-      long end = System.nanoTime() + (long) (seconds * 1e9);
-      while (System.nanoTime() < end) {
-        game.play(context, game.name(context, choose(WARM_UP_MOVE_SECONDS)));
-        if (context.trial().over())
-          newGame();
-      }
-      newGame();
+      game.play(context, move);
+      played.add(move);
     }
   }
+
+  /** The later laps of a relay are forced, so the first gets the whole of the turn's time. */
+  private void go(List<String> words) {
+    if (!words.get(1).equals("movetime"))
+      throw new IllegalArgumentException("only movetime");
+    Move move = choose(Double.parseDouble(words.get(2)) / 1000);
+    if (agent instanceof MCTS uct)
+      System.out.println("info nodes " + uct.getNumMctsIterations());
+    System.out.println("bestmove " + game.name(context, move));
+  }
+
+  private Move choose(double seconds) {
+    if (!agentIsInitialized)
+      agent.initAI(game.rules, context.state().mover());
+    agentIsInitialized = true;
+    return agent.selectAction(game.rules, new Context(context), seconds, NO_LIMIT, NO_LIMIT);
+  }
+
+  /** Plays itself, so that the JIT compiler has done its work before the first real move. */
+  private void warmUp(double seconds) {
+    long end = System.nanoTime() + (long) (seconds * 1e9);
+    while (System.nanoTime() < end) {
+      game.play(context, game.name(context, choose(WARM_UP_MOVE_SECONDS)));
+      if (context.trial().over())
+        newGame();
+    }
+    newGame();
+  }
+}

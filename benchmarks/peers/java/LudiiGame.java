@@ -31,15 +31,15 @@ final class LudiiGame {
         new Description(text), new UserSelections(new ArrayList<>()), new Report(), false);
   }
 
-  Context start() {
+  static Context start(Game rules) {
     Context context = new Context(rules, new Trial(rules));
     rules.start(context);
     return context;
   }
 
-  /** Where `pitlab bench` starts: in Jimafesosh, after the gambit. */
+  /** The position at which `pitlab bench` starts, which in Jimafesosh is after the gambit. */
   Context firstChoice() {
-    Context context = start();
+    Context context = start(rules);
     if (!isChoko)
       play(context, "gambit");
     return context;

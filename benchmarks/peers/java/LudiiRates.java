@@ -1,3 +1,4 @@
+import game.Game;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
@@ -28,11 +29,7 @@ final class LudiiRates {
     game.rules.setMaxMoveLimit(LAP_LIMIT);
     Context start = game.firstChoice();
 
-    DoubleUnaryOperator playout = secondsLeft -> {
-      game.rules.playout(
-          new Context(start), null, 1.0, null, 0, NO_LIMIT, ThreadLocalRandom.current());
-      return 1;
-    };
+    DoubleUnaryOperator playout = playoutFrom(game.rules, start);
     // Ludii's stock UCT stops a playout after 200 moves; ours, like this one, plays to the end.
     MCTS uct = new MCTS(
         new UCB1(), new RandomPlayout(NO_LIMIT), new MonteCarloBackprop(), new RobustChild());
@@ -49,7 +46,15 @@ final class LudiiRates {
         rateOf(seconds, playout), rateOf(seconds, search));
   }
 
-  /** `work` is given the seconds left, and returns how much it did. */
+  /** Work for rateOf: one random playout. */
+  static DoubleUnaryOperator playoutFrom(Game rules, Context start) {
+    return secondsLeft -> {
+      rules.playout(new Context(start), null, 1.0, null, 0, NO_LIMIT, ThreadLocalRandom.current());
+      return 1;
+    };
+  }
+
+  /** Units of work per second. `work` is given the seconds left, and returns the units it did. */
   static double rateOf(double seconds, DoubleUnaryOperator work) {
     long start = System.nanoTime();
     double done = 0;

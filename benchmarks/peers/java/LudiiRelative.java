@@ -4,12 +4,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import other.context.Context;
 import other.move.Move;
-import other.trial.Trial;
 
 /**
  * Ludii's two-row mancalas and its Yote, in pitlab's notation. Arguments: NAME, `clockwise` or
@@ -30,7 +29,7 @@ final class LudiiRelative {
     this.clockwise = clockwise;
     String text = LudiiGame.read(
         "/lud/board/" + (isYote ? "war/leaping/orthogonal/" : "sow/two_rows/") + name + ".lud");
-    // Its Yote also jumps diagonally, which no rule set of ours does.
+    // Ludii's Yote also jumps diagonally, which none of pitlab's rule sets does.
     text = text.replace("(\"HopCapture\" ~ ~", "(\"HopCapture\" ~ Orthogonal");
     // A match stops after its first round. Who then wins is read from the counters.
     if (name.equals("Bosh"))
@@ -50,27 +49,16 @@ final class LudiiRelative {
       return;
     }
     game.rules.setMaxMoveLimit(LAP_LIMIT);
-    Context start = game.start();
-    double rate = 0;
-    for (int i = 3; i < 5; ++i) {
-      rate = LudiiRates.rateOf(Double.parseDouble(arguments[i]), secondsLeft -> {
-        game.rules.playout(new Context(start), null, 1.0, null, 0, -1, ThreadLocalRandom.current());
-        return 1;
-      });
-    }
-    System.out.println(rate);
+    Context start = LudiiGame.start(game.rules);
+    DoubleUnaryOperator playout = LudiiRates.playoutFrom(game.rules, start);
+    LudiiRates.rateOf(Double.parseDouble(arguments[3]), playout); // The warm-up.
+    System.out.println(LudiiRates.rateOf(Double.parseDouble(arguments[4]), playout));
   }
 
-  private Context start() {
-    Context context = new Context(rules, new Trial(rules));
-    rules.start(context);
-    return context;
-  }
-
-  /** A line of JSON: each turn's position, legal moves and move, and how the game ended. */
+  /** Plays a random game. Returns JSON: each turn's position, legal moves and move, and the end. */
   private String randomGame(Random random) {
     rules.setMaxMoveLimit(Integer.MAX_VALUE);
-    Context context = start();
+    Context context = LudiiGame.start(rules);
     List<String> turns = new ArrayList<>();
     boolean endless = false;
     while (!endless && !context.trial().over()) {
@@ -82,10 +70,12 @@ final class LudiiRelative {
           moves.stream().map(this::name).collect(Collectors.joining(" ")), name(move)));
       rules.apply(context, move);
       // Each further lap is a move of Ludii's. In Sungka, `pending` marks an extra turn instead.
-      for (int laps = 1; !isYote && !endless && !context.trial().over()
-           && context.state().mover() == mover && !context.state().isPending();) {
+      int laps = 1;
+      while (!isYote && !endless && !context.trial().over() && context.state().mover() == mover
+          && !context.state().isPending()) {
         rules.apply(context, rules.moves(context).moves().get(0));
-        endless = ++laps > LAP_LIMIT;
+        ++laps;
+        endless = laps > LAP_LIMIT;
       }
     }
     return String.format(
@@ -94,7 +84,7 @@ final class LudiiRelative {
         rules.requiresScore() ? context.score(1) : 0, rules.requiresScore() ? context.score(2) : 0);
   }
 
-  /** Ludii numbers both rows from the left. A clockwise game is mirrored. */
+  /** Ludii's site for a hole. It numbers both rows from the left; a clockwise game is mirrored. */
   private int siteOf(int hole) {
     int column = hole < holes ? hole : 2 * holes - 1 - hole;
     return (stores ? 1 : 0) + hole / holes * holes + (clockwise ? holes - 1 - column : column);

@@ -6,7 +6,7 @@ import math
 import pytest
 
 from _pitlab_plot import draw
-from _pitlab_plot.catalogue import KINDS
+from _pitlab_plot.catalogue import FIGURE_TYPES
 from _pitlab_plot.names import Names
 from _pitlab_plot.run import RunRows
 
@@ -18,8 +18,8 @@ def table(folder, name):
 
 def picture(folder, name, rule_sets=None):
     run = RunRows(folder)
-    return KINDS[name].draw(
-        run, rule_sets or KINDS[name].rule_sets(run), Names(run.agents, run.titles)
+    return FIGURE_TYPES[name].draw(
+        run, rule_sets or FIGURE_TYPES[name].rule_sets(run), Names(run.agents, run.titles)
     )
 
 
@@ -106,6 +106,47 @@ def test_the_board_gives_symmetric_holes_one_score(played):
     assert cells.flatten().tolist() == [None if hole == "c3" else score[hole] for hole in holes]
 
 
+def rewrite_table(folder, name, changes):
+    """Replaces a table by copies of its first row, each with some cells changed."""
+    template = table(folder, name)[0]
+    with (folder / f"{name}.csv").open("w") as file:
+        writer = csv.DictWriter(file, template)
+        writer.writeheader()
+        writer.writerows(template | change for change in changes)
+
+
+@pytest.mark.parametrize(
+    ("moves", "files", "ranks"),
+    [
+        (["c3"], "abcde", 5),
+        (["d3 c4 f5 e6", "pass"], "abcdefgh", 8),
+        (["a1", "c2", "b11"], "abc", 11),
+    ],
+)
+def test_any_game_whose_first_moves_are_squares_gets_a_board(played, moves, files, ranks):
+    folder = played("rules")
+    assert FIGURE_TYPES["opening_board"].rule_sets(RunRows(folder)) == []
+    changes = [{"move": m.split()[0], "same_as": m, "player": 2, "score": 0.25} for m in moves]
+    rewrite_table(folder, "first_moves", changes)
+    axes = picture(folder, "opening_board").figure.axes[0]
+    assert texts(axes.get_xticklabels()) == list(files)
+    cells = axes.collections[0].get_array().flatten().tolist()
+    squares = [f"{file}{rank}" for rank in range(ranks, 0, -1) for file in files]
+    assert cells == [75 if square in " ".join(moves).split() else None for square in squares]
+
+
+@pytest.mark.parametrize(
+    ("values", "notes"),
+    [([1, 0, -1], ["first wins", "draw", "second wins"]), ([1, 0, -2], ["+1", "0", "-2"])],
+)
+def test_exact_values_are_results_unless_the_tables_show_margins(played, values, notes):
+    folder = played("rules")
+    (folder / "first_moves.csv").unlink()
+    rewrite_table(folder, "opening_scores", [{"opening": v, "exact_margin": v} for v in values])
+    (right,) = picture(folder, "openings").figure.axes[0].child_axes
+    assert texts(right.get_yticklabels()) == [f"exact: {note}" for note in notes]
+
+
 def test_a_legend_keeps_a_leading_underscore(played):
     (legend,) = picture(played("match"), "holes_by_round").figure.legends
     assert texts(legend.get_texts()) == ["_z$a$", "alphabeta:depth=1"]
@@ -118,7 +159,7 @@ def test_abridged_names_stay_distinct_and_are_explained():
     assert len(set(labels)) == len(awkward)
     assert max(len(line) for label in labels for line in label.split("\n")) <= 30
     assert names.label("plain") == "plain"
-    assert names.key() == [f"[{i}] {name}" for i, name in enumerate(awkward, 1)]
+    assert names.footnotes() == [f"[{i}] {name}" for i, name in enumerate(awkward, 1)]
 
 
 def test_a_script_draws_one_figure_for_chosen_rule_sets(played, tmp_path):

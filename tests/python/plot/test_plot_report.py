@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 import _pitlab_plot
-from _pitlab_plot.catalogue import KINDS
+from _pitlab_plot.catalogue import FIGURE_TYPES
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # Lost glyphs, collapsed layouts.
 
@@ -91,8 +91,8 @@ def test_grades_are_drawn_while_their_table_exists(played, pitlab_program):
 
 
 def test_a_crowd_gets_few_figures_and_the_page_says_so(played, monkeypatch):
-    monkeypatch.setattr(_pitlab_plot, "KINDS", {"ratings": KINDS["ratings"]})
-    monkeypatch.setattr(_pitlab_plot, "MOST_SHEETS", 1)
+    monkeypatch.setattr(_pitlab_plot, "FIGURE_TYPES", {"ratings": FIGURE_TYPES["ratings"]})
+    monkeypatch.setattr(_pitlab_plot, "MAX_FIGURES_PER_TYPE", 1)
     folder = played("crowd")
     _pitlab_plot.main(folder)
     assert figure_names(folder) == {"ratings"}

@@ -1,4 +1,4 @@
-"""Draws figures and writes them as files."""
+"""Draws a figure in the shared style, and saves it as SVG, PDF and PNG."""
 
 import io
 import os
@@ -10,11 +10,11 @@ from typing import Any
 import matplotlib.style
 
 from . import style
-from .catalogue import Kind
+from .catalogue import FigureType
 from .names import Names
 from .run import RunRows
 
-# Without dates, equal runs give equal files.
+# The metadata of each file format. Dates are left out, so that equal runs give equal files.
 FORMATS: dict[str, dict[str, Any]] = {
     "svg": {"Date": None},
     "pdf": {"CreationDate": None},
@@ -23,47 +23,48 @@ FORMATS: dict[str, dict[str, Any]] = {
 
 
 @dataclass
-class Sheet:
-    """A figure that has been written."""
+class SavedFigure:
+    """What report.html needs of a figure that has been saved."""
 
     name: str
     title: str
     caption: str
-    key: list[str]  # The names that the figure abridges.
+    footnotes: list[str]  # The full text of the names that the figure abbreviates.
     svg: bytes
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    """A reader sees the old file or the new one, never a part."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    """Replaces a file atomically: a reader sees the old content or the new, never a part."""
+    temporary = path.with_name(f".{path.name}.{os.getpid()}.draft")
     try:
-        draft.write_bytes(content)
-        draft.replace(path)
+        temporary.write_bytes(content)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
-def write_sheet(
+def save_figure(
     run: RunRows,
-    kind: Kind,
+    figure_type: FigureType,
     rule_sets: Sequence[str],
     stem: Path,
     formats: Sequence[str] = tuple(FORMATS),
-) -> Sheet:
+) -> SavedFigure:
     parameters = run.config.get("parameters", {})
     choices = [str(value) for spec in parameters.values() for value in spec.get("values", [])]
     names = Names([*run.agents, *map(run.title, run.rule_sets), *parameters, *choices], run.titles)
     fonts = {"font.family": ["sans-serif", *names.fallback_fonts]}
-    # The user's own matplotlibrc could hand names to TeX.
+    # The style "default" overrides the user's matplotlibrc, which might pass names to TeX.
     with matplotlib.style.context(["default", style.SETTINGS, fonts]):
-        picture = kind.draw(run, rule_sets, names)
+        drawn = figure_type.draw(run, rule_sets, names)
         contents = {}
         for extension in sorted(formats):
             content = io.BytesIO()
-            picture.figure.savefig(content, format=extension, metadata=FORMATS[extension])
-            picture.figure.set_layout_engine("none")  # It is slow, and once is enough.
+            drawn.figure.savefig(content, format=extension, metadata=FORMATS[extension])
+            drawn.figure.set_layout_engine("none")  # Layout is slow, so do it only once.
             contents[extension] = content.getvalue()
     stem.parent.mkdir(parents=True, exist_ok=True)
     for extension, data in contents.items():
         replace_file(stem.with_name(f"{stem.name}.{extension}"), data)
-    return Sheet(stem.name, kind.title, picture.caption, names.key(), contents.get("svg", b""))
+    svg = contents.get("svg", b"")
+    return SavedFigure(stem.name, figure_type.title, drawn.caption, names.footnotes(), svg)

@@ -1,7 +1,6 @@
-#include "host.hpp"
+#include "python_registry.hpp"
 
 #include <pitlab/agents/search/search_limit.hpp>
-#include <pitlab/core/text/text.hpp>
 
 #include "arrays.hpp"
 
@@ -10,9 +9,10 @@
 namespace pitlab::python {
 namespace {
 
+// The fields of a pitlab.Turn, as the tuple that PlayerAdapter.__call__ unpacks.
 nb::tuple turn_fields(const std::shared_ptr<const AnyGame>& rules, const Turn& turn,
-                      const Budget& own) {
-  const Budget budget = turn.budget.value_or(own);
+                      const Budget& default_budget) {
+  const Budget budget = turn.budget.value_or(default_budget);
   nb::object clock = nb::none();
   if (turn.clock) {
     const auto& [left, increment] = *turn.clock;
@@ -24,8 +24,8 @@ nb::tuple turn_fields(const std::shared_ptr<const AnyGame>& rules, const Turn& t
                         clock);
 }
 
-// Python has checked the fields.
-Decision decision_of(const AnyGame& rules, const AnyState& state, nb::handle fields) {
+// Converts the tuple (move, value, nodes, depth, policy), which PlayerAdapter has validated.
+Decision to_decision(const AnyGame& rules, const AnyState& state, nb::handle fields) {
   Decision decision{rules.parse_move(state, nb::cast<std::string>(fields[0])),
                     nb::cast<std::optional<double>>(fields[1])};
   decision.nodes = nb::cast<std::uint64_t>(fields[2]);
@@ -35,12 +35,14 @@ Decision decision_of(const AnyGame& rules, const AnyState& state, nb::handle fie
   return decision;
 }
 
+// An agent that makes a new Python player for each game, and asks it for its moves.
 class PythonAgent final : public Agent {
  public:
-  PythonAgent(const Host& host, nb::handle recruit, const AnyGame& game, const Options& options)
-      : host_(host),
-        recruit_(recruit),
-        rules_(stock().load_game(Spec::parse(game.text()))),
+  PythonAgent(const PythonRegistry& registry, nb::handle factory, const AnyGame& game,
+              const Options& options)
+      : registry_(registry),
+        factory_(factory),
+        rules_(builtin_registry().load_game(Spec::parse(game.text()))),
         budget_(internal::budget_in(options).value_or(Budget())),
         settings_(options.given().begin(), options.given().end()) {}
 
@@ -52,106 +54,105 @@ class PythonAgent final : public Agent {
   PythonAgent& operator=(const PythonAgent&) = delete;
 
   void new_game(std::uint64_t seed) override {
-    host_.call->call_back([&] { player_ = recruit_.attr("start")(settings_, seed); });
+    registry_.current_call->call_back([&] { player_ = factory_.attr("start")(settings_, seed); });
   }
 
   Decision choose(const Turn& turn) override {
     Decision decision;
-    host_.call->call_back([&] {
+    registry_.current_call->call_back([&] {
       const nb::object context = nb::cast<bool>(player_.attr("sees_turn"))
                                      ? nb::object(turn_fields(rules_, turn, budget_))
                                      : nb::none();
       decision =
-          decision_of(*rules_, turn.state, player_(StateHandle{rules_, turn.state}, context));
+          to_decision(*rules_, turn.state, player_(StateHandle{rules_, turn.state}, context));
     });
     return decision;
   }
 
  private:
-  const Host& host_;
-  nb::handle recruit_;
+  const PythonRegistry& registry_;
+  nb::handle factory_;
   std::shared_ptr<const AnyGame> rules_;
   Budget budget_;
   std::map<std::string, std::string> settings_;
-  nb::object player_;
+  nb::object player_;  // A pitlab._players.PlayerAdapter.
 };
 
+// An MCTS evaluator that passes each batch of leaves to a Python function.
 class PythonEvaluator final : public Evaluator {
  public:
-  PythonEvaluator(const Host& host, nb::handle function, const AnyGame& game)
-      : host_(host), function_(function), game_(game) {}
+  PythonEvaluator(const PythonRegistry& registry, nb::handle function, const AnyGame& game)
+      : registry_(registry), function_(function), game_(game) {}
 
   void evaluate(std::span<Leaf> leaves) override {
     std::vector<float> observations;
     for (const Leaf& leaf : leaves)
       append_observation(game_, leaf.state, seat_of(game_.mover(leaf.state)), observations);
     const std::size_t actions = game_.all_moves().size();
-    host_.call->call_back([&] {
-      // Python has checked the shapes.
+    registry_.current_call->call_back([&] {
+      // The wrapper in _players.py checks the shapes of the arrays that it returns.
       const nb::object answer =
           function_(to_array(std::move(observations), game_.observation_size()), actions);
-      const auto values = nb::cast<Borrowed<const float>>(answer[0]);
-      const auto priors = nb::cast<Borrowed<const float>>(answer[1]);
+      const auto values = nb::cast<ArrayView<const float>>(answer[0]);
+      const auto priors = nb::cast<ArrayView<const float>>(answer[1]);
       for (std::size_t i = 0; i < leaves.size(); ++i) {
         leaves[i].value = values.data()[i];
         for (std::size_t k = 0; k < leaves[i].moves.size(); ++k)
-          leaves[i].priors[k] = priors.data()[i * actions + action_of(game_, leaves[i].moves[k])];
+          leaves[i].priors[k] =
+              priors.data()[i * actions + action_index(game_, leaves[i].moves[k])];
       }
     });
   }
 
  private:
-  const Host& host_;
+  const PythonRegistry& registry_;
   nb::handle function_;
   const AnyGame& game_;
 };
 
-Option declared_option(nb::handle fields) {
-  const auto kind = static_cast<Option::Kind>(nb::cast<int>(fields[1]));
-  return {.name = nb::cast<std::string>(fields[0]),
-          .kind = kind,
-          .default_value = nb::cast<std::string>(fields[2]),
-          .help = nb::cast<std::string>(fields[3]),
-          .min = nb::cast<double>(fields[4]),
-          .max = nb::cast<double>(fields[5]),
-          .choices = nb::cast<std::vector<std::string>>(fields[6]),
-          .is_budget = nb::cast<bool>(fields[7])};
+// Describes a Python agent by the options that its PlayerFactory declares.
+Description describe_python_agent(const std::string& name, nb::handle factory) {
+  Description description{name, "A Python class.", {}};
+  for (const nb::handle declared : factory.attr("declarations")()) {
+    Option option{.name = nb::cast<std::string>(declared.attr("name")),
+                  .kind = static_cast<Option::Kind>(nb::cast<int>(declared.attr("kind"))),
+                  .default_value = nb::cast<std::string>(declared.attr("default")),
+                  .help = nb::cast<std::string>(declared.attr("help")),
+                  .min = nb::cast<double>(declared.attr("min")),
+                  .max = nb::cast<double>(declared.attr("max")),
+                  .choices = nb::cast<std::vector<std::string>>(declared.attr("choices")),
+                  .is_budget = nb::cast<bool>(declared.attr("is_budget"))};
+    if (!option.default_value.empty())
+      option.default_value = option.canonical(option.default_value);
+    description.options.push_back(std::move(option));
+  }
+  return description;
 }
 
 }  // namespace
 
-Host::Recruit Host::recruit_of(const std::string& name, nb::handle object) {
-  Recruit recruit{{name, "A Python class.", {}}, object};
-  for (const nb::handle fields : object.attr("declarations")()) {
-    Option& option = recruit.description.options.emplace_back(declared_option(fields));
-    if (!option.default_value.empty())
-      option.default_value = option.canonical(option.default_value);
-  }
-  return recruit;
-}
-
-Host::Host(nb::handle guests) : guests_(guests) {
+PythonRegistry::PythonRegistry(nb::handle plugins) : plugins_(plugins) {
   registry_.enable_python_agents(
       [this](const std::string& name) -> const Description& {
         return load_class(name).description;
       },
       [this](const AnyGame& game, const Options& options) {
-        return std::make_unique<PythonAgent>(*this, load_class(options.text("class")).object, game,
+        return std::make_unique<PythonAgent>(*this, load_class(options.text("class")).factory, game,
                                              options);
       });
   const std::vector<std::string> taken = registry_.agent_names();
   try {
-    for (const auto& entry : nb::dict(guests.attr("agents"))) {
+    for (const auto& entry : nb::dict(plugins.attr("agents"))) {
       const auto name = nb::cast<std::string>(entry.first);
       if (std::ranges::count(taken, name) > 0)
         throw InputError("pitlab has an agent called '" + name + "' already; choose another name");
       registry_.add_agent(
-          recruit_of(name, entry.second).description,
-          [this, object = entry.second](const AnyGame& game, const Options& options) {
-            return std::make_unique<PythonAgent>(*this, object, game, options);
+          describe_python_agent(name, entry.second),
+          [this, factory = entry.second](const AnyGame& game, const Options& options) {
+            return std::make_unique<PythonAgent>(*this, factory, game, options);
           });
     }
-    for (const auto& entry : nb::dict(guests.attr("evaluators"))) {
+    for (const auto& entry : nb::dict(plugins.attr("evaluators"))) {
       registry_.add_evaluator(nb::cast<std::string>(entry.first),
                               [this, function = entry.second](const AnyGame& game) {
                                 return std::make_unique<PythonEvaluator>(*this, function, game);
@@ -162,16 +163,18 @@ Host::Host(nb::handle guests) : guests_(guests) {
   }
 }
 
-const Host::Recruit& Host::load_class(const std::string& name) {
-  const Recruit* found = nullptr;
+const PythonRegistry::AgentClass& PythonRegistry::load_class(const std::string& name) {
+  const AgentClass* found = nullptr;
   std::exception_ptr failure;
   with_gil([&] {
     try {
       if (!classes_.contains(name)) {
-        Recruit recruit = recruit_of(Registry::kPythonAgent, guests_.attr("load")(name));
-        recruit.description.options.push_back(
+        const nb::object factory = plugins_.attr("load")(name);
+        Description description = describe_python_agent(Registry::kPythonAgent, factory);
+        // Every Python agent also has the option "class".
+        description.options.push_back(
             registry_.describe_agent(Registry::kPythonAgent, "").options[0]);
-        classes_.emplace(name, std::move(recruit));
+        classes_.emplace(name, AgentClass{std::move(description), factory});
       }
       found = &classes_.at(name);
     } catch (const nb::python_error& error) {

@@ -1,0 +1,106 @@
+"""A heatmap of the first player's score, by the square of the first move.
+
+Any game gets this figure if its first moves are named as in chess notation: a1 is at bottom left.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from string import ascii_lowercase
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from . import style
+from .names import Names
+from .run import Interval, Row, RunRows, evenly_spaced, interval
+from .style import CaptionedFigure
+
+
+def _squares(row: Row) -> dict[str, tuple[int, int]]:
+    """The file and rank, from 0, of a move of first_moves.csv and of its symmetric images.
+
+    A move that is not named as a square, such as a pass, is left out.
+    """
+    moves = [move for move in row["same_as"].split() if re.fullmatch("[a-z][1-9][0-9]?", move)]
+    return {move: (ascii_lowercase.index(move[0]), int(move[1:]) - 1) for move in moves}
+
+
+def _has_enough_games(row: Row) -> bool:
+    return int(row["games"]) >= style.MIN_GAMES_PER_CELL
+
+
+def has_board(run: RunRows, rule_set: str) -> bool:
+    return any(_squares(r) and _has_enough_games(r) for r in run.rows("first_moves", rule_set))
+
+
+def _board_size(rows: Sequence[Row]) -> tuple[int, int]:
+    """Infers the numbers of files and ranks, although the edge squares may never have been played.
+
+    If the symmetric images of every move share a centre, that is the centre of the board.
+    Otherwise the board ends at the farthest square that was played.
+    """
+
+    def length(axis: int) -> int:
+        orbits = [[xy[axis] for xy in _squares(row).values()] for row in rows if _squares(row)]
+        mirrored = {min(orbit) + max(orbit) for orbit in orbits}
+        return 1 + (mirrored.pop() if len(mirrored) == 1 else max(map(max, orbits)))
+
+    return min(length(0), len(ascii_lowercase)), length(1)
+
+
+def _draw_board(axes: Axes, rows: Sequence[Row], files: int, ranks: int) -> None:
+    percents = np.full((ranks, files), math.nan)
+    font_scale = min(1, 13 / max(files, ranks))  # Larger boards have smaller cells.
+    large, small = 8 * font_scale, 5.5 * font_scale
+    for row in rows:
+        score = interval(row, "score", 100)
+        if row["player"] == "2":  # After a forced move, the table has the second player's score.
+            score = Interval(100 - score.value, 100 - score.high, 100 - score.low)
+        for move, (x, rank) in _squares(row).items():
+            y = ranks - 1 - rank
+            if not _has_enough_games(row):
+                count = f"n={row['games']}" if move == row["move"] else ""
+                style.cell_text(axes, x, y, count, 50, size=small)
+                continue
+            percents[y, x] = score.value
+            if move == row["move"]:
+                style.score_text(axes, x, y - 0.24, score, large)
+                detail = f"{score.low:.0f}\N{EN DASH}{score.high:.0f}\nn={row['games']}"
+                style.cell_text(axes, x, y + 0.19, detail, score.value, size=small)
+            else:
+                style.score_text(axes, x, y, score, large)
+    style.score_heatmap(axes, percents)
+    axes.set_xticks(range(files), ascii_lowercase[:files])
+    axes.set_yticks(range(ranks), [str(ranks - y) for y in range(ranks)])
+    axes.set_aspect("equal")
+
+
+def opening_board(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
+    tables = {game: run.by_pairing("first_moves", game) for game in rule_sets}
+    sizes = {game: _board_size(run.rows("first_moves", game)) for game in rule_sets}
+    side = max(map(max, sizes.values()))
+    columns = min(3, max(1, 15 // side))  # About 15 cells fit across the figure.
+    boards = [(g, pairing) for g in tables for pairing in evenly_spaced([*tables[g]], 2 * columns)]
+    height = max(2.9 if len(boards) in (1, 2, 4) else 2.5, min(0.5 * side, 6.5))
+    figure, panels = style.panels(len(boards), columns, height, 0.9)
+    for axes, (rule_set, pairing) in zip(panels, boards, strict=True):
+        _draw_board(axes, tables[rule_set][pairing], *sizes[rule_set])
+        title = names.pairing(pairing, 28)
+        axes.set_title(title if len(tables) == 1 else f"{names.rule_set(rule_set, 28)}\n{title}")
+    if len(tables) == 1:
+        figure.suptitle(names.rule_set(rule_sets[0], 80), size=9, weight="bold")
+    cells, label = panels[0].collections[0], "First player's score (%)"
+    figure.colorbar(cells, ax=panels, label=label, location="bottom", shrink=0.5, aspect=35)
+    caption = (
+        "The first player's score, in per cent, by the square of the first move. Squares that are "
+        "equal by symmetry share their games; one of them gives the 95% interval and the number "
+        "of games. Bold scores have an interval that excludes 50%. Grey squares had fewer than "
+        f"{style.MIN_GAMES_PER_CELL} games, too few to show. "
+    )
+    caption += "The agents chose the move." if run.from_true_start else "The opening set the move."
+    if run.experiment != "analysis":
+        caption += " Both seatings count, so unequal agents pull every score towards 50%."
+    pairings = sum(map(len, tables.values()))
+    caption += style.omission_note(len(boards), pairings, "pairings", "first_moves")
+    return CaptionedFigure(figure, caption)
