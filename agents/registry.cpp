@@ -1,4 +1,4 @@
-#include <pitlab/agents/network/library.hpp>
+#include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/agents/network/safetensors.hpp>
 #include <pitlab/agents/random/random.hpp>
 #include <pitlab/agents/registry.hpp>
@@ -179,17 +179,17 @@ internal::NetworkPointer Registry::network_for(const AnyGame& game, const std::s
   std::string word = internal::lower(name);
   if (word == internal::kUntrainedNetwork) {
     const auto weights = internal::Weights::untrained(game, internal::UnitBlock::kUnits, 0);
-    return internal::hold_network(write_safetensors(weights), name);
+    return internal::load_network(write_safetensors(weights), name);
   }
   if (word == internal::kStrongNetwork) {
     const auto& strong_network = knowledge(game.name()).strong_network;
     if (!strong_network) throw InputError("no network ships for " + game.name());
     word = strong_network(game);
   }
-  internal::NetworkPointer network = internal::held_network(name);
+  internal::NetworkPointer network = internal::find_cached_network(name);
   if (!network) network = internal::shipped_network(word);
   if (!network) network = internal::read_network(name);
-  network->check_fits(game, name);
+  network->check_compatible(game, name);
   return network;
 }
 

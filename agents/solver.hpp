@@ -55,7 +55,7 @@ class Solver {
   virtual std::optional<int> value(const AnyState& state) = 0;
   virtual std::optional<int> value_after(const AnyState& state, Move move) = 0;
   // Whether the move is optimal, given that the position has this `value`.
-  virtual bool keeps(const AnyState& state, Move move, int value) = 0;
+  virtual bool keeps_value(const AnyState& state, Move move, int value) = 0;
   // The nodes searched since the solver was made.
   [[nodiscard]] virtual std::uint64_t nodes() const = 0;
 };

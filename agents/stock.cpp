@@ -1,5 +1,5 @@
 // The agents that come with pitlab. Registry::add_game adds those that are compiled for each game.
-#include <pitlab/agents/network/library.hpp>
+#include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/agents/random/random.hpp>
 #include <pitlab/agents/search/alphabeta/settings.hpp>
 #include <pitlab/agents/search/mcts/settings.hpp>

@@ -23,7 +23,7 @@ inline Coverage simulate_opening(double score, double draws, int pairs, int runs
   Rng rng(pairs);
   std::vector<Interval> intervals(runs);
   for (Interval& interval : intervals)
-    interval = share_interval(self_play(score, draws, pairs, rng));
+    interval = wilson_interval(self_play(score, draws, pairs, rng));
   return Coverage::of(intervals, score);
 }
 
@@ -35,11 +35,11 @@ inline Coverage simulate_option_effect(double draws, int pairs, int runs) {
   for (int run = 0; run < runs; ++run) {
     std::vector<Interval> changes;
     for (const double score : {0.3, 0.55, 0.92}) {
-      const Interval without = share_interval(self_play(score, draws, pairs, rng));
+      const Interval without = wilson_interval(self_play(score, draws, pairs, rng));
       changes.push_back(
-          difference(share_interval(self_play(score + kEffect, draws, pairs, rng)), without));
+          difference(wilson_interval(self_play(score + kEffect, draws, pairs, rng)), without));
     }
-    effects.push_back(mean_of(changes));
+    effects.push_back(mean_of_intervals(changes));
   }
   return Coverage::of(effects, kEffect);
 }
@@ -53,9 +53,9 @@ inline Coverage simulate_ranks(double draws, int pairs, int runs) {
     std::array<Interval, kScores.size()> scores{};
     for (std::size_t i = 0; i < scores.size(); ++i)
       scores[i] =
-          share_interval(self_play(kScores[i], draws, pairs, rng), 1 - 0.05 / kScores.size());
+          wilson_interval(self_play(kScores[i], draws, pairs, rng), 1 - 0.05 / kScores.size());
     bool all = true;
-    for (int truth = 1; const Interval& rank : ranks_by_nearness(scores, 0.5)) {
+    for (int truth = 1; const Interval& rank : ranks_by_distance(scores, 0.5)) {
       all = all && rank.low <= truth && truth <= rank.high;
       ++truth;
     }
@@ -91,7 +91,7 @@ inline std::array<Coverage, 2> simulate_matches(double chance, int matches, int 
     MarkovChain chain;
     std::array<Average, 2> going_and_ended;
     for (int match = 0; match < matches; ++match) {
-      const Source source{match, match % kBlocks};
+      const GameAndBlock source{match, match % kBlocks};
       int lead = 0;
       for (int round = 0; round < kRounds && std::abs(lead) < kGoal; ++round) {
         const auto from = round == 0 ? MarkovChain::kFirstRound : state(lead);
@@ -100,9 +100,9 @@ inline std::array<Coverage, 2> simulate_matches(double chance, int matches, int 
       }
       going_and_ended[std::abs(lead) / kGoal].add(source, lead);
     }
-    if (const auto start = chain.outlooks(matches)[0]; !start.sparse)
-      intervals[0].push_back(share_interval(start.score));
-    going_and_ended[0].absorb(going_and_ended[1]);
+    if (const auto start = chain.forecasts(matches)[0]; !start.sparse)
+      intervals[0].push_back(wilson_interval(start.score));
+    going_and_ended[0].merge(going_and_ended[1]);
     intervals[1].push_back(going_and_ended[0].mean(matches));
   }
   // The first is the gambler's ruin.

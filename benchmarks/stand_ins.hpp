@@ -88,8 +88,8 @@ inline std::array<Coverage, 2> simulate_coverage(const Scenario& scenario, int p
   std::array<std::vector<Interval>, 2> intervals;
   for (int run = 0; run < runs; ++run) {
     const PairingResults results = scenario.play(pairs, rng);
-    intervals[0].push_back(share_interval(results.agent_score()));
-    intervals[1].push_back(Ratings(2, {{0, 1, &results}}).lead(0, {1}));
+    intervals[0].push_back(wilson_interval(results.agent_score()));
+    intervals[1].push_back(Ratings(2, {{0, 1, &results}}).elo_difference(0, {1}));
   }
   return {Coverage::of(intervals[0], scenario.true_score()),
           Coverage::of(intervals[1], scenario.true_rating())};
@@ -132,8 +132,10 @@ inline Coverage simulate_ratings(Figure figure, bool ladder, double gap, double 
       const double truth = kEloPerLogit * gap * gaps;
       errors.push_back({found.value - truth, found.low - truth, found.high - truth});
     };
-    if (figure == Figure::kRating) record(ratings.lead(run % 4, {0, 1, 2, 3}), run % 4 - 1.5);
-    if (figure == Figure::kDifference) record(ratings.lead(1 + run % 3, {0}), 1 + run % 3);
+    if (figure == Figure::kRating)
+      record(ratings.elo_difference(run % 4, {0, 1, 2, 3}), run % 4 - 1.5);
+    if (figure == Figure::kDifference)
+      record(ratings.elo_difference(1 + run % 3, {0}), 1 + run % 3);
     if (figure == Figure::kSlope) record(ratings.slope({{0, 0}, {1, 1}, {2, 2}, {3, 3}}), 1);
   }
   return Coverage::of(errors, 0);

@@ -74,8 +74,7 @@ void print_derived(int runs) {
   }
   for (const int figure : {0, 1}) {
     print_row(figure == 0 ? "score without a round limit" : "holes of all matches", [&](int pairs) {
-      return simulate_matches(0.6, std::max(2 * pairs, MarkovChain::kLeastVisits + 0),
-                              runs)[figure];
+      return simulate_matches(0.6, std::max(2 * pairs, MarkovChain::kMinVisits + 0), runs)[figure];
     });
   }
 }

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <pitlab/core/rng.hpp>
-#include <pitlab/experiments/statistics/interval.hpp>
 #include <pitlab/experiments/kinds/tune/tuner.hpp>
+#include <pitlab/experiments/statistics/interval.hpp>
 
 #include <cmath>
 

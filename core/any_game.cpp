@@ -26,7 +26,7 @@ AnyGame::AnyGame(const Spec& spec, std::vector<std::string> move_texts)
 inline std::size_t AnyGame::lookup_slot(std::string_view text) const {
   std::uint64_t packed = 0;
   for (const char c : text) packed = std::rotl(packed, 8) ^ static_cast<unsigned char>(c);
-  std::size_t slot = internal::slot_of(packed * 0x9e3779b97f4a7c15, lookup_.size());
+  std::size_t slot = internal::hash_to_index(packed * 0x9e3779b97f4a7c15, lookup_.size());
   // Moves are too short for memcmp to pay.
   while (lookup_[slot] >= 0 && !std::ranges::equal(move_texts_[lookup_[slot]], text,
                                                    [](char a, char b) { return a == b; })) {

@@ -30,7 +30,7 @@ class Reporter {
   virtual bool add(const GamePair& /*pair*/, std::size_t /*opening*/) { return true; }
   // Reports what follows from the pairs alone. A run that is not `complete` has more to play.
   virtual void conclude(bool /*complete*/) {}
-  [[nodiscard]] virtual RatingView rating_view() const { return {}; }
+  [[nodiscard]] virtual RatingOptions rating_options() const { return {}; }
   [[nodiscard]] virtual bool wants_exact_values() const { return config_.first_moves > 0; }
   // Reports what needs the replayed games. By default it only warns where the standings'
   // first-player figures would mislead.

@@ -5,7 +5,7 @@
 #include <pitlab/agents/registry.hpp>
 #include <pitlab/agents/search/alphabeta/alphabeta.hpp>
 #include <pitlab/agents/search/mcts/mcts.hpp>
-#include <pitlab/agents/solvers/value_solver.hpp>
+#include <pitlab/agents/solvers/solver_adapter.hpp>
 #include <pitlab/core/adapter/game_adapter.hpp>
 
 namespace pitlab {
@@ -67,7 +67,7 @@ template <class S, Game G>
 Registry& Registry::add_solver() {
   internal::Knowledge& known = knowledge(G::describe().name);
   known.make_solver = [](const AnyGame& game, const SolverLimits& limits) {
-    return std::make_unique<internal::ValueSolver<S, G>>(internal::concrete<G>(game), limits);
+    return std::make_unique<internal::SolverAdapter<S, G>>(internal::concrete<G>(game), limits);
   };
   if constexpr (requires(const G& game) { S::is_quick(game); }) {
     known.solves_quickly = [](const AnyGame& any) {

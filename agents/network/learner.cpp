@@ -48,7 +48,7 @@ float Learner::output(std::span<const Input> active) {
   return scratch_[0] + weights_.values.back();
 }
 
-float Learner::add(std::span<const Input> active, int lead, float target) {
+float Learner::add_gradient(std::span<const Input> active, int lead, float target) {
   const float value = static_cast<float>(lead) + output(active);
   // `delta` is the derivative of the loss with respect to the value.
   const float delta = margins_ ? std::clamp(value - target, -kHuberDelta, kHuberDelta)

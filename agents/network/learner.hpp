@@ -20,7 +20,7 @@ class Learner {
 
   float output(std::span<const Input> active);
   // Adds one position's gradient, and returns its loss. The prediction is `lead` plus the output.
-  float add(std::span<const Input> active, int lead, float target);
+  float add_gradient(std::span<const Input> active, int lead, float target);
   // Makes one Adam update, and clears the gradient.
   void step(float learning_rate);
 

@@ -31,7 +31,7 @@ std::string Network::reference_to(std::string_view bytes) {
   return fmt::format("networks/{:016x}.safetensors", checksum_of(bytes, 0));
 }
 
-void Network::check_fits(const AnyGame& game, std::string_view name) const {
+void Network::check_compatible(const AnyGame& game, std::string_view name) const {
   const InputLayout wanted = game.input_layout();
   // A game-specific layout identifies the game even under another name, as with oware and mancala.
   const bool same_layout = weights_.inputs.name == wanted.name && wanted.name != kObservationLayout;

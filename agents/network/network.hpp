@@ -16,10 +16,10 @@ class Network {
   // A "reference" identifies a network by its checksum, and is also its path in a run's folder.
   static std::string reference_to(std::string_view bytes);
   [[nodiscard]] std::string reference() const { return reference_to(bytes_); }
-  [[nodiscard]] const std::string& file() const { return bytes_; }
+  [[nodiscard]] const std::string& bytes() const { return bytes_; }
   [[nodiscard]] const Weights& weights() const { return weights_; }
   // Throws InputError unless the network takes this game's inputs. The rule set may differ.
-  void check_fits(const AnyGame& game, std::string_view name) const;
+  void check_compatible(const AnyGame& game, std::string_view name) const;
 
   // Returns the output for the mover, in thousandths. `active` lists the `count` inputs that are 1.
   [[nodiscard]] int output(const Input* active, int count) const {

@@ -94,9 +94,9 @@ Weights read_safetensors(std::string_view bytes) try {
   const Header& metadata = required_entry(header, "__metadata__");
   const auto [hidden, inputs] =
       required_entry(header, "hidden.weight").at("shape").get<std::array<double, 2>>();
-  if (hidden < 1 || hidden > Weights::kMostHidden || inputs < 1 || inputs > Weights::kMaxInputs) {
+  if (hidden < 1 || hidden > Weights::kMaxHidden || inputs < 1 || inputs > Weights::kMaxInputs) {
     throw InputError(fmt::format("it has {} hidden units and {} inputs; the limits are {} and {}",
-                                 hidden, inputs, Weights::kMostHidden, Weights::kMaxInputs));
+                                 hidden, inputs, Weights::kMaxHidden, Weights::kMaxInputs));
   }
   Weights weights(required_entry(metadata, "game"),
                   {required_entry(metadata, "inputs"), static_cast<int>(inputs)},

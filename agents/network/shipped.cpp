@@ -1,6 +1,6 @@
 // The networks that are compiled into pitlab. configs/train/ has the config that trained each one.
 // A released network never changes.
-#include <pitlab/agents/network/library.hpp>
+#include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/core/system/embed.hpp>
 
 // NOLINTBEGIN(modernize-avoid-c-arrays)
@@ -16,8 +16,8 @@ NetworkPointer shipped_network(std::string_view name) {
                                        {"choko_double", pitlab_choko_double_network()},
                                        {"kalah", pitlab_kalah_network()}}) {
     if (name != shipped) continue;
-    NetworkPointer network = hold_network(bytes, name);
-    keep_network(network);
+    NetworkPointer network = load_network(bytes, name);
+    pin_network(network);
     return network;
   }
   return nullptr;

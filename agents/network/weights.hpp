@@ -11,7 +11,7 @@ namespace pitlab::internal {
 struct Weights {
   // Within these limits, the integer sums of inference cannot overflow.
   static constexpr int kMaxInputs = 8192;
-  static constexpr int kMostHidden = 512;
+  static constexpr int kMaxHidden = 512;
   static constexpr float kMaxWeight = 15;
 
   // Sets every weight to zero. Throws InputError if there are too many inputs.

@@ -2,7 +2,7 @@
 // network. In a game with neither, every unfinished position is worth 0.
 #pragma once
 
-#include <pitlab/agents/network/library.hpp>
+#include <pitlab/agents/network/network_cache.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -42,7 +42,7 @@ class Evaluation {
   // Registry::make_agent has checked any `network`, and replaced its name by its reference.
   Evaluation(const R& rules, const Options& options)
       : rules_(rules),
-        network_(options.has("network") ? held_network(options.text("network")) : nullptr),
+        network_(options.has("network") ? find_cached_network(options.text("network")) : nullptr),
         inputs_(network_ ? network_->weights().inputs.count : 0),
         material_only_(!network_) {
     for (std::size_t i = 0; i != weights_.size(); ++i) {

@@ -69,7 +69,7 @@ class BoundsTable {
     return entry.key_low == key.low && entry.key_high == key.high;
   }
   [[nodiscard]] std::size_t slot(Key key) const {
-    return slot_of(hash_words(key.low, key.high), buckets_.size());
+    return hash_to_index(hash_words(key.low, key.high), buckets_.size());
   }
 
   ZeroedArray<Bucket> buckets_;

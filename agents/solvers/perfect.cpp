@@ -6,7 +6,7 @@
 namespace pitlab::internal {
 namespace {
 
-class SolverOracle final : public ExactPlayer {
+class SolverOracle final : public ValueOracle {
  public:
   SolverOracle(const AnyGame& game, std::unique_ptr<Solver> solver)
       : game_(game), solver_(std::move(solver)) {}
@@ -17,8 +17,8 @@ class SolverOracle final : public ExactPlayer {
                      game_.position_text(state) +
                      "': it is too large to solve within solver_nodes");
   }
-  bool keeps(const AnyState& state, Move move, int value) override {
-    return solver_->keeps(state, move, value);
+  bool keeps_value(const AnyState& state, Move move, int value) override {
+    return solver_->keeps_value(state, move, value);
   }
   [[nodiscard]] std::uint64_t nodes() const override { return solver_->nodes(); }
 
@@ -29,7 +29,7 @@ class SolverOracle final : public ExactPlayer {
 
 class PerfectAgent final : public Agent {
  public:
-  PerfectAgent(const AnyGame& game, std::unique_ptr<ExactPlayer> oracle, double error_rate)
+  PerfectAgent(const AnyGame& game, std::unique_ptr<ValueOracle> oracle, double error_rate)
       : game_(game), oracle_(std::move(oracle)), error_rate_(error_rate) {}
 
   // The solver's table is not cleared: exact values cannot change which move a seed picks.
@@ -38,7 +38,9 @@ class PerfectAgent final : public Agent {
   Decision choose(const Turn& turn) override {
     const std::uint64_t nodes_before = oracle_->nodes();
     const int value = oracle_->value(turn.state);
-    const auto is_optimal = [&](Move move) { return oracle_->keeps(turn.state, move, value); };
+    const auto is_optimal = [&](Move move) {
+      return oracle_->keeps_value(turn.state, move, value);
+    };
     MoveList moves = game_.legal_moves(turn.state);
     shuffle(moves, rng_);
 
@@ -55,16 +57,16 @@ class PerfectAgent final : public Agent {
 
  private:
   const AnyGame& game_;
-  std::unique_ptr<ExactPlayer> oracle_;
+  std::unique_ptr<ValueOracle> oracle_;
   double error_rate_;
   Rng rng_;
 };
 
 }  // namespace
 
-Move ExactPlayer::best_move(const AnyState& state, const MoveList& moves, int value) {
+Move ValueOracle::best_move(const AnyState& state, const MoveList& moves, int value) {
   return *std::find_if(moves.begin(), moves.end() - 1,
-                       [&](Move move) { return keeps(state, move, value); });
+                       [&](Move move) { return keeps_value(state, move, value); });
 }
 
 Description describe_perfect_agent() {
@@ -88,7 +90,7 @@ std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& op
 }
 
 std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,
-                                          std::unique_ptr<ExactPlayer> oracle) {
+                                          std::unique_ptr<ValueOracle> oracle) {
   return std::make_unique<PerfectAgent>(game, std::move(oracle), options.real("error_rate"));
 }
 

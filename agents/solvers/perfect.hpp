@@ -9,13 +9,13 @@ namespace pitlab::internal {
 
 // The source of the agent's exact values. All values are from player 1's point of view, and a
 // `value` parameter is the value of `state`.
-class ExactPlayer {
+class ValueOracle {
  public:
-  virtual ~ExactPlayer() = default;
+  virtual ~ValueOracle() = default;
 
   virtual int value(const AnyState& state) = 0;
   // Returns whether `move` is optimal, that is, leads to a position of the same value.
-  virtual bool keeps(const AnyState& state, Move move, int value) = 0;
+  virtual bool keeps_value(const AnyState& state, Move move, int value) = 0;
   // Picks an optimal move from the shuffled `moves`: by default, the first.
   virtual Move best_move(const AnyState& state, const MoveList& moves, int value);
   [[nodiscard]] virtual std::uint64_t nodes() const = 0;
@@ -24,7 +24,7 @@ class ExactPlayer {
 Description describe_perfect_agent();
 SignatureAgents perfect_signature();
 std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,
-                                          std::unique_ptr<ExactPlayer> oracle);
+                                          std::unique_ptr<ValueOracle> oracle);
 std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,
                                           const SolverFactory& make_solver);
 

@@ -83,7 +83,7 @@ void read_or_build(const fs::path& path, const std::function<bool()>& read,
   });
 }
 
-std::string resource_name(const fs::path& path) {
+std::string table_resource_key(const fs::path& path) {
   return (bypasses > 0 ? "unsaved " : "") + path.string();
 }
 
@@ -115,7 +115,7 @@ std::shared_ptr<const TableBytes> cached_table(const std::string& name, std::siz
         });
     return table;
   };
-  return pitlab::shared_resource<TableBytes>(resource_name(path), load, size);
+  return pitlab::shared_resource<TableBytes>(table_resource_key(path), load, size);
 }
 
 CacheBypass::CacheBypass() { ++bypasses; }

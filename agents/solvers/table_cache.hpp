@@ -23,7 +23,7 @@ void read_or_build(const std::filesystem::path& path, const std::function<bool()
                    const std::function<void(AtomicFile&)>& write);
 
 // Returns the key under which shared_resource() holds the table that is stored at `path`.
-std::string resource_name(const std::filesystem::path& path);
+std::string table_resource_key(const std::filesystem::path& path);
 
 // Returns the table from memory or from its file. If the file is missing or damaged, `build` fills
 // zeroed bytes, which are then saved. Concurrent threads and processes share one build.

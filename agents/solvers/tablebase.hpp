@@ -27,7 +27,7 @@ struct TableBuildOptions {
   bool discard = false;                  // Whether to delete a table once no later one needs it.
 };
 
-struct WholeSolution {
+struct WholeGameSolution {
   int value = 0;  // The start position's value for player 1: 1, 0 or -1.
   std::int64_t tables = 0;
   std::int64_t positions = 0;  // Symmetric positions are counted separately.
@@ -58,9 +58,9 @@ class Tablebase {
   [[nodiscard]] virtual std::vector<EndingCounts> count_endings(
       const AnyGame& game, int pieces, const TableBuildOptions& options) const = 0;
   // Builds every table that the cache lacks.
-  [[nodiscard]] virtual WholeSolution solve_whole(const AnyGame& game,
-                                                  const TableBuildOptions& options) const = 0;
-  // After solve_whole, writes the files that ship in data/ into `folder`.
+  [[nodiscard]] virtual WholeGameSolution solve_whole_game(
+      const AnyGame& game, const TableBuildOptions& options) const = 0;
+  // After solve_whole_game, writes the files that ship in data/ into `folder`.
   virtual void export_solution(const Registry& registry, const AnyGame& game,
                                const std::string& folder) const = 0;
   // Checks the tables in the cache against the rules. `seed` picks the samples of large tables.

@@ -75,10 +75,10 @@ int network_baseline([[maybe_unused]] const R& rules,
 }
 
 // A hole of a sowing game has one input for each count of counters. Larger counts share the last.
-inline constexpr int kFullestHole = 24;
+inline constexpr int kMaxHoleCount = 24;
 
 constexpr Input hole_input(int hole, int count) {
-  return static_cast<Input>(hole * (kFullestHole + 1) + std::min(count, kFullestHole));
+  return static_cast<Input>(hole * (kMaxHoleCount + 1) + std::min(count, kMaxHoleCount));
 }
 
 }  // namespace pitlab::internal

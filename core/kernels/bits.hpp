@@ -11,7 +11,7 @@
 namespace pitlab::internal {
 
 // The index of the nth lowest set bit, where n counts from 0.
-inline int nth_bit(std::uint64_t bits, int n) {
+inline int nth_set_bit(std::uint64_t bits, int n) {
 #ifdef __BMI2__
   return std::countr_zero(_pdep_u64(std::uint64_t{1} << n, bits));
 #else
@@ -27,7 +27,7 @@ inline void for_each_bit(std::uint64_t bits, Visit visit) {
 
 // A ternary operator without a branch, for conditions that the processor cannot predict.
 template <class T>
-constexpr T choose(bool condition, T if_true, T if_false) {
+constexpr T branchless_select(bool condition, T if_true, T if_false) {
   return if_false ^ ((if_true ^ if_false) & static_cast<T>(-static_cast<T>(condition)));
 }
 
@@ -62,7 +62,7 @@ constexpr std::uint64_t hash_words(std::uint64_t a, std::uint64_t b) {
 }
 
 // Maps a hash evenly onto 0 to size - 1 without a division (Lemire's multiply-and-shift reduction).
-constexpr std::uint64_t slot_of(std::uint64_t hash, std::uint64_t size) {
+constexpr std::uint64_t hash_to_index(std::uint64_t hash, std::uint64_t size) {
   return static_cast<std::uint64_t>(static_cast<__uint128_t>(hash) * size >> 64);
 }
 

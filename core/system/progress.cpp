@@ -51,8 +51,8 @@ void Progress::update(std::int64_t done) {
 
   const double rate = static_cast<double>(done - already_done_) / now;
   const std::string speed = fmt::format("{:.{}f}/s", rate, rate < 10 ? 2 : 0);
-  std::string line = fmt::format("{} {} {} {}, {}", title_, gauge_, done, unit_, speed);
-  if (gauge_.empty()) {
+  std::string line = fmt::format("{} {} {} {}, {}", title_, status_, done, unit_, speed);
+  if (status_.empty()) {
     const auto filled = static_cast<std::size_t>(kBarWidth * std::min(done, total_) / total_);
     const std::string bar = fmt::format(" [{:.<{}}]", std::string(filled, '#'), kBarWidth);
     line = fmt::format("{}{} {}/{} {}, {}", title_, on_terminal_ ? bar : "", done, total_, unit_,

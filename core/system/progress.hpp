@@ -22,12 +22,12 @@ class Progress {
 
   void update(std::int64_t done);
   // Shows this text instead of the bar and the time left. It suits work with no known end.
-  void set_gauge(std::string gauge) { gauge_ = std::move(gauge); }
+  void set_status(std::string status) { status_ = std::move(status); }
 
  private:
   std::string title_;
   std::string unit_;
-  std::string gauge_;
+  std::string status_;
   std::int64_t total_;
   std::int64_t already_done_;
   bool on_terminal_;

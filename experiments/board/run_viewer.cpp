@@ -1,8 +1,8 @@
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/experiments/board/run_viewer.hpp>
-#include <pitlab/experiments/kinds.hpp>
-#include <pitlab/experiments/report/results/rated_field.hpp>
+#include <pitlab/experiments/report/results/rule_set_ratings.hpp>
 #include <pitlab/experiments/store/writer.hpp>
+#include <pitlab/experiments/workflow/open_run.hpp>
 
 #include <set>
 
@@ -16,7 +16,7 @@ std::size_t requested_rule_set(const Request& request, const Config& config) {
   return request.integer("rule_set", 0, 0, static_cast<double>(config.games.size() - 1));
 }
 
-Json standings_json(const RatedField& field) {
+Json standings_json(const RuleSetRatings& field) {
   Json rows = Json::array();
   for (const int agent : field.order()) {
     const auto [lost, drawn, won] = field.outcomes(agent);
@@ -66,7 +66,7 @@ RunViewer::RunViewer(const Registry& registry, std::filesystem::path folder)
       rule_sets_(StoredRun(registry_, folder_).config().games) {}
 
 Json RunViewer::overview(const Request& request) const {
-  const bool running = StoreWriter::is_at_work(folder_);
+  const bool running = StoreWriter::is_writing(folder_);
   OpenRun open(registry_, folder_);
   const Config& config = open.run.config();
   const std::size_t rule_set = requested_rule_set(request, config);
@@ -80,7 +80,7 @@ Json RunViewer::overview(const Request& request) const {
     }
     return true;
   });
-  while (rule_set >= tally.end_rule_set()) tally.next_group();
+  while (rule_set >= tally.end_rule_set()) tally.next_batch();
   Json titles = Json::array();
   while (titles.size() < config.games.size()) titles.push_back(config.title(titles.size()));
   return {{"name", canonical(folder_).filename().string()},
@@ -93,7 +93,7 @@ Json RunViewer::overview(const Request& request) const {
           {"rule_sets", titles},
           {"agents", tally.labels()},
           {"ends", ends},
-          {"standings", standings_json(RatedField(tally, rule_set, std::nullopt))}};
+          {"standings", standings_json(RuleSetRatings(tally, rule_set, std::nullopt))}};
 }
 
 Json RunViewer::games(const Request& request) const {

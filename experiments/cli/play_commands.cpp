@@ -3,8 +3,8 @@
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/experiments/board/server.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/kinds.hpp>
 #include <pitlab/experiments/report/grading/grade_files.hpp>
+#include <pitlab/experiments/workflow/open_run.hpp>
 
 #include <unistd.h>
 

@@ -3,11 +3,11 @@
 #include <pitlab/core/system/log.hpp>
 #include <pitlab/core/system/progress.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/kinds.hpp>
 #include <pitlab/experiments/report/grading/fit.hpp>
 #include <pitlab/experiments/report/grading/grade.hpp>
 #include <pitlab/experiments/runner/cluster.hpp>
 #include <pitlab/experiments/workflow/joint.hpp>
+#include <pitlab/experiments/workflow/open_run.hpp>
 #include <pitlab/experiments/workflow/report.hpp>
 #include <pitlab/experiments/workflow/run.hpp>
 

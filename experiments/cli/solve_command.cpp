@@ -67,7 +67,7 @@ void solve_all_tables(const CommandContext& context, const AnyGame& game) {
   const std::string& folder = context.arguments.export_folder;
   // The export folder is made first, so that a bad path fails before the long solve.
   if (!folder.empty()) std::filesystem::create_directories(folder);
-  const WholeSolution whole = tablebase.solve_whole(game, context.arguments.table_build);
+  const WholeGameSolution whole = tablebase.solve_whole_game(game, context.arguments.table_build);
   if (!folder.empty()) tablebase.export_solution(context.registry, game, folder);
   if (context.arguments.json) {
     return print_json({{"game", game.text()},

@@ -11,20 +11,20 @@ void suite_command(const CommandContext& context) {
   const Spec agent = Spec::parse(context.arguments.agent);
   Table json_rows;
   Table text_rows;
-  for (const PhaseMarks& marks :
-       mark_suite(context.registry, *game, agent, suite, context.arguments.seed)) {
+  for (const PhaseMistakes& marks :
+       grade_suite(context.registry, *game, agent, suite, context.arguments.seed)) {
     // Index 0 is for drawn positions, and index 1 for won positions.
-    const std::array shares{share_of(marks.thrown[0], marks.positions[0]),
-                            share_of(marks.thrown[1], marks.positions[1])};
+    const std::array shares{binomial_interval(marks.mistakes[0], marks.positions[0]),
+                            binomial_interval(marks.mistakes[1], marks.positions[1])};
     const auto text = [&](int value) {
       return marks.positions[value] == 0 ? "-" : percent_text(shares[value]);
     };
     json_rows.push_back({{"phase", marks.phase},
                          {"drawn", marks.positions[0]},
-                         {"draws_thrown", marks.thrown[0]},
+                         {"draws_thrown", marks.mistakes[0]},
                          {"draws_thrown_share", shares[0]},
                          {"won", marks.positions[1]},
-                         {"wins_thrown", marks.thrown[1]},
+                         {"wins_thrown", marks.mistakes[1]},
                          {"wins_thrown_share", shares[1]}});
     text_rows.push_back({{"phase", marks.phase},
                          {"drawn", marks.positions[0]},

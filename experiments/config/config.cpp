@@ -21,7 +21,7 @@ AgentConfig agent_config(const Json& object) {
   return agent;
 }
 
-int place_of_label(const std::vector<std::string>& labels, const std::string& label) {
+int index_of_label(const std::vector<std::string>& labels, const std::string& label) {
   const auto found = std::ranges::find(labels, lower(label), lower);
   if (found == labels.end()) throw InputError(unknown_name("agent", label, labels));
   return static_cast<int>(found - labels.begin());

@@ -15,7 +15,7 @@ using GameList = std::vector<std::shared_ptr<const AnyGame>>;
 struct AgentConfig {
   std::string label;
   Spec spec;                 // With any shared budget applied.
-  bool one_off = false;      // The agent plays few games, so it is not worth caching.
+  bool short_lived = false;  // The agent plays few games, so it is not worth caching.
   NetworkPointer network{};  // Keeps alive a network that only `spec` refers to.
 
   // The value that the config gives an option, if that is a number.
@@ -26,7 +26,7 @@ struct AgentConfig {
 AgentConfig agent_config(const Json& object);
 
 // Ignores letter case. Throws InputError if no agent has the label.
-int place_of_label(const std::vector<std::string>& labels, const std::string& label);
+int index_of_label(const std::vector<std::string>& labels, const std::string& label);
 
 using AgentPointer = std::shared_ptr<const AgentConfig>;
 
@@ -63,7 +63,7 @@ class Config {
   [[nodiscard]] Config with_key(const std::string& key, std::int64_t value) const;
 
   // A line is a listed opening: a position, or moves. Lines are used instead of random plies.
-  [[nodiscard]] std::int64_t opening_lines() const { return std::ssize(lines_->ends); }
+  [[nodiscard]] std::int64_t opening_line_count() const { return std::ssize(lines_->ends); }
   [[nodiscard]] std::string_view opening_line(std::int64_t index) const;
   // Whether all games begin at the game's initial position, with no opening.
   [[nodiscard]] bool from_true_start() const;

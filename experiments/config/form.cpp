@@ -47,9 +47,10 @@ void compare_growing_list(const std::string& key, const Json& stored, const Json
 
 void compare_opening_lines(const Config& stored, const Config& wanted,
                            std::vector<std::string>& changes) {
-  for (std::int64_t i = 0; i < std::max(stored.opening_lines(), wanted.opening_lines()); ++i) {
+  for (std::int64_t i = 0; i < std::max(stored.opening_line_count(), wanted.opening_line_count());
+       ++i) {
     const auto line = [i](const Config& config) {
-      return i < config.opening_lines() ? Json(config.opening_line(i)) : Json();
+      return i < config.opening_line_count() ? Json(config.opening_line(i)) : Json();
     };
     if (line(stored) == line(wanted)) continue;
     changes.push_back(mismatch_text(fmt::format("opening {}", i + 1), line(stored), line(wanted)));

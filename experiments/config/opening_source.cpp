@@ -17,12 +17,12 @@ OpeningSource::OpeningSource(const Registry& registry, const Config& config, con
   if (config.first_moves > 0)
     first_moves_ = first_move_lines(registry, game, config.first_moves, config.balanced);
   // Fixed openings have been filtered already, so only random ones need the filter.
-  if (config.balanced && lines() == 0) filter_.emplace(registry, game, config.random_plies);
+  if (config.balanced && line_count() == 0) filter_.emplace(registry, game, config.random_plies);
 }
 
 Opening OpeningSource::at(std::int64_t index) {
-  if (first_moves_) return (*first_moves_)[index % lines()];
-  if (!filter_) return plain_opening(config_, game_, index);
+  if (first_moves_) return (*first_moves_)[index % line_count()];
+  if (!filter_) return unfiltered_opening(config_, game_, index);
   Rng seeds(opening_seed(config_, game_, index));
   while (true) {
     Opening opening = random_opening(game_, config_.random_plies, seeds.next());
@@ -30,9 +30,10 @@ Opening OpeningSource::at(std::int64_t index) {
   }
 }
 
-Opening plain_opening(const Config& config, const AnyGame& game, std::int64_t index) {
-  if (config.opening_lines() > 0)
-    return parse_opening(game, std::string(config.opening_line(index % config.opening_lines())));
+Opening unfiltered_opening(const Config& config, const AnyGame& game, std::int64_t index) {
+  if (config.opening_line_count() > 0)
+    return parse_opening(game,
+                         std::string(config.opening_line(index % config.opening_line_count())));
   return random_opening(game, config.random_plies, opening_seed(config, game, index));
 }
 

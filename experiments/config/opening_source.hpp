@@ -11,8 +11,8 @@ class OpeningSource {
   OpeningSource(const Registry& registry, const Config& config, const AnyGame& game);
 
   // The number of fixed openings, or 0 if openings are drawn at random.
-  [[nodiscard]] std::int64_t lines() const {
-    return first_moves_ ? std::ssize(*first_moves_) : config_.opening_lines();
+  [[nodiscard]] std::int64_t line_count() const {
+    return first_moves_ ? std::ssize(*first_moves_) : config_.opening_line_count();
   }
   // An index gives the same opening in every pairing. Fixed openings are used in a cycle.
   Opening at(std::int64_t index);
@@ -25,7 +25,7 @@ class OpeningSource {
 };
 
 // Equals OpeningSource::at if the config lists its openings, or draws them without "balanced".
-Opening plain_opening(const Config& config, const AnyGame& game, std::int64_t index);
+Opening unfiltered_opening(const Config& config, const AnyGame& game, std::int64_t index);
 
 // Caches all_first_moves(), less the openings that the BalanceFilter rejects if `balanced` is set.
 std::shared_ptr<const std::vector<Opening>> first_move_lines(const Registry& registry,

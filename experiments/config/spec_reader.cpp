@@ -1,4 +1,4 @@
-#include <pitlab/agents/network/library.hpp>
+#include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/core/system/log.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/config/text_file.hpp>
@@ -193,11 +193,11 @@ std::string resolve_network(const ConfigReader& reader, const std::filesystem::p
   }
   const std::filesystem::path path = read_path(folder, value);
   const NetworkPointer network = read_network(path);
-  for (const auto& game : reader.games) network->check_fits(*game, path.string());
+  for (const auto& game : reader.games) network->check_compatible(*game, path.string());
   if (std::ranges::count(reader.games, network->weights().game, &AnyGame::text) == 0)
     log_warning(fmt::format("the network {} was trained on other rules, {}", path.string(),
                             quote(network->weights().game)));
-  keep_network(network);
+  pin_network(network);
   return network->reference();
 }
 

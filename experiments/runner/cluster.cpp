@@ -1,7 +1,7 @@
 // A rank sends a Request, with its finished games and the number that it wants next. Rank 0 sends
 // a Reply, with tasks or with `stop`. No rank sends twice without hearing back, so no two sends
 // can block each other.
-#include <pitlab/agents/network/library.hpp>
+#include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/parallel.hpp>
 #include <pitlab/experiments/runner/cluster.hpp>
@@ -149,7 +149,7 @@ class Cluster::RankPool final : public WorkerPool {
     for (const Config& config : experiment.stages)
       first_reply_.configs.push_back(config.resolved());
     for (const NetworkPointer& network : networks_in(first_reply_.configs.back()))
-      first_reply_.networks.push_back(network->file());
+      first_reply_.networks.push_back(network->bytes());
   }
 
   std::int64_t games_wanted() override {
@@ -247,7 +247,7 @@ void Cluster::serve(const std::function<Experiment(std::vector<Config>)>& prepar
   Reply reply = ask_rank_0({});
   if (reply.stop) return;
   try {
-    for (const std::string& file : reply.networks) keep_network(hold_network(file, "from rank 0"));
+    for (const std::string& file : reply.networks) pin_network(load_network(file, "from rank 0"));
     const Experiment experiment =
         prepare(std::vector<Config>(reply.configs.begin(), reply.configs.end()));
     experiment.start_each_agent();

@@ -15,7 +15,7 @@ TaskQueue Executor::next_tasks(std::int64_t& next, std::int64_t end) {
   const Plan& plan = *experiment_.plan;
   TaskQueue queue;
   for (std::int64_t wanted = pool_.games_wanted(); wanted > 0;) {
-    const auto [begin, gap_end] = writer_.gap(Series::kGames, next);
+    const auto [begin, gap_end] = writer_.first_gap(Series::kGames, next);
     const std::int64_t limit = std::min({end, gap_end, begin + wanted});
     if (begin >= limit) break;
     const auto note = plan.note_of(begin / 2);
@@ -41,7 +41,8 @@ void Executor::play(std::int64_t begin, std::int64_t end, const Consumer& consum
   std::int64_t next = begin;
   for (;;) {
     // Every pair before `ready` is in the store.
-    const std::int64_t ready = std::min(writer_.gap(Series::kGames, consumed).first, end) / 2 * 2;
+    const std::int64_t ready =
+        std::min(writer_.first_gap(Series::kGames, consumed).first, end) / 2 * 2;
     bool wants_more = true;
     if (consume && ready > consumed) {
       consumed = writer_.store().scan_pairs(consumed, ready, [&](const GamePair& pair) {

@@ -47,7 +47,7 @@ void check_old_games(Store& store, const Config& config, const GameList& games, 
     Replay replay;
     replay.load(games[pairing.rule_set].get(), record);
     if (replay.game == nullptr || !same_openings) return;
-    const Opening opening = plain_opening(config, *replay.game, pairing.opening);
+    const Opening opening = unfiltered_opening(config, *replay.game, pairing.opening);
     replay.moves.resize(opening.moves.size());
     require(record.start == opening.start && record.opening_key == opening.key &&
                 record.opening_plies == std::ssize(opening.moves) && replay.moves == opening.moves,

@@ -17,7 +17,7 @@ struct Pairing {
   AgentPointer other;
   // Set only for a training's self-play games: the share of moves that are random. Such games have
   // no opening and no clock, and their effort is in processor time.
-  std::optional<double> practice{};
+  std::optional<double> self_play_epsilon{};
 };
 
 // Says who plays each game of a run. Every thread and rank has the same plan, so a worker need only

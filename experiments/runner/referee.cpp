@@ -1,6 +1,6 @@
 #include <pitlab/agents/search/search_limit.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/experiments/runner/explorer.hpp>
+#include <pitlab/experiments/runner/epsilon_greedy.hpp>
 #include <pitlab/experiments/runner/referee.hpp>
 
 #include <algorithm>
@@ -23,7 +23,7 @@ Referee::CachedAgent& Referee::agent_for(const AnyGame& game, const AgentPointer
     return agents_.front();
   }
   agents_.remove_if(
-      [&](const CachedAgent& cached) { return cached.config->one_off && &cached != taken; });
+      [&](const CachedAgent& cached) { return cached.config->short_lived && &cached != taken; });
   // A schedule is cyclic, so the most recently used agent is the best one to evict.
   if (agents_.size() == kMaxCachedAgents)
     agents_.erase(std::next(agents_.begin(), taken != nullptr ? 1 : 0));
@@ -41,7 +41,7 @@ void Referee::prepare_opening(const Pairing& pairing) {
   const std::pair wanted(pairing.rule_set, pairing.opening);
   const AnyGame& game = *games_[pairing.rule_set];
   opening_seed_ = combine(combine(config_.seed, game.text()), pairing.opening);
-  if (pairing.practice) {
+  if (pairing.self_play_epsilon) {
     opening_key_.reset();
     opening_ = random_opening(game, 0, 0);
     start_ = game.start();
@@ -70,21 +70,21 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
   std::array<CachedAgent*, 2> cached{&agent_for(game, first, nullptr)};
   cached[1] = &agent_for(game, second, cached[0]);
   std::array<Match::Seat, 2> seats;
-  std::array<std::optional<Explorer>, 2> explorers;
+  std::array<std::optional<EpsilonGreedyAgent>, 2> explorers;
   for (int i = 0; i < 2; ++i) {
     seats[i] = {cached[i]->agent.get(), cached[i]->budget};
-    if (pairing.practice)
-      seats[i].agent = &explorers[i].emplace(*cached[i]->agent, game, *pairing.practice);
+    if (pairing.self_play_epsilon)
+      seats[i].agent = &explorers[i].emplace(*cached[i]->agent, game, *pairing.self_play_epsilon);
     seats[i].agent->new_game(combine(seed, i));
   }
-  const double began = pairing.practice ? thread_seconds() : 0;
+  const double began = pairing.self_play_epsilon ? thread_seconds() : 0;
   Match match(game, start_, seats, combine(seed, 2));
-  if (config_.clock && !pairing.practice) match.set_clock(*config_.clock);
+  if (config_.clock && !pairing.self_play_epsilon) match.set_clock(*config_.clock);
   for (const Move move : opening_.moves) match.play(move);
   match.finish();
   std::array<Effort, 2> effort = match.effort();
   // Each seat is charged half of the processor time, in nanoseconds.
-  if (pairing.practice)
+  if (pairing.self_play_epsilon)
     effort[0].nanoseconds = effort[1].nanoseconds = std::llround(5e8 * (thread_seconds() - began));
 
   MatchResult result = match.result();

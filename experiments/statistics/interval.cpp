@@ -14,11 +14,11 @@ using DoublePolicy = boost::math::policies::policy<boost::math::policies::promot
 
 }  // namespace
 
-Estimate Estimate::of(std::span<const Sample> clusters) {
+Estimate Estimate::from_clusters(std::span<const SampleCluster> clusters) {
   double total = 0;
   double count = 0;
   double squared_counts = 0;
-  for (const Sample& cluster : clusters) {
+  for (const SampleCluster& cluster : clusters) {
     total += cluster.copies * cluster.total;
     count += cluster.copies * cluster.count;
     squared_counts += cluster.copies * cluster.count * cluster.count;
@@ -26,7 +26,7 @@ Estimate Estimate::of(std::span<const Sample> clusters) {
   Estimate estimate;
   if (count == 0) return estimate;
   estimate.mean = total / count;
-  for (const Sample& cluster : clusters) {
+  for (const SampleCluster& cluster : clusters) {
     estimate.variance +=
         cluster.copies * std::pow((cluster.total - cluster.count * estimate.mean) / count, 2);
   }
@@ -50,7 +50,7 @@ double chi_squared_tail(double statistic, double dof) {
                         std::max(statistic, 0.0)));
 }
 
-Interval share_interval(const Estimate& estimate, double confidence) {
+Interval wilson_interval(const Estimate& estimate, double confidence) {
   if (estimate.effective_size == 0) return {NAN, 0, 1};
   const double p = estimate.mean;
   const double max_variance = p * (1 - p);
@@ -65,10 +65,10 @@ Interval share_interval(const Estimate& estimate, double confidence) {
           std::clamp((p + k / 2 + half_width) / (1 + k), p, 1.0)};
 }
 
-Interval share_of(double successes, double trials) {
+Interval binomial_interval(double successes, double trials) {
   if (trials == 0) return kNoInterval;
-  return share_interval(
-      Estimate::of(std::array{Sample{1, 1, successes}, Sample{0, 1, trials - successes}}));
+  return wilson_interval(Estimate::from_clusters(
+      std::array{SampleCluster{1, 1, successes}, SampleCluster{0, 1, trials - successes}}));
 }
 
 Interval mean_interval(const Estimate& estimate) {
@@ -85,7 +85,7 @@ Interval difference(const Interval& a, const Interval& b) {
           value + std::hypot(a.high - a.value, b.value - b.low)};
 }
 
-Interval mean_of(std::span<const Interval> intervals) {
+Interval mean_of_intervals(std::span<const Interval> intervals) {
   double sum = 0;
   double below = 0;
   double above = 0;
@@ -98,7 +98,7 @@ Interval mean_of(std::span<const Interval> intervals) {
   return {sum / count, (sum - below) / count, (sum + above) / count};
 }
 
-std::vector<Interval> ranks_by_nearness(std::span<const Interval> intervals, double target) {
+std::vector<Interval> ranks_by_distance(std::span<const Interval> intervals, double target) {
   std::vector<Interval> distances;
   for (const auto& [value, low, high] : intervals) {
     distances.push_back({std::abs(value - target), std::max({low - target, target - high, 0.0}),

@@ -18,7 +18,7 @@ struct Interval {
 inline constexpr Interval kNoInterval{NAN, NAN, NAN};
 
 // The sum and the number of the observations in one cluster.
-struct Sample {
+struct SampleCluster {
   double total;
   double count;
   double copies = 1;  // A frequency weight: how many clusters had this total and count.
@@ -31,7 +31,7 @@ struct Estimate {
   double effective_size = 0;  // Kish's effective number of clusters.
   double dof = 0;             // The degrees of freedom of the variance.
 
-  static Estimate of(std::span<const Sample> clusters);
+  static Estimate from_clusters(std::span<const SampleCluster> clusters);
 };
 
 // Returns the variance as a fraction of the largest possible, p(1 - p). `observed` is that fraction
@@ -46,19 +46,19 @@ double t_quantile(double dof, double confidence = 0.95);
 double chi_squared_tail(double statistic, double dof);
 
 // Wilson's score interval for a mean from 0 to 1, adjusted for clustering.
-Interval share_interval(const Estimate& estimate, double confidence = 0.95);
+Interval wilson_interval(const Estimate& estimate, double confidence = 0.95);
 // Wilson's interval for independent trials. It is kNoInterval if there are none.
-Interval share_of(double successes, double trials);
+Interval binomial_interval(double successes, double trials);
 // Student's t interval for an unbounded mean. With only one cluster, the bounds are NaN.
 Interval mean_interval(const Estimate& estimate);
 // The interval of a - b for independent estimates, by Newcombe's method.
 Interval difference(const Interval& a, const Interval& b);
 // The interval of the mean of independent estimates, by Newcombe's method.
-Interval mean_of(std::span<const Interval> intervals);
+Interval mean_of_intervals(std::span<const Interval> intervals);
 
 // Ranks the estimates from 1, nearest to `target` first. If `intervals` are simultaneous confidence
 // intervals, so are the intervals of the ranks.
-std::vector<Interval> ranks_by_nearness(std::span<const Interval> intervals, double target);
+std::vector<Interval> ranks_by_distance(std::span<const Interval> intervals, double target);
 
 inline constexpr double kEloPerLogit = 173.71779276130073;  // 400 / ln 10
 // Stands for "no limit" where an interval reaches a score of 0 or 1.

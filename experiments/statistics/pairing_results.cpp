@@ -73,26 +73,26 @@ std::vector<PairingResults::PairCluster> PairingResults::clusters() const {
 }
 
 Estimate PairingResults::agent_score() const {
-  std::vector<Sample> points;
+  std::vector<SampleCluster> points;
   for (const auto& [pairs, half_points, opening, copies] : clusters()) {
     points.push_back({static_cast<double>(half_points[0] + 2UL * pairs - half_points[1]) / 2,
                       2.0 * pairs, static_cast<double>(copies)});
   }
-  return Estimate::of(points);
+  return Estimate::from_clusters(points);
 }
 
 Estimate PairingResults::first_player_score() const {
-  std::vector<Sample> points;
+  std::vector<SampleCluster> points;
   if (self_play_ && openings_ == 1 && varied_) {
     for (int half_points = 0; const std::int64_t games : first_player_outcomes())
       points.push_back({half_points++ / 2.0, 1, static_cast<double>(games)});
-    return Estimate::of(points);
+    return Estimate::from_clusters(points);
   }
   for (const auto& [pairs, half_points, opening, copies] : clusters()) {
     points.push_back({static_cast<double>(half_points[0] + half_points[1]) / 2, 2.0 * pairs,
                       static_cast<double>(copies)});
   }
-  return Estimate::of(points);
+  return Estimate::from_clusters(points);
 }
 
 }  // namespace pitlab::internal

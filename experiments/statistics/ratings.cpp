@@ -193,7 +193,7 @@ Ratings::Ratings(int agents, const std::vector<RatedPairing>& pairings)
 
 double Ratings::value(int agent) const { return model_->elo(agent); }
 
-Interval Ratings::lead(int agent, const std::vector<int>& others) const {
+Interval Ratings::elo_difference(int agent, const std::vector<int>& others) const {
   VectorXd contrast = VectorXd::Unit(agents_ + 1, agent);
   for (const int other : others) contrast[other] -= 1 / static_cast<double>(others.size());
   return model_->interval(contrast);
@@ -209,14 +209,14 @@ Interval Ratings::slope(const std::vector<std::pair<int, double>>& points) const
   return model_->interval(contrast);
 }
 
-Interval Ratings::first_player() const {
+Interval Ratings::first_move_advantage() const {
   return model_->interval(VectorXd::Unit(agents_ + 1, agents_));
 }
 
-std::vector<int> find_circle(int agents, const std::vector<RatedPairing>& pairings) {
+std::vector<int> find_cycle(int agents, const std::vector<RatedPairing>& pairings) {
   std::vector<std::vector<int>> beats(agents);
   for (const RatedPairing& pairing : pairings) {
-    const Interval score = share_interval(pairing.results->agent_score());
+    const Interval score = wilson_interval(pairing.results->agent_score());
     if (score.low > 0.5) beats[pairing.agent].push_back(pairing.opponent);
     if (score.high < 0.5) beats[pairing.opponent].push_back(pairing.agent);
   }

@@ -25,10 +25,10 @@ class Ratings {
   // The agent's rating, on a scale whose zero is arbitrary.
   [[nodiscard]] double value(int agent) const;
   // The agent's rating minus the mean rating of `others`.
-  [[nodiscard]] Interval lead(int agent, const std::vector<int>& others) const;
+  [[nodiscard]] Interval elo_difference(int agent, const std::vector<int>& others) const;
   // The least-squares slope of rating against x. Each point is an agent and its x.
   [[nodiscard]] Interval slope(const std::vector<std::pair<int, double>>& points) const;
-  [[nodiscard]] Interval first_player() const;
+  [[nodiscard]] Interval first_move_advantage() const;
 
  private:
   int agents_;
@@ -36,6 +36,6 @@ class Ratings {
 };
 
 // Returns agents that each beat the next significantly, the last beating the first, or else none.
-std::vector<int> find_circle(int agents, const std::vector<RatedPairing>& pairings);
+std::vector<int> find_cycle(int agents, const std::vector<RatedPairing>& pairings);
 
 }  // namespace pitlab::internal

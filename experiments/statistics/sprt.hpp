@@ -25,7 +25,7 @@ struct SprtSettings {
 };
 
 // Beyond this normalized Elo, the maximum likelihood iteration has no feasible starting point.
-inline constexpr double kLargestNormalizedElo = 230;
+inline constexpr double kMaxNormalizedElo = 230;
 
 double log_likelihood_ratio(const PairCounts& counts, const SprtSettings& settings);
 

@@ -81,7 +81,7 @@ Archive::Archive(fs::path path) : path_(std::move(path)) {
   }
   std::uint64_t checksum = 0;
   if (Statement row(*database_, "SELECT * FROM seal"); row.step())
-    row.read(seal_.token, seal_.stages, seal_.unbroken[0], seal_.unbroken[1], checksum);
+    row.read(seal_.token, seal_.stages, seal_.contiguous[0], seal_.contiguous[1], checksum);
   if (checksum != seal_.checksum()) throw Damage(path_, "its seal fails its checksum");
   if (seal_.stages != std::ssize(stages_)) throw Damage(path_, "a config is missing");
 }
@@ -143,7 +143,7 @@ std::int64_t Archive::id_bound(Series series) {
   const auto max_entries = static_cast<std::int64_t>(size_ / kMinEntryBytes);
   // Only games that finished out of turn lie beyond the first gap.
   return format_ == 1 ? max_entries
-                      : std::min(max_entries, seal_.unbroken[static_cast<int>(series)] + 100'000);
+                      : std::min(max_entries, seal_.contiguous[static_cast<int>(series)] + 100'000);
 }
 
 void Archive::scan(Series series, std::int64_t begin, const Visitor& visit) {
@@ -155,7 +155,7 @@ void Archive::scan(Series series, std::int64_t begin, const Visitor& visit) {
   rows.bind(begin);
   for (Entry entry; rows.step(); begin = entry.id + 1) {
     rows.read(entry.id, entry.half_points, entry.bytes, entry.checksum);
-    if (entry.id < begin || entry.checksum != entry.right_checksum())
+    if (entry.id < begin || entry.checksum != entry.computed_checksum())
       throw Damage(path_, fmt::format("{} {} fails its checksum", games ? "game" : "note", begin));
     if (!visit(entry)) return;
   }
@@ -216,11 +216,11 @@ void ArchiveDraft::discard_games_from(std::int64_t id) {
   seal_.token = combine(seal_.token, id);
 }
 
-void ArchiveDraft::seal(const std::array<std::int64_t, 2>& unbroken) {
-  seal_.unbroken = unbroken;
+void ArchiveDraft::seal(const std::array<std::int64_t, 2>& contiguous) {
+  seal_.contiguous = contiguous;
   database_->execute("DELETE FROM seal");
   Statement(*database_, "INSERT INTO seal VALUES (?,?,?,?,?)")
-      .bind(seal_.token, seal_.stages, unbroken[0], unbroken[1], seal_.checksum())
+      .bind(seal_.token, seal_.stages, contiguous[0], contiguous[1], seal_.checksum())
       .step();
   database_->execute("COMMIT");
   for (auto& insert : inserts_) insert.reset();

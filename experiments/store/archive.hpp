@@ -19,10 +19,10 @@ struct Seal {
       0;  // A hash of the content. A Journal names the archive that it extends by it.
   std::int64_t stages = 0;
   // For each Series, the number of entries from id 0 on that are there without a gap.
-  std::array<std::int64_t, 2> unbroken{};
+  std::array<std::int64_t, 2> contiguous{};
 
   [[nodiscard]] std::uint64_t checksum() const {
-    return combine(combine(token, stages), combine(unbroken[0], unbroken[1]));
+    return combine(combine(token, stages), combine(contiguous[0], contiguous[1]));
   }
 };
 
@@ -86,7 +86,7 @@ class ArchiveDraft {
   void add(Series series, const Entry& entry);
   void discard_games_from(std::int64_t id);
   // Writes the Seal, and flushes the draft to the disk.
-  void seal(const std::array<std::int64_t, 2>& unbroken);
+  void seal(const std::array<std::int64_t, 2>& contiguous);
   void commit();
 
  private:

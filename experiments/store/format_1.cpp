@@ -56,7 +56,7 @@ void Archive::scan_format_1(Series series, std::int64_t begin, const Visitor& vi
       rows.read(entry.id, entry.bytes);
     }
     if (entry.id < begin) throw Damage(path_, "its rows are out of order");
-    entry.checksum = entry.right_checksum();
+    entry.checksum = entry.computed_checksum();
     if (!visit(entry)) return;
   }
 }

@@ -18,7 +18,7 @@ Journal::Journal(std::filesystem::path path)
 
 Journal::~Journal() { close(descriptor_); }
 
-std::uint64_t Journal::Header::right_checksum() const {
+std::uint64_t Journal::Header::computed_checksum() const {
   return checksum_of({reinterpret_cast<const char*>(this), offsetof(Header, checksum)}, 0);
 }
 
@@ -33,7 +33,7 @@ std::optional<Journal::Header> Journal::read_frame(std::uint64_t offset,
                                                    std::string& content) const {
   Header header{};
   if (descriptor_ < 0 || !read_at(offset, &header, sizeof header)) return {};
-  if (header.checksum == header.right_checksum()) {
+  if (header.checksum == header.computed_checksum()) {
     content.resize(header.size);
     if (!read_at(offset + sizeof header, content.data(), content.size())) return {};
     if (header.content_checksum == checksum_of(content, 0)) return header;
@@ -82,7 +82,7 @@ void Journal::append(Series series, const Batch& batch) {
                 batch.bytes.size(),
                 checksum_of(batch.bytes, 0),
                 0};
-  header.checksum = header.right_checksum();
+  header.checksum = header.computed_checksum();
   const std::string frame =
       std::string(reinterpret_cast<const char*>(&header), sizeof header) + batch.bytes;
   for (std::size_t done = 0; done < frame.size();) {

@@ -50,7 +50,7 @@ class Journal {
     std::uint64_t content_checksum;
     std::uint64_t checksum;
 
-    [[nodiscard]] std::uint64_t right_checksum() const;
+    [[nodiscard]] std::uint64_t computed_checksum() const;
   };
 
   // Returns nothing at the end of the file. Throws Damage.

@@ -41,7 +41,7 @@ std::optional<std::string> Stage::change_of_play(const Stage& later) const {
   return {};
 }
 
-GameRecord GameRecord::of(const Entry& entry) {
+GameRecord GameRecord::read(const Entry& entry) {
   GameRecord record;
   record.id = entry.id;
   record.half_points = entry.half_points;

@@ -43,7 +43,7 @@ struct Entry {
   std::string_view bytes;
   std::uint64_t checksum = 0;
 
-  [[nodiscard]] std::uint64_t right_checksum() const {
+  [[nodiscard]] std::uint64_t computed_checksum() const {
     return checksum_of(bytes, combine(id, half_points));
   }
 };
@@ -62,7 +62,7 @@ struct Batch {
   // Adds an entry with the next id, and computes its checksum.
   void add_new(std::string_view content, int half_points = 0) {
     Entry entry{end, half_points, content};
-    entry.checksum = entry.right_checksum();
+    entry.checksum = entry.computed_checksum();
     add(entry);
   }
 
@@ -95,7 +95,7 @@ struct GameRecord {
   std::array<Effort, 2> effort;
   std::string_view search_info_bytes;
 
-  static GameRecord of(const Entry& entry);
+  static GameRecord read(const Entry& entry);
   static void write_search_infos(std::span<const SearchInfo> search_infos, std::string& bytes);
   // Serialises the record into `bytes`, replacing what was there.
   void write(std::string& bytes) const;

@@ -68,7 +68,7 @@ std::int64_t Store::scan_games(std::int64_t begin, std::int64_t end,
   std::vector<GameRecord> records;
   scan(Series::kGames, begin, end, [&](const Batch& batch) {
     records.clear();
-    batch.for_each([&](const Entry& entry) { records.push_back(GameRecord::of(entry)); });
+    batch.for_each([&](const Entry& entry) { records.push_back(GameRecord::read(entry)); });
     begin = batch.end;
     return visit(std::span(records).first(records.size() / 2 * 2));
   });
@@ -105,7 +105,7 @@ std::optional<std::string> Store::note(std::int64_t id) {
 }
 
 bool Store::was_removed(Series series, std::int64_t id) {
-  const bool sealed = id < archive_.seal().unbroken[static_cast<int>(series)];
+  const bool sealed = id < archive_.seal().contiguous[static_cast<int>(series)];
   if (sealed || archive_.format() == 1) archive_.check_structure();
   return sealed;
 }

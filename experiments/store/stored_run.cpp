@@ -115,7 +115,7 @@ void StoredRun::replay_one(std::int64_t id,
                                  store_.game_count()));
   }
   found.for_each([&](const Entry& entry) {
-    const GameRecord record = GameRecord::of(entry);
+    const GameRecord record = GameRecord::read(entry);
     static_cast<void>(game(rule_set_of(record)));
     Replay replay;
     load(record, replay);

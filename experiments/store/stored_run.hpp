@@ -43,7 +43,7 @@ class StoredRun {
 
   // Whether games that the store once held are gone.
   bool has_lost_games() {
-    return loss_ || store_.archive().game_count() < store_.archive().seal().unbroken[0];
+    return loss_ || store_.archive().game_count() < store_.archive().seal().contiguous[0];
   }
   // Damage that was found which cost later games, but left the earlier ones usable.
   [[nodiscard]] const std::optional<Damage>& loss() const { return loss_; }

@@ -53,7 +53,8 @@ void StoreWriter::mark_stored(Series series, std::int64_t begin, std::int64_t en
   (joins ? std::prev(next)->second : ranges[begin]) = end;
 }
 
-std::pair<std::int64_t, std::int64_t> StoreWriter::gap(Series series, std::int64_t begin) const {
+std::pair<std::int64_t, std::int64_t> StoreWriter::first_gap(Series series,
+                                                             std::int64_t begin) const {
   const IdRanges& ranges = stored_[static_cast<int>(series)];
   const auto next = ranges.upper_bound(begin);
   return {next == ranges.begin() ? begin : std::max(begin, std::prev(next)->second),
@@ -100,8 +101,8 @@ std::optional<Damage> StoreWriter::salvage(const std::function<void(Series, cons
   } catch (const Damage& found) {
     if (!damage) damage = found;
   }
-  if (!damage &&
-      gap(Series::kNotes, 0).first < archive.seal().unbroken[static_cast<int>(Series::kNotes)])
+  if (!damage && first_gap(Series::kNotes, 0).first <
+                     archive.seal().contiguous[static_cast<int>(Series::kNotes)])
     damage.emplace(archive.path(), "a note is missing");
   return damage;
 }
@@ -137,7 +138,7 @@ void StoreWriter::begin(const std::optional<Stage>& stage,
   replace_archive(draft);
 }
 
-bool StoreWriter::is_at_work(const std::filesystem::path& folder) {
+bool StoreWriter::is_writing(const std::filesystem::path& folder) {
   std::error_code missing;
   const auto last_beat = last_write_time(folder / kLockName, missing);
   return !missing && std::chrono::file_clock::now() - last_beat < std::chrono::seconds(5);
@@ -165,7 +166,7 @@ void StoreWriter::add(Series series, const Batch& batch) {
 }
 
 void StoreWriter::discard_games_from(std::int64_t id) {
-  if (gap(Series::kGames, id) != std::pair(id, kEndless)) checkpoint(id);
+  if (first_gap(Series::kGames, id) != std::pair(id, kEndless)) checkpoint(id);
 }
 
 void StoreWriter::finish() {
@@ -192,7 +193,7 @@ void StoreWriter::replace_archive(ArchiveDraft& draft, std::optional<std::int64_
     if (!store_) break;  // A new run has no journal.
     for (const Journal::Frame& frame : store_->journal().frames(series)) {
       // Notes beyond one that was lost mean nothing.
-      if (series == Series::kNotes && frame.begin > gap(series, 0).first) break;
+      if (series == Series::kNotes && frame.begin > first_gap(series, 0).first) break;
       throw_if_stopped();
       store_->journal().read(frame).for_each([&](const Entry& entry) { draft.add(series, entry); });
     }
@@ -205,7 +206,7 @@ void StoreWriter::replace_archive(ArchiveDraft& draft, std::optional<std::int64_
     games.erase(games.lower_bound(*discard_from), games.end());
     if (!games.empty()) games.rbegin()->second = std::min(games.rbegin()->second, *discard_from);
   }
-  draft.seal({gap(Series::kGames, 0).first, gap(Series::kNotes, 0).first});
+  draft.seal({first_gap(Series::kGames, 0).first, first_gap(Series::kNotes, 0).first});
   check_lock();
   draft.commit();
   store_.reset();

@@ -13,7 +13,7 @@ class StoreWriter {
   // Takes the folder's lock, and changes nothing else. Throws InputError if another has it.
   explicit StoreWriter(const std::filesystem::path& folder);
   // Whether any writer has the folder. One that was killed seems to for a few seconds more.
-  static bool is_at_work(const std::filesystem::path& folder);
+  static bool is_writing(const std::filesystem::path& folder);
 
   // The stages that are stored. A new run has none.
   [[nodiscard]] std::vector<Stage> stages();
@@ -25,7 +25,8 @@ class StoreWriter {
   Store& store() { return *store_; }
   [[nodiscard]] std::int64_t game_count() const;
   // The first range of ids from `begin` on that the series lacks. It may run to the largest id.
-  [[nodiscard]] std::pair<std::int64_t, std::int64_t> gap(Series series, std::int64_t begin) const;
+  [[nodiscard]] std::pair<std::int64_t, std::int64_t> first_gap(Series series,
+                                                                std::int64_t begin) const;
 
   void add(Series series, const Batch& batch);
   void discard_games_from(std::int64_t id);

@@ -70,7 +70,7 @@ class RunJoiner {
   }
 
   void set_anchor(const std::string& anchor) {
-    config_["anchor"] = labels_[place_of_label(labels_, anchor)];
+    config_["anchor"] = labels_[index_of_label(labels_, anchor)];
   }
 
   void write(const std::filesystem::path& out) {
@@ -191,7 +191,7 @@ class RunJoiner {
     for (const GameRecord& record : records) {
       record.write(bytes);
       Entry entry{games_++, record.half_points, bytes};
-      entry.checksum = entry.right_checksum();
+      entry.checksum = entry.computed_checksum();
       draft.add(Series::kGames, entry);
     }
   }

@@ -61,7 +61,7 @@ CsvWriter& add_game(CsvWriter& table, const GameRecord& game, std::size_t openin
 // complete.
 bool report_games(OpenRun& open, Tally& tally, Reporter& reporter, Report& report) {
   CsvWriter& games = report.table("games");
-  add_game(games, {}, 0).end_example();
+  add_game(games, {}, 0).end_header_only();
   const std::int64_t planned = open.plan->games();
   bool wants_more = true;
   const std::int64_t count = open.run.scan_pairs(planned, [&](const GamePair& pair) {
@@ -71,7 +71,7 @@ bool report_games(OpenRun& open, Tally& tally, Reporter& reporter, Report& repor
     return wants_more;
   });
   const bool complete = count == planned || !wants_more;
-  report.facts({{"complete", complete}, {"games", count}, {"planned_games", planned}});
+  report.add_json_fields({{"complete", complete}, {"games", count}, {"planned_games", planned}});
   if (!complete)
     report.warnings.push_back(fmt::format(
         "the run is not finished: these are its first {} games of {}.", count, planned));
@@ -90,9 +90,9 @@ void report_builds(const std::vector<Stage>& stages, Report& report) {
     report.warnings.push_back(fmt::format(
         "the run was continued by a build whose agents play differently ({}).", *change));
   }
-  report.facts({{"changed_build", changed}, {"version", stages.back().version}});
-  report.fact("signature", stages.back().signature);
-  report.fact("signatures", stages.back().signatures.value_or(Signatures()));
+  report.add_json_fields({{"changed_build", changed}, {"version", stages.back().version}});
+  report.add_json_field("signature", stages.back().signature);
+  report.add_json_field("signatures", stages.back().signatures.value_or(Signatures()));
 }
 
 // Lists the games and agents that do not come with pitlab, which anyone who repeats the run needs.
@@ -106,15 +106,15 @@ void report_plug_ins(const OpenRun& open, Report& report) {
   }
   for (const AgentPointer& agent : open.plan->agents_to_check()) agents.insert(agent->spec.name);
   for (const std::string& name : stock.agent_names()) agents.erase(name);
-  report.fact("added_games", games);
-  report.fact("added_agents", agents);
+  report.add_json_field("added_games", games);
+  report.add_json_field("added_agents", agents);
 }
 
 void report_joint(const Config& config, Report& report) {
   if (!config.has("joint")) return;
   const Json& joint = config.json()["joint"];
   for (const Json& warning : joint["warnings"]) report.warnings.push_back(warning);
-  report.section("Joint report", Section::Place::kAside)
+  report.section("Joint report", Section::Order::kAside)
       .findings.push_back({fmt::format(
           "It has {} games from {}, without {} that were in an earlier one of these.",
           joint["games"].dump(), fmt::join(joint["runs"].get<std::vector<std::string>>(), ", "),
@@ -124,8 +124,8 @@ void report_joint(const Config& config, Report& report) {
 // Says how many games `pitlab grade` has covered, and returns the worst blunders that it found.
 std::vector<NotableGame> report_grades(const fs::path& folder, std::int64_t games, Report& report) {
   const bool graded = exists(folder / "grades.csv");
-  const auto note = graded ? GradeNote::read(folder) : std::nullopt;
-  report.fact("graded_games", note ? Json(note->games) : Json());
+  const auto note = graded ? GradeSummary::read(folder) : std::nullopt;
+  report.add_json_field("graded_games", note ? Json(note->games) : Json());
   if (graded && !note)
     report.warnings.emplace_back(
         "grades.csv does not say which games it covers; `pitlab grade` brings it up to date.");
@@ -146,7 +146,7 @@ std::vector<ExactValues> exact_values(const Registry& registry, const StoredRun&
           fmt::format("this program lacks the game {}, so its games were not replayed.",
                       run.config().games[i]));
     } else if (wanted) {
-      exact[i] = ExactValues::of(registry, run.config(), run.game(i));
+      exact[i] = ExactValues::solve(registry, run.config(), run.game(i));
     }
   }
   return exact;
@@ -167,29 +167,29 @@ Reported write_report(const Registry& registry, const fs::path& folder,
   if (keeps_old_tables && !out->is_temporary()) {
     log_warning("the tables in " + folder.string() +
                 " stay as they are, since new ones would hold less");
-    out->leave_alone();
+    out->use_temporary_folder();
   }
   Report report(out->path());
-  report.facts({{"experiment", open.kind->form.name}, {"title", open.kind->title}});
+  report.add_json_fields({{"experiment", open.kind->form.name}, {"title", open.kind->title}});
   const auto reporter = open.kind->reporter({registry, run, *open.plan, report});
   Tally tally(run, *open.plan);
   const auto anchor_index =
-      anchor ? std::optional(place_of_label(tally.labels(), *anchor)) : std::nullopt;
+      anchor ? std::optional(index_of_label(tally.labels(), *anchor)) : std::nullopt;
   const bool complete = report_games(open, tally, *reporter, report);
   const std::vector<Stage>& stages = run.store().archive().stages();
   report_builds(stages, report);
   report_plug_ins(open, report);
   report_joint(run.config(), report);
   reporter->conclude(complete);
-  RatingView view = reporter->rating_view();
+  RatingOptions view = reporter->rating_options();
   if (anchor_index) view.anchor = anchor_index;
-  report.fact("anchor", view.anchor ? Json(tally.labels()[*view.anchor]) : Json());
+  report.add_json_field("anchor", view.anchor ? Json(tally.labels()[*view.anchor]) : Json());
   const EloByRuleSet elos = report_results(tally, view, report);
   const std::vector<NotableGame> blunders = report_grades(folder, tally.games(), report);
   const std::vector<ExactValues> exact =
       exact_values(registry, run, reporter->wants_exact_values(), report);
   if (!lacks_game || !keeps_old_tables) {
-    const Measures measures = measure(run, *open.plan, tally, elos, exact, report);
+    const Measures measures = measure_run(run, *open.plan, tally, elos, exact, report);
     reporter->present(tally, measures);
     measures.notable.report(blunders, report);
   }

@@ -1,4 +1,4 @@
-#include <pitlab/agents/network/library.hpp>
+#include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/log.hpp>
 #include <pitlab/core/system/parallel.hpp>

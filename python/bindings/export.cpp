@@ -1,5 +1,5 @@
 // Implements pitlab.export_arrays, which turns a run's games into NumPy arrays for training.
-#include <pitlab/experiments/kinds.hpp>
+#include <pitlab/experiments/workflow/open_run.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

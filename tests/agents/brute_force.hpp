@@ -66,7 +66,7 @@ inline Choko::State scattered_sticks(const Choko& game, int mine, int theirs, in
       const auto stick = state.empty() & 1U << internal::choko::square_at(file, rng.below(ranks));
       (std::popcount(state.mine) < mine ? state.mine : state.theirs) |= stick;
     }
-    if (game.end_of(state) == Choko::End::kNone) return state;
+    if (game.end_reason(state) == Choko::End::kNone) return state;
   }
 }
 

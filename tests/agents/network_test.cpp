@@ -1,5 +1,5 @@
 #include <pitlab/agents/network/learner.hpp>
-#include <pitlab/agents/network/library.hpp>
+#include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/agents/network/safetensors.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/kernels/isa.hpp>
@@ -37,13 +37,13 @@ TEST(Learner, GradientsEqualFiniteDifferences) {
     const Weights weights = random_weights(7, 0.5, rng);
     const std::vector<Input> active = random_inputs(rng);
     internal::Learner learner(weights, margins);
-    learner.add(active, lead, -0.5F);
+    learner.add_gradient(active, lead, -0.5F);
     int nonzero_gradients = 0;
     for (std::size_t i = 0; i < weights.values.size(); ++i) {
       const auto loss = [&](float step) {
         Weights perturbed = weights;
         perturbed.values[i] += step;
-        return internal::Learner(perturbed, margins).add(active, lead, -0.5F);
+        return internal::Learner(perturbed, margins).add_gradient(active, lead, -0.5F);
       };
       EXPECT_NEAR(learner.gradient()[i], (loss(kStep) - loss(-kStep)) / (2 * kStep), 0.005) << i;
       nonzero_gradients +=
@@ -74,7 +74,7 @@ TEST(Network, EveryInstructionSetGivesTheSameOutputEvenAtTheLimits) {
   for (const std::string& isa : internal::available_isas()) {
     internal::use_isa(isa);
     Rng rng(3);
-    Weights largest = random_weights(Weights::kMostHidden, 0, rng);
+    Weights largest = random_weights(Weights::kMaxHidden, 0, rng);
     std::ranges::fill(largest.values, Weights::kMaxWeight);
     std::vector<int> found;
     for (const Weights& weights :
@@ -85,7 +85,7 @@ TEST(Network, EveryInstructionSetGivesTheSameOutputEvenAtTheLimits) {
         found.push_back(network.output(active.data(), static_cast<int>(active.size())));
       }
     }
-    EXPECT_EQ(found.back(), 15'000 * (Weights::kMostHidden + 1));
+    EXPECT_EQ(found.back(), 15'000 * (Weights::kMaxHidden + 1));
     outputs.insert(found);
   }
   internal::use_isa(original_isa);
@@ -144,8 +144,8 @@ TEST(Network, UntrainedPlaysByMaterial) {
 
 TEST(Network, AMemberOfTheFamilyTakesOneMadeUnderItsOtherName) {
   const internal::Network network(write_safetensors(Weights::untrained(*game_of("oware"), 4, 1)));
-  EXPECT_NO_THROW(network.check_fits(*game_of("mancala:like=oware"), "it"));
-  EXPECT_THROW(network.check_fits(*game_of("kalah"), "it"), InputError);
+  EXPECT_NO_THROW(network.check_compatible(*game_of("mancala:like=oware"), "it"));
+  EXPECT_THROW(network.check_compatible(*game_of("kalah"), "it"), InputError);
 }
 
 TEST(Network, ShippedOnesAreSmallAndBeatMaterial) {
@@ -153,7 +153,7 @@ TEST(Network, ShippedOnesAreSmallAndBeatMaterial) {
     const auto game = game_of(text);
     const internal::NetworkPointer network = stock().network_for(*game, "strong-2");
     EXPECT_EQ(network->weights().game, text);
-    EXPECT_LE(network->file().size(), 500'000U);
+    EXPECT_LE(network->bytes().size(), 500'000U);
     EXPECT_GT(score_against(*game, "alphabeta:depth=2,network=strong-2", "alphabeta:depth=2", 20),
               0.7);
   }

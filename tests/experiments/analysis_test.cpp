@@ -30,7 +30,7 @@ TEST(Markov, CoversTheKnownAnswerFromMatchesCutShort) {
   Rng rng(1);
   std::array<int, 2> covered{};
   for (int run = 0; run < 200; ++run) {
-    const auto start = truncated_ruin(400, 4, rng).outlooks(400).front();
+    const auto start = truncated_ruin(400, 4, rng).forecasts(400).front();
     ASSERT_FALSE(start.sparse);
     ASSERT_LT(start.first_wins.high - start.first_wins.low, 0.25);
     covered[0] += static_cast<int>(start.first_wins.low < wins && wins < start.first_wins.high);
@@ -44,14 +44,14 @@ TEST(Markov, OneRareStateDoesNotHideTheLength) {
   Rng rng(1);
   MarkovChain chain = truncated_ruin(400, 50, rng);
   chain.add({400, 0}, MarkovChain::kFirstRound, {9, 1}, 1);
-  const auto start = chain.outlooks(401).front();
+  const auto start = chain.forecasts(401).front();
   EXPECT_GT(start.unresolved, 0);
   EXPECT_LT(start.rounds.high - start.rounds.low, 2);
 }
 
 TEST(Markov, FlagsWhatTheDataCannotTell) {
   Rng rng(1);
-  const auto start = truncated_ruin(100, 1, rng).outlooks(100).front();
+  const auto start = truncated_ruin(100, 1, rng).forecasts(100).front();
   EXPECT_TRUE(start.sparse);
   EXPECT_EQ(start.unresolved, 1);
   EXPECT_TRUE(std::isnan(start.rounds.value));

@@ -31,9 +31,9 @@ TEST(Sprt, AgreesWithFishtest) {
                   1e-6 * (1 + std::abs(expected.get<double>())));
     }
     if (!row.contains("elo")) continue;
-    std::vector<Sample> samples(5);
+    std::vector<SampleCluster> samples(5);
     for (int i = 0; i < 5; ++i) samples[i] = {i / 2.0, 2, static_cast<double>(counts[i])};
-    const Estimate estimate = Estimate::of(samples);
+    const Estimate estimate = Estimate::from_clusters(samples);
     EXPECT_NEAR(elo_of_score(estimate.mean), row["elo"], 1e-6);
     EXPECT_NEAR(likelihood_of_superiority(estimate), row["los"], 1e-9);
     EXPECT_NEAR(normalized_elo(counts), row["nelo"], 1e-6);
@@ -121,18 +121,18 @@ TEST(Intervals, CoverTheFiguresOfMatchesThatWereCutOff) {
 TEST(Intervals, SeparateRanksOnlyWhereTheyDoNotOverlap) {
   const std::vector<Interval> scores{{0.9, 0.85, 0.95}, {0.52, 0.48, 0.56}, {0.45, 0.41, 0.49}};
   std::vector<std::array<double, 3>> ranks;
-  for (const auto& [value, low, high] : ranks_by_nearness(scores, 0.5))
+  for (const auto& [value, low, high] : ranks_by_distance(scores, 0.5))
     ranks.push_back({value, low, high});
   EXPECT_EQ(ranks, (std::vector<std::array<double, 3>>{{3, 3, 3}, {1, 1, 2}, {2, 1, 2}}));
 }
 
 TEST(Intervals, FourWinsInFourProveLittle) {
   const PairingResults sweep = results_of({{2, 0}, {2, 0}});
-  const Interval score = share_interval(sweep.agent_score());
+  const Interval score = wilson_interval(sweep.agent_score());
   EXPECT_EQ(score.value, 1);
   EXPECT_LT(score.low, 0.5);
   EXPECT_LT(likelihood_of_superiority(sweep.agent_score()), 0.95);
-  const Interval rating = Ratings(2, {{0, 1, &sweep}}).lead(0, {1});
+  const Interval rating = Ratings(2, {{0, 1, &sweep}}).elo_difference(0, {1});
   EXPECT_LT(rating.low, 0);
   EXPECT_GT(rating.value, 0);
   EXPECT_LT(rating.high, 5000);
@@ -140,7 +140,7 @@ TEST(Intervals, FourWinsInFourProveLittle) {
 
 TEST(Intervals, AllDrawsLeaveDoubt) {
   const Interval score =
-      share_interval(results_of(std::vector<std::array<int, 2>>(50, {1, 1})).agent_score());
+      wilson_interval(results_of(std::vector<std::array<int, 2>>(50, {1, 1})).agent_score());
   EXPECT_LT(score.low, 0.48);
   EXPECT_GT(score.high, 0.52);
 }
@@ -150,23 +150,23 @@ TEST(Intervals, ARepeatedPairCountsOnce) {
   for (int i = 0; i < 100; ++i) repeated.add(0, {2, 1}, {5, 6});
   EXPECT_EQ(repeated.games(), 200);
   EXPECT_EQ(repeated.distinct_games(), 2);
-  EXPECT_EQ(share_interval(repeated.agent_score()).low,
-            share_interval(results_of({{2, 1}}).agent_score()).low);
+  EXPECT_EQ(wilson_interval(repeated.agent_score()).low,
+            wilson_interval(results_of({{2, 1}}).agent_score()).low);
 }
 
 TEST(Ratings, FindACircleOnlyWhereThereIsOne) {
   const PairingResults wins = results_of(std::vector<std::array<int, 2>>(30, {2, 0}));
-  EXPECT_EQ(find_circle(3, {{0, 1, &wins}, {1, 2, &wins}, {2, 0, &wins}}), (std::vector{0, 1, 2}));
-  EXPECT_TRUE(find_circle(3, {{0, 1, &wins}, {1, 2, &wins}, {0, 2, &wins}}).empty());
+  EXPECT_EQ(find_cycle(3, {{0, 1, &wins}, {1, 2, &wins}, {2, 0, &wins}}), (std::vector{0, 1, 2}));
+  EXPECT_TRUE(find_cycle(3, {{0, 1, &wins}, {1, 2, &wins}, {0, 2, &wins}}).empty());
 }
 
 TEST(Ratings, SeparateStrengthFromTheFirstMove) {
   Rng rng(1);
   const PairingResults results = Scenario{.lead = 1, .draws = 0.3}.play(50000, rng);
   const Ratings ratings(2, {{0, 1, &results}});
-  EXPECT_NEAR(ratings.lead(0, {0, 1}).value, kEloPerLogit / 2, 2);
-  EXPECT_NEAR(ratings.lead(1, {0, 1}).value, -kEloPerLogit / 2, 2);
-  EXPECT_NEAR(ratings.first_player().value, 0.2 * kEloPerLogit, 4);
+  EXPECT_NEAR(ratings.elo_difference(0, {0, 1}).value, kEloPerLogit / 2, 2);
+  EXPECT_NEAR(ratings.elo_difference(1, {0, 1}).value, -kEloPerLogit / 2, 2);
+  EXPECT_NEAR(ratings.first_move_advantage().value, 0.2 * kEloPerLogit, 4);
 }
 
 TEST(Regression, RecoversKnownCoefficients) {

@@ -3,7 +3,7 @@
 // or edits to a sample, which get past the checks on a text's shape.
 #include <pitlab/agents/ugi/engine_lines.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
-#include <pitlab/experiments/kinds.hpp>
+#include <pitlab/experiments/workflow/open_run.hpp>
 
 #include <iostream>
 #include <sstream>
@@ -168,7 +168,7 @@ void fuzz_stored_game(const Input& input) {
   sample.write(bytes);
   bytes = input.text(bytes);
   error_of<std::exception>([&] {
-    const auto record = internal::GameRecord::of({0, 1, bytes});
+    const auto record = internal::GameRecord::read({0, 1, bytes});
     internal::Replay().load(input.game().get(), record);
     return record.search_infos();
   });

@@ -1,9 +1,9 @@
 // Stock games, random rule sets and random positions for tests.
 #pragma once
 
-#include <pitlab/core/games/choko/choko.hpp>
-#include <pitlab/core/errors.hpp>
 #include <pitlab/core/adapter/game_adapter.hpp>
+#include <pitlab/core/errors.hpp>
+#include <pitlab/core/games/choko/choko.hpp>
 #include <pitlab/core/games/jimafesosh/jimafesosh.hpp>
 #include <pitlab/core/games/kalah/kalah.hpp>
 #include <pitlab/core/games/mancala/mancala.hpp>

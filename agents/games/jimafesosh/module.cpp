@@ -18,8 +18,9 @@ class RoundEndgameProbe {
     const auto ending = tables_.probe(state);
     if (!ending) return {};
     // To break ties, the player who gains prefers fewer counters on the board, then fewer turns.
-    return Verdict{sign_of(state.mover) * state.margin + ending->gain,
-                   -std::clamp<int>(ending->gain, -1, 1) * (1000 * state.left + ending->turns)};
+    return Verdict{
+        sign_of(state.mover) * state.margin + ending->gain,
+        -std::clamp<int>(ending->gain, -1, 1) * (1000 * state.counters_left + ending->turns)};
   }
 
  private:

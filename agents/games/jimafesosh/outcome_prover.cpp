@@ -16,7 +16,7 @@ OutcomeProver::OutcomeProver(const jimafesosh::Round& rules, RoundSolver& solver
 // One of the two always holds in a finished round.
 std::optional<bool> OutcomeProver::decided_by_margins(const State& state) {
   const int sign = sign_of(player_);
-  const int best = sign * state.margin + (state.mover == Mover::kNobody ? 0 : state.left);
+  const int best = sign * state.margin + (state.mover == Mover::kNobody ? 0 : state.counters_left);
   const int worst = 2 * sign * state.margin - best;
   int sufficient = best + 1;
   while (sufficient > worst && in_goal(sign * (sufficient - 1))) --sufficient;
@@ -29,7 +29,7 @@ std::optional<bool> OutcomeProver::decided_by_margins(const State& state) {
 
 bool OutcomeProver::can_force(const State& state) {
   const auto key = jimafesosh::Round::key_with_margin(state);
-  Entry& entry = table_[slot_of(jimafesosh::Round::hash(state), table_.size())];
+  Entry& entry = table_[hash_to_index(jimafesosh::Round::hash(state), table_.size())];
   if (entry.key == key) return entry.forced;
   if (const auto decided = decided_by_margins(state)) return *decided;
   throw_if_stopped();
@@ -56,8 +56,9 @@ OutcomeProver::State OutcomeProver::advance(const State& state) {
   rules_.legal_moves(state, moves);
   std::vector<State> states(moves.size(), state);
   for (int i = 0; i < moves.size(); ++i) rules_.play(states[i], moves[i]);
-  std::stable_sort(states.begin(), states.end(),
-                   [](const State& a, const State& b) { return a.left < b.left; });
+  std::stable_sort(states.begin(), states.end(), [](const State& a, const State& b) {
+    return a.counters_left < b.counters_left;
+  });
   return states;
 }
 

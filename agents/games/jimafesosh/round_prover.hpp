@@ -11,7 +11,7 @@ struct RoundTraits {
   using Rules = jimafesosh::Round;
   using State = jimafesosh::RoundState;
 
-  static int on_board(const Rules& /*rules*/, const State& state) { return state.left; }
+  static int on_board(const Rules& /*rules*/, const State& state) { return state.counters_left; }
 
   static BoundsTable::Key key(const Rules& /*rules*/, const State& state) {
     // A hole's count needs six bits of its byte. The top two bits of each count in the second row
@@ -29,7 +29,7 @@ struct RoundTraits {
   static int move_score(const Rules& /*rules*/, const State& state, const State& next) {
     const auto replies =
         jimafesosh::occupied(next.rows) & jimafesosh::kOwnedHoles[next.owned][seat_of(next.mover)];
-    return 2 * (state.left - next.left) - std::popcount(replies);
+    return 2 * (state.counters_left - next.counters_left) - std::popcount(replies);
   }
 };
 

@@ -59,7 +59,7 @@ class RoundTables::Builder {
 
   void add_node(int side, int other, const jimafesosh::Rows& rows) {
     const jimafesosh::RoundState state{.rows = rows,
-                                       .left = static_cast<std::uint8_t>(counters_),
+                                       .counters_left = static_cast<std::uint8_t>(counters_),
                                        .owned = static_cast<std::uint8_t>(owned_[side])};
     MoveList moves;
     rules_.legal_moves(state, moves);
@@ -69,7 +69,7 @@ class RoundTables::Builder {
       rules_.play(next, move);
       if (next.mover == Mover::kNobody) {
         best = std::max<int>(best, next.margin);
-      } else if (next.left < counters_) {
+      } else if (next.counters_left < counters_) {
         best = std::max(best, next.margin - endings_[other][board_rank(next.rows, 1)].gain);
       } else {
         quiet_moves_.emplace_back(exit_gains_.size(),

@@ -26,7 +26,7 @@ class RoundTables {
 
   // `state` must be unfinished. Returns nothing if it has too many counters or too few turns left.
   [[nodiscard]] std::optional<Ending> probe(const jimafesosh::RoundState& state) const {
-    if (state.left > counters_) return {};
+    if (state.counters_left > counters_) return {};
     // The tables have player 1 to move, so the board is rotated by 180 degrees for player 2.
     const int seat = seat_of(state.mover);
     const int owned = seat == 0 ? state.owned : jimafesosh::kHoles - state.owned;

@@ -36,7 +36,8 @@ struct KalahStep {
     rows.mine &= Kalah::kHoleBytes;
     const bool over = rows.mine == 0 || rows.theirs == 0;
     if (over) gain += sum_of_six_bytes(rows.mine) - sum_of_six_bytes(rows.theirs);
-    rows = {choose(again, rows.mine, rows.theirs), choose(again, rows.theirs, rows.mine)};
+    rows = {branchless_select(again, rows.mine, rows.theirs),
+            branchless_select(again, rows.theirs, rows.mine)};
     return {rows, gain, again, over};
   }
 };

@@ -19,7 +19,7 @@ void add_mancala(Registry& registry) {
       .endings = {"1,0,2,1/0,2,0,1 9,8 1"},
       .solvable_rules = "mancala:like=gabata,holes=3,counters=2,quiet_limit=10"};
 
-  registry.add_game_like("mancala", mancala::describe_member(
+  registry.add_game_like("mancala", mancala::describe_variant(
                                         "oware", "The West African mancala: mancala:like=oware."));
   registry.knowledge("oware").signature = {
       .rules = "oware:counters=2,quiet_limit=20",

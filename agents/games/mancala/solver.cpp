@@ -20,7 +20,7 @@ int quiet_bits(const mancala::RuleSet& rules) {
 template <class Word>
 Word in_unary(const mancala::Pits& pits, int own, int holes) {
   Word bits = 0;
-  for (const int side : {own, own ^ mancala::kSide}) {
+  for (const int side : {own, own ^ mancala::kRowStride}) {
     for (int column = 0; column < holes; ++column) bits = (bits << 1 | 1) << pits[side + column];
   }
   return bits;
@@ -67,11 +67,11 @@ int MancalaTraits::max_counters(const Mancala& game) {
 
 BoundsTable::Key MancalaTraits::key(const Mancala& game, const State& state) {
   const mancala::RuleSet& rules = game.rules();
-  const int own = mancala::kSide * (seat_of(state.mover) & 1);
+  const int own = mancala::kRowStride * (seat_of(state.mover) & 1);
   __uint128_t bits = on_board(game, state) + 2 * rules.holes <= 64
                          ? in_unary<std::uint64_t>(state.pits, own, rules.holes)
                          : in_unary<__uint128_t>(state.pits, own, rules.holes);
-  if (rules.majority) bits = bits << kCaptureBits | state.pits[own + mancala::kStore];
+  if (rules.majority) bits = bits << kCaptureBits | state.pits[own + mancala::kStoreOffset];
   bits = bits << quiet_bits(rules) | state.quiet;
   return {static_cast<std::uint64_t>(bits), static_cast<std::uint32_t>(bits >> 64)};
 }
@@ -80,7 +80,7 @@ BoundsTable::Key MancalaTraits::key(const Mancala& game, const State& state) {
 int MancalaTraits::move_score(const Mancala& game, const State& state, const State& next) {
   return (next.mover == state.mover ? 200 : 0) +
          2 * (on_board(game, state) - on_board(game, next)) -
-         std::popcount(mancala::filled_columns(next.pits, 1 - seat_of(state.mover)));
+         std::popcount(mancala::nonempty_columns(next.pits, 1 - seat_of(state.mover)));
 }
 
 // The transposition table is capped by the node limit, since a larger one is only slower to fill.

@@ -55,7 +55,7 @@ class TranspositionTable {
   [[nodiscard]] std::size_t slot(std::uint64_t hash, int depth) const {
     const bool deep = depth > kShallowDepth;
     return (deep ? shallow_count_ : 0) +
-           slot_of(hash, deep ? entries_.size() - shallow_count_ : shallow_count_);
+           hash_to_index(hash, deep ? entries_.size() - shallow_count_ : shallow_count_);
   }
 
   ScratchArray<Entry> entries_;

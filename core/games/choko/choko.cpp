@@ -50,9 +50,10 @@ int Choko::playout(State state, Rng& rng) const {
       const int offset = board_moves.nth(local_rng.below(board_moves.count));
       const choko::MoveEffect jump = choko::kMoveEffects[choko::kJump + offset];
       const Bitboard captured = jump.theirs & theirs;
-      mine ^= choose(captured != 0, jump.mine, choko::kMoveEffects[choko::kStep + offset].mine);
+      mine ^= branchless_select(captured != 0, jump.mine,
+                                choko::kMoveEffects[choko::kStep + offset].mine);
       theirs ^= captured;
-      quiet = choose(captured != 0, 0, quiet);
+      quiet = branchless_select(captured != 0, 0, quiet);
     }
     std::swap(mine, theirs);
     sign = -sign;

@@ -34,7 +34,7 @@ class Choko {
   }};
 
   // What the mover must do: answer a placement, or remove a second stick under double_capture.
-  enum class Duty : std::uint8_t { kNone, kPlace, kRemove };
+  enum class ForcedAction : std::uint8_t { kNone, kPlace, kRemove };
   enum class End : std::uint8_t { kNone, kAllCaptured, kBlocked, kQuietLimit };
 
   // "Mine" is the side to move, or in a finished game the side that would have moved.
@@ -45,8 +45,8 @@ class Choko {
     std::uint8_t my_hand = choko::kSticks;
     std::uint8_t their_hand = choko::kSticks;
     Mover side = Mover::kFirst;
-    Duty duty = Duty::kNone;
-    bool obliging = true;  // Whether a voluntary placement forces the opponent to place.
+    ForcedAction forced = ForcedAction::kNone;
+    bool forces_reply = true;  // Whether a voluntary placement forces the opponent to place.
     End end = End::kNone;
 
     [[nodiscard]] Bitboard empty() const { return choko::kBoard & ~(mine | theirs); }
@@ -71,7 +71,7 @@ class Choko {
   [[nodiscard]] State start() const {
     State state;
     state.my_hand = state.their_hand = static_cast<std::uint8_t>(sticks_);
-    state.obliging = always_forces_;
+    state.forces_reply = always_forces_;
     return state;
   }
 
@@ -82,10 +82,10 @@ class Choko {
   // Captures come first, for the sake of move ordering in search.
   static void legal_moves(const State& state, MoveList& moves) {
     noisy_moves(state, moves);
-    if (state.duty == Duty::kRemove) return;
+    if (state.forced == ForcedAction::kRemove) return;
     const Bitboard empty = state.empty();
     if (state.my_hand > 0) add_moves(moves, choko::kPlace, empty);
-    if (state.duty == Duty::kPlace) return;
+    if (state.forced == ForcedAction::kPlace) return;
     for (int direction = 0; direction < 4; direction += 2) {
       add_moves(moves, choko::kStep + 32 * direction,
                 join_boards(choko::step_origins(state.mine, empty, direction),
@@ -95,8 +95,8 @@ class Choko {
   }
 
   static void noisy_moves(const State& state, MoveList& moves) {
-    if (state.duty == Duty::kRemove) add_moves(moves, choko::kRemove, state.theirs);
-    if (state.duty != Duty::kNone) return;
+    if (state.forced == ForcedAction::kRemove) add_moves(moves, choko::kRemove, state.theirs);
+    if (state.forced != ForcedAction::kNone) return;
     const Bitboard empty = state.empty();
     for (int direction = 0; direction < 4; direction += 2) {
       add_moves(moves, choko::kJump + 32 * direction,
@@ -108,11 +108,11 @@ class Choko {
   // Picks a uniformly random move without listing the moves. `Random` needs only Rng's `below`.
   template <class Random>
   static Move random_move(const State& state, Random& rng) {
-    if (state.duty != Duty::kNone) {
-      const bool placing = state.duty == Duty::kPlace;
+    if (state.forced != ForcedAction::kNone) {
+      const bool placing = state.forced == ForcedAction::kPlace;
       const Bitboard holes = placing ? state.empty() : state.theirs;
       return static_cast<Move>((placing ? choko::kPlace : choko::kRemove) +
-                               nth_bit(holes, rng.below(std::popcount(holes))));
+                               nth_set_bit(holes, rng.below(std::popcount(holes))));
     }
     const StepsAndJumps board_moves(state.mine, state.theirs);
     const Bitboard placements = state.my_hand > 0 ? state.empty() : 0;
@@ -120,11 +120,11 @@ class Choko {
     if (total == 0) return choko::kPass;
     const int pick = rng.below(total);
     if (pick >= board_moves.count) {
-      return static_cast<Move>(choko::kPlace + nth_bit(placements, pick - board_moves.count));
+      return static_cast<Move>(choko::kPlace + nth_set_bit(placements, pick - board_moves.count));
     }
     const int offset = board_moves.nth(pick);
     const bool jumps = (choko::kMoveEffects[choko::kJump + offset].theirs & state.theirs) != 0;
-    return static_cast<Move>(choose<int>(jumps, choko::kJump, choko::kStep) + offset);
+    return static_cast<Move>(branchless_select<int>(jumps, choko::kJump, choko::kStep) + offset);
   }
 
   void play(State& state, Move move) const {
@@ -134,22 +134,22 @@ class Choko {
     state.theirs ^= effect.theirs;
     state.my_hand = static_cast<std::uint8_t>(state.my_hand - static_cast<int>(placing));
     state.quiet = static_cast<std::uint16_t>(move >= choko::kStep ? state.quiet + 1 : 0);
-    if (forces_after_move_ && !placing && move != choko::kPass) state.obliging = true;
+    if (forces_after_move_ && !placing && move != choko::kPass) state.forces_reply = true;
     if (double_capture_ && choko::is_jump(move) && state.theirs != 0) {
-      state.duty = Duty::kRemove;
+      state.forced = ForcedAction::kRemove;
       return;
     }
-    const bool must_reply =
-        placing && state.duty == Duty::kNone && state.obliging && state.their_hand > 0;
-    state.duty = must_reply ? Duty::kPlace : Duty::kNone;
+    const bool must_reply = placing && state.forced == ForcedAction::kNone && state.forces_reply &&
+                            state.their_hand > 0;
+    state.forced = must_reply ? ForcedAction::kPlace : ForcedAction::kNone;
     std::swap(state.mine, state.theirs);
     std::swap(state.my_hand, state.their_hand);
     state.side = static_cast<Mover>(seat_of(state.side) ^ 1);
-    state.end = end_of(state);
+    state.end = end_reason(state);
   }
 
   // Why the game is over at the start of this turn, or kNone if it goes on.
-  [[nodiscard]] End end_of(const State& state) const {
+  [[nodiscard]] End end_reason(const State& state) const {
     if (state.my_hand == 0) {
       if (state.mine == 0) return End::kAllCaptured;
       if (blocked_loses_ && choko::is_blocked(state.mine, state.theirs)) return End::kBlocked;
@@ -243,8 +243,8 @@ class Choko {
       const int forward_count = std::popcount(forward);
       const bool is_backward = n >= forward_count;
       return 64 * static_cast<int>(is_backward) +
-             nth_bit(choose(is_backward, backward, forward),
-                     choose(is_backward, n - forward_count, n));
+             nth_set_bit(branchless_select(is_backward, backward, forward),
+                         branchless_select(is_backward, n - forward_count, n));
     }
 
     std::uint64_t forward;   // East in the low half, north in the high half.

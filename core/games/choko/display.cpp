@@ -34,7 +34,7 @@ std::string Choko::draw(const State& state) {
 Diagram Choko::diagram(const State& state) {
   constexpr std::array kCaptions{"", "A placement is forced.", "A second stick must be removed."};
   Diagram board{.places = {}, .pieces_have_owners = true};
-  if (state.end == End::kNone) board.caption = kCaptions.at(static_cast<std::size_t>(state.duty));
+  if (state.end == End::kNone) board.caption = kCaptions.at(static_cast<std::size_t>(state.forced));
   for (int rank = 0; rank < kFiles; ++rank) {
     for (int file = 0; file < kFiles; ++file) {
       const int owner = owner_at(state, file, rank);

@@ -55,8 +55,8 @@ std::array<int, Choko::kFeatures.size()> Choko::features(const State& state) con
   const int their_sticks = std::popcount(state.theirs) + state.their_hand;
   const int leader =
       static_cast<int>(my_sticks > their_sticks) - static_cast<int>(my_sticks < their_sticks);
-  const bool can_capture =
-      state.duty == Duty::kRemove || (state.duty == Duty::kNone && mine.jumps > 0);
+  const bool can_capture = state.forced == ForcedAction::kRemove ||
+                           (state.forced == ForcedAction::kNone && mine.jumps > 0);
   const int free_to_choose = state.my_hand > 0 ? 1 : 0;
   std::array<int, kFeatures.size()> values{
       my_sticks - their_sticks,
@@ -67,10 +67,10 @@ std::array<int, Choko::kFeatures.size()> Choko::features(const State& state) con
       mine.edge - theirs.edge,
       mine.corner - theirs.corner,
       mine.support - theirs.support,
-      state.duty == Duty::kPlace ? -1 : free_to_choose,
+      state.forced == ForcedAction::kPlace ? -1 : free_to_choose,
       leader * (2 * sticks_ - my_sticks - their_sticks),
-      leader * pursuit(choose(leader > 0, state.mine, state.theirs),
-                       choose(leader > 0, state.theirs, state.mine), empty)};
+      leader * pursuit(branchless_select(leader > 0, state.mine, state.theirs),
+                       branchless_select(leader > 0, state.theirs, state.mine), empty)};
   for (int& value : values) value *= sign_of(state.side);
   return values;
 }
@@ -92,14 +92,14 @@ std::array<float, 58> Choko::observe(const State& state, int seat) const {
       std::memcpy(values, &kRanks[sticks >> choko::kRankStride * rank & 31], sizeof kRanks[0]);
   }
   const auto in_hand = [](int count) { return static_cast<float>(count) / choko::kSticks; };
-  std::ranges::copy(
-      std::array{in_hand(to_move ? state.my_hand : state.their_hand),
-                 in_hand(to_move ? state.their_hand : state.my_hand), static_cast<float>(seat),
-                 static_cast<float>(to_move), static_cast<float>(state.duty == Duty::kPlace),
-                 static_cast<float>(state.duty == Duty::kRemove),
-                 static_cast<float>(state.obliging),
-                 static_cast<float>(state.quiet) / static_cast<float>(quiet_limit_)},
-      values);
+  std::ranges::copy(std::array{in_hand(to_move ? state.my_hand : state.their_hand),
+                               in_hand(to_move ? state.their_hand : state.my_hand),
+                               static_cast<float>(seat), static_cast<float>(to_move),
+                               static_cast<float>(state.forced == ForcedAction::kPlace),
+                               static_cast<float>(state.forced == ForcedAction::kRemove),
+                               static_cast<float>(state.forces_reply),
+                               static_cast<float>(state.quiet) / static_cast<float>(quiet_limit_)},
+                    values);
   return observation;
 }
 
@@ -126,9 +126,9 @@ Input* Choko::network_inputs(const State& state, Input* next) const {
     add(kHandInputs + state.my_hand);
     add(kHandInputs + kCounts + state.their_hand);
   }
-  if (state.duty != Duty::kNone)
-    add(kForcedActionInputs + static_cast<int>(state.duty == Duty::kRemove));
-  if (!state.obliging) add(kNoForcedReplyInput);
+  if (state.forced != ForcedAction::kNone)
+    add(kForcedActionInputs + static_cast<int>(state.forced == ForcedAction::kRemove));
+  if (!state.forces_reply) add(kNoForcedReplyInput);
   return next;
 }
 

@@ -38,10 +38,10 @@ class ChokoVectors {
     const V theirs = get(lanes_.theirs);
     const V my_hand = get(lanes_.my_hand);
     const V their_hand = get(lanes_.their_hand);
-    const V duty = get(lanes_.duty);
+    const V forced = get(lanes_.forced);
     const V empty = hn::AndNot(mine | theirs, splat(choko::kBoard));
-    const M unforced = duty == splat(0);
-    const M removing = duty == splat(2);
+    const M unforced = forced == splat(0);
+    const M removing = forced == splat(2);
     const V movable = hn::IfThenElseZero(unforced, mine);
     // The sticks that can move east, north, west and south, then the squares to place or remove.
     const Choice choice =
@@ -70,14 +70,15 @@ class ChokoVectors {
     const V now_theirs = theirs ^ jumped ^ hn::IfThenElseZero(removing, choice.square);
     const V now_my_hand = my_hand + hn::VecFromMask(D(), placing);
 
-    const V obliging =
-        get(lanes_.obliging) |
+    const V forces_reply =
+        get(lanes_.forces_reply) |
         hn::IfThenElseZero(steps_or_jumps, splat(lanes_.forces_after_move ? ~0U : 0U));
-    const M must_reply = hn::And(hn::And(placing, unforced), (their_hand & obliging) != splat(0));
+    const M must_reply =
+        hn::And(hn::And(placing, unforced), (their_hand & forces_reply) != splat(0));
     const M again =
         hn::And(jumps, (now_theirs & splat(lanes_.double_capture ? ~0U : 0U)) != splat(0));
-    put(lanes_.obliging, obliging);
-    put(lanes_.duty, hn::IfThenElse(again, splat(2), hn::IfThenElseZero(must_reply, splat(1))));
+    put(lanes_.forces_reply, forces_reply);
+    put(lanes_.forced, hn::IfThenElse(again, splat(2), hn::IfThenElseZero(must_reply, splat(1))));
     put(lanes_.quiet,
         hn::IfThenZeroElse(hn::Or(hn::Or(jumps, placing), removing), get(lanes_.quiet) + splat(1)));
     put(lanes_.mine, hn::IfThenElse(again, now_mine, now_theirs));

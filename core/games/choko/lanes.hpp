@@ -19,10 +19,10 @@ struct alignas(64) Lanes {
   PerLane their_hand;
   PerLane quiet;
   PerLane seat;
-  PerLane duty;      // 0 for none, 1 to place, 2 to remove.
-  PerLane obliging;  // All ones or zero.
-  PerLane playing;   // All ones while playing; zero in a finished or unused lane.
-  PerLane lost;      // All ones if the game ended in a loss for `seat`.
+  PerLane forced;        // 0 for none, 1 to place, 2 to remove.
+  PerLane forces_reply;  // All ones or zero.
+  PerLane playing;       // All ones while playing; zero in a finished or unused lane.
+  PerLane lost;          // All ones if the game ended in a loss for `seat`.
   std::array<PerLane, 4> random;
 
   std::uint32_t quiet_limit;

@@ -62,9 +62,9 @@ std::string Choko::position_text(const State& state) const {
   text += fmt::format("{},{} {}", by_seat.my_hand, by_seat.their_hand, mover_text(mover(state)));
   if (state.end != End::kNone) return text;
   if (state.quiet != 0) text += fmt::format(" quiet={}", state.quiet);
-  if (state.obliging && !always_forces_) text += " moved";
-  if (state.duty == Duty::kPlace) text += " forced";
-  if (state.duty == Duty::kRemove) text += " removing";
+  if (state.forces_reply && !always_forces_) text += " moved";
+  if (state.forced == ForcedAction::kPlace) text += " forced";
+  if (state.forced == ForcedAction::kRemove) text += " removing";
   return text;
 }
 
@@ -100,10 +100,10 @@ Choko::State Choko::parse_position(std::string_view text) const {
   if (forced && state.my_hand == 0) reader.fail("'forced' needs a stick in the mover's hand");
   if (removing && !double_capture_) reader.fail("'removing' needs double_capture=true");
   if (removing && state.theirs == 0) reader.fail("'removing' needs an enemy stick on the board");
-  state.obliging = always_forces_ || moved;
-  if (forced) state.duty = Duty::kPlace;
-  if (removing) state.duty = Duty::kRemove;
-  if (!removing && end_of(state) != End::kNone) {
+  state.forces_reply = always_forces_ || moved;
+  if (forced) state.forced = ForcedAction::kPlace;
+  if (removing) state.forced = ForcedAction::kRemove;
+  if (!removing && end_reason(state) != End::kNone) {
     reader.fail("the player to move is blocked, so the game is over");
   }
   return state;

@@ -31,7 +31,7 @@ class RoundBatch {
     lanes_.relay_hole[lane] = -1;
     lanes_.seat[lane] = static_cast<std::int8_t>(start.mover);
     lanes_.margin[lane] = start.margin;
-    lanes_.counters_left[lane] = static_cast<std::int8_t>(start.left);
+    lanes_.counters_left[lane] = static_cast<std::int8_t>(start.counters_left);
     lanes_.turns_to_stall[lane] = static_cast<std::int8_t>(rules_.quiet_limit() - start.quiet);
     lanes_.laps[lane] = 0;
     lanes_.random.set(lane, random);
@@ -49,7 +49,7 @@ class RoundBatch {
       state.rows[hole / 6] |= std::uint64_t{byte_of(lanes_.holes[hole])} << 8 * (hole % 6);
     }
     state.margin = lanes_.margin[lane];
-    state.left = byte_of(lanes_.counters_left);
+    state.counters_left = byte_of(lanes_.counters_left);
     state.mover = static_cast<Mover>(byte_of(lanes_.seat));
     state.quiet = static_cast<std::uint16_t>(rules_.quiet_limit() - byte_of(lanes_.turns_to_stall));
     return scalar_playout(state, lanes_.random.get(lane), lanes_.relay_hole[lane],
@@ -60,7 +60,7 @@ class RoundBatch {
   // `laps` resume a relay that a lane was in the middle of.
   [[nodiscard]] int scalar_playout(RoundState state, Random random, int relay_hole = -1,
                                    int laps = 0) const {
-    while (state.left > 1 && state.quiet < rules_.quiet_limit()) {
+    while (state.counters_left > 1 && state.quiet < rules_.quiet_limit()) {
       const std::uint32_t drawn = random.next();
       const int hole = relay_hole >= 0 ? relay_hole : pick_hole(state, drawn);
       int taken = 0;
@@ -80,7 +80,8 @@ class RoundBatch {
       relay_hole = -1;
       laps = 0;
     }
-    return state.margin + (state.left <= 1 ? rules_.last_counter_margin(state.rows, owned_) : 0);
+    return state.margin +
+           (state.counters_left <= 1 ? rules_.last_counter_margin(state.rows, owned_) : 0);
   }
 
  private:
@@ -92,8 +93,8 @@ class RoundBatch {
     const std::uint64_t first_row = holes & kLowBitOfSixBytes;
     const int pick = static_cast<int>(random * std::popcount(holes) >> 16);
     const int second_row_pick = pick - std::popcount(first_row);
-    return hole_of(second_row_pick < 0 ? nth_bit(first_row, pick)
-                                       : nth_bit(holes ^ first_row, second_row_pick));
+    return hole_of(second_row_pick < 0 ? nth_set_bit(first_row, pick)
+                                       : nth_set_bit(holes ^ first_row, second_row_pick));
   }
 
   Lanes lanes_{};

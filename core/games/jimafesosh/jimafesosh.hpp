@@ -98,10 +98,10 @@ class Jimafesosh {
       settle_lot(state, move);
       return events;
     }
-    const int counters_before = state.round.left;
+    const int counters_before = state.round.counters_left;
     events.laps = round_.play(state.round, move);
     events.pass = move == jimafesosh::kPass;
-    events.capture = state.round.left < counters_before;
+    events.capture = state.round.counters_left < counters_before;
     if (state.round.mover == Mover::kNobody) events.finished_round = settle_and_record_round(state);
     return events;
   }

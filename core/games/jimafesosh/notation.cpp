@@ -39,9 +39,9 @@ Jimafesosh::State Jimafesosh::parse_position(std::string_view text) const {
   round.gambit_due = reader.flag("gambit");
   reader.finish("owned=N, round=N, starter=N, quiet=N and gambit, in that order");
 
-  round.left = static_cast<std::uint8_t>(sum_of_six_bytes(round.rows[0] + round.rows[1]));
+  round.counters_left = static_cast<std::uint8_t>(sum_of_six_bytes(round.rows[0] + round.rows[1]));
   round.margin = static_cast<std::int8_t>(captures[0] - captures[1]);
-  if (const int total = round.left + captures[0] + captures[1]; total != kCounters) {
+  if (const int total = round.counters_left + captures[0] + captures[1]; total != kCounters) {
     reader.fail(fmt::format("its counters sum to {}, and must sum to {}", total, kCounters));
   }
   if (round.gambit_due && round.rows != jimafesosh::kFullRows) {
@@ -56,7 +56,7 @@ Jimafesosh::State Jimafesosh::parse_position(std::string_view text) const {
     if (round.quiet != 0) reader.fail("a finished round has no quiet count");
     round.mover = Mover::kNobody;
     state.phase = Phase::kLot;
-  } else if (round.left <= 1) {
+  } else if (round.counters_left <= 1) {
     reader.fail("the round is over; a start needs at least two counters on the board");
   }
   return state;

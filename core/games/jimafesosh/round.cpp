@@ -21,18 +21,19 @@ int Round::playout(State state, Rng& rng) const {
   std::uint64_t mover_holes = kOwnedHoles[state.owned][seat_of(state.mover)];
   int sign = sign_of(state.mover);
   int margin = state.margin;
-  int counters_left = state.left;
+  int counters_left = state.counters_left;
   int quiet = state.quiet;
   while (quiet < quiet_limit_) {
     ++quiet;
     if (const std::uint64_t holes = occupied(rows) & mover_holes; holes != 0) {
-      Relay relay = Relay::from_bit(rows, nth_bit(holes, local_rng.below(std::popcount(holes))));
+      Relay relay =
+          Relay::from_bit(rows, nth_set_bit(holes, local_rng.below(std::popcount(holes))));
       if (relay.run() == 0) break;
       const int taken = relay.capture();
       rows = relay.rows();
       margin += sign * taken;
       counters_left -= taken;
-      quiet = choose(taken > 0, 0, quiet);
+      quiet = branchless_select(taken > 0, 0, quiet);
       if (counters_left <= 1) {
         margin += last_counter_margin(rows, state.owned);
         break;
@@ -53,11 +54,11 @@ std::array<int, Round::kFeatures.size()> Round::features(const State& state) {
                        (state.rows[1] & (first_holes >> 1 & kLowBitOfSixBytes) * 0xff));
   const int sign = is_player(state.mover) ? sign_of(state.mover) : 0;
   return {state.margin,
-          2 * first_holdings - state.left,
+          2 * first_holdings - state.counters_left,
           std::popcount(filled & first_holes) - std::popcount(filled & second_holes),
           sign,
-          sign * state.left,
-          (state.owned - 6) * state.left};
+          sign * state.counters_left,
+          (state.owned - 6) * state.counters_left};
 }
 
 // The mover's row comes first. A hole that the opponent owns uses a second set of inputs.

@@ -21,22 +21,22 @@ enum class RoundEnd : std::uint8_t { kNone, kPlayedOut, kQuietLimit, kEndlessRel
 
 struct RoundState {
   Rows rows = kFullRows;
-  std::uint16_t quiet = 0;        // Turns since the last capture.
-  std::int8_t margin = 0;         // Player 1's captures minus player 2's.
-  std::uint8_t left = kCounters;  // Counters still on the board.
-  std::uint8_t owned = 6;         // How many holes player 1 owns.
+  std::uint16_t quiet = 0;                 // Turns since the last capture.
+  std::int8_t margin = 0;                  // Player 1's captures minus player 2's.
+  std::uint8_t counters_left = kCounters;  // Counters still on the board.
+  std::uint8_t owned = 6;                  // How many holes player 1 owns.
   Mover mover = Mover::kFirst;
   bool gambit_due = false;
   RoundEnd end = RoundEnd::kNone;
 
   [[nodiscard]] int captured(int seat) const {
-    return (kCounters - left + (seat == 0 ? margin : -margin)) / 2;
+    return (kCounters - counters_left + (seat == 0 ? margin : -margin)) / 2;
   }
 
   void end_turn(int taken) {
     margin = static_cast<std::int8_t>(margin + sign_of(mover) * taken);
-    left = static_cast<std::uint8_t>(left - taken);
-    quiet = static_cast<std::uint16_t>(choose(taken > 0, 0, quiet + 1));
+    counters_left = static_cast<std::uint8_t>(counters_left - taken);
+    quiet = static_cast<std::uint16_t>(branchless_select(taken > 0, 0, quiet + 1));
     mover = static_cast<Mover>(seat_of(mover) ^ 1);
   }
 };
@@ -108,7 +108,7 @@ class Round {
     if (state.gambit_due) return kGambit;
     const std::uint64_t holes = playable_holes(state);
     if (holes == 0) return kPass;
-    return static_cast<Move>(hole_of(nth_bit(holes, rng.below(std::popcount(holes)))));
+    return static_cast<Move>(hole_of(nth_set_bit(holes, rng.below(std::popcount(holes)))));
   }
 
   // Returns the number of laps sown, or 0 for a pass or an endless relay.
@@ -127,11 +127,11 @@ class Round {
       state.rows = relay.rows();
     }
     state.end_turn(taken);
-    if (state.left <= 1) {
+    if (state.counters_left <= 1) {
       state.margin =
           static_cast<std::int8_t>(state.margin + last_counter_margin(state.rows, state.owned));
       state.rows = {};
-      state.left = 0;
+      state.counters_left = 0;
       finish(state, RoundEnd::kPlayedOut);
     } else if (state.quiet >= quiet_limit_) {
       finish(state, RoundEnd::kQuietLimit);

@@ -49,7 +49,7 @@ class KalahBatch {
   [[nodiscard]] int scalar_playout(Kalah::State state, Random random) const {
     while (!state.over) {
       const std::uint64_t filled = nonzero_bytes(state.mine);
-      const int column = nth_bit(filled, random.next() * std::popcount(filled) >> 16) >> 3;
+      const int column = nth_set_bit(filled, random.next() * std::popcount(filled) >> 16) >> 3;
       rules_.play(state, static_cast<Move>(rules_.holes() * seat_of(state.side) + column));
     }
     return Kalah::margin(state);

@@ -80,7 +80,7 @@ std::vector<Lap> Mancala::laps(const State& state, Move move) const {
   State now = state;
   Pits before = state.pits;
   const auto show = [&](int from, int last) {
-    const int hole = last % kSide == kStore ? -1 : hole_of_pit(last);
+    const int hole = last % kRowStride == kStoreOffset ? -1 : hole_of_pit(last);
     const int lap = static_cast<int>(shown.size()) + 1;
     shown.push_back({lap_caption(lap, before[from], hole_of_pit(from), hole) + '.', board_of(now)});
     shown.back().board.marked_hole = hole;

@@ -6,20 +6,20 @@ namespace pitlab::internal {
 std::array<int, Mancala::kFeatures.size()> Mancala::features(const State& state) const {
   int holdings = 0;
   for (int column = 0; column < rules_.holes; ++column)
-    holdings += state.pits[column] - state.pits[kSide + column];
+    holdings += state.pits[column] - state.pits[kRowStride + column];
   return {margin(state), holdings,
-          std::popcount(mancala::filled_columns(state.pits, 0)) -
-              std::popcount(mancala::filled_columns(state.pits, 1)),
+          std::popcount(mancala::nonempty_columns(state.pits, 0)) -
+              std::popcount(mancala::nonempty_columns(state.pits, 1)),
           is_player(state.mover) ? sign_of(state.mover) : 0};
 }
 
 InputLayout Mancala::input_layout() const { return {"mancala-1", hole_input(2 * rules_.holes, 0)}; }
 
 Input* Mancala::network_inputs(const State& state, Input* next) const {
-  const int own = kSide * seat_of(state.mover);
+  const int own = kRowStride * seat_of(state.mover);
   for (int column = 0; column < rules_.holes; ++column) {
     *next++ = hole_input(column, state.pits[own + column]);
-    *next++ = hole_input(rules_.holes + column, state.pits[(own ^ kSide) + column]);
+    *next++ = hole_input(rules_.holes + column, state.pits[(own ^ kRowStride) + column]);
   }
   return next;
 }
@@ -27,10 +27,10 @@ Input* Mancala::network_inputs(const State& state, Input* next) const {
 Mancala::Observation Mancala::observe(const State& state, int seat) const {
   Observation values;
   const auto total = static_cast<float>(rules_.total());
-  for (const int side : {0, kSide}) {
+  for (const int side : {0, kRowStride}) {
     for (int column = 0; column < rules_.holes; ++column)
       values.push_back(static_cast<float>(state.pits[side + column]) / total);
-    values.push_back(static_cast<float>(state.pits[side + kStore]) / total);
+    values.push_back(static_cast<float>(state.pits[side + kStoreOffset]) / total);
   }
   values.push_back(static_cast<float>(seat));
   values.push_back(static_cast<float>(seat_of(state.mover) == seat));

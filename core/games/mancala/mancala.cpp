@@ -16,29 +16,31 @@ Mancala::Mancala(const Options& options)
 }
 
 int Mancala::pit_of_hole(int hole) const {
-  return hole < rules_.holes ? hole : kSide + hole - rules_.holes;
+  return hole < rules_.holes ? hole : kRowStride + hole - rules_.holes;
 }
 
-int Mancala::hole_of_pit(int pit) const { return pit / kSide * rules_.holes + pit % kSide; }
+int Mancala::hole_of_pit(int pit) const {
+  return pit / kRowStride * rules_.holes + pit % kRowStride;
+}
 
 // Skips the stores. After a row's last hole, or its store, comes the other row's first hole.
 int Mancala::next_hole(int pit) const {
-  return pit % kSide + 1 < rules_.holes ? pit + 1 : (pit & kSide) ^ kSide;
+  return pit % kRowStride + 1 < rules_.holes ? pit + 1 : (pit & kRowStride) ^ kRowStride;
 }
 
 int Mancala::previous_hole(int pit) const {
-  return pit % kSide > 0 ? pit - 1 : (pit ^ kSide) + rules_.holes - 1;
+  return pit % kRowStride > 0 ? pit - 1 : (pit ^ kRowStride) + rules_.holes - 1;
 }
 
 Mancala::Landing Mancala::landing_at(int seat, int last) const {
   using mancala::CaptureRow;
   const auto byte = [](int value) { return static_cast<std::uint8_t>(value); };
   Landing landing{.last = byte(last), .capture_offset = kNoCapture};
-  if (last % kSide == kStore) {
+  if (last % kRowStride == kStoreOffset) {
     landing.extra_turn = rules_.stores == mancala::Stores::kExtraTurn;
     return landing;
   }
-  if (rules_.capture_row != (last / kSide == seat ? CaptureRow::kOpponent : CaptureRow::kOwn))
+  if (rules_.capture_row != (last / kRowStride == seat ? CaptureRow::kOpponent : CaptureRow::kOwn))
     landing.capture_offset = 0;
   landing.capture_pit =
       byte(rules_.capture == mancala::Capture::kBeforeEmpty ? next_hole(last) : last);
@@ -51,10 +53,11 @@ Mancala::Landing Mancala::landing_at(int seat, int last) const {
 }
 
 void Mancala::tabulate_laps(int seat, int origin) {
-  const int last_own_hole = kSide * seat + rules_.holes - 1;
+  const int last_own_hole = kRowStride * seat + rules_.holes - 1;
   const auto next_pit = [&](int pit) {
-    return pit == last_own_hole && rules_.stores != mancala::Stores::kNone ? kSide * seat + kStore
-                                                                           : next_hole(pit);
+    return pit == last_own_hole && rules_.stores != mancala::Stores::kNone
+               ? kRowStride * seat + kStoreOffset
+               : next_hole(pit);
   };
   Pits delta{};
   int pit = origin;
@@ -78,10 +81,10 @@ Mancala::State Mancala::start() const {
 // The columns from which a move ends with counters in the opponent's row.
 std::uint32_t Mancala::feeding_columns(const Pits& pits, int seat) const {
   std::uint32_t columns = 0;
-  for_each_bit(mancala::filled_columns(pits, seat), [&](int column) {
+  for_each_bit(mancala::nonempty_columns(pits, seat), [&](int column) {
     Pits after = pits;
-    const bool ends = sow(after, seat, kSide * seat + column, [](int, int) {}).laps > 0;
-    if (ends && mancala::filled_columns(after, 1 - seat) != 0) columns |= 1U << column;
+    const bool ends = sow(after, seat, kRowStride * seat + column, [](int, int) {}).laps > 0;
+    if (ends && mancala::nonempty_columns(after, 1 - seat) != 0) columns |= 1U << column;
   });
   return columns;
 }
@@ -106,8 +109,8 @@ void Mancala::capture_by_any_rule(Pits& pits, int seat, int origin, int last) co
     take_all(next_hole(rules_.takes == Takes::kNext ? last : next_hole(last)));
   }
   // A grand slam is a capture that empties the opponent's row. If forbidden, it takes nothing.
-  if (!rules_.grand_slam && mancala::filled_columns(before, 1 - seat) != 0 &&
-      mancala::filled_columns(pits, 1 - seat) == 0)
+  if (!rules_.grand_slam && mancala::nonempty_columns(before, 1 - seat) != 0 &&
+      mancala::nonempty_columns(pits, 1 - seat) == 0)
     pits = before;
 }
 
@@ -117,7 +120,7 @@ void Mancala::finish(State& state, End end) const {
       (rules_.remainder == Remainder::kRowsUnlessStalled && end < End::kQuietLimit)) {
     for (int hole = 0; hole < 2 * rules_.holes; ++hole) {
       const int pit = pit_of_hole(hole);
-      bank(state.pits, pit / kSide, pit, state.pits[pit]);
+      bank(state.pits, pit / kRowStride, pit, state.pits[pit]);
     }
   }
   state.quiet = 0;

@@ -18,8 +18,8 @@ namespace pitlab::internal {
 
 class Mancala {
   using Pits = mancala::Pits;
-  static constexpr int kSide = mancala::kSide;
-  static constexpr int kStore = mancala::kStore;
+  static constexpr int kRowStride = mancala::kRowStride;
+  static constexpr int kStoreOffset = mancala::kStoreOffset;
 
  public:
   static constexpr Move kPass = 2 * mancala::kMaxHoles;  // Other moves are a hole's number minus 1.
@@ -56,10 +56,12 @@ class Mancala {
   [[nodiscard]] int max_margin() const { return rules_.total(); }
   [[nodiscard]] State start() const;
   static Mover mover(const State& state) { return state.mover; }
-  static int margin(const State& state) { return state.pits[kStore] - state.pits[kSide + kStore]; }
+  static int margin(const State& state) {
+    return state.pits[kStoreOffset] - state.pits[kRowStride + kStoreOffset];
+  }
   static int material_lead(const State& state) { return margin(state); }
   static std::array<int, 2> material(const State& state) {
-    return {state.pits[kStore], state.pits[kSide + kStore]};
+    return {state.pits[kStoreOffset], state.pits[kRowStride + kStoreOffset]};
   }
   [[nodiscard]] int on_board(const State& state) const {
     return rules_.total() - captured(state.pits);
@@ -130,22 +132,24 @@ class Mancala {
     bool extra_turn;
   };
 
-  static int captured(const Pits& pits) { return pits[kStore] + pits[kSide + kStore]; }
+  static int captured(const Pits& pits) {
+    return pits[kStoreOffset] + pits[kRowStride + kStoreOffset];
+  }
   static int random_column(std::uint32_t columns, Rng& rng) {
-    return nth_bit(columns, rng.below(std::popcount(columns)));
+    return nth_set_bit(columns, rng.below(std::popcount(columns)));
   }
   static bool has_empty_row(const Pits& pits) {
     const std::uint32_t filled = mancala::nonempty_pits(pits);
-    return (filled & mancala::kRowMask) == 0 || (filled >> kSide & mancala::kRowMask) == 0;
+    return (filled & mancala::kRowMask) == 0 || (filled >> kRowStride & mancala::kRowMask) == 0;
   }
   static int lap_index(int seat, int pit, int count) {
     return (2 * count + seat) * mancala::kPitCount + pit;
   }
 
   [[nodiscard]] std::uint32_t playable_columns(const Pits& pits, int seat) const {
-    if (rules_.feeding && mancala::filled_columns(pits, 1 - seat) == 0) [[unlikely]]
+    if (rules_.feeding && mancala::nonempty_columns(pits, 1 - seat) == 0) [[unlikely]]
       return feeding_columns(pits, seat);
-    return mancala::filled_columns(pits, seat);
+    return mancala::nonempty_columns(pits, seat);
   }
 
   // Plays a turn's laps from `pit`, and any capture. Calls after_lap(lifted pit, last pit) after
@@ -172,7 +176,7 @@ class Mancala {
   // Moves `count` counters from `pit` to the store of `seat`.
   static void bank(Pits& pits, int seat, int pit, int count) {
     pits[pit] -= count;
-    pits[kSide * seat + kStore] += count;
+    pits[kRowStride * seat + kStoreOffset] += count;
   }
 
   // Captures after a lap from `origin` to `last`. The commonest rules have an inline fast path.
@@ -185,13 +189,13 @@ class Mancala {
   }
 
   void capture_facing(Pits& pits, int seat, int last) const {
-    const int facing = kSide + rules_.holes - 1 - last;
+    const int facing = kRowStride + rules_.holes - 1 - last;
     const int facing_count = pits[facing];
     bank(pits, seat, facing, facing_count);
     if (rules_.takes == mancala::Takes::kFacing) return;
     // takes=both always takes the last hole; takes=pair only if the facing hole had counters.
     const int takes_last = facing_count + static_cast<int>(rules_.takes == mancala::Takes::kBoth);
-    bank(pits, seat, last, choose<int>(takes_last > 0, pits[last], 0));
+    bank(pits, seat, last, branchless_select<int>(takes_last > 0, pits[last], 0));
   }
 
   // Like play, but takes a column of the mover's row, or -1 to pass.
@@ -201,7 +205,7 @@ class Mancala {
     SowResult sown{0, false};
     if (column >= 0) {
       const Pits before = state.pits;
-      sown = sow(state.pits, seat, kSide * seat + column, [](int, int) {});
+      sown = sow(state.pits, seat, kRowStride * seat + column, [](int, int) {});
       if (sown.laps == 0) [[unlikely]] {
         state.pits = before;
         finish(state, End::kEndlessRelay);
@@ -210,15 +214,16 @@ class Mancala {
     }
     state.mover = static_cast<Mover>(seat ^ static_cast<int>(!sown.extra_turn));
     if (rules_.can_stall())
-      state.quiet = choose(captured(state.pits) > captured_before, 0, state.quiet + 1);
-    if (const End end = end_of(state); end != End::kNone) [[unlikely]]
+      state.quiet = branchless_select(captured(state.pits) > captured_before, 0, state.quiet + 1);
+    if (const End end = end_reason(state); end != End::kNone) [[unlikely]]
       finish(state, end);
   }
 
   // Why the game is over at the start of this turn, or kNone if it goes on.
-  [[nodiscard]] End end_of(const State& state) const {
+  [[nodiscard]] End end_reason(const State& state) const {
     const Pits& pits = state.pits;
-    if (rules_.majority && 2 * std::max(pits[kStore], pits[kSide + kStore]) > rules_.total())
+    if (rules_.majority &&
+        2 * std::max(pits[kStoreOffset], pits[kRowStride + kStoreOffset]) > rules_.total())
       return End::kMajority;
     if (rules_.ending <= mancala::Ending::kRowEmptyAnyLap) {
       if (has_empty_row(pits)) return End::kRowEmpty;

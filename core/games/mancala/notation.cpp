@@ -26,8 +26,8 @@ Mancala::State Mancala::parse_position(std::string_view text) const {
   for (int hole = 0; hole < 2 * rules_.holes; ++hole) state.pits[pit_of_hole(hole)] = counts[hole];
   const auto taken =
       reader.numbers(reader.field("the captures"), 2, rules_.total(), "the captures");
-  state.pits[kStore] = taken[0];
-  state.pits[kSide + kStore] = taken[1];
+  state.pits[kStoreOffset] = taken[0];
+  state.pits[kRowStride + kStoreOffset] = taken[1];
   state.mover = reader.mover(false);
   if (rules_.can_stall())
     state.quiet = reader.setting("quiet", 0, rules_.quiet_limit - 1).value_or(0);
@@ -35,7 +35,7 @@ Mancala::State Mancala::parse_position(std::string_view text) const {
   const int total = std::accumulate(counts.begin(), counts.end(), taken[0] + taken[1]);
   if (total != rules_.total())
     reader.fail(fmt::format("its counters sum to {}, and must sum to {}", total, rules_.total()));
-  if (const End end = end_of(state); end != End::kNone)
+  if (const End end = end_reason(state); end != End::kNone)
     reader.fail(fmt::format("the game is over ({})", outcome({.end = end}).end));
   return state;
 }

@@ -14,9 +14,9 @@
 namespace pitlab::internal::mancala {
 
 inline constexpr int kPitCount = 32;
-inline constexpr int kSide =
+inline constexpr int kRowStride =
     16;  // The distance from a pit of player 1's to the same pit of player 2's.
-inline constexpr int kStore = 15;
+inline constexpr int kStoreOffset = 15;
 inline constexpr std::uint32_t kRowMask = (1U << kMaxHoles) - 1;
 
 using Pits = std::array<std::uint8_t, kPitCount>;
@@ -50,8 +50,8 @@ inline std::uint32_t nonempty_pits(const Pits& pits) {
 }
 
 // Returns a bit for each column in the row of `seat` that is not empty.
-inline std::uint32_t filled_columns(const Pits& pits, int seat) {
-  return nonempty_pits(pits) >> kSide * seat & kRowMask;
+inline std::uint32_t nonempty_columns(const Pits& pits, int seat) {
+  return nonempty_pits(pits) >> kRowStride * seat & kRowMask;
 }
 
 }  // namespace pitlab::internal::mancala

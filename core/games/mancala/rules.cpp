@@ -78,7 +78,7 @@ Description describe_family() {
                        "without stores, plies in a row with no capture that end the game")}};
 }
 
-Description describe_member(const std::string& name, const std::string& summary) {
+Description describe_variant(const std::string& name, const std::string& summary) {
   Description variant = describe_family();
   const Options like(variant, {{"like", name}});
   variant.options.erase(variant.options.begin());

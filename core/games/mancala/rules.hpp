@@ -45,6 +45,6 @@ struct RuleSet {
 
 Description describe_family();
 // Describes a variant as a game of its own: no `like` option, and the variant's rules as defaults.
-Description describe_member(const std::string& name, const std::string& summary);
+Description describe_variant(const std::string& name, const std::string& summary);
 
 }  // namespace pitlab::internal::mancala

@@ -29,7 +29,7 @@ Schedule::Stage analysis_stage(const Config& config) {
 }
 
 std::string fairness_finding(const Fairness& fairness) {
-  if (fairness.limit_bound()) {
+  if (fairness.limit_dominates()) {
     return fmt::format(
         "no verdict on fairness from match scores: {:.0f}% of matches ended at the round limit, "
         "where the score mostly measures who started the last round.",
@@ -39,7 +39,7 @@ std::string fairness_finding(const Fairness& fairness) {
                                  "so the second player has the advantage",
                                  "which shows no advantage either way"};
   return fmt::format("the first player scores {}, {}.",
-                     percent_text(share_interval(fairness.score)),
+                     percent_text(wilson_interval(fairness.score)),
                      kMeanings.at(static_cast<int>(fairness.verdict())));
 }
 
@@ -79,10 +79,10 @@ void add_exact_findings(const AnyGame& game, const ExactValues::Value& exact, co
 Row self_play_row(const std::string& agent, const Fairness& fairness,
                   const PairingResults& results) {
   const auto [second_wins, draws, first_wins] = results.first_player_outcomes();
-  const Interval score = share_interval(fairness.score);
-  const bool has_elo = !fairness.limit_bound() && score.value > 0 && score.value < 1;
+  const Interval score = wilson_interval(fairness.score);
+  const bool has_elo = !fairness.limit_dominates() && score.value > 0 && score.value < 1;
   return {{"agent", agent},
-          {"first player's score", fairness.limit_bound() ? "no verdict" : percent_text(score)},
+          {"first player's score", fairness.limit_dominates() ? "no verdict" : percent_text(score)},
           {"games", results.games()},
           {"first wins", first_wins},
           {"draws", draws},
@@ -121,9 +121,9 @@ class AnalysisReporter final : public Reporter {
       by_agent.push_back({agent + ": " + fairness_finding(fairness)});
       // Remarks count as details, unless the round limit leaves no verdict to show instead.
       for (const std::string& remark : measures.remarks[i])
-        by_agent.push_back({fmt::format("{}: {}", agent, remark), !fairness.limit_bound()});
+        by_agent.push_back({fmt::format("{}: {}", agent, remark), !fairness.limit_dominates()});
     }
-    if (!table.empty()) section.displays.push_back({table, "", "standings"});
+    if (!table.empty()) section.tables.push_back({table, "", "standings"});
     if (table.size() > 1) section.findings.push_back({overall_finding(verdicts)});
     if (config_.first_moves > 0) {
       section.findings.insert(section.findings.begin(),
@@ -149,7 +149,7 @@ class AnalysisReporter final : public Reporter {
     constexpr std::array kScores{"score", "score without a round limit", "round-one score"};
     auto& findings = report_.section("Differences between rule sets").findings;
     const auto doubtful =
-        std::ranges::count_if(differences, [](const auto& found) { return !found.doubt.empty(); });
+        std::ranges::count_if(differences, [](const auto& found) { return !found.caveat.empty(); });
     findings.push_back({fmt::format(
         "{} of {} comparisons show a difference, with intervals corrected for their number{}; "
         "rule_differences.csv has them all.",

@@ -24,7 +24,7 @@ std::string best_opening_finding(const std::vector<OpeningScore>& sorted, const 
   // The best opening was chosen from the data, so Bonferroni's correction covers all pairs of them.
   const auto lines = static_cast<double>(sorted.size());
   const auto widened = [&](const OpeningScore& line) {
-    return for_player(share_interval(line.estimate, 1 - 0.1 / (lines * (lines - 1))));
+    return for_player(wilson_interval(line.estimate, 1 - 0.1 / (lines * (lines - 1))));
   };
   const auto unseparated =
       std::count_if(sorted.begin() + 1, sorted.end(), [&](const OpeningScore& line) {
@@ -58,9 +58,9 @@ void present_openings(const GameList& games, const Tally& tally, const Measures&
         tally.labels()[key.agent] + (games.size() > 1 ? " in " + config.title(key.game) : "");
     Section& section =
         report.section("Which openings are good",
-                       config.first_moves > 0 ? Section::Place::kAnswer : Section::Place::kAside);
+                       config.first_moves > 0 ? Section::Order::kAnswer : Section::Order::kAside);
     section.findings.push_back({best_opening_finding(lines, who, player)});
-    if (measures.pairings[i].limit_bound())
+    if (measures.pairings[i].limit_dominates())
       section.findings.back().text +=
           " The round limit decided many of these matches; try max_rounds=1.";
     Table table;
@@ -75,7 +75,7 @@ void present_openings(const GameList& games, const Tally& tally, const Measures&
     std::string scope = "Every opening";
     if (table.size() < lines.size())
       scope = fmt::format("The best {} of {} openings", table.size(), lines.size());
-    section.displays.push_back({table, fmt::format("{}, for {}", scope, who)});
+    section.tables.push_back({table, fmt::format("{}, for {}", scope, who)});
   }
 }
 

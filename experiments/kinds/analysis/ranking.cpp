@@ -17,20 +17,21 @@ class Ranking {
     for (const Fairness& pairing : measures.pairings) {
       if (pairing.key.agent != agent || pairing.key.opponent != agent) continue;
       entries_.push_back({&pairing});
-      if (pairing.limit_bound()) measure_ = FairnessMeasure::kWithoutLimit;
+      if (pairing.limit_dominates()) measure_ = FairnessMeasure::kWithoutLimit;
     }
-    ranked_count_ = std::ranges::count_if(
-        entries_, [&](const Entry& entry) { return entry.pairing->by(measure_).has_value(); });
+    ranked_count_ = std::ranges::count_if(entries_, [&](const Entry& entry) {
+      return entry.pairing->estimate(measure_).has_value();
+    });
     std::vector<Interval> simultaneous;  // With Bonferroni's correction.
     for (Entry& entry : entries_) {
-      const auto estimate = entry.pairing->by(measure_);
+      const auto estimate = entry.pairing->estimate(measure_);
       entry.measure = estimate ? measure_ : FairnessMeasure::kRoundOne;
-      entry.score = share_interval(entry.pairing->by(entry.measure).value());
+      entry.score = wilson_interval(entry.pairing->estimate(entry.measure).value());
       if (estimate)
         simultaneous.push_back(
-            share_interval(*estimate, 1 - 0.05 / static_cast<double>(ranked_count_)));
+            wilson_interval(*estimate, 1 - 0.05 / static_cast<double>(ranked_count_)));
     }
-    const std::vector<Interval> ranks = ranks_by_nearness(simultaneous, 0.5);
+    const std::vector<Interval> ranks = ranks_by_distance(simultaneous, 0.5);
     auto rank = ranks.begin();
     for (Entry& entry : entries_) {
       if (entry.measure == measure_) entry.rank = *rank++;
@@ -42,7 +43,7 @@ class Ranking {
   void report(Report& report) const {
     for (const Entry& entry : entries_) report.add("fairness", csv_row(entry));
     if (entries_.size() < 2) return;
-    Section& section = report.section("Which rules are fairest", Section::Place::kOverview);
+    Section& section = report.section("Which rules are fairest", Section::Order::kOverview);
     section.findings.push_back({answer()});
     if (ranked_count_ < std::ssize(entries_)) {
       section.findings.push_back(
@@ -51,10 +52,10 @@ class Ranking {
                        agent_, std::ssize(entries_) - ranked_count_, entries_.size())});
     }
     const char* scope = measure_ == FairnessMeasure::kScore ? "" : " with no round limit";
-    section.displays.push_back(
+    section.tables.push_back(
         {table(), fmt::format("The first player's score{}, for {}", scope, agent_), "fairness"});
     if (const Table effects = report_effects(report); !effects.empty())
-      section.displays.push_back(
+      section.tables.push_back(
           {effects, fmt::format("Each option's effect on that score, for {}", agent_), "fairness"});
   }
 
@@ -71,7 +72,7 @@ class Ranking {
   [[nodiscard]] std::optional<double> exact_score(const Entry& entry) const {
     const ExactValues::Value& value = exact_[entry.rule_set()].reference;
     if (entry.measure != FairnessMeasure::kRoundOne) return value.score;
-    return value.margin ? std::optional(score_by(*value.margin)) : std::nullopt;
+    return value.margin ? std::optional(score_of_margin(*value.margin)) : std::nullopt;
   }
 
   [[nodiscard]] const PairingResults& results_of(const Entry& entry) const {
@@ -97,13 +98,13 @@ class Ranking {
 
   [[nodiscard]] Table table() const {
     const bool exact_is_of_played_start =
-        tally_.config().from_true_start() || tally_.config().opening_lines() > 0;
+        tally_.config().from_true_start() || tally_.config().opening_line_count() > 0;
     Table table;
     for (const Entry& entry : entries_) {
       Interval rank = entry.rank.value_or(kNoInterval);
       if (rank.low == rank.high) rank.low = NAN;
       const auto exact = exact_score(entry);
-      table.push_back({{"rank", entry.rank ? amount_text(rank, 0) : "- (round 1)"},
+      table.push_back({{"rank", entry.rank ? decimal_text(rank, 0) : "- (round 1)"},
                        {grid_.heading(), grid_.cell(entry.rule_set())},
                        {"score", percent_text(entry.score)},
                        {"draws", fmt::format("{:.0f}%", 100 * draw_rate(entry))},
@@ -143,7 +144,7 @@ class Ranking {
           changes.push_back(difference(ranked_entry(with)->score, ranked_entry(without)->score));
       }
       if (changes.empty()) continue;
-      const Interval effect = mean_of(changes);
+      const Interval effect = mean_of_intervals(changes);
       report.add("option_effects", {{"agent", agent_},
                                     {"option", option},
                                     {"value", value},

@@ -33,15 +33,15 @@ void check_hypotheses(const ConfigReader& reader, const Config& config) {
   if (settings.elo0 >= settings.elo1)
     reader.node_for("elo1").fail(
         fmt::format("elo1 ({}) must be greater than elo0 ({})", settings.elo1, settings.elo0));
-  if (settings.normalized && std::max(-settings.elo0, settings.elo1) > kLargestNormalizedElo)
+  if (settings.normalized && std::max(-settings.elo0, settings.elo1) > kMaxNormalizedElo)
     reader.node_for("elo1").fail(
-        fmt::format("normalized elo0 and elo1 must be from -{0} to {0}", kLargestNormalizedElo));
+        fmt::format("normalized elo0 and elo1 must be from -{0} to {0}", kMaxNormalizedElo));
 }
 
 Schedule::Stage sprt_stage(const Config& config) {
   std::int64_t pairs = config.pairs("max_games");
   // The test assumes independent pairs, so a listed opening is played only once.
-  if (config.opening_lines() > 0) pairs = std::min(pairs, config.opening_lines());
+  if (config.opening_line_count() > 0) pairs = std::min(pairs, config.opening_line_count());
   return {config.agents("agents"), {{0, 1}}, pairs};
 }
 
@@ -54,7 +54,7 @@ struct SprtPlan final : Schedule {
     SequentialTest test(sprt_settings(executor.experiment().config()));
     executor.play(0, games(), [&](const GamePair& pair) {
       test.add(pair.half_points(), pair.fingerprint());
-      executor.progress().set_gauge(test.gauge());
+      executor.progress().set_status(test.gauge());
       return !test.finished();
     });
   }
@@ -76,30 +76,30 @@ class SprtReporter final : public Reporter {
 
   void conclude(bool complete) override {
     const char* verdict = std::array{"undecided", "H0", "H1"}[static_cast<int>(test_.verdict())];
-    report_.facts({{"verdict", verdict},
-                   {"llr", test_.llr()},
-                   {"llr_lower", settings_.lower_bound()},
-                   {"llr_upper", settings_.upper_bound()}});
+    report_.add_json_fields({{"verdict", verdict},
+                             {"llr", test_.llr()},
+                             {"llr_lower", settings_.lower_bound()},
+                             {"llr_upper", settings_.upper_bound()}});
     if (test_.verdict() != SequentialTest::Verdict::kUndecided && 2 * openings_ < test_.pairs()) {
       report_.warnings.push_back(
           fmt::format("the verdict rests on {} starting position{}, played again and again, and "
                       "its error rates hold for no others. Raise random_plies.",
                       openings_, openings_ == 1 ? "" : "s"));
     }
-    report_.section("SPRT", Section::Place::kAnswer);
-    report_.find("SPRT", fmt::format("Verdict after {} games: {}{}.", 2 * test_.pairs(), verdict,
-                                     verdict_explanation(complete)));
-    report_.find(
+    report_.section("SPRT", Section::Order::kAnswer);
+    report_.add_finding("SPRT", fmt::format("Verdict after {} games: {}{}.", 2 * test_.pairs(),
+                                            verdict, verdict_explanation(complete)));
+    report_.add_finding(
         "SPRT",
         fmt::format("The log-likelihood ratio is {:.2f}, against bounds of {:.2f} and {:.2f}.",
                     test_.llr(), settings_.lower_bound(), settings_.upper_bound()));
-    report_.find(
+    report_.add_finding(
         "SPRT",
         "A verdict does not say how large the lead is. The test stops when the results look "
         "extreme, so its Elo estimate leans towards the verdict.");
   }
 
-  [[nodiscard]] RatingView rating_view() const override { return {1}; }
+  [[nodiscard]] RatingOptions rating_options() const override { return {1}; }
 
  private:
   [[nodiscard]] Row llr_row() const { return {{"games", 2 * test_.pairs()}, {"llr", test_.llr()}}; }

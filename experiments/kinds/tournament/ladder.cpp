@@ -211,7 +211,7 @@ void Ladder::play(Executor& executor) const {
   };
   for (const Phase& phase : phases_) {
     const Cohort& cohort = cohorts_[phase.cohort];
-    const std::int64_t stored_notes = writer.gap(Series::kNotes, 0).first;
+    const std::int64_t stored_notes = writer.first_gap(Series::kNotes, 0).first;
     Batch notes{stored_notes, stored_notes};
     while (notes.end < phase.first_note + std::ssize(cohort.rule_sets)) {
       const std::size_t rule_set = cohort.rule_sets[notes.end - phase.first_note];

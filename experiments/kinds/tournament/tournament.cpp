@@ -42,7 +42,7 @@ void read_tournament(ConfigReader& reader) {
   std::vector<std::string> labels;
   for (const Json& agent : agents) labels.push_back(agent["name"]);
   reader.resolved["anchor"] = labels[reader.node_for("anchor").locate_errors(
-      [&] { return place_of_label(labels, anchor); })];
+      [&] { return index_of_label(labels, anchor); })];
 }
 
 std::optional<std::string> gauntlet_conflict(const Config& stored, const Config& wanted) {
@@ -71,7 +71,7 @@ std::shared_ptr<const Plan> tournament_plan(const std::vector<Config>& configs) 
 struct TournamentReporter final : Reporter {
   using Reporter::Reporter;
 
-  [[nodiscard]] RatingView rating_view() const override {
+  [[nodiscard]] RatingOptions rating_options() const override {
     if (!config_.has("anchor")) return {};
     const auto agents = config_.agents("agents");
     return {std::ranges::find(agents, config_.text("anchor"), &AgentConfig::label) -

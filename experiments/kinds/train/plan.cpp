@@ -1,4 +1,4 @@
-#include <pitlab/agents/network/library.hpp>
+#include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/agents/network/safetensors.hpp>
 #include <pitlab/experiments/kinds/train/plan.hpp>
 #include <pitlab/experiments/kinds/train/replay_buffer.hpp>
@@ -73,7 +73,7 @@ const TrainPlan::Phase& TrainPlan::phase_of(std::int64_t pair) const {
 
 AgentPointer TrainPlan::agent_with(std::string_view network, std::string label) const {
   AgentConfig agent{std::move(label), untrained_->spec, true,
-                    network.empty() ? nullptr : hold_network(network, "of this run")};
+                    network.empty() ? nullptr : load_network(network, "of this run")};
   agent.spec.set("network",
                  network.empty() ? std::string(kUntrainedNetwork) : agent.network->reference());
   return std::make_shared<const AgentConfig>(std::move(agent));
@@ -137,7 +137,7 @@ void TrainPlan::play(Executor& executor) const {
   const Experiment& experiment = executor.experiment();
   const AnyGame& game = *experiment.games[0];
   StoreWriter& writer = executor.writer();
-  const std::int64_t stored_notes = writer.gap(Series::kNotes, 0).first;
+  const std::int64_t stored_notes = writer.first_gap(Series::kNotes, 0).first;
   // Games of a generation that is not stored can only exist if damage has lost its network.
   const auto unstored = std::ranges::find(phases_, stored_notes, &Phase::generation);
   if (unstored != phases_.end()) writer.discard_games_from(2 * unstored->first_pair);

@@ -78,8 +78,9 @@ Weights ReplayBuffer::train(Weights weights, int generation, double rate) const 
     for (const Example& example : batch) {
       const AnyState state =
           game_.symmetric_state(example.state, rng.below(game_.symmetry_count()));
-      learner.add(std::span(inputs).first(game_.network_inputs(state, inputs)),
-                  sign_of(game_.mover(state)) * game_.network_baseline(state), example.target);
+      learner.add_gradient(std::span(inputs).first(game_.network_inputs(state, inputs)),
+                           sign_of(game_.mover(state)) * game_.network_baseline(state),
+                           example.target);
     }
     learner.step(static_cast<float>(rate));
   }

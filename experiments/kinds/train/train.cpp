@@ -1,5 +1,5 @@
 // The experiment "train": its config keys, their checks, and its report.
-#include <pitlab/agents/network/library.hpp>
+#include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/core/system/progress.hpp>
 #include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kind.hpp>
@@ -83,22 +83,23 @@ class TrainReporter final : public Reporter {
       agent["network"] = "network.safetensors";
       report_.file("network.safetensors").write(latest_->network);
       report_.file("trained_agent.json").write(json_text(agent) + '\n');
-      Section& section = report_.section("Training", Section::Place::kAnswer);
+      Section& section = report_.section("Training", Section::Order::kAnswer);
       section.findings.push_back(
           {fmt::format("network.safetensors has learnt from {} games, in {} of processor time (see "
                        "trained_agent.json).",
                        games_learnt_, duration_text(seconds_learnt_))});
-      section.displays.push_back({curve_, "The learning curve"});
+      section.tables.push_back({curve_, "The learning curve"});
     }
     validation_.report(run_, complete, "Training", report_);
-    report_.fact("trained_agent", agent);
+    report_.add_json_field("trained_agent", agent);
   }
 
-  [[nodiscard]] RatingView rating_view() const override { return {1, false}; }
+  [[nodiscard]] RatingOptions rating_options() const override { return {1, false}; }
 
  private:
   static Interval mistake_rate(const Generation& trained) {
-    return share_of(static_cast<double>(trained.mistakes), static_cast<double>(trained.positions));
+    return binomial_interval(static_cast<double>(trained.mistakes),
+                             static_cast<double>(trained.positions));
   }
 
   [[nodiscard]] Row learning_row(int generation, const Generation& trained,
@@ -115,7 +116,7 @@ class TrainReporter final : public Reporter {
     seconds_learnt_ =
         static_cast<double>(playing_nanoseconds_ + trained.learning_nanoseconds) / 1e9;
     for (std::size_t i = 0; i < results_.size(); ++i) {
-      const Interval score = share_interval(results_[i].agent_score());
+      const Interval score = wilson_interval(results_[i].agent_score());
       report_.add("learning",
                   learning_row(generation, trained, plan_.opponents()[i]->label, score));
       if (i > 0) continue;
@@ -151,7 +152,7 @@ Kind train_kind() {
                                            "games of each checkpoint against each opponent"),
                     ConfigForm::Key::games("validation_games", 1000, 4,
                                            "further games that test the result", true),
-                    {Option::integer("hidden", 128, 1, Weights::kMostHidden,
+                    {Option::integer("hidden", 128, 1, Weights::kMaxHidden,
                                      "hidden units, unless the agent brings a network")},
                     {Option::real("learning_rate", 0.003, 1e-6, 0.1, "at first; it falls to zero")},
                     {Option::real("lambda", 0.8, 0, 1,

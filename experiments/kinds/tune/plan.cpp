@@ -48,7 +48,7 @@ std::vector<Parameter> parameters_of(const Config& config) {
 
 std::int64_t validation_lines(const Config& config) {
   if (config.has("validation_openings")) return config.integer("validation_openings");
-  return std::min(config.opening_lines() / 2, config.pairs("validation_games"));
+  return std::min(config.opening_line_count() / 2, config.pairs("validation_games"));
 }
 
 std::unique_ptr<Tuner> make_tuner(const Config& config, const Point& origin) {
@@ -68,7 +68,7 @@ TunePlan::TunePlan(const Config& config)
       opponents_(config.has("opponents") ? config.agents("opponents") : std::vector{untuned_}),
       trials_per_opening_(make_tuner(config, Point(parameters_.size()))->trials_per_opening()),
       trials_(config.pairs("max_games") / trials_per_opening_ * trials_per_opening_),
-      tuning_lines_(config.opening_lines() - validation_lines(config)) {}
+      tuning_lines_(config.opening_line_count() - validation_lines(config)) {}
 
 std::vector<AgentPointer> TunePlan::rated_agents(Store& store) const {
   std::vector<AgentPointer> agents = config_.agents("opponents");
@@ -126,7 +126,7 @@ Pairing TunePlan::pairing(std::int64_t pair, const std::string& note) const {
   const bool both_play = config_.has("opponents");
   const std::int64_t group = both_play ? pair / 2 : pair;
   std::int64_t opening = trials_ + group;
-  if (const std::int64_t lines = config_.opening_lines(); lines > 0) {
+  if (const std::int64_t lines = config_.opening_line_count(); lines > 0) {
     // Adding a multiple of the list's length gives the same opening with a fresh seed.
     const std::int64_t reserved = lines - tuning_lines_;
     opening = tuning_lines_ + group % reserved + group / reserved * lines;
@@ -143,7 +143,7 @@ void TunePlan::play(Executor& executor) const {
       experiment.registry.agent_options(experiment.games[0]->name(), untuned_->spec);
   const auto tuner = make_tuner(config_, untuned_point(options, parameters_));
   StoreWriter& writer = executor.writer();
-  std::int64_t stored_notes = writer.gap(Series::kNotes, 0).first;
+  std::int64_t stored_notes = writer.first_gap(Series::kNotes, 0).first;
   // Games beyond the last note can only exist if damage has lost their values.
   if (stored_notes <= trials_) writer.discard_games_from(2 * stored_notes);
   const auto store_points = [&](std::span<const Point> points) {

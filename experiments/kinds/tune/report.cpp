@@ -70,19 +70,19 @@ class TuneReporter final : public Reporter {
       agent["name"] = TunePlan::kTunedLabel;
       agent.update(best);
       report_.file("tuned_agent.json").write(json_text(agent) + '\n');
-      report_.section("Tuning", Section::Place::kAnswer)
+      report_.section("Tuning", Section::Order::kAnswer)
           .findings.push_back(
               {fmt::format("After {} games, the recommended agent is {} (see tuned_agent.json).",
                            2 * trials_, plan_.agent_with(values)->spec.text())});
     }
     validation_.report(run_, complete, "Tuning", report_);
     warn_of_sweeps();
-    report_.fact("best", best);
-    report_.fact("tuned_agent", agent);
+    report_.add_json_field("best", best);
+    report_.add_json_field("tuned_agent", agent);
     if (note) report_parameters(values);
   }
 
-  [[nodiscard]] RatingView rating_view() const override { return {1, false}; }
+  [[nodiscard]] RatingOptions rating_options() const override { return {1, false}; }
 
  private:
   [[nodiscard]] Json value_as_json(const Parameter& parameter, const std::string& value) const {
@@ -110,7 +110,7 @@ class TuneReporter final : public Reporter {
     for (Response& response : found) response.steps.clear();
     for (const auto& [point, results] : grid_) {
       report_.add("grid", with_values({{"games", results.games()},
-                                       {"score", share_interval(results.agent_score())},
+                                       {"score", wilson_interval(results.agent_score())},
                                        {"elo", elo_of(results)}},
                                       values_at(parameters_, point)));
       for (std::size_t i = 0; i < parameters_.size(); ++i) {
@@ -142,9 +142,10 @@ class TuneReporter final : public Reporter {
                                  {"matters", matters},
                                  {"at_edge", edge != 0}});
       if (!matters) {
-        report_.find("Tuning",
-                     fmt::format("{} makes no difference that these games can detect (p = {:.2f}).",
-                                 parameter.name, p_value));
+        report_.add_finding(
+            "Tuning",
+            fmt::format("{} makes no difference that these games can detect (p = {:.2f}).",
+                        parameter.name, p_value));
       } else if (edge != 0 && can_widen(parameter, edge)) {
         report_.warnings.push_back(fmt::format(
             "{} looks best at the {} edge of its range, {} to {}; widen the range there.",

@@ -1,5 +1,5 @@
 // The experiment "tune": its config keys and their checks.
-#include <pitlab/agents/network/library.hpp>
+#include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/core/system/cores.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/json/json.hpp>
@@ -125,10 +125,10 @@ void check_tune(const ConfigReader& reader, const Config& config) {
                     "least {} for these parameters",
                     config.integer("max_games"), config.text("method"), number_text(min_games)));
   }
-  if (config.opening_lines() == 1)
+  if (config.opening_line_count() == 1)
     reader.node_for("openings")
         .fail("a tune needs at least two, so that validation has fresh ones");
-  if (config.has("validation_openings") && validation_lines(config) >= config.opening_lines())
+  if (config.has("validation_openings") && validation_lines(config) >= config.opening_line_count())
     reader.node_for("validation_openings")
         .fail("this needs a file or list of openings with more lines than that");
 }

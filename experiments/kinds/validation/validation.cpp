@@ -6,7 +6,7 @@
 namespace pitlab::internal {
 
 Interval elo_of(const PairingResults& results) {
-  return elo_interval(share_interval(results.agent_score()), static_cast<double>(results.games()));
+  return elo_interval(wilson_interval(results.agent_score()), static_cast<double>(results.games()));
 }
 
 void reserve_names(const ConfigReader& reader, const Config& config,
@@ -26,7 +26,7 @@ void Validation::report(const StoredRun& run, bool complete, const std::string& 
     gain = run.config().has("opponents") ? difference(elo_of(results_[0]), elo_of(results_[1]))
                                          : elo_of(results_[0]);
   }
-  report.facts({{"improved", gain.low > 0}, {"elo_gain", gain}});
+  report.add_json_fields({{"improved", gain.low > 0}, {"elo_gain", gain}});
   if (!complete) return;
   const char* verdict = gain.high < 0 ? "the 95% interval lies below zero, so it looks worse"
                                       : "no improvement is shown";

@@ -53,7 +53,7 @@ GradedGame grade_game(const GameRecord& record, const Replay& replay, Solver& so
     if (after == *before) continue;
     const MoveList moves = game.legal_moves(positions[ply]);
     const auto* best = std::find_if(moves.begin(), moves.end(), [&](Move move) {
-      return move != replay.moves[ply] && solver.keeps(positions[ply], move, *before);
+      return move != replay.moves[ply] && solver.keeps_value(positions[ply], move, *before);
     });
     const Blunder& blunder = graded.blunders.emplace_back(
         Blunder{ply + 1, game.position_text(positions[ply]), game.move_text(replay.moves[ply]),
@@ -111,7 +111,7 @@ GradesByAgent grade_batch(StoredRun& run, Tally& tally, SolverPool& solvers, Top
       const GameRecord& record = records[i];
       const auto key = tally.key_of(record);
       const std::size_t cluster = tally.cluster_of(record, key);
-      const Source source{record.id, static_cast<int>(cluster % kBlocks)};
+      const GameAndBlock source{record.id, static_cast<int>(cluster % kBlocks)};
       for (int seat = 0; seat < 2; ++seat) {
         const MoveTotals& totals = graded[i].seats[seat];
         if (totals.moves == 0) continue;
@@ -165,11 +165,11 @@ Summary grade_run(StoredRun& run, const Plan& plan, std::int64_t max_games, Solv
       shown.push_back({names(key),
                        {"moves", grades.best.cases.rounded_total()},
                        {"best moves", percent_text(grades.best.share(clusters))},
-                       {"lost a move", amount_text(grades.loss.nonnegative_mean(clusters), 3)},
+                       {"lost a move", decimal_text(grades.loss.nonnegative_mean(clusters), 3)},
                        {"blunders", grades.blunders.rounded_total()}});
     }
-  } while (tally.next_group());
-  GradeNote{tally.games(), worst.games()}.write(report);
+  } while (tally.next_batch());
+  GradeSummary{tally.games(), worst.games()}.write(report);
   std::string text =
       shown.empty() ? "No move of these games is within the solver's reach.\n" : plain_text(shown);
   if (!worst.games().empty())

@@ -40,16 +40,16 @@ std::map<int, Blunder> read_blunders(const std::filesystem::path& folder, std::i
   return found;
 }
 
-void GradeNote::write(Report& report) const {
+void GradeSummary::write(Report& report) const {
   Json list = Json::array();
   for (const NotableGame& game : worst)
     list.push_back({{"id", game.id}, {"game", game.game}, {"text", game.text}});
   report.file("grades.json").write(json_text({{"games", games}, {"worst", list}}) + '\n');
 }
 
-std::optional<GradeNote> GradeNote::read(const std::filesystem::path& folder) try {
+std::optional<GradeSummary> GradeSummary::read(const std::filesystem::path& folder) try {
   const Json json = Json::parse(file_bytes(folder / "grades.json"));
-  GradeNote summary{json.at("games")};
+  GradeSummary summary{json.at("games")};
   for (const Json& game : json.at("worst"))
     summary.worst.push_back({0, game.at("id"), 0, game.at("game"), game.at("text")});
   return summary;

@@ -24,12 +24,12 @@ Row blunder_row(const GameRecord& record, std::string_view agent, const Blunder&
 std::map<int, Blunder> read_blunders(const std::filesystem::path& folder, std::int64_t id);
 
 // The contents of grades.json.
-struct GradeNote {
+struct GradeSummary {
   std::int64_t games = 0;  // How many games were graded, from the start of the run.
   std::vector<NotableGame> worst{};
 
   void write(Report& report) const;
-  static std::optional<GradeNote> read(const std::filesystem::path& folder);
+  static std::optional<GradeSummary> read(const std::filesystem::path& folder);
 };
 
 }  // namespace pitlab::internal

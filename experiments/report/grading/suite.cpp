@@ -93,16 +93,17 @@ std::int64_t count_mistakes(const Registry& registry, const AnyGame& game, const
   return mistakes;
 }
 
-std::vector<PhaseMarks> mark_suite(const Registry& registry, const AnyGame& game, const Spec& agent,
-                                   const std::vector<SuitePosition>& suite, std::uint64_t seed) {
+std::vector<PhaseMistakes> grade_suite(const Registry& registry, const AnyGame& game,
+                                       const Spec& agent, const std::vector<SuitePosition>& suite,
+                                       std::uint64_t seed) {
   const std::vector<Move> chosen = moves_chosen(registry, game, agent, suite, seed);
-  std::vector<PhaseMarks> phases;
+  std::vector<PhaseMistakes> phases;
   for (std::size_t index = 0; index < suite.size(); ++index) {
     const SuitePosition& position = suite[index];
     if (phases.empty() || phases.back().phase != position.phase) phases.push_back({position.phase});
     const int value = std::max(best_result(position), 0);
     ++phases.back().positions[value];
-    phases.back().thrown[value] += static_cast<int>(position.results.at(chosen[index]) < value);
+    phases.back().mistakes[value] += static_cast<int>(position.results.at(chosen[index]) < value);
   }
   return phases;
 }

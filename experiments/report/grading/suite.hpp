@@ -5,16 +5,17 @@
 
 namespace pitlab::internal {
 
-struct PhaseMarks {
+struct PhaseMistakes {
   std::string phase;
   // Index 0 counts drawn positions, and index 1 those that are won for the mover.
   std::array<int, 2> positions{};
-  std::array<int, 2> thrown{};
+  std::array<int, 2> mistakes{};
 };
 
 // Counts mistakes by phase of the game. Without a time budget, the thread count changes nothing.
-std::vector<PhaseMarks> mark_suite(const Registry& registry, const AnyGame& game, const Spec& agent,
-                                   const std::vector<SuitePosition>& suite, std::uint64_t seed);
+std::vector<PhaseMistakes> grade_suite(const Registry& registry, const AnyGame& game,
+                                       const Spec& agent, const std::vector<SuitePosition>& suite,
+                                       std::uint64_t seed);
 // Counts the positions in which the agent's move is worse than the best move.
 std::int64_t count_mistakes(const Registry& registry, const AnyGame& game, const Spec& agent,
                             const std::vector<SuitePosition>& suite);

@@ -3,11 +3,11 @@
 namespace pitlab::internal {
 
 Estimate ratio_estimate(const BlockSum& part, const BlockSum& whole, double clusters) {
-  std::vector<Sample> blocks;
+  std::vector<SampleCluster> blocks;
   for (int block = 0; block < kBlocks; ++block) {
     if (whole.in_block(block) > 0) blocks.push_back({part.in_block(block), whole.in_block(block)});
   }
-  Estimate estimate = Estimate::of(blocks);
+  Estimate estimate = Estimate::from_clusters(blocks);
   // The blocks give the variance and its degrees of freedom. The effective size, which limits how
   // rare an event can be shown to be, counts the clusters within the blocks.
   if (std::ssize(blocks) > 1) {

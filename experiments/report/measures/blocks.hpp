@@ -18,7 +18,7 @@ namespace pitlab::internal {
 inline constexpr int kBlocks = 128;
 
 // The id of the game that an observation comes from, and the block of that game's cluster.
-struct Source {
+struct GameAndBlock {
   std::int64_t game;
   int block;
 };
@@ -26,7 +26,7 @@ struct Source {
 // A sum for each block, and a count of the games that contributed. Add a game's amounts together.
 class BlockSum {
  public:
-  void add(Source source, double amount = 1) {
+  void add(GameAndBlock source, double amount = 1) {
     if (source.block >= std::ssize(sums_)) sums_.resize(source.block + 1);
     sums_[source.block] += amount;
     games_ += static_cast<int>(source.game != last_game_);
@@ -40,7 +40,7 @@ class BlockSum {
   }
 
   // The two sums must have no game in common.
-  void absorb(const BlockSum& other) {
+  void merge(const BlockSum& other) {
     for (int block = 0; block < std::ssize(other.sums_); ++block)
       add_games(block, other.sums_[block], 0);
     games_ += other.games_;
@@ -66,20 +66,22 @@ struct Average {
   BlockSum sum;
   BlockSum cases;
 
-  void add(Source source, double amount, double count = 1) {
+  void add(GameAndBlock source, double amount, double count = 1) {
     sum.add(source, amount);
     cases.add(source, count);
   }
 
-  void absorb(const Average& other) {
-    sum.absorb(other.sum);
-    cases.absorb(other.cases);
+  void merge(const Average& other) {
+    sum.merge(other.sum);
+    cases.merge(other.cases);
   }
 
   [[nodiscard]] Estimate estimate(double clusters) const {
     return ratio_estimate(sum, cases, clusters);
   }
-  [[nodiscard]] Interval share(double clusters) const { return share_interval(estimate(clusters)); }
+  [[nodiscard]] Interval share(double clusters) const {
+    return wilson_interval(estimate(clusters));
+  }
   [[nodiscard]] Interval mean(double clusters) const { return mean_interval(estimate(clusters)); }
   // Like mean(), but the lower bound is at least zero.
   [[nodiscard]] Interval nonnegative_mean(double clusters) const {
@@ -94,7 +96,7 @@ struct Distribution {
   std::map<Key, BlockSum> counts;
   BlockSum cases;
 
-  void add(Source source, const Key& key, double count = 1) {
+  void add(GameAndBlock source, const Key& key, double count = 1) {
     counts[key].add(source, count);
     cases.add(source, count);
   }

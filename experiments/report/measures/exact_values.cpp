@@ -9,10 +9,10 @@ constexpr std::int64_t kMaxSolvedOpenings = 500;
 std::map<std::uint64_t, int> solve_openings(const Registry& registry, const Config& config,
                                             const AnyGame& game, Solver& solver) {
   std::map<std::uint64_t, int> margins;
-  if (config.first_moves == 0 && config.opening_lines() == 0) return margins;
+  if (config.first_moves == 0 && config.opening_line_count() == 0) return margins;
   OpeningSource source(registry, config, game);
-  if (source.lines() > kMaxSolvedOpenings) return margins;
-  for (std::int64_t i = 0; i < source.lines(); ++i) {
+  if (source.line_count() > kMaxSolvedOpenings) return margins;
+  for (std::int64_t i = 0; i < source.line_count(); ++i) {
     const Opening opening = source.at(i);
     const AnyState state = opening.state(game);
     if (!is_player(game.mover(state))) continue;
@@ -33,14 +33,16 @@ std::pair<AnyState, std::size_t> first_choice(const AnyGame& game) {
   return {state, plies};
 }
 
-ExactValues ExactValues::of(const Registry& registry, const Config& config, const AnyGame& game) {
+ExactValues ExactValues::solve(const Registry& registry, const Config& config,
+                               const AnyGame& game) {
   ExactValues exact;
   const Knowledge& known = registry.knowledge(game.name());
   if (!known.solves_quickly || !known.solves_quickly(game)) return exact;
   const auto solver = registry.make_solver(game, {});
   const bool one_round = game.max_rounds() <= 1;
   const auto value_of = [&](std::optional<int> margin) {
-    return Value{margin, margin && one_round ? std::optional(score_by(*margin)) : std::nullopt};
+    return Value{margin,
+                 margin && one_round ? std::optional(score_of_margin(*margin)) : std::nullopt};
   };
   exact.true_start = value_of(solver->value(game.start()));
   if (!exact.true_start.margin) return exact;
@@ -57,9 +59,9 @@ ExactValues ExactValues::of(const Registry& registry, const Config& config, cons
   }
   exact.openings = solve_openings(registry, config, game, *solver);
   if (config.from_true_start()) exact.played = exact.true_start;
-  if (config.opening_lines() == 1 && !exact.openings.empty())
+  if (config.opening_line_count() == 1 && !exact.openings.empty())
     exact.played = value_of(exact.openings.begin()->second);
-  exact.reference = config.opening_lines() > 0 ? exact.played : exact.true_start;
+  exact.reference = config.opening_line_count() > 0 ? exact.played : exact.true_start;
   return exact;
 }
 

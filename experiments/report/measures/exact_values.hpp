@@ -22,10 +22,12 @@ struct ExactValues {
   std::map<std::pair<int, int>, int>
       round_margins;  // Later rounds, by player 1's holes and starter.
 
-  static ExactValues of(const Registry& registry, const Config& config, const AnyGame& game);
+  static ExactValues solve(const Registry& registry, const Config& config, const AnyGame& game);
 };
 
-constexpr double score_by(int margin) { return std::array{0.5, 1.0, 0.0}[winner_by(margin)]; }
+constexpr double score_of_margin(int margin) {
+  return std::array{0.5, 1.0, 0.0}[winner_by(margin)];
+}
 
 // Returns the position after any forced moves at the start, and the number of those moves.
 std::pair<AnyState, std::size_t> first_choice(const AnyGame& game);

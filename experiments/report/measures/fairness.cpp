@@ -15,18 +15,19 @@ bool differ_only_in_round_limit(const AnyGame& a, const AnyGame& b) {
 RuleDifference compare_rules(const GameList& games, const Fairness& a, const Fairness& b,
                              double confidence) {
   RuleDifference result{b.key, a.key.game, FairnessMeasure::kScore, {}, ""};
-  if (a.limit_bound() || b.limit_bound()) result.measure = FairnessMeasure::kWithoutLimit;
-  if (!a.by(result.measure) || !b.by(result.measure)) result.measure = FairnessMeasure::kRoundOne;
-  result.change = difference(share_interval(b.by(result.measure).value(), confidence),
-                             share_interval(a.by(result.measure).value(), confidence));
+  if (a.limit_dominates() || b.limit_dominates()) result.measure = FairnessMeasure::kWithoutLimit;
+  if (!a.estimate(result.measure) || !b.estimate(result.measure))
+    result.measure = FairnessMeasure::kRoundOne;
+  result.change = difference(wilson_interval(b.estimate(result.measure).value(), confidence),
+                             wilson_interval(a.estimate(result.measure).value(), confidence));
   if (result.measure == FairnessMeasure::kScore || result.significant()) return result;
   if (result.measure == FairnessMeasure::kRoundOne) {
-    result.doubt =
+    result.caveat =
         "too few matches ended, so only round one is compared, which a rule of later rounds cannot "
         "touch";
   } else if (a.without_limit && b.without_limit &&
              differ_only_in_round_limit(*games[a.key.game], *games[b.key.game])) {
-    result.doubt = "the rule sets differ only in the round limit, which this measure leaves out";
+    result.caveat = "the rule sets differ only in the round limit, which this measure leaves out";
   }
   return result;
 }
@@ -34,15 +35,15 @@ RuleDifference compare_rules(const GameList& games, const Fairness& a, const Fai
 }  // namespace
 
 Fairness::Verdict Fairness::verdict() const {
-  if (limit_bound()) return Verdict::kNone;
-  const Interval interval = share_interval(score);
+  if (limit_dominates()) return Verdict::kNone;
+  const Interval interval = wilson_interval(score);
   if (interval.low > 0.5) return Verdict::kFirst;
   return interval.high < 0.5 ? Verdict::kSecond : Verdict::kNoEdgeFound;
 }
 
-std::optional<Estimate> Fairness::by(FairnessMeasure measure) const {
+std::optional<Estimate> Fairness::estimate(FairnessMeasure measure) const {
   if (measure == FairnessMeasure::kRoundOne) return round_one;
-  if (measure == FairnessMeasure::kWithoutLimit && (without_limit || limit_bound()))
+  if (measure == FairnessMeasure::kWithoutLimit && (without_limit || limit_dominates()))
     return without_limit;
   return score;
 }
@@ -51,18 +52,18 @@ void report_advantage(const Tally& tally, const std::vector<Fairness>& pairings,
                       const std::vector<ExactValues>& exact, Report& report) {
   const auto row_of = [&](const Fairness& pairing, const PairingResults& results) -> Row {
     constexpr std::array kVerdicts{"first", "second", "no_edge_found", "no_verdict"};
-    const Interval score = share_interval(pairing.score);
+    const Interval score = wilson_interval(pairing.score);
     return {
-        tally.names(pairing.key),
+        tally.name_columns(pairing.key),
         first_player_outcomes(results),
         {"score", score},
         {"elo", elo_interval(score, static_cast<double>(results.games()))},
-        {"round_one_score", pairing.round_one ? share_interval(*pairing.round_one) : kNoInterval},
+        {"round_one_score", pairing.round_one ? wilson_interval(*pairing.round_one) : kNoInterval},
         {"verdict", kVerdicts[static_cast<int>(pairing.verdict())]},
         {"exact_score", exact[pairing.key.game].played.score},
         {"exact_margin", exact[pairing.key.game].played.margin},
         {"score_without_limit",
-         pairing.without_limit ? share_interval(*pairing.without_limit) : kNoInterval}};
+         pairing.without_limit ? wilson_interval(*pairing.without_limit) : kNoInterval}};
   };
   report.declare("advantage", row_of({}, PairingResults()));
   for (const Fairness& pairing : pairings)
@@ -86,15 +87,15 @@ std::vector<RuleDifference> report_rule_differences(const GameList& games, const
   for (const auto& [a, b] : comparisons) {
     const RuleDifference& result = all.emplace_back(
         compare_rules(games, *a, *b, 1 - 0.05 / static_cast<double>(comparisons.size())));
-    report.add(
-        "rule_differences",
-        {tally.names(b->key),
-         {"baseline", games[a->key.game]->text()},
-         {"measure", name_of(result.measure)},
-         {"difference", result.change},
-         {"comparisons", comparisons.size()},
-         {"significant", result.doubt.empty() ? std::optional(result.significant()) : std::nullopt},
-         {"note", result.doubt}});
+    report.add("rule_differences",
+               {tally.name_columns(b->key),
+                {"baseline", games[a->key.game]->text()},
+                {"measure", name_of(result.measure)},
+                {"difference", result.change},
+                {"comparisons", comparisons.size()},
+                {"significant",
+                 result.caveat.empty() ? std::optional(result.significant()) : std::nullopt},
+                {"note", result.caveat}});
   }
   return all;
 }

@@ -24,10 +24,10 @@ struct Fairness {
   double share_decided_by_limit = 0;        // Stays 0 unless a match has several rounds.
 
   // If the round limit decides many matches, the score mostly shows who started the last round.
-  [[nodiscard]] bool limit_bound() const { return share_decided_by_limit > 0.05; }
+  [[nodiscard]] bool limit_dominates() const { return share_decided_by_limit > 0.05; }
   [[nodiscard]] Verdict verdict() const;
   // If the limit decides few matches, `score` stands in for a missing `without_limit`.
-  [[nodiscard]] std::optional<Estimate> by(FairnessMeasure measure) const;
+  [[nodiscard]] std::optional<Estimate> estimate(FairnessMeasure measure) const;
 };
 
 // Writes advantage.csv.
@@ -40,7 +40,7 @@ struct RuleDifference {
   std::size_t baseline;
   FairnessMeasure measure;
   Interval change;
-  std::string_view doubt;  // Why the measure may miss what the rules change, or empty.
+  std::string_view caveat;  // Why the measure may miss what the rules change, or empty.
 
   [[nodiscard]] bool significant() const { return change.low > 0 || change.high < 0; }
 };

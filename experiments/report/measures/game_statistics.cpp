@@ -23,7 +23,7 @@ void PairingWriter::add_statistic(const char* name, const Average& average,
                      {"value", (average.*interval)(clusters)}});
 }
 
-void GameStatistics::add(Source source, const GameRecord& record, const Replay& replay) {
+void GameStatistics::add(GameAndBlock source, const GameRecord& record, const Replay& replay) {
   const Trace& trace = replay.trace;
   plies_.add(source, record.plies);
   lengths_.add(source, bucket_of(record.plies, 100));
@@ -48,7 +48,7 @@ void GameStatistics::add(Source source, const GameRecord& record, const Replay& 
   if (has_material_) add_material(source, trace);
 }
 
-void GameStatistics::add_material(Source source, const Trace& trace) {
+void GameStatistics::add_material(GameAndBlock source, const Trace& trace) {
   int changes = 0;
   int last_lead = 0;
   for (const TracedPly& ply : trace.plies) {
@@ -105,13 +105,13 @@ void GameStatistics::write(const PairingWriter& writer) const {
 
 std::vector<std::string> GameStatistics::findings(double clusters) const {
   std::vector<std::string> sentences{fmt::format("games last {} plies, and {} are drawn.",
-                                                 amount_text(plies_.nonnegative_mean(clusters)),
+                                                 decimal_text(plies_.nonnegative_mean(clusters)),
                                                  percent_text(draws_.share(clusters)))};
   if (first_step_.cases.total() > 0 && first_capture_.cases.total() > 0) {
     sentences.push_back(
         fmt::format("the first step comes at ply {}, and the first capture at ply {}.",
-                    amount_text(first_step_.nonnegative_mean(clusters)),
-                    amount_text(first_capture_.nonnegative_mean(clusters))));
+                    decimal_text(first_step_.nonnegative_mean(clusters)),
+                    decimal_text(first_capture_.nonnegative_mean(clusters))));
   }
   return sentences;
 }

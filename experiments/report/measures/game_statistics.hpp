@@ -28,7 +28,7 @@ struct PairingWriter {
     for (const auto& [key, count] : distribution.counts)
       add(table, {{key_column, key},
                   {"count", count.rounded_total()},
-                  {"share", share_interval(ratio_estimate(count, distribution.cases, clusters))}});
+                  {"share", wilson_interval(ratio_estimate(count, distribution.cases, clusters))}});
   }
 };
 
@@ -36,7 +36,7 @@ class GameStatistics {
  public:
   explicit GameStatistics(const AnyGame& game) : has_material_(game.has_material()) {}
 
-  void add(Source source, const GameRecord& record, const Replay& replay);
+  void add(GameAndBlock source, const GameRecord& record, const Replay& replay);
   void write(const PairingWriter& writer) const;
   [[nodiscard]] std::vector<std::string> findings(double clusters) const;
 
@@ -49,7 +49,7 @@ class GameStatistics {
   };
 
   void write_material(const PairingWriter& writer) const;
-  void add_material(Source source, const Trace& trace);
+  void add_material(GameAndBlock source, const Trace& trace);
 
   bool has_material_;
   Average plies_;

@@ -52,7 +52,7 @@ std::vector<std::array<double, 3>> MarkovChain::solve(int omitted_block) const {
   return values;
 }
 
-std::vector<MarkovChain::Forecast> MarkovChain::outlooks(double clusters) const {
+std::vector<MarkovChain::Forecast> MarkovChain::forecasts(double clusters) const {
   if (transitions_.empty()) return {};
   const auto values = solve(-1);
   std::vector<std::vector<std::array<double, 3>>> leave_one_out;
@@ -77,8 +77,8 @@ std::vector<MarkovChain::Forecast> MarkovChain::outlooks(double clusters) const 
       for (const auto& replicate : leave_one_out) replicates.push_back(statistic(replicate[row]));
       return jackknife(statistic(values[row]), replicates, std::max(effective_size, 1.0));
     };
-    const Interval first_wins = share_interval(estimate([](const auto& x) { return x[0]; }));
-    const Interval second_wins = share_interval(estimate([](const auto& x) { return x[1]; }));
+    const Interval first_wins = wilson_interval(estimate([](const auto& x) { return x[0]; }));
+    const Interval second_wins = wilson_interval(estimate([](const auto& x) { return x[1]; }));
     const Estimate score = estimate([](const auto& x) { return (1 + x[0] - x[1]) / 2; });
     // Lengths are skewed, so their interval is made on a log scale.
     const Interval rounds = mean_interval(estimate([](const auto& x) { return std::log(x[2]); }));
@@ -89,7 +89,7 @@ std::vector<MarkovChain::Forecast> MarkovChain::outlooks(double clusters) const 
          unresolved > kMaxUnresolved
              ? kNoInterval
              : Interval{std::exp(rounds.value), std::exp(rounds.low), std::exp(rounds.high)},
-         next.cases.rounded_total() < kLeastVisits || finishes < kMinFinishes});
+         next.cases.rounded_total() < kMinVisits || finishes < kMinFinishes});
   }
   return result;
 }

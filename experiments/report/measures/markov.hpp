@@ -27,11 +27,11 @@ class MarkovChain {
     bool sparse;        // Whether visits or finished matches are below the minimums.
   };
 
-  static constexpr int kLeastVisits = 30;
+  static constexpr int kMinVisits = 30;
   static constexpr int kMinFinishes = 10;
 
   // Counts a transition. When a lot is drawn, add both of its outcomes, each with its probability.
-  void add(Source source, State from, State to, double chance) {
+  void add(GameAndBlock source, State from, State to, double chance) {
     transitions_[from].add(source, to, chance);
   }
 
@@ -39,7 +39,7 @@ class MarkovChain {
     return transitions_;
   }
   // Returns a forecast from each state, kFirstRound first, with delete-one-block jackknife errors.
-  [[nodiscard]] std::vector<Forecast> outlooks(double clusters) const;
+  [[nodiscard]] std::vector<Forecast> forecasts(double clusters) const;
 
  private:
   // Returns, for each state, the win probabilities of players 1 and 2 and the expected rounds left.

@@ -39,7 +39,7 @@ struct ReplayedGame {
   const GameRecord& record;
   const Replay& replay;
   PairingMeasures& pairing;
-  Source source;
+  GameAndBlock source;
 };
 
 void write_rounds(std::span<const GameRecord> records, std::span<const Replay> replays,
@@ -96,15 +96,15 @@ std::map<PairingKey, PairingMeasures> replay_all(StoredRun& run, Tally& tally, b
 
 }  // namespace
 
-Measures measure(StoredRun& run, const Plan& plan, Tally& tally, const EloByRuleSet& elos,
-                 std::vector<ExactValues> exact, Report& report) {
+Measures measure_run(StoredRun& run, const Plan& plan, Tally& tally, const EloByRuleSet& elos,
+                     std::vector<ExactValues> exact, Report& report) {
   const bool by_pairing = plan.pairings_per_rule_set() * run.games().size() <= kMaxMeasuredPairings;
   if (!by_pairing) {
     report.warnings.push_back(fmt::format(
         "the analysis tables are written for at most {} pairings, and so not for this run.",
         kMaxMeasuredPairings));
   }
-  add_round(report.table("rounds"), 0, {}).end_example();
+  add_round(report.table("rounds"), 0, {}).end_header_only();
   Measures measures{std::move(exact)};
   for (auto& [key, measured] :
        replay_all(run, tally, by_pairing, elos, report.table("rounds"), measures.notable)) {
@@ -118,7 +118,7 @@ Measures measure(StoredRun& run, const Plan& plan, Tally& tally, const EloByRule
       fairness.share_decided_by_limit = static_cast<double>(pairing.decided_by_limit) /
                                         static_cast<double>(pairing.results.games());
     }
-    const PairingWriter writer{tally.names(key), clusters, measures.exact[key.game], report};
+    const PairingWriter writer{tally.name_columns(key), clusters, measures.exact[key.game], report};
     measured.games.write(writer);
     measured.rounds.write(writer);
     fairness.without_limit = measured.rounds.score_without_limit();

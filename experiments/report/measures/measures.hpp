@@ -18,7 +18,7 @@ struct Measures {
 };
 
 // Replays the games that `tally` has counted, and writes the tables into `report`.
-Measures measure(StoredRun& run, const Plan& plan, Tally& tally, const EloByRuleSet& elos,
-                 std::vector<ExactValues> exact, Report& report);
+Measures measure_run(StoredRun& run, const Plan& plan, Tally& tally, const EloByRuleSet& elos,
+                     std::vector<ExactValues> exact, Report& report);
 
 }  // namespace pitlab::internal

@@ -73,7 +73,7 @@ void NotableGames::report(const std::vector<NotableGame>& blunders, Report& repo
           "notable_games",
           {{"id", game.id}, {"game", game.game}, {"kind", kind}, {"description", game.text}});
       const bool detail = &game != &games->front();
-      report.section("Games worth a look (pitlab replay DIR ID)", Section::Place::kAside)
+      report.section("Games worth a look (pitlab replay DIR ID)", Section::Order::kAside)
           .findings.push_back({fmt::format("Game {}: {}.", game.id, game.text), detail});
     }
   }

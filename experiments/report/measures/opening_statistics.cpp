@@ -34,7 +34,7 @@ OpeningStatistics::OpeningStatistics(const AnyGame& game, const Config& config,
   }
 }
 
-void OpeningStatistics::add(Source source, const GameRecord& record, const Replay& replay) {
+void OpeningStatistics::add(GameAndBlock source, const GameRecord& record, const Replay& replay) {
   if (record.start.empty() && is_player(first_chooser_) && replay.moves.size() > first_choice_ply_)
     add_first_move(source, record, replay);
   if (by_opening_ && record.id % 2 == 1) add_opening(record, replay);
@@ -48,7 +48,7 @@ void OpeningStatistics::finish_pair(PairingResults& results, const GameRecord& s
               {last_fingerprint_, second.fingerprint()});
 }
 
-void OpeningStatistics::add_first_move(Source source, const GameRecord& record,
+void OpeningStatistics::add_first_move(GameAndBlock source, const GameRecord& record,
                                        const Replay& replay) {
   const auto [found, is_new] =
       first_moves_.try_emplace(canonical_moves_.at(replay.moves[first_choice_ply_]));
@@ -100,14 +100,14 @@ std::vector<OpeningScore> OpeningStatistics::write(const PairingWriter& writer) 
                                {"same_as", game_.moves_text(symmetric_moves)},
                                {"player", seat_of(first_chooser_) + 1},
                                {"games", played.score.cases.rounded_total()},
-                               {"score", share_interval(score)},
+                               {"score", wilson_interval(score)},
                                {"exact_margin", margin_at(writer.exact.first_moves, move)}});
   }
   std::vector<OpeningScore> scores;
   for (const auto& [key, text, results] : openings_) {
     const OpeningScore& opening = scores.emplace_back(OpeningScore{
         text, results.games(), results.first_player_score(),
-        share_interval(results.first_player_score()), margin_at(writer.exact.openings, key)});
+        wilson_interval(results.first_player_score()), margin_at(writer.exact.openings, key)});
     writer.add("opening_scores", {{"opening", text},
                                   first_player_outcomes(results),
                                   {"distinct_games", results.distinct_games()},

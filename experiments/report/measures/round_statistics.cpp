@@ -4,12 +4,12 @@
 
 namespace pitlab::internal {
 
-void RoundStatistics::Results::add(Source source, int lead) {
-  score.add(source, score_by(lead));
+void RoundStatistics::Results::add(GameAndBlock source, int lead) {
+  score.add(source, score_of_margin(lead));
   margin.add(source, lead);
 }
 
-void RoundStatistics::add(Source source, const GameRecord& record, const Trace& trace) {
+void RoundStatistics::add(GameAndBlock source, const GameRecord& record, const Trace& trace) {
   if (trace.rounds.empty()) return;
   add_rounds(source, trace.rounds);
   add_turns(source, trace);
@@ -27,7 +27,7 @@ void RoundStatistics::add(Source source, const GameRecord& record, const Trace& 
   match_comebacks_.add(source, std::ranges::any_of(trace.rounds, winner_behind) ? 1 : 0);
 }
 
-void RoundStatistics::add_rounds(Source source, const std::vector<RoundRecord>& rounds) {
+void RoundStatistics::add_rounds(GameAndBlock source, const std::vector<RoundRecord>& rounds) {
   for (const RoundRecord& round : rounds) {
     const int margin = round.margin();
     margins_.add(source, margin);
@@ -51,7 +51,7 @@ void RoundStatistics::add_rounds(Source source, const std::vector<RoundRecord>& 
   }
 }
 
-void RoundStatistics::add_turns(Source source, const Trace& trace) {
+void RoundStatistics::add_turns(GameAndBlock source, const Trace& trace) {
   // A round is a comeback if its winner was once this far behind: one hole's worth each way.
   constexpr int kComebackCounters = 8;
   constexpr int kExactLaps = 20;
@@ -135,9 +135,9 @@ void RoundStatistics::write_holes(const PairingWriter& writer) const {
   auto next_ended = owned_at_end_.begin();
   for (const auto& [round, owned] : owned_by_round_) {
     for (; next_ended != owned_at_end_.lower_bound(round); ++next_ended)
-      ended.absorb(next_ended->second);
+      ended.merge(next_ended->second);
     Average all = owned;
-    all.absorb(ended);
+    all.merge(ended);
     writer.add("holes_by_round", {{"round", round},
                                   {"matches", owned.cases.rounded_total()},
                                   {"owned", owned.nonnegative_mean(writer.clusters)},
@@ -153,7 +153,7 @@ void RoundStatistics::write_markov(const PairingWriter& writer) {
     };
     return {{prefix + "owned", cell(state.first)}, {prefix + "starter", cell(state.second)}};
   };
-  forecasts_ = chain_.outlooks(writer.clusters);
+  forecasts_ = chain_.forecasts(writer.clusters);
   for (const auto& forecast : forecasts_) {
     const Row from{{"first_round", forecast.state == MarkovChain::kFirstRound},
                    state_cells("", forecast.state)};
@@ -170,7 +170,7 @@ void RoundStatistics::write_markov(const PairingWriter& writer) {
                  {from,
                   state_cells("next_", target),
                   {"winner", target.second < 0 ? std::optional(-target.second) : std::nullopt},
-                  {"chance", share_interval(ratio_estimate(count, next.cases, writer.clusters))}});
+                  {"chance", wilson_interval(ratio_estimate(count, next.cases, writer.clusters))}});
     }
   }
 }
@@ -195,7 +195,7 @@ std::vector<std::string> RoundStatistics::findings(double clusters) const {
         percent_text(start.first_wins),
         std::isnan(start.rounds.value)
             ? fmt::format("and {:.1f}% reach no end that the data show", 100 * start.unresolved)
-            : "which last " + amount_text(start.rounds) + " rounds"));
+            : "which last " + decimal_text(start.rounds) + " rounds"));
   }
   return sentences;
 }

@@ -10,7 +10,7 @@ class RoundStatistics {
  public:
   explicit RoundStatistics(const AnyGame& game) : game_(game) {}
 
-  void add(Source source, const GameRecord& record, const Trace& trace);
+  void add(GameAndBlock source, const GameRecord& record, const Trace& trace);
   void write(const PairingWriter& writer);
 
   [[nodiscard]] Estimate round_one_score(double clusters) const;
@@ -24,11 +24,11 @@ class RoundStatistics {
     Average score;
     Average margin;
 
-    void add(Source source, int lead);
+    void add(GameAndBlock source, int lead);
   };
 
-  void add_rounds(Source source, const std::vector<RoundRecord>& rounds);
-  void add_turns(Source source, const Trace& trace);
+  void add_rounds(GameAndBlock source, const std::vector<RoundRecord>& rounds);
+  void add_turns(GameAndBlock source, const Trace& trace);
   void write_holes(const PairingWriter& writer) const;
   void write_markov(const PairingWriter& writer);
 

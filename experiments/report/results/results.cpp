@@ -25,8 +25,8 @@ Row pairing_row(const Tally& tally, PairingKey key, const PairingResults& result
     std::ranges::reverse(outcomes);
     std::ranges::reverse(pairs);
   }
-  const Interval score = share_interval(estimate);
-  return {tally.names(key),
+  const Interval score = wilson_interval(estimate);
+  return {tally.name_columns(key),
           {"games", results.games()},
           {"openings", results.openings()},
           {"distinct_games", results.distinct_games()},
@@ -47,8 +47,8 @@ Row pairing_row(const Tally& tally, PairingKey key, const PairingResults& result
 
 Row first_player_row(const Tally& tally, const PairingKey& key, const PairingTally& pairing) {
   const PairingResults& results = pairing.results;
-  const Interval score = share_interval(results.first_player_score());
-  return {tally.names(key),
+  const Interval score = wilson_interval(results.first_player_score());
+  return {tally.name_columns(key),
           first_player_outcomes(results),
           {"decided_by_limit", pairing.decided_by_limit},
           {"score", score},
@@ -97,7 +97,7 @@ void report_effort(const Tally& tally, std::size_t game, Report& report) {
 
 // How many times wider the interval is than it would be with a fresh opening for every pair.
 double widening_from_reuse(const PairingResults& results, bool self_play) {
-  std::vector<Sample> fresh;
+  std::vector<SampleCluster> fresh;
   fresh.reserve(5);
   const PairCounts pairs = results.pair_counts();
   const auto outcomes = results.first_player_outcomes();
@@ -105,16 +105,16 @@ double widening_from_reuse(const PairingResults& results, bool self_play) {
     fresh.push_back(
         {i / 2.0, self_play ? 1.0 : 2.0, static_cast<double>(self_play ? outcomes[i] : pairs[i])});
   }
-  const Interval ideal = share_interval(Estimate::of(fresh));
+  const Interval ideal = wilson_interval(Estimate::from_clusters(fresh));
   const Interval actual =
-      share_interval(self_play ? results.first_player_score() : results.agent_score());
+      wilson_interval(self_play ? results.first_player_score() : results.agent_score());
   return (actual.high - actual.low) / (ideal.high - ideal.low);
 }
 
 // Returns a warning if the games are too alike for more of them to help, and otherwise "".
 std::string variety_warning(const Config& config, const PairingResults& results, bool self_play) {
   std::string remedy = R"(Raise "openings": {"random_plies": N})";
-  if (config.opening_lines() > 0) remedy = "Add openings to the file, or use random_plies";
+  if (config.opening_line_count() > 0) remedy = "Add openings to the file, or use random_plies";
   if (config.first_moves > 0) remedy = "Raise first_moves, or use random_plies";
   if (results.openings() == 1 && results.only_repeats() && results.games() > 2) {
     return fmt::format(
@@ -170,7 +170,7 @@ Row first_player_outcomes(const PairingResults& results) {
           {"second_wins", second_wins}};
 }
 
-EloByRuleSet report_results(Tally& tally, const RatingView& options, Report& report) {
+EloByRuleSet report_results(Tally& tally, const RatingOptions& options, Report& report) {
   Standings standings(options.shown, report);
   Scaling scaling(tally.config(), report);
   EloByRuleSet elos;
@@ -186,7 +186,7 @@ EloByRuleSet report_results(Tally& tally, const RatingView& options, Report& rep
     }
     for (std::size_t game = tally.first_rule_set(); game < tally.end_rule_set(); ++game) {
       report_effort(tally, game, report);
-      const RatedField ratings(tally, game, options.anchor);
+      const RuleSetRatings ratings(tally, game, options.anchor);
       elos.emplace_back(tally.labels().size(), NAN);
       if (ratings.order().empty()) continue;
       for (const int agent : ratings.order()) elos.back()[agent] = ratings.elo(agent).value;
@@ -194,7 +194,7 @@ EloByRuleSet report_results(Tally& tally, const RatingView& options, Report& rep
       scaling.add(ratings);
     }
     warn_of_little_variety(tally, report);
-  } while (tally.next_group());
+  } while (tally.next_batch());
   standings.finish();
   scaling.finish();
   return elos;

@@ -7,7 +7,7 @@
 
 namespace pitlab::internal {
 
-struct RatingView {
+struct RatingOptions {
   // The index in Tally::labels() of the agent rated 0. Without an anchor, the mean rating is 0.
   std::optional<int> anchor{};
   bool shown = true;  // Whether the summary shows ratings. The CSV tables always have them.
@@ -17,7 +17,7 @@ struct RatingView {
 using EloByRuleSet = std::vector<std::vector<double>>;
 
 // Reports every rule set, which advances the tally to its last batch.
-EloByRuleSet report_results(Tally& tally, const RatingView& options, Report& report);
+EloByRuleSet report_results(Tally& tally, const RatingOptions& options, Report& report);
 
 // Returns the columns games, first_wins, draws and second_wins.
 Row first_player_outcomes(const PairingResults& results);

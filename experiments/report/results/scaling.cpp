@@ -24,7 +24,7 @@ struct ScalingCurve {
   }
 };
 
-ScalingCurve curve_of(const Family& family, const RatedField& ratings) {
+ScalingCurve curve_of(const Family& family, const RuleSetRatings& ratings) {
   ScalingCurve curve{&family, {}};
   for (const int agent : ratings.order()) {
     if (std::ranges::count(family.agents, ratings.label(agent)) > 0)
@@ -43,7 +43,7 @@ ScalingCurve curve_of(const Family& family, const RatedField& ratings) {
 }
 
 // Tabulates Elo with a row for each amount and a column for each family, which fits a page best.
-Table amounts_table(const std::vector<ScalingCurve>& curves, const RatedField& ratings) {
+Table amounts_table(const std::vector<ScalingCurve>& curves, const RuleSetRatings& ratings) {
   std::set<double> amounts;
   for (const ScalingCurve& curve : curves) {
     for (const auto& member : curve.members) amounts.insert(member.first);
@@ -65,7 +65,7 @@ Table amounts_table(const std::vector<ScalingCurve>& curves, const RatedField& r
 
 }  // namespace
 
-void Scaling::add(const RatedField& ratings) {
+void Scaling::add(const RuleSetRatings& ratings) {
   const std::string title = ratings.title();
   const bool several = ratings.tally().config().games.size() > 1;
   std::map<std::string, std::vector<ScalingCurve>> by_budget;
@@ -106,11 +106,11 @@ void Scaling::add(const RatedField& ratings) {
 void Scaling::finish() {
   if (amount_tables_.empty()) return;
   Section& section = report_.section(
-      "Strength by budget", slopes_.empty() ? Section::Place::kAside : Section::Place::kAnswer);
+      "Strength by budget", slopes_.empty() ? Section::Order::kAside : Section::Order::kAnswer);
   section.findings = findings_;
-  if (slopes_.size() > 1) section.displays.push_back({slopes_});
-  for (Display& display : amount_tables_) display.detail = slopes_.size() > 1;
-  section.displays.insert(section.displays.end(), amount_tables_.begin(), amount_tables_.end());
+  if (slopes_.size() > 1) section.tables.push_back({slopes_});
+  for (CaptionedTable& captioned : amount_tables_) captioned.detail = slopes_.size() > 1;
+  section.tables.insert(section.tables.end(), amount_tables_.begin(), amount_tables_.end());
 }
 
 }  // namespace pitlab::internal

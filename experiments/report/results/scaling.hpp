@@ -2,7 +2,7 @@
 // family is a set of agents that differ only in the amount of one budget.
 #pragma once
 
-#include <pitlab/experiments/report/results/rated_field.hpp>
+#include <pitlab/experiments/report/results/rule_set_ratings.hpp>
 #include <pitlab/experiments/report/tables/report.hpp>
 
 namespace pitlab::internal {
@@ -11,7 +11,7 @@ class Scaling {
  public:
   Scaling(const Config& config, Report& report) : families_(config.families()), report_(report) {}
 
-  void add(const RatedField& ratings);
+  void add(const RuleSetRatings& ratings);
   void finish();  // Adds the section to the summary, after the last rule set.
 
  private:
@@ -19,7 +19,7 @@ class Scaling {
   Report& report_;
   Table slopes_;
   std::vector<Finding> findings_;
-  std::vector<Display> amount_tables_;
+  std::vector<CaptionedTable> amount_tables_;
 };
 
 }  // namespace pitlab::internal

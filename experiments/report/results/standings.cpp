@@ -26,7 +26,7 @@ Row gap_row(const Row& names, const Interval& gap, bool bounded) {
   return {names, {"difference", gap}, {"bounded", bounded}};
 }
 
-Table standings_table(const RatedField& ratings, bool shows_elo) {
+Table standings_table(const RuleSetRatings& ratings, bool shows_elo) {
   Table table;
   int rank = 0;
   for (int group = 0; const int agent : ratings.order()) {
@@ -49,7 +49,7 @@ Table standings_table(const RatedField& ratings, bool shows_elo) {
   return table;
 }
 
-Table cross_table(const RatedField& ratings) {
+Table cross_table(const RuleSetRatings& ratings) {
   Table table;
   for (const int agent : ratings.order()) {
     Row row{{"#", table.size() + 1}, {"score against", ratings.label(agent)}};
@@ -63,7 +63,7 @@ Table cross_table(const RatedField& ratings) {
 }
 
 // Points out neighbours that are linked only by sweeps, in which one side won every game.
-void explain_sweeps(const RatedField& ratings, Section& section) {
+void explain_sweeps(const RuleSetRatings& ratings, Section& section) {
   std::vector<std::string> gaps;
   const std::vector<int>& order = ratings.order();
   for (std::size_t i = 1; i < order.size(); ++i) {
@@ -80,7 +80,7 @@ void explain_sweeps(const RatedField& ratings, Section& section) {
 }
 
 // Points out the pairing whose head-to-head Elo differs most from its rating gap, if by over 15.
-void explain_head_to_head(const RatedField& ratings, Section& section) {
+void explain_head_to_head(const RuleSetRatings& ratings, Section& section) {
   constexpr std::int64_t kMinGames = 20;
   double max_discrepancy = 15;
   std::string sentence;
@@ -102,7 +102,7 @@ void explain_head_to_head(const RatedField& ratings, Section& section) {
   if (!sentence.empty()) section.findings.push_back({sentence});
 }
 
-void warn_of_groups_and_cycles(const RatedField& ratings, Report& report) {
+void warn_of_groups_and_cycles(const RuleSetRatings& ratings, Report& report) {
   if (ratings.group_count() > 1) {
     report.warnings.push_back(
         fmt::format("{}: the agents fall into {} groups that never met, so ratings compare only "
@@ -111,7 +111,7 @@ void warn_of_groups_and_cycles(const RatedField& ratings, Report& report) {
   }
   std::vector<std::string> names;
   for (const int agent :
-       find_circle(static_cast<int>(ratings.tally().labels().size()), ratings.pairings()))
+       find_cycle(static_cast<int>(ratings.tally().labels().size()), ratings.pairings()))
     names.push_back(ratings.label(agent));
   if (names.empty()) return;
   report.warnings.push_back(
@@ -128,7 +128,7 @@ Standings::Standings(bool shows_elo, Report& report) : shows_elo_(shows_elo), re
                  gap_row({{"game", ""}, {"agent", ""}, {"opponent", ""}}, {}, true));
 }
 
-void Standings::write_tables(const RatedField& ratings) {
+void Standings::write_tables(const RuleSetRatings& ratings) {
   const std::vector<int>& order = ratings.order();
   std::vector<std::pair<int, int>> compared;
   for (std::size_t i = 0; i < order.size(); ++i) {
@@ -143,21 +143,22 @@ void Standings::write_tables(const RatedField& ratings) {
   }
   std::vector<Interval> gaps(compared.size());
   parallel_for(gaps.size(), [&](std::size_t i, int /*thread*/) {
-    gaps[i] = ratings.fit().lead(compared[i].first, {compared[i].second});
+    gaps[i] = ratings.fit().elo_difference(compared[i].first, {compared[i].second});
   });
   for (std::size_t i = 0; i < gaps.size(); ++i) {
     const auto [one, other] = compared[i];
     const auto [value, low, high] = gaps[i];
     const bool bounded = ratings.bounded(one, other);
+    report_.add(
+        "rating_differences",
+        gap_row(ratings.tally().name_columns({ratings.rule_set(), one, other}), gaps[i], bounded));
     report_.add("rating_differences",
-                gap_row(ratings.tally().names({ratings.rule_set(), one, other}), gaps[i], bounded));
-    report_.add("rating_differences",
-                gap_row(ratings.tally().names({ratings.rule_set(), other, one}),
+                gap_row(ratings.tally().name_columns({ratings.rule_set(), other, one}),
                         {-value, -high, -low}, bounded));
   }
 }
 
-void Standings::present_leader(const RatedField& ratings, Section& section) {
+void Standings::present_leader(const RuleSetRatings& ratings, Section& section) {
   const int leader = ratings.order()[0];
   const int rival = *std::ranges::find_if(
       ratings.order(), [&](int agent) { return ratings.score(leader, agent).has_value(); });
@@ -172,18 +173,18 @@ void Standings::present_leader(const RatedField& ratings, Section& section) {
   ++times_leading_[ratings.label(leader)];
 }
 
-void Standings::add(const RatedField& ratings) {
+void Standings::add(const RuleSetRatings& ratings) {
   write_tables(ratings);
   Section& section = report_.section(ratings.title());
-  section.displays.push_back({standings_table(ratings, shows_elo_), "", "standings"});
+  section.tables.push_back({standings_table(ratings, shows_elo_), "", "standings"});
   if (ratings.order().size() > 2 && ratings.order().size() <= kMaxCrossTableAgents)
-    section.displays.push_back({cross_table(ratings)});
+    section.tables.push_back({cross_table(ratings)});
   present_leader(ratings, section);
   if (shows_elo_) {
     explain_sweeps(ratings, section);
     explain_head_to_head(ratings, section);
   }
-  const Interval first_move = ratings.fit().first_player();
+  const Interval first_move = ratings.fit().first_move_advantage();
   report_.add("first_move_elo", {{"game", ratings.game()}, {"elo", first_move}});
   const bool all_sweeps =
       std::ranges::none_of(ratings.pairings(), [&](const RatedPairing& pairing) {
@@ -206,10 +207,10 @@ void Standings::finish() {
   if (leaders_.size() < 2) return;
   const auto& [leader, count] =
       *std::ranges::max_element(times_leading_, {}, [](const auto& entry) { return entry.second; });
-  Section& section = report_.section("All rule sets", Section::Place::kOverview);
+  Section& section = report_.section("All rule sets", Section::Order::kOverview);
   section.findings.push_back({fmt::format("{} is rated highest under {} of the {} rule sets.",
                                           leader, count, leaders_.size())});
-  section.displays.push_back({leaders_});
+  section.tables.push_back({leaders_});
 }
 
 }  // namespace pitlab::internal

@@ -1,7 +1,7 @@
 // Internal. Writes ratings.csv, rating_differences.csv and first_move_elo.csv, and summarises them.
 #pragma once
 
-#include <pitlab/experiments/report/results/rated_field.hpp>
+#include <pitlab/experiments/report/results/rule_set_ratings.hpp>
 #include <pitlab/experiments/report/tables/report.hpp>
 
 namespace pitlab::internal {
@@ -11,13 +11,13 @@ class Standings {
   // Without `shows_elo` the summary omits ratings, for an experiment with an Elo figure of its own.
   Standings(bool shows_elo, Report& report);
 
-  void add(const RatedField& ratings);
+  void add(const RuleSetRatings& ratings);
   // Adds an overview, if there were several rule sets.
   void finish();
 
  private:
-  void write_tables(const RatedField& ratings);
-  void present_leader(const RatedField& ratings, Section& section);
+  void write_tables(const RuleSetRatings& ratings);
+  void present_leader(const RuleSetRatings& ratings, Section& section);
 
   bool shows_elo_;
   Report& report_;

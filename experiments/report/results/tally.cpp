@@ -21,7 +21,7 @@ void Tally::start_batch(std::size_t first) {
                  std::vector<AgentTally>(labels_.size()));
 }
 
-bool Tally::next_group() {
+bool Tally::next_batch() {
   if (end_rule_set() == opening_indices_.size()) return false;
   start_batch(end_rule_set());
   run_.scan_pairs(games_, [&](const GamePair& pair) {
@@ -77,7 +77,7 @@ std::size_t Tally::cluster_of(const GameRecord& record, const std::optional<Pair
                                     pairing.clustered++);
 }
 
-Row Tally::names(const PairingKey& key) const {
+Row Tally::name_columns(const PairingKey& key) const {
   return {{"game", config().games[key.game]},
           {"agent", labels_[key.agent]},
           {"opponent", labels_[key.opponent]}};

@@ -51,7 +51,7 @@ class Tally {
   // Returns the index of the pair's opening. Each rule set numbers openings as they first appear.
   std::size_t add(const GamePair& pair);
   // Rescans the same games for the next batch of rule sets. Returns false if there is none.
-  bool next_group();
+  bool next_batch();
   [[nodiscard]] std::size_t first_rule_set() const { return first_rule_set_; }
   [[nodiscard]] std::size_t end_rule_set() const { return first_rule_set_ + agents_.size(); }
 
@@ -69,7 +69,7 @@ class Tally {
     return agents_[game - first_rule_set_][agent];
   }
   // Returns the columns game, agent and opponent.
-  [[nodiscard]] Row names(const PairingKey& key) const;
+  [[nodiscard]] Row name_columns(const PairingKey& key) const;
 
  private:
   void start_batch(std::size_t first);

@@ -44,7 +44,7 @@ void CsvWriter::end_row() {
   if (used_ >= kChunkBytes) file();
 }
 
-void CsvWriter::end_example() {
+void CsvWriter::end_header_only() {
   end_row();
   used_ = 0;
 }

@@ -23,7 +23,7 @@ class CsvWriter {
 
   CsvWriter& add(const Row& row);
   // Like end_row, but writes only the row's column names, so that an empty table has a header.
-  void end_example();
+  void end_header_only();
   // Flushes the buffer into the file, and returns the file for the caller to commit.
   AtomicFile& file();
 

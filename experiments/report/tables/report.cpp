@@ -29,7 +29,7 @@ TableFolder::TableFolder(const std::filesystem::path& run, const std::string& lo
     lock_.emplace(run / lock_name).lock();
   } else {
     log_warning(run.string() + " is read-only, so its tables stay as they are");
-    leave_alone();
+    use_temporary_folder();
   }
 }
 
@@ -47,23 +47,23 @@ void Report::add(const std::string& name, const Row& row) {
 }
 
 void Report::declare(const std::string& name, const Row& example, bool in_json) {
-  table(name).add(example).end_example();
+  table(name).add(example).end_header_only();
   if (in_json) json_tables_.emplace(name, folder_ / (name + ".json"));
 }
 
-Section& Report::section(const std::string& title, Section::Place place) {
+Section& Report::section(const std::string& title, Section::Order order) {
   const auto found = std::ranges::find(sections_, title, &Section::title);
-  return found != sections_.end() ? *found : sections_.emplace_back(Section{title, place});
+  return found != sections_.end() ? *found : sections_.emplace_back(Section{title, order});
 }
 
-void Report::fact(const std::string& key, const Json& value) {
+void Report::add_json_field(const std::string& key, const Json& value) {
   const std::string object = json_text({{key, value}});
   json_fields_ += object.substr(1, object.size() - 3) + ',';  // Drops the object's braces.
 }
 
-void Report::facts(const Row& row) {
+void Report::add_json_fields(const Row& row) {
   const Json values = row_json(row);
-  for (const auto& [key, value] : values.items()) fact(key, value);
+  for (const auto& [key, value] : values.items()) add_json_field(key, value);
 }
 
 AtomicFile& Report::file(const std::string& name) {
@@ -78,8 +78,8 @@ void Report::write_json(std::string_view config) {
       findings.push_back(
           {{"topic", section.title}, {"text", finding.text}, {"detail", finding.detail}});
   }
-  fact("findings", findings);
-  fact("warnings", warnings);
+  add_json_field("findings", findings);
+  add_json_field("warnings", warnings);
   AtomicFile& json = file("summary.json");
   json.write('{' + json_fields_);
   for (auto& [name, rows] : json_tables_) {
@@ -101,9 +101,10 @@ void Report::write_markdown(const std::string& experiment, const std::string& pl
     page.write("\n## " + markdown_escaped(section.title) + "\n\n");
     for (const Finding& finding : section.findings)
       page.write("- " + markdown_escaped(finding.text) + '\n');
-    for (const Display& display : section.displays) {
-      if (!display.caption.empty()) page.write('\n' + markdown_escaped(display.caption) + ":\n");
-      page.write('\n' + markdown(display.table));
+    for (const CaptionedTable& captioned : section.tables) {
+      if (!captioned.caption.empty())
+        page.write('\n' + markdown_escaped(captioned.caption) + ":\n");
+      page.write('\n' + markdown(captioned.table));
     }
   }
   page.write(fmt::format("\nPlayed by {}. summary.json has the config.\n", played_by));
@@ -114,20 +115,20 @@ void Report::write_latex() {
   AtomicFile& floats = file("tables.tex");
   int count = 0;
   for (const Section& section : sections_) {
-    for (const Display& display : section.displays) {
-      const std::string& title = display.caption.empty() ? section.title : display.caption;
-      floats.write(latex_floats(display.table, title, count));
-      if (display.tex_file.empty()) continue;
-      file(display.tex_file + ".tex")
+    for (const CaptionedTable& captioned : section.tables) {
+      const std::string& title = captioned.caption.empty() ? section.title : captioned.caption;
+      floats.write(latex_floats(captioned.table, title, count));
+      if (captioned.tex_file.empty()) continue;
+      file(captioned.tex_file + ".tex")
           .write(fmt::format("% {}\n{}\n", title,
-                             fmt::join(latex_tabulars(display.table, title), "\n")));
+                             fmt::join(latex_tabulars(captioned.table, title), "\n")));
     }
   }
 }
 
 std::string Report::summarise(const std::string& experiment, const std::string& played_by,
                               std::string_view config) {
-  std::ranges::stable_sort(sections_, {}, &Section::place);
+  std::ranges::stable_sort(sections_, {}, &Section::order);
   write_json(config);
   write_markdown(experiment, played_by);
   write_latex();

@@ -16,7 +16,7 @@ class TableFolder {
  public:
   TableFolder(const std::filesystem::path& run, const std::string& lock_name);
 
-  void leave_alone() { path_ = temporary_.emplace().path(); }
+  void use_temporary_folder() { path_ = temporary_.emplace().path(); }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] bool is_temporary() const { return temporary_.has_value(); }
   void unlock() { lock_.reset(); }
@@ -34,8 +34,8 @@ class Report {
   // table() and add() create NAME.csv on first use, and section() creates the section.
   CsvWriter& table(const std::string& name);
   void add(const std::string& name, const Row& row);
-  Section& section(const std::string& title, Section::Place place = Section::Place::kBody);
-  void find(const std::string& title, std::string text) {
+  Section& section(const std::string& title, Section::Order order = Section::Order::kBody);
+  void add_finding(const std::string& title, std::string text) {
     section(title).findings.push_back({std::move(text)});
   }
 
@@ -43,8 +43,8 @@ class Report {
   // `in_json`, the table's rows are copied into summary.json too.
   void declare(const std::string& name, const Row& example, bool in_json = false);
   // Adds keys to the top level of summary.json.
-  void fact(const std::string& key, const nlohmann::ordered_json& value);
-  void facts(const Row& row);
+  void add_json_field(const std::string& key, const nlohmann::ordered_json& value);
+  void add_json_fields(const Row& row);
   AtomicFile& file(const std::string& name);
 
   // Adds summary.json, summary.md and the LaTeX files, and returns the summary for a terminal.

@@ -70,15 +70,15 @@ class Screen {
     }
     if (!sentences.empty()) head.insert(head.end(), sentences[0].begin(), sentences[0].end());
     if (!add_if_fits(head)) return false;
-    if (!section.displays.empty()) show(section.displays[0], true);
-    bool separated = section.displays.empty();
+    if (!section.tables.empty()) show(section.tables[0], true);
+    bool separated = section.tables.empty();
     for (std::size_t i = 1; i < sentences.size(); ++i) {
       if (!separated) sentences[i].insert(sentences[i].begin(), "");
       if (add_if_fits(sentences[i])) separated = true;
     }
-    for (std::size_t i = 1; i < section.displays.size(); ++i) {
-      if (section.displays[i].detail) truncated_ = true;
-      if (!section.displays[i].detail) show(section.displays[i], false);
+    for (std::size_t i = 1; i < section.tables.size(); ++i) {
+      if (section.tables[i].detail) truncated_ = true;
+      if (!section.tables[i].detail) show(section.tables[i], false);
     }
     return true;
   }
@@ -97,16 +97,17 @@ class Screen {
     return fits;
   }
 
-  void show(const Display& display, bool is_main) {
+  void show(const CaptionedTable& captioned, bool is_main) {
     const auto room =
         static_cast<std::size_t>(std::max<std::int64_t>(max_lines_ - std::ssize(lines_) - 2, 3));
-    const bool shortened = is_main && display.table.size() > room;
-    ScreenLines lines = table_lines(display.table, shortened ? room - 1 : kScreenLines);
-    lines.insert(lines.begin(), display.caption.empty()
-                                    ? ""
-                                    : "  " + ellipsized(display.caption, kScreenColumns - 3) + ':');
-    if (!is_main && !display.caption.empty()) lines.insert(lines.begin(), "");
-    if (shortened) lines.push_back(fmt::format("  and {} more", display.table.size() - room + 1));
+    const bool shortened = is_main && captioned.table.size() > room;
+    ScreenLines lines = table_lines(captioned.table, shortened ? room - 1 : kScreenLines);
+    lines.insert(lines.begin(),
+                 captioned.caption.empty()
+                     ? ""
+                     : "  " + ellipsized(captioned.caption, kScreenColumns - 3) + ':');
+    if (!is_main && !captioned.caption.empty()) lines.insert(lines.begin(), "");
+    if (shortened) lines.push_back(fmt::format("  and {} more", captioned.table.size() - room + 1));
     add_if_fits(lines);
     truncated_ = truncated_ || shortened;
   }

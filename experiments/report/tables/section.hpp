@@ -12,7 +12,7 @@ struct Finding {
   bool detail = false;  // A web page may collapse a detail, and a terminal omits it.
 };
 
-struct Display {
+struct CaptionedTable {
   Table table;
   std::string caption{};
   std::string tex_file{};  // A file that also gets the table as a `tabular`, without ".tex".
@@ -22,11 +22,11 @@ struct Display {
 // A section's first finding is its main conclusion.
 struct Section {
   // Sections are shown in this order.
-  enum class Place { kAnswer, kOverview, kBody, kAside };
+  enum class Order { kAnswer, kOverview, kBody, kAside };
 
   std::string title;
-  Place place = Place::kBody;
-  std::vector<Display> displays{};
+  Order order = Order::kBody;
+  std::vector<CaptionedTable> tables{};
   std::vector<Finding> findings{};
 };
 

@@ -105,7 +105,7 @@ std::string one_sided_text(const Interval& interval) {
                             : fmt::format("{:+.0f} or less", interval.high);
 }
 
-std::string amount_text(const Interval& interval, int decimals) {
+std::string decimal_text(const Interval& interval, int decimals) {
   return interval_text(interval,
                        [&](double value) { return fmt::format("{:.{}f}", value, decimals); });
 }

@@ -71,6 +71,6 @@ std::string percent_text(const Interval& share);
 std::string signed_text(const Interval& interval, int decimals = 0);
 // Formats an interval as "+310 or more", for when one side won every game.
 std::string one_sided_text(const Interval& interval);
-std::string amount_text(const Interval& interval, int decimals = 1);
+std::string decimal_text(const Interval& interval, int decimals = 1);
 
 }  // namespace pitlab::internal

@@ -10,7 +10,7 @@
 namespace pitlab::internal::choko {
 namespace {
 
-class TablePlayer final : public ExactPlayer {
+class TablePlayer final : public ValueOracle {
  public:
   TablePlayer(const Choko& rules, std::size_t memory_mb, std::unique_ptr<Agent> search, int depth)
       : rules_(rules),
@@ -33,7 +33,7 @@ class TablePlayer final : public ExactPlayer {
     return sign_of(state.side) * prober_.wdl(state);
   }
 
-  bool keeps(const AnyState& any, Move move, int value) override {
+  bool keeps_value(const AnyState& any, Move move, int value) override {
     const auto state = any.as<Choko::State>();
     return sign_of(state.side) * prober_.wdl_of_move(state, move) == value;
   }
@@ -41,10 +41,10 @@ class TablePlayer final : public ExactPlayer {
   Move best_move(const AnyState& any, const MoveList& moves, int value) override {
     const auto state = any.as<Choko::State>();
     if (value != 0) return prober_.best_move(state, moves);
-    if (!search_) return ExactPlayer::best_move(any, moves, value);
+    if (!search_) return ValueOracle::best_move(any, moves, value);
     std::pair best(-std::numeric_limits<double>::infinity(), moves[0]);
     for (const Move move : moves) {
-      if (!keeps(any, move, value)) continue;
+      if (!keeps_value(any, move, value)) continue;
       if (const double score = search_score(state, move); score > best.first) best = {score, move};
     }
     return best.second;

@@ -62,21 +62,23 @@ bool Prober::has_both_sides(const TableKey& key) {
 }
 
 bool Prober::can_have_table(const State& state) {
-  const int pending_reply = state.duty == Choko::Duty::kPlace ? 1 : 0;
+  const int pending_reply = state.forced == Choko::ForcedAction::kPlace ? 1 : 0;
   return state.my_hand == state.their_hand + pending_reply &&
-         (state.obliging || state.their_hand == 0);
+         (state.forces_reply || state.their_hand == 0);
 }
 
 bool Prober::covers(const State& state) {
   if (!can_have_table(state)) return false;
   const TableKey key = key_of(state);
-  if (state.duty == Choko::Duty::kPlace) return has_both_sides(key.with_added(kAttacker, 1));
-  return has_both_sides(state.duty == Choko::Duty::kRemove ? key.with_added(kDefender, -1) : key);
+  if (state.forced == Choko::ForcedAction::kPlace)
+    return has_both_sides(key.with_added(kAttacker, 1));
+  return has_both_sides(state.forced == Choko::ForcedAction::kRemove ? key.with_added(kDefender, -1)
+                                                                     : key);
 }
 
 bool Prober::covers_moves(const State& state) {
   if (!covers(state)) return false;
-  if (state.duty != Choko::Duty::kNone) return true;
+  if (state.forced != Choko::ForcedAction::kNone) return true;
   const TableKey key = key_of(state);
   return (key.hand == 0 || has_both_sides(key.after_placements())) &&
          (state.theirs == 0 || has_both_sides(key.after_capture(kDefender, table_rules(rules_))));
@@ -115,7 +117,7 @@ int Prober::loss_distance(const State& state) {
 }
 
 int Prober::wdl(const State& state) {
-  if (state.duty != Choko::Duty::kNone) {
+  if (state.forced != Choko::ForcedAction::kNone) {
     MoveList moves;
     Choko::legal_moves(state, moves);
     int best = -1;
@@ -141,7 +143,7 @@ int Prober::wdl(const State& state) {
 ProbeResult Prober::probe(const State& state) {
   const int result = wdl(state);
   if (result == 0) return {};
-  if (state.duty != Choko::Duty::kNone) return {result, 1};
+  if (state.forced != Choko::ForcedAction::kNone) return {result, 1};
   return {result, result > 0 ? win_distance(state) : loss_distance(state)};
 }
 

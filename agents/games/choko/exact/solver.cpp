@@ -81,7 +81,7 @@ class ChokoSolver final : public Solver {
     return lookup_value(state_after(rules_, state.as<State>(), move));
   }
 
-  bool keeps(const AnyState& state, Move move, int value) override {
+  bool keeps_value(const AnyState& state, Move move, int value) override {
     return value_after(state, move) == value;
   }
   [[nodiscard]] std::uint64_t nodes() const override { return nodes_; }
@@ -104,7 +104,7 @@ class ChokoSolver final : public Solver {
     if (result) return sign_of(goal.player) * *result >= goal.min_result;
     if (depth == 0 || nodes_ > node_limit_) return false;
     const int goal_index = 2 * seat_of(goal.player) + goal.min_result;
-    ProofEntry& entry = proofs_[slot_of(Choko::hash(state), proofs_.size())];
+    ProofEntry& entry = proofs_[hash_to_index(Choko::hash(state), proofs_.size())];
     if (entry.key == Choko::key(state)) {
       if (entry.proven_at[goal_index] != 0 && entry.proven_at[goal_index] <= depth) return true;
       if (entry.failed_at[goal_index] >= depth) return false;

@@ -88,15 +88,15 @@ std::vector<EndingCounts> ChokoTablebase::count_endings(const AnyGame& game, int
   return counts;
 }
 
-WholeSolution ChokoTablebase::solve_whole(const AnyGame& game,
-                                          const TableBuildOptions& options) const {
+WholeGameSolution ChokoTablebase::solve_whole_game(const AnyGame& game,
+                                                   const TableBuildOptions& options) const {
   require_table_support(game, "--all");
   const auto& rules = concrete<Choko>(game);
   const std::vector<TableKey> keys = game_tables(rules.sticks());
   build_tables(table_rules(rules), keys, options);
   const TableSummary start = built_summary(table_rules(rules), {rules.sticks(), {0, 0}});
-  WholeSolution solution{static_cast<int>(start.wins - start.losses), std::ssize(keys), 0,
-                         cache_folder(table_rules(rules)).string()};
+  WholeGameSolution solution{static_cast<int>(start.wins - start.losses), std::ssize(keys), 0,
+                             cache_folder(table_rules(rules)).string()};
   for (const TableKey& key : keys) solution.positions += position_count(key.sticks);
   return solution;
 }

@@ -15,8 +15,8 @@ class ChokoTablebase final : public Tablebase {
  public:
   [[nodiscard]] std::vector<EndingCounts> count_endings(
       const AnyGame& game, int pieces, const TableBuildOptions& options) const override;
-  [[nodiscard]] WholeSolution solve_whole(const AnyGame& game,
-                                          const TableBuildOptions& options) const override;
+  [[nodiscard]] WholeGameSolution solve_whole_game(const AnyGame& game,
+                                                   const TableBuildOptions& options) const override;
   // Writes the counts. For twelve sticks it adds the book, and the suite if no table is missing.
   void export_solution(const Registry& registry, const AnyGame& game,
                        const std::string& folder) const override;

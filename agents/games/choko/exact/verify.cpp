@@ -75,7 +75,7 @@ class TableCheck {
     const Choko::State state = state_of(key_.hand, sticks);
     const bool won = prober_.is_won(state);
     const bool lost = prober_.is_lost(state);
-    const bool blocked = rules_.end_of(state) != Choko::End::kNone;
+    const bool blocked = rules_.end_reason(state) != Choko::End::kNone;
     if (blocked ? lost && !won : !(won && lost) && follows_from_moves(prober_, state)) return;
     ++report_.wrong;
     if (report_.faults.size() < kMaxReportedFaults)

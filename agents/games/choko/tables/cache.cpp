@@ -208,7 +208,7 @@ std::optional<TableFile> open_table(const TableRules& rules, const TableKey& key
 
 std::shared_ptr<const Table> small_table(const TableRules& rules, const TableKey& key) {
   return pitlab::shared_resource<Table>(
-      resource_name(table_path(rules, key)), [&] { return read_or_generate(rules, key); },
+      table_resource_key(table_path(rules, key)), [&] { return read_or_generate(rules, key); },
       2 * Layout(key.sticks).chunks() * sizeof(Chunk));
 }
 

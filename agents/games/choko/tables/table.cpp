@@ -62,7 +62,7 @@ const Block& BlockCache::get(const Table& table, std::size_t block, Stream strea
   // Each set is ordered by most recent use. A direct-mapped cache would thrash on collisions.
   const std::size_t ways = std::min<std::size_t>(8, slots_.size());
   const auto set = std::span(slots_).subspan(
-      ways * slot_of(hash_words(table_id, index), slots_.size() / ways), ways);
+      ways * hash_to_index(hash_words(table_id, index), slots_.size() / ways), ways);
   auto found = std::ranges::find_if(
       set, [&](const Slot& slot) { return slot.table == &table && slot.index == index; });
   if (found == set.end()) {

@@ -1,4 +1,4 @@
-#include <pitlab/agents/network/library.hpp>
+#include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/agents/resource.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/files.hpp>
@@ -34,11 +34,11 @@ SignatureAgents network_signature() {
   return {"network", {"alphabeta:nodes=200,preset=strong-2"}, {{"table_mb", "1"}}};
 }
 
-NetworkPointer held_network(std::string_view reference) {
+NetworkPointer find_cached_network(std::string_view reference) {
   return cached_network(reference, Retention::kNone, [] { return nullptr; });
 }
 
-NetworkPointer hold_network(std::string_view bytes, std::string_view name) try {
+NetworkPointer load_network(std::string_view bytes, std::string_view name) try {
   return cached_network(Network::reference_to(bytes), Retention::kNone,
                         [&] { return std::make_shared<const Network>(bytes); });
 } catch (const InputError& error) {
@@ -54,16 +54,16 @@ NetworkPointer read_network(const std::filesystem::path& path) {
     throw InputError(fmt::format("the network {} is larger than the limit of {}", path.string(),
                                  bytes_text(kMaxNetworkBytes)));
   }
-  return hold_network(file_bytes(path), path.string());
+  return load_network(file_bytes(path), path.string());
 }
 
-void keep_network(const NetworkPointer& network) {
+void pin_network(const NetworkPointer& network) {
   cached_network(network->reference(), Retention::kForever, [&] { return network; });
 }
 
 bool is_known_network(std::string_view name) {
   const std::string word = lower(name);
-  return word == kStrongNetwork || word == kUntrainedNetwork || held_network(name) ||
+  return word == kStrongNetwork || word == kUntrainedNetwork || find_cached_network(name) ||
          shipped_network(word);
 }
 
@@ -73,7 +73,7 @@ std::vector<NetworkPointer> networks_in(std::string_view config) {
   std::vector<NetworkPointer> found;
   for (auto at = config.find(folder); at != std::string_view::npos;
        at = config.find(folder, at + 1)) {
-    NetworkPointer network = held_network(config.substr(at, example.size()));
+    NetworkPointer network = find_cached_network(config.substr(at, example.size()));
     if (network && std::ranges::count(found, network) == 0) found.push_back(std::move(network));
   }
   return found;
@@ -83,7 +83,7 @@ void copy_networks(std::string_view config, const std::filesystem::path& run) {
   for (const NetworkPointer& network : networks_in(config)) {
     const std::filesystem::path copy = run / network->reference();
     create_directories(copy.parent_path());
-    if (file_bytes(copy) != network->file()) replace_file(copy, network->file());
+    if (file_bytes(copy) != network->bytes()) replace_file(copy, network->bytes());
   }
 }
 

@@ -1,5 +1,5 @@
 #include <pitlab/core/system/parallel.hpp>
-#include <pitlab/experiments/report/results/rated_field.hpp>
+#include <pitlab/experiments/report/results/rule_set_ratings.hpp>
 
 #include <boost/dynamic_bitset.hpp>
 
@@ -44,7 +44,7 @@ std::vector<std::size_t> strong_components(std::size_t count,
 
 }  // namespace
 
-RatedField::RatedField(const Tally& tally, std::size_t rule_set, std::optional<int> anchor)
+RuleSetRatings::RuleSetRatings(const Tally& tally, std::size_t rule_set, std::optional<int> anchor)
     : tally_(tally),
       rule_set_(rule_set),
       pairings_(pairings_under(tally, rule_set)),
@@ -63,7 +63,7 @@ RatedField::RatedField(const Tally& tally, std::size_t rule_set, std::optional<i
     const std::vector<int> reference =
         std::ranges::count(group, anchor) > 0 ? std::vector{*anchor} : group;
     parallel_for(group.size(), [&](std::size_t i, int /*thread*/) {
-      elos_[group[i]] = fit_.lead(group[i], reference);
+      elos_[group[i]] = fit_.elo_difference(group[i], reference);
       groups_[group[i]] = number;
     });
     order_.insert(order_.end(), group.begin(), group.end());
@@ -71,19 +71,19 @@ RatedField::RatedField(const Tally& tally, std::size_t rule_set, std::optional<i
   }
 }
 
-std::optional<Interval> RatedField::score(int agent, int opponent) const {
+std::optional<Interval> RuleSetRatings::score(int agent, int opponent) const {
   for (const PairingKey key :
        {PairingKey{rule_set_, agent, opponent}, {rule_set_, opponent, agent}}) {
     const auto found = tally_.pairings().find(key);
     if (agent == opponent || found == tally_.pairings().end()) continue;
     Estimate estimate = found->second.results.agent_score();
     if (key.agent != agent) estimate.mean = 1 - estimate.mean;
-    return share_interval(estimate);
+    return wilson_interval(estimate);
   }
   return {};
 }
 
-std::array<std::int64_t, 3> RatedField::outcomes(int agent) const {
+std::array<std::int64_t, 3> RuleSetRatings::outcomes(int agent) const {
   std::array<std::int64_t, 3> total{};
   for (const RatedPairing& pairing : pairings_) {
     if (pairing.agent != agent && pairing.opponent != agent) continue;

@@ -10,11 +10,11 @@ namespace pitlab::internal {
 
 template <class S, Game G>
 requires SolverFor<S, G>
-class ValueSolver final : public Solver {
+class SolverAdapter final : public Solver {
   using State = typename SearchRules<G>::State;
 
  public:
-  ValueSolver(const G& game, const SolverLimits& limits)
+  SolverAdapter(const G& game, const SolverLimits& limits)
       : game_(game), rules_(search_rules(game)), solver_(game, limits) {}
 
   Solution solve(const AnyState& any) override {
@@ -40,7 +40,7 @@ class ValueSolver final : public Solver {
     return value_of(after(unwrap(state), move));
   }
 
-  bool keeps(const AnyState& state, Move move, int value) override {
+  bool keeps_value(const AnyState& state, Move move, int value) override {
     return is_optimal(unwrap(state), move, value);
   }
 

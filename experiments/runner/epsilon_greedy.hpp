@@ -8,9 +8,9 @@
 
 namespace pitlab::internal {
 
-class Explorer final : public Agent {
+class EpsilonGreedyAgent final : public Agent {
  public:
-  Explorer(Agent& agent, const AnyGame& game, double epsilon)
+  EpsilonGreedyAgent(Agent& agent, const AnyGame& game, double epsilon)
       : agent_(agent), game_(game), epsilon_(epsilon) {}
 
   void new_game(std::uint64_t seed) override {

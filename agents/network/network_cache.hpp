@@ -20,13 +20,13 @@ SignatureAgents network_signature();
 
 // Load a network from bytes or from a file. The network stays cached while a pointer to it exists.
 // Both functions throw an InputError that quotes `name` or `path`.
-NetworkPointer hold_network(std::string_view bytes, std::string_view name);
+NetworkPointer load_network(std::string_view bytes, std::string_view name);
 NetworkPointer read_network(const std::filesystem::path& path);
 // Keeps the network cached until the process ends.
-void keep_network(const NetworkPointer& network);
+void pin_network(const NetworkPointer& network);
 
 // Look up a cached network, or one that is compiled into pitlab. Both return null if there is none.
-NetworkPointer held_network(std::string_view reference);
+NetworkPointer find_cached_network(std::string_view reference);
 NetworkPointer shipped_network(std::string_view name);
 // Returns whether this value of the option `network` can be resolved without reading a file.
 bool is_known_network(std::string_view name);

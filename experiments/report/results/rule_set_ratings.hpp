@@ -8,9 +8,9 @@ namespace pitlab::internal {
 
 // An agent is an index into Tally::labels(). The tally must stay at the batch with this rule set. A
 // group is a connected component of agents, so no chain of games links two groups.
-class RatedField {
+class RuleSetRatings {
  public:
-  RatedField(const Tally& tally, std::size_t rule_set, std::optional<int> anchor);
+  RuleSetRatings(const Tally& tally, std::size_t rule_set, std::optional<int> anchor);
 
   [[nodiscard]] const Tally& tally() const { return tally_; }
   [[nodiscard]] std::size_t rule_set() const { return rule_set_; }
