@@ -2,7 +2,7 @@
 #pragma once
 
 #include <pitlab/core/system/parallel.hpp>
-#include <pitlab/experiments/kinds.hpp>
+#include <pitlab/experiments/workflow/open_run.hpp>
 #include <pitlab/experiments/workflow/report.hpp>
 #include <pitlab/experiments/workflow/run.hpp>
 

@@ -76,17 +76,17 @@ def test_a_wrong_declaration_is_refused(make):
         make()
 
 
-def test_earlier_agents_keep_their_own_options_arguments_and_names(tournament):
-    class Old:
+def test_an_agent_keeps_its_own_attributes_and_optional_arguments(tournament):
+    class Own:
         options: ClassVar = {"speed": 3}
 
         def choose(self, state, extra="unset"):
             assert extra == "unset"
             return state.legal_moves[0]
 
-    config = tournament("python", "mcts", budget={"iterations": 5})
-    run = pitlab.run(config, "out", agents={"python": Old})
-    assert run.summary["config"]["agents"][0] == {"name": "python", "type": "python"}
+    config = tournament("own", "mcts", budget={"iterations": 5})
+    run = pitlab.run(config, "out", agents={"own": Own})
+    assert run.summary["config"]["agents"][0] == {"name": "own", "type": "own"}
 
 
 def test_an_agent_sees_its_turn_and_its_value_is_stored(tournament):
