@@ -16,6 +16,7 @@ function(pitlab_tests folder)
 endfunction()
 
 pitlab_tests(core)
+target_link_libraries(core_tests PRIVATE OpenMP::OpenMP_CXX)
 pitlab_tests(agents)
 pitlab_tests(experiments)
 target_link_libraries(experiments_tests PRIVATE Eigen3::Eigen)

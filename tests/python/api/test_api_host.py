@@ -115,20 +115,32 @@ def test_a_threads_locals_last_from_move_to_move(tournament):
     assert 1 <= len(made) <= 2
 
 
-def test_one_thread_is_the_callers_and_none_is_left_behind(tournament):
-    def threads():
-        return len(os.listdir("/proc/self/task"))
-
-    connection, before = sqlite3.connect(":memory:"), threads()
+def test_one_thread_is_the_callers(tournament):
+    connection = sqlite3.connect(":memory:")  # Only the thread that made it may use it.
 
     class Asker:
         def choose(self, state):
             return connection.execute("SELECT ?", state.legal_moves[:1]).fetchone()[0]
 
-    pitlab.run(tournament("asker", "random"), "a", agents={"asker": Asker}, threads=1)
-    pitlab.run(tournament("mcts:iterations=9", "random"), "b", threads=4)
-    assert threads() == before
+    run = pitlab.run(tournament("asker", "random"), "a", agents={"asker": Asker}, threads=1)
+    assert run.summary["games"] == 20
+
+
+def test_runs_reuse_their_threads_and_leave_no_lock(tournament):
+    def threads_after_run(out):
+        pitlab.run(tournament("mcts:iterations=9", "random"), out, threads=4)
+        return len(os.listdir("/proc/self/task"))
+
+    first = threads_after_run("a")
+    assert max(map(threads_after_run, "bcd")) <= first
     assert not list(Path().glob("*/.*lock"))
+
+
+def test_a_run_is_the_same_when_openmp_grants_one_thread(python):
+    script = PRELUDE + "print(play(sys.argv[1]))"
+    assert python("-c", script, "a").stdout == "20\n"
+    assert python("-c", script, "b", OMP_THREAD_LIMIT="1").stdout == "20\n"
+    assert Path("a/games.csv").read_bytes() == Path("b/games.csv").read_bytes()
 
 
 def test_open_run_rewrites_tables_only_when_they_are_stale(tournament):

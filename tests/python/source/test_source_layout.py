@@ -52,6 +52,16 @@ def test_only_its_own_folders_and_the_stock_list_include_a_game(game):
     assert users == {f"core/games/{game}", f"agents/games/{game}", "agents/stock_games.*"}
 
 
+def test_only_contracts_and_lists_lie_outside_the_folders():
+    loose = {f"{path.parent}/{path.stem}" for path in includes() if len(path.parts) == 2}
+    public = re.findall(
+        r"(?:core|agents|experiments)/\w+", (ROOT / "cmake/install.cmake").read_text()
+    )
+    internal_contracts = {"agents/knowledge", "agents/signature", "experiments/kind"}
+    lists = {"agents/stock_games", "experiments/kinds"}
+    assert loose == {*public, *internal_contracts, *lists}
+
+
 def test_python_calls_the_library_and_not_the_commands():
     for path, headers in includes().items():
         assert path.parts[0] != "python" or not any("/cli/" in header for header in headers)
