@@ -27,7 +27,7 @@ inline std::size_t AnyGame::lookup_slot(std::string_view text) const {
   std::uint64_t packed = 0;
   for (const char c : text) packed = std::rotl(packed, 8) ^ static_cast<unsigned char>(c);
   std::size_t slot = internal::hash_to_index(packed * 0x9e3779b97f4a7c15, lookup_.size());
-  // Moves are too short for memcmp to pay.
+  // The predicate stops the library from calling memcmp, which is slower on texts this short.
   while (lookup_[slot] >= 0 && !std::ranges::equal(move_texts_[lookup_[slot]], text,
                                                    [](char a, char b) { return a == b; })) {
     slot = (slot + 1) & (lookup_.size() - 1);
@@ -45,9 +45,10 @@ void AnyGame::write_moves(std::span<const Move> moves, std::string& text) const 
   std::size_t size = 0;
   for (const Move move : moves) size += move_texts_[move].size() + 1;
   text.assign(size - std::min<std::size_t>(size, 1), ' ');
-  for (char* at = text.data(); const Move move : moves) {
+  char* at = text.data();
+  for (const Move move : moves) {
     for (const char c : move_texts_[move]) *at++ = c;
-    ++at;
+    ++at;  // The space after the move is already there.
   }
 }
 
@@ -58,12 +59,16 @@ void AnyGame::decode_moves(std::string_view text, std::vector<Move>& moves) cons
     while (end < text.size() && text[end] != ' ') ++end;
     const std::string_view word = text.substr(first, end - first);
     const int move = lookup_[lookup_slot(word)];
-    if (move < 0) {
+    if (move < 0)
       throw std::runtime_error(fmt::format("{} is no move of {}", internal::quote(word), text_));
-    }
     moves.push_back(static_cast<Move>(move));
     first = end + 1;
   }
+}
+
+void AnyGame::throw_illegal_move(const AnyState& state, Move move) const {
+  throw std::runtime_error(
+      fmt::format("the move {} is illegal in '{}'", move_text(move), position_text(state)));
 }
 
 std::vector<std::string> AnyGame::legal_texts(const AnyState& state) const {

@@ -17,8 +17,6 @@ namespace pitlab {
 // Any game's state, as a value. Only the game that made it can read it.
 class AnyState {
  public:
-  AnyState() = default;
-
   template <class State>
   static AnyState of(const State& state) {
     AnyState any;
@@ -43,7 +41,7 @@ class AnyState {
   alignas(8) std::array<std::byte, kMaxStateBytes> bytes_{};
 };
 
-// Registry::load_game makes one. Programs call it, and do not derive from it.
+// Any game's rules. Registry::load_game makes an AnyGame; programs do not derive from this class.
 class AnyGame {
  public:
   virtual ~AnyGame() = default;
@@ -64,6 +62,7 @@ class AnyGame {
 
   [[nodiscard]] virtual std::string position_text(const AnyState& state) const = 0;
   [[nodiscard]] virtual AnyState parse_position(std::string_view text) const = 0;
+  // A picture of the position, in lines of text.
   [[nodiscard]] virtual std::string draw(const AnyState& state) const = 0;
 
   [[nodiscard]] const std::string& move_text(Move move) const { return move_texts_[move]; }
@@ -94,8 +93,8 @@ class AnyGame {
   // player 2's and chance's. Returns how many of each player's moves were not forced.
   virtual std::array<int, 2> play_randomly(AnyState& state, std::array<Rng, 3>& rngs,
                                            std::vector<Move>& moves) const = 0;
-  // Fills `margins` with the final margins of random playouts of the game, or of its current
-  // round. With `batched`, the game's vector kernel plays them, if it has one.
+  // Fills `margins` with player 1's final leads in random playouts of the game, or of its current
+  // round. With `batched`, the game's SIMD code plays them, if it has any.
   virtual void playouts(const AnyState& state, std::uint64_t seed, bool batched,
                         std::span<int> margins) const = 0;
 
@@ -109,8 +108,8 @@ class AnyGame {
   // The most rounds in a match, or 0 for a game that is not played in rounds.
   [[nodiscard]] virtual int max_rounds() const = 0;
   [[nodiscard]] virtual bool ended_at_round_limit(const AnyState& state) const = 0;
-  // The ways in which a match goes on after a round that `starter` began and that player 1 won by
-  // `margin`.
+  // The ways in which a match goes on after a round that player `starter` (1 or 2) began. `margin`
+  // is player 1's lead in that round, and may be negative.
   [[nodiscard]] virtual std::vector<internal::RoundTransition> round_transitions(
       int starter, int margin) const = 0;
 
@@ -123,7 +122,7 @@ class AnyGame {
   [[nodiscard]] virtual std::span<const Feature> feature_list() const = 0;
   [[nodiscard]] virtual std::vector<int> features(const AnyState& state) const = 0;
 
-  // 0 for a game that has no `observe`.
+  // The number of floats in an observation, or 0 for a game that has no `observe`.
   [[nodiscard]] virtual int observation_size() const = 0;
   // Writes observation_size() floats, which describe the position as the player in `seat` sees it.
   virtual void observe(const AnyState& state, int seat, float* values) const = 0;
@@ -132,7 +131,7 @@ class AnyGame {
   virtual int network_inputs(const AnyState& state, std::vector<internal::Input>& active) const = 0;
   [[nodiscard]] virtual int network_baseline(const AnyState& state) const = 0;
 
-  // How the browser and the terminal show the game. Each is empty where the game lacks the member.
+  // These four show the game to people. Each result is empty if the game lacks that member.
   [[nodiscard]] virtual std::optional<Diagram> diagram(const AnyState& state) const = 0;
   [[nodiscard]] virtual std::vector<int> places_of(Move move) const = 0;
   [[nodiscard]] virtual std::vector<internal::Lap> laps(const AnyState& state, Move move) const = 0;
@@ -140,6 +139,8 @@ class AnyGame {
 
  protected:
   AnyGame(const Spec& spec, std::vector<std::string> move_texts);
+  // Throws std::runtime_error for a stored move that the rules do not allow.
+  [[noreturn]] void throw_illegal_move(const AnyState& state, Move move) const;
 
  private:
   [[nodiscard]] std::size_t lookup_slot(std::string_view text) const;

@@ -1,4 +1,4 @@
-// How a game asks to be drawn in the browser. docs/extending.md says how to give it one.
+// A Diagram is the browser's graphical board, whereas a game's `draw` gives a picture in text.
 #pragma once
 
 #include <pitlab/core/game.hpp>
@@ -15,7 +15,7 @@ struct Diagram {
     std::string name;
     double x = 0;  // The centre: x runs rightwards and y downwards. A hole is one unit across.
     double y = 0;
-    int count = 0;  // The pieces in it.
+    int count = 0;  // The number of pieces in the place.
     int owner = 0;  // 1, 2, or 0 for nobody.
     bool is_store = false;
     double width = 1;  // Only a store has a width and a height of its own.
@@ -28,7 +28,7 @@ struct Diagram {
   std::string caption{};
 };
 
-// Optional: the game has a drawn board. `places_of` gives the one or two places that are clicked,
+// Optional: the game has a Diagram. `places_of` gives the one or two places that are clicked,
 // in order, to play a move. A move with none gets a button.
 template <class G>
 concept HasDiagram = requires(const G& game, const typename G::State& state, Move move) {

@@ -33,7 +33,7 @@ struct Outcome {
   std::string_view end;  // Why the game ended: a string literal.
 };
 
-// The winner, given the first player's lead.
+// The winning player, 1 or 2, or 0 for a draw. `margin` is player 1's final lead.
 constexpr int winner_by(int margin) {
   if (margin == 0) return 0;
   return margin > 0 ? 1 : 2;
@@ -54,7 +54,7 @@ class MoveList {
   void clear() { size_ = 0; }
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
-  // This counts rather than finds, since an early exit would be mispredicted.
+  // Counting is faster than finding, because the processor would mispredict an early exit.
   [[nodiscard]] bool contains(Move move) const { return std::count(begin(), end(), move) > 0; }
   Move& operator[](int index) { return moves_[index]; }
   Move operator[](int index) const { return moves_[index]; }

@@ -16,38 +16,25 @@ using internal::quote;
 using internal::trim;
 
 Option Option::unset(std::string name, Kind kind, std::string help) {
-  Option option;
-  option.name = std::move(name);
-  option.kind = kind;
-  option.help = std::move(help);
-  return option;
+  return {.name = std::move(name), .kind = kind, .help = std::move(help)};
 }
 
 Option Option::boolean(std::string name, bool default_value, std::string help) {
-  Option option = unset(std::move(name), Kind::kBoolean, std::move(help));
-  option.default_value = default_value ? "true" : "false";
-  return option;
+  return {std::move(name), Kind::kBoolean, default_value ? "true" : "false", std::move(help)};
 }
 
 Option Option::real(std::string name, double default_value, double min, double max,
                     std::string help) {
-  Option option = unset(std::move(name), Kind::kReal, std::move(help));
-  option.default_value = number_text(default_value);
-  option.min = min;
-  option.max = max;
-  return option;
+  return {std::move(name), Kind::kReal, number_text(default_value), std::move(help), min, max};
 }
 
 Option Option::integer(std::string name, double default_value, double min, double max,
                        std::string help) {
-  Option option = real(std::move(name), default_value, min, max, std::move(help));
-  option.kind = Kind::kInteger;
-  return option;
+  return {std::move(name), Kind::kInteger, number_text(default_value), std::move(help), min, max};
 }
 
 Option Option::choice(std::string name, std::vector<std::string> choices, std::string help) {
-  Option option = unset(std::move(name), Kind::kChoice, std::move(help));
-  option.default_value = choices.at(0);
+  Option option{std::move(name), Kind::kChoice, choices.at(0), std::move(help)};
   option.choices = std::move(choices);
   return option;
 }
@@ -95,10 +82,11 @@ std::string Option::canonical(std::string_view value) const {
       }
       break;
     case Kind::kChoice:
-      if (std::find(choices.begin(), choices.end(), word) != choices.end()) return word;
+      if (std::ranges::count(choices, word) > 0) return word;
       throw InputError(internal::unknown_name(name, value, choices));
     case Kind::kList:
       if (word.empty()) break;
+      // A value that is already canonical is kept, since its words may hold spaces.
       if (value.ends_with('\n')) return std::string(value);
       return fmt::format("{}\n", fmt::join(internal::words(value), "\n"));
     case Kind::kText:
@@ -129,20 +117,20 @@ std::string Spec::text() const {
   std::string result = name;
   char separator = ':';
   for (const auto& [key, value] : settings) {
-    result += fmt::format("{}{}={}", std::exchange(separator, ','), key, trim(value));
+    result += fmt::format("{}{}={}", separator, key, trim(value));
+    separator = ',';
   }
   std::replace(result.begin(), result.end(), '\n', ' ');
   return result;
 }
 
 void Spec::set(const std::string& key, const std::string& value) {
-  for (auto& setting : settings) {
-    if (setting.first == key) {
-      setting.second = value;
-      return;
-    }
+  const auto found = std::ranges::find(settings, key, &Settings::value_type::first);
+  if (found == settings.end()) {
+    settings.emplace_back(key, value);
+  } else {
+    found->second = value;
   }
-  settings.emplace_back(key, value);
 }
 
 std::pair<const Option*, std::string> internal::find_option(const Description& description,
@@ -184,11 +172,9 @@ Options::Options(const Description& description, const Settings& settings) {
   std::sort(changed_.begin(), changed_.end());
   values_.insert(defaults.begin(), defaults.end());
   for (const Option& option : description.options) {
-    if (option.kind == Option::Kind::kChoice) {
-      const auto chosen =
-          std::find(option.choices.begin(), option.choices.end(), text(option.name));
-      choice_indices_[option.name] = static_cast<int>(chosen - option.choices.begin());
-    }
+    if (option.kind != Option::Kind::kChoice) continue;
+    const auto chosen = std::ranges::find(option.choices, text(option.name));
+    choice_indices_[option.name] = static_cast<int>(chosen - option.choices.begin());
   }
 }
 

@@ -26,12 +26,12 @@ struct Option {
 
   std::string name;
   Kind kind = Kind::kText;
-  std::string default_value;  // If this is empty, the option is unset unless it is given.
+  std::string default_value{};  // If this is empty, the option is unset unless it is given.
   std::string help;
   double min = 0;
   double max = 0;
-  std::vector<std::string> choices;
-  bool is_budget = false;
+  std::vector<std::string> choices{};
+  bool is_budget = false;  // Whether the option limits an agent's effort, as `depth` does.
   // Internal. For each choice, the defaults that it gives to the other options.
   std::map<std::string, Settings> defaults_by_choice{};
   // Internal. The value names a network, which pitlab loads and copies into the run's folder.
@@ -44,7 +44,7 @@ struct Option {
                      std::string help);
   // The first choice is the default.
   static Option choice(std::string name, std::vector<std::string> choices, std::string help);
-  // An option of any kind that has no default.
+  // Declares an option that has no default, and so stays unset unless it is given.
   static Option unset(std::string name, Kind kind, std::string help);
   // A limit on an agent's effort, which a config's `budget` can supply.
   static Option budget(std::string name, Kind kind, double min, double max, std::string help);
@@ -55,7 +55,7 @@ struct Option {
   [[nodiscard]] std::string range() const;
 };
 
-// What a game or an agent says of itself.
+// The name, the one-line summary and the declared options of a game or an agent.
 struct Description {
   std::string name;
   std::string summary;

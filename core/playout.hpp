@@ -33,6 +33,7 @@ int final_margin(const G& rules, const typename G::State& state) {
   }
 }
 
+// The largest lead that either player can finish with.
 template <Rules G>
 int max_margin(const G& rules) {
   if constexpr (HasMargin<G>) return rules.max_margin();
@@ -50,8 +51,8 @@ int playout(const G& rules, typename G::State state, Rng& rng) {
   }
 }
 
-// Optional: a vector kernel for playouts. It returns false, having done nothing, under a rule set
-// that it cannot play.
+// Optional: the game plays many playouts at once with SIMD. Its `batch_playouts` returns false,
+// having done nothing, under a rule set that the SIMD code does not cover.
 template <class G>
 concept HasBatchPlayouts = requires(const G& rules, std::span<const typename G::State> starts,
                                     std::uint64_t seed, std::span<int> margins) {
@@ -60,7 +61,7 @@ concept HasBatchPlayouts = requires(const G& rules, std::span<const typename G::
 
 // The final margins of many random games. The games are shared equally among the starts, in order,
 // so margins.size() must be a multiple of starts.size(). No start may be a finished game.
-// Returns whether the game's own kernel played them.
+// Returns whether the game's own SIMD code played them.
 template <Rules G>
 bool batch_playouts(const G& rules, std::span<const typename G::State> starts, std::uint64_t seed,
                     std::span<int> margins) {
@@ -68,9 +69,9 @@ bool batch_playouts(const G& rules, std::span<const typename G::State> starts, s
     if (rules.batch_playouts(starts, seed, margins)) return true;
   }
   Rng rng(seed);
-  const std::size_t each = margins.size() / starts.size();
+  const std::size_t games_per_start = margins.size() / starts.size();
   for (std::size_t i = 0; i < margins.size(); ++i) {
-    margins[i] = playout(rules, starts[i / each], rng);
+    margins[i] = playout(rules, starts[i / games_per_start], rng);
   }
   return false;
 }

@@ -8,19 +8,17 @@
 
 namespace pitlab::internal {
 
-// Throws std::runtime_error for a stored move that the rules do not allow.
-[[noreturn]] void throw_illegal_move(const AnyGame& game, const AnyState& state, Move move);
-
 template <Game G>
 class GameAdapter final : public AnyGame {
   using State = typename G::State;
   static constexpr bool kHasMaterial = requires(const G& game, State state) {
     game.material(state);
   };
+  static constexpr bool kHasLaps = requires(const G& game) { game.laps(game.start(), Move()); };
 
  public:
   GameAdapter(const Spec& spec, G game)
-      : AnyGame(spec, texts_of_moves(game)), game_(std::move(game)) {
+      : AnyGame(spec, move_texts_of(game)), game_(std::move(game)) {
     if constexpr (Observable<G>) observation_size_ = game_.observe(game_.start(), 0).size();
   }
 
@@ -82,12 +80,13 @@ class GameAdapter final : public AnyGame {
     trace.plies.assign(moves.size(), {});
     trace.rounds.clear();
     auto state = start.as<State>();
-    for (TracedPly* next = trace.plies.data(); const Move move : moves) {
-      TracedPly& ply = *next++;
+    for (std::size_t i = 0; i < moves.size(); ++i) {
+      const Move move = moves[i];
+      TracedPly& ply = trace.plies[i];
       ply.mover = game_.mover(state);
       ply.choices = static_cast<std::uint16_t>(
           ply.mover == Mover::kNobody ? 0 : branching_factor_if_legal(state, move));
-      if (ply.choices == 0) throw_illegal_move(*this, AnyState::of(state), move);
+      if (ply.choices == 0) throw_illegal_move(AnyState::of(state), move);
       if constexpr (requires { game_.play_traced(state, move); }) {
         const MoveEvents events = game_.play_traced(state, move);
         ply.capture = events.capture;
@@ -109,7 +108,7 @@ class GameAdapter final : public AnyGame {
 
   std::array<int, 2> play_randomly(AnyState& any, std::array<Rng, 3>& rngs,
                                    std::vector<Move>& moves) const override {
-    std::array<int, 2> free_moves{};
+    std::array<int, 2> unforced_moves{};
     auto state = any.as<State>();
     for (Mover mover = game_.mover(state); mover != Mover::kNobody; mover = game_.mover(state)) {
       Rng& rng = rngs[is_player(mover) ? seat_of(mover) : 2];
@@ -117,14 +116,14 @@ class GameAdapter final : public AnyGame {
       moves.push_back(pitlab::random_move(game_, state, rng));
       if (is_player(mover)) {
         const bool had_choice = branching_factor_if_legal(state, moves.back()) > 1;
-        free_moves[seat_of(mover)] += static_cast<int>(had_choice);
-        // An agent is never asked for a forced move, so that must use up none of its numbers.
+        unforced_moves[seat_of(mover)] += static_cast<int>(had_choice);
+        // An agent is never asked for a forced move, so such a move uses no random numbers.
         rng = had_choice ? rng : before;
       }
       game_.play(state, moves.back());
     }
     any.assign(state);
-    return free_moves;
+    return unforced_moves;
   }
 
   void playouts(const AnyState& state, std::uint64_t seed, bool batched,
@@ -239,7 +238,7 @@ class GameAdapter final : public AnyGame {
 
   [[nodiscard]] std::vector<Lap> laps([[maybe_unused]] const AnyState& state,
                                       [[maybe_unused]] Move move) const override {
-    if constexpr (HasLaps<G>) return game_.laps(state.as<State>(), move);
+    if constexpr (kHasLaps) return game_.laps(state.as<State>(), move);
     return {};
   }
 
@@ -249,7 +248,7 @@ class GameAdapter final : public AnyGame {
   }
 
  private:
-  static std::vector<std::string> texts_of_moves(const G& game) {
+  static std::vector<std::string> move_texts_of(const G& game) {
     std::vector<std::string> texts(G::kMoveCodes);
     for (Move move = 0; move < G::kMoveCodes; ++move) texts[move] = game.move_text(move);
     return texts;
@@ -276,7 +275,7 @@ class GameAdapter final : public AnyGame {
     MoveList moves;
     game_.legal_moves(state, moves);
     if (depth == 1) return moves.size();
-    if (depth > 3) throw_if_stopped();
+    if (depth > 3) throw_if_stopped();  // Polling nearer the leaves would slow the count.
     std::uint64_t count = 0;
     for (const Move move : moves) {
       State next = state;

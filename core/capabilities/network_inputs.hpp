@@ -13,9 +13,9 @@ namespace pitlab::internal {
 using Input = std::uint16_t;
 
 struct InputLayout {
-  // Stored with a network, so a changed layout needs a new name. Empty if the game has no inputs.
+  // A network stores this name, so a changed layout needs a new one. It is empty without inputs.
   std::string name;
-  int count = 0;
+  int count = 0;  // The number of inputs, active or not.
 };
 
 // Optional: the game defines its own inputs. `network_inputs` writes each active one once, starting
@@ -26,7 +26,8 @@ concept HasOwnInputs = requires(const R& rules, const typename R::State& state, 
   { rules.network_inputs(state, next) } -> std::same_as<Input*>;
 };
 
-// In any other game, each number of the observation is rounded to 128ths, and its bits are inputs.
+// A game without inputs of its own gets them from its observation. Each float is rounded to a whole
+// number of 128ths, from 0 to 128, and the eight bits of that number are inputs.
 inline constexpr int kObservedBits = 8;
 inline constexpr const char* kObservationLayout = "observation-1";
 
@@ -74,7 +75,7 @@ int network_baseline([[maybe_unused]] const R& rules,
   return 0;
 }
 
-// A hole of a sowing game has one input for each count of counters. Larger counts share the last.
+// A hole of a sowing game has an input for each count up to this. Fuller holes use the last input.
 inline constexpr int kMaxHoleCount = 24;
 
 constexpr Input hole_input(int hole, int count) {

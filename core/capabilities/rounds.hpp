@@ -9,15 +9,15 @@ namespace pitlab::internal {
 
 // A finished round.
 struct RoundRecord {
-  int number = 0;   // Counted from 1.
-  int starter = 0;  // The player who moved first: 1 or 2.
-  int holes = 0;    // On the whole board.
-  int owned = 0;    // The holes that player 1 owned during the round.
-  int captured1 = 0;
+  int number = 0;     // Counted from 1.
+  int starter = 0;    // The player who moved first: 1 or 2.
+  int holes = 0;      // On the whole board.
+  int owned = 0;      // The holes that player 1 owned during the round.
+  int captured1 = 0;  // The counters that player 1 captured.
   int captured2 = 0;
   std::string_view end;  // Why the round ended.
   bool endless_relay = false;
-  bool lot = false;  // Whether a lot was drawn for a hole after the round.
+  bool lot = false;  // Whether a lot (a chance move) then decided who owns one hole.
 
   [[nodiscard]] int margin() const { return captured1 - captured2; }
   [[nodiscard]] int holes_of(int player) const { return player == 1 ? owned : holes - owned; }
@@ -30,10 +30,10 @@ struct RoundRecord {
 
 // One way in which a match can go on after a round. A lot makes two of them possible.
 struct RoundTransition {
-  double chance = 1;
-  int winner = 0;   // 1 or 2 if the match is over, and otherwise 0.
-  int owned = 0;    // Player 1's holes in the next round.
-  int starter = 0;  // Who moves first in the next round.
+  double chance = 1;  // The probability of this transition.
+  int winner = 0;     // 1 or 2 if the match is over, and otherwise 0.
+  int owned = 0;      // Player 1's holes in the next round.
+  int starter = 0;    // The player who moves first in the next round: 1 or 2.
 };
 
 }  // namespace pitlab::internal

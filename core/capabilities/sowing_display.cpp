@@ -31,13 +31,15 @@ Diagram SowingBoard::diagram() const {
   const int columns = static_cast<int>(holes.size()) / 2;
   Diagram board;
   for (int hole = 0; hole < 2 * columns; ++hole) {
-    const bool near = hole < columns;
-    board.places.push_back({std::to_string(hole + 1), near ? hole + 1.0 : 2.0 * columns - hole,
-                            near ? kRowGap : 0, holes[hole], near ? 1 : 2});
+    const bool player_1_row = hole < columns;
+    board.places.push_back({std::to_string(hole + 1),
+                            player_1_row ? hole + 1.0 : 2.0 * columns - hole,
+                            player_1_row ? kRowGap : 0, holes[hole], player_1_row ? 1 : 2});
   }
   for (int seat = 0; seat < 2; ++seat) {
     board.places.push_back({fmt::format("Player {}", seat + 1), seat == 0 ? columns + 1.1 : -0.1,
-                            kRowGap / 2, captured[seat], seat + 1, true, 1.1, kRowGap + 1});
+                            kRowGap / 2, captured[seat], seat + 1, /*is_store=*/true, 1.1,
+                            kRowGap + 1});
   }
   return board;
 }

@@ -18,17 +18,11 @@ struct SowingBoard {
   [[nodiscard]] Diagram diagram() const;
 };
 
-// One lap of a relay: a hole is emptied and its counters are sown. A Lap whose caption only says
-// how the relay ended has an empty board.
+// One lap of a relay: a hole is emptied and its counters are sown. The optional member
+// `laps(state, move)` returns these. A Lap that only says how the relay ended has an empty board.
 struct Lap {
   std::string caption;
   SowingBoard board{};
-};
-
-// Optional: the game shows each lap of a move's sowing.
-template <class G>
-concept HasLaps = requires(const G& game) {
-  { game.laps(game.start(), Move()) } -> std::same_as<std::vector<Lap>>;
 };
 
 inline constexpr int kEndlessLapsShown = 3;

@@ -14,7 +14,7 @@ struct MoveEvents {
   bool capture = false;
   bool step = false;  // A piece moved from one place to another.
   bool pass = false;
-  int laps = 0;  // How many times a relay sowing picked up counters; 0 if it was endless.
+  int laps = 0;  // The holes that a relay emptied and sowed; 0 without relays, or if endless.
   std::optional<RoundRecord> finished_round;
 };
 
@@ -27,7 +27,7 @@ struct TracedPly {
   bool ends_round;
   std::uint16_t choices;  // The number of legal moves that the mover had.
   std::uint16_t laps;
-  std::array<std::int16_t, 2> material;  // By seat.
+  std::array<std::int16_t, 2> material;  // Player 1's, then player 2's.
 };
 
 struct Trace {

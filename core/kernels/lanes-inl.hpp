@@ -18,7 +18,7 @@ namespace pitlab::internal::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// SmallFastChaotic::next in every lane. State word k of lane i is words[k][offset + i].
+// SmallFastChaotic::next in every lane. Word k of lane i's generator is words[k][offset + i].
 template <class Generator, class D, class Words>
 HWY_INLINE hn::Vec<D> next_random(D d, Words& words, std::size_t offset) {
   constexpr int kBits = 8 * sizeof(hn::TFromD<D>);

@@ -61,7 +61,7 @@ struct ByteLaneGenerators {
 
 // Implements batch_playouts (see core/playout.hpp), refilling lanes as their games end. Batch has:
 //   load(lane, state, random)      starts a game in one of its kLanes lanes;
-//   advance()                      steps every lane, and returns a bit for each that continues;
+//   advance()                      plays a little, and returns a bit for each lane that continues;
 //   finish(lane)                   returns the final margin, after playing any remaining moves;
 //   scalar_playout(state, random)  plays the same game as a lane would, without SIMD.
 template <class Batch, class State>
@@ -90,7 +90,8 @@ void play_in_lanes(Batch& batch, std::span<const State> starts, std::uint64_t se
       if (next_game == (start + 1) * games_per_start) ++start;
       const int lane = std::countr_zero(idle);
       batch.load(lane, starts[start], random_for(next_game));
-      game_in_lane[lane] = next_game++;
+      game_in_lane[lane] = next_game;
+      ++next_game;
       busy |= std::uint64_t{1} << lane;
     }
     // The last few games are quicker in scalar code than in a nearly empty vector.

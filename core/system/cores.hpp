@@ -9,7 +9,7 @@ namespace pitlab::internal {
 
 struct Cores {
   int count;
-  std::string_view limited_by;  // What made `count` less than the cores available, if anything.
+  std::string_view limited_by{};  // What made `count` less than the cores available, or empty.
 };
 
 // The cores that the process may run on, or OMP_NUM_THREADS, but no more than its CPU quota.

@@ -16,6 +16,9 @@ namespace {
 
 constexpr int kHeartbeatsToWait = 10;
 
+// The lines of a lock file. The holder's identity is all that comes before the heartbeat's count.
+enum LockLine { kSystemLine, kProcessLine, kStartTimeLine, kInodeLine, kHeartbeatLine };
+
 // Identifies the host, its boot and its PID namespace. Processes that agree on all three can see
 // each other's ids.
 std::string this_system() {
@@ -31,6 +34,7 @@ std::string this_system() {
 std::optional<std::string> start_time_of(pid_t process) {
   const std::string status = file_bytes(fmt::format("/proc/{}/stat", process));
   const auto fields = words(std::string_view(status).substr(status.rfind(')') + 1));
+  // After the program's name, field 0 is the state (Z for a zombie) and field 19 the start time.
   if (fields.size() < 20) return {};
   return fields[0] == "Z" ? "ended" : std::string(fields[19]);
 }
@@ -54,12 +58,13 @@ bool FileLock::held() const {
 }
 
 bool FileLock::holder_is_alive(const std::string& content) const {
-  const auto fields = split(content, '\n');
-  const bool has_identity = fields.size() > 4;
-  if (has_identity && fields[0] == this_system()) {
-    const pid_t process = std::atoi(fields[1].data());
-    if (fields[3] != inode_of(path_) || (kill(process, 0) != 0 && errno == ESRCH)) return false;
-    if (const auto started = start_time_of(process)) return *started == fields[2];
+  const auto lines = split(content, '\n');
+  const bool has_identity = lines.size() > kHeartbeatLine;
+  if (has_identity && lines[kSystemLine] == this_system()) {
+    const pid_t process = std::atoi(lines[kProcessLine].data());
+    if (lines[kInodeLine] != inode_of(path_) || (kill(process, 0) != 0 && errno == ESRCH))
+      return false;
+    if (const auto started = start_time_of(process)) return *started == lines[kStartTimeLine];
   }
   // A holder writes its identity at once, so a file without one gets a single period to change.
   for (int tenth = 0; tenth < 10 * (has_identity ? kHeartbeatsToWait : 1); ++tenth) {
@@ -100,30 +105,31 @@ void FileLock::lock() {
 
 void FileLock::start_heartbeat(int descriptor) {
   const std::shared_ptr<std::FILE> file(fdopen(descriptor, "w"), std::fclose);
-  const std::string name = fmt::format("{}\n{}\n{}\n{}\n", this_system(), getpid(),
-                                       start_time_of(getpid()).value_or(""), inode_of(path_));
-  const auto beat = [file, name](int count) {
-    const std::string content = name + std::to_string(count);
+  const std::string identity = fmt::format("{}\n{}\n{}\n{}\n", this_system(), getpid(),
+                                           start_time_of(getpid()).value_or(""), inode_of(path_));
+  const auto write_heartbeat = [file, identity](int count) {
+    const std::string content = identity + std::to_string(count);
     // Closing a copy of the descriptor sends the bytes to a network file system's server.
     return pwrite(fileno(file.get()), content.data(), content.size(), 0) == std::ssize(content) &&
            close(fcntl(fileno(file.get()), F_DUPFD_CLOEXEC, 0)) == 0;
   };
   errno = ENOSPC;  // A short write means a full disk, but does not set errno.
-  if (!beat(0)) {
+  if (!write_heartbeat(0)) {
     const int error = errno;
     unlink(path_.c_str());
     errno = error;
     fail_to_write(path_);
   }
-  identity_ = name;
-  heartbeat_ = std::jthread([beat, pause = heartbeat_period_](const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any woken_by_stop;
-    int count = 0;
-    while (!woken_by_stop.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); }))
-      beat(++count);
-  });
+  identity_ = identity;
+  heartbeat_ =
+      std::jthread([write_heartbeat, pause = heartbeat_period_](const std::stop_token& stop) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any woken_by_stop;
+        const auto stopped = [&] { return stop.stop_requested(); };
+        for (int count = 1; !woken_by_stop.wait_for(lock, stop, pause, stopped); ++count)
+          write_heartbeat(count);
+      });
 }
 
 }  // namespace pitlab::internal

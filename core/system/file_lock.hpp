@@ -19,11 +19,9 @@ class FileLock {
                     std::chrono::milliseconds heartbeat_period = std::chrono::seconds(1))
       : path_(std::move(path)), heartbeat_period_(heartbeat_period) {}
   ~FileLock();
-  FileLock(const FileLock&) = delete;
-  FileLock& operator=(const FileLock&) = delete;
 
-  // Both throw std::system_error if the file cannot be made, and Interrupted. It takes one period
-  // to find that a holder on another host is alive, and ten to find that it is dead.
+  // Locking throws std::system_error if the file cannot be made, and Interrupted. It takes one
+  // heartbeat period to find that a holder on another host is alive, and ten to find it dead.
   [[nodiscard]] bool try_lock();
   void lock();
   // False if the lock was taken over while this process was suspended.

@@ -24,7 +24,7 @@ std::filesystem::path draft_of(const std::filesystem::path& path) {
 
 AtomicFile::AtomicFile(std::filesystem::path path) : path_(std::move(path)) {
   unlink(draft_of(path_).c_str());
-  file_ = std::fopen(draft_of(path_).c_str(), "w+bxe");
+  file_ = std::fopen(draft_of(path_).c_str(), "w+bxe");  // Exclusive, and closed on exec.
   if (file_ == nullptr) fail_to_write(path_);
 }
 
@@ -79,7 +79,7 @@ TemporaryFolder::TemporaryFolder() {
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
-  if (maker_ == getpid()) std::filesystem::remove_all(path_, ignored);
+  if (creating_process_ == getpid()) std::filesystem::remove_all(path_, ignored);
 }
 
 }  // namespace pitlab::internal

@@ -54,7 +54,7 @@ class TemporaryFolder {
 
  private:
   std::filesystem::path path_;
-  pid_t maker_ = getpid();
+  pid_t creating_process_ = getpid();
 };
 
 }  // namespace pitlab::internal

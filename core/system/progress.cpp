@@ -38,16 +38,18 @@ Progress::Progress(std::string title, std::string unit, std::int64_t total,
       total_(std::max<std::int64_t>(total, 1)),
       already_done_(already_done),
       on_terminal_(isatty(STDERR_FILENO) != 0),
-      next_report_(on_terminal_ ? kRedrawSeconds : kFirstLogSeconds) {}
+      next_report_seconds_(on_terminal_ ? kRedrawSeconds : kFirstLogSeconds) {}
 
 Progress::~Progress() {
-  if (drawn_) std::fputs("\r\x1b[K", stderr);
+  if (bar_is_shown_) std::fputs("\r\x1b[K", stderr);
 }
 
 void Progress::update(std::int64_t done) {
   const double now = clock_.seconds();
-  if (now < next_report_) return;
-  next_report_ = now + (on_terminal_ ? kRedrawSeconds : std::min(now, kLongestLogGapSeconds));
+  if (now < next_report_seconds_) return;
+  // The gaps between log lines double, up to a limit.
+  next_report_seconds_ =
+      now + (on_terminal_ ? kRedrawSeconds : std::min(now, kLongestLogGapSeconds));
 
   const double rate = static_cast<double>(done - already_done_) / now;
   const std::string speed = fmt::format("{:.{}f}/s", rate, rate < 10 ? 2 : 0);
@@ -62,7 +64,7 @@ void Progress::update(std::int64_t done) {
   if (!on_terminal_) return log_info(line);
   // A line that wrapped could not be redrawn.
   std::fprintf(stderr, "\r%s\x1b[K", line.substr(0, terminal_width() - 1).c_str());
-  drawn_ = true;
+  bar_is_shown_ = true;
 }
 
 }  // namespace pitlab::internal

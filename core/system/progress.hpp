@@ -31,8 +31,8 @@ class Progress {
   std::int64_t total_;
   std::int64_t already_done_;
   bool on_terminal_;
-  bool drawn_ = false;
-  double next_report_;
+  bool bar_is_shown_ = false;
+  double next_report_seconds_;
   Stopwatch clock_;
 };
 

@@ -20,33 +20,41 @@ constexpr std::size_t whole_large_pages(std::size_t bytes) {
 }
 
 constexpr std::size_t kMaxSpares = 16;
-thread_local int recyclers = 0;
-// The length and address of each mapping that is kept for reuse, oldest first.
-thread_local std::vector<std::pair<std::size_t, void*>> spares;
+thread_local int live_recyclers = 0;
+
+struct Mapping {
+  std::size_t length;
+  void* pages;
+};
+thread_local std::vector<Mapping> spares;  // The mappings that are kept for reuse, oldest first.
 
 void trim_spares(std::size_t max_spares) {
   while (spares.size() > max_spares) {
-    munmap(spares[0].second, spares[0].first);
+    munmap(spares[0].pages, spares[0].length);
     spares.erase(spares.begin());
   }
 }
 
 }  // namespace
 
-PageRecycler::PageRecycler() { ++recyclers; }
-PageRecycler::~PageRecycler() { trim_spares(--recyclers > 0 ? kMaxSpares : 0); }
+PageRecycler::PageRecycler() { ++live_recyclers; }
+
+PageRecycler::~PageRecycler() {
+  --live_recyclers;
+  if (live_recyclers == 0) trim_spares(0);
+}
 
 void* map_pages(std::size_t bytes, bool zeroed) {
   const std::size_t length = whole_large_pages(bytes);
-  if (!zeroed && recyclers > 0) {
-    const auto spare = std::find_if(spares.begin(), spares.end(),
-                                    [&](const auto& kept) { return kept.first == length; });
+  if (!zeroed && live_recyclers > 0) {
+    const auto spare = std::ranges::find(spares, length, &Mapping::length);
     if (spare != spares.end()) {
-      void* pages = spare->second;
+      void* pages = spare->pages;
       spares.erase(spare);
       return pages;
     }
   }
+  // An extra large page is mapped, so that an aligned stretch remains once both ends are cut off.
   void* mapped = mmap(nullptr, length + kLargePage, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapped == MAP_FAILED) {
@@ -65,11 +73,11 @@ void* map_pages(std::size_t bytes, bool zeroed) {
 }
 
 void unmap_pages(void* pages, std::size_t bytes, bool zeroed) {
-  if (zeroed || recyclers == 0) {
+  if (zeroed || live_recyclers == 0) {
     munmap(pages, whole_large_pages(bytes));
     return;
   }
-  spares.emplace_back(whole_large_pages(bytes), pages);
+  spares.push_back({whole_large_pages(bytes), pages});
   trim_spares(kMaxSpares);
 }
 

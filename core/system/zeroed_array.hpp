@@ -1,9 +1,8 @@
 // Internal. A large array whose pages cost nothing until they are touched.
 #pragma once
 
-#include <cstdlib>
+#include <cstddef>
 #include <memory>
-#include <new>
 #include <type_traits>
 
 namespace pitlab::internal {
@@ -51,7 +50,7 @@ class ZeroedArray {
   std::unique_ptr<T, Unmap> items_;
 };
 
-// An array whose first content is arbitrary.
+// An array whose initial content is arbitrary.
 template <class T>
 using ScratchArray = ZeroedArray<T, false>;
 

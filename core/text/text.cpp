@@ -18,7 +18,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
+    std::size_t diagonal = row[0];
+    ++row[0];
     for (std::size_t j = 1; j <= b.size(); ++j) {
       const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
       diagonal = row[j];
@@ -66,12 +67,12 @@ std::vector<std::string_view> words(std::string_view text) {
 
 std::string wrapped(std::string text) {
   constexpr std::size_t kColumns = 79;
-  for (std::size_t at = 0, line_start = 0, space = 0; at < text.size(); ++at) {
+  for (std::size_t at = 0, line_start = 0, last_space = 0; at < text.size(); ++at) {
     if (text[at] == '\n') line_start = at + 1;
-    if (text[at] == ' ') space = at;
-    if (at < line_start + kColumns || space <= line_start) continue;
-    text[space] = '\n';
-    line_start = space + 1;
+    if (text[at] == ' ') last_space = at;
+    if (at < line_start + kColumns || last_space <= line_start) continue;
+    text[last_space] = '\n';
+    line_start = last_space + 1;
   }
   return text;
 }
@@ -121,9 +122,7 @@ std::string unknown_name(std::string_view kind, std::string_view name,
     const bool abbreviates = typed.size() >= 3 && candidate.find(typed) != std::string::npos;
     return std::min(edit_distance(typed, candidate), abbreviates ? 2 : kLongestQuote);
   };
-  const auto nearest =
-      std::min_element(valid.begin(), valid.end(),
-                       [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
+  const auto nearest = std::ranges::min_element(valid, {}, distance);
   return fmt::format("{}; did you mean '{}'? Valid: {}", message, *nearest, fmt::join(valid, ", "));
 }
 

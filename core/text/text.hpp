@@ -11,7 +11,7 @@ namespace pitlab::internal {
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 
-// `split` keeps empty parts. `words` splits at any run of white space, and gives none.
+// `split` keeps empty parts. `words` splits at any run of white space, and gives no empty part.
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::vector<std::string_view> words(std::string_view text);
 

@@ -26,7 +26,7 @@ class ChokoBatch {
     lanes_.their_hand[lane] = start.their_hand;
     lanes_.quiet[lane] = start.quiet;
     lanes_.seat[lane] = seat_of(start.side);
-    lanes_.forced[lane] = static_cast<std::uint32_t>(start.forced);
+    lanes_.obligation[lane] = static_cast<std::uint32_t>(start.forced);
     lanes_.forces_reply[lane] = start.forces_reply ? ~0U : 0;
     lanes_.playing[lane] = ~0U;
     lanes_.lost[lane] = 0;
@@ -44,7 +44,7 @@ class ChokoBatch {
                        static_cast<std::uint8_t>(lanes_.my_hand[lane]),
                        static_cast<std::uint8_t>(lanes_.their_hand[lane]),
                        side,
-                       static_cast<Choko::ForcedAction>(lanes_.forced[lane]),
+                       static_cast<Choko::ForcedAction>(lanes_.obligation[lane]),
                        lanes_.forces_reply[lane] != 0};
     if (state.forced != Choko::ForcedAction::kRemove) state.end = rules_.end_reason(state);
     Random random{};
@@ -52,15 +52,15 @@ class ChokoBatch {
     return scalar_playout(state, random);
   }
 
-  // Like a lane, draws exactly one random number for every ply, a pass included.
+  // To match a lane, this loop uses exactly one random number for every ply, a pass included.
   [[nodiscard]] int scalar_playout(Choko::State state, Random random) const {
-    struct SingleDraw {
+    struct OneRandomNumber {
       std::uint32_t value;
       [[nodiscard]] int below(int n) const { return static_cast<int>((value >> 8) * n >> 24); }
     };
     while (state.end == Choko::End::kNone) {
-      SingleDraw drawn{random.next()};
-      rules_.play(state, Choko::random_move(state, drawn));
+      OneRandomNumber number{random.next()};
+      rules_.play(state, Choko::random_move(state, number));
     }
     return final_margin(rules_, state);
   }

@@ -1,5 +1,5 @@
-// Internal. Choko's bitboards. A square is the index of a hole's bit, as drawn below. An unused
-// sixth file stops shifts from wrapping round the edge.
+// Internal. Choko's bitboards. The board has 25 holes, in ranks and files as in chess. A square is
+// the index of a hole's bit. An unused sixth file stops shifts from wrapping round the edge.
 //
 //   5 | 24 25 26 27 28
 //   4 | 18 19 20 21 22
@@ -16,7 +16,7 @@ namespace pitlab::internal::choko {
 
 using Bitboard = std::uint32_t;
 
-inline constexpr int kSticks = 12;
+inline constexpr int kSticks = 12;  // The most pieces, called sticks, that a player can have.
 inline constexpr int kRankStride = 6;
 inline constexpr Bitboard kBoard = 0x1f7df7df;
 

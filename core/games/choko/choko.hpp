@@ -1,8 +1,8 @@
 // Internal. Choko, a Gambian game on five by five holes. board.hpp draws the bitboard layout.
 //
-// Each player starts with twelve sticks in hand. A turn places a stick, steps to an adjacent hole,
-// or jumps an enemy stick and captures it. A voluntary placement forces the opponent to place too.
-// A player with no sticks has lost. docs/rules.md has the rules in full.
+// Each player starts with twelve pieces, called sticks, in hand. A turn places a stick, steps to an
+// adjacent hole, or jumps an enemy stick and captures it. By default, a voluntary placement forces
+// the opponent to place too. A player with no sticks has lost. docs/rules.md has the rules in full.
 #pragma once
 
 #include <pitlab/core/any_game.hpp>
@@ -33,7 +33,8 @@ class Choko {
       {"pursuit", 0, "the leader's sticks within two steps of an enemy, less the enemy's room"},
   }};
 
-  // What the mover must do: answer a placement, or remove a second stick under double_capture.
+  // The kind of move to which the mover is restricted: a placement in reply to the opponent's, or,
+  // under double_capture, the removal of a second stick after a jump.
   enum class ForcedAction : std::uint8_t { kNone, kPlace, kRemove };
   enum class End : std::uint8_t { kNone, kAllCaptured, kBlocked, kQuietLimit };
 
@@ -46,10 +47,13 @@ class Choko {
     std::uint8_t their_hand = choko::kSticks;
     Mover side = Mover::kFirst;
     ForcedAction forced = ForcedAction::kNone;
-    bool forces_reply = true;  // Whether a voluntary placement forces the opponent to place.
+    // Whether the forced-reply rule applies at present. `forced` says if a reply is due.
+    bool forces_reply = true;
     End end = End::kNone;
 
     [[nodiscard]] Bitboard empty() const { return choko::kBoard & ~(mine | theirs); }
+    [[nodiscard]] int my_sticks() const { return std::popcount(mine) + my_hand; }
+    [[nodiscard]] int their_sticks() const { return std::popcount(theirs) + their_hand; }
   };
 
   static Description describe();
@@ -183,14 +187,12 @@ class Choko {
   static std::uint64_t symmetric_hash(const State& state);
 
   static std::array<int, 2> material(const State& state) {
-    const int mine = std::popcount(state.mine) + state.my_hand;
-    const int theirs = std::popcount(state.theirs) + state.their_hand;
-    return state.side == Mover::kFirst ? std::array{mine, theirs} : std::array{theirs, mine};
+    return state.side == Mover::kFirst ? std::array{state.my_sticks(), state.their_sticks()}
+                                       : std::array{state.their_sticks(), state.my_sticks()};
   }
 
   static int material_lead(const State& state) {
-    return sign_of(state.side) * (std::popcount(state.mine) + state.my_hand -
-                                  std::popcount(state.theirs) - state.their_hand);
+    return sign_of(state.side) * (state.my_sticks() - state.their_sticks());
   }
 
   [[nodiscard]] std::array<int, kFeatures.size()> features(const State& state) const;
@@ -218,6 +220,7 @@ class Choko {
   static constexpr std::string_view kMarks = ".xo";  // For nobody, player 1 and player 2.
   static int owner_at(const State& state, int file, int rank);
 
+  // Joined bitboards of two directions give the codes of both in one pass over the bits.
   static std::uint64_t join_boards(Bitboard low, Bitboard high) {
     return low | std::uint64_t{high} << 32;
   }

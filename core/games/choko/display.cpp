@@ -5,7 +5,7 @@
 namespace pitlab::internal {
 namespace {
 
-constexpr int kFiles = 5;
+constexpr int kBoardSize = 5;
 
 int hand_of(const Choko::State& state, int seat) {
   return seat == seat_of(state.side) ? state.my_hand : state.their_hand;
@@ -20,23 +20,24 @@ int Choko::owner_at(const State& state, int file, int rank) {
 }
 
 std::string Choko::draw(const State& state) {
-  std::string drawing;
+  std::string text;
   for (int rank = 4; rank >= 0; --rank) {
-    drawing += fmt::format("{} |", rank + 1);
-    for (int file = 0; file < kFiles; ++file) drawing += {' ', kMarks[owner_at(state, file, rank)]};
-    if (rank == 3) drawing += fmt::format("    player 1 (x): {:>2} in hand", hand_of(state, 0));
-    if (rank == 2) drawing += fmt::format("    player 2 (o): {:>2} in hand", hand_of(state, 1));
-    drawing += '\n';
+    text += fmt::format("{} |", rank + 1);
+    for (int file = 0; file < kBoardSize; ++file)
+      text += {' ', kMarks[owner_at(state, file, rank)]};
+    if (rank == 3) text += fmt::format("    player 1 (x): {:>2} in hand", hand_of(state, 0));
+    if (rank == 2) text += fmt::format("    player 2 (o): {:>2} in hand", hand_of(state, 1));
+    text += '\n';
   }
-  return drawing + "  +----------\n    a b c d e\n";
+  return text + "  +----------\n    a b c d e\n";
 }
 
 Diagram Choko::diagram(const State& state) {
   constexpr std::array kCaptions{"", "A placement is forced.", "A second stick must be removed."};
   Diagram board{.places = {}, .pieces_have_owners = true};
   if (state.end == End::kNone) board.caption = kCaptions.at(static_cast<std::size_t>(state.forced));
-  for (int rank = 0; rank < kFiles; ++rank) {
-    for (int file = 0; file < kFiles; ++file) {
+  for (int rank = 0; rank < kBoardSize; ++rank) {
+    for (int file = 0; file < kBoardSize; ++file) {
       const int owner = owner_at(state, file, rank);
       board.places.push_back({move_text(choko::kPlace + choko::square_at(file, rank)), 1.0 + file,
                               4.0 - rank, owner == 0 ? 0 : 1, owner});
@@ -44,7 +45,7 @@ Diagram Choko::diagram(const State& state) {
   }
   for (int seat = 0; seat < 2; ++seat) {
     board.places.push_back({fmt::format("Player {}", seat + 1), seat == 0 ? -0.1 : 6.1, 2,
-                            hand_of(state, seat), seat + 1, true, 1.1, 3});
+                            hand_of(state, seat), seat + 1, /*is_store=*/true, 1.1, 3});
   }
   return board;
 }

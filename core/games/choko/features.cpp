@@ -40,9 +40,9 @@ int pursuit(Bitboard leader, Bitboard enemy, Bitboard empty) {
 
 // The first index of each group of network inputs. Inputs 0 to 99 are the sticks on the board.
 constexpr int kHandInputs = 100;
-constexpr int kStickInputs = 126;
+constexpr int kMaterialInputs = 126;
 constexpr int kQuietInputs = 152;
-constexpr int kForcedActionInputs = 165;
+constexpr int kObligationInputs = 165;
 constexpr int kNoForcedReplyInput = 167;
 
 }  // namespace
@@ -51,9 +51,9 @@ std::array<int, Choko::kFeatures.size()> Choko::features(const State& state) con
   const Bitboard empty = state.empty();
   const SideCounts mine(state.mine, state.theirs, empty);
   const SideCounts theirs(state.theirs, state.mine, empty);
-  const int my_sticks = std::popcount(state.mine) + state.my_hand;
-  const int their_sticks = std::popcount(state.theirs) + state.their_hand;
-  const int leader =
+  const int my_sticks = state.my_sticks();
+  const int their_sticks = state.their_sticks();
+  const int lead_sign =
       static_cast<int>(my_sticks > their_sticks) - static_cast<int>(my_sticks < their_sticks);
   const bool can_capture = state.forced == ForcedAction::kRemove ||
                            (state.forced == ForcedAction::kNone && mine.jumps > 0);
@@ -68,15 +68,16 @@ std::array<int, Choko::kFeatures.size()> Choko::features(const State& state) con
       mine.corner - theirs.corner,
       mine.support - theirs.support,
       state.forced == ForcedAction::kPlace ? -1 : free_to_choose,
-      leader * (2 * sticks_ - my_sticks - their_sticks),
-      leader * pursuit(branchless_select(leader > 0, state.mine, state.theirs),
-                       branchless_select(leader > 0, state.theirs, state.mine), empty)};
+      lead_sign * (2 * sticks_ - my_sticks - their_sticks),
+      lead_sign * pursuit(branchless_select(lead_sign > 0, state.mine, state.theirs),
+                          branchless_select(lead_sign > 0, state.theirs, state.mine), empty)};
+  // The values above are from the mover's side, and features are from player 1's.
   for (int& value : values) value *= sign_of(state.side);
   return values;
 }
 
 std::array<float, 58> Choko::observe(const State& state, int seat) const {
-  static constexpr auto kRanks = [] {
+  static constexpr auto kFloatsOfRank = [] {
     std::array<std::array<float, 5>, 32> ranks{};
     for (int bits = 0; bits < 32; ++bits) {
       for (int file = 0; file < 5; ++file) ranks[bits][file] = static_cast<float>(bits >> file & 1);
@@ -89,7 +90,8 @@ std::array<float, 58> Choko::observe(const State& state, int seat) const {
   for (const Bitboard sticks :
        {to_move ? state.mine : state.theirs, to_move ? state.theirs : state.mine}) {
     for (int rank = 0; rank < 5; ++rank, values += 5)
-      std::memcpy(values, &kRanks[sticks >> choko::kRankStride * rank & 31], sizeof kRanks[0]);
+      std::memcpy(values, &kFloatsOfRank[sticks >> choko::kRankStride * rank & 31],
+                  sizeof kFloatsOfRank[0]);
   }
   const auto in_hand = [](int count) { return static_cast<float>(count) / choko::kSticks; };
   std::ranges::copy(std::array{in_hand(to_move ? state.my_hand : state.their_hand),
@@ -115,19 +117,19 @@ Input* Choko::network_inputs(const State& state, Input* next) const {
   }();
   const auto add = [&](int input) { *next++ = static_cast<Input>(input); };
   // The board has one set of inputs while sticks remain in hand, and another set afterwards.
-  const bool placing = (state.my_hand | state.their_hand) != 0;
-  const int board = placing ? 0 : 2 * kHoles;
+  const bool any_in_hand = (state.my_hand | state.their_hand) != 0;
+  const int board = any_in_hand ? 0 : 2 * kHoles;
   for_each_bit(join_boards(state.mine, state.theirs),
                [&](int bit) { add(board + kHoleOfSquare[bit]); });
-  add(kStickInputs + std::popcount(state.mine) + state.my_hand);
-  add(kStickInputs + kCounts + std::popcount(state.theirs) + state.their_hand);
+  add(kMaterialInputs + state.my_sticks());
+  add(kMaterialInputs + kCounts + state.their_sticks());
   add(kQuietInputs + std::min((quiet_limit_ - state.quiet) / 8, kCounts - 1));
-  if (placing) {
+  if (any_in_hand) {
     add(kHandInputs + state.my_hand);
     add(kHandInputs + kCounts + state.their_hand);
   }
   if (state.forced != ForcedAction::kNone)
-    add(kForcedActionInputs + static_cast<int>(state.forced == ForcedAction::kRemove));
+    add(kObligationInputs + static_cast<int>(state.forced == ForcedAction::kRemove));
   if (!state.forces_reply) add(kNoForcedReplyInput);
   return next;
 }

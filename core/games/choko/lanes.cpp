@@ -28,30 +28,32 @@ class ChokoVectors {
   using D = hn::ScalableTag<std::uint32_t>;
   using V = hn::Vec<D>;
   using M = hn::Mask<D>;
+  // The values of Choko::ForcedAction.
+  static constexpr std::uint32_t kFree = 0;
+  static constexpr std::uint32_t kMustPlace = 1;
+  static constexpr std::uint32_t kMustRemove = 2;
 
  public:
   HWY_INLINE ChokoVectors(choko::Lanes& lanes, std::size_t offset)
       : lanes_(lanes), offset_(offset) {}
 
-  HWY_INLINE void step() {
+  HWY_INLINE void play_ply() {
     const V mine = get(lanes_.mine);
     const V theirs = get(lanes_.theirs);
     const V my_hand = get(lanes_.my_hand);
     const V their_hand = get(lanes_.their_hand);
-    const V forced = get(lanes_.forced);
+    const V obligation = get(lanes_.obligation);
     const V empty = hn::AndNot(mine | theirs, splat(choko::kBoard));
-    const M unforced = forced == splat(0);
-    const M removing = forced == splat(2);
+    const M unforced = obligation == splat(kFree);
+    const M removing = obligation == splat(kMustRemove);
     const V movable = hn::IfThenElseZero(unforced, mine);
     // The sticks that can move east, north, west and south, then the squares to place or remove.
     const Choice choice =
-        pick({movable & west(empty | (theirs & west(empty))),
-              movable & south(empty | (theirs & south(empty))),
-              movable & east(empty | (theirs & east(empty))),
-              movable & north(empty | (theirs & north(empty))),
+        pick({move_origins<0>(movable, theirs, empty), move_origins<1>(movable, theirs, empty),
+              move_origins<2>(movable, theirs, empty), move_origins<3>(movable, theirs, empty),
               hn::IfThenElse(removing, theirs, hn::IfThenZeroElse(my_hand == splat(0), empty))});
 
-    // The end of the game is detected one step late, once the legal moves are known.
+    // The end of the game is detected one ply late, once the legal moves are known.
     const M passes = choice.square == splat(0);
     const M lost = lanes_.blocked_loses ? passes : (mine | my_hand) == splat(0);
     const V was_playing = get(lanes_.playing);
@@ -68,25 +70,27 @@ class ChokoVectors {
     const V landing = hn::IfThenElse(jumps, neighbour(next, choice.kind), next);
     const V now_mine = mine ^ landing ^ hn::IfThenZeroElse(removing, choice.square);
     const V now_theirs = theirs ^ jumped ^ hn::IfThenElseZero(removing, choice.square);
-    const V now_my_hand = my_hand + hn::VecFromMask(D(), placing);
+    const V now_my_hand = my_hand + hn::VecFromMask(D(), placing);  // A true mask is -1.
 
     const V forces_reply =
         get(lanes_.forces_reply) |
         hn::IfThenElseZero(steps_or_jumps, splat(lanes_.forces_after_move ? ~0U : 0U));
     const M must_reply =
         hn::And(hn::And(placing, unforced), (their_hand & forces_reply) != splat(0));
-    const M again =
+    // Under double_capture, the player who has jumped keeps the turn, to remove a second stick.
+    const M must_remove =
         hn::And(jumps, (now_theirs & splat(lanes_.double_capture ? ~0U : 0U)) != splat(0));
     put(lanes_.forces_reply, forces_reply);
-    put(lanes_.forced, hn::IfThenElse(again, splat(2), hn::IfThenElseZero(must_reply, splat(1))));
+    put(lanes_.obligation, hn::IfThenElse(must_remove, splat(kMustRemove),
+                                          hn::IfThenElseZero(must_reply, splat(kMustPlace))));
     put(lanes_.quiet,
         hn::IfThenZeroElse(hn::Or(hn::Or(jumps, placing), removing), get(lanes_.quiet) + splat(1)));
-    put(lanes_.mine, hn::IfThenElse(again, now_mine, now_theirs));
-    put(lanes_.theirs, hn::IfThenElse(again, now_theirs, now_mine));
-    put(lanes_.my_hand, hn::IfThenElse(again, now_my_hand, their_hand));
-    put(lanes_.their_hand, hn::IfThenElse(again, their_hand, now_my_hand));
+    put(lanes_.mine, hn::IfThenElse(must_remove, now_mine, now_theirs));
+    put(lanes_.theirs, hn::IfThenElse(must_remove, now_theirs, now_mine));
+    put(lanes_.my_hand, hn::IfThenElse(must_remove, now_my_hand, their_hand));
+    put(lanes_.their_hand, hn::IfThenElse(must_remove, their_hand, now_my_hand));
     // A finished lane plays on unobserved, but its seat is frozen to identify the loser.
-    put(lanes_.seat, get(lanes_.seat) ^ hn::IfThenZeroElse(again, playing & splat(1)));
+    put(lanes_.seat, get(lanes_.seat) ^ hn::IfThenZeroElse(must_remove, playing & splat(1)));
   }
 
  private:
@@ -96,15 +100,24 @@ class ChokoVectors {
   };
 
   static HWY_INLINE V splat(std::uint32_t value) { return hn::Set(D(), value); }
-  static HWY_INLINE V east(V set) { return hn::ShiftLeft<1>(set); }
-  static HWY_INLINE V west(V set) { return hn::ShiftRight<1>(set); }
-  static HWY_INLINE V north(V set) { return hn::ShiftLeft<choko::kRankStride>(set); }
-  static HWY_INLINE V south(V set) { return hn::ShiftRight<choko::kRankStride>(set); }
+
+  // The SIMD version of choko::shift_back.
+  template <int kDirection>
+  static HWY_INLINE V shift_back(V set) {
+    constexpr int kShift = choko::kStrides[kDirection % 2];
+    return kDirection < 2 ? hn::ShiftRight<kShift>(set) : hn::ShiftLeft<kShift>(set);
+  }
+
+  // The SIMD version of choko::move_origins.
+  template <int kDirection>
+  static HWY_INLINE V move_origins(V sticks, V enemies, V empty) {
+    return sticks & shift_back<kDirection>(empty | (enemies & shift_back<kDirection>(empty)));
+  }
 
   static HWY_INLINE V neighbour(V square, V direction) {
-    const V distance =
+    const V shift =
         hn::IfThenElse(hn::TestBit(direction, splat(1)), splat(choko::kRankStride), splat(1));
-    return hn::IfThenElse(hn::TestBit(direction, splat(2)), square >> distance, square << distance);
+    return hn::IfThenElse(hn::TestBit(direction, splat(2)), square >> shift, square << shift);
   }
 
   [[nodiscard]] HWY_INLINE V get(const choko::Lanes::PerLane& field) const {
@@ -153,10 +166,10 @@ class ChokoVectors {
     V position = splat(0);
 #pragma GCC unroll 5
     for (int level = 4; level >= 0; --level) {
-      const V in_lower_half = (sums[level] >> position) & splat((2U << level) - 1);
-      const M in_lower = less_than(n, in_lower_half);
-      n = n - hn::IfThenZeroElse(in_lower, in_lower_half);
-      position = position + hn::IfThenZeroElse(in_lower, splat(1U << level));
+      const V lower_half_count = (sums[level] >> position) & splat((2U << level) - 1);
+      const M is_in_lower_half = less_than(n, lower_half_count);
+      n = n - hn::IfThenZeroElse(is_in_lower_half, lower_half_count);
+      position = position + hn::IfThenZeroElse(is_in_lower_half, splat(1U << level));
     }
     return (splat(1) << position) & set;
   }
@@ -166,12 +179,12 @@ class ChokoVectors {
 };
 
 std::uint64_t advance_choko(choko::Lanes& lanes) {
-  constexpr int kStepsBetweenRefills = 8;
+  constexpr int kPliesBetweenRefills = 8;
   const hn::ScalableTag<std::uint32_t> d;
-  // A step is one long dependency chain, so the vectors are interleaved to overlap their steps.
-  for (int step = 0; step < kStepsBetweenRefills; ++step) {
+  // A ply is one long dependency chain, so the vectors are interleaved to overlap their plies.
+  for (int ply = 0; ply < kPliesBetweenRefills; ++ply) {
     for (std::size_t offset = 0; offset < choko::Lanes::kCount; offset += hn::Lanes(d)) {
-      ChokoVectors(lanes, offset).step();
+      ChokoVectors(lanes, offset).play_ply();
     }
   }
   std::uint64_t playing = 0;

@@ -1,5 +1,5 @@
 // Internal. The state of 32 Choko games for SIMD playouts, as a structure of arrays with one 32-bit
-// word (a lane) per game. One step plays a ply in every lane.
+// word (a lane) per game.
 #pragma once
 
 #include <pitlab/core/kernels/lanes.hpp>
@@ -18,8 +18,8 @@ struct alignas(64) Lanes {
   PerLane my_hand;
   PerLane their_hand;
   PerLane quiet;
-  PerLane seat;
-  PerLane forced;        // 0 for none, 1 to place, 2 to remove.
+  PerLane seat;          // The player to move: 0 or 1.
+  PerLane obligation;    // The value of Choko::State::forced.
   PerLane forces_reply;  // All ones or zero.
   PerLane playing;       // All ones while playing; zero in a finished or unused lane.
   PerLane lost;          // All ones if the game ended in a loss for `seat`.
@@ -31,7 +31,7 @@ struct alignas(64) Lanes {
   bool forces_after_move;
 };
 
-// Plays a few steps in every lane, and returns a bit for each lane that is still playing.
+// Plays a few plies in every lane, and returns a bit for each lane that is still playing.
 std::uint64_t advance_lanes(Lanes& lanes);
 
 }  // namespace pitlab::internal::choko

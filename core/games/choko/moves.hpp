@@ -1,5 +1,5 @@
-// Internal. Choko's move codes. A code is 32 * kind + square, where the square is the one placed
-// in, moved from or removed from.
+// Internal. Choko's move codes. A code is 32 * kind + square, where the square is the one that a
+// piece is placed in, moved from or removed from.
 #pragma once
 
 #include <pitlab/core/game.hpp>

@@ -72,10 +72,10 @@ Choko::State Choko::parse_position(std::string_view text) const {
   PositionReader reader(text, "...../...../..x../...../..... 11,12 2 forced");
   State state;
   read_sticks(reader, state);
-  const auto hands = reader.numbers(reader.field("the hands"), 2, sticks_, "the hands");
+  const auto hands = reader.number_per_player("the hands", sticks_);
   state.my_hand = static_cast<std::uint8_t>(hands[0]);
   state.their_hand = static_cast<std::uint8_t>(hands[1]);
-  state.side = reader.mover(false);
+  state.side = reader.mover();
   state = swap_sides_if_second(state);
   state.quiet =
       static_cast<std::uint16_t>(reader.setting("quiet", 0, quiet_limit_ - 1).value_or(0));

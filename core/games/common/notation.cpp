@@ -55,6 +55,10 @@ std::vector<int> PositionReader::numbers(std::string_view text, std::size_t coun
   return values;
 }
 
+std::vector<int> PositionReader::number_per_player(std::string_view what, int max) {
+  return numbers(field(what), 2, max, what);
+}
+
 std::vector<int> PositionReader::rows(int holes, int max) {
   const std::string board = field("the board");
   const auto halves = split(board, '/');
@@ -115,10 +119,11 @@ std::array<std::uint64_t, 2> pack_rows(const std::vector<int>& counts) {
   return rows;
 }
 
-std::string rows_text(const std::vector<int>& counts) {
-  const auto middle = counts.begin() + std::ssize(counts) / 2;
-  return fmt::format("{}/{}", fmt::join(counts.begin(), middle, ","),
-                     fmt::join(middle, counts.end(), ","));
+std::string sowing_position_text(const SowingBoard& board, Mover mover) {
+  const auto middle = board.holes.begin() + std::ssize(board.holes) / 2;
+  return fmt::format("{}/{} {},{} {}", fmt::join(board.holes.begin(), middle, ","),
+                     fmt::join(middle, board.holes.end(), ","), board.captured[0],
+                     board.captured[1], mover_text(mover));
 }
 
 }  // namespace pitlab::internal

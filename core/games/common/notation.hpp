@@ -1,7 +1,7 @@
 // Internal. Reading and writing the parts of position notation that the games share.
 #pragma once
 
-#include <pitlab/core/game.hpp>
+#include <pitlab/core/capabilities/sowing_display.hpp>
 
 #include <array>
 #include <optional>
@@ -20,12 +20,12 @@ class PositionReader {
   [[noreturn]] void fail(const std::string& reason) const;
 
   std::string field(std::string_view what);
-  // Parses `count` comma-separated numbers, each from 0 to `max`.
-  std::vector<int> numbers(std::string_view text, std::size_t count, int max,
-                           std::string_view what) const;
+  // Reads a field `a,b`: player 1's number and player 2's, each from 0 to `max`.
+  std::vector<int> number_per_player(std::string_view what, int max);
   // Reads a mancala board, `a,b,c/d,e,f`, with `holes` per row and at most `max` counters in all.
   std::vector<int> rows(int holes, int max);
-  Mover mover(bool lot_allowed);
+  // Reads who is to move: 1, 2 or, in a game with chance moves, "lot".
+  Mover mover(bool lot_allowed = false);
   // An optional field, `key=N` or a flag's bare name, is consumed only if it comes next.
   std::optional<int> setting(std::string_view key, int min, int max);
   bool flag(std::string_view name);
@@ -34,6 +34,9 @@ class PositionReader {
 
  private:
   [[nodiscard]] int number(std::string_view text, int min, int max, std::string_view what) const;
+  // Parses `count` comma-separated numbers, each from 0 to `max`.
+  std::vector<int> numbers(std::string_view text, std::size_t count, int max,
+                           std::string_view what) const;
 
   std::string text_;
   std::string example_;
@@ -47,7 +50,7 @@ std::string mover_text(Mover mover);
 // Conversions between a list of counters per hole and two words that hold one byte per hole.
 std::vector<int> unpack_rows(const std::array<std::uint64_t, 2>& rows, int holes);
 std::array<std::uint64_t, 2> pack_rows(const std::vector<int>& counts);
-// Writes a mancala board as `a,b,c/d,e,f`.
-std::string rows_text(const std::vector<int>& counts);
+// Writes the rows, captures and mover that begin a mancala position, as in `4,4,4/0,5,5 0,2 1`.
+std::string sowing_position_text(const SowingBoard& board, Mover mover);
 
 }  // namespace pitlab::internal

@@ -56,13 +56,13 @@ class RoundBatch {
                           byte_of(lanes_.laps));
   }
 
-  // Like a lane, draws one random number for every lap and pass, used or not. `relay_hole` and
-  // `laps` resume a relay that a lane was in the middle of.
+  // To match a lane, this loop consumes one random number for every lap and pass. `relay_hole` and
+  // `laps` resume a relay that a lane was in the middle of; a `relay_hole` of -1 starts a turn.
   [[nodiscard]] int scalar_playout(RoundState state, Random random, int relay_hole = -1,
                                    int laps = 0) const {
     while (state.counters_left > 1 && state.quiet < rules_.quiet_limit()) {
-      const std::uint32_t drawn = random.next();
-      const int hole = relay_hole >= 0 ? relay_hole : pick_hole(state, drawn);
+      const std::uint32_t number = random.next();
+      const int hole = relay_hole >= 0 ? relay_hole : pick_hole(state, number);
       int taken = 0;
       if (hole >= 0) {
         if (laps >= kLongRelay && reaches_lap_limit(state.rows, hole, laps)) return state.margin;
@@ -107,10 +107,12 @@ class RoundBatch {
 bool Round::batch_playouts(std::span<const State> starts, std::uint64_t seed,
                            std::span<int> margins) const {
   const int owned = starts.front().owned;
-  const auto fits = [owned](const State& start) {
+  const auto fits_lanes = [owned](const State& start) {
     return start.owned == owned && !start.gambit_due;
   };
-  if (endless_is_illegal_ || quiet_limit_ > 255 || !std::ranges::all_of(starts, fits)) return false;
+  // A lane counts its quiet turns in one byte.
+  if (endless_is_illegal_ || quiet_limit_ > 255 || !std::ranges::all_of(starts, fits_lanes))
+    return false;
   RoundBatch batch(*this, owned);
   play_in_lanes(batch, starts, seed, margins);
   return true;

@@ -7,8 +7,8 @@ namespace pitlab::internal::jimafesosh {
 bool reaches_lap_limit(Rows rows, int hole, int laps) {
   std::array<Rows, kHoles> rotated;  // Indexed by where the rotation puts `hole`.
   Relay relay(rows, hole);
-  for (int shift = 0; shift < kHoles; ++shift) {
-    rotated[(hole + shift) % kHoles] = rows;
+  for (int rotation = 0; rotation < kHoles; ++rotation) {
+    rotated[(hole + rotation) % kHoles] = rows;
     constexpr std::uint64_t kRowMask = 0xff * kLowBitOfSixBytes;
     rows = {(rows[0] << 8 & kRowMask) | rows[1] >> 40, (rows[1] << 8 & kRowMask) | rows[0] >> 40};
   }

@@ -1,5 +1,6 @@
 // Internal. The twelve holes of Jimafesosh, and sowing on them. A lap empties one hole and drops
-// its counters one by one into the holes that follow. A relay is a turn's sequence of laps.
+// its counters one by one into the holes that follow. A relay is a turn's sequence of laps: it
+// goes on from the last counter's hole until a counter falls into an empty hole.
 //
 // Each row is a word with one byte per hole. Holes count from 0, and hole h faces hole 11 - h:
 //   rows[0] = 00 00 h5 h4 h3 h2 h1 h0      rows[1] = 00 00 h11 h10 h9 h8 h7 h6

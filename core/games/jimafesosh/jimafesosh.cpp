@@ -54,15 +54,15 @@ void Jimafesosh::settle_round(State& state) const {
   } else if (lot) {
     state.phase = Phase::kLot;
   } else {
-    refill(state, owned);
+    start_next_round(state, owned);
   }
 }
 
 void Jimafesosh::settle_lot(State& state, Move move) const {
-  refill(state, holes_for_margin(state.round.margin) - (move == kLotToFirst ? 0 : 1));
+  start_next_round(state, holes_for_margin(state.round.margin) - (move == kLotToFirst ? 0 : 1));
 }
 
-void Jimafesosh::refill(State& state, int owned) const {
+void Jimafesosh::start_next_round(State& state, int owned) const {
   if (owned == 0 || owned == kHoles) {
     state.phase = Phase::kAllCaptured;
     return;

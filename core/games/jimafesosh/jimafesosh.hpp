@@ -36,6 +36,7 @@ class Jimafesosh {
   static void set_round_state(State& state, const Round::State& round) { state.round = round; }
   [[nodiscard]] int max_rounds() const { return max_rounds_; }
   static bool at_round_limit(const State& state) { return state.phase == Phase::kRoundLimit; }
+  // The start of a round in which player 1 owns `owned` holes.
   [[nodiscard]] Round::State fresh_round(int round_number, int owned, Mover starter) const;
   // The ways in which the match can continue after a round, ignoring the round limit.
   [[nodiscard]] std::vector<RoundTransition> round_transitions(int starter, int margin) const;
@@ -131,11 +132,12 @@ class Jimafesosh {
   }
 
   [[nodiscard]] Mover next_starter(Mover starter, int margin) const;
+  // After a round, this ends the match, calls for a lot or starts the next round.
   void settle_round(State& state) const;
   RoundRecord settle_and_record_round(State& state) const;
   void settle_lot(State& state, Move move) const;
   // Starts a round in which player 1 has `owned` holes. Ends the match if that is 0 or 12.
-  void refill(State& state, int owned) const;
+  void start_next_round(State& state, int owned) const;
 
   Round round_;
   Gambit gambit_;

@@ -23,12 +23,13 @@ std::uint64_t advance_jimafesosh(jimafesosh::Lanes& /*lanes*/) {
 
 #else
 
-// One vector's worth of the lanes, held in registers. Each step depends on the one before, so
+// One vector's worth of the lanes, held in registers. Each lap depends on the one before, so
 // latency sets the speed: sums and selections over the holes are trees rather than chains.
 class RoundVectors {
   using D = hn::ScalableTag<std::int8_t>;
   using V = hn::Vec<D>;
   using M = hn::Mask<D>;
+  static constexpr int kNoHole = 12;
 
  public:
   HWY_INLINE RoundVectors(jimafesosh::Lanes& lanes, std::size_t offset)
@@ -48,20 +49,20 @@ class RoundVectors {
     hn::Store(margin_ + last_counter_margin, D(), &lanes_.final_margin[offset_]);
   }
 
-  HWY_INLINE void step() {
+  HWY_INLINE void play_lap() {
     const M playing = hn::MaskFromVec(playing_);
-    // A pass or an idle lane gets the nonexistent hole 12, which sows nothing.
+    // A pass or an idle lane gets kNoHole, which sows nothing.
     const V from = hn::IfThenElse(hn::And(playing, relay_hole_ < splat(0)), random_hole(),
-                                  hn::IfThenElse(playing, relay_hole_, splat(12)));
-    const M sows = from < splat(12);
+                                  hn::IfThenElse(playing, relay_hole_, splat(kNoHole)));
+    const M sows = from < splat(kNoHole);
     const V last = sow(from, hn::IfThenElseZero(sows, counters_at(from)));
 
     const V landed = counters_at(last);
     const M goes_on = hn::And(sows, landed > splat(1));
     // The facing hole does not depend on `landed`, so that both holes are read in parallel.
-    const V facing = hn::IfThenElse(sows, splat(11) - last, splat(12));
+    const V facing = hn::IfThenElse(sows, splat(11) - last, splat(kNoHole));
     const V captures = hn::VecFromMask(D(), landed < splat(2));
-    const V taken = hn::IfThenElseZero(sows, counters_at<true>(last)) & captures;
+    const V taken = hn::IfThenElseZero(sows, counters_at</*kFacing=*/true>(last)) & captures;
 #pragma GCC unroll 12
     for (int i = 0; i < 12; ++i) {
       holes_[i] = hn::IfThenElse(facing == splat(i), hn::AndNot(captures, holes_[i]), holes_[i]);
@@ -83,12 +84,12 @@ class RoundVectors {
   // turn into vectors, so it uses a table. (In Highway, older targets have higher numbers.)
   static HWY_INLINE V is_after(int hole, V other) {
     if (HWY_TARGET > HWY_AVX3) return hn::VecFromMask(D(), splat(hole) > other);
-    alignas(16) static constexpr auto kBelow = [] {
+    alignas(16) static constexpr auto kIsBelow = [] {
       std::array<std::array<std::int8_t, 16>, 13> below{};
       for (int i = 0; i < 13; ++i) std::fill_n(below[i].begin(), i, -1);
       return below;
     }();
-    return look_up(kBelow[hole], other);
+    return look_up(kIsBelow[hole], other);
   }
 
   template <class Visit>
@@ -122,7 +123,7 @@ class RoundVectors {
                           hn::IfThenElse(hole > splat(3), groups[1], groups[0]));
   }
 
-  // Picks uniformly among the mover's nonempty holes. Returns 12 where there is none.
+  // Picks uniformly among the mover's nonempty holes. Returns kNoHole where there is none.
   HWY_INLINE V random_hole() {
     // Prefix sums of the playable holes, restarting in each group of four holes.
     std::array<V, 12> prefix;
@@ -141,7 +142,7 @@ class RoundVectors {
     const M in_first_two = first_eight > pick;
     const V within = pick - select_group(in_first, in_first_two, splat(0), prefix[3], first_eight);
     V hole = select_group(in_first, in_first_two, splat(3), splat(7),
-                          hn::IfThenElse(count == splat(0), splat(12), splat(11)));
+                          hn::IfThenElse(count == splat(0), splat(kNoHole), splat(11)));
 #pragma GCC unroll 3
     for (int i = 0; i < 3; ++i) {
       const V so_far =
@@ -157,18 +158,18 @@ class RoundVectors {
 
   // Empties hole `from` and sows `count` counters. Returns the hole where the last one falls.
   HWY_INLINE V sow(V from, V count) {
-    // Indexed by distance / 4, these tables give distance / 12 and 12 * (distance / 12).
+    // Indexed by n / 4, these tables give n / 12 and 12 * (n / 12).
     alignas(16) static constexpr std::array<std::int8_t, 16> kCircuits{0, 0, 0, 1, 1, 1, 2, 2,
                                                                        2, 3, 3, 3, 4, 4, 4, 5};
     alignas(16) static constexpr std::array<std::int8_t, 16> kCircuitHoles{
         0, 0, 0, 12, 12, 12, 24, 24, 24, 36, 36, 36, 48, 48, 48, 60};
-    const V distance = from + count;
+    const V unwrapped_hole = from + count;
     const V quarter =
-        hn::BitCast(D(), hn::ShiftRight<2>(hn::BitCast(hn::RebindToUnsigned<D>(), distance)));
+        hn::BitCast(D(), hn::ShiftRight<2>(hn::BitCast(hn::RebindToUnsigned<D>(), unwrapped_hole)));
     const V circuits = look_up(kCircuits, quarter);
-    const V last = distance - look_up(kCircuitHoles, quarter);
+    const V last = unwrapped_hole - look_up(kCircuitHoles, quarter);
     // Each hole gains one counter per circuit, plus one if it is after `from`, minus one if it is
-    // after `last`. For from == 12 this wrongly gives hole 0 a counter, which is then taken back.
+    // after `last`. Sowing from kNoHole wrongly gives hole 0 a counter, which is taken back below.
     V after_from = splat(0);
 #pragma GCC unroll 12
     for (int i = 0; i < 12; ++i) {
@@ -177,17 +178,18 @@ class RoundVectors {
       holes_[i] = kept - after_from + circuits + is_after(i, last);
       after_from = next_after_from;
     }
-    holes_[0] += hn::VecFromMask(D(), from == splat(12));
+    holes_[0] += hn::VecFromMask(D(), from == splat(kNoHole));
     return last;
   }
 
-  // Ends the turn in the lanes of `ends`. Returns the lanes whose round is over.
-  HWY_INLINE M end_turn(M ends, V taken) {
+  // Ends the turn in the lanes of `turn_ends`. Returns the lanes whose round is over. Adding a mask
+  // as a vector subtracts one where the mask is true.
+  HWY_INLINE M end_turn(M turn_ends, V taken) {
     counters_left_ -= taken;
     turns_to_stall_ = hn::IfThenElse(taken > splat(0), quiet_limit_,
-                                     turns_to_stall_ + hn::VecFromMask(D(), ends));
+                                     turns_to_stall_ + hn::VecFromMask(D(), turn_ends));
     margin_ += hn::IfThenElse(seat_ == splat(0), taken, splat(0) - taken);
-    seat_ ^= hn::IfThenElseZero(ends, splat(1));
+    seat_ ^= hn::IfThenElseZero(turn_ends, splat(1));
     return hn::Or(counters_left_ < splat(2), turns_to_stall_ == splat(0));
   }
 
@@ -206,13 +208,13 @@ class RoundVectors {
 };
 
 std::uint64_t advance_jimafesosh(jimafesosh::Lanes& lanes) {
-  constexpr int kStepsBetweenRefills = 8;
+  constexpr int kLapsBetweenRefills = 8;
   const hn::ScalableTag<std::int8_t> d;
   std::uint64_t playing = 0;
   for (std::size_t offset = 0; offset < jimafesosh::Lanes::kCount; offset += hn::Lanes(d)) {
     if (hn::AllFalse(d, hn::MaskFromVec(hn::Load(d, &lanes.playing[offset])))) continue;
     RoundVectors rounds(lanes, offset);
-    for (int step = 0; step < kStepsBetweenRefills; ++step) rounds.step();
+    for (int lap = 0; lap < kLapsBetweenRefills; ++lap) rounds.play_lap();
     rounds.store();
     const auto short_relay = hn::Load(d, &lanes.laps[offset]) < hn::Set(d, jimafesosh::kLongRelay);
     const auto in_play = hn::MaskFromVec(hn::Load(d, &lanes.playing[offset]));

@@ -1,5 +1,5 @@
 // Internal. The state of 64 Jimafesosh rounds for SIMD playouts, as a structure of arrays with one
-// byte (a lane) per round. One step plays a lap or a pass in every lane.
+// byte (a lane) per round. The lanes advance together, by one lap or one pass at a time.
 #pragma once
 
 #include <pitlab/core/games/jimafesosh/board.hpp>
@@ -27,7 +27,7 @@ struct alignas(64) Lanes {
   std::int8_t quiet_limit;
 };
 
-// Plays a few steps in every lane, and returns a bit for each lane that should continue. A lane in
+// Plays a few laps in every lane, and returns a bit for each lane that should continue. A lane in
 // a long relay is omitted: most long relays are endless, which scalar code detects sooner.
 std::uint64_t advance_lanes(Lanes& lanes);
 

@@ -12,8 +12,8 @@ std::string Jimafesosh::move_text(Move move) {
 
 std::string Jimafesosh::position_text(const State& state) {
   const Round::State& round = state.round;
-  std::string text = fmt::format("{} {},{} {}", rows_text(unpack_rows(round.rows, 6)),
-                                 round.captured(0), round.captured(1), mover_text(mover(state)));
+  std::string text =
+      sowing_position_text({unpack_rows(round.rows, 6), material(state)}, mover(state));
   if (round.owned != 6) text += fmt::format(" owned={}", round.owned);
   if (state.round_number != 1) text += fmt::format(" round={}", state.round_number);
   if (state.starter != Mover::kFirst) text += " starter=2";
@@ -28,8 +28,8 @@ Jimafesosh::State Jimafesosh::parse_position(std::string_view text) const {
   State state;
   Round::State& round = state.round;
   round.rows = pack_rows(reader.rows(6, kCounters));
-  const auto captures = reader.numbers(reader.field("the captures"), 2, kCounters, "the captures");
-  round.mover = reader.mover(true);
+  const auto captures = reader.number_per_player("the captures", kCounters);
+  round.mover = reader.mover(/*lot_allowed=*/true);
   round.owned = static_cast<std::uint8_t>(reader.setting("owned", 1, 11).value_or(6));
   state.round_number =
       static_cast<std::uint16_t>(reader.setting("round", 1, max_rounds_).value_or(1));

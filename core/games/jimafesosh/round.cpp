@@ -65,11 +65,11 @@ std::array<int, Round::kFeatures.size()> Round::features(const State& state) {
 Input* Round::network_inputs(const State& state, Input* next) {
   const int seat = seat_of(state.mover);
   const std::uint64_t opponent_holes = ~kOwnedHoles[state.owned][seat];
-  for (int side = 0; side < 2; ++side) {
+  for (int row_from_mover = 0; row_from_mover < 2; ++row_from_mover) {
     for (int column = 0; column < 6; ++column) {
-      const int row = side ^ seat;
-      const int input_hole =
-          kHoles * static_cast<int>(opponent_holes >> (8 * column + row) & 1) + 6 * side + column;
+      const int row = row_from_mover ^ seat;
+      const int input_hole = kHoles * static_cast<int>(opponent_holes >> (8 * column + row) & 1) +
+                             6 * row_from_mover + column;
       *next++ = hole_input(input_hole, byte_at(state.rows[row], column));
     }
   }

@@ -149,8 +149,8 @@ class Round {
   static Relay start_relay(const State& state, Move move) {
     if (move != kGambit) [[likely]]
       return {state.rows, move};
-    constexpr std::uint64_t kEightInOddHoles = 0x000800080008;
-    return {{kEightInOddHoles, kEightInOddHoles}, state.mover == Mover::kFirst ? 4 : 10};
+    constexpr std::uint64_t kTippedRow = 0x000800080008;  // Eight counters in columns 0, 2 and 4.
+    return {{kTippedRow, kTippedRow}, state.mover == Mover::kFirst ? 4 : 10};
   }
 
   // The bit set of the holes in which the last counter on the board goes to player 1.

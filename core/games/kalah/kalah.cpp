@@ -17,7 +17,7 @@ Description Kalah::describe() {
 Kalah::Kalah(const Options& options)
     : holes_(static_cast<int>(options.integer("holes"))),
       seeds_(static_cast<int>(options.integer("seeds"))),
-      empty_capture_(options.boolean("empty_capture") ? ~std::uint64_t{0} : 0) {
+      empty_capture_mask_(options.boolean("empty_capture") ? ~std::uint64_t{0} : 0) {
   const auto seed_in = [](int byte) { return std::uint64_t{1} << 8 * byte; };
   for (int count = 1; count <= kMaxSeeds; ++count) {
     for (int column = 0; column < holes_; ++column) {
@@ -32,9 +32,9 @@ Kalah::Kalah(const Options& options)
           sowing.mine_delta += seed_in(pit == holes_ ? kStoreByte : pit);
         }
       }
-      sowing.again = pit == holes_ ? -1 : 0;
-      // Exactly one circuit ends in the hole that was emptied, and may capture. A longer sowing
-      // ends in a hole that it has already sown, and so cannot.
+      sowing.extra_turn = pit == holes_ ? -1 : 0;
+      // A sowing of more than one circuit ends in a hole that it has already sown, so it cannot
+      // capture. A sowing of exactly one circuit ends in the hole that it emptied, so it can.
       if (pit < holes_ && count <= 2 * holes_ + 1) {
         sowing.last_hole_mask = pit == column ? 0 : 0xff * seed_in(pit);
         sowing.last_shift = static_cast<std::uint8_t>(8 * pit);
@@ -65,9 +65,9 @@ std::array<int, Kalah::kFeatures.size()> Kalah::features(const State& state) {
 
 Kalah::Observation Kalah::observe(const State& state, int seat) const {
   Observation values;
-  for (const std::uint64_t side : by_seat(state)) {
+  for (const std::uint64_t half : by_seat(state)) {
     for (int pit = 0; pit <= holes_; ++pit) {
-      const int seeds = byte_at(side, pit == holes_ ? kStoreByte : pit);
+      const int seeds = byte_at(half, pit == holes_ ? kStoreByte : pit);
       values.push_back(static_cast<float>(seeds) / static_cast<float>(max_margin()));
     }
   }
@@ -81,26 +81,24 @@ std::string Kalah::move_text(Move move) const {
 }
 
 std::string Kalah::position_text(const State& state) const {
-  const auto [first, second] = material(state);
-  return fmt::format("{} {},{} {}", rows_text(unpack_rows(by_seat(state), holes_)), first, second,
-                     mover_text(mover(state)));
+  return sowing_position_text(board_of(state), mover(state));
 }
 
 Kalah::State Kalah::parse_position(std::string_view text) const {
   PositionReader reader(text, position_text(start()));
-  auto sides = pack_rows(reader.rows(holes_, max_margin()));
-  const auto stores = reader.numbers(reader.field("the stores"), 2, max_margin(), "the stores");
-  const Mover side = reader.mover(false);
+  auto halves = pack_rows(reader.rows(holes_, max_margin()));
+  const auto stores = reader.number_per_player("the stores", max_margin());
+  const Mover side = reader.mover();
   reader.finish("nothing");
-  const int total = sum_of_six_bytes(sides[0] + sides[1]) + stores[0] + stores[1];
+  const int total = sum_of_six_bytes(halves[0] + halves[1]) + stores[0] + stores[1];
   if (total != max_margin()) {
     reader.fail(fmt::format("its seeds sum to {}, and must sum to {}", total, max_margin()));
   }
   for (int seat = 0; seat < 2; ++seat) {
-    if (sides[seat] == 0) reader.fail("a row is empty, so the game is over");
-    sides[seat] |= static_cast<std::uint64_t>(stores[seat]) << 8 * kStoreByte;
+    if (halves[seat] == 0) reader.fail("a row is empty, so the game is over");
+    halves[seat] |= static_cast<std::uint64_t>(stores[seat]) << 8 * kStoreByte;
   }
-  return {sides[seat_of(side)], sides[1 - seat_of(side)], side};
+  return {halves[seat_of(side)], halves[1 - seat_of(side)], side};
 }
 
 SowingBoard Kalah::board_of(const State& state) const {

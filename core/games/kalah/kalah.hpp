@@ -5,7 +5,7 @@
 // the facing hole's. When a row is empty, each player banks their own row, and the fuller store
 // wins. docs/rules.md has the rules in full.
 //
-// Each side is one word, with a byte per hole in sowing order:  00 store h5 h4 h3 h2 h1 h0
+// A player's half of the board is one word, a byte per hole:  00 store h5 h4 h3 h2 h1 h0
 // A column is the index of a hole's byte, and a shift is 8 * column.
 #pragma once
 
@@ -20,8 +20,8 @@ namespace pitlab::internal {
 class Kalah {
  public:
   static constexpr int kMoveCodes = 12;  // A move is the hole's number minus one.
-  static constexpr int kMaxSeeds = 72;
-  static constexpr std::uint64_t kHoleBytes = 0xffffffffffff;
+  static constexpr int kMaxSeeds = 72;   // On the whole board.
+  static constexpr std::uint64_t kHoleBytes = 0xffffffffffff;  // Masks out the store.
   static constexpr int kStoreByte = 6;
   static constexpr std::array<Feature, 4> kFeatures{{
       {"material", 1, "seeds in the store"},
@@ -31,9 +31,9 @@ class Kalah {
   }};
 
   struct State {
-    std::uint64_t mine = 0;  // The side of the player to move.
+    std::uint64_t mine = 0;  // The half of the player to move.
     std::uint64_t theirs = 0;
-    Mover side = Mover::kFirst;
+    Mover side = Mover::kFirst;  // The side to move.
     bool over = false;
   };
 
@@ -41,7 +41,7 @@ class Kalah {
   explicit Kalah(const Options& options);
 
   [[nodiscard]] int holes() const { return holes_; }
-  [[nodiscard]] bool empty_capture() const { return empty_capture_ != 0; }
+  [[nodiscard]] bool empty_capture() const { return empty_capture_mask_ != 0; }
   [[nodiscard]] int max_margin() const { return 2 * holes_ * seeds_; }
 
   [[nodiscard]] State start() const {
@@ -63,12 +63,12 @@ class Kalah {
     return static_cast<Move>(holes_ * seat_of(state.side) + random_hole_shift(state.mine, rng) / 8);
   }
 
-  // Sows the mover's hole in `column` and makes any capture. Returns whether the mover goes again.
+  // Sows the mover's hole in `column` and makes any capture. Returns true for an extra turn.
   bool sow(std::uint64_t& mine, std::uint64_t& theirs, int column) const {
     const SowResult sown = sow_at_shift(mine, theirs, 8 * column);
     mine = sown.mine + sown.capture_delta;
     theirs = sown.theirs;
-    return sown.again != 0;
+    return sown.extra_turn != 0;
   }
 
   void play(State& state, Move move) const {
@@ -128,9 +128,9 @@ class Kalah {
     std::uint64_t theirs_delta = 0;
     // The last seed falls into an empty hole in the mover's row if these bits were clear before.
     std::uint64_t last_hole_mask = ~std::uint64_t{0};
-    std::uint8_t last_shift = 0;
-    std::uint8_t facing_shift = 0;
-    std::int8_t again = 0;  // -1 if the move earns another, else 0.
+    std::uint8_t last_shift = 0;    // The shift of the last seed's hole, if that can capture.
+    std::uint8_t facing_shift = 0;  // The shift of the opponent's hole that faces it.
+    std::int8_t extra_turn = 0;     // -1 if the move earns another, else 0.
   };
 
   // `capture_delta` is still to be added to `mine`. Keeping it apart shortens the dependency chain,
@@ -139,7 +139,7 @@ class Kalah {
     std::uint64_t mine;
     std::uint64_t capture_delta;
     std::uint64_t theirs;
-    std::uint64_t again;  // All ones if the move earns another, else 0.
+    std::uint64_t extra_turn;  // All ones if the move earns another, else 0.
   };
 
   [[nodiscard]] SowResult sow_at_shift(std::uint64_t mine, std::uint64_t theirs,
@@ -151,22 +151,22 @@ class Kalah {
     const std::uint64_t emptied = std::uint64_t{0xff} << sowing.facing_shift & lands_empty;
     const std::uint64_t facing = (theirs & emptied) >> sowing.facing_shift;
     const std::uint64_t captures =
-        -static_cast<std::uint64_t>(facing != 0) | (lands_empty & empty_capture_);
+        -static_cast<std::uint64_t>(facing != 0) | (lands_empty & empty_capture_mask_);
     return {mine + sowing.mine_delta,
             (((facing + 1) << 8 * kStoreByte) - (std::uint64_t{1} << sowing.last_shift)) & captures,
-            theirs & ~emptied, static_cast<std::uint64_t>(sowing.again)};
+            theirs & ~emptied, static_cast<std::uint64_t>(sowing.extra_turn)};
   }
 
-  // The shift of a uniformly random nonempty hole. One draw below 60 serves for any row, because 60
-  // is divisible by every number of holes from 1 to 6.
+  // The shift of a uniformly random nonempty hole. A random number below 60 serves for any row,
+  // because 60 is divisible by every number of holes from 1 to 6.
   static unsigned random_hole_shift(std::uint64_t row, Rng& rng) {
     static constexpr auto kShifts = [] {
       std::array<std::array<std::uint8_t, 64>, 60> shifts{};
-      for (int draw = 0; draw < 60; ++draw) {
+      for (int number = 0; number < 60; ++number) {
         for (unsigned filled = 1; filled < 64; ++filled) {
           unsigned rest = filled;
-          for (int skip = draw % std::popcount(filled); skip > 0; --skip) rest &= rest - 1;
-          shifts[draw][filled] = static_cast<std::uint8_t>(8 * std::countr_zero(rest));
+          for (int skip = number % std::popcount(filled); skip > 0; --skip) rest &= rest - 1;
+          shifts[number][filled] = static_cast<std::uint8_t>(8 * std::countr_zero(rest));
         }
       }
       return shifts;
@@ -174,9 +174,9 @@ class Kalah {
     return kShifts[rng.below(60)][nonzero_byte_mask(row)];
   }
 
-  // Moves all the seeds of a side's holes into its store.
-  static std::uint64_t bank_row(std::uint64_t side) {
-    return static_cast<std::uint64_t>(sum_of_six_bytes(side) + byte_at(side, kStoreByte))
+  // Moves all the seeds of a player's holes into that player's store.
+  static std::uint64_t bank_row(std::uint64_t half) {
+    return static_cast<std::uint64_t>(sum_of_six_bytes(half) + byte_at(half, kStoreByte))
            << 8 * kStoreByte;
   }
 
@@ -188,9 +188,9 @@ class Kalah {
   void play_at_shift(State& state, unsigned shift) const {
     const SowResult sown = sow_at_shift(state.mine, state.theirs, shift);
     const std::uint64_t mine = sown.mine + sown.capture_delta;
-    state.mine = (sown.mine & sown.again) | (sown.theirs & ~sown.again);
-    state.theirs = (sown.theirs & sown.again) | (mine & ~sown.again);
-    state.side = static_cast<Mover>(seat_of(state.side) ^ (~sown.again & 1));
+    state.mine = (sown.mine & sown.extra_turn) | (sown.theirs & ~sown.extra_turn);
+    state.theirs = (sown.theirs & sown.extra_turn) | (mine & ~sown.extra_turn);
+    state.side = static_cast<Mover>(seat_of(state.side) ^ (~sown.extra_turn & 1));
     state.over = (mine & kHoleBytes) == 0 || (sown.theirs & kHoleBytes) == 0;
     if (state.over) [[unlikely]] {
       state.mine = bank_row(state.mine);
@@ -200,7 +200,7 @@ class Kalah {
 
   int holes_;
   int seeds_;
-  std::uint64_t empty_capture_;                          // The option as a mask: all ones or 0.
+  std::uint64_t empty_capture_mask_;                     // The option as a mask: all ones or 0.
   std::array<Sowing, 8UL * (kMaxSeeds + 1)> sowings_{};  // Indexed by 8 * seeds + column.
 };
 

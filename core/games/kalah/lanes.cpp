@@ -48,12 +48,12 @@ class KalahVectors {
     return hn::Min(sum(mine_), sum(theirs_)) > splat(0);
   }
 
-  HWY_INLINE void step() {
+  HWY_INLINE void play_ply() {
     const Lifted lifted = lift_random_hole();
     V circuits = splat(0);
     const V last = divide_by_pits(lifted.pit + lifted.seeds, circuits);
-    // Each pit gains one seed per circuit, plus one if it is after the lifted hole, minus one if it
-    // is after `last`. lift_random_hole has already added the plus one to the mover's row.
+    // Each pit gains one seed per circuit, plus one if it follows the lifted hole, minus one if it
+    // follows `last`. lift_random_hole has already added the plus one to the mover's row.
     const V beyond_row = circuits + splat(1);
 #pragma GCC unroll 6
     for (int i = 0; i < kHoles; ++i) {
@@ -67,8 +67,8 @@ class KalahVectors {
 
  private:
   struct Lifted {
-    V pit;
-    V seeds;
+    V pit;    // The hole that was emptied, or kStore in a finished lane.
+    V seeds;  // The seeds that it held.
   };
 
   static HWY_INLINE V splat(int value) { return hn::Set(D(), static_cast<std::int8_t>(value)); }
@@ -79,7 +79,7 @@ class KalahVectors {
     return value + hn::VecFromMask(D(), condition);
   }
 
-  // Adds as a tree rather than a chain, because latency sets the speed of a step.
+  // Adds as a tree rather than a chain, because latency sets the speed of a ply.
   template <int kFirst = 0, int kCount = kHoles>
   static HWY_INLINE V sum(const Row& row) {
     if constexpr (kCount == 1) {
@@ -117,30 +117,31 @@ class KalahVectors {
     Row seeds;
     V pit = splat(kStore);
     V filled_so_far = splat(0);
-    M after = hn::MaskFromVec(splat(0));
+    M is_after_lifted = hn::MaskFromVec(splat(0));
 #pragma GCC unroll 6
     for (int i = 0; i < kHoles; ++i) {
       filled_so_far += filled[i];
       const M reached = filled_so_far > pick;
-      seeds[i] = hn::IfThenElseZero(hn::AndNot(after, reached), mine_[i]);
-      mine_[i] = hn::IfThenElse(after, mine_[i] + splat(1), mine_[i] - seeds[i]);
+      seeds[i] = hn::IfThenElseZero(hn::AndNot(is_after_lifted, reached), mine_[i]);
+      mine_[i] = hn::IfThenElse(is_after_lifted, mine_[i] + splat(1), mine_[i] - seeds[i]);
       pit = decrement_if(reached, pit);
-      after = reached;
+      is_after_lifted = reached;
     }
     return {pit, sum(seeds)};
   }
 
-  // Returns distance % kPits, and adds the quotient (at most 5) to `circuits`, by long division.
-  static HWY_INLINE V divide_by_pits(V distance, V& circuits) {
+  // Long division by kPits. Returns the remainder, and adds the quotient (0 to 5) to `circuits`.
+  static HWY_INLINE V divide_by_pits(V unwrapped_pit, V& circuits) {
     const hn::RebindToUnsigned<D> bytes;
 #pragma GCC unroll 3
     for (int bit = 2; bit >= 0; --bit) {
-      const V shorter = distance - splat(kPits << bit);
-      circuits += hn::IfThenZeroElse(shorter < splat(0), splat(1 << bit));
-      distance =
-          hn::BitCast(D(), hn::Min(hn::BitCast(bytes, distance), hn::BitCast(bytes, shorter)));
+      const V reduced = unwrapped_pit - splat(kPits << bit);
+      circuits += hn::IfThenZeroElse(reduced < splat(0), splat(1 << bit));
+      // As an unsigned byte, a negative `reduced` is large, so the minimum leaves it out.
+      unwrapped_pit =
+          hn::BitCast(D(), hn::Min(hn::BitCast(bytes, unwrapped_pit), hn::BitCast(bytes, reduced)));
     }
-    return distance;
+    return unwrapped_pit;
   }
 
   // Makes any capture by a last seed in pit `last`. Returns the seeds taken, that seed included.
@@ -158,14 +159,14 @@ class KalahVectors {
     return sum(taken);
   }
 
-  HWY_INLINE void change_sides_unless(M again) {
+  HWY_INLINE void change_sides_unless(M extra_turn) {
 #pragma GCC unroll 6
     for (int i = 0; i < kHoles; ++i) {
       const V mine = mine_[i];
-      mine_[i] = hn::IfThenElse(again, mine, theirs_[i]);
-      theirs_[i] = hn::IfThenElse(again, theirs_[i], mine);
+      mine_[i] = hn::IfThenElse(extra_turn, mine, theirs_[i]);
+      theirs_[i] = hn::IfThenElse(extra_turn, theirs_[i], mine);
     }
-    seat_ ^= hn::IfThenZeroElse(again, splat(1));
+    seat_ ^= hn::IfThenZeroElse(extra_turn, splat(1));
   }
 
   kalah::Lanes& lanes_;
@@ -183,7 +184,7 @@ std::uint64_t advance_kalah_with(kalah::Lanes& lanes, std::uint64_t busy) {
   if constexpr (kHoles > 1) {
     if (lanes.holes < kHoles) return advance_kalah_with<kHoles - 1>(lanes, busy);
   }
-  constexpr int kStepsBetweenRefills = 8;
+  constexpr int kPliesBetweenRefills = 8;
   const hn::ScalableTag<std::int8_t> d;
   const std::uint64_t one_vector = ~std::uint64_t{0} >> (64 - hn::Lanes(d));
   std::uint64_t playing = 0;
@@ -191,7 +192,7 @@ std::uint64_t advance_kalah_with(kalah::Lanes& lanes, std::uint64_t busy) {
     if ((busy >> offset & one_vector) == 0) continue;
     KalahVectors<kHoles> games(lanes, offset);
 #pragma GCC unroll 1
-    for (int step = 0; step < kStepsBetweenRefills; ++step) games.step();
+    for (int ply = 0; ply < kPliesBetweenRefills; ++ply) games.play_ply();
     games.store();
     playing |= lane_bits(d, games.playing()) << offset;
   }

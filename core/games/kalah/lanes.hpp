@@ -1,12 +1,12 @@
 // Internal. The state of 64 Kalah games for SIMD playouts, as a structure of arrays with one byte
-// (a lane) per game. One step plays a move in every lane.
+// (a lane) per game.
 #pragma once
 
 #include <pitlab/core/kernels/lanes.hpp>
 
 namespace pitlab::internal::kalah {
 
-// A lane with an empty row is finished or unused, and a step leaves its position unchanged.
+// A lane with an empty row is finished or unused, and a ply leaves its position unchanged.
 struct alignas(64) Lanes {
   static constexpr int kCount = 64;
   static constexpr int kMaxHoles = 6;
@@ -23,7 +23,7 @@ struct alignas(64) Lanes {
   bool empty_capture;
 };
 
-// Plays a few steps in the lanes whose bit is set in `busy`. Returns those still playing.
+// Plays a few plies in the lanes whose bit is set in `busy`. Returns those still playing.
 std::uint64_t advance_lanes(Lanes& lanes, std::uint64_t busy);
 
 }  // namespace pitlab::internal::kalah

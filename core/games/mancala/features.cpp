@@ -16,10 +16,10 @@ std::array<int, Mancala::kFeatures.size()> Mancala::features(const State& state)
 InputLayout Mancala::input_layout() const { return {"mancala-1", hole_input(2 * rules_.holes, 0)}; }
 
 Input* Mancala::network_inputs(const State& state, Input* next) const {
-  const int own = kRowStride * seat_of(state.mover);
+  const int own_first_pit = kRowStride * seat_of(state.mover);
   for (int column = 0; column < rules_.holes; ++column) {
-    *next++ = hole_input(column, state.pits[own + column]);
-    *next++ = hole_input(rules_.holes + column, state.pits[(own ^ kRowStride) + column]);
+    *next++ = hole_input(column, state.pits[own_first_pit + column]);
+    *next++ = hole_input(rules_.holes + column, state.pits[(own_first_pit ^ kRowStride) + column]);
   }
   return next;
 }
@@ -27,10 +27,10 @@ Input* Mancala::network_inputs(const State& state, Input* next) const {
 Mancala::Observation Mancala::observe(const State& state, int seat) const {
   Observation values;
   const auto total = static_cast<float>(rules_.total());
-  for (const int side : {0, kRowStride}) {
+  for (const int first_pit : {0, kRowStride}) {
     for (int column = 0; column < rules_.holes; ++column)
-      values.push_back(static_cast<float>(state.pits[side + column]) / total);
-    values.push_back(static_cast<float>(state.pits[side + kStoreOffset]) / total);
+      values.push_back(static_cast<float>(state.pits[first_pit + column]) / total);
+    values.push_back(static_cast<float>(state.pits[first_pit + kStoreOffset]) / total);
   }
   values.push_back(static_cast<float>(seat));
   values.push_back(static_cast<float>(seat_of(state.mover) == seat));

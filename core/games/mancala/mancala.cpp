@@ -9,7 +9,7 @@ Mancala::Mancala(const Options& options)
   // The counts that capture under each value of mancala::Capture.
   const std::vector<std::vector<int>> counts{{1}, {2, 3}, {2, 4, 6}, {4}, {0}, {}};
   for (const int count : counts.at(static_cast<std::size_t>(rules_.capture)))
-    captures_[count] = true;
+    count_captures_[count] = true;
   for (int seat = 0; seat < 2; ++seat) {
     for (int hole = 0; hole < 2 * rules_.holes; ++hole) tabulate_laps(seat, pit_of_hole(hole));
   }
@@ -23,7 +23,7 @@ int Mancala::hole_of_pit(int pit) const {
   return pit / kRowStride * rules_.holes + pit % kRowStride;
 }
 
-// Skips the stores. After a row's last hole, or its store, comes the other row's first hole.
+// Stores are skipped: after a row's last hole, or its store, comes the other row's first hole.
 int Mancala::next_hole(int pit) const {
   return pit % kRowStride + 1 < rules_.holes ? pit + 1 : (pit & kRowStride) ^ kRowStride;
 }
@@ -83,8 +83,8 @@ std::uint32_t Mancala::feeding_columns(const Pits& pits, int seat) const {
   std::uint32_t columns = 0;
   for_each_bit(mancala::nonempty_columns(pits, seat), [&](int column) {
     Pits after = pits;
-    const bool ends = sow(after, seat, kRowStride * seat + column, [](int, int) {}).laps > 0;
-    if (ends && mancala::nonempty_columns(after, 1 - seat) != 0) columns |= 1U << column;
+    const bool is_finite = sow(after, seat, kRowStride * seat + column, [](int, int) {}).laps > 0;
+    if (is_finite && mancala::nonempty_columns(after, 1 - seat) != 0) columns |= 1U << column;
   });
   return columns;
 }
@@ -102,7 +102,7 @@ void Mancala::capture_by_any_rule(Pits& pits, int seat, int origin, int last) co
     for (int pit = previous_hole(last); pit != origin; pit = previous_hole(pit)) {
       if (pits[pit] == 0) break;
       const Landing landing = landing_at(seat, pit);
-      if (!captures_[pits[landing.capture_pit] + landing.capture_offset]) break;
+      if (!count_captures_[pits[landing.capture_pit] + landing.capture_offset]) break;
       take_all(pit);
     }
   } else {
@@ -116,8 +116,9 @@ void Mancala::capture_by_any_rule(Pits& pits, int seat, int origin, int last) co
 
 void Mancala::finish(State& state, End end) const {
   using mancala::Remainder;
+  const bool stalled = end == End::kQuietLimit || end == End::kEndlessRelay;
   if (rules_.remainder == Remainder::kRows ||
-      (rules_.remainder == Remainder::kRowsUnlessStalled && end < End::kQuietLimit)) {
+      (rules_.remainder == Remainder::kRowsUnlessStalled && !stalled)) {
     for (int hole = 0; hole < 2 * rules_.holes; ++hole) {
       const int pit = pit_of_hole(hole);
       bank(state.pits, pit / kRowStride, pit, state.pits[pit]);
@@ -133,7 +134,7 @@ void Mancala::finish(State& state, End end) const {
   alignas(64) State aligned = state;  // A board that straddles cache lines is slow to read back.
   while (aligned.mover != Mover::kNobody) {
     const std::uint32_t columns = playable_columns(aligned.pits, seat_of(aligned.mover));
-    play_column(aligned, columns == 0 ? -1 : random_column(columns, local_rng));
+    play_column(aligned, columns == 0 ? kPassColumn : random_column(columns, local_rng));
   }
   rng = local_rng;
   return margin(aligned);

@@ -83,7 +83,7 @@ class Mancala {
   }
 
   void play(State& state, Move move) const {
-    play_column(state, move == kPass ? -1 : move - rules_.holes * seat_of(state.mover));
+    play_column(state, move == kPass ? kPassColumn : move - rules_.holes * seat_of(state.mover));
   }
 
   int playout(State state, Rng& rng) const;
@@ -125,7 +125,8 @@ class Mancala {
     std::uint8_t relay_minimum = 255;  // The fewest counters in relay_pit for a relay.
     bool extra_turn = false;
   };
-  static constexpr int kNoCapture = 256;  // Offsets any count into the false half of captures_.
+  static constexpr int kNoCapture = 256;  // count_captures_ is false from this index on.
+  static constexpr int kPassColumn = -1;
 
   struct SowResult {
     int laps;  // 0 for an endless relay.
@@ -161,7 +162,7 @@ class Mancala {
       const Landing& landing = landings_[index];
       mancala::add(pits, lap_deltas_[index]);
       after_lap(pit, landing.last);
-      if (captures_[pits[landing.capture_pit] + landing.capture_offset]) {
+      if (count_captures_[pits[landing.capture_pit] + landing.capture_offset]) {
         capture(pits, seat, pit, landing.last);
         return {laps, false};
       }
@@ -198,7 +199,7 @@ class Mancala {
     bank(pits, seat, last, branchless_select<int>(takes_last > 0, pits[last], 0));
   }
 
-  // Like play, but takes a column of the mover's row, or -1 to pass.
+  // Like play, but takes a column of the mover's row, or kPassColumn.
   void play_column(State& state, int column) const {
     const int seat = seat_of(state.mover);
     const int captured_before = captured(state.pits);
@@ -229,9 +230,9 @@ class Mancala {
       if (has_empty_row(pits)) return End::kRowEmpty;
     } else if (rules_.ending == mancala::Ending::kNoMove) {
       if (playable_columns(pits, seat_of(state.mover)) == 0) return End::kNoMove;
-    } else if (on_board(state) <=
-               static_cast<int>(rules_.ending == mancala::Ending::kLastCounter)) {
-      return End::kPlayedOut;
+    } else {
+      const int may_remain = rules_.ending == mancala::Ending::kLastCounter ? 1 : 0;
+      if (on_board(state) <= may_remain) return End::kPlayedOut;
     }
     return state.quiet >= rules_.quiet_limit ? End::kQuietLimit : End::kNone;
   }
@@ -248,7 +249,7 @@ class Mancala {
   [[nodiscard]] SowingBoard board_of(const State& state) const;
 
   mancala::RuleSet rules_;
-  std::array<bool, 2UL * kNoCapture> captures_{};  // Whether a count in capture_pit captures.
+  std::array<bool, 2UL * kNoCapture> count_captures_{};  // Indexed by the count in capture_pit.
   std::vector<Pits> lap_deltas_;   // What a lap adds to each pit, indexed by lap_index.
   std::vector<Landing> landings_;  // Indexed by lap_index.
 };

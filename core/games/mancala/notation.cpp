@@ -8,15 +8,14 @@
 namespace pitlab::internal {
 
 std::string Mancala::move_text(Move move) const {
+  // The endings after kNoMove are those under which a player can pass.
   if (move == kPass) return rules_.ending > mancala::Ending::kNoMove ? "pass" : "";
   return move < 2 * rules_.holes ? std::to_string(move + 1) : "";
 }
 
 std::string Mancala::position_text(const State& state) const {
-  const auto [first, second] = material(state);
-  return fmt::format("{} {},{} {}{}", rows_text(board_of(state).holes), first, second,
-                     mover_text(state.mover),
-                     state.quiet == 0 ? "" : fmt::format(" quiet={}", state.quiet));
+  const std::string text = sowing_position_text(board_of(state), state.mover);
+  return state.quiet == 0 ? text : fmt::format("{} quiet={}", text, state.quiet);
 }
 
 Mancala::State Mancala::parse_position(std::string_view text) const {
@@ -24,11 +23,10 @@ Mancala::State Mancala::parse_position(std::string_view text) const {
   State state;
   const std::vector<int> counts = reader.rows(rules_.holes, rules_.total());
   for (int hole = 0; hole < 2 * rules_.holes; ++hole) state.pits[pit_of_hole(hole)] = counts[hole];
-  const auto taken =
-      reader.numbers(reader.field("the captures"), 2, rules_.total(), "the captures");
+  const auto taken = reader.number_per_player("the captures", rules_.total());
   state.pits[kStoreOffset] = taken[0];
   state.pits[kRowStride + kStoreOffset] = taken[1];
-  state.mover = reader.mover(false);
+  state.mover = reader.mover();
   if (rules_.can_stall())
     state.quiet = reader.setting("quiet", 0, rules_.quiet_limit - 1).value_or(0);
   reader.finish(rules_.can_stall() ? "quiet=N" : "nothing");

@@ -14,9 +14,8 @@
 namespace pitlab::internal::mancala {
 
 inline constexpr int kPitCount = 32;
-inline constexpr int kRowStride =
-    16;  // The distance from a pit of player 1's to the same pit of player 2's.
-inline constexpr int kStoreOffset = 15;
+inline constexpr int kRowStride = 16;    // Player 2's pits are player 1's plus this.
+inline constexpr int kStoreOffset = 15;  // A store's pit is its row's first pit plus this.
 inline constexpr std::uint32_t kRowMask = (1U << kMaxHoles) - 1;
 
 using Pits = std::array<std::uint8_t, kPitCount>;

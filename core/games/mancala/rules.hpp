@@ -8,7 +8,8 @@ namespace pitlab::internal::mancala {
 
 inline constexpr int kMaxHoles = 9;  // In one row.
 
-// Each enum lists its values in the order of the option's choices in describe_family().
+// Each enum lists its values in the order of the option's choices in describe_family(). The rules
+// also compare values of Takes and of Ending by that order.
 enum class Stores : std::uint8_t { kExtraTurn, kSown, kNone };
 enum class Relay : std::uint8_t { kNone, kLast, kNext };
 enum class Capture : std::uint8_t { kOne, kTwoOrThree, kTwoFourOrSix, kFour, kBeforeEmpty, kNever };
@@ -21,14 +22,15 @@ struct RuleSet {
   // Throws InputError for options that do not go together.
   explicit RuleSet(const Options& options);
 
+  // The number of counters in the game.
   [[nodiscard]] int total() const { return 2 * holes * counters; }
   // Whether play can cycle. With stores it cannot: changing rows always banks a counter.
   [[nodiscard]] bool can_stall() const { return stores == Stores::kNone; }
   // A text that identifies these rules uniquely and is safe in a file name.
   [[nodiscard]] std::string code() const;
 
-  int holes;
-  int counters;
+  int holes;     // In one row.
+  int counters;  // In each hole at the start.
   int quiet_limit;
   Stores stores;
   bool skip_origin;
