@@ -10,7 +10,7 @@ GAMES = 100
 
 
 def endings_up_to_symmetry(sticks: int) -> float:
-    """Estimates the positions with at most `sticks` on the board, given its 8 symmetries."""
+    """Estimates the positions with at most `sticks` pieces, given the board's 8 symmetries."""
     return sum(
         math.comb(25, mover) * math.comb(25 - mover, opponent) / 8
         for mover in range(1, 13)

@@ -20,12 +20,11 @@ def match(program: str, game: str, search: str, time_ms: float, games: int) -> t
         "games_per_pairing": games * (4 if game == "kalah" else 1),
     }
     with scratch_folder(config) as folder:
-        lead = json_output(program, "run", folder / "run.json", "--out", folder / "run")[
-            "pairings"
-        ][0]
+        summary = json_output(program, "run", folder / "run.json", "--out", folder / "run")
         effort = csv.DictReader(Path(folder, "run/effort.csv").read_text().splitlines())
         new, old = (float(row["nodes_per_move"]) / float(row["ms_per_move"]) for row in effort)
-    return "{elo:+.0f} ({elo_low:+.0f} to {elo_high:+.0f})".format(**lead), new / old
+    lead = "{elo:+.0f} ({elo_low:+.0f} to {elo_high:+.0f})".format(**summary["pairings"][0])
+    return lead, new / old
 
 
 def mistakes(program: str, game: str, preset: str) -> int:
@@ -40,10 +39,8 @@ def main() -> None:
     options = parser.parse_args()
     for game in options.games:
         leads, speeds = zip(*(match(options.pitlab, game, *one) for one in MATCHES), strict=True)
-        counts = [
-            mistakes(options.pitlab, game, p) for p in ("strong-2", "strong-1") if game != "kalah"
-        ]
-        thrown = " against ".join(map(str, counts))
+        presets = () if game == "kalah" else ("strong-2", "strong-1")
+        thrown = " against ".join(str(mistakes(options.pitlab, game, p)) for p in presets)
         print(f"| `{game}` | {' | '.join(leads)} | {speeds[0]:.0%} | {thrown} |", flush=True)
 
 

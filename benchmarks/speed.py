@@ -10,13 +10,14 @@ from pathlib import Path
 from common import measure, run_experiment
 
 GAMES = ("jimafesosh", "choko")
+DEFAULT_ISA = ""  # An empty PITLAB_ISA selects the widest instruction set.
 # A rate of pitlab, the rate of yardstick.cpp that it is divided by, and the instruction set.
 RATES = (
-    ("playouts", "playouts_per_s", ""),
+    ("playouts", "playouts_per_s", DEFAULT_ISA),
     ("batch_playouts", "playouts_per_s", "avx512"),
     ("batch_playouts", "playouts_per_s", "avx2"),
-    ("mcts_iterations", "playouts_per_s", ""),
-    ("alphabeta_nodes", "plies_per_s", ""),
+    ("mcts_iterations", "playouts_per_s", DEFAULT_ISA),
+    ("alphabeta_nodes", "plies_per_s", DEFAULT_ISA),
 )
 
 
@@ -36,7 +37,7 @@ def print_kernel_rates(build: Path, repeats: int) -> None:
     for _ in range(repeats):
         lines = subprocess.check_output([build / "yardstick", "0.5"], text=True).splitlines()
         yardstick = {row["game"]: row for row in map(json.loads, lines)}
-        ours = {isa: bench(build, isa) for isa in ("", "avx512", "avx2")}
+        ours = {isa: bench(build, isa) for isa in (DEFAULT_ISA, "avx512", "avx2")}
         for name, baseline, isa in RATES:
             if not ours[isa]:
                 continue

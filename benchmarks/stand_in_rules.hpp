@@ -12,7 +12,7 @@ namespace pitlab::simulation {
 // Self-play from one position, as after one opening of a list.
 inline Estimate self_play(double score, double draws, int pairs, Rng& rng) {
   const Scenario games{.draws = draws};
-  PairingResults results(true);
+  PairingResults results(/*self_play=*/true);
   for (int pair = 0; pair < pairs; ++pair)
     results.add(0, {games.half_points(score, rng), games.half_points(score, rng)},
                 {rng.next(), rng.next()});
@@ -27,7 +27,7 @@ inline Coverage simulate_opening(double score, double draws, int pairs, int runs
   return Coverage::of(intervals, score);
 }
 
-// An option that adds four points to each of three rule sets.
+// Simulates an option that adds 0.04 to the first player's score under each of three rule sets.
 inline Coverage simulate_option_effect(double draws, int pairs, int runs) {
   constexpr double kEffect = 0.04;
   Rng rng(pairs);
@@ -54,12 +54,12 @@ inline Coverage simulate_ranks(double draws, int pairs, int runs) {
     for (std::size_t i = 0; i < scores.size(); ++i)
       scores[i] =
           wilson_interval(self_play(kScores[i], draws, pairs, rng), 1 - 0.05 / kScores.size());
-    bool all = true;
-    for (int truth = 1; const Interval& rank : ranks_by_distance(scores, 0.5)) {
-      all = all && rank.low <= truth && truth <= rank.high;
-      ++truth;
+    bool all_covered = true;
+    for (int true_rank = 1; const Interval& rank : ranks_by_distance(scores, 0.5)) {
+      all_covered = all_covered && rank.low <= true_rank && true_rank <= rank.high;
+      ++true_rank;
     }
-    coverage.share += static_cast<double>(all) / runs;
+    coverage.share += static_cast<double>(all_covered) / runs;
   }
   return coverage;
 }
@@ -105,7 +105,7 @@ inline std::array<Coverage, 2> simulate_matches(double chance, int matches, int 
     going_and_ended[0].merge(going_and_ended[1]);
     intervals[1].push_back(going_and_ended[0].mean(matches));
   }
-  // The first is the gambler's ruin.
+  // Without the limit, the first player's score is given by the formula of the gambler's ruin.
   return {Coverage::of(intervals[0], 1 / (1 + std::pow((1 - chance) / chance, kGoal))),
           Coverage::of(intervals[1], mean_lead)};
 }

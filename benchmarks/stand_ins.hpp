@@ -8,32 +8,35 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 namespace pitlab::simulation {
 
 using namespace internal;  // NOLINT(google-build-using-namespace)
 
-// An opening favours the first player by one of these, and the agent by one too, at random.
+// There are nine kinds of opening, equally likely. A kind is two of these effects: how much the
+// opening favours the first player, and how much it favours the agent.
 inline constexpr std::array<double, 3> kOpeningEffects{-1, 0, 1};
 
+// An agent and its opponent, who play pairs of games. The agent moves first in a pair's first game.
 struct Scenario {
-  double lead = 0;      // The agent's, in logits.
-  double draws = 0;     // The share of an even game that is drawn.
-  double openings = 0;  // How strongly openings favour a seat and, by half as much, an agent.
-  int uses = 1;         // The pairs played from each opening.
+  double lead = 0;          // The agent's lead over its opponent, in logits.
+  double draws = 0;         // The share of an even game that is drawn.
+  double opening_bias = 0;  // In logits, for a seat. The bias for an agent is half as large.
+  int pairs_per_opening = 1;
 
   // The first player's expected score in each game of a pair.
   [[nodiscard]] std::array<double, 2> expected(int opening_kind) const {
-    const double seat = 0.2 + openings * kOpeningEffects[opening_kind % 3];
-    const double agent = lead + openings / 2 * kOpeningEffects[opening_kind / 3];
+    const double seat = 0.2 + opening_bias * kOpeningEffects[opening_kind % 3];
+    const double agent = lead + opening_bias / 2 * kOpeningEffects[opening_kind / 3];
     return {1 / (1 + std::exp(-seat - agent)), 1 / (1 + std::exp(-seat + agent))};
   }
 
-  // The same, over all openings.
+  // The mean of `expected` over all kinds of opening.
   [[nodiscard]] std::array<double, 2> mean_expected() const {
     std::array<double, 2> mean{};
-    for (int i = 0; i < 18; ++i) mean[i % 2] += expected(i / 2)[i % 2] / 9;
+    for (int kind = 0; kind < 9; ++kind) {
+      for (const int game : {0, 1}) mean[game] += expected(kind)[game] / 9;
+    }
     return mean;
   }
 
@@ -44,6 +47,7 @@ struct Scenario {
     return (elo_of_score(mean_expected()[0]) - elo_of_score(mean_expected()[1])) / 2;
   }
 
+  // Samples a game's result, 0, 1 or 2, for a player whose expected score is `score`.
   [[nodiscard]] int half_points(double score, Rng& rng) const {
     const double drawn = draws * 2 * std::min(score, 1 - score);
     const double u = rng.uniform();
@@ -53,19 +57,18 @@ struct Scenario {
   [[nodiscard]] PairingResults play(int pairs, Rng& rng) const {
     PairingResults results;
     for (int pair = 0, kind = 0; pair < pairs; ++pair) {
-      if (pair % uses == 0) kind = rng.below(9);
+      if (pair % pairs_per_opening == 0) kind = rng.below(9);
       const auto [one, other] = expected(kind);
-      results.add(pair / uses, {half_points(one, rng), half_points(other, rng)},
+      results.add(pair / pairs_per_opening, {half_points(one, rng), half_points(other, rng)},
                   {rng.next(), rng.next()});
     }
     return results;
   }
 };
 
-// Widths are relative to 2 x 1.96 standard deviations of the estimate, which is what is needed.
 struct Coverage {
-  double share = 0;
-  double width = 0;
+  double share = 0;  // The share of the intervals that hold the true value.
+  double width = 0;  // Their mean width, divided by 2 x 1.96 root mean square errors. 1 is ideal.
 
   static Coverage of(const std::vector<Interval>& intervals, double truth) {
     const auto count = static_cast<double>(intervals.size());
@@ -82,7 +85,7 @@ struct Coverage {
   }
 };
 
-// Of the score, and of the rating.
+// Returns the coverage of the agent's score, and then that of its rating.
 inline std::array<Coverage, 2> simulate_coverage(const Scenario& scenario, int pairs, int runs) {
   Rng rng(pairs);
   std::array<std::vector<Interval>, 2> intervals;
@@ -95,36 +98,39 @@ inline std::array<Coverage, 2> simulate_coverage(const Scenario& scenario, int p
           Coverage::of(intervals[1], scenario.true_rating())};
 }
 
-// What is asked of four agents' ratings.
+// What is estimated from four agents' games. kSlope is the Elo gained from each agent to the next.
 enum class Figure { kRating, kDifference, kSlope };
 
 // The agents share their openings, and are `gap` logits apart. They play a round robin, or on a
 // ladder only their neighbours.
-inline Coverage simulate_ratings(Figure figure, bool ladder, double gap, double draws, int uses,
-                                 int pairs, int runs) {
+inline Coverage simulate_ratings(Figure figure, bool ladder, double gap, double draws,
+                                 int pairs_per_opening, int pairs, int runs) {
   Rng rng(pairs);
   const Scenario games{.draws = draws};
   std::vector<Interval> errors;
   for (int run = 0; run < runs; ++run) {
-    std::vector<PairingResults> results(6, PairingResults());
+    std::vector<PairingResults> results(6);
     std::vector<RatedPairing> pairings;
-    for (int i = 0; i < 16; ++i) {
-      if (ladder ? i / 4 + 1 == i % 4 : i / 4 < i % 4)
-        pairings.push_back({i / 4, i % 4, &results[pairings.size()]});
+    for (int a = 0; a < 4; ++a) {
+      for (int b = a + 1; b < 4; ++b) {
+        if (!ladder || b == a + 1) pairings.push_back({a, b, &results[pairings.size()]});
+      }
     }
-    std::array<double, 4> form{};
+    std::array<double, 4> opening_fit{};
     for (int pair = 0; pair < pairs; ++pair) {
       // An opening suits some agents in all their pairings. It shifts their scores without
       // changing their means, so that the true ratings stay known.
-      if (pair % uses == 0)
-        std::generate(form.begin(), form.end(), [&] { return 0.5 * (rng.below(3) - 1); });
+      if (pair % pairs_per_opening == 0)
+        std::ranges::generate(opening_fit, [&] { return 0.5 * (rng.below(3) - 1); });
       for (std::size_t i = 0; i < pairings.size(); ++i) {
         const auto play = [&](int first, int second) {
           const double score = 1 / (1 + std::exp(-0.2 - gap * (first - second)));
-          return games.half_points(score + (form[first] - form[second]) * score * (1 - score), rng);
+          return games.half_points(
+              score + (opening_fit[first] - opening_fit[second]) * score * (1 - score), rng);
         };
         const auto [a, b, unused] = pairings[i];
-        results[i].add(pair / uses, {play(a, b), play(b, a)}, {rng.next(), rng.next()});
+        results[i].add(pair / pairs_per_opening, {play(a, b), play(b, a)},
+                       {rng.next(), rng.next()});
       }
     }
     const Ratings ratings(4, pairings);
@@ -142,11 +148,11 @@ inline Coverage simulate_ratings(Figure figure, bool ladder, double gap, double 
 }
 
 struct SprtRates {
-  double error = 0;
+  double error = 0;  // The share of the tests that did not accept the true hypothesis.
   double mean_games = 0;
 };
 
-// With the truth exactly at elo1 or at elo0.
+// Simulates tests of an agent whose true lead is exactly elo1 if `h1_holds`, and otherwise elo0.
 inline SprtRates simulate_sprt(const SprtSettings& settings, double draws, bool h1_holds,
                                int runs) {
   const double elo = h1_holds ? settings.elo1 : settings.elo0;
@@ -158,6 +164,7 @@ inline SprtRates simulate_sprt(const SprtSettings& settings, double draws, bool 
     return std::numbers::sqrt2 * kEloPerLogit * (scenario.true_score() - 0.5) / std::sqrt(variance);
   };
   Scenario scenario{.draws = draws};
+  // Bisection finds the lead in logits that gives this Elo.
   for (double step = 2; step > 1e-9; step /= 2)
     scenario.lead += elo_of(scenario) < elo ? step : -step;
   const auto [one, other] = scenario.expected(0);

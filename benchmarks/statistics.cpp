@@ -12,13 +12,14 @@ using namespace pitlab::simulation;
 
 constexpr std::array kPairCounts{10, 30, 100, 200, 1000};
 
-std::string cell(const Coverage& coverage, bool with_width) {
+std::string cell(const Coverage& coverage, bool with_width = false) {
   return fmt::format("{:.1f}{}", 100 * coverage.share,
                      with_width ? fmt::format(" ({:.2f})", coverage.width) : "");
 }
 
-std::string conditions(double draws, int uses) {
-  return fmt::format("{} | {}", draws < 0.5 ? "few" : "many", uses == 1 ? "fresh" : "reused");
+std::string conditions(double draws, int pairs_per_opening) {
+  return fmt::format("{} | {}", draws < 0.5 ? "few" : "many",
+                     pairs_per_opening == 1 ? "fresh" : "reused");
 }
 
 void print_pairing(const Scenario& scenario, int runs) {
@@ -26,44 +27,49 @@ void print_pairing(const Scenario& scenario, int runs) {
   for (const int pairs : kPairCounts) {
     const auto coverages = simulate_coverage(scenario, pairs, runs);
     for (int i = 0; i < 2; ++i)
-      cells[i] += " | " + cell(coverages[i], scenario.uses == 1 && pairs >= 200);
+      cells[i] += " | " + cell(coverages[i], scenario.pairs_per_opening == 1 && pairs >= 200);
   }
   for (int i = 0; i < 2; ++i) {
     fmt::print("| {} | {:.0f}% | {}{} |\n", i == 0 ? "score" : "rating",
-               100 * scenario.true_score(), conditions(scenario.draws, scenario.uses), cells[i]);
+               100 * scenario.true_score(), conditions(scenario.draws, scenario.pairs_per_opening),
+               cells[i]);
   }
 }
 
 void print_coverage(int runs) {
   for (const double lead : {0.0, 1.0, 3.0}) {
     for (const double draws : {0.05, 0.9}) {
-      for (const int uses : {1, 5}) print_pairing({lead, draws, draws < 0.5 ? 1 : 0.2, uses}, runs);
+      for (const int pairs_per_opening : {1, 5})
+        print_pairing({lead, draws, draws < 0.5 ? 1 : 0.2, pairs_per_opening}, runs);
     }
   }
-  for (const auto& [gap, draws, uses] :
+  for (const auto& [gap, draws, pairs_per_opening] :
        {std::tuple(0.0, 0.05, 1), {0.0, 0.9, 5}, {1.5, 0.05, 5}, {1.5, 0.9, 1}}) {
-    fmt::print("| 4 ratings | {:.0f} Elo apart | {}", gap * kEloPerLogit, conditions(draws, uses));
+    fmt::print("| 4 ratings | {:.0f} Elo apart | {}", gap * kEloPerLogit,
+               conditions(draws, pairs_per_opening));
     for (const int pairs : kPairCounts)
-      fmt::print(" | {}",
-                 cell(simulate_ratings(Figure::kRating, false, gap, draws, uses, pairs, runs),
-                      uses == 1 && pairs >= 200));
+      fmt::print(" | {}", cell(simulate_ratings(Figure::kRating, /*ladder=*/false, gap, draws,
+                                                pairs_per_opening, pairs, runs),
+                               pairs_per_opening == 1 && pairs >= 200));
     fmt::print(" |\n");
   }
 }
 
+// Prints a row of a table, with a cell for each of kPairCounts.
+void print_row(const std::string& name, const std::function<Coverage(int pairs)>& simulate) {
+  fmt::print("| {}", name);
+  for (const int pairs : kPairCounts) fmt::print(" | {}", cell(simulate(pairs)));
+  fmt::print(" |\n");
+}
+
 void print_derived(int runs) {
-  const auto print_row = [](const std::string& name, const std::function<Coverage(int)>& simulate) {
-    fmt::print("| {}", name);
-    for (const int pairs : kPairCounts) fmt::print(" | {}", cell(simulate(pairs), false));
-    fmt::print(" |\n");
-  };
   for (const double draws : {0.05, 0.9}) {
     const std::string kind = draws < 0.5 ? ", few draws" : ", many draws";
     print_row("rating difference" + kind, [&](int pairs) {
-      return simulate_ratings(Figure::kDifference, false, 0.5, draws, 1, pairs, runs);
+      return simulate_ratings(Figure::kDifference, /*ladder=*/false, 0.5, draws, 1, pairs, runs);
     });
     print_row("Elo per doubling" + kind, [&](int pairs) {
-      return simulate_ratings(Figure::kSlope, true, 0.7, draws, 1, pairs, runs);
+      return simulate_ratings(Figure::kSlope, /*ladder=*/true, 0.7, draws, 1, pairs, runs);
     });
     print_row("one opening" + kind,
               [&](int pairs) { return simulate_opening(0.6, draws, pairs, runs); });
@@ -85,8 +91,8 @@ void print_sprt(int runs) {
                                         {{0, 50, false, 0.1, 0.2}, 0.05},
                                         {{0, 30, true}, 0.05},
                                         {{-15, 15, true}, 0.9}}) {
-    const SprtRates h0 = simulate_sprt(settings, draws, false, runs);
-    const SprtRates h1 = simulate_sprt(settings, draws, true, runs);
+    const SprtRates h0 = simulate_sprt(settings, draws, /*h1_holds=*/false, runs);
+    const SprtRates h1 = simulate_sprt(settings, draws, /*h1_holds=*/true, runs);
     fmt::print("| {} {} to {} | {} | {:.1f}% of {:.0f}% | {:.1f}% of {:.0f}% | {:.0f} |\n",
                settings.normalized ? "normalized" : "logistic", settings.elo0, settings.elo1,
                draws < 0.5 ? "few" : "many", 100 * h0.error, 100 * settings.alpha, 100 * h1.error,

@@ -16,7 +16,7 @@ struct TuningProblem {
   int dimensions;
   Shape shape;
 
-  // In Elo, for coordinates from -1 to 1. Under kIdle the last parameter does nothing.
+  // The Elo lost at `point`, whose coordinates are from -1 to 1. kIdle ignores the last of them.
   [[nodiscard]] double loss(const internal::Point& point) const {
     constexpr std::array kOptimum{0.3, -0.45, 0.1, 0.55, -0.2, -0.35};
     const int active = dimensions - (shape == Shape::kIdle ? 1 : 0);
@@ -30,7 +30,7 @@ struct TuningProblem {
     return 300 * sum / std::sqrt(dimensions);
   }
 
-  // The optimum is 50 Elo above the opponent.
+  // Tunes against an opponent 50 Elo weaker than the optimum, and returns the recommended point.
   [[nodiscard]] internal::Point tune(const std::string& method, int games,
                                      std::uint64_t seed) const {
     const std::vector<internal::Parameter> parameters(dimensions,
@@ -40,13 +40,14 @@ struct TuningProblem {
             ? internal::make_model_tuner(parameters, seed)
             : internal::make_spsa_tuner(parameters, internal::Point(dimensions), games / 2, seed);
     Rng rng(combine(seed, "games"));
-    for (std::int64_t left = games / 2; left > 0;) {
-      for (const internal::Point& point : tuner->propose(std::min(tuner->batch_size(), left))) {
+    for (std::int64_t pairs_left = games / 2; pairs_left > 0;) {
+      for (const internal::Point& point :
+           tuner->propose(std::min(tuner->batch_size(), pairs_left))) {
         const double score = internal::score_of_elo(50 - loss(point));
-        tuner->add({point, (static_cast<int>(rng.uniform() < score) +
-                            static_cast<int>(rng.uniform() < score)) /
-                               2.0});
-        --left;
+        const bool won_first = rng.uniform() < score;
+        const bool won_second = rng.uniform() < score;
+        tuner->add({point, (static_cast<int>(won_first) + static_cast<int>(won_second)) / 2.0});
+        --pairs_left;
       }
     }
     return tuner->recommend();

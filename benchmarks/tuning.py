@@ -14,7 +14,7 @@ from common import run_experiment
 SHAPES = ("smooth", "skewed", "idle")
 OPTIMUM = (0.3, -0.45, 0.1, 0.55, -0.2, -0.35)
 GAMES = 10_000
-TPE_BATCHES = (50, 100, 200, 400)
+TPE_BATCHES = (50, 100, 200, 400)  # The numbers of games per trial that Optuna is tried with.
 
 
 def loss(point: Sequence[float], shape: str) -> float:

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 import pitlab
 
 Floats = NDArray[np.float32]
-HIDDEN = 128
-BATCH = 128
-SAMPLED_PLIES = 10  # A game's first moves are sampled by visit count; later ones are the best.
+HIDDEN_UNITS = 128
+BATCH_SIZE = 128
+EXPLORING_MOVES = 10  # A game's first choices are sampled by visit count; later ones are the best.
 REPLAY_BUFFER_SIZE = 50_000
 
 
@@ -32,7 +32,12 @@ class Network:
 
     def __init__(self, game: pitlab.Game, rng: np.random.Generator) -> None:
         # Observations are mostly small fractions, so the first layer's weights start large.
-        sizes = [game.start().observation(1).size, HIDDEN, HIDDEN, 1 + len(game.actions)]
+        sizes = [
+            game.start().observation(1).size,
+            HIDDEN_UNITS,
+            HIDDEN_UNITS,
+            1 + len(game.actions),
+        ]
         # Each layer is a matrix of weights, with the biases as its last row.
         self.layers = [
             np.vstack(
@@ -84,7 +89,7 @@ def play_game(game: pitlab.Game, agent: pitlab.Agent, rng: np.random.Generator) 
         visits = np.array([decision.visits.get(move, 0) for move in actions])
         shares = visits / visits.sum()
         searched.append((state, shares.astype(np.float32)))
-        exploring = len(searched) <= SAMPLED_PLIES
+        exploring = len(searched) <= EXPLORING_MOVES
         state = state.play(int(rng.choice(len(actions), p=shares)) if exploring else decision.move)
 
     examples = []
@@ -139,8 +144,8 @@ def main() -> None:
         pool = list(replay_buffer)
         rate = 0.002 * (1 - generation / options.generations)
         losses = [
-            network.learn([pool[i] for i in rng.integers(len(pool), size=BATCH)], rate)
-            for _ in range(1 + 16 * len(examples) // BATCH)
+            network.learn([pool[i] for i in rng.integers(len(pool), size=BATCH_SIZE)], rate)
+            for _ in range(1 + 16 * len(examples) // BATCH_SIZE)
         ]
         print(f"generation {generation + 1}: loss {np.mean(losses):.3f}")
     print("after:", score_against_uct(options.game, search, network, options.test_games))

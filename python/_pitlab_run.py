@@ -27,12 +27,16 @@ class Run:
     """A run's results, from `run` or `open_run`. `run["NAME"]` is NAME.csv as a pandas frame."""
 
     def __init__(
-        self, folder: Path, text: str, _rebuilt: Path | None = None, _owner: object = None
+        self,
+        folder: Path,
+        text: str,
+        _rebuilt_folder: Path | None = None,
+        _keep_alive: object = None,
     ) -> None:
         self.folder = folder.absolute()
-        # A read-only run's tables are rebuilt in a temporary folder, which lives as long as _owner.
-        self._owner = _owner
-        folders = [self.folder, _rebuilt.absolute()] if _rebuilt else [self.folder]
+        # A read-only run's tables are rebuilt in a temporary folder, which this object preserves.
+        self._keep_alive = _keep_alive
+        folders = [self.folder, _rebuilt_folder.absolute()] if _rebuilt_folder else [self.folder]
         self.summary: dict[str, Any] = json.loads((folders[-1] / "summary.json").read_bytes())
         self._paths = {path.stem: path for source in folders for path in source.glob("*.csv")}
         self.tables = tuple(sorted(self._paths))
@@ -47,7 +51,7 @@ class Run:
         return self._frames[table]
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_owner": None}
+        return vars(self) | {"_keep_alive": None}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.tables)

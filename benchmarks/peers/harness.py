@@ -20,7 +20,7 @@ class Comparison:
 
     ours: str
     theirs: str
-    target: float | None = None
+    target: float | None = None  # The least ratio of our rate to theirs that is aimed for.
 
 
 @dataclass(frozen=True)

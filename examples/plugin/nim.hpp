@@ -32,13 +32,14 @@ class Nim {
   }
 
   static void legal_moves(const State& state, pitlab::MoveList& moves) {
-    for (int taken = 1; taken <= 3 && taken <= state.stones; ++taken) moves.push_back(taken);
+    for (int taken = 1; taken <= std::min(3, state.stones); ++taken) moves.push_back(taken);
   }
 
   static void play(State& state, pitlab::Move move) {
     state = {state.stones - move, static_cast<pitlab::Mover>(1 - seat_of(state.side))};
   }
 
+  // The winner, 1 or 2, is the player who is not to move.
   static pitlab::Outcome outcome(const State& state) {
     return {2 - seat_of(state.side), "last_stone"};
   }

@@ -43,8 +43,8 @@ def _board_size(rows: Sequence[Row]) -> tuple[int, int]:
 
     def length(axis: int) -> int:
         orbits = [[xy[axis] for xy in _squares(row).values()] for row in rows if _squares(row)]
-        mirrored = {min(orbit) + max(orbit) for orbit in orbits}
-        return 1 + (mirrored.pop() if len(mirrored) == 1 else max(map(max, orbits)))
+        doubled_centres = {min(orbit) + max(orbit) for orbit in orbits}
+        return 1 + (doubled_centres.pop() if len(doubled_centres) == 1 else max(map(max, orbits)))
 
     return min(length(0), len(ascii_lowercase)), length(1)
 
@@ -61,7 +61,7 @@ def _draw_board(axes: Axes, rows: Sequence[Row], files: int, ranks: int) -> None
             y = ranks - 1 - rank
             if not _has_enough_games(row):
                 count = f"n={row['games']}" if move == row["move"] else ""
-                style.cell_text(axes, x, y, count, 50, size=small)
+                style.cell_text(axes, x, y, count, percent=50, size=small)
                 continue
             percents[y, x] = score.value
             if move == row["move"]:
@@ -79,17 +79,17 @@ def _draw_board(axes: Axes, rows: Sequence[Row], files: int, ranks: int) -> None
 def opening_board(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
     tables = {game: run.by_pairing("first_moves", game) for game in rule_sets}
     sizes = {game: _board_size(run.rows("first_moves", game)) for game in rule_sets}
-    side = max(map(max, sizes.values()))
-    columns = min(3, max(1, 15 // side))  # About 15 cells fit across the figure.
+    longest_side = max(map(max, sizes.values()))
+    columns = min(3, max(1, 15 // longest_side))  # About 15 cells fit across the figure.
     boards = [(g, pairing) for g in tables for pairing in evenly_spaced([*tables[g]], 2 * columns)]
-    height = max(2.9 if len(boards) in (1, 2, 4) else 2.5, min(0.5 * side, 6.5))
+    height = max(2.9 if len(boards) in (1, 2, 4) else 2.5, min(0.5 * longest_side, 6.5))
     figure, panels = style.panels(len(boards), columns, height, 0.9)
     for axes, (rule_set, pairing) in zip(panels, boards, strict=True):
         _draw_board(axes, tables[rule_set][pairing], *sizes[rule_set])
         title = names.pairing(pairing, 28)
         axes.set_title(title if len(tables) == 1 else f"{names.rule_set(rule_set, 28)}\n{title}")
     if len(tables) == 1:
-        figure.suptitle(names.rule_set(rule_sets[0], 80), size=9, weight="bold")
+        style.rule_set_title(figure, names, rule_sets[0])
     cells, label = panels[0].collections[0], "First player's score (%)"
     figure.colorbar(cells, ax=panels, label=label, location="bottom", shrink=0.5, aspect=35)
     caption = (

@@ -49,19 +49,26 @@ FIGURE_TYPES = {
         "Which rules are fairest",
         ranking.rule_sets_by_fairness,
         lambda run, game: len(run.rule_sets) > 1 and bool(run.rows("fairness", game)),
-        ranking.MAX_RULE_SETS,
+        rule_sets_per_figure=ranking.MAX_RULE_SETS,
     ),
-    "ratings": FigureType("Ratings", strength.ratings, _has_rows("ratings"), 3),
+    "ratings": FigureType(
+        "Ratings", strength.ratings, _has_rows("ratings"), rule_sets_per_figure=3
+    ),
     "cross_table": FigureType(
         "Cross table", strength.cross_table, _has_rows("ratings", "tournament")
     ),
     "advantage": FigureType(
-        "Advantage against skill", fairness.advantage, _has_rows("advantage", "analysis"), 4
+        "Advantage against skill",
+        fairness.advantage,
+        _has_rows("advantage", "analysis"),
+        rule_sets_per_figure=4,
     ),
-    "grades": FigureType("Moves against perfect play", strength.grades, _has_rows("grades"), 4),
-    "margins": FigureType("Margins", rounds.margins, _has_rows("margins"), 3),
+    "grades": FigureType(
+        "Moves against perfect play", strength.grades, _has_rows("grades"), rule_sets_per_figure=4
+    ),
+    "margins": FigureType("Margins", rounds.margins, _has_rows("margins"), rule_sets_per_figure=3),
     "holes_by_round": FigureType(
-        "Holes by round", rounds.holes_by_round, rounds.has_later_rounds, 4
+        "Holes by round", rounds.holes_by_round, rounds.has_later_rounds, rule_sets_per_figure=4
     ),
     "opening_board": FigureType("The opening board", board.opening_board, board.has_board),
 }

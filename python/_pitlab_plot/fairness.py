@@ -53,6 +53,59 @@ def _draw_rule_set(axes: Axes, rows_by_x: dict[float, Row], exact_x: float, seri
             axes.plot(exact_x, exact, "*", color=colour, markerfacecolor=face, markersize=size)
 
 
+def _any_solved(rows: Sequence[Row]) -> bool:
+    return any(not math.isnan(_exact_percent(row)) for row in rows)
+
+
+def _label_agents(axes: Axes, agents: Sequence[str], names: Names, solved: bool) -> None:
+    """Gives the x axis a column for each agent and, if `solved`, one for perfect play."""
+    crowded = len(agents) + solved > 6
+    width = 30 if crowded else min(30, 90 // (len(agents) + solved))
+    labels = [names.label(agent, width, 1 if crowded else 4) for agent in agents]
+    if solved:
+        labels.append("perfect play (exact)" if crowded else "perfect play\n(exact)")
+        axes.axvspan(len(agents) - 0.5, len(agents) + 0.5, color="#f3f3f3", zorder=0)
+    axes.set_xticks(range(len(labels)), labels, size=8)
+    if crowded:
+        for label in axes.get_xticklabels():
+            label.set(rotation=30, ha="right", rotation_mode="anchor")
+    axes.set_xlim(-0.5, len(labels) - 0.5)
+
+
+def _centre_on_even_score(axes: Axes) -> None:
+    style.reference_line(axes, y=50)
+    axes.grid(axis="y")
+    max_deviation = max(abs(percent - 50) for percent in axes.dataLim.intervaly)
+    radius = 10 if max_deviation <= 10 else 20 if max_deviation <= 20 else 50
+    axes.set_yticks(range(50 - radius, 51 + radius, radius // 2))
+    axes.set_ylim(50 - 1.08 * radius, 50 + 1.08 * radius)
+
+
+def _caption(run: RunRows, rule_sets: Sequence[str], shown: Sequence[Row]) -> str:
+    caption = (
+        "The first player's score when each agent plays itself, with 95% intervals. A draw counts "
+        "half, so 50% is fair. Agents are in the config's order."
+    )
+    if any(map(_shows_round_one, shown)):
+        caption += (
+            " Hollow marks show round one instead of the match, since too few of those matches "
+            "ended; they say nothing of rules that act only in later rounds."
+        )
+    if any(_score_column(row) == "score_without_limit" for row in shown):
+        caption += (
+            " Where the round limit ended over 5% of matches, solid marks show the Markov chain's "
+            "score without it."
+        )
+    if _any_solved(shown):
+        caption += " Stars are exact values for perfect play from the true start."
+        has_chain = any(run.rows("markov", game) for game in rule_sets)
+        if has_chain and not all(map(_shows_round_one, shown)):
+            caption += " Those of whole matches assume no round limit."
+    if not run.from_true_start:
+        caption += " The games began from openings, which change the advantage."
+    return caption
+
+
 def advantage(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
     agents = evenly_spaced(run.agents, MAX_AGENTS)
     figure, (axes,) = style.panels(1, 1, 3.0)
@@ -63,48 +116,14 @@ def advantage(run: RunRows, rule_sets: Sequence[str], names: Names) -> Captioned
         rows_by_x = {agents.index(row["agent"]) + shift: row for row in rows}
         _draw_rule_set(axes, rows_by_x, len(agents) + 1.6 * shift, series)
         shown += rows_by_x.values()
-    only_round_one = all(map(_shows_round_one, shown))
-    caption = (
-        "The first player's score when each agent plays itself, with 95% intervals. A draw counts "
-        "half, so 50% is fair. Agents are in the config's order."
-    )
+    _label_agents(axes, agents, names, solved=_any_solved(shown))
+    _centre_on_even_score(axes)
+    measure = "score in round one" if all(map(_shows_round_one, shown)) else "score"
+    axes.set(xlabel="Agent, playing itself", ylabel=f"First player's {measure} (%)")
     extra_entries: style.Legend = []
     if any(map(_shows_round_one, shown)):
         hollow = style.legend_handle(style.BLACK, "o", markerfacecolor="white", linestyle=":")
         extra_entries.append((hollow, "hollow: round one only"))
-        caption += (
-            " Hollow marks show round one instead of the match, since too few of those matches "
-            "ended; they say nothing of rules that act only in later rounds."
-        )
-    if any(_score_column(row) == "score_without_limit" for row in shown):
-        caption += (
-            " Where the round limit ended over 5% of matches, solid marks show the Markov chain's "
-            "score without it."
-        )
-    solved = any(not math.isnan(_exact_percent(row)) for row in shown)
-    crowded = len(agents) + solved > 6
-    width = 30 if crowded else min(30, 90 // (len(agents) + solved))
-    labels = [names.label(agent, width, 1 if crowded else 4) for agent in agents]
-    if solved:
-        labels.append("perfect play (exact)" if crowded else "perfect play\n(exact)")
-        axes.axvspan(len(agents) - 0.5, len(agents) + 0.5, color="#f3f3f3", zorder=0)
-        caption += " Stars are exact values for perfect play from the true start."
-        if any(run.rows("markov", game) for game in rule_sets) and not only_round_one:
-            caption += " Those of whole matches assume no round limit."
-    if not run.from_true_start:
-        caption += " The games began from openings, which change the advantage."
-    axes.set_xticks(range(len(labels)), labels, size=8)
-    if crowded:
-        for label in axes.get_xticklabels():
-            label.set(rotation=30, ha="right", rotation_mode="anchor")
-    style.reference_line(axes, y=50)
-    axes.grid(axis="y")
-    max_deviation = max(abs(percent - 50) for percent in axes.dataLim.intervaly)
-    radius = 10 if max_deviation <= 10 else 20 if max_deviation <= 20 else 50
-    axes.set_yticks(range(50 - radius, 51 + radius, radius // 2))
-    axes.set(xlim=(-0.5, len(labels) - 0.5), ylim=(50 - 1.08 * radius, 50 + 1.08 * radius))
-    measure = "score in round one" if only_round_one else "score"
-    axes.set(xlabel="Agent, playing itself", ylabel=f"First player's {measure} (%)")
     style.series_legend(figure, [names.rule_set(game, 48) for game in rule_sets], extra_entries)
-    caption += style.omission_note(len(agents), len(run.agents), "agents", "advantage")
-    return CaptionedFigure(figure, caption)
+    omission = style.omission_note(len(agents), len(run.agents), "agents", "advantage")
+    return CaptionedFigure(figure, _caption(run, rule_sets, shown) + omission)

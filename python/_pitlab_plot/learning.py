@@ -13,17 +13,11 @@ def curve(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigu
     shown = evenly_spaced(list(by_opponent), len(style.COLOURS))
     checkpoints = by_opponent[shown[0]]
     seconds = [number(row, "cpu_s") for row in checkpoints]
-    positions = int(checkpoints[-1]["positions"])
+    positions = int(checkpoints[-1]["positions"])  # How many solved positions test a checkpoint.
     figure, panels = style.panels(2 if positions else 1, 2, 2.6)
     for i, opponent in enumerate(shown):
         scores = [interval(row, "score", 100) for row in by_opponent[opponent]]
-        style.error_bars(
-            panels[0],
-            seconds,
-            scores,
-            series=i,
-            linestyle="-",
-        )
+        style.error_bars(panels[0], seconds, scores, series=i, linestyle="-")
     style.reference_line(panels[0], y=50)
     panels[0].set(ylabel="Score (%)", ylim=(-2, 102))
     if positions:
@@ -34,7 +28,7 @@ def curve(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigu
         axes.set(xscale="log", xlabel="Processor time of training (s)")
         style.plain_log_ticks(axes.xaxis, *axes.get_xlim())
         axes.grid()
-    figure.suptitle(names.rule_set(rule_sets[0], 80), size=9, weight="bold")
+    style.rule_set_title(figure, names, rule_sets[0])
     style.series_legend(figure, ["against " + names.label(opponent, 40) for opponent in shown])
     caption = (
         "Each checkpoint's score against fixed opponents, with 95% intervals. All checkpoints play "

@@ -46,12 +46,12 @@ def _draw_ranking(axes: Axes, rows: Sequence[Row], names: Names) -> None:
 def rule_sets_by_fairness(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
     all_rows = [row for game in rule_sets for row in run.rows("fairness", game)]
     agents = evenly_spaced(list(dict.fromkeys(row["agent"] for row in all_rows)), MAX_PANELS)
-    count = min(len(rule_sets), MAX_ROWS // len(agents))
-    figure, panels = style.panels(len(agents), 1, 0.22 * count + 0.7, 0.1)
+    rows_per_panel = min(len(rule_sets), MAX_ROWS // len(agents))
+    figure, panels = style.panels(len(agents), 1, 0.22 * rows_per_panel + 0.7, 0.1)
     shown: list[Row] = []
     for axes, agent in zip(panels, agents, strict=True):
         rows = [row for row in all_rows if row["agent"] == agent]
-        rows = sorted(rows, key=lambda row: float(row["rank"] or math.inf))[:count]
+        rows = sorted(rows, key=lambda row: float(row["rank"] or math.inf))[:rows_per_panel]
         _draw_ranking(axes, rows, names)
         axes.set_title(names.label(agent, 40))
         shown += rows
@@ -87,7 +87,7 @@ def _exact_note(row: Row, has_margins: bool) -> str:
         return ""
     margin = int(row["exact_margin"])
     if not has_margins:
-        return f"exact: {('draw', 'first wins', 'second wins')[margin]}"
+        return "exact: " + {1: "first wins", 0: "draw", -1: "second wins"}[margin]
     return f"exact: {margin:+}" if margin else "exact: 0"
 
 

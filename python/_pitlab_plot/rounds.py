@@ -48,7 +48,7 @@ def margins(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFi
     all_pairings = list(dict.fromkeys(pairing for table in tables for pairing in table))
     pairings = evenly_spaced(all_pairings, MAX_HISTOGRAMS)
     x_limit = 3 + max(abs(x) for table in tables for counts in table.values() for x in counts)
-    half = 0.85  # Half the width of a bar.
+    half = 0.85  # Half the width of a bar, in counters.
     height = max(1.5, 0.55 * len(pairings) + 0.6)
     figure, panels = style.panels(len(tables), 3, height, share_y=True)
     colours = {1: style.BLUE, 0: style.GREY, -1: style.VERMILION}
@@ -91,14 +91,14 @@ def holes_by_round(run: RunRows, rule_sets: Sequence[str], names: Names) -> Capt
     all_pairings = list(dict.fromkeys(pairing for table in tables for pairing in table))
     pairings = evenly_spaced(all_pairings, len(style.COLOURS))
     figure, panels = style.panels(2 * len(tables), 2, 2.0, 0.3)
-    counts = set()
+    match_counts = set()
     for index, (game, table) in enumerate(zip(rule_sets, tables, strict=True)):
         holes, survival = panels[2 * index : 2 * index + 2]
         for i, pairing in enumerate(pairings):
             rows = table.get(pairing, [])[:MAX_ROUNDS]
             if not rows or int(rows[0]["all_matches"]) < _MIN_MATCHES:
                 continue
-            counts.add(int(rows[0]["all_matches"]))
+            match_counts.add(int(rows[0]["all_matches"]))
             rounds = [int(row["round"]) for row in rows]
             means, lows, highs = zip(*(interval(row, "owned_all") for row in rows), strict=True)
             shares = [100 * int(row["matches"]) / int(row["all_matches"]) for row in rows]
@@ -118,7 +118,7 @@ def holes_by_round(run: RunRows, rule_sets: Sequence[str], names: Names) -> Capt
     for axes in panels[::2]:
         axes.set_ylim(6 - radius, 6 + radius)
     style.series_legend(figure, [names.pairing(pairing) for pairing in pairings])
-    extremes = sorted({min(counts, default=0), max(counts, default=0)})
+    extremes = sorted({min(match_counts, default=0), max(match_counts, default=0)})
     sizes = " to ".join(f"{size:,}" for size in extremes)
     return CaptionedFigure(
         figure,

@@ -47,7 +47,7 @@ class RunRows(Run):
     """A run whose tables can be read as rows of text, which needs no pandas."""
 
     def __init__(self, folder: Path) -> None:
-        super().__init__(folder, "")
+        super().__init__(folder, text="")
         self.config: dict[str, Any] = self.summary["config"]
         self.experiment: str = self.summary["experiment"]
         self.rule_sets: list[str] = self.config["game"]
@@ -64,6 +64,7 @@ class RunRows(Run):
 
     @property
     def rating_zero(self) -> str:
+        """What is rated 0 Elo, in words for a caption."""
         return self.summary.get("anchor") or "the mean rating"
 
     def title(self, rule_set: str) -> str:
@@ -90,8 +91,9 @@ class RunRows(Run):
         kept: list[tuple[int, Row]] = []
         last = None
         step = 1
-        for last in enumerate(self.read_rows(table)):
-            if last[0] % step == 0:
+        for index, row in enumerate(self.read_rows(table)):
+            last = index, row
+            if index % step == 0:
                 kept.append(last)
             if len(kept) >= limit:
                 kept, step = kept[::2], 2 * step

@@ -29,7 +29,7 @@ def curves(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFig
         axes.set_xlabel(title)
     panels[0].set_ylabel("Elo")
     if len(rule_sets) == 1:
-        figure.suptitle(names.rule_set(rule_sets[0], 80), size=9, weight="bold")
+        style.rule_set_title(figure, names, rule_sets[0])
 
     def label(game: str, family: str) -> str:
         rules = f"{names.rule_set(game, 40, 1)}\n" if len(rule_sets) > 1 else ""

@@ -16,6 +16,7 @@ MAX_CROSS_TABLE_AGENTS = 20
 
 
 def _height_of_rows(labels: Sequence[str]) -> float:
+    """The height in inches of a chart with a row for each label."""
     return len(labels) * (0.33 if any("\n" in label for label in labels) else 0.24)
 
 
@@ -73,7 +74,7 @@ def cross_table(run: RunRows, rule_sets: Sequence[str], names: Names) -> Caption
             for row in pairings.get((rows[y], columns[x]), []):
                 score = interval(row, "score", 100)
                 if int(row["games"]) < style.MIN_GAMES_PER_CELL:
-                    style.cell_text(axes, x, y, f"n={row['games']}", 50, size=small_font)
+                    style.cell_text(axes, x, y, f"n={row['games']}", percent=50, size=small_font)
                     continue
                 percents[y, x] = score.value
                 style.score_text(axes, x, y, score, large_font)

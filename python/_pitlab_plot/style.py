@@ -16,7 +16,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 from numpy.typing import NDArray
 
-from .names import BASE_FONT
+from .names import BASE_FONT, Names
 from .run import Interval
 
 WIDTH = 7.0  # In inches. This is a paper's text width, so figures need no scaling there.
@@ -95,11 +95,12 @@ def legend_below(figure: Figure, entries: Legend, columns: int) -> None:
     figure.set_layout_engine("constrained", rect=(0, room / height, 1, 1 - room / height))
 
 
-def legend_handle(colour: str, marker: str, **style: Any) -> Line2D:
-    return Line2D([], [], **{"color": colour, "marker": marker, "linestyle": "none", **style})
+def legend_handle(colour: str, marker: str, **properties: Any) -> Line2D:
+    return Line2D([], [], **{"color": colour, "marker": marker, "linestyle": "none", **properties})
 
 
 def reference_line(axes: Axes, *, x: float | None = None, y: float = 0) -> None:
+    """Draws a vertical line at `x` if that is given, and otherwise a horizontal line at `y`."""
     if x is None:
         axes.axhline(y, color=GREY, linewidth=0.8, zorder=1)
     else:
@@ -114,7 +115,7 @@ def error_bars(
     horizontal: bool = False,
     series: int = 0,
     colour: str | None = None,
-    **style: Any,
+    **properties: Any,
 ) -> None:
     """Draws estimates as markers and their intervals as bars, in the style of series `series`."""
     colour = colour or COLOURS[series]
@@ -123,7 +124,7 @@ def error_bars(
     bars = axes.hlines if horizontal else axes.vlines
     bars(np.array(positions)[known], lows[known], highs[known], color=colour, linewidth=1.2)
     x, y = (values, np.array(positions)) if horizontal else (np.array(positions), values)
-    axes.plot(x, y, color=colour, **{"marker": MARKERS[series], "linestyle": "none", **style})
+    axes.plot(x, y, color=colour, **{"marker": MARKERS[series], "linestyle": "none", **properties})
 
 
 def series_offset(series: int, count: int) -> float:
@@ -171,15 +172,19 @@ def score_heatmap(axes: Axes, percents: NDArray[np.float64]) -> ScalarMappable:
     )
 
 
-def cell_text(axes: Axes, x: float, y: float, text: str, percent: float, **style: Any) -> None:
+def cell_text(axes: Axes, x: float, y: float, text: str, percent: float, **properties: Any) -> None:
     """Writes in a heatmap cell, in a colour that shows on the cell's score, `percent`."""
     colour = "white" if percent > 90 else "black"
-    axes.text(x, y, text, ha="center", va="center", color=colour, in_layout=False, **style)
+    axes.text(x, y, text, ha="center", va="center", color=colour, in_layout=False, **properties)
 
 
 def score_text(axes: Axes, x: float, y: float, percent: Interval, size: float = 8) -> None:
     weight = "bold" if percent.low > 50 or percent.high < 50 else "normal"
     cell_text(axes, x, y, f"{percent.value:.0f}", percent.value, size=size, weight=weight)
+
+
+def rule_set_title(figure: Figure, names: Names, rule_set: str) -> None:
+    figure.suptitle(names.rule_set(rule_set, 80), size=9, weight="bold")
 
 
 def omission_note(shown: int, total: int, things: str, table: str) -> str:

@@ -39,22 +39,22 @@ def _faded_band(axes: Axes, rows: Sequence[Row], tried: Sequence[float]) -> None
     """Draws a response curve and its band, paler where few trials support the fitted model."""
     x = [number(row, "value") for row in rows]
     elo = [interval(row, "elo") for row in rows]
-    steps = range(len(rows) - 1)
+    slices = range(len(rows) - 1)  # Slice i lies between x[i] and x[i + 1].
     lowest, highest = min(tried), max(tried)
     support = [
         (number(rows[i], "support") + number(rows[i + 1], "support")) / 2
         if lowest <= x[i + 1] and x[i] <= highest
         else 0
-        for i in steps
+        for i in slices
     ]
     opacities = [0.2 + 0.8 * min(1, 2 * share) for share in support]
     lows = [(at, estimate.low) for at, estimate in zip(x, elo, strict=True)]
     highs = [(at, estimate.high) for at, estimate in zip(x, elo, strict=True)]
-    band = [(lows[i], lows[i + 1], highs[i + 1], highs[i]) for i in steps]
+    band = [(lows[i], lows[i + 1], highs[i + 1], highs[i]) for i in slices]
     # Opaque tints with edges of their own colour leave no seams between the slices.
     tints = [1 - 0.3 * s * (1 - np.array(to_rgba(style.BLUE))) for s in opacities]
     axes.add_collection(PolyCollection(band, color=tints, linewidths=0.4, zorder=0.4))
-    line = [[(x[i], elo[i].value), (x[i + 1], elo[i + 1].value)] for i in steps]
+    line = [[(x[i], elo[i].value), (x[i + 1], elo[i + 1].value)] for i in slices]
     axes.add_collection(LineCollection(line, colors=[to_rgba(style.BLUE, s) for s in opacities]))
     axes.autoscale_view()
 
@@ -62,12 +62,12 @@ def _faded_band(axes: Axes, rows: Sequence[Row], tried: Sequence[float]) -> None
 def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
     parameters, omission = _shown_parameters(run)
     recommendations = _recommendations(run)
-    steps = list(run.read_rows("response"))
+    response_rows = list(run.read_rows("response"))
     tried = run.subsample("trials", MAX_TRIALS)
     measured = run.config["method"] == "grid"
     figure, panels = style.panels(len(parameters), 3, 2.0, share_y=True)
     for axes, (name, parameter) in zip(panels, parameters.items(), strict=True):
-        rows = [row for row in steps if row["parameter"] == name]
+        rows = [row for row in response_rows if row["parameter"] == name]
         values = [row["value"] for row in rows]
         elos = [interval(row, "elo") for row in rows]
         best = recommendations[name]["best"]

@@ -39,7 +39,8 @@ std::int64_t checked_count(const std::string& name, std::int64_t value, double m
 
 nb::tuple move_texts(const AnyGame& rules, std::span<const Move> moves);
 
-void bind_positions(nb::module_& scope);
+void bind_game(nb::module_& scope);
+void bind_state(nb::module_& scope);
 void bind_searches(nb::module_& scope);
 void bind_vector_games(nb::module_& scope);
 void bind_export(nb::module_& scope);

@@ -12,7 +12,8 @@
 namespace pitlab::python {
 namespace {
 
-// The exported arrays. Each has a row for each move that an agent chose.
+// The exported arrays. Each has a row for each move that an agent chose. The observation, value,
+// result and margin are from the side of the player who chose it.
 struct TrainingColumns {
   std::vector<std::int64_t> id;
   std::vector<std::int32_t> ply;
@@ -30,13 +31,12 @@ struct TrainingColumns {
     std::vector<double> values(record.plies, NAN);
     for (const internal::SearchInfo& info : record.search_infos())
       values.at(info.ply) = info.value.value_or(NAN);
-    std::vector<float>
-        margins;  // Player 1's margin in each round, then that of the final position.
+    std::vector<float> margins;  // Player 1's lead in each round, and then in the last position.
     for (const auto& round : replay.trace.rounds)
       margins.push_back(static_cast<float>(round.margin()));
-    const auto last = game.margin(states.back());
-    const bool counted = last && record.ending != internal::Ending::kByForfeit;
-    margins.push_back(counted ? static_cast<float>(*last) : NAN);
+    const auto last_margin = game.margin(states.back());
+    const bool has_margin = last_margin && record.ending != internal::Ending::kByForfeit;
+    margins.push_back(has_margin ? static_cast<float>(*last_margin) : NAN);
     int round = 0;
     for (int index = 0; index < record.plies; ++index) {
       const internal::TracedPly& traced = replay.trace.plies[index];

@@ -4,7 +4,6 @@
 
 #include <cxxabi.h>
 
-#include <algorithm>
 #include <map>
 #include <thread>
 
@@ -104,7 +103,7 @@ void LongCall::call_back(const std::function<void()>& callback) {
         PyErr_Print();
         _exit(1);
       }
-      threads_in_python_.erase(thread);
+      threads_in_python_.erase(thread);  // Otherwise `fail` would interrupt this thread too.
       fail(std::current_exception());
     }
     threads_in_python_.erase(thread);
@@ -125,11 +124,11 @@ void LongCall::stop_all_at_exit() {
 
 bool LongCall::should_stop() {
   constexpr double kSecondsBetweenChecks = 0.05;
-  if (!failed_ && since_check_.seconds() >= kSecondsBetweenChecks) {
+  if (!failed_ && since_signal_check_.seconds() >= kSecondsBetweenChecks) {
     with_gil([&] {
       if (PyErr_CheckSignals() != 0) fail(std::make_exception_ptr(nb::python_error()));
     });
-    since_check_ = {};
+    since_signal_check_ = {};
   }
   return failed_;
 }

@@ -36,7 +36,7 @@ class LongCall {
   void fail(const std::exception_ptr& failure);
 
   pid_t process_ = getpid();
-  internal::Stopwatch since_check_;
+  internal::Stopwatch since_signal_check_;
   std::atomic<bool> failed_ = false;
   std::exception_ptr failure_;                 // Guarded by the GIL.
   std::set<unsigned long> threads_in_python_;  // Those inside a callback. Guarded by the GIL.

@@ -55,7 +55,8 @@ const Registry& builtin_registry() {
 }
 
 std::int64_t checked_count(const std::string& name, std::int64_t value, double max) {
-  return std::stoll(Option::integer(name, 1, 1, max, "").canonical(std::to_string(value)));
+  const Option count = Option::integer(name, /*default_value=*/1, /*min=*/1, max, /*help=*/"");
+  return std::stoll(count.canonical(std::to_string(value)));
 }
 
 }  // namespace pitlab::python
@@ -69,7 +70,8 @@ NB_MODULE(_core, scope) {  // NOLINT(performance-unnecessary-value-param): the m
   builtin_registry();
   nb::module_::import_("atexit").attr("register")(nb::cpp_function(LongCall::stop_all_at_exit));
   bind_errors(scope);
-  bind_positions(scope);
+  bind_game(scope);
+  bind_state(scope);
   bind_searches(scope);
   bind_vector_games(scope);
   bind_runs(scope);

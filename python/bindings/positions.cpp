@@ -16,6 +16,9 @@ nb::tuple move_texts(const AnyGame& rules, std::span<const Move> moves) {
 
 namespace {
 
+std::string game_text(const GameHandle& self) { return self.rules->text(); }
+bool same_game(const GameHandle& a, const GameHandle& b) { return game_text(a) == game_text(b); }
+StateHandle start_state(const GameHandle& self) { return {self.rules, self.rules->start()}; }
 std::string position_text(const StateHandle& self) { return self.rules->position_text(self.state); }
 
 nb::object to_move(const StateHandle& self) {
@@ -141,7 +144,7 @@ nb::object playouts(const StateHandle& self, std::int64_t count, std::uint64_t s
     for (std::size_t done = 0; done < margins.size(); done += kPlayoutsPerStopCheck) {
       internal::throw_if_stopped();
       self.rules->playouts(
-          self.state, combine(seed, done), true,
+          self.state, combine(seed, done), /*batched=*/true,
           std::span(margins).subspan(done, std::min(kPlayoutsPerStopCheck, margins.size() - done)));
     }
   });
@@ -156,6 +159,8 @@ nb::object network_inputs(const StateHandle& self) {
   for (const internal::Input input : active) inputs[input] = 1;
   return to_array(std::move(inputs));
 }
+
+}  // namespace
 
 void bind_game(nb::module_& scope) {
   nb::class_<GameHandle> type(scope, "Game", "A game's rules, such as Game('kalah:seeds=3').");
@@ -175,23 +180,13 @@ void bind_game(nb::module_& scope) {
           "Every move of the game, in the order of State.legal_mask().")
       .def_prop_ro("twin_actions", twin_actions,
                    "Row i has the action that each action becomes in State.twins()[i].")
-      .def(
-          "start",
-          [](const GameHandle& self) {
-            return StateHandle{self.rules, self.rules->start()};
-          },
-          "The starting position.")
-      .def("__str__", [](const GameHandle& self) { return self.rules->text(); })
-      .def("__repr__", [](const GameHandle& self) { return "Game('" + self.rules->text() + "')"; })
-      .def(
-          "__eq__",
-          [](const GameHandle& a, const GameHandle& b) {
-            return a.rules->text() == b.rules->text();
-          },
-          nb::is_operator())
-      .def("__hash__", [](const GameHandle& self) { return combine(0, self.rules->text()); })
+      .def("start", start_state, "The starting position.")
+      .def("__str__", game_text)
+      .def("__repr__", [](const GameHandle& self) { return "Game('" + game_text(self) + "')"; })
+      .def("__eq__", same_game, nb::is_operator())
+      .def("__hash__", [](const GameHandle& self) { return combine(0, game_text(self)); })
       .def("__reduce__", [](const GameHandle& self) {
-        return nb::make_tuple(nb::type<GameHandle>(), nb::make_tuple(self.rules->text()));
+        return nb::make_tuple(nb::type<GameHandle>(), nb::make_tuple(game_text(self)));
       });
 }
 
@@ -238,13 +233,6 @@ void bind_state(nb::module_& scope) {
       .def("__eq__", same_state, nb::is_operator())
       .def("__hash__", [](const StateHandle& self) { return combine(0, position_text(self)); })
       .def("__reduce__", reduce_state);
-}
-
-}  // namespace
-
-void bind_positions(nb::module_& scope) {
-  bind_game(scope);
-  bind_state(scope);
 }
 
 }  // namespace pitlab::python

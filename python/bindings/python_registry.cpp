@@ -60,11 +60,11 @@ class PythonAgent final : public Agent {
   Decision choose(const Turn& turn) override {
     Decision decision;
     registry_.current_call->call_back([&] {
-      const nb::object context = nb::cast<bool>(player_.attr("sees_turn"))
-                                     ? nb::object(turn_fields(rules_, turn, budget_))
-                                     : nb::none();
+      const nb::object turn_or_none = nb::cast<bool>(player_.attr("takes_turn"))
+                                          ? nb::object(turn_fields(rules_, turn, budget_))
+                                          : nb::none();
       decision =
-          to_decision(*rules_, turn.state, player_(StateHandle{rules_, turn.state}, context));
+          to_decision(*rules_, turn.state, player_(StateHandle{rules_, turn.state}, turn_or_none));
     });
     return decision;
   }
@@ -173,7 +173,7 @@ const PythonRegistry::AgentClass& PythonRegistry::load_class(const std::string& 
         Description description = describe_python_agent(Registry::kPythonAgent, factory);
         // Every Python agent also has the option "class".
         description.options.push_back(
-            registry_.describe_agent(Registry::kPythonAgent, "").options[0]);
+            registry_.describe_agent(Registry::kPythonAgent, /*game=*/"").options[0]);
         classes_.emplace(name, AgentClass{std::move(description), factory});
       }
       found = &classes_.at(name);

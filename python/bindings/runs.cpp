@@ -9,9 +9,9 @@
 namespace pitlab::python {
 namespace {
 
-// Returns 0, which sets no limit, if Python gave None.
 int checked_threads(std::optional<std::int64_t> threads) {
-  return threads ? static_cast<int>(checked_count("threads", *threads, 4096)) : 0;
+  constexpr int kNoLimit = 0;
+  return threads ? static_cast<int>(checked_count("threads", *threads, 4096)) : kNoLimit;
 }
 
 // Runs an experiment. The config is the JSON `text` if that is given, and `source` then only names

@@ -41,10 +41,10 @@ class Searcher {
     Decision decision;
     run_exclusively([&] {
       // If an evaluator raised during the last search, the agent's tree is half built.
-      if (choosing_) agent_->new_game(seed_);
-      choosing_ = true;
+      if (search_unfinished_) agent_->new_game(seed_);
+      search_unfinished_ = true;
       decision = agent_->choose({position.state, position.state, {}, budget_});
-      choosing_ = false;
+      search_unfinished_ = false;
       internal::throw_if_stopped();
     });
     if (decision.line.empty()) decision.line = {decision.move};
@@ -54,11 +54,11 @@ class Searcher {
   }
 
  private:
-  // Locks owner_ for this process, and returns the previous owner: 0, or a process that held the
-  // lock when it forked. A mutex would stay locked for ever in such a child.
+  // Takes the lock for this process, and returns the previous holder: 0, or a parent process that
+  // held the lock when it forked. A mutex would stay locked for ever in such a child.
   pid_t lock() {
     while (true) {
-      const pid_t previous = owner_.exchange(getpid());
+      const pid_t previous = lock_holder_.exchange(getpid());
       if (previous != getpid()) return previous;
       internal::throw_if_stopped();
       std::this_thread::sleep_for(std::chrono::microseconds(200));
@@ -68,10 +68,11 @@ class Searcher {
   void run_exclusively(const std::function<void()>& work) {
     LongCall call;
     call.run([&] {
-      const pid_t previous_owner = lock();
-      const std::shared_ptr<void> scope_guard(nullptr, [this](void* /*none*/) { owner_ = 0; });
+      const pid_t previous_holder = lock();
+      const std::shared_ptr<void> scope_guard(nullptr,
+                                              [this](void* /*none*/) { lock_holder_ = 0; });
       registry_.current_call = &call;
-      if (previous_owner != 0) {
+      if (previous_holder != 0) {
         // The fork copied the agent in mid-search. Even destroying it is unsafe, so it is leaked.
         auto fresh = registry_.get().make_agent(*rules_, spec_);
         static_cast<void>(std::exchange(agent_, std::move(fresh)).release());
@@ -87,8 +88,8 @@ class Searcher {
   std::optional<Budget> budget_;
   std::uint64_t seed_ = 0;
   std::unique_ptr<Agent> agent_;
-  bool choosing_ = false;
-  std::atomic<pid_t> owner_ = 0;  // The process that is using the agent, or 0.
+  bool search_unfinished_ = false;
+  std::atomic<pid_t> lock_holder_ = 0;  // The process that is using the agent, or 0.
 };
 
 std::string solve_json(const StateHandle& position, std::int64_t memory_mb, std::int64_t nodes) {

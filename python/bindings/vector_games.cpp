@@ -19,7 +19,7 @@ class VectorGames {
       : registry_(plugins),
         rules_(game.rules),
         reward_margins_(margins),
-        player_(player),
+        callers_player_(player),
         observation_(nb::cast<ArrayView<float>>(arrays[0])),
         mask_(nb::cast<ArrayView<bool>>(arrays[1])),
         to_move_(nb::cast<ArrayView<std::int8_t>>(arrays[2])),
@@ -27,7 +27,7 @@ class VectorGames {
         terminated_(nb::cast<ArrayView<bool>>(arrays[4])),
         final_observation_(nb::cast<ArrayView<float>>(arrays[5])),
         slots_(terminated_.size()),
-        next_(slots_.size()),
+        next_slots_(slots_.size()),
         legal_(mask_.size()),
         action_by_move_(rules_->all_moves().back() + 1) {
     for (const StateHandle& start : starts) starts_.push_back(start.state);
@@ -91,10 +91,10 @@ class VectorGames {
     registry_.run([&] {
       ended_.clear();
       for (std::size_t index = 0; index < slots_.size(); ++index) {
-        next_[index] = slots_[index];
-        advance(index, next_[index]);
+        next_slots_[index] = slots_[index];
+        advance(index, next_slots_[index]);
       }
-      slots_.swap(next_);
+      slots_.swap(next_slots_);
       write_arrays();
     });
   }
@@ -140,7 +140,7 @@ class VectorGames {
     constexpr int kMaxTries = 1000;
     for (int tries = 0; tries < kMaxTries; ++tries) {
       slot.state = starts_[slot.rng.below(static_cast<int>(starts_.size()))];
-      slot.seat = player_ ? *player_ - 1 : slot.rng.below(2);
+      slot.seat = callers_player_ ? *callers_player_ - 1 : slot.rng.below(2);
       if (advance_to_caller(slot)) return;
     }
     throw InputError("from these positions, the opponent ends every game before the player's turn");
@@ -165,9 +165,9 @@ class VectorGames {
     for (const auto& [i, last] : ended_) {
       const int winner = rules_->outcome(last.state).winner;
       const int result = winner == 2 ? -1 : winner;
-      const int reward = reward_margins_ ? rules_->margin(last.state).value() : result;
-      rewards_.data()[2 * i] = static_cast<float>(reward);
-      rewards_.data()[2 * i + 1] = static_cast<float>(-reward);
+      const int player_1_reward = reward_margins_ ? rules_->margin(last.state).value() : result;
+      rewards_.data()[2 * i] = static_cast<float>(player_1_reward);
+      rewards_.data()[2 * i + 1] = static_cast<float>(-player_1_reward);
       terminated_.data()[i] = true;
       rules_->observe(last.state, last.seat, final_observation_.data() + i * width);
     }
@@ -175,8 +175,8 @@ class VectorGames {
 
   PythonRegistry registry_;
   std::shared_ptr<const AnyGame> rules_;
-  bool reward_margins_;
-  std::optional<int> player_;
+  bool reward_margins_;  // Whether a reward is the final margin, instead of 1, 0 or -1.
+  std::optional<int> callers_player_;  // 1 or 2, or nothing to draw it for each game.
   ArrayView<float> observation_;
   ArrayView<bool> mask_;
   ArrayView<std::int8_t> to_move_;
@@ -184,7 +184,7 @@ class VectorGames {
   ArrayView<bool> terminated_;
   ArrayView<float> final_observation_;
   std::vector<Slot> slots_;
-  std::vector<Slot> next_;           // The copies that advance_all works on.
+  std::vector<Slot> next_slots_;     // The copies that advance_all works on.
   std::vector<std::uint8_t> legal_;  // A private copy of mask_, which Python could overwrite.
   std::vector<std::uint16_t> action_by_move_;
   std::vector<AnyState> starts_;

@@ -16,7 +16,7 @@ class Declaration(NamedTuple):
 
     name: str
     kind: int
-    default: str
+    default: str  # Empty for an option that is unset unless it is given.
     help: str
     min: float
     max: float
@@ -29,7 +29,7 @@ _NO_LIMIT = 1e15
 _RESERVED = ("name", "type", "class", "file")
 # The standard search limits, which an agent accepts if its `choose` takes `turn`.
 BUDGETS = {
-    name: Declaration(name, kind, "", "budget", low, high, [], True)
+    name: Declaration(name, kind, "", "budget", low, high, choices=[], is_budget=True)
     for name, kind, low, high in (
         ("depth", _INTEGER, 1, 1e9),
         ("nodes", _INTEGER, 1, 1e15),
@@ -53,7 +53,8 @@ class Option:
 
     def __post_init__(self) -> None:
         numeric = _kind(self) in (_INTEGER, _REAL)
-        if numeric and not _minimum(self) <= float(self.default) <= _maximum(self):
+        low, high = _limits(self)
+        if numeric and not low <= float(self.default) <= high:
             raise InputError(f"the default of {self} lies outside its range")
         if not numeric and (self.min, self.max) != (None, None):
             raise InputError(f"only a number has a min and a max, unlike {self}")
@@ -62,12 +63,9 @@ class Option:
             raise InputError(f"the choices of {self} must be text, and include its default")
 
 
-def _minimum(option: Option) -> float:
-    return -_NO_LIMIT if option.min is None else option.min
-
-
-def _maximum(option: Option) -> float:
-    return _NO_LIMIT if option.max is None else option.max
+def _limits(option: Option) -> tuple[float, float]:
+    low = -_NO_LIMIT if option.min is None else option.min
+    return low, _NO_LIMIT if option.max is None else option.max
 
 
 def _kind(option: Option) -> int:
@@ -91,8 +89,8 @@ def declaration(name: str, option: Option) -> Declaration:
     kind = _kind(option)
     choices = [choice.lower() for choice in option.choices]
     is_budget = name in BUDGETS and kind in (_INTEGER, _REAL)
-    limits = float(_minimum(option)), float(_maximum(option))
-    return Declaration(name, kind, str(option.default), option.help, *limits, choices, is_budget)
+    low, high = map(float, _limits(option))
+    return Declaration(name, kind, str(option.default), option.help, low, high, choices, is_budget)
 
 
 def parse_value(option: Option, text: str | None) -> Setting:

@@ -52,7 +52,7 @@ class PlayerAdapter:
             raise InputError(f"agent {name!r}: {type(player).__name__} has no choose(state) method")
         self._name = name
         self._player = player
-        self.sees_turn = _takes_turn(player.choose)
+        self.takes_turn = _takes_turn(player.choose)
 
     def __call__(self, state: State, turn: Sequence[Any] | None) -> DecisionFields:
         keywords = {}
@@ -99,12 +99,14 @@ class PlayerFactory:
         self._name = name
         self._make = make
         source = make.func if isinstance(make, functools.partial) else make
-        found = getattr(source, "options", None)
-        if not (isinstance(found, Mapping) and all(isinstance(o, Option) for o in found.values())):
-            found = {}
+        declared = getattr(source, "options", None)
+        if not (
+            isinstance(declared, Mapping) and all(isinstance(o, Option) for o in declared.values())
+        ):
+            declared = {}
         # An argument that functools.partial has fixed is no longer an option.
         fixed = getattr(make, "keywords", {}) if source is not make else {}
-        self._options: dict[str, Option] = {k: o for k, o in found.items() if k not in fixed}
+        self._options: dict[str, Option] = {k: o for k, o in declared.items() if k not in fixed}
         self._budgets = BUDGETS if _takes_turn(getattr(source, "choose", None)) else {}
 
     def declarations(self) -> list[Declaration]:

@@ -66,6 +66,7 @@ class Solution(Value):
     line: tuple[str, ...]
     nodes: int
     note: str
+    """A remark for people, such as why the position was not solved."""
 
 
 def solve(state: State, *, memory_mb: int = 1024, nodes: int = 20_000_000) -> Solution:

@@ -26,17 +26,17 @@ class _LearnerGames:
 
     def __init__(self, game: Game | str, count: int, opponent: str, options: Info) -> None:
         self.games = _vector.VectorEnv(game, count, opponent=opponent, **options)
-        self.step = self.games.reset()
-        self.observation_space = gymnasium.spaces.Box(0, 1, self.step.observation.shape[1:])
+        self.arrays = self.games.reset()  # Every reset and step overwrites these.
+        self.observation_space = gymnasium.spaces.Box(0, 1, self.arrays.observation.shape[1:])
         self.action_space = gymnasium.spaces.Discrete(len(self.games.game.actions))
 
     def reset(self, random: np.random.Generator) -> None:
         self.games.reset(int(random.integers(2**63)))
 
     def play(self, actions: Any) -> NDArray[np.float32]:
-        seats = self.step.to_move - 1  # Read first: the next game may change the learner's seat.
+        seats = self.arrays.to_move - 1  # Read first: the next game may change the learner's seat.
         self.games.step(actions)
-        return self.step.rewards[np.arange(self.games.count), seats]
+        return self.arrays.rewards[np.arange(self.games.count), seats]
 
 
 class Env(gymnasium.Env[Observation, np.int64]):
@@ -65,11 +65,11 @@ class Env(gymnasium.Env[Observation, np.int64]):
 
     def action_masks(self) -> Flags:
         """The legal actions, under the name that sb3-contrib looks for."""
-        return self._learner.step.legal_mask.reshape(-1).copy()
+        return self._learner.arrays.legal_mask.reshape(-1).copy()
 
     def _info(self) -> Info:
         mask = self.action_masks().astype(np.int8)
-        return {"action_mask": mask, "player": int(self._learner.step.to_move[0])}
+        return {"action_mask": mask, "player": int(self._learner.arrays.to_move[0])}
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
@@ -77,19 +77,19 @@ class Env(gymnasium.Env[Observation, np.int64]):
         _reject_reset_options(options)
         super().reset(seed=seed)
         self._learner.reset(self.np_random)
-        return self._learner.step.observation[0].copy(), self._info()
+        return self._learner.arrays.observation[0].copy(), self._info()
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, Info]:
-        step = self._learner.step
-        player = int(step.to_move[0])
-        if self._illegal_loses and action not in np.flatnonzero(step.legal_mask[0]):
-            reward, last = -1.0, step.observation
+        arrays = self._learner.arrays
+        player = int(arrays.to_move[0])
+        if self._illegal_loses and action not in np.flatnonzero(arrays.legal_mask[0]):
+            reward, last = -1.0, arrays.observation
         else:
             reward = float(self._learner.play(np.reshape(action, 1))[0])
-            if not step.terminated[0]:
-                return step.observation[0].copy(), reward, False, False, self._info()
-            last = step.final_observation
-        no_actions = np.zeros_like(step.legal_mask[0], np.int8)
+            if not arrays.terminated[0]:
+                return arrays.observation[0].copy(), reward, False, False, self._info()
+            last = arrays.final_observation
+        no_actions = np.zeros_like(arrays.legal_mask[0], np.int8)
         return last[0].copy(), reward, True, False, {"action_mask": no_actions, "player": player}
 
 
@@ -109,12 +109,12 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, NDArray[np.int64], NDArr
         super().reset(seed=options.get("seed"))
 
     def action_masks(self) -> Flags:
-        return self._learner.step.legal_mask.copy()
+        return self._learner.arrays.legal_mask.copy()
 
     def _info(self) -> Info:
         return {
             "action_mask": self.action_masks().view(np.int8),
-            "player": self._learner.step.to_move.copy(),
+            "player": self._learner.arrays.to_move.copy(),
         }
 
     def reset(
@@ -123,18 +123,18 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, NDArray[np.int64], NDArr
         _reject_reset_options(options)
         super().reset(seed=seed)
         self._learner.reset(self.np_random)
-        return self._learner.step.observation.copy(), self._info()
+        return self._learner.arrays.observation.copy(), self._info()
 
     def step(
         self, actions: NDArray[np.int64]
     ) -> tuple[Observation, NDArray[np.float32], Flags, Flags, Info]:
         rewards = self._learner.play(actions)
-        step = self._learner.step
-        ended = step.terminated.copy()
+        arrays = self._learner.arrays
+        ended = arrays.terminated.copy()
         info = self._info()
         if ended.any():
-            info |= {"final_obs": step.final_observation.copy(), "_final_obs": ended.copy()}
-        return step.observation.copy(), rewards, ended, np.zeros_like(ended), info
+            info |= {"final_obs": arrays.final_observation.copy(), "_final_obs": ended.copy()}
+        return arrays.observation.copy(), rewards, ended, np.zeros_like(ended), info
 
 
 def _reject_reset_options(options: Info | None) -> None:

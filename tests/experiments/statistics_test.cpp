@@ -86,7 +86,7 @@ TEST(Intervals, CoverTheTruth) {
     for (const int pairs : {10, 200}) {
       for (const Coverage& coverage : simulate_coverage(scenario, pairs, 1500)) {
         EXPECT_GE(coverage.share, 0.93) << scenario.lead << ' ' << pairs;
-        if (pairs == 10 || scenario.uses > 1) continue;
+        if (pairs == 10 || scenario.pairs_per_opening > 1) continue;
         EXPECT_LE(coverage.width, 1.15) << scenario.lead << ' ' << scenario.draws;
       }
     }

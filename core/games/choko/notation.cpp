@@ -1,3 +1,5 @@
+// Choko's notation. A position is the ranks from 5 to 1, the pieces in each hand and the mover. The
+// flags `forced` and `removing` restrict the mover; `moved` says that a step or jump has been made.
 #include <pitlab/core/games/choko/choko.hpp>
 #include <pitlab/core/games/common/notation.hpp>
 #include <pitlab/core/text/text.hpp>
