@@ -9,7 +9,8 @@
 
 namespace pitlab::internal {
 
-// Values are whole numbers of thousandths, so that no machine rounds them differently.
+// An evaluation is a whole number of thousandths of a point, so that no machine rounds it
+// differently. A point is one unit of the margin, such as a seed, or a feature of 1 with weight 1.
 inline constexpr int kEvalUnit = 1000;
 inline constexpr int kMaxEval = 100'000'000;
 
@@ -39,7 +40,7 @@ class Evaluation {
     if (HasOwnInputs<R> || Observable<R>) options.push_back(network_option());
   }
 
-  // Registry::make_agent has checked any `network`, and replaced its name by its reference.
+  // Registry::make_agent has checked any `network`, and replaced its name by its key in the cache.
   Evaluation(const R& rules, const Options& options)
       : rules_(rules),
         network_(options.has("network") ? find_cached_network(options.text("network")) : nullptr),
@@ -81,7 +82,7 @@ class Evaluation {
   std::array<int, kFeatures.size()> weights_{};
   NetworkPointer network_;
   mutable std::vector<Input> inputs_;
-  bool material_only_;
+  bool material_only_;  // Whether only the first feature, the material lead, has a weight.
 };
 
 }  // namespace pitlab::internal

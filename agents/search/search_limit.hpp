@@ -48,37 +48,37 @@ class SearchLimit {
   SearchLimit() = default;
   SearchLimit(const Budget& budget, std::uint64_t nodes_between_checks)
       : max_nodes_(budget.nodes > 0 ? budget.nodes : std::numeric_limits<std::uint64_t>::max()),
-        seconds_(budget.time_ms / 1000),
+        max_seconds_(budget.time_ms / 1000),
         cpu_deadline_(budget.cpu_ms > 0 ? thread_seconds() + budget.cpu_ms / 1000 : 0),
-        next_cpu_check_(budget.cpu_ms / 1000),
-        interval_(nodes_between_checks),
-        next_check_(std::min(max_nodes_, interval_)) {}
+        next_cpu_check_seconds_(budget.cpu_ms / 1000),
+        nodes_between_checks_(nodes_between_checks),
+        next_check_nodes_(std::min(max_nodes_, nodes_between_checks_)) {}
 
   bool reached(std::uint64_t nodes) {
-    if (nodes < next_check_) [[likely]]
+    if (nodes < next_check_nodes_) [[likely]]
       return false;
     if (nodes >= max_nodes_ || out_of_time() || stop_requested()) return true;
-    next_check_ = std::min(max_nodes_, nodes + interval_);
+    next_check_nodes_ = std::min(max_nodes_, nodes + nodes_between_checks_);
     return false;
   }
 
  private:
   bool out_of_time() {
-    if (seconds_ == 0 && cpu_deadline_ == 0) return false;
+    if (max_seconds_ == 0 && cpu_deadline_ == 0) return false;
     const double now = clock_.seconds();
-    if (seconds_ > 0 && now >= seconds_) return true;
-    if (cpu_deadline_ == 0 || now < next_cpu_check_) return false;
+    if (max_seconds_ > 0 && now >= max_seconds_) return true;
+    if (cpu_deadline_ == 0 || now < next_cpu_check_seconds_) return false;
     // Processor time cannot pass faster than wall time, so it need seldom be read.
-    next_cpu_check_ = now + (cpu_deadline_ - thread_seconds());
-    return next_cpu_check_ <= now;
+    next_cpu_check_seconds_ = now + (cpu_deadline_ - thread_seconds());
+    return next_cpu_check_seconds_ <= now;
   }
 
   std::uint64_t max_nodes_ = 0;
-  double seconds_ = 0;
-  double cpu_deadline_ = 0;
-  double next_cpu_check_ = 0;
-  std::uint64_t interval_ = 0;
-  std::uint64_t next_check_ = 0;
+  double max_seconds_ = 0;   // Of wall time; 0 for no limit.
+  double cpu_deadline_ = 0;  // A reading of thread_seconds(); 0 for no limit.
+  double next_cpu_check_seconds_ = 0;
+  std::uint64_t nodes_between_checks_ = 0;
+  std::uint64_t next_check_nodes_ = 0;
   Stopwatch clock_;
 };
 

@@ -34,8 +34,7 @@ class AlphaBetaAgent {
               static_cast<double>(search_.value_of(known->verdict)) / kEvalUnit,
               {known->move}};
     }
-    MoveList moves;
-    search_rules(game_).legal_moves(state, moves);
+    MoveList moves = legal_moves_of(search_rules(game_), state);
     // Of equal moves, the earliest in this shuffled list is played.
     shuffle(moves, rng_);
 
@@ -64,12 +63,14 @@ class AlphaBetaAgent {
   }
 
  private:
+  static constexpr int kRootPly = 0;
+
   struct RootMove {
     int index = 0;  // In the list of root moves.
     std::optional<int> value;
   };
 
-  // Searches one depth. With `aspiration`, it first tries a window round the previous value.
+  // Searches one depth. With `aspiration`, a window round the previous value is tried first.
   RootMove aspiration_search(const State& state, const MoveList& moves, int depth,
                              RootMove previous) {
     const int width = search_.settings().aspiration;
@@ -87,8 +88,8 @@ class AlphaBetaAgent {
   // Starts with the previous best move, so that a search cut short still has an answer.
   RootMove search_root(const State& state, const MoveList& moves, int depth, RootMove previous,
                        Window window) {
-    const int first_value =
-        search_.value_of_move(state, moves[previous.index], depth, 0, window, 0);
+    const int first_value = search_.value_of_move(state, moves[previous.index], depth, kRootPly,
+                                                  window, /*move_index=*/0);
     if (search_.aborted()) return previous;
     RootMove best{previous.index, first_value};
     for (int i = 0; i < moves.size(); ++i) {
@@ -96,7 +97,8 @@ class AlphaBetaAgent {
       if (i == previous.index) continue;
       // A move that comes earlier in the list wins a tie, so it has one less to beat.
       const int to_beat = std::max(window.alpha, *best.value - (i < best.index ? 1 : 0));
-      const int value = search_.value_of_move(state, moves[i], depth, 0, {to_beat, window.beta}, 1);
+      const int value = search_.value_of_move(state, moves[i], depth, kRootPly,
+                                              {to_beat, window.beta}, /*move_index=*/1);
       if (search_.aborted()) break;
       if (value > to_beat) best = {i, value};
     }

@@ -6,13 +6,14 @@
 #include <pitlab/agents/search/alphabeta/ordering.hpp>
 #include <pitlab/agents/search/alphabeta/table.hpp>
 #include <pitlab/agents/search/evaluation.hpp>
+#include <pitlab/agents/search/moves.hpp>
 #include <pitlab/agents/search/search_limit.hpp>
 #include <pitlab/core/playout.hpp>
 
 namespace pitlab::internal {
 
 // In a game without margins, a win is worth kWinValue less its distance in plies, like a mate
-// score. A win that the endgame tables promise ranks below any that the search has seen.
+// score. A win that the endgame tables promise is worth less than any that the search finds.
 inline constexpr int kWinValue = 1'000'000'000;
 inline constexpr int kMinWinValue = kWinValue - 1000;
 inline constexpr int kTableWinValue = kWinValue / 2;
@@ -53,7 +54,7 @@ class AlphaBetaSearch {
   void clear_table() { table_.clear(); }
 
   void new_search(const Budget& budget) {
-    limit_ = SearchLimit(budget, 128);
+    limit_ = SearchLimit(budget, /*nodes_between_checks=*/128);
     // A search to a fixed depth ignores deeper table entries, so that its value is minimax's.
     fixed_depth_ = budget.depth > 0;
     nodes_ = 0;
@@ -89,9 +90,7 @@ class AlphaBetaSearch {
     rules_.play(state, move);
     while (std::ssize(moves) < depth && is_player(rules_.mover(state))) {
       const auto* entry = table_.find(rules_.hash(state), depth - static_cast<int>(moves.size()));
-      MoveList legal;
-      rules_.legal_moves(state, legal);
-      if (entry == nullptr || !legal.contains(entry->move)) break;
+      if (entry == nullptr || !legal_moves_of(rules_, state).contains(entry->move)) break;
       moves.push_back(entry->move);
       rules_.play(state, entry->move);
     }
@@ -133,7 +132,7 @@ class AlphaBetaSearch {
       const int value = shift_win_distance(entry->value, -ply);
       if (entry->bound == Bound::kExact ||
           (entry->bound == Bound::kLower ? value >= window.beta : value <= window.alpha)) {
-        horizon_nodes_ += 1 - entry->solved;
+        horizon_nodes_ += 1 - entry->solved;  // An unsolved entry stands for lines cut short.
         return value;
       }
     }
@@ -198,7 +197,7 @@ class AlphaBetaSearch {
       if constexpr (HasNoisyMoves<R>) {
         MoveList captures;
         rules_.noisy_moves(state, captures);
-        for (const Move move : captures) move_to_front(moves, move, noisy++);
+        for (const Move move : captures) move_forward_to(moves, move, noisy++);
       }
       sort_best_first(moves.begin() + noisy, moves.end(),
                       [&](Move move) { return killers_and_history_.score(move, mover, ply); });
@@ -210,15 +209,15 @@ class AlphaBetaSearch {
         return sign_of(mover) * evaluate_(next);
       });
     }
-    if (entry != nullptr) move_to_front(moves, entry->move, 0);
+    if (entry != nullptr) move_forward_to(moves, entry->move, 0);
     return noisy;
   }
 
-  static void move_to_front(MoveList& moves, Move move, int front) {
+  static void move_forward_to(MoveList& moves, Move move, int place) {
     auto index =
-        static_cast<int>(std::find(moves.begin() + front, moves.end(), move) - moves.begin());
+        static_cast<int>(std::find(moves.begin() + place, moves.end(), move) - moves.begin());
     if (index == moves.size()) return;
-    for (; index > front; --index) std::swap(moves[index], moves[index - 1]);
+    for (; index > place; --index) std::swap(moves[index], moves[index - 1]);
   }
 
   [[nodiscard]] bool deep_enough(const TranspositionTable::Entry& entry, int depth) const {

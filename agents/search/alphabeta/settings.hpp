@@ -1,4 +1,4 @@
-// Internal. The options of `alphabeta` that every game shares.
+// Internal. The options of `alphabeta` that every game shares. `describe` says what each means.
 #pragma once
 
 #include <pitlab/agents/agent.hpp>
@@ -16,7 +16,7 @@ struct AlphaBetaSettings {
   Budget budget;
   std::size_t table_bytes;
   int sort_depth;
-  int aspiration;
+  int aspiration;  // Half the window's width, in thousandths of a point; 0 for no window.
   bool pvs;
   bool killers;
   bool history;

@@ -1,8 +1,8 @@
 // Internal. Alpha-beta's transposition table.
 //
 // Most positions are near the leaves, where searching one again is quicker than a cache miss. So
-// shallow entries have a small part of the table to themselves. It stays in the processor's cache,
-// and they never replace the entries of deep searches.
+// shallow entries have a small part of the table to themselves. That part stays in the processor's
+// cache, and shallow entries never replace deep ones.
 #pragma once
 
 #include <pitlab/core/game.hpp>
@@ -23,7 +23,7 @@ class TranspositionTable {
     std::int32_t value;
     Move move;
     std::uint8_t depth : 7;
-    std::uint8_t solved : 1;  // No line below it was cut off by the depth limit.
+    std::uint8_t solved : 1;  // No line below the position was cut off by the depth limit.
     Bound bound;
   };
 
@@ -32,7 +32,7 @@ class TranspositionTable {
         shallow_count_(std::min(bytes / 4, kMaxShallowBytes) / sizeof(Entry)) {}
 
   // Keys are XORed with a salt, and a new salt makes the old entries unreachable without touching
-  // them. A store always replaces, so they cannot affect what is kept either.
+  // them. A store always replaces, so old entries cannot affect what is kept either.
   void clear() { salt_ = scramble(salt_ + 1); }
 
   [[nodiscard]] const Entry* find(std::uint64_t hash, int depth) const {

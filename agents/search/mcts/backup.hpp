@@ -6,22 +6,22 @@
 
 namespace pitlab::internal {
 
-// Adds the visits, and player 1's reward, to every node of the path.
+// The textbook's backup. Each node of the path gets the reward of the player who chose that node.
 template <class State>
-void back_up_reward(MctsTree<State>& tree, const NodePath& path, std::uint32_t visits,
-                    float reward) {
-  Mover parents_mover = tree[kRootNode].mover;
+void back_up_reward(MctsTree<State>& tree, const NodePath& path, std::uint32_t new_visits,
+                    float first_player_reward) {
+  Mover chooser = tree[kRootNode].mover;
   for (const NodeId id : path) {
-    tree[id].update(visits, reward_for(parents_mover, reward));
-    parents_mover = tree[id].mover;
+    tree[id].update(new_visits, reward_for(chooser, first_player_reward));
+    chooser = tree[id].mover;
   }
 }
 
-// Counts a visit whose reward is not known yet as a loss, which steers the other descents of a
-// batch elsewhere. The reward is backed up later with 0 visits.
+// Virtual loss counts a visit whose reward is not known yet as a loss, which steers the batch's
+// other descents elsewhere. The reward is backed up later, with no new visit.
 template <class State>
 void add_virtual_loss(MctsTree<State>& tree, const NodePath& path) {
-  for (const NodeId id : path) tree[id].update(1, 0);
+  for (const NodeId id : path) tree[id].update(/*new_visits=*/1, /*reward=*/0);
 }
 
 // Recomputes one node's minimax value from its children's. Under MCTS-Solver (Winands, Björnsson
@@ -29,21 +29,20 @@ void add_virtual_loss(MctsTree<State>& tree, const NodePath& path) {
 template <class State>
 void update_minimax(MctsTree<State>& tree, NodeId parent, const MctsSettings& settings) {
   MctsNode& node = tree[parent];
-  float best = 0;
+  float best_value = 0;
   bool all_proven = true;
-  bool has_win = false;
-  for (NodeId id = node.first_child; id < node.first_child + node.child_count; ++id) {
-    const bool proven = tree[id].proven;
+  bool has_proven_win = false;
+  for (NodeId child = node.first_child; child < node.children_end(); ++child) {
+    const bool proven = tree[child].proven;
     all_proven = all_proven && proven;
-    if (!proven && !settings.implicit_minimax()) continue;
-    const float value = reward_for(node.mover, tree.data(id).value);
-    best = std::max(best, value);
-    has_win = has_win || (proven && value >= 1);
+    if (!proven && !settings.implicit_minimax()) continue;  // The child has no minimax value.
+    const float value = tree.value_for(node.mover, child);
+    best_value = std::max(best_value, value);
+    has_proven_win = has_proven_win || (proven && value >= 1);
   }
-  node.proven = settings.solver && (has_win || all_proven);
-  // PUCT needs the evaluator's value of a node for as long as the node is unproven.
-  if (node.proven || !settings.has_evaluator)
-    tree.data(parent).value = reward_for(node.mover, best);
+  node.proven = settings.solver && (has_proven_win || all_proven);
+  // PUCT needs the Evaluator's value of a node for as long as the node is unproven.
+  if (node.proven || !settings.has_evaluator) tree.set_value_for(node.mover, parent, best_value);
 }
 
 // Backs up proofs as far as they reach, and implicit minimax values all the way to the root.

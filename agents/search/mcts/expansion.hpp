@@ -1,5 +1,6 @@
-// Internal. Step 2 of MCTS, expansion: adding nodes to the tree. A node's children are allocated
-// together, but a child's position is computed only when the search first visits it.
+// Internal. Step 2 of MCTS, expansion. The textbook adds one child in an iteration. Here that takes
+// two calls: `allocate_children` reserves all of a node's children, so that they are adjacent, and
+// `initialise` computes a child's position when the search first visits that child.
 #pragma once
 
 #include <pitlab/agents/endgames.hpp>
@@ -18,11 +19,10 @@ class Expansion {
         simulation_(simulation),
         endgames_(endgames) {}
 
-  // Gives a node its children, unless it has them. Returns false if the tree has no room for them.
-  bool expand(NodeId id) {
+  // Does nothing if the node has children. Returns false if the tree has no room for them.
+  bool allocate_children(NodeId id) {
     if (tree_[id].child_count > 0) return true;
-    MoveList moves;
-    rules_.legal_moves(tree_.data(id).state, moves);
+    const MoveList moves = legal_moves_of(rules_, tree_.data(id).state);
     if (!tree_.add_children(id, moves)) return false;
     // A minimax value needs the evaluation of every child, visited or not.
     if (settings_.implicit_minimax()) {
@@ -31,8 +31,7 @@ class Expansion {
     return true;
   }
 
-  // Computes a child's position. The child is proven if its game is over or is in the endgame
-  // tables.
+  // Computes a child's position. The child is proven if the game is over or the tables solve it.
   void initialise(NodeId parent, NodeId child) {
     MctsNode& node = tree_[child];
     auto& data = tree_.data(child);
@@ -41,12 +40,12 @@ class Expansion {
     node.mover = rules_.mover(data.state);
     if (node.mover == Mover::kNobody) {
       node.proven = true;
-      data.value = simulation_.reward(final_margin(rules_, data.state));
+      data.first_player_value = simulation_.margin_to_reward(final_margin(rules_, data.state));
     } else if (const auto verdict = endgames_.probe(data.state)) {
       node.proven = true;
-      data.value = simulation_.reward(sign_of(node.mover) * verdict->margin);
+      data.first_player_value = simulation_.margin_to_reward(sign_of(node.mover) * verdict->margin);
     } else if (settings_.implicit_minimax()) {
-      data.value = simulation_.evaluated_reward(data.state);
+      data.first_player_value = simulation_.evaluated_reward(data.state);
     }
   }
 

@@ -4,6 +4,7 @@
 
 #include <pitlab/agents/evaluator.hpp>
 #include <pitlab/agents/search/mcts/tree.hpp>
+#include <pitlab/agents/search/moves.hpp>
 
 #include <algorithm>
 #include <functional>
@@ -30,7 +31,7 @@ class LeafEvaluation {
   void evaluate(std::span<const NodeId> ids) {
     leaves_.resize(std::max(leaves_.size(), ids.size()));
     for (std::size_t i = 0; i < ids.size(); ++i) {
-      const MoveList moves = moves_of(ids[i]);
+      const MoveList moves = legal_moves_of(rules_, tree_.data(ids[i]).state);
       leaves_[i].state = to_game_state_(tree_.data(ids[i]).state);
       leaves_[i].moves.assign(moves.begin(), moves.end());
       leaves_[i].value = 0;
@@ -41,15 +42,9 @@ class LeafEvaluation {
   }
 
  private:
-  [[nodiscard]] MoveList moves_of(NodeId id) const {
-    MoveList moves;
-    rules_.legal_moves(tree_.data(id).state, moves);
-    return moves;
-  }
-
   void store(NodeId id, const Leaf& leaf) {
-    const MoveList moves = moves_of(id);
-    float total = 0;
+    const MoveList moves = legal_moves_of(rules_, tree_.data(id).state);
+    float total = 0;  // A negative prior makes the total NaN, which the check below refuses.
     for (const float prior : leaf.priors) total += prior >= 0 ? prior : NAN;
     if (!(std::abs(leaf.value) <= 1) || !std::isfinite(total) || total == 0 ||
         std::ssize(leaf.priors) != moves.size()) {
@@ -59,7 +54,7 @@ class LeafEvaluation {
     }
     MctsNode& node = tree_[id];
     if (node.proven) return;
-    tree_.data(id).value = reward_for(node.mover, (1 + leaf.value) / 2);
+    tree_.set_value_for(node.mover, id, (1 + leaf.value) / 2);
     if (node.child_count > 0) return;  // The batch has reached this leaf twice.
     if (!tree_.add_children(id, moves)) return;
     for (int i = 0; i < moves.size(); ++i)

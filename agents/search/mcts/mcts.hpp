@@ -32,12 +32,12 @@ class MctsAgent {
       !HasRounds<G> ||
       requires(typename G::State whole, State round) { G::set_round_state(whole, round); })
       : game_(game),
-        settings_(options, several_rounds(game), true),
+        settings_(options, several_rounds(game), /*has_evaluator=*/true),
         search_(search_rules(game), settings_, options, std::move(evaluator),
                 [&](const State& state) {
                   if constexpr (HasRounds<G>) {
-                    G::set_round_state(root_, state);
-                    return AnyState::of(root_);
+                    G::set_round_state(match_state_, state);
+                    return AnyState::of(match_state_);
                   }
                   return AnyState::of(state);
                 }) {}
@@ -50,49 +50,55 @@ class MctsAgent {
   }
 
   Decision choose(const typename G::State& game_state, const Turn& turn) {
-    root_ = game_state;
+    match_state_ = game_state;
     const State state = search_state(game_, game_state);
     // The tree cannot tell a quick win from a slow one, so in a solved ending the tables choose.
     if (const auto known = table_move(search_rules(game_), search_.endgames(), state, rng_)) {
-      return {known->move, search_.reward(known->verdict.margin), {known->move}};
+      return {
+          known->move, search_.simulation().margin_to_reward(known->verdict.margin), {known->move}};
     }
-    // This keeps the 32-bit visit counts from overflowing, even in a reused tree.
+    const Budget budget = budget_for(turn);
+    const bool slow_iterations = settings_.playouts_per_leaf > 1 || settings_.has_evaluator;
+    SearchLimit limit(budget, /*nodes_between_checks=*/slow_iterations ? 1 : 4);
+    search_.new_search(state);
+    std::uint64_t iterations = 0;
+    while (!tree_[kRootNode].proven && !limit.reached(iterations))
+      iterations += search_.iterate(rng_, budget.nodes - iterations);
+    return decision_after(iterations);
+  }
+
+ private:
+  [[nodiscard]] Budget budget_for(const Turn& turn) const {
+    // This limit keeps the 32-bit visit counts from overflowing, even in a reused tree.
     constexpr std::uint64_t kMaxIterations = 1'000'000'000;
     Budget budget = turn.budget.value_or(settings_.budget);
     // MCTS has no depth limit, so a budget of depth alone is replaced by the agent's own.
     if (budget.depth > 0 && !limits_more_than_depth(budget)) budget = settings_.budget;
     if (budget.nodes == 0 || budget.nodes > kMaxIterations) budget.nodes = kMaxIterations;
-    const bool slow_iterations = settings_.batch_playouts > 1 || settings_.has_evaluator;
-    SearchLimit limit(budget, slow_iterations ? 1 : 4);
-    search_.new_search(state);
-    const auto& tree = search_.tree();
+    return budget;
+  }
 
-    Decision decision;
-    while (!tree[kRootNode].proven && !limit.reached(decision.nodes)) {
-      decision.nodes += search_.iterate(rng_, budget.nodes - decision.nodes);
-    }
+  [[nodiscard]] Decision decision_after(std::uint64_t iterations) const {
+    const MctsNode& root = tree_[kRootNode];
     const NodeId best = final_choice(kRootNode);
-    decision.move = tree[best].move;
-    decision.value = value_for(best, tree[kRootNode].mover);
-    decision.depth = search_.max_depth();
-    for (NodeId id = kRootNode; tree[id].child_count > 0;) {
+    Decision decision{
+        tree_[best].move, best_estimate(root.mover, best), {}, iterations, search_.max_depth()};
+    for (NodeId id = kRootNode; tree_[id].child_count > 0;) {
       id = final_choice(id);
-      decision.line.push_back(tree[id].move);
+      decision.line.push_back(tree_[id].move);
     }
-    decision.visits.reserve(tree[kRootNode].child_count);
-    for (const MctsNode& child :
-         std::span(&tree[tree[kRootNode].first_child], tree[kRootNode].child_count))
-      decision.visits.emplace_back(child.move, child.visits);
+    decision.visits.reserve(root.child_count);
+    for (NodeId child = root.first_child; child < root.children_end(); ++child)
+      decision.visits.emplace_back(tree_[child].move, tree_[child].visits);
     decision.policy = visit_shares(decision);
     return decision;
   }
 
- private:
   // Each move's share of the root's visits. If the root is proven, the chosen move has it all.
   [[nodiscard]] std::vector<std::pair<Move, double>> visit_shares(const Decision& decision) const {
     double total = 0;
     for (const auto& [move, visits] : decision.visits) total += visits;
-    if (search_.tree()[kRootNode].proven || total == 0) return {{decision.move, 1}};
+    if (tree_[kRootNode].proven || total == 0) return {{decision.move, 1}};
     std::vector<std::pair<Move, double>> shares;
     shares.reserve(decision.visits.size());
     for (const auto& [move, visits] : decision.visits) shares.emplace_back(move, visits / total);
@@ -104,34 +110,34 @@ class MctsAgent {
     return false;
   }
 
-  [[nodiscard]] float value_for(NodeId id, Mover player) const {
-    const auto& tree = search_.tree();
-    return tree[id].proven ? reward_for(player, tree.data(id).value) : tree[id].mean_reward;
+  // A child's exact value if it is proven, and otherwise its mean reward.
+  [[nodiscard]] float best_estimate(Mover chooser, NodeId child) const {
+    return tree_[child].proven ? tree_.value_for(chooser, child) : tree_[child].mean_reward;
   }
 
   // The most visited child, with ties going to the better value. Proofs come before visits: a
   // proven node takes its best proven child, and under `solver` a proven loss is the last resort.
   [[nodiscard]] NodeId final_choice(NodeId parent) const {
-    const auto& tree = search_.tree();
-    const MctsNode& node = tree[parent];
-    const auto rank = [&](NodeId id) {
-      const float value = value_for(id, node.mover);
-      float proof = 0.5F;
-      if (node.proven) proof = tree[id].proven ? value : -1;
-      if (!node.proven && settings_.solver && tree[id].proven && value <= 0) proof = 0;
-      return std::tuple(proof, tree[id].visits, value);
+    const MctsNode& node = tree_[parent];
+    const auto preference = [&](NodeId id) {
+      const MctsNode& child = tree_[id];
+      const float value = best_estimate(node.mover, id);
+      if (node.proven) return std::tuple(child.proven ? value : -1, child.visits, value);
+      const bool proven_loss = settings_.solver && child.proven && value <= 0;
+      return std::tuple(proven_loss ? -1.0F : 0.0F, child.visits, value);
     };
     NodeId best = node.first_child;
-    for (NodeId id = best + 1; id < node.first_child + node.child_count; ++id) {
-      if (rank(id) > rank(best)) best = id;
+    for (NodeId id = best + 1; id < node.children_end(); ++id) {
+      if (preference(id) > preference(best)) best = id;
     }
     return best;
   }
 
   const G& game_;
   MctsSettings settings_;
-  typename G::State root_ = game_.start();
+  typename G::State match_state_ = game_.start();  // What the Evaluator's rounds are put into.
   MctsSearch<R, Endgames> search_;
+  const MctsTree<State>& tree_ = search_.tree();
   Rng rng_;
 };
 

@@ -26,8 +26,8 @@ class PlayoutPrefetcher {
     queued_ = 0;
   }
 
-  // Takes the playout of a node that is about to try a move. It is not `ready` if the node has
-  // none, and too few nodes are queued to be worth a batch.
+  // Takes the playout of a node that is about to try a move. The result is not `ready` if the node
+  // has no playout yet, and too few nodes are queued to be worth a batch.
   PrefetchedPlayout take(NodeId id, Rng& rng) {
     PrefetchedPlayout& prefetched = tree_.data(id).prefetched;
     if (queued_ >= (prefetched.ready ? kMaxBatch : kMinBatch)) play_queued(rng);
@@ -50,11 +50,11 @@ class PlayoutPrefetcher {
   // Fewer playouts would leave vector lanes idle, and more would overrun a time budget.
   static constexpr std::size_t kMinBatch = 48;
   static constexpr std::size_t kMaxBatch = 128;
-  static constexpr std::size_t kCapacity = kMaxBatch + MoveList::kCapacity;
+  static constexpr std::size_t kMaxQueued = kMaxBatch + MoveList::kCapacity;
 
   [[gnu::noinline, gnu::flatten]] void play_queued(Rng& rng) {
     std::size_t games = 0;
-    for (const NodeId id : std::span(queue_.data(), std::exchange(queued_, 0))) {
+    for (const NodeId id : std::span(queue_.data(), queued_)) {
       const MctsNode& node = tree_[id];
       auto& data = tree_.data(id);
       const int untried = node.child_count - node.next_child;
@@ -69,6 +69,7 @@ class PlayoutPrefetcher {
       // A move that ends the game needs no playout, so the next node overwrites it.
       games += static_cast<std::size_t>(rules_.mover(starts_[games]) != Mover::kNobody);
     }
+    queued_ = 0;
     if (games == 0) return;
     // If the kernel cannot play this rule set, the wasted playouts would only slow the search.
     enabled_ = batch_playouts(rules_, std::span<const State>(starts_.data(), games), rng.next(),
@@ -79,11 +80,11 @@ class PlayoutPrefetcher {
   const R& rules_;
   MctsTree<State>& tree_;
   bool wanted_;
-  bool enabled_ = false;
+  bool enabled_ = false;  // Like `wanted_`, until the kernel refuses the rule set.
   std::size_t queued_ = 0;
-  std::array<NodeId, kCapacity> queue_{};
-  std::array<int, kCapacity> margins_{};
-  std::vector<State> starts_ = std::vector<State>(kCapacity);
+  std::array<NodeId, kMaxQueued> queue_{};
+  std::array<int, kMaxQueued> margins_{};
+  std::vector<State> starts_ = std::vector<State>(kMaxQueued);
 };
 
 }  // namespace pitlab::internal

@@ -64,8 +64,8 @@ MctsSettings::MctsSettings(const Options& options, bool several_rounds, bool has
       cutoff_plies(static_cast<int>(options.integer("cutoff_plies"))),
       eval_scale(static_cast<float>(options.real("eval_scale"))),
       minimax_weight(static_cast<float>(options.real("minimax_weight"))),
-      batch_leaves(static_cast<int>(options.integer("batch_leaves"))),
-      batch_playouts(static_cast<int>(options.integer("batch_playouts"))) {
+      leaves_per_batch(static_cast<int>(options.integer("batch_leaves"))),
+      playouts_per_leaf(static_cast<int>(options.integer("batch_playouts"))) {
   if (options.has("network")) {
     const auto given = [&](const char* name) {
       return std::ranges::count(options.given(), name, &Settings::value_type::first) > 0;
@@ -74,9 +74,10 @@ MctsSettings::MctsSettings(const Options& options, bool several_rounds, bool has
     cutoff = cutoff || !given("cutoff");
     if (!given("cutoff_plies")) cutoff_plies = 0;
   }
-  if (!has_evaluator) return;
-  grave = false;
-  minimax_weight = 0;
+  if (has_evaluator) {  // Selection is then by PUCT alone.
+    grave = false;
+    minimax_weight = 0;
+  }
 }
 
 }  // namespace pitlab::internal

@@ -1,4 +1,4 @@
-// Internal. The options of `mcts` that every game shares.
+// Internal. The options of `mcts` that every game shares. `describe` says what each one means.
 #pragma once
 
 #include <pitlab/agents/agent.hpp>
@@ -14,10 +14,10 @@ struct MctsSettings {
   MctsSettings(const Options& options, bool several_rounds, bool has_evaluator = false);
 
   [[nodiscard]] bool implicit_minimax() const { return minimax_weight > 0; }
-  [[nodiscard]] bool uses_amaf() const { return grave || mast; }
+  [[nodiscard]] bool records_moves() const { return grave || mast; }
   // Light playouts are uniformly random to the game's end, so the game's own kernels can play them.
-  [[nodiscard]] bool light_playouts() const { return !uses_amaf() && !cutoff; }
-  [[nodiscard]] bool batched() const { return batch_leaves * batch_playouts > 1; }
+  [[nodiscard]] bool light_playouts() const { return !records_moves() && !cutoff; }
+  [[nodiscard]] bool batched() const { return leaves_per_batch * playouts_per_leaf > 1; }
   // GRAVE's tables take half of the memory, and `reuse` divides the rest between two trees.
   [[nodiscard]] std::size_t tree_bytes() const {
     return memory_bytes / (grave ? 2 : 1) / (reuse ? 2 : 1);
@@ -42,8 +42,8 @@ struct MctsSettings {
   int cutoff_plies;
   float eval_scale;
   float minimax_weight;
-  int batch_leaves;
-  int batch_playouts;
+  int leaves_per_batch;   // The option `batch_leaves`.
+  int playouts_per_leaf;  // The option `batch_playouts`.
 };
 
 }  // namespace pitlab::internal

@@ -16,12 +16,12 @@ inline constexpr NodeId kRootNode = 0;
 // The nodes that one iteration passes, from the root to a leaf.
 using NodePath = std::vector<NodeId>;
 
-// Rewards run from 0 to 1. This turns player 1's reward into `player`'s, and back again.
-constexpr float reward_for(Mover player, float reward) {
-  return player == Mover::kFirst ? reward : 1 - reward;
+// Rewards run from 0 to 1, and the two players' rewards add up to 1.
+constexpr float reward_for(Mover player, float first_player_reward) {
+  return player == Mover::kFirst ? first_player_reward : 1 - first_player_reward;
 }
 
-// What selection reads of a node. Its rewards are for the player whose move leads to the node.
+// The statistics that selection reads. Rewards are for the player whose move leads to the node.
 struct MctsNode {
   float mean_reward = 0;
   float inverse_sqrt_visits = 1;  // Stored, so that UCB takes no square root for each child.
@@ -29,10 +29,12 @@ struct MctsNode {
   std::uint32_t visits = 0;
   NodeId first_child = 0;
   std::uint16_t child_count = 0;  // 0 until the node is expanded.
-  std::uint16_t next_child = 0;   // The index of the child that UctSelection will take next.
+  std::uint16_t next_child = 0;   // The child that UctSelection takes next, counted from 0.
   Move move = 0;                  // The move that leads to the node.
   Mover mover = Mover::kNobody;   // The player to move in the node's position.
   bool proven = false;            // Whether the node's exact value is known.
+
+  [[nodiscard]] NodeId children_end() const { return first_child + child_count; }
 
   void update(std::uint32_t new_visits, float reward) {
     visits += new_visits;
@@ -44,9 +46,9 @@ struct MctsNode {
   }
 };
 
-// The untried move that a node will try next, with the final margin of a playout after that move.
+// The untried move that a node will try next, and a playout after it. See PlayoutPrefetcher.
 struct PrefetchedPlayout {
-  int margin = 0;
+  int margin = 0;  // The playout's final margin, for player 1.
   Move move = 0;
   bool ready = false;
 };
@@ -57,8 +59,8 @@ class MctsTree {
   // The rest of a node, kept apart so that scanning the children touches less memory.
   struct NodeData {
     State state;
-    // Player 1's reward: exact if the node is proven, and otherwise its minimax or evaluator value.
-    float value = 0.5F;
+    // A reward: exact if the node is proven, and otherwise by implicit minimax or the Evaluator.
+    float first_player_value = 0.5F;
     std::uint32_t amaf_table = 0;  // The number of the node's table in GraveTables, or 0 for none.
     PrefetchedPlayout prefetched{};
   };
@@ -75,6 +77,12 @@ class MctsTree {
   float& prior(NodeId id) { return priors_[id]; }
   [[nodiscard]] float prior(NodeId id) const { return priors_[id]; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] float value_for(Mover player, NodeId id) const {
+    return reward_for(player, data_[id].first_player_value);
+  }
+  void set_value_for(Mover player, NodeId id, float value) {
+    data_[id].first_player_value = player == Mover::kFirst ? value : 1 - value;
+  }
 
   // Whether every child has had a visit. UctSelection points `next_child` at an unvisited child
   // for as long as there is one.
@@ -108,8 +116,8 @@ class MctsTree {
     if (matches(data_[from].state)) return from;
     if (plies == 0) return {};
     std::optional<NodeId> best;
-    for (int i = 0; i < node.child_count; ++i) {
-      const auto found = find(node.first_child + i, plies - 1, matches);
+    for (NodeId child = node.first_child; child < node.children_end(); ++child) {
+      const auto found = find(child, plies - 1, matches);
       if (found && (!best || nodes_[*found].visits > nodes_[*best].visits)) best = found;
     }
     return best;
@@ -130,7 +138,8 @@ class MctsTree {
     nodes_[size_] = source.nodes_[id];
     data_[size_] = source.data_[id];
     if (priors_.size() > 0) priors_[size_] = source.priors_[id];
-    data_[size_++].amaf_table = 0;
+    data_[size_].amaf_table = 0;
+    ++size_;
   }
 
   ScratchArray<MctsNode> nodes_;
