@@ -12,8 +12,8 @@ namespace pitlab {
 // The exact result of a position for one player, who prefers the greater Verdict.
 struct Verdict {
   int margin = 0;  // The final margin under perfect play, as final_margin gives it.
-  // Breaks ties between equal margins. It must rise as the winning player nears the gain, so that
-  // this player makes progress instead of going round in circles.
+  // Breaks ties between equal margins. Haste must rise as the winning player nears the gain, so
+  // that this player makes progress instead of going round in circles.
   int haste = 0;
 
   Verdict operator-() const { return {-margin, -haste}; }

@@ -2,15 +2,19 @@
 #include <pitlab/agents/network/safetensors.hpp>
 #include <pitlab/agents/random/random.hpp>
 #include <pitlab/agents/registry.hpp>
-#include <pitlab/agents/solvers/perfect.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/text/text.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 namespace pitlab {
 namespace {
+
+// In Registry::agents_, the game under which an agent that plays every game is stored.
+constexpr const char* kEveryGame = "";
 
 template <class Map>
 std::vector<std::string> keys_of(const Map& map) {
@@ -39,11 +43,10 @@ void check_names(const Description& description) {
 void add_choice(Description& agent, const std::string& option, const std::string& help,
                 const std::string& choice) {
   check_name(choice);
-  auto found = std::find_if(agent.options.begin(), agent.options.end(),
-                            [&](const Option& other) { return other.name == option; });
+  auto found = std::ranges::find(agent.options, option, &Option::name);
   if (found == agent.options.end())
     found = agent.options.insert(found, Option::choice(option, {"none"}, help));
-  if (std::count(found->choices.begin(), found->choices.end(), choice) > 0)
+  if (std::ranges::count(found->choices, choice) > 0)
     throw std::logic_error(fmt::format("the {} {} is added twice", option, choice));
   found->choices.push_back(choice);
 }
@@ -61,7 +64,8 @@ void Registry::add_game_entry(const GameEntry& entry) {
 }
 
 void Registry::add_game_like(const std::string& other, const Description& description) {
-  games_.emplace(description.name, games_.at(other)).first->second.description = description;
+  games_.emplace(description.name, games_.at(other));
+  games_.at(description.name).description = description;
   for (auto& [agent, by_game] : agents_) {
     if (by_game.contains(other)) by_game.emplace(description.name, by_game.at(other));
   }
@@ -71,22 +75,14 @@ void Registry::add_agent_entry(const std::string& game, AgentEntry entry) {
   check_names(entry.description);
   for (const auto& evaluator : evaluators_) offer_evaluator(entry, evaluator.first);
   auto& by_game = agents_[entry.description.name];
-  if (game.empty() ? !by_game.empty() : by_game.contains(game))
+  if (game == kEveryGame ? !by_game.empty() : by_game.contains(game))
     throw std::logic_error("there is an agent called " + entry.description.name + " already");
   by_game.emplace(game, std::move(entry));
 }
 
 Registry& Registry::add_agent(const Description& description, const AgentFactory& factory) {
-  add_agent_entry("", {description, factory});
+  add_agent_entry(kEveryGame, {description, factory});
   return *this;
-}
-
-void Registry::add_perfect_agent(const std::string& game) {
-  add_agent_entry(
-      game, {internal::describe_perfect_agent(), [make_solver = knowledge(game).make_solver](
-                                                     const AnyGame& any, const Options& options) {
-               return internal::make_perfect_agent(any, options, make_solver);
-             }});
 }
 
 Registry& Registry::add_preset(const std::string& game, const std::string& name,
@@ -128,7 +124,8 @@ std::shared_ptr<const AnyGame> Registry::load_game(const Spec& spec) const {
 
 bool Registry::plays(const std::string& agent, const std::string& game) const {
   const auto found = agents_.find(agent);
-  return found != agents_.end() && (found->second.contains(game) || found->second.contains(""));
+  return found != agents_.end() &&
+         (found->second.contains(game) || found->second.contains(kEveryGame));
 }
 
 const Registry::AgentEntry& Registry::agent_entry(const std::string& agent,
@@ -141,7 +138,7 @@ const Registry::AgentEntry& Registry::agent_entry(const std::string& agent,
     throw InputError(fmt::format("the agent {} cannot play {}; it plays {}", agent, game,
                                  fmt::join(keys_of(by_game), ", ")));
   }
-  return by_game.at(by_game.contains(game) ? game : "");
+  return by_game.at(by_game.contains(game) ? game : kEveryGame);
 }
 
 const Description& Registry::describe_agent(const std::string& agent,
@@ -163,7 +160,7 @@ const Description& Registry::describe_agent(const Spec& agent, const std::string
 
 void Registry::enable_python_agents(const ClassDescriber& describe, const AgentFactory& factory) {
   describe_class_ = describe;
-  agents_.at(kPythonAgent).at("").make = factory;
+  agents_.at(kPythonAgent).at(kEveryGame).make = factory;
 }
 
 Options Registry::agent_options(const std::string& game, const Spec& spec) const {
@@ -178,7 +175,8 @@ Options Registry::agent_options(const std::string& game, const Spec& spec) const
 internal::NetworkPointer Registry::network_for(const AnyGame& game, const std::string& name) const {
   std::string word = internal::lower(name);
   if (word == internal::kUntrainedNetwork) {
-    const auto weights = internal::Weights::untrained(game, internal::UnitBlock::kUnits, 0);
+    const auto weights =
+        internal::Weights::untrained(game, internal::UnitBlock::kUnits, /*seed=*/0);
     return internal::load_network(write_safetensors(weights), name);
   }
   if (word == internal::kStrongNetwork) {
@@ -203,11 +201,12 @@ std::unique_ptr<Agent> Registry::make_agent(const AnyGame& game, const Spec& spe
     resolved.set("network", network->reference());
     options = Options(entry.description, resolved.settings);
   }
-  const auto evaluator = entry.make_with_evaluator && options.has("evaluator")
-                             ? evaluators_.find(options.text("evaluator"))
-                             : evaluators_.end();
-  if (evaluator == evaluators_.end()) return entry.make(game, options);
-  return entry.make_with_evaluator(game, options, evaluator->second(game));
+  if (entry.make_with_evaluator && options.has("evaluator")) {
+    const auto evaluator = evaluators_.find(options.text("evaluator"));
+    if (evaluator != evaluators_.end())
+      return entry.make_with_evaluator(game, options, evaluator->second(game));
+  }
+  return entry.make(game, options);
 }
 
 std::unique_ptr<internal::Solver> Registry::make_solver(const AnyGame& game,

@@ -39,7 +39,7 @@ class Registry {
   // Offers `mcts:evaluator=NAME`. The factory may refuse a game with InputError.
   Registry& add_evaluator(const std::string& name, const EvaluatorFactory& factory);
 
-  // Both throw InputError for a wrong name or option. A game must outlive its agents.
+  // A wrong name or option throws InputError. A game must outlive its agents.
   [[nodiscard]] std::shared_ptr<const AnyGame> load_game(const Spec& spec) const;
   [[nodiscard]] std::unique_ptr<Agent> make_agent(const AnyGame& game, const Spec& spec) const;
 
@@ -107,13 +107,12 @@ class Registry {
   void bind(const std::string& game);
   void add_game_entry(const GameEntry& entry);
   void add_agent_entry(const std::string& game, AgentEntry entry);
-  void add_perfect_agent(const std::string& game);
   static void offer_evaluator(AgentEntry& entry, const std::string& name);
   [[nodiscard]] const AgentEntry& agent_entry(const std::string& agent,
                                               const std::string& game) const;
 
   std::map<std::string, GameEntry> games_;
-  // By agent, then by game. The empty name stands for every game.
+  // By agent, then by game.
   std::map<std::string, std::map<std::string, AgentEntry>> agents_;
   std::map<std::string, EvaluatorFactory> evaluators_;
   std::vector<internal::SignatureAgents> signature_agents_;

@@ -32,14 +32,15 @@ class ResourceCache {
 
   Pointer get(const std::string& key, Retention retention, std::size_t bytes,
               const std::function<Pointer()>& load) {
-    // This polls, because a condition variable could not be interrupted or survive a fork.
-    for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
+    // Threads poll, because a condition variable could not be interrupted or survive a fork.
+    for (;;) {
       {
         const std::lock_guard lock(mutex_);
         if (const Pointer alive = alive_[key].lock()) return retain(alive, retention, bytes);
         if (loading_.insert(key).second) break;
       }
       throw_if_stopped();
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
     const auto finish_loading = [&](const Pointer& loaded) {
       const std::lock_guard lock(mutex_);

@@ -26,7 +26,7 @@ struct SignatureAgents {
   // The signature is called GAME.NAME. A run needs it if one of its agents has this name, or has a
   // value for an option of this name.
   std::string name;
-  // Between them, these should use every option. One that a game cannot load is left out there.
+  // Together, the specs should use every option. A game leaves out any spec that it cannot load.
   std::vector<std::string> specs;
   // Added to each spec, because large tables are slow to set up.
   Settings small_memory{};

@@ -32,11 +32,11 @@ struct Solution {
   struct MoveValue {
     Move move;
     std::optional<int> value;
-    std::optional<int> distance{};
+    std::optional<int> distance{};  // As Solution::distance, counting the move itself.
   };
 
   std::optional<int> value;
-  std::optional<int> distance;  // Plies to the next capture, from an endgame table.
+  std::optional<int> distance;  // From an endgame table: plies to the next capture or placement.
   std::vector<MoveValue> moves;
   std::vector<Move> line;  // One sequence of best moves.
   std::uint64_t nodes = 0;

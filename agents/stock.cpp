@@ -18,7 +18,7 @@ Registry stock_registry() {
                       "A Python class, with the options that it declares. Only the Python package "
                       "and its pitlab command can run one.",
                       {Option::unset("class", Option::Kind::kText, "module:Name; it is imported")}},
-                     nullptr);
+                     /*factory=*/nullptr);
   registry.signature_agents() = {RandomAgent::signature(), AlphaBetaSettings::signature(),
                                  MctsSettings::signature(), perfect_signature(),
                                  network_signature()};

@@ -1,10 +1,11 @@
 // Internal. The Registry's templates, which compile the stock searches and a solver for a game.
-// This is apart from stock.hpp so that one game's module need not include the other games.
+// They are apart from stock.hpp so that one game's module need not include the other games.
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
 #include <pitlab/agents/search/alphabeta/alphabeta.hpp>
 #include <pitlab/agents/search/mcts/mcts.hpp>
+#include <pitlab/agents/solvers/perfect.hpp>
 #include <pitlab/agents/solvers/solver_adapter.hpp>
 #include <pitlab/core/adapter/game_adapter.hpp>
 
@@ -16,9 +17,9 @@ template <class A, Game G>
 requires AgentFor<A, G>
 class AgentAdapter final : public Agent {
  public:
-  template <class... More>
-  AgentAdapter(const AnyGame& game, const Options& options, More... more)
-      : agent_(concrete<G>(game), options, std::move(more)...) {}
+  template <class... MaybeEvaluator>
+  AgentAdapter(const AnyGame& game, const Options& options, MaybeEvaluator... evaluator)
+      : agent_(concrete<G>(game), options, std::move(evaluator)...) {}
 
   void new_game(std::uint64_t seed) override { agent_.new_game(seed); }
 
@@ -75,7 +76,10 @@ Registry& Registry::add_solver() {
     };
   }
   using Value = decltype(std::declval<S&>().value(std::declval<typename SearchRules<G>::State>()));
-  if (std::integral<Value> && !HasChance<SearchRules<G>>) add_perfect_agent(G::describe().name);
+  if (std::integral<Value> && !HasChance<SearchRules<G>>) {
+    add_agent_for(G::describe().name, internal::describe_perfect_agent(),
+                  internal::perfect_agent_factory(known.make_solver));
+  }
   return *this;
 }
 

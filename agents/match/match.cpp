@@ -92,30 +92,30 @@ void Match::step() {
 }
 
 void Match::finish() {
-  auto* first = dynamic_cast<RandomAgent*>(seats_[0].agent);
-  auto* second = dynamic_cast<RandomAgent*>(seats_[1].agent);
-  if (first == nullptr || second == nullptr || first == second || clock_) {
+  auto* agent1 = dynamic_cast<RandomAgent*>(seats_[0].agent);
+  auto* agent2 = dynamic_cast<RandomAgent*>(seats_[1].agent);
+  if (agent1 == nullptr || agent2 == nullptr || agent1 == agent2 || clock_) {
     while (mover() != Mover::kNobody) step();
     return;
   }
   // Asking an agent for a random move costs more than making the move. So between two random
   // agents the game's own loop plays, with their generators, and makes the same moves.
-  const Stopwatch clock;
-  std::array rngs{first->rng, second->rng, chance_};
-  const std::array<int, 2> free_moves = game_.play_randomly(state_, rngs, moves_);
-  std::tie(first->rng, second->rng, chance_) = std::tie(rngs[0], rngs[1], rngs[2]);
+  const Stopwatch watch;
+  std::array rngs{agent1->rng, agent2->rng, chance_};
+  const std::array<int, 2> choices = game_.play_randomly(state_, rngs, moves_);
+  std::tie(agent1->rng, agent2->rng, chance_) = std::tie(rngs[0], rngs[1], rngs[2]);
   mover_ = Mover::kNobody;
-  const std::int64_t each = clock.nanoseconds() / std::max(free_moves[0] + free_moves[1], 1);
+  const std::int64_t nanoseconds_each = watch.nanoseconds() / std::max(choices[0] + choices[1], 1);
   for (int seat = 0; seat < 2; ++seat) {
-    effort_[seat].moves += free_moves[seat];
-    effort_[seat].nanoseconds += each * free_moves[seat];
+    effort_[seat].moves += choices[seat];
+    effort_[seat].nanoseconds += nanoseconds_each * choices[seat];
   }
 }
 
 void Match::rewind(std::size_t plies) {
   const std::vector<Move> played = std::exchange(moves_, {});
   std::erase_if(search_infos_,
-                [&](const SearchInfo& t) { return std::cmp_greater_equal(t.ply, plies); });
+                [&](const SearchInfo& info) { return std::cmp_greater_equal(info.ply, plies); });
   forfeit_.reset();
   state_ = start_;
   mover_ = game_.mover(state_);

@@ -1,5 +1,5 @@
-// Internal. One game in progress, between agents or people. The runner, `play` and the board all
-// play through it.
+// Internal. One game in progress, between agents or people; in a game of rounds, all its rounds.
+// The runner, `play` and the board all play through a Match.
 #pragma once
 
 #include <pitlab/agents/agent.hpp>
@@ -28,7 +28,7 @@ enum class Ending : std::uint8_t { kByRules, kByRoundLimit, kByForfeit };
 struct MatchResult {
   int winner;  // 1, 2, or 0 for a draw.
   Ending ending;
-  std::string end;  // Why it ended, as in the column `end`.
+  std::string end;  // Why the game ended, as in the column `end`.
 };
 
 class Match {

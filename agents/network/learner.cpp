@@ -25,9 +25,9 @@ float expected_result(float value) {
   return value / std::sqrt(value * value + kValueScale * kValueScale);
 }
 
-Learner::Learner(Weights weights, bool margins)
+Learner::Learner(Weights weights, bool targets_are_margins)
     : weights_(std::move(weights)),
-      margins_(margins),
+      targets_are_margins_(targets_are_margins),
       gradient_(weights_.values.size()),
       first_moment_(gradient_.size()),
       second_moment_(gradient_.size()),
@@ -51,8 +51,8 @@ float Learner::output(std::span<const Input> active) {
 float Learner::add_gradient(std::span<const Input> active, int lead, float target) {
   const float value = static_cast<float>(lead) + output(active);
   // `delta` is the derivative of the loss with respect to the value.
-  const float delta = margins_ ? std::clamp(value - target, -kHuberDelta, kHuberDelta)
-                               : expected_result(value) - target;
+  const float delta = targets_are_margins_ ? std::clamp(value - target, -kHuberDelta, kHuberDelta)
+                                           : expected_result(value) - target;
   const int hidden = weights_.hidden;
   const auto sums = as_array(clamped_);
   auto hidden_deltas = as_array(scratch_);
@@ -63,7 +63,7 @@ float Learner::add_gradient(std::span<const Input> active, int lead, float targe
   segment(gradient_, weights_.bias_offset(), hidden) += hidden_deltas;
   segment(gradient_, weights_.output_offset(), hidden) += delta * sums.square();
   gradient_.back() += delta;
-  if (margins_) return delta * (value - target - delta / 2);
+  if (targets_are_margins_) return delta * (value - target - delta / 2);
   return std::sqrt(value * value + kValueScale * kValueScale) - target * value;
 }
 

@@ -12,8 +12,8 @@ float expected_result(float value);
 // `active` lists the inputs that are 1. All values are from the mover's point of view.
 class Learner {
  public:
-  // The targets are final margins if `margins` is true, and otherwise results from -1 to 1.
-  Learner(Weights weights, bool margins);
+  // A target is a final margin, or else a result from -1 to 1.
+  Learner(Weights weights, bool targets_are_margins);
 
   [[nodiscard]] const Weights& weights() const { return weights_; }
   [[nodiscard]] const std::vector<float>& gradient() const { return gradient_; }
@@ -26,7 +26,7 @@ class Learner {
 
  private:
   Weights weights_;
-  bool margins_;
+  bool targets_are_margins_;
   std::vector<float> gradient_;
   std::vector<float> first_moment_;
   std::vector<float> second_moment_;

@@ -14,7 +14,7 @@ constexpr std::uintmax_t kMaxNetworkBytes = 40'000'000;
 NetworkPointer cached_network(std::string_view reference, Retention retention,
                               const std::function<NetworkPointer()>& load) {
   return std::static_pointer_cast<const Network>(
-      cached_resource("network " + std::string(reference), retention, 0, load));
+      cached_resource("network " + std::string(reference), retention, /*bytes=*/0, load));
 }
 
 }  // namespace

@@ -18,14 +18,14 @@ Option network_option();
 bool takes_network(const Description& agent);
 SignatureAgents network_signature();
 
-// Load a network from bytes or from a file. The network stays cached while a pointer to it exists.
-// Both functions throw an InputError that quotes `name` or `path`.
+// A loaded network stays cached while a pointer to it exists. Invalid bytes throw an InputError
+// that quotes `name` or `path`.
 NetworkPointer load_network(std::string_view bytes, std::string_view name);
 NetworkPointer read_network(const std::filesystem::path& path);
 // Keeps the network cached until the process ends.
 void pin_network(const NetworkPointer& network);
 
-// Look up a cached network, or one that is compiled into pitlab. Both return null if there is none.
+// These look-ups return null if there is no such network. A shipped one is compiled into pitlab.
 NetworkPointer find_cached_network(std::string_view reference);
 NetworkPointer shipped_network(std::string_view name);
 // Returns whether this value of the option `network` can be resolved without reading a file.

@@ -51,7 +51,7 @@ class BoundsTable {
       }
       if (entry.work < target->work) target = &entry;
     }
-    if (!matches(*target, key)) *target = {key.low, key.high, -127, 127, kNoMove, 0};
+    if (!matches(*target, key)) *target = {key.low, key.high, -kNoBound, kNoBound, kNoMove, 0};
     target->work = std::max(target->work, static_cast<std::uint8_t>(std::bit_width(nodes)));
     if (reached) {
       target->lower = static_cast<std::int8_t>(threshold);
@@ -62,6 +62,7 @@ class BoundsTable {
   }
 
  private:
+  static constexpr std::int8_t kNoBound = 127;
   static constexpr std::uint8_t kNoMove = 255;
   using Bucket = std::array<Entry, 4>;  // One cache line.
 

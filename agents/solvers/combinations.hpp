@@ -13,9 +13,9 @@ constexpr std::size_t ways_up_to(int holes, int seeds) {
   return ways;
 }
 
-// Terms of the combinatorial number system. A board's rank is the sum of terms[hole][total] over
-// its holes, where `total` counts the seeds up to and including that hole. Ranks have no gaps, and
-// boards with fewer seeds come first. The terms are zero beyond the first `holes` holes.
+// Terms of the combinatorial number system. A board's rank, its place in the list of all boards, is
+// the sum of terms[hole][total] over its holes, where `total` counts the seeds up to and including
+// that hole. Boards with fewer seeds come first. Terms beyond the first `holes` holes are zero.
 template <int kMaxHoles, int kMaxTotal>
 constexpr auto rank_terms(int holes = kMaxHoles) {
   std::array<std::array<std::uint32_t, kMaxTotal + 1>, kMaxHoles> terms{};

@@ -42,14 +42,14 @@ class GainProver {
       Frame& frame = stack_.back();
       // A move succeeds if the same player then reaches the target, or if the opponent does not.
       const bool reached = answer == frame.moves_again;
-      if (reached || frame.next == frame.count) {
-        table_.store(frame.key, frame.gain, reached, reached ? frame.moves[frame.next - 1] : 0,
-                     nodes_ - frame.nodes_before);
+      if (reached || frame.moves_tried == frame.move_count) {
+        table_.store(frame.key, frame.gain, reached,
+                     reached ? frame.moves[frame.moves_tried - 1] : 0, nodes_ - frame.nodes_before);
         answer = reached;
         stack_.pop_back();
       } else {
         State next = frame.state;
-        rules_.play(next, frame.moves[frame.next++]);
+        rules_.play(next, frame.moves[frame.moves_tried++]);
         frame.moves_again = next.mover == frame.state.mover;
         answer = enter(next, gain_after(frame.state, next, frame.gain));
       }
@@ -62,11 +62,11 @@ class GainProver {
   struct Frame {
     State state;
     BoundsTable::Key key;
-    int gain;
+    int gain;  // The mover's target.
     std::uint64_t nodes_before;
     std::array<std::uint8_t, 11> moves{};
-    std::uint8_t count = 0;
-    std::uint8_t next = 0;
+    std::uint8_t move_count = 0;
+    std::uint8_t moves_tried = 0;
     bool moves_again = false;  // Whether the move being tried gives the mover another turn.
   };
 
@@ -121,7 +121,8 @@ class GainProver {
              Traits::move_score(rules_, state, children_[move]);
     });
     Frame& frame = stack_.emplace_back(Frame{state, key, gain, nodes_ - 1});
-    for (const Move move : undecided) frame.moves[frame.count++] = static_cast<std::uint8_t>(move);
+    for (const Move move : undecided)
+      frame.moves[frame.move_count++] = static_cast<std::uint8_t>(move);
     return {};
   }
 

@@ -6,12 +6,13 @@
 namespace pitlab::internal {
 namespace {
 
-class SolverOracle final : public ValueOracle {
+class SolverPlayer final : public PerfectAgent {
  public:
-  SolverOracle(const AnyGame& game, std::unique_ptr<Solver> solver)
-      : game_(game), solver_(std::move(solver)) {}
+  SolverPlayer(const AnyGame& game, const Options& options, std::unique_ptr<Solver> solver)
+      : PerfectAgent(game, options), solver_(std::move(solver)) {}
 
-  int value(const AnyState& state) override {
+ private:
+  int value_of(const AnyState& state) override {
     if (const auto value = solver_->value(state)) return *value;
     throw InputError("perfect cannot play " + game_.text() + " from '" +
                      game_.position_text(state) +
@@ -22,49 +23,31 @@ class SolverOracle final : public ValueOracle {
   }
   [[nodiscard]] std::uint64_t nodes() const override { return solver_->nodes(); }
 
- private:
-  const AnyGame& game_;
   std::unique_ptr<Solver> solver_;
-};
-
-class PerfectAgent final : public Agent {
- public:
-  PerfectAgent(const AnyGame& game, std::unique_ptr<ValueOracle> oracle, double error_rate)
-      : game_(game), oracle_(std::move(oracle)), error_rate_(error_rate) {}
-
-  // The solver's table is not cleared: exact values cannot change which move a seed picks.
-  void new_game(std::uint64_t seed) override { rng_ = Rng(seed); }
-
-  Decision choose(const Turn& turn) override {
-    const std::uint64_t nodes_before = oracle_->nodes();
-    const int value = oracle_->value(turn.state);
-    const auto is_optimal = [&](Move move) {
-      return oracle_->keeps_value(turn.state, move, value);
-    };
-    MoveList moves = game_.legal_moves(turn.state);
-    shuffle(moves, rng_);
-
-    Decision decision{moves[0], sign_of(game_.mover(turn.state)) * value};
-    if (rng_.uniform() >= error_rate_) {
-      decision.move = oracle_->best_move(turn.state, moves, value);
-    } else {
-      const Move* worse = std::ranges::find_if_not(moves, is_optimal);
-      if (worse != moves.end()) decision = {*worse};
-    }
-    decision.nodes = oracle_->nodes() - nodes_before;
-    return decision;
-  }
-
- private:
-  const AnyGame& game_;
-  std::unique_ptr<ValueOracle> oracle_;
-  double error_rate_;
-  Rng rng_;
 };
 
 }  // namespace
 
-Move ValueOracle::best_move(const AnyState& state, const MoveList& moves, int value) {
+Decision PerfectAgent::choose(const Turn& turn) {
+  const std::uint64_t nodes_before = nodes();
+  const int value = value_of(turn.state);
+  MoveList moves = game_.legal_moves(turn.state);
+  shuffle(moves, rng_);
+
+  Decision decision{moves[0], sign_of(game_.mover(turn.state)) * value};
+  if (rng_.uniform() >= error_rate_) {
+    decision.move = best_move(turn.state, moves, value);
+  } else {
+    const Move* worse = std::ranges::find_if_not(
+        moves, [&](Move move) { return keeps_value(turn.state, move, value); });
+    if (worse != moves.end()) decision = {*worse};
+  }
+  decision.nodes = nodes() - nodes_before;
+  return decision;
+}
+
+// If no earlier move is optimal then the last one is, so the last needs no test.
+Move PerfectAgent::best_move(const AnyState& state, const MoveList& moves, int value) {
   return *std::find_if(moves.begin(), moves.end() - 1,
                        [&](Move move) { return keeps_value(state, move, value); });
 }
@@ -78,20 +61,15 @@ Description describe_perfect_agent() {
 }
 
 SignatureAgents perfect_signature() {
-  return {"perfect", {"perfect:error_rate=0.2"}, {{"memory_mb", "1"}}, true};
+  return {"perfect", {"perfect:error_rate=0.2"}, {{"memory_mb", "1"}}, /*is_solver=*/true};
 }
 
-std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,
-                                          const SolverFactory& make_solver) {
-  SolverLimits limits{static_cast<std::size_t>(options.integer("memory_mb"))};
-  if (options.has("solver_nodes")) limits.nodes = options.integer("solver_nodes");
-  return make_perfect_agent(game, options,
-                            std::make_unique<SolverOracle>(game, make_solver(game, limits)));
-}
-
-std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,
-                                          std::unique_ptr<ValueOracle> oracle) {
-  return std::make_unique<PerfectAgent>(game, std::move(oracle), options.real("error_rate"));
+Registry::AgentFactory perfect_agent_factory(const SolverFactory& make_solver) {
+  return [make_solver](const AnyGame& game, const Options& options) {
+    SolverLimits limits{static_cast<std::size_t>(options.integer("memory_mb"))};
+    if (options.has("solver_nodes")) limits.nodes = options.integer("solver_nodes");
+    return std::make_unique<SolverPlayer>(game, options, make_solver(game, limits));
+  };
 }
 
 }  // namespace pitlab::internal

@@ -1,31 +1,39 @@
 // Internal. The agent `perfect`, for any game with a solver.
 #pragma once
 
-#include <pitlab/agents/agent.hpp>
-#include <pitlab/agents/signature.hpp>
-#include <pitlab/agents/solver.hpp>
+#include <pitlab/agents/registry.hpp>
 
 namespace pitlab::internal {
 
-// The source of the agent's exact values. All values are from player 1's point of view, and a
+// Plays by the exact values that a subclass gives. Those are from player 1's point of view, and a
 // `value` parameter is the value of `state`.
-class ValueOracle {
+class PerfectAgent : public Agent {
  public:
-  virtual ~ValueOracle() = default;
+  PerfectAgent(const AnyGame& game, const Options& options)
+      : game_(game), error_rate_(options.real("error_rate")) {}
 
-  virtual int value(const AnyState& state) = 0;
+  // No table is cleared, because exact values cannot change which move a seed picks.
+  void new_game(std::uint64_t seed) final { rng_ = Rng(seed); }
+  Decision choose(const Turn& turn) final;
+
+ protected:
+  virtual int value_of(const AnyState& state) = 0;
   // Returns whether `move` is optimal, that is, leads to a position of the same value.
   virtual bool keeps_value(const AnyState& state, Move move, int value) = 0;
-  // Picks an optimal move from the shuffled `moves`: by default, the first.
+  // Picks an optimal move from the shuffled `moves`: by default, the earliest.
   virtual Move best_move(const AnyState& state, const MoveList& moves, int value);
   [[nodiscard]] virtual std::uint64_t nodes() const = 0;
+
+  const AnyGame& game_;
+
+ private:
+  double error_rate_;
+  Rng rng_;
 };
 
 Description describe_perfect_agent();
 SignatureAgents perfect_signature();
-std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,
-                                          std::unique_ptr<ValueOracle> oracle);
-std::unique_ptr<Agent> make_perfect_agent(const AnyGame& game, const Options& options,
-                                          const SolverFactory& make_solver);
+// Makes PerfectAgents that get their values from a solver.
+Registry::AgentFactory perfect_agent_factory(const SolverFactory& make_solver);
 
 }  // namespace pitlab::internal

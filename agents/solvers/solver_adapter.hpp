@@ -2,6 +2,7 @@
 // `S` may also have `nodes()`, `can_reach` as in MarginSolver, and a message `kUnsolvedNote`.
 #pragma once
 
+#include <pitlab/agents/search/moves.hpp>
 #include <pitlab/agents/solver.hpp>
 
 #include <algorithm>
@@ -22,8 +23,8 @@ class SolverAdapter final : public Solver {
     const std::uint64_t nodes_before = nodes();
     Solution solution;
     solution.value = value_of(state);
-    for (const Move move : legal_moves(state))
-      solution.moves.push_back({move, value_of(after(state, move))});
+    for (const Move move : legal_moves_of(rules_, state))
+      solution.moves.push_back({move, value_of(state_after(rules_, state, move))});
     if (solution.value) solution.line = principal_variation(state, *solution.value);
     if constexpr (requires { S::kUnsolvedNote; }) {
       const auto has_value = [](const Solution::MoveValue& move) { return move.value.has_value(); };
@@ -37,7 +38,7 @@ class SolverAdapter final : public Solver {
   std::optional<int> value(const AnyState& state) override { return value_of(unwrap(state)); }
 
   std::optional<int> value_after(const AnyState& state, Move move) override {
-    return value_of(after(unwrap(state), move));
+    return value_of(state_after(rules_, unwrap(state), move));
   }
 
   bool keeps_value(const AnyState& state, Move move, int value) override {
@@ -53,7 +54,7 @@ class SolverAdapter final : public Solver {
   std::vector<Move> principal_variation(State state, int value) {
     std::vector<Move> line;
     while (is_player(rules_.mover(state))) {
-      const MoveList moves = legal_moves(state);
+      const MoveList moves = legal_moves_of(rules_, state);
       const Move* best =
           std::ranges::find_if(moves, [&](Move move) { return is_optimal(state, move, value); });
       if (best == moves.end()) break;
@@ -73,24 +74,13 @@ class SolverAdapter final : public Solver {
   bool is_optimal(const State& state, Move move, int value) {
     if constexpr (requires { solver_.can_reach(state, Mover::kFirst, value); }) {
       const Mover mover = rules_.mover(state);
-      return solver_.can_reach(after(state, move), mover, sign_of(mover) * value);
+      return solver_.can_reach(state_after(rules_, state, move), mover, sign_of(mover) * value);
     }
-    return value_of(after(state, move)) == value;
+    return value_of(state_after(rules_, state, move)) == value;
   }
 
   [[nodiscard]] State unwrap(const AnyState& any) const {
     return search_state(game_, any.as<typename G::State>());
-  }
-
-  [[nodiscard]] State after(State state, Move move) const {
-    rules_.play(state, move);
-    return state;
-  }
-
-  [[nodiscard]] MoveList legal_moves(const State& state) const {
-    MoveList moves;
-    rules_.legal_moves(state, moves);
-    return moves;
   }
 
   const G& game_;

@@ -48,7 +48,7 @@ bool read_table(const fs::path& path, const std::string& name, TableBytes& table
 }
 
 // Calls `use` and returns whether it succeeded. An unusable cache only costs time, so this warns.
-bool try_cache(const std::function<void()>& use) {
+bool try_or_warn(const std::function<void()>& use) {
   try {
     use();
     return true;
@@ -67,7 +67,7 @@ void read_or_build(const fs::path& path, const std::function<bool()>& read,
   if (bypasses > 0) return build();
   if (read()) return;
   FileLock lock(fs::path(path).replace_extension(".building"));
-  const bool locked = try_cache([&] {
+  const bool locked = try_or_warn([&] {
     fs::create_directories(path.parent_path());
     lock.lock();
   });
@@ -76,7 +76,7 @@ void read_or_build(const fs::path& path, const std::function<bool()>& read,
   if (std::error_code ignored; fs::exists(path, ignored))
     log_warning(path.string() + " is damaged; rebuilding it");
   build();
-  try_cache([&] {
+  try_or_warn([&] {
     AtomicFile file(path);
     write(file);
     file.commit();

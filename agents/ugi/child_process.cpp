@@ -18,6 +18,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr int kReadEnd = 0;
+constexpr int kWriteEnd = 1;
+
 // Owns both ends of a pipe. `release` makes an end non-blocking and hands it to the caller.
 struct Pipe {
   Pipe() {
@@ -67,17 +70,17 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command) {
   watchdog_ =
       spawn({"/bin/sh", "-c",
              R"(read -r child && read -r end; kill -s KILL -- ${child:+"-$child"} 0 2>/dev/null)"},
-            to_watchdog.ends[0], STDERR_FILENO, 0);
-  watchdog_input_ = to_watchdog.release(1);
+            to_watchdog.ends[kReadEnd], STDERR_FILENO, /*group=*/0);
+  watchdog_input_ = to_watchdog.release(kWriteEnd);
   try {
-    child_ = spawn(command, to_child.ends[0], from_child.ends[1], watchdog_);
+    child_ = spawn(command, to_child.ends[kReadEnd], from_child.ends[kWriteEnd], watchdog_);
   } catch (...) {
     stop();
     throw;
   }
   write_without_sigpipe(watchdog_input_, std::to_string(child_) + '\n');
-  input_ = to_child.release(1);
-  output_ = from_child.release(0);
+  input_ = to_child.release(kWriteEnd);
+  output_ = from_child.release(kReadEnd);
 }
 
 ChildProcess::~ChildProcess() { stop(); }

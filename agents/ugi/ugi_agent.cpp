@@ -27,7 +27,7 @@ class UgiAgent final : public Agent {
  public:
   UgiAgent(const AnyGame& game, const Options& options)
       : game_(game),
-        settings_(options.group("options")),
+        engine_settings_(options.group("options")),
         own_budget_(budget_in(options)),
         timeout_ms_(options.real("timeout_ms")),
         start_timeout_ms_(options.real("start_timeout_ms")) {
@@ -39,7 +39,7 @@ class UgiAgent final : public Agent {
     command_.pop_back();  // The list ends with a newline, so its last part is empty.
     label_ = "the engine " + quote(fmt::format("{}", fmt::join(command_, " ")));
     try {
-      start();
+      start_engine();
     } catch (const ChildProcess::Failure& failure) {
       throw InputError(
           fmt::format("{} did not answer 'ugi' and 'isready': {}", label_, failure.what()));
@@ -79,7 +79,7 @@ class UgiAgent final : public Agent {
  private:
   void get_ready() {
     if (engine_ && engine_->inherited()) engine_.reset();
-    if (!engine_) restart();
+    if (!engine_) restart_engine();
     if (pending_seed_) announce_game(*std::exchange(pending_seed_, std::nullopt));
   }
 
@@ -93,7 +93,7 @@ class UgiAgent final : public Agent {
     return failure.what();
   }
 
-  void start() {
+  void start_engine() {
     engine_ = std::make_unique<ChildProcess>(command_);
     auto deadline = deadline_in(start_timeout_ms_);
     engine_->write_line("ugi", deadline);
@@ -101,16 +101,17 @@ class UgiAgent final : public Agent {
       const std::string line = engine_->read_line(deadline);
       if (trim(line) == "ugiok") break;
       if (const auto option = EngineOption::parse(line))
-        declared_.insert_or_assign(lower(option->name()), *option);
+        declared_options_.insert_or_assign(lower(option->name()), *option);
     }
-    for (const auto& [key, value] : settings_) send_unless_empty(setoption(key, value), deadline);
+    for (const auto& [key, value] : engine_settings_)
+      send_unless_empty(setoption_command(key, value), deadline);
     wait_for_readyok(deadline);
   }
 
   // An engine that can no longer be started would lose every game left, so that stops the run.
-  void restart() {
+  void restart_engine() {
     try {
-      start();
+      start_engine();
     } catch (const Interrupted&) {
       engine_.reset();
       throw;
@@ -120,11 +121,12 @@ class UgiAgent final : public Agent {
     }
   }
 
-  [[nodiscard]] std::string setoption(const std::string& key, const std::string& value) const {
-    const auto found = declared_.find(lower(fmt::format("{}", fmt::join(words(key), " "))));
-    if (found == declared_.end()) {
+  [[nodiscard]] std::string setoption_command(const std::string& key,
+                                              const std::string& value) const {
+    const auto found = declared_options_.find(lower(fmt::format("{}", fmt::join(words(key), " "))));
+    if (found == declared_options_.end()) {
       std::vector<std::string> valid;
-      for (const auto& option : declared_) valid.push_back(option.second.name());
+      for (const auto& option : declared_options_) valid.push_back(option.second.name());
       throw InputError(unknown_name("option of the engine " + command_.back(), key, valid));
     }
     try {
@@ -148,9 +150,9 @@ class UgiAgent final : public Agent {
   void announce_game(std::uint64_t seed) {
     auto deadline = deadline_in(start_timeout_ms_);
     const bool seed_is_fixed = std::ranges::any_of(
-        settings_, [](const auto& setting) { return lower(setting.first) == "seed"; });
-    if (declared_.contains("seed") && !seed_is_fixed)
-      send_unless_empty(declared_.at("seed").seed_command(seed), deadline);
+        engine_settings_, [](const auto& setting) { return lower(setting.first) == "seed"; });
+    if (declared_options_.contains("seed") && !seed_is_fixed)
+      send_unless_empty(declared_options_.at("seed").seed_command(seed), deadline);
     engine_->write_line("uginewgame", deadline);
     wait_for_readyok(deadline);
   }
@@ -194,12 +196,13 @@ class UgiAgent final : public Agent {
   const AnyGame& game_;
   std::vector<std::string> command_;
   std::string label_;  // How error messages name the engine.
-  Settings settings_;
+  Settings engine_settings_;
   std::optional<Budget> own_budget_;
   double timeout_ms_;
   double start_timeout_ms_;
-  std::map<std::string, EngineOption> declared_;  // The engine's options, by lower-case name.
-  std::optional<std::uint64_t> pending_seed_;     // Set until `uginewgame` is sent.
+  std::map<std::string, EngineOption>
+      declared_options_;                       // The engine's options, by lower-case name.
+  std::optional<std::uint64_t> pending_seed_;  // Set until `uginewgame` is sent.
   std::optional<std::string> pending_forfeit_;
   std::unique_ptr<ChildProcess> engine_;
 };

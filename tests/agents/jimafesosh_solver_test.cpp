@@ -96,7 +96,7 @@ TEST(OutcomeProver, EqualsBruteForceForAnyGoal) {
     ASSERT_EQ(prover.can_force(state), forced);
     if (!forced) continue;
     while (state.mover != Mover::kNobody) {
-      state = state.mover == player ? prover.advance(state)
+      state = state.mover == player ? prover.play_towards_goal(state)
                                     : after(rules, state, random_move(rules, state, rng));
     }
     EXPECT_TRUE(goal[48 + state.margin]);

@@ -1,15 +1,13 @@
 // Registers Choko with its endgame tables, solver and agent presets. A released preset never
 // changes. The experiments that tuned the presets are in configs/strong/.
 #include <pitlab/agents/binding/binding.hpp>
-#include <pitlab/agents/games/choko/exact/perfect.hpp>
+#include <pitlab/agents/games/choko/exact/exact.hpp>
 #include <pitlab/agents/games/choko/exact/prober.hpp>
-#include <pitlab/agents/games/choko/exact/solver.hpp>
-#include <pitlab/agents/games/choko/exact/tablebase.hpp>
 
 namespace pitlab::internal {
 namespace {
 
-// Lets alpha-beta and MCTS probe the tables of positions with empty hands and few sticks.
+// Lets alpha-beta and MCTS probe the tables of positions with empty hands and few sticks (pieces).
 class ChokoEndgames {
  public:
   static Option option() { return endgame_tables_option(choko::kSmallTableSticks, "sticks"); }
@@ -17,7 +15,7 @@ class ChokoEndgames {
   ChokoEndgames(const Choko& rules, int sticks) : sticks_(sticks) {
     if (sticks < 2) return;
     tables_ = std::make_unique<choko::Prober>(
-        rules, choko::all_tables(choko::table_rules(rules), sticks), 0);
+        rules, choko::all_tables(choko::table_rules(rules), sticks), /*cache_bytes=*/0);
     for (const choko::TableKey& key : choko::ending_tables(rules.sticks(), sticks))
       tables_->table(key);
   }
@@ -42,7 +40,7 @@ void add_choko_solver(Registry& registry) {
   known.make_solver = choko::make_solver;
   // The solver's value() and value_after() only probe tables, and never search.
   known.solves_quickly = [](const AnyGame& /*game*/) { return true; };
-  known.tablebase = std::make_shared<choko::ChokoTablebase>();
+  known.tablebase = choko::make_tablebase();
 
   using Search = AgentAdapter<AlphaBetaAgent<Choko, ChokoEndgames>, Choko>;
   const Options press_options = registry.agent_options(

@@ -1,3 +1,4 @@
+// Solves a match by strategy iteration over its "starts", which match_solver.hpp explains.
 #include <pitlab/agents/games/jimafesosh/match_solver.hpp>
 #include <pitlab/agents/games/jimafesosh/outcome_prover.hpp>
 #include <pitlab/core/system/interrupt.hpp>
@@ -19,8 +20,8 @@ constexpr Real kDiscount = 1 - 1e-13L;
 constexpr Real kValueTolerance = 1e-8L;
 constexpr Real kRoundingTolerance = 1e-16L;
 
-// Rounds to eight decimals. Adding 0.0 turns -0.0 into 0.0.
-double rounded_chance(Real chance) {
+// Adding 0.0 turns -0.0 into 0.0.
+double to_eight_decimals(Real chance) {
   return static_cast<double>(std::round(chance * 1e8L)) / 1e8 + 0.0;
 }
 
@@ -50,23 +51,23 @@ class MatchSolver {
 
     Margins played{};
     for (int start = 0; start < kMatchStarts; ++start)
-      played[start] = play_round(start, strategies);
+      played[start] = margin_under(start, strategies);
     const Values first = chain_values(played, {1, 0});
     const Values second = chain_values(played, {0, 1});
     for (int start = 0; start < kMatchStarts; ++start) {
       solution.starts.push_back({start == 0, round_at(start).owned, starter_at(start), best[start],
-                                 played[start], rounded_chance(first[start]),
-                                 rounded_chance(second[start])});
+                                 played[start], to_eight_decimals(first[start]),
+                                 to_eight_decimals(second[start])});
     }
-    solution.first_wins = rounded_chance(first[0]);
-    solution.second_wins = rounded_chance(second[0]);
-    solution.never_ends = rounded_chance(1 - first[0] - second[0]);
-    solution.value = rounded_chance(first[0] - second[0]);
+    solution.first_wins = to_eight_decimals(first[0]);
+    solution.second_wins = to_eight_decimals(second[0]);
+    solution.never_ends = to_eight_decimals(1 - first[0] - second[0]);
+    solution.value = to_eight_decimals(first[0] - second[0]);
     return solution;
   }
 
  private:
-  // Start 0 is the first round. Any other is 2 * (player 1's holes) + starter - 2.
+  // Start 0 is the first round. Any other start is 2 * (player 1's holes) + starter - 2.
   static int starter_at(int start) { return start == 0 ? 1 : 2 - start % 2; }
   static int start_after(const RoundTransition& next) { return 2 * next.owned + next.starter - 2; }
   static Payoffs payoffs_of(Mover player) {
@@ -175,11 +176,12 @@ class MatchSolver {
   }
 
   // Returns the margin of the round from `start` when both players follow their strategies.
-  int play_round(int start, const std::array<Strategy, 2>& strategies) {
+  int margin_under(int start, const std::array<Strategy, 2>& strategies) {
     std::array provers{make_prover(Mover::kFirst, strategies[0][start]),
                        make_prover(Mover::kSecond, strategies[1][start])};
     auto state = round_at(start);
-    while (state.mover != Mover::kNobody) state = provers[seat_of(state.mover)].advance(state);
+    while (state.mover != Mover::kNobody)
+      state = provers[seat_of(state.mover)].play_towards_goal(state);
     return state.margin;
   }
 

@@ -1,4 +1,5 @@
 #include <pitlab/agents/games/jimafesosh/round_tables.hpp>
+#include <pitlab/agents/search/moves.hpp>
 #include <pitlab/core/system/parallel.hpp>
 #include <pitlab/core/system/progress.hpp>
 
@@ -61,19 +62,18 @@ class RoundTables::Builder {
     const jimafesosh::RoundState state{.rows = rows,
                                        .counters_left = static_cast<std::uint8_t>(counters_),
                                        .owned = static_cast<std::uint8_t>(owned_[side])};
-    MoveList moves;
-    rules_.legal_moves(state, moves);
     int best = -jimafesosh::kCounters;
-    for (const Move move : moves) {
-      jimafesosh::RoundState next = state;
-      rules_.play(next, move);
+    for (const Move move : legal_moves_of(rules_, state)) {
+      const jimafesosh::RoundState next = state_after(rules_, state, move);
       if (next.mover == Mover::kNobody) {
         best = std::max<int>(best, next.margin);
       } else if (next.counters_left < counters_) {
-        best = std::max(best, next.margin - endings_[other][board_rank(next.rows, 1)].gain);
+        best = std::max(best,
+                        next.margin - endings_[other][board_rank(next.rows, /*first_row=*/1)].gain);
       } else {
-        quiet_moves_.emplace_back(exit_gains_.size(),
-                                  other * nodes_per_side_ + board_rank(next.rows, 1) - first_rank_);
+        quiet_moves_.emplace_back(
+            exit_gains_.size(),
+            other * nodes_per_side_ + board_rank(next.rows, /*first_row=*/1) - first_rank_);
       }
     }
     exit_gains_.push_back(static_cast<std::int8_t>(best));

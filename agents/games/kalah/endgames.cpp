@@ -15,11 +15,11 @@ using RowsByLevel = std::vector<std::vector<std::uint64_t>>;
 // Adds to `rows` every way to complete `row` with `seeds` seeds in the holes from `column` on.
 void complete_row(int holes, int column, int seeds, std::uint64_t row, int level,
                   RowsByLevel& rows) {
-  const int distance = holes - 1 - column;
-  if (distance == 0) return rows[level].push_back(row | std::uint64_t(seeds) << 8 * column);
+  const int holes_to_last = holes - 1 - column;
+  if (holes_to_last == 0) return rows[level].push_back(row | std::uint64_t(seeds) << 8 * column);
   for (int count = 0; count <= seeds; ++count) {
     complete_row(holes, column + 1, seeds - count, row | std::uint64_t(count) << 8 * column,
-                 level + count * distance, rows);
+                 level + count * holes_to_last, rows);
   }
 }
 
@@ -153,8 +153,9 @@ class KalahEndgames::Builder {
     const int last = column + byte_at(mine, column);
     if (last > 2 * holes) {  // The sowing comes round to the mover's row again, which is rare.
       update_best([&](std::size_t row) {
-        const KalahStep step = KalahStep::play(rules_, {mine, rows_[row]}, column);
-        return step.total_gain(step.over ? 0 : gains_[layout_.index(step.next)]);
+        const KalahTransition transition =
+            KalahTransition::play(rules_, {mine, rows_[row]}, column);
+        return transition.total_gain(transition.over ? 0 : gains_[layout_.index(transition.next)]);
       });
     } else if (last > holes) {  // The last seed lands in the opponent's row.
       update_best([next = slice(after_move(0)), sown = sown_[last - holes - 1].data()](

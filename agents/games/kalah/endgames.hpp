@@ -21,24 +21,24 @@ struct KalahRows {
 };
 
 // The result of one move.
-struct KalahStep {
+struct KalahTransition {
   KalahRows next;  // From the point of view of whoever moves next.
   int gain;        // The mover's gain. If the game is over, it includes the seeds left in the rows.
-  bool again;      // Whether the mover has another turn.
-  bool over;
+  bool extra_turn;
+  bool over;  // Whether the move ends the game.
 
   // The mover's total gain, if whoever moves next gains `later`.
-  [[nodiscard]] int total_gain(int later) const { return gain + (again ? later : -later); }
+  [[nodiscard]] int total_gain(int later) const { return gain + (extra_turn ? later : -later); }
 
-  static KalahStep play(const Kalah& rules, KalahRows rows, int column) {
-    const bool again = rules.sow(rows.mine, rows.theirs, column);
+  static KalahTransition play(const Kalah& rules, KalahRows rows, int column) {
+    const bool extra_turn = rules.sow(rows.mine, rows.theirs, column);
     int gain = byte_at(rows.mine, Kalah::kStoreByte);
     rows.mine &= Kalah::kHoleBytes;
     const bool over = rows.mine == 0 || rows.theirs == 0;
     if (over) gain += sum_of_six_bytes(rows.mine) - sum_of_six_bytes(rows.theirs);
-    rows = {branchless_select(again, rows.mine, rows.theirs),
-            branchless_select(again, rows.theirs, rows.mine)};
-    return {rows, gain, again, over};
+    rows = {branchless_select(extra_turn, rows.mine, rows.theirs),
+            branchless_select(extra_turn, rows.theirs, rows.mine)};
+    return {rows, gain, extra_turn, over};
   }
 };
 

@@ -22,23 +22,24 @@ std::size_t bounds_table_bytes(const Kalah& rules, int endgame_seeds, std::size_
 
 // The target after a move: the rest of `gain` if the mover goes again, and otherwise the gain that
 // the opponent needs in order to refute the move. Possible gains are two apart.
-int next_gain(const KalahStep& step, int gain) {
-  return step.again ? gain - step.gain : 2 - gain + step.gain;
+int next_gain(const KalahTransition& transition, int gain) {
+  return transition.extra_turn ? gain - transition.gain : 2 - gain + transition.gain;
 }
 
 // Move ordering aims at a small proof tree more than at a good move: stored seeds shorten the game,
 // empty holes narrow it, and a fixed order of columns yields transpositions. Extra turns come
 // first, from the store back so that none spoils another. The weights were tuned on node counts.
-int kalah_move_score(const Kalah& rules, const KalahStep& step, int column) {
-  if (step.again) return 1600 + 40 * column;
+int kalah_move_score(const Kalah& rules, const KalahTransition& transition, int column) {
+  if (transition.extra_turn) return 1600 + 40 * column;
   const auto filled = [](std::uint64_t row) { return std::popcount(nonzero_bytes(row)); };
   // Each byte is the number of seeds with which that hole's move ends in the store.
   const std::uint64_t reaching_store = std::uint64_t{0x010203040506} >> 8 * (6 - rules.holes());
   // The last hole is not counted, because a lone seed there leaves little choice.
   const std::uint64_t before_last = Kalah::kHoleBytes >> 8 * (7 - rules.holes());
-  const int without_extra_move = filled((step.next.mine ^ reaching_store) & before_last);
-  return 44 * step.gain + (step.gain > 0 ? 90 : 0) + 32 * column +
-         26 * (6 - filled(step.next.mine)) + 24 * without_extra_move + 6 * filled(step.next.theirs);
+  const int without_extra_move = filled((transition.next.mine ^ reaching_store) & before_last);
+  return 44 * transition.gain + (transition.gain > 0 ? 90 : 0) + 32 * column +
+         26 * (6 - filled(transition.next.mine)) + 24 * without_extra_move +
+         6 * filled(transition.next.theirs);
 }
 
 // The columns that are left to search, highest score first.
@@ -88,10 +89,11 @@ inline std::optional<int> KalahProver::probe(KalahRows rows, int gain) const {
   return {};
 }
 
-inline std::optional<int> KalahProver::probe_after(const KalahStep& step, int gain) const {
-  if (step.over) return step.gain;
-  const auto later = probe(step.next, next_gain(step, gain));
-  return later ? std::optional(step.total_gain(*later)) : std::nullopt;
+inline std::optional<int> KalahProver::probe_after(const KalahTransition& transition,
+                                                   int gain) const {
+  if (transition.over) return transition.gain;
+  const auto later = probe(transition.next, next_gain(transition, gain));
+  return later ? std::optional(transition.total_gain(*later)) : std::nullopt;
 }
 
 // Always inlined, because GCC drops a call that does nothing but prefetch.
@@ -107,21 +109,21 @@ int KalahProver::search(KalahRows rows, int gain) {
   const std::uint64_t nodes_before = nodes_++;
   // Stop requests are checked often, because at first every node may cause a page fault.
   if (nodes_ % 4 == 0) throw_if_stopped();
-  std::array<KalahStep, 6> steps;
+  std::array<KalahTransition, 6> transitions;
   for (auto holes = nonzero_bytes(rows.mine); holes != 0; holes &= holes - 1) {
     const int column = std::countr_zero(holes) / 8;
-    steps[column] = KalahStep::play(rules_, rows, column);
-    prefetch(steps[column].next);
+    transitions[column] = KalahTransition::play(rules_, rows, column);
+    prefetch(transitions[column].next);
   }
   // Every child is probed before any is searched (enhanced transposition cut-off).
   int best = -Kalah::kMaxSeeds;
   ColumnQueue undecided;
   for (auto holes = nonzero_bytes(rows.mine); holes != 0; holes &= holes - 1) {
     const int column = std::countr_zero(holes) / 8;
-    if (const auto bound = probe_after(steps[column], gain)) {
+    if (const auto bound = probe_after(transitions[column], gain)) {
       best = std::max(best, *bound);
     } else {
-      undecided.add(column, kalah_move_score(rules_, steps[column], column));
+      undecided.add(column, kalah_move_score(rules_, transitions[column], column));
     }
   }
   if (best >= gain) return best;
@@ -130,9 +132,9 @@ int KalahProver::search(KalahRows rows, int gain) {
   while (best < gain) {
     column = undecided.pop();
     if (column < 0) break;
-    const KalahStep& step = steps[column];
-    auto bound = probe_after(step, gain);
-    if (!bound) bound = step.total_gain(search(step.next, next_gain(step, gain)));
+    const KalahTransition& transition = transitions[column];
+    auto bound = probe_after(transition, gain);
+    if (!bound) bound = transition.total_gain(search(transition.next, next_gain(transition, gain)));
     best = std::max(best, *bound);
   }
   const bool reached = best >= gain;

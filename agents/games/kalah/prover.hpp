@@ -26,7 +26,7 @@ class KalahProver {
   // on the mover's gain, and any other is an upper bound. `gain` must have the parity of the seeds
   // in the rows. The probes do no search, and return nothing if no known bound decides.
   [[nodiscard]] std::optional<int> probe(KalahRows rows, int gain) const;
-  [[nodiscard]] std::optional<int> probe_after(const KalahStep& step, int gain) const;
+  [[nodiscard]] std::optional<int> probe_after(const KalahTransition& transition, int gain) const;
   int search(KalahRows rows, int gain);
 
   void prefetch(KalahRows rows) const;

@@ -10,10 +10,8 @@ void add_mancala(Registry& registry) {
   Description perfect = describe_perfect_agent();
   perfect.options.push_back(Option::integer("solver_nodes", SolverLimits().nodes, 2, 1e15,
                                             "after so many in one position, it gives up"));
-  const SolverFactory make_solver = registry.knowledge("mancala").make_solver;
-  registry.add_agent_for("mancala", perfect, [=](const AnyGame& game, const Options& options) {
-    return make_perfect_agent(game, options, make_solver);
-  });
+  registry.add_agent_for("mancala", perfect,
+                         perfect_agent_factory(registry.knowledge("mancala").make_solver));
   registry.knowledge("mancala").signature = {
       .rules = "mancala:like=sungka,holes=4,counters=3",
       .endings = {"1,0,2,1/0,2,0,1 9,8 1"},

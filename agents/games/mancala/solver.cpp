@@ -6,7 +6,7 @@ namespace {
 
 constexpr int kKeyBits = 96;
 constexpr int kCaptureBits = 7;
-// The constants below determine the reach. Changing them does not update a cached reach.
+// The constants below determine the quick size (see solver.hpp), but do not update a cached one.
 constexpr std::uint64_t kQuickStartNodes = 4'000'000;
 constexpr std::uint64_t kQuickPositionNodes = 200'000;
 constexpr int kSampleGames = 8;
@@ -35,7 +35,7 @@ std::optional<int> try_solve(MancalaSearch& search, const Mancala::State& state,
   return std::nullopt;
 }
 
-int measure_reach(const Mancala& game) {
+int measure_quick_size(const Mancala& game) {
   MancalaSearch search(game, {kQuickMegabytes});
   const int max_counters = MancalaTraits::max_counters(game);
   if (game.max_margin() <= max_counters && try_solve(search, game.start(), kQuickStartNodes))
@@ -48,14 +48,14 @@ int measure_reach(const Mancala& game) {
       game.play(state, game.random_move(state, rng));
     }
   }
-  int reach = 0;
+  int quick_size = 0;
   int last_solved = 0;
   for (const auto& [counters, state] : samples) {
-    if (counters > last_solved) reach = last_solved;  // Every smaller sample has been solved.
+    if (counters > last_solved) quick_size = last_solved;  // Every smaller sample has been solved.
     if (counters > max_counters || !try_solve(search, state, kQuickPositionNodes)) break;
     last_solved = counters;
   }
-  return reach;
+  return quick_size;
 }
 
 }  // namespace
@@ -88,23 +88,24 @@ MancalaSolver::MancalaSolver(const Mancala& game, const SolverLimits& limits)
     : game_(game),
       search_(game, {std::min<std::size_t>(limits.memory_mb,
                                            std::max(kQuickMegabytes, limits.nodes / 150'000))}),
-      nodes_beyond_reach_(limits.nodes) {}
+      node_limit_(limits.nodes) {}
 
-int MancalaSolver::cached_reach(const Mancala& game) {
-  const auto measure = [&](TableBytes& bytes) { bytes[0] = measure_reach(game); };
+int MancalaSolver::cached_quick_size(const Mancala& game) {
+  const auto measure = [&](TableBytes& bytes) { bytes[0] = measure_quick_size(game); };
   return (*cached_table("mancala-reach-" + game.rules().code(), 1, measure))[0];
 }
 
 std::optional<int> MancalaSolver::value(const Mancala::State& state) {
   const int counters = game_.on_board(state);
   if (counters > MancalaTraits::max_counters(game_)) return std::nullopt;
-  // A search under the node limit comes first, because success avoids measuring the reach.
-  if (nodes_beyond_reach_ > 1 && counters < smallest_failure_ && (!reach_ || counters > *reach_)) {
-    if (const auto value = try_solve(search_, state, nodes_beyond_reach_)) return value;
+  // A search under the node limit comes first, because success avoids measuring the quick size.
+  if (node_limit_ > 1 && counters < smallest_failure_ &&
+      (!quick_size_ || counters > *quick_size_)) {
+    if (const auto value = try_solve(search_, state, node_limit_)) return value;
     smallest_failure_ = counters;
   }
-  if (!reach_) reach_ = cached_reach(game_);
-  if (counters > *reach_) return std::nullopt;
+  if (!quick_size_) quick_size_ = cached_quick_size(game_);
+  if (counters > *quick_size_) return std::nullopt;
   return try_solve(search_, state, std::nullopt);
 }
 

@@ -1,8 +1,8 @@
 // Internal. The solver for the mancala family, for positions that are small enough.
 //
 // No formula says which are: captures shrink a Jimafesosh of 48 counters faster than an Oware of
-// 20. So each rule set's "reach" is measured: the most counters on the board with which sample
-// positions are solved quickly. Within the reach, a search has no node limit.
+// 20. So each rule set's "quick size" is measured: the most counters on the board with which sample
+// positions are solved quickly. Up to the quick size, a search has no node limit.
 #pragma once
 
 #include <pitlab/agents/solvers/gain_prover.hpp>
@@ -34,7 +34,7 @@ class MancalaSolver {
 
   MancalaSolver(const Mancala& game, const SolverLimits& limits);
 
-  static bool is_quick(const Mancala& game) { return cached_reach(game) == game.max_margin(); }
+  static bool is_quick(const Mancala& game) { return cached_quick_size(game) == game.max_margin(); }
   [[nodiscard]] std::uint64_t nodes() const { return search_.nodes(); }
 
   std::optional<int> value(const Mancala::State& state);
@@ -42,14 +42,14 @@ class MancalaSolver {
   bool can_reach(const Mancala::State& state, Mover player, int margin);
 
  private:
-  static int cached_reach(const Mancala& game);
+  static int cached_quick_size(const Mancala& game);
 
   const Mancala& game_;
   MancalaSearch search_;
-  std::uint64_t nodes_beyond_reach_;  // The node limit for each position beyond the reach.
+  std::uint64_t node_limit_;  // The node limit for each position above the quick size.
   // The fewest counters at which a search hit the node limit. Only smaller positions are tried.
   int smallest_failure_ = std::numeric_limits<int>::max();
-  std::optional<int> reach_;
+  std::optional<int> quick_size_;
 };
 
 }  // namespace pitlab::internal

@@ -1,6 +1,7 @@
-#include <pitlab/agents/games/choko/exact/perfect.hpp>
+// The agent `perfect` for Choko, which plays from the endgame tables. With the option `press`, a
+// shallow search chooses among the drawing moves, to give the opponent chances to err.
+#include <pitlab/agents/games/choko/exact/exact.hpp>
 #include <pitlab/agents/games/choko/exact/prober.hpp>
-#include <pitlab/agents/games/choko/exact/tablebase.hpp>
 #include <pitlab/agents/solvers/perfect.hpp>
 #include <pitlab/core/adapter/game_adapter.hpp>
 #include <pitlab/core/errors.hpp>
@@ -10,19 +11,22 @@
 namespace pitlab::internal::choko {
 namespace {
 
-class TablePlayer final : public ValueOracle {
+class TablePlayer final : public PerfectAgent {
  public:
-  TablePlayer(const Choko& rules, std::size_t memory_mb, std::unique_ptr<Agent> search, int depth)
-      : rules_(rules),
-        prober_(rules, all_tables(table_rules(rules), kSmallTableSticks), memory_mb * kMegabyte),
-        search_(std::move(search)),
-        depth_(depth) {
+  TablePlayer(const AnyGame& game, const Options& options, const SearchFactory& make_search)
+      : PerfectAgent(game, options),
+        rules_(concrete<Choko>(game)),
+        press_depth_(static_cast<int>(options.integer("press"))),
+        search_(press_depth_ > 0 ? make_search(game) : nullptr),
+        prober_(rules_, all_tables(table_rules(rules_), kSmallTableSticks),
+                options.integer("memory_mb") * kMegabyte) {
     // Small tables that are missing are built now, while all cores are free.
-    if (2 * rules.sticks() > kSmallTableSticks) return;
-    for (const TableKey& key : game_tables(rules.sticks())) prober_.table(key);
+    if (2 * rules_.sticks() > kSmallTableSticks) return;
+    for (const TableKey& key : game_tables(rules_.sticks())) prober_.table(key);
   }
 
-  int value(const AnyState& any) override {
+ private:
+  int value_of(const AnyState& any) override {
     const auto state = any.as<Choko::State>();
     if (!Prober::can_have_table(state)) {
       throw InputError("perfect cannot play from '" + rules_.position_text(state) +
@@ -41,7 +45,7 @@ class TablePlayer final : public ValueOracle {
   Move best_move(const AnyState& any, const MoveList& moves, int value) override {
     const auto state = any.as<Choko::State>();
     if (value != 0) return prober_.best_move(state, moves);
-    if (!search_) return ValueOracle::best_move(any, moves, value);
+    if (!search_) return PerfectAgent::best_move(any, moves, value);
     std::pair best(-std::numeric_limits<double>::infinity(), moves[0]);
     for (const Move move : moves) {
       if (!keeps_value(any, move, value)) continue;
@@ -52,22 +56,21 @@ class TablePlayer final : public ValueOracle {
 
   [[nodiscard]] std::uint64_t nodes() const override { return nodes_; }
 
- private:
   // The heuristic value of a drawing move, for the player who makes it.
   double search_score(const Choko::State& state, Move move) {
     const Choko::State next = state_after(rules_, state, move);
     if (next.end != Choko::End::kNone) return 0;
     const AnyState any = AnyState::of(next);
-    search_->new_game(0);
-    const Decision reply = search_->choose({any, any, {}, Budget{.depth = depth_}});
+    search_->new_game(/*seed=*/0);
+    const Decision reply = search_->choose({any, any, {}, Budget{.depth = press_depth_}});
     nodes_ += reply.nodes;
     return (next.side == state.side ? 1 : -1) * reply.value.value();
   }
 
   const Choko& rules_;
-  Prober prober_;
+  int press_depth_;
   std::unique_ptr<Agent> search_;
-  int depth_;
+  Prober prober_;
   std::uint64_t nodes_ = 0;
 };
 
@@ -80,12 +83,9 @@ void add_perfect_agent(Registry& registry, const SearchFactory& make_search) {
       "of the drawing moves, play the one that a search of so many more plies likes; 0 is any"));
   const auto make = [make_search](const AnyGame& game, const Options& options) {
     require_table_support(game, "perfect");
-    if (const auto advice = ChokoTablebase().how_to_build(game))
+    if (const auto advice = make_tablebase()->how_to_build(game))
       throw InputError("perfect needs all the tables. " + *advice);
-    const auto depth = static_cast<int>(options.integer("press"));
-    auto player = std::make_unique<TablePlayer>(concrete<Choko>(game), options.integer("memory_mb"),
-                                                depth > 0 ? make_search(game) : nullptr, depth);
-    return make_perfect_agent(game, options, std::move(player));
+    return std::make_unique<TablePlayer>(game, options, make_search);
   };
   registry.add_agent_for("choko", description, make);
 }

@@ -40,7 +40,7 @@ TableSource all_tables(const TableRules& rules, int small_sticks) {
     if (key.total() <= small_sticks) return small_table(rules, key);
     std::optional<TableFile> file = book_table(rules, key);
     if (!file) file = open_table(rules, key);
-    return file ? std::make_shared<const Table>(std::move(*file), false) : nullptr;
+    return file ? std::make_shared<const Table>(std::move(*file)) : nullptr;
   };
 }
 
@@ -106,10 +106,8 @@ int Prober::win_distance(const State& state) {
 
 // Losses have no stored distance. A loss lasts one ply longer than the slowest win that it allows.
 int Prober::loss_distance(const State& state) {
-  MoveList moves;
-  Choko::legal_moves(state, moves);
   int longest = 0;
-  for (const Move move : moves) {
+  for (const Move move : legal_moves_of(rules_, state)) {
     if (!is_zeroing(move))
       longest = std::max(longest, win_distance(state_after(rules_, state, move)));
   }
@@ -118,10 +116,8 @@ int Prober::loss_distance(const State& state) {
 
 int Prober::wdl(const State& state) {
   if (state.forced != Choko::ForcedAction::kNone) {
-    MoveList moves;
-    Choko::legal_moves(state, moves);
     int best = -1;
-    for (const Move move : moves) {
+    for (const Move move : legal_moves_of(rules_, state)) {
       best = std::max(best, wdl_of_move(state, move));
       if (best == 1) break;
     }

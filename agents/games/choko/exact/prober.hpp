@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/games/choko/tables/table.hpp>
+#include <pitlab/agents/search/moves.hpp>
 #include <pitlab/core/games/choko/choko.hpp>
 
 #include <optional>
@@ -17,19 +18,14 @@ struct ProbeResult {
 
 TableRules table_rules(const Choko& rules);
 
-inline Choko::State state_after(const Choko& rules, Choko::State state, Move move) {
-  rules.play(state, move);
-  return state;
-}
-
 // The game state of a table's position, with the attacker to move as player 1.
 Choko::State state_of(int hand, const Sticks& sticks);
 
 // Returns a table, or null if the table is unavailable.
 using TableSource = std::function<std::shared_ptr<const Table>(const TableKey&)>;
 
-// Builds tables of up to `small_sticks` sticks on demand. Looks for larger ones in the shipped
-// opening book, and then in the cache.
+// Builds tables of up to `small_sticks` sticks (pieces) on demand. Looks for larger ones in the
+// shipped opening book, and then in the cache.
 TableSource all_tables(const TableRules& rules, int small_sticks);
 
 // Each thread needs its own prober, which asks its source once for each table. Every method takes a

@@ -27,6 +27,7 @@ std::string recompressed(const TableFile& file, const TableRules& rules) {
   return writer.finish(rules, file.key(), file.summary());
 }
 
+// A book and a suite ship for either capture rule, if the other rules have their defaults.
 bool is_shipped(const TableRules& rules) { return rules == TableRules{rules.double_capture}; }
 
 }  // namespace

@@ -1,6 +1,7 @@
+// Choko's solver. It probes the endgame tables, and above them tries to prove a result by an
+// iterative-deepening AND/OR search within a node budget. Values are player 1's: 1, 0 or -1.
+#include <pitlab/agents/games/choko/exact/exact.hpp>
 #include <pitlab/agents/games/choko/exact/prober.hpp>
-#include <pitlab/agents/games/choko/exact/solver.hpp>
-#include <pitlab/agents/games/choko/exact/tablebase.hpp>
 #include <pitlab/core/adapter/game_adapter.hpp>
 #include <pitlab/core/playout.hpp>
 #include <pitlab/core/system/interrupt.hpp>
@@ -44,17 +45,16 @@ class ChokoSolver final : public Solver {
                 limits.memory_mb * kMegabyte / 4),
         proofs_(std::min<std::uint64_t>(limits.memory_mb * kMegabyte / 4 / sizeof(ProofEntry),
                                         limits.nodes / 2 + 1)),
-        budget_(limits.nodes) {}
+        node_budget_(limits.nodes) {}
 
   Solution solve(const AnyState& any) override {
     const auto state = any.as<State>();
     const std::uint64_t nodes_before = nodes_;
-    node_limit_ = nodes_ + budget_;
+    node_limit_ = nodes_ + node_budget_;
     Solution solution;
     solution.value = lookup_value(state);
-    MoveList moves;
-    Choko::legal_moves(state, moves);
-    for (const Move move : moves) solution.moves.push_back({move, std::nullopt});
+    for (const Move move : legal_moves_of(rules_, state))
+      solution.moves.push_back({move, std::nullopt});
     int depth = 0;
     if (solution.value) {
       solve_from_tables(state, solution);
@@ -63,10 +63,10 @@ class ChokoSolver final : public Solver {
     }
     solution.nodes = nodes_ - nodes_before;
     if (solution.value) {
-      node_limit_ = nodes_ + budget_;
-      extend_line(state, *solution.value, depth, solution);
+      node_limit_ = nodes_ + node_budget_;
+      add_principal_variation(state, *solution.value, depth, solution);
     } else {
-      solution.note = fmt::format("No proof was found within {} nodes (depth {}). {}", budget_,
+      solution.note = fmt::format("No proof was found within {} nodes (depth {}). {}", node_budget_,
                                   depth, missing_tables_advice(state));
     }
     return solution;
@@ -96,7 +96,7 @@ class ChokoSolver final : public Solver {
 
   // Returns true if the goal is proven. False only means no proof within the depth and the budget.
   bool prove(const State& state, Goal goal, int depth) {
-    if (++visits_ % 1024 == 0) throw_if_stopped();
+    if (++prove_calls_ % 1024 == 0) throw_if_stopped();
     ++nodes_;
     const std::uint64_t misses = tables_.cache_misses();
     const std::optional<int> result = lookup_value(state);
@@ -109,8 +109,7 @@ class ChokoSolver final : public Solver {
       if (entry.proven_at[goal_index] != 0 && entry.proven_at[goal_index] <= depth) return true;
       if (entry.failed_at[goal_index] >= depth) return false;
     }
-    MoveList moves;
-    Choko::legal_moves(state, moves);
+    const MoveList moves = legal_moves_of(rules_, state);
     const auto holds = [&](Move move) {
       return prove(state_after(rules_, state, move), goal, depth - 1);
     };
@@ -152,17 +151,15 @@ class ChokoSolver final : public Solver {
     return proof_depth;
   }
 
-  // Builds the principal variation. It follows the proof down to the tables, and then the tables
-  // until the game ends or a table is missing.
-  void extend_line(State state, int value, int depth, Solution& solution) {
+  // Follows the proof down to the tables, and then the tables as far as they go.
+  void add_principal_variation(State state, int value, int depth, Solution& solution) {
     while (state.end == Choko::End::kNone) {
-      MoveList moves;
-      Choko::legal_moves(state, moves);
-      const int own = sign_of(state.side) * value;
+      const MoveList moves = legal_moves_of(rules_, state);
+      const int movers_value = sign_of(state.side) * value;
       // A losing player avoids a faster loss. Any other player picks a move that keeps the proof.
       const auto is_best = [&](Move move) {
         const State next = state_after(rules_, state, move);
-        if (own >= 0) return prove(next, {state.side, own}, depth - 1);
+        if (movers_value >= 0) return prove(next, {state.side, movers_value}, depth - 1);
         return !prove(next, {value > 0 ? Mover::kFirst : Mover::kSecond, 1},
                       std::max(depth - 2, 0));
       };
@@ -182,7 +179,7 @@ class ChokoSolver final : public Solver {
   [[nodiscard]] std::string missing_tables_advice(const State& state) const {
     if (!Prober::can_have_table(state) || !Prober::can_have_table(rules_.start()))
       return "With sticks in hand, tables have only what arises under forced_reply=always.";
-    const std::optional<std::string> how = ChokoTablebase().how_to_build(game_);
+    const std::optional<std::string> how = make_tablebase()->how_to_build(game_);
     return how ? "Its tables are not in the cache. " + *how : "Its tables need more --memory-mb.";
   }
 
@@ -198,7 +195,8 @@ class ChokoSolver final : public Solver {
         rules_.quiet_limit() < TableRules().quiet_limit) {
       const Choko unlimited = rules_.with_quiet_limit(kNoLimit);
       relaxed =
-          Prober(unlimited, all_tables(table_rules(unlimited), small_sticks_), 0).probe(state);
+          Prober(unlimited, all_tables(table_rules(unlimited), small_sticks_), /*cache_bytes=*/0)
+              .probe(state);
       condition = "without it";
     }
     if (relaxed.wdl == 0) return {};
@@ -231,9 +229,9 @@ class ChokoSolver final : public Solver {
   int small_sticks_;  // Tables of up to this many sticks are built on demand.
   Prober tables_;
   ZeroedArray<ProofEntry> proofs_;
-  std::uint64_t budget_;      // Nodes for one search.
-  std::uint64_t visits_ = 0;  // Calls of prove().
-  std::uint64_t nodes_ = 0;   // Those calls, plus a charge for each block decompressed.
+  std::uint64_t node_budget_;  // Nodes for one search.
+  std::uint64_t prove_calls_ = 0;
+  std::uint64_t nodes_ = 0;  // The calls of prove(), plus a charge for each block decompressed.
   std::uint64_t node_limit_ = 0;
 };
 

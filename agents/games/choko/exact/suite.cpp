@@ -1,5 +1,7 @@
+// Makes and reads Choko's test suite: a CSV file of positions from real play in which some move is
+// worse than the best, with every move's exact result. A game gives a phase at most one position.
+#include <pitlab/agents/games/choko/exact/exact.hpp>
 #include <pitlab/agents/games/choko/exact/prober.hpp>
-#include <pitlab/agents/games/choko/exact/suite.hpp>
 #include <pitlab/core/adapter/game_adapter.hpp>
 #include <pitlab/core/system/parallel.hpp>
 #include <pitlab/core/system/progress.hpp>
@@ -21,9 +23,9 @@ constexpr std::array kSuitePlayers{
     "mcts:preset=strong-1,endgame_tables=0,memory_mb=4,iterations=30"};
 constexpr std::size_t kPositionsPerPhase = 1000;
 constexpr int kSuiteRandomPlies = 4;
-constexpr std::size_t kGamesPerRound = 64;
+constexpr std::size_t kGamesPerBatch = 64;
 
-// Returns an index into kPhases.
+// Returns an index into kPhases, by the number of sticks (pieces) in hand and on the board.
 std::size_t phase_of(const Choko::State& state) {
   if (state.my_hand > 0) return state.my_hand > 6 ? 0 : 1;
   const int sticks = std::popcount(state.mine | state.theirs);
@@ -89,10 +91,9 @@ class SuiteMaker {
   // Returns nothing if all moves have the same result, as they do in a lost position.
   std::optional<SuiteRow> make_row(const Choko::State& state) {
     if (prober_.wdl(state) < 0) return {};
-    MoveList moves;
-    Choko::legal_moves(state, moves);
     std::array<std::vector<Move>, 3> by_result;  // Wins, draws and losses.
-    for (const Move move : moves) by_result[1 - prober_.wdl_of_move(state, move)].push_back(move);
+    for (const Move move : legal_moves_of(rules_, state))
+      by_result[1 - prober_.wdl_of_move(state, move)].push_back(move);
     if (std::ranges::count(by_result, 0U, &std::vector<Move>::size) == 2) return {};
     return SuiteRow{Choko::symmetric_hash(state),
                     fmt::format("{},\"{}\",{},{},{}\n", kPhases[phase_of(state)],
@@ -115,9 +116,9 @@ std::string make_suite(const Registry& registry, const AnyGame& game) {
   Progress progress("suite", "positions",
                     static_cast<std::int64_t>(kPositionsPerPhase * kPhases.size()));
   unsigned wanted = (1U << kPhases.size()) - 1;
-  for (std::uint64_t first_game = 0; wanted != 0; first_game += kGamesPerRound) {
-    std::vector<GameRows> rows(kGamesPerRound);
-    parallel_for(kGamesPerRound, [&](std::size_t index, int thread) {
+  for (std::uint64_t first_game = 0; wanted != 0; first_game += kGamesPerBatch) {
+    std::vector<GameRows> rows(kGamesPerBatch);
+    parallel_for(kGamesPerBatch, [&](std::size_t index, int thread) {
       if (!makers[thread]) makers[thread].emplace(registry, game);
       rows[index] = makers[thread].value().rows_of_game(first_game + index, wanted);
     });
@@ -141,11 +142,11 @@ std::vector<SuitePosition> read_suite(const AnyGame& game, std::string_view csv)
   const std::vector<std::string_view> lines = split(trim(csv), '\n');
   for (const std::string_view line : std::span(lines).subspan(1)) {
     // The position is the only field that contains a comma, and so the only quoted one.
-    const std::vector<std::string_view> pieces = split(line, '"');
+    const std::vector<std::string_view> parts = split(line, '"');
     SuitePosition& position = suite.emplace_back();
-    position.phase = split(pieces.at(0), ',')[0];
-    position.state = game.parse_position(pieces.at(1));
-    const std::vector<std::string_view> moves = split(pieces.at(2), ',');
+    position.phase = split(parts.at(0), ',')[0];
+    position.state = game.parse_position(parts.at(1));
+    const std::vector<std::string_view> moves = split(parts.at(2), ',');
     for (int result = 1; result >= -1; --result) {
       for (const std::string_view move : words(moves.at(2 - result)))
         position.results.emplace(game.parse_move(position.state, move), result);

@@ -1,7 +1,7 @@
+// Implements the commands that build, count, verify and export Choko's endgame tables.
+#include <pitlab/agents/games/choko/exact/exact.hpp>
 #include <pitlab/agents/games/choko/exact/prober.hpp>
 #include <pitlab/agents/games/choko/exact/shipped.hpp>
-#include <pitlab/agents/games/choko/exact/suite.hpp>
-#include <pitlab/agents/games/choko/exact/tablebase.hpp>
 #include <pitlab/agents/games/choko/exact/verify.hpp>
 #include <pitlab/agents/games/choko/tables/cache.hpp>
 #include <pitlab/core/adapter/game_adapter.hpp>
@@ -52,6 +52,81 @@ std::string counts_csv(const Choko& rules) {
   return csv;
 }
 
+class ChokoTablebase final : public Tablebase {
+ public:
+  [[nodiscard]] std::vector<EndingCounts> count_endings(
+      const AnyGame& game, int pieces, const TableBuildOptions& options) const override {
+    const TableRules rules = table_rules(concrete<Choko>(game));
+    std::vector<TableKey> keys = ending_tables(concrete<Choko>(game).sticks(), pieces);
+    const bool small = pieces <= kSmallTableSticks;
+    if (small && options.memory_mb && small_tables_mb(pieces) > *options.memory_mb) {
+      throw InputError(fmt::format("the tables to {} sticks need --memory-mb {}", pieces,
+                                   small_tables_mb(pieces)));
+    }
+    if (!small) build_tables(rules, keys, options);
+    const auto summary = [&](const TableKey& key) {
+      return small ? small_table(rules, key)->file.summary() : built_summary(rules, key);
+    };
+    std::vector<EndingCounts> counts;
+    counts.reserve(keys.size());
+    // Swapping the keys lists the endings in which the mover has more sticks first.
+    for (const TableKey& key : keys)
+      counts.push_back(ending_counts(key.swapped(), summary(key.swapped()), summary(key)));
+    return counts;
+  }
+
+  [[nodiscard]] WholeGameSolution solve_whole_game(
+      const AnyGame& game, const TableBuildOptions& options) const override {
+    require_table_support(game, "--all");
+    const auto& rules = concrete<Choko>(game);
+    const std::vector<TableKey> keys = game_tables(rules.sticks());
+    build_tables(table_rules(rules), keys, options);
+    const TableSummary start = built_summary(table_rules(rules), {rules.sticks(), {0, 0}});
+    WholeGameSolution solution{static_cast<int>(start.wins - start.losses), std::ssize(keys), 0,
+                               cache_folder(table_rules(rules)).string()};
+    for (const TableKey& key : keys) solution.positions += position_count(key.sticks);
+    return solution;
+  }
+
+  // Writes the counts. For twelve sticks it adds the book, and the suite if no table is missing.
+  void export_solution(const Registry& registry, const AnyGame& game,
+                       const std::string& folder) const override {
+    const auto& rules = concrete<Choko>(game);
+    const auto write = [&](const char* suffix, const std::string& content) {
+      const auto path = std::filesystem::path(folder) /
+                        ((rules.double_capture() ? "double" : "single") + std::string(suffix));
+      replace_file(path, content);
+      log_info("wrote " + path.string());
+    };
+    write("_counts.csv", counts_csv(rules));
+    if (rules.sticks() < kSticks) return;
+    write(".book", make_book(table_rules(rules)));
+    if (!how_to_build(game)) write("_suite.csv", make_suite(registry, game));
+  }
+
+  [[nodiscard]] Verification verify(const AnyGame& game, std::uint64_t seed,
+                                    std::size_t memory_mb) const override {
+    return verify_cache(concrete<Choko>(game), seed, memory_mb);
+  }
+
+  [[nodiscard]] std::optional<std::string> how_to_build(const AnyGame& game) const override {
+    const auto& rules = concrete<Choko>(game);
+    if (!Prober::can_have_table(rules.start()) || 2 * rules.sticks() <= kSmallTableSticks)
+      return {};
+    const auto cost = cost_of_missing(table_rules(rules), game_tables(rules.sticks()));
+    if (!cost) return {};
+    return fmt::format("`pitlab solve {} --all` builds them, with {}.", game.text(), *cost);
+  }
+
+  [[nodiscard]] std::vector<SuitePosition> suite(const AnyGame& game) const override {
+    const auto& rules = concrete<Choko>(game);
+    const std::string_view csv = shipped_suite(table_rules(rules));
+    if (csv.empty() || rules.sticks() != kSticks || !Prober::can_have_table(rules.start()))
+      throw InputError("there are suites only for choko and choko:double_capture=true");
+    return read_suite(game, csv);
+  }
+};
+
 }  // namespace
 
 int small_sticks_within(std::size_t memory_mb) {
@@ -67,74 +142,6 @@ void require_table_support(const AnyGame& game, const std::string& feature) {
   }
 }
 
-std::vector<EndingCounts> ChokoTablebase::count_endings(const AnyGame& game, int pieces,
-                                                        const TableBuildOptions& options) const {
-  const TableRules rules = table_rules(concrete<Choko>(game));
-  std::vector<TableKey> keys = ending_tables(concrete<Choko>(game).sticks(), pieces);
-  const bool small = pieces <= kSmallTableSticks;
-  if (small && options.memory_mb && small_tables_mb(pieces) > *options.memory_mb) {
-    throw InputError(fmt::format("the tables to {} sticks need --memory-mb {}", pieces,
-                                 small_tables_mb(pieces)));
-  }
-  if (!small) build_tables(rules, keys, options);
-  const auto summary = [&](const TableKey& key) {
-    return small ? small_table(rules, key)->file.summary() : built_summary(rules, key);
-  };
-  std::vector<EndingCounts> counts;
-  counts.reserve(keys.size());
-  // Swapping the keys lists the endings in which the mover has more sticks first.
-  for (const TableKey& key : keys)
-    counts.push_back(ending_counts(key.swapped(), summary(key.swapped()), summary(key)));
-  return counts;
-}
-
-WholeGameSolution ChokoTablebase::solve_whole_game(const AnyGame& game,
-                                                   const TableBuildOptions& options) const {
-  require_table_support(game, "--all");
-  const auto& rules = concrete<Choko>(game);
-  const std::vector<TableKey> keys = game_tables(rules.sticks());
-  build_tables(table_rules(rules), keys, options);
-  const TableSummary start = built_summary(table_rules(rules), {rules.sticks(), {0, 0}});
-  WholeGameSolution solution{static_cast<int>(start.wins - start.losses), std::ssize(keys), 0,
-                             cache_folder(table_rules(rules)).string()};
-  for (const TableKey& key : keys) solution.positions += position_count(key.sticks);
-  return solution;
-}
-
-void ChokoTablebase::export_solution(const Registry& registry, const AnyGame& game,
-                                     const std::string& folder) const {
-  const auto& rules = concrete<Choko>(game);
-  const auto write = [&](const char* suffix, const std::string& content) {
-    const auto path = std::filesystem::path(folder) /
-                      ((rules.double_capture() ? "double" : "single") + std::string(suffix));
-    replace_file(path, content);
-    log_info("wrote " + path.string());
-  };
-  write("_counts.csv", counts_csv(rules));
-  if (rules.sticks() < kSticks) return;
-  write(".book", make_book(table_rules(rules)));
-  if (!how_to_build(game)) write("_suite.csv", make_suite(registry, game));
-}
-
-Verification ChokoTablebase::verify(const AnyGame& game, std::uint64_t seed,
-                                    std::size_t memory_mb) const {
-  return verify_cache(concrete<Choko>(game), seed, memory_mb);
-}
-
-std::optional<std::string> ChokoTablebase::how_to_build(const AnyGame& game) const {
-  const auto& rules = concrete<Choko>(game);
-  if (!Prober::can_have_table(rules.start()) || 2 * rules.sticks() <= kSmallTableSticks) return {};
-  const auto cost = cost_of_missing(table_rules(rules), game_tables(rules.sticks()));
-  if (!cost) return {};
-  return fmt::format("`pitlab solve {} --all` builds them, with {}.", game.text(), *cost);
-}
-
-std::vector<SuitePosition> ChokoTablebase::suite(const AnyGame& game) const {
-  const auto& rules = concrete<Choko>(game);
-  const std::string_view csv = shipped_suite(table_rules(rules));
-  if (csv.empty() || rules.sticks() != kSticks || !Prober::can_have_table(rules.start()))
-    throw InputError("there are suites only for choko and choko:double_capture=true");
-  return read_suite(game, csv);
-}
+std::shared_ptr<const Tablebase> make_tablebase() { return std::make_shared<ChokoTablebase>(); }
 
 }  // namespace pitlab::internal::choko

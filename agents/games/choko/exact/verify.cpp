@@ -1,3 +1,4 @@
+// Checks that each entry of a table equals the best of its moves' entries, as minimax requires.
 #include <pitlab/agents/games/choko/exact/verify.hpp>
 #include <pitlab/agents/games/choko/tables/cache.hpp>
 #include <pitlab/core/system/files.hpp>
@@ -65,7 +66,8 @@ class TableCheck {
       for (int column = 0; column < std::ssize(slice.fillings->columns); ++column) {
         const Sticks& inner = slice.fillings->columns[column];
         // A symmetric filling has several columns, and is checked only in the one that is probed.
-        if (indexer.column_of(inner, 0) == column) check({ring[0] | inner[0], ring[1] | inner[1]});
+        if (indexer.column_of(inner, kIdentity) == column)
+          check({ring[0] | inner[0], ring[1] | inner[1]});
       }
     }
   }
@@ -76,7 +78,8 @@ class TableCheck {
     const bool won = prober_.is_won(state);
     const bool lost = prober_.is_lost(state);
     const bool blocked = rules_.end_reason(state) != Choko::End::kNone;
-    if (blocked ? lost && !won : !(won && lost) && follows_from_moves(prober_, state)) return;
+    if (blocked && lost && !won) return;
+    if (!blocked && !(won && lost) && follows_from_moves(prober_, state)) return;
     ++report_.wrong;
     if (report_.faults.size() < kMaxReportedFaults)
       report_.faults.push_back(rules_.position_text(state) + " does not follow from its moves");
@@ -101,7 +104,7 @@ auto open_intact_tables(const TableRules& rules, const std::vector<TableKey>& ke
         const std::string bytes = file_bytes(name);
         const TableFile in_memory(ByteSource::in_memory(name, bytes), rules, key);
         in_memory.for_each_content([](std::size_t, Stream, const std::string&) {});
-        tables[key] = std::make_shared<const Table>(std::move(*file), false);
+        tables[key] = std::make_shared<const Table>(std::move(*file));
       }
     } catch (const DamagedTable& damaged) {
       ++report.wrong;
@@ -117,16 +120,16 @@ auto open_intact_tables(const TableRules& rules, const std::vector<TableKey>& ke
 bool follows_from_moves(Prober& prober, const Choko::State& state) {
   MoveList moves;
   Choko::legal_moves(state, moves);
-  // A faster win and a slower loss rank higher. Nothing beats a win in one ply.
-  const auto rank = [](ProbeResult result) {
+  // A faster win and a slower loss are preferred. Nothing beats a win in one ply.
+  const auto preference = [](ProbeResult result) {
     return std::pair(result.wdl, -result.wdl * result.distance);
   };
   std::pair best(-2, 0);
   for (const Move move : moves) {
-    best = std::max(best, rank(prober.probe_move(state, move)));
-    if (best == rank({1, 1})) break;
+    best = std::max(best, preference(prober.probe_move(state, move)));
+    if (best == preference({1, 1})) break;
   }
-  return best == rank(prober.probe(state));
+  return best == preference(prober.probe(state));
 }
 
 Verification verify_cache(const Choko& rules, std::uint64_t seed, std::size_t memory_mb) {
@@ -144,7 +147,7 @@ Verification verify_cache(const Choko& rules, std::uint64_t seed, std::size_t me
     TableCheck(rules, key, prober, reports[index])
         .run(tables.at(key)->file, Rng(combine(seed, table_path({}, key).filename().string())));
   };
-  parallel_for(std::ssize(keys), check, progress, 0);
+  parallel_for(std::ssize(keys), check, progress, /*done_before=*/0);
   for (const Verification& report : reports) {
     all.tables += report.tables;
     all.whole_tables += report.whole_tables;

@@ -42,7 +42,8 @@ Table read_or_generate(const TableRules& rules, const TableKey& key) {
   std::shared_ptr<const std::string> bytes;
   const auto load = [&](std::string content) {
     bytes = std::make_shared<const std::string>(std::move(content));
-    table.emplace(TableFile(ByteSource::in_memory(path.string(), *bytes, bytes), rules, key), true);
+    table.emplace(TableFile(ByteSource::in_memory(path.string(), *bytes, bytes), rules, key));
+    table->preload();
   };
   const auto read = [&] {
     try {
@@ -102,30 +103,30 @@ struct BuildPlan {
       max_chunks = std::max(max_chunks, layout.chunks());
       core_seconds += seconds_per_row * static_cast<double>(layout.rows());
       stored += bytes_to_store(rules, key);
-      disk = std::max(disk, stored);
+      peak_disk_bytes = std::max(peak_disk_bytes, stored);
       for (const TableKey& other : discard_after[key]) stored -= bytes_to_store(rules, other);
     }
-    memory = bytes_to_generate(rules, max_chunks);
+    peak_memory_bytes = bytes_to_generate(rules, max_chunks);
   }
 
   [[nodiscard]] std::string cost() const {
     return fmt::format("about {} of processor time, {} of disk and {} of memory",
-                       duration_text(core_seconds), bytes_text(disk),
-                       bytes_text(static_cast<double>(memory)));
+                       duration_text(core_seconds), bytes_text(peak_disk_bytes),
+                       bytes_text(static_cast<double>(peak_memory_bytes)));
   }
 
   std::vector<TableKey> missing;
   std::map<TableKey, std::vector<TableKey>> discard_after;  // The tables that each is last to need.
   std::int64_t rows = 0;
   std::size_t max_chunks = 0;
-  std::size_t memory = 0;  // Peak bytes.
-  double disk = 0;         // Peak bytes.
+  std::size_t peak_memory_bytes = 0;
+  double peak_disk_bytes = 0;
   double core_seconds = 0;
 };
 
 void check_resources(const BuildPlan& plan, const fs::path& folder,
                      const TableBuildOptions& options) {
-  const std::size_t needed_mb = plan.memory / kMegabyte + 1;
+  const std::size_t needed_mb = plan.peak_memory_bytes / kMegabyte + 1;
   const std::size_t machine_mb = usable_memory() / kMegabyte;
   if (needed_mb > machine_mb / 10 * 9) {
     throw InputError(
@@ -134,11 +135,11 @@ void check_resources(const BuildPlan& plan, const fs::path& folder,
   }
   if (needed_mb > options.memory_mb.value_or(needed_mb))
     throw InputError(fmt::format("these tables need --memory-mb {}", needed_mb));
-  if (const auto free = static_cast<double>(space(folder).available); plan.disk > free) {
+  if (const auto free = static_cast<double>(space(folder).available); plan.peak_disk_bytes > free) {
     throw InputError(fmt::format(
         "these tables need about {} of disk, and {} has {} free; set PITLAB_CACHE to another "
         "folder{}",
-        bytes_text(plan.disk), folder.string(), bytes_text(free),
+        bytes_text(plan.peak_disk_bytes), folder.string(), bytes_text(free),
         options.discard ? "" : ", or keep only the counts and the opening with --discard"));
   }
 }
@@ -242,7 +243,7 @@ TableSummary built_summary(const TableRules& rules, const TableKey& key) {
 
 std::optional<std::string> cost_of_missing(const TableRules& rules,
                                            const std::vector<TableKey>& keys) {
-  const BuildPlan plan(rules, keys, false);
+  const BuildPlan plan(rules, keys, /*discard=*/false);
   if (plan.missing.empty()) return {};
   return plan.cost();
 }

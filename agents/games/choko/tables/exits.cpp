@@ -1,4 +1,6 @@
-#include <pitlab/agents/games/choko/tables/exits.hpp>
+// Values the "exits" of a Choko table: the moves that change the material and so lead to a table
+// that is already solved. An exit is a capture, or a placement and its forced reply.
+#include <pitlab/agents/games/choko/tables/generator.hpp>
 
 #include <atomic>
 #include <cstring>
@@ -47,7 +49,7 @@ class TargetSet {
   // Collects the positions from which some move leads into `next`, or none does if not `reaching`.
   void derive(const MoveSet& moves, const TargetSet& next, bool reaching) {
     if (reaching && !next.nonempty_) return;
-    scheduler_.for_each_batch(nullptr, [&](const Batch& batch, PredecessorFinder& finder) {
+    scheduler_.for_each_batch(kEveryRow, [&](const Batch& batch, PredecessorFinder& finder) {
       const RowRange rows{&batch.slice, batch.rows.front(), batch.rows.back() + 1};
       if (next.nonempty_) finder.find(batch, moves, &next.bitmap_, &next.nonempty_rows_);
       for (std::size_t lane = 0; lane < batch.rows.size(); ++lane) {
@@ -64,7 +66,7 @@ class TargetSet {
   void add_predecessors(const MoveSet& moves, const RowScheduler& scheduler,
                         Bitmap& predecessors) const {
     if (!nonempty_) return;
-    scheduler.for_each_batch(nullptr, [&](const Batch& batch, PredecessorFinder& finder) {
+    scheduler.for_each_batch(kEveryRow, [&](const Batch& batch, PredecessorFinder& finder) {
       finder.find(batch, moves, &bitmap_, &nonempty_rows_);
       for (std::size_t lane = 0; lane < batch.rows.size(); ++lane) {
         Chunk* row = predecessors.row(batch.slice, batch.rows[lane]);
@@ -110,7 +112,7 @@ Bitmap good_exits(const TableRules& rules, const TableKey& key, const RowSchedul
     } else {
       TargetSet after_removal(captured.sticks);
       after_removal.load(captured, side, solved);
-      after_jump.derive(move_set(MoveKind::kRemoval, side), after_removal, true);
+      after_jump.derive(move_set(MoveKind::kRemoval, side), after_removal, /*reaching=*/true);
     }
     after_jump.add_predecessors(move_set(MoveKind::kJump, side), scheduler, exits);
   }
@@ -118,7 +120,7 @@ Bitmap good_exits(const TableRules& rules, const TableKey& key, const RowSchedul
     TargetSet refuted(key.after_placements().sticks);
     refuted.load(key.after_placements(), other, solved);
     TargetSet after_placement(key.with_added(side, 1).sticks);
-    after_placement.derive(move_set(MoveKind::kPlacement, other), refuted, false);
+    after_placement.derive(move_set(MoveKind::kPlacement, other), refuted, /*reaching=*/false);
     after_placement.add_predecessors(move_set(MoveKind::kPlacement, side), scheduler, exits);
   }
   return exits;

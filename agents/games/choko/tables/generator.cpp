@@ -45,7 +45,8 @@ std::int64_t count_positions(const RowScheduler& scheduler, const Bitmap& bitmap
 }
 
 // Finds where the attacker can force a win against the defender, in order of distance. An "exit" is
-// a capture or placement, which leads to a solved table. All other moves stay in this table.
+// a capture or placement, which leads to a solved table. A step, to a neighbouring hole, stays in
+// this table. layout.hpp explains rows, rings, slices and chunks.
 class Generator {
  public:
   Generator(const TableRules& rules, const TableKey& key, const TableLookup& solved)
@@ -62,16 +63,16 @@ class Generator {
     scheduler_.for_each_block(
         [&](std::size_t block) { writer.encode(block, not_won_, lost_, distance_bits_); });
     TableSummary summary;
-    summary.wins = count_positions(scheduler_, not_won_, false);
-    summary.losses = count_positions(scheduler_, lost_, true);
+    summary.wins = count_positions(scheduler_, not_won_, /*set=*/false);
+    summary.losses = count_positions(scheduler_, lost_, /*set=*/true);
     summary.longest_win = longest_[kAttacker];
     summary.longest_loss = longest_[kDefender];
     distance_bits_.clear();
     // Results beyond the quiet limit are counted for the summary, but not stored.
     if (solve_next_ply()) {
       solve_up_to(std::numeric_limits<int>::max());
-      summary.late_wins = count_positions(scheduler_, not_won_, false) - summary.wins;
-      summary.late_losses = count_positions(scheduler_, lost_, true) - summary.losses;
+      summary.late_wins = count_positions(scheduler_, not_won_, /*set=*/false) - summary.wins;
+      summary.late_losses = count_positions(scheduler_, lost_, /*set=*/true) - summary.losses;
       if (summary.late_wins > 0) summary.longest_late_win = longest_[kAttacker];
     }
     summary.longest_example = longest_example_;
@@ -80,8 +81,8 @@ class Generator {
 
  private:
   // What is known about the positions with one side to move.
-  struct Side {
-    explicit Side(const Layout& layout)
+  struct SideProgress {
+    explicit SideProgress(const Layout& layout)
         : undecided(layout.rows(), 1), changed(layout.rows()), maybe_blocked(layout.rows()) {}
 
     RowFlags undecided;             // Rows with a position that may yet be decided.
@@ -98,7 +99,7 @@ class Generator {
     if (key_.hand == 0 && !rules_.blocked_loses) find_blocked(kAttacker);
     if (key_.hand == 0 && rules_.blocked_loses) mark_blocked_as_lost();
     ply_ = 1;
-    find_wins(candidate_rows(kAttacker), true);
+    find_wins(candidate_rows(kAttacker), /*with_exits=*/true);
     find_losses(sides_[kDefender].maybe_blocked);
     record_wins(RowFlags(layout_.rows(), 1));
     scheduler_.for_each([&](const RowRange& rows) {
@@ -121,7 +122,7 @@ class Generator {
     const RowFlags attacker_rows = candidate_rows(kAttacker);
     const RowFlags defender_rows = candidate_rows(kDefender);
     // Each side must see the other's positions as they stood a ply ago.
-    const RowFlags with_wins = find_wins(attacker_rows, false);
+    const RowFlags with_wins = find_wins(attacker_rows, /*with_exits=*/false);
     find_losses(defender_rows);
     record_wins(with_wins);
     return update_longest();
@@ -129,8 +130,8 @@ class Generator {
 
   void find_blocked(int side) {
     const MoveSet& steps = move_set(MoveKind::kStep, side);
-    Side& own = sides_[side];
-    scheduler_.for_each_batch(nullptr, [&](const Batch& batch, PredecessorFinder& /*finder*/) {
+    SideProgress& own = sides_[side];
+    scheduler_.for_each_batch(kEveryRow, [&](const Batch& batch, PredecessorFinder& /*finder*/) {
       const BatchRings rings(batch);
       std::uint64_t can_step = 0;
       for (const Change& step : steps.front().ring_changes) can_step |= rings.lanes_fitting(step);
@@ -142,7 +143,7 @@ class Generator {
     scheduler_.for_each_batch(&own.maybe_blocked, [&](const Batch& batch, auto& finder) {
       const Slice& slice = batch.slice;
       for (const MoveKind kind : {MoveKind::kStep, MoveKind::kJump}) {
-        finder.find(batch, move_set(kind, side), nullptr);
+        finder.find(batch, move_set(kind, side), /*target=*/nullptr);
         for (std::size_t lane = 0; lane < batch.rows.size(); ++lane) {
           Chunk* row = blocked.row(slice, batch.rows[lane]);
           for (int chunk = 0; chunk < slice.width; ++chunk) {
@@ -155,7 +156,7 @@ class Generator {
   }
 
   void mark_blocked_as_lost() {
-    Side& defender = sides_[kDefender];
+    SideProgress& defender = sides_[kDefender];
     const Bitmap blocked = std::move(defender.blocked.value());
     defender.blocked.reset();
     scheduler_.for_each_batch(&defender.maybe_blocked, [&](const Batch& batch, auto& /*finder*/) {
@@ -172,7 +173,7 @@ class Generator {
 
   // The row's positions in which `side` must pass. Null if the row cannot have any.
   [[nodiscard]] const Chunk* forced_passes(int side, const Slice& slice, std::uint32_t row) const {
-    const Side& own = sides_[side];
+    const SideProgress& own = sides_[side];
     if (!own.blocked || own.maybe_blocked[slice.first_row + row] == 0) return nullptr;
     return own.blocked->row(slice, row);
   }
@@ -224,7 +225,7 @@ class Generator {
 
   // The defender loses when no exit helps and every other move leads to a win for the attacker.
   void find_losses(const RowFlags& candidates) {
-    Side& defender = sides_[kDefender];
+    SideProgress& defender = sides_[kDefender];
     std::ranges::fill(defender.changed, 0);
     scheduler_.for_each_batch(&candidates, [&](const Batch& batch, PredecessorFinder& finder) {
       const Slice& slice = batch.slice;
@@ -263,11 +264,11 @@ class Generator {
 
   // Removes new_wins_ from not_won_, and stores their distance if it is within the quiet limit.
   void record_wins(const RowFlags& with_wins) {
-    Side& attacker = sides_[kAttacker];
+    SideProgress& attacker = sides_[kAttacker];
     attacker.changed = with_wins;
-    const unsigned digits = ply_ <= rules_.quiet_limit ? ply_ - 1 : 0;
+    const unsigned stored_distance = ply_ <= rules_.quiet_limit ? ply_ - 1 : 0;
     if (first_flag(with_wins) == with_wins.size()) return;
-    while (digits >> distance_bits_.size() != 0)
+    while (stored_distance >> distance_bits_.size() != 0)
       distance_bits_.push_back(scheduler_.empty_bitmap());
     scheduler_.for_each_batch(&with_wins, [&](const Batch& batch, PredecessorFinder& /*finder*/) {
       const Slice& slice = batch.slice;
@@ -279,7 +280,7 @@ class Generator {
             bitmap.row(slice, row)[chunk] ^= new_wins_.row(slice, row)[chunk];
         }
       };
-      for_each_bit(digits, [&](int digit) { toggle_wins(distance_bits_[digit]); });
+      for_each_bit(stored_distance, [&](int bit) { toggle_wins(distance_bits_[bit]); });
       toggle_wins(not_won_);
       for (const std::uint32_t row : batch.rows) {
         attacker.undecided[slice.first_row + row] = not_won_.row_has_bits(slice, row);
@@ -323,7 +324,7 @@ class Generator {
   Bitmap not_won_ = scheduler_.empty_bitmap();
   Bitmap lost_ = scheduler_.empty_bitmap();
   std::vector<Bitmap> distance_bits_;  // Bitmap i holds bit i of each win's distance minus one.
-  std::array<Side, 2> sides_{Side(layout_), Side(layout_)};
+  std::array<SideProgress, 2> sides_{SideProgress(layout_), SideProgress(layout_)};
   int ply_ = 0;
   std::array<int, 2> longest_{};
   Sticks longest_example_{};

@@ -1,4 +1,5 @@
 #include <pitlab/agents/games/choko/tables/layout.hpp>
+#include <pitlab/agents/solvers/combinations.hpp>
 #include <pitlab/core/kernels/bits.hpp>
 
 #include <algorithm>
@@ -6,7 +7,7 @@
 namespace pitlab::internal::choko {
 namespace {
 
-// The ring's sides are numbered round the board, so that nearby rows differ in one area.
+// The ring's edges are numbered round the board, so that nearby rows differ in one area.
 constexpr std::array<int, kHoles> kSquareOfHole{6, 1,  2,  3, 10, 16, 22, 27, 26, 25, 18, 12, 0,
                                                 4, 28, 24, 7, 8,  9,  13, 14, 15, 19, 20, 21};
 
@@ -79,17 +80,17 @@ BoardIndexer::BoardIndexer() : inner_images_(images_of_sets(kRingHoles, kInnerHo
       products_[outer][inner] = product;
     }
   }
-  number_sides();
+  number_edges();
   number_corners();
   number_fillings();
   number_rows();
 }
 
-void BoardIndexer::number_sides() {
+void BoardIndexer::number_edges() {
   const auto images = images_of_sets(0, 12);
-  sides_.resize(ternary(0, 0xfff) + 1);
+  edges_.resize(ternary(0, 0xfff) + 1);
   for_each_filling(12, [&](Holes first, Holes second) {
-    if (sides_[ternary(first, second)].images != 0) return;
+    if (edges_[ternary(first, second)].images != 0) return;
     const auto image = [&](int symmetry) {
       return ternary(images[first][symmetry], images[second][symmetry]);
     };
@@ -97,13 +98,13 @@ void BoardIndexer::number_sides() {
     for (int symmetry = 0; symmetry < kSymmetries; ++symmetry)
       fixed_by += static_cast<std::uint32_t>(image(symmetry) == image(0));
     const std::uint32_t counts = 13 * std::popcount(first) + std::popcount(second);
-    const auto rank = static_cast<std::uint32_t>(side_rows_[counts].size());
-    side_rows_[counts].push_back({first, second});
+    const auto ordinal = static_cast<std::uint32_t>(edge_rows_[counts].size());
+    edge_rows_[counts].push_back({first, second});
     // The identity comes last, so that a canonical ring maps to itself by the identity.
     for (int symmetry = kSymmetries - 1; symmetry >= 0; --symmetry) {
       std::uint32_t inverse = 0;
-      while (products_[inverse][symmetry] != 0) ++inverse;
-      sides_[image(symmetry)] = {rank, counts, inverse, kSymmetries / fixed_by};
+      while (products_[inverse][symmetry] != kIdentity) ++inverse;
+      edges_[image(symmetry)] = {ordinal, counts, inverse, kSymmetries / fixed_by};
     }
   });
 }
@@ -148,24 +149,24 @@ void BoardIndexer::number_fillings() {
 }
 
 void BoardIndexer::number_rows() {
-  for (int sides = 0; sides < kSideCounts; ++sides) {
+  for (int edges = 0; edges < kEdgeCounts; ++edges) {
     for (int corners = 0; corners < kCornerCounts; ++corners) {
-      std::uint32_t& rows = rows_[sides / 13 + corners / 5][sides % 13 + corners % 5];
-      first_rows_[sides][corners] = rows;
-      rows += side_rows_[sides].size() * corner_rows_[corners].size();
+      std::uint32_t& rows = rows_[edges / 13 + corners / 5][edges % 13 + corners % 5];
+      first_rows_[edges][corners] = rows;
+      rows += edge_rows_[edges].size() * corner_rows_[corners].size();
     }
   }
 }
 
 std::vector<Sticks> BoardIndexer::rings(StickCounts ring) const {
   std::vector<Sticks> rings;
-  for (int sides = 0; sides < kSideCounts; ++sides) {
-    const int first = ring[0] - sides / 13;
-    const int second = ring[1] - sides % 13;
+  for (int edges = 0; edges < kEdgeCounts; ++edges) {
+    const int first = ring[0] - edges / 13;
+    const int second = ring[1] - edges % 13;
     if (first < 0 || second < 0 || first + second > 4) continue;
-    for (const Sticks& side : side_rows_[sides]) {
+    for (const Sticks& edge_sticks : edge_rows_[edges]) {
       for (const Sticks& corners : corner_rows_[5 * first + second])
-        rings.push_back({side[0] | corners[0], side[1] | corners[1]});
+        rings.push_back({edge_sticks[0] | corners[0], edge_sticks[1] | corners[1]});
     }
   }
   return rings;
@@ -213,12 +214,9 @@ Address Layout::address_of(const Sticks& sticks) const {
 }
 
 std::int64_t position_count(StickCounts sticks) {
-  std::int64_t ways = 1;
-  int free = kHoles;
-  for (const int count : sticks) {
-    for (int placed = 1; placed <= count; ++placed) ways = ways * free-- / placed;
-  }
-  return ways;
+  const int free = kHoles - sticks[0];
+  return static_cast<std::int64_t>(ways_up_to(sticks[0], free) *
+                                   ways_up_to(sticks[1], free - sticks[1]));
 }
 
 }  // namespace pitlab::internal::choko

@@ -4,6 +4,8 @@
 // is a bit matrix, with a row for each arrangement of the ring up to symmetry and a column for each
 // arrangement ("filling") of the inner holes. The eight symmetric images of a filling lie in the
 // eight words of one chunk, so applying a symmetry to a row only reorders its words.
+//
+// Choko's pieces are called sticks, and its squares holes.
 #pragma once
 
 #include <pitlab/core/games/choko/board.hpp>
@@ -14,7 +16,7 @@
 
 namespace pitlab::internal::choko {
 
-// A set of holes. Bits 0-11 are the ring's sides, 12-15 its corners and 16-24 the inner holes.
+// A set of holes. Bits 0-11 are the ring's edges, 12-15 its corners and 16-24 the inner holes.
 using Holes = std::uint32_t;
 inline constexpr int kHoles = 25;
 inline constexpr int kRingHoles = 16;
@@ -35,7 +37,8 @@ using StickCounts = std::array<int, 2>;
 using Chunk = std::uint64_t __attribute__((vector_size(64)));
 inline constexpr int kChunkColumns = 512;
 inline constexpr int kMaxRowChunks = 4;
-inline constexpr std::size_t kBlockChunks = 512;
+inline constexpr std::size_t kBlockChunks = 512;  // A block of rows is compressed as one unit.
+inline constexpr unsigned kIdentity = 0;          // The symmetry that moves no hole.
 
 // The columns for the inner holes when they hold given numbers of sticks.
 struct Fillings {
@@ -45,16 +48,16 @@ struct Fillings {
   std::vector<Sticks> columns;                // The filling of each column.
 };
 
-// A ring's side holes in base 3 and its corners as bits. A move adds a fixed amount to each.
+// A ring's edge holes in base 3 and its corners as bits. A move adds a fixed amount to each.
 struct RingCode {
-  std::int32_t sides;
+  std::int32_t edges;
   std::int32_t corners;
 
   RingCode operator+(RingCode other) const {
-    return {sides + other.sides, corners + other.corners};
+    return {edges + other.edges, corners + other.corners};
   }
   RingCode operator-(RingCode other) const {
-    return {sides - other.sides, corners - other.corners};
+    return {edges - other.edges, corners - other.corners};
   }
 };
 
@@ -68,7 +71,7 @@ struct RingIndex {
 };
 
 // Lookup tables from rings to rows and from fillings to columns. A ring is made canonical by its
-// side holes alone, so if those are symmetric, the ring's images may have several rows.
+// edge holes alone, so if those are symmetric, the ring's images may have several rows.
 class BoardIndexer {
  public:
   static const BoardIndexer& get();
@@ -78,15 +81,15 @@ class BoardIndexer {
             static_cast<std::int32_t>((sticks[0] >> 12 & 15) | (sticks[1] >> 8 & 0xf0))};
   }
   [[nodiscard]] RingIndex index_of(RingCode code) const {
-    const Side side = sides_[code.sides];
-    const Corners corners = corners_[side.symmetry][code.corners];
+    const Edges edges = edges_[code.edges];
+    const Corners corners = corners_[edges.symmetry][code.corners];
     const std::uint32_t first =
-        first_rows_[side.counts][corners.counts] + side.rank * corners.total;
-    const std::uint32_t row = first + corners.rank;
-    if (side.images == kSymmetries) return {row, side.symmetry, side.images, row, 1};
-    return {row, side.symmetry, side.images, first, corners.total};
+        first_rows_[edges.counts][corners.counts] + edges.ordinal * corners.total;
+    const std::uint32_t row = first + corners.ordinal;
+    if (edges.images == kSymmetries) return {row, edges.symmetry, edges.images, row, 1};
+    return {row, edges.symmetry, edges.images, first, corners.total};
   }
-  void prefetch(RingCode code) const { __builtin_prefetch(&sides_[code.sides]); }
+  void prefetch(RingCode code) const { __builtin_prefetch(&edges_[code.edges]); }
   // The column of the inner sticks after `symmetry` is applied to them.
   [[nodiscard]] int column_of(const Sticks& sticks, unsigned symmetry) const;
 
@@ -100,24 +103,24 @@ class BoardIndexer {
   [[nodiscard]] std::vector<Sticks> rings(StickCounts ring) const;
 
  private:
-  // `counts` encodes the two players' numbers of sticks, in base 13 for the sides and base 5 for
-  // the corners. `rank` numbers the arrangements that have the same counts.
-  struct Side {
-    std::uint32_t rank : 16;
+  // `counts` encodes the two players' numbers of sticks, in base 13 for the edges and base 5 for
+  // the corners. `ordinal` numbers the arrangements that have the same counts.
+  struct Edges {
+    std::uint32_t ordinal : 16;
     std::uint32_t counts : 8;
     std::uint32_t symmetry : 4;
     std::uint32_t images : 4;
   };
   struct alignas(4) Corners {
-    std::uint8_t rank;
+    std::uint8_t ordinal;
     std::uint8_t counts;
     std::uint8_t total;  // How many arrangements have these counts.
   };
-  static constexpr int kSideCounts = 13 * 13;
+  static constexpr int kEdgeCounts = 13 * 13;
   static constexpr int kCornerCounts = 5 * 5;
 
   BoardIndexer();
-  void number_sides();
+  void number_edges();
   void number_corners();
   void number_fillings();
   void number_rows();
@@ -129,11 +132,11 @@ class BoardIndexer {
   std::array<Chunk, kSymmetries> products_{};  // The composition of each two symmetries.
   std::array<std::array<Fillings, kInnerHoles + 1>, kInnerHoles + 1> fillings_{};
   std::array<std::uint32_t, 1 << 12> ternary_{};
-  std::vector<Side> sides_;  // By ternary code.
-  std::array<std::vector<Sticks>, kSideCounts> side_rows_;
+  std::vector<Edges> edges_;  // By ternary code.
+  std::array<std::vector<Sticks>, kEdgeCounts> edge_rows_;
   std::array<std::array<Corners, 256>, kSymmetries> corners_{};  // By symmetry and code.
   std::array<std::vector<Sticks>, kCornerCounts> corner_rows_;
-  std::array<std::array<std::uint32_t, kCornerCounts>, kSideCounts> first_rows_{};
+  std::array<std::array<std::uint32_t, kCornerCounts>, kEdgeCounts> first_rows_{};
   std::array<std::array<std::uint32_t, kRingHoles + 1>, kRingHoles + 1> rows_{};
   std::vector<std::array<std::uint16_t, kSymmetries>> inner_images_;
   std::vector<std::uint16_t> columns_;  // By the inner holes' ternary code.
@@ -163,7 +166,7 @@ struct RowRange {
   [[nodiscard]] std::size_t chunks() const { return std::size_t{end - first} * slice->width; }
 };
 
-// Where a position's bit is stored. A block is the range of rows that is compressed as one unit.
+// Where a position's bit is stored.
 struct Address {
   std::size_t block;
   std::size_t word;

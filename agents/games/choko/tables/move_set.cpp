@@ -52,7 +52,8 @@ void list_column_moves(MoveGroup& group) {
           if (!change.fits(columns[column])) continue;
           group.column_moves[first][second].push_back(
               {static_cast<std::uint16_t>(column),
-               static_cast<std::uint16_t>(indexer.column_of(change.applied(columns[column]), 0))});
+               static_cast<std::uint16_t>(
+                   indexer.column_of(change.applied(columns[column]), kIdentity))});
         }
       }
     }

@@ -25,7 +25,7 @@ inline void or_permuted(Chunk& sum, const Chunk& chunk, const Chunk& words) {
 }
 
 // Swaps the odd-numbered fields of `low` with the even-numbered fields of `high`, each kBits wide.
-// This is the step of the recursive bit-matrix transposition in Hacker's Delight, section 7-3.
+// This is one round of the recursive bit-matrix transposition in Hacker's Delight, section 7-3.
 template <int kBits, class Words>
 inline void swap_fields(Words& low, Words& high) {
   constexpr std::uint64_t kLower = ~std::uint64_t{0} / ((std::uint64_t{1} << kBits) + 1);
@@ -168,7 +168,7 @@ void PredecessorFinder::find(const Batch& batch, const MoveSet& moves, const Bit
   // Every range is located before any is gathered, so that the prefetches have time to arrive.
   for (SuccessorRange& range : ranges_) {
     if (target == nullptr) {
-      locate(range, nullptr);
+      locate(range, /*wanted=*/nullptr);
       continue;
     }
     const Slice& after = target->layout().slice_with(inner_after(slice, *range.group));

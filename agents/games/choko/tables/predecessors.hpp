@@ -1,4 +1,4 @@
-// Internal. The basic step of retrograde analysis: finds the positions that have a move into a
+// Internal. The basic operation of retrograde analysis: finds the positions that have a move into a
 // target set, for 64 rows of a Choko table at a time.
 //
 // A move's change to the ring selects another row. Its change to the inner holes permutes the row's

@@ -8,6 +8,8 @@
 
 namespace pitlab::internal::choko {
 
+inline constexpr const RowFlags* kEveryRow = nullptr;
+
 class RowScheduler {
  public:
   explicit RowScheduler(StickCounts sticks);
@@ -25,7 +27,7 @@ class RowScheduler {
   // Each loop calls `visit` concurrently, on disjoint sets of rows.
   void for_each(const std::function<void(const RowRange&)>& visit) const;
   void for_each_block(const std::function<void(std::size_t)>& visit) const;
-  // Visits the flagged rows, or every row if `flags` is null.
+  // Visits the flagged rows, or all rows if `flags` is kEveryRow.
   void for_each_batch(const RowFlags* flags,
                       const std::function<void(const Batch&, PredecessorFinder&)>& visit) const;
 

@@ -33,18 +33,17 @@ std::uint64_t Block::word(std::size_t index) const {
 
 int Block::distance(const Address& at) const {
   if (!bit(at)) return 1;
-  std::size_t rank = bits_before_[at.word / kSymmetries] +
-                     std::popcount(word(at.word) & ((std::uint64_t{1} << at.bit) - 1));
+  std::size_t earlier_wins = bits_before_[at.word / kSymmetries] +
+                             std::popcount(word(at.word) & ((std::uint64_t{1} << at.bit) - 1));
   for (std::size_t index = at.word - at.word % kSymmetries; index < at.word; ++index)
-    rank += std::popcount(word(index));
-  const std::size_t low = sizeof(std::uint64_t) * words_ + rank;
+    earlier_wins += std::popcount(word(index));
+  const std::size_t low = sizeof(std::uint64_t) * words_ + earlier_wins;
   const std::size_t high = low + bits_before_.back();
   return 1 + static_cast<std::uint8_t>(bytes_.at(low)) +
          (high < bytes_.size() ? 256 * static_cast<std::uint8_t>(bytes_[high]) : 0);
 }
 
-Table::Table(TableFile solved, bool preload) : file(std::move(solved)) {
-  if (!preload) return;
+void Table::preload() {
   for (std::size_t index = 0; index < kStreams * file.layout().block_count(); ++index) {
     throw_if_stopped();
     blocks.emplace_back(file, index / kStreams, static_cast<Stream>(index % kStreams));

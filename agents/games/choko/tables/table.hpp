@@ -26,11 +26,12 @@ class Block {
 
 // A table that is ready for probing. Threads may share it.
 struct Table {
-  // With `preload`, every block is decompressed into `blocks` at once, and so checked.
-  Table(TableFile solved, bool preload);
+  explicit Table(TableFile solved) : file(std::move(solved)) {}
+  // Decompresses every block into `blocks`, and so checks it.
+  void preload();
 
   TableFile file;
-  std::vector<Block> blocks;
+  std::vector<Block> blocks;  // Empty unless the table is preloaded.
 };
 
 // One thread's set-associative LRU cache of decompressed blocks. The tables must outlive it.

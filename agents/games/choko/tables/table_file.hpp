@@ -52,17 +52,17 @@ class DamagedTable : public std::runtime_error {
 class TableWriter {
  public:
   explicit TableWriter(std::size_t blocks, int zstd_level = 1)
-      : level_(zstd_level), frames_(kStreams * blocks) {}
+      : zstd_level_(zstd_level), frames_(kStreams * blocks) {}
 
   // Threads may set different blocks at once.
   void set(std::size_t block, Stream stream, std::string_view content);
-  // Sets a block's three streams. digits[i] holds bit i of each win's distance minus one.
+  // Sets a block's three streams. bit_planes[i] holds bit i of each win's distance minus one.
   void encode(std::size_t block, const Bitmap& not_won, const Bitmap& lost,
-              const std::vector<Bitmap>& digits);
+              const std::vector<Bitmap>& bit_planes);
   std::string finish(const TableRules& rules, const TableKey& key, const TableSummary& summary);
 
  private:
-  int level_;
+  int zstd_level_;
   std::vector<std::string> frames_;
 };
 
@@ -96,7 +96,7 @@ class TableFile {
   TableKey key_;
   Layout layout_;
   TableSummary summary_;
-  std::vector<std::uint32_t> ends_;
+  std::vector<std::uint32_t> frame_ends_;  // Byte offsets in the file, by frame_index.
 };
 
 }  // namespace pitlab::internal::choko

@@ -7,7 +7,7 @@
 
 namespace pitlab::internal::choko {
 
-// A "small" table has at most this many sticks in all. It is built on demand and kept in memory.
+// A "small" table has at most this many sticks (pieces). It is built on demand and kept in memory.
 inline constexpr int kSmallTableSticks = 8;
 // The shipped opening book consists of the tables with at least this many sticks in each hand.
 inline constexpr int kBookHand = 8;
