@@ -94,7 +94,8 @@ class GainProver {
   // Returns the answer if a probe of the position or of a child gives it (enhanced transposition
   // cut-off). Otherwise pushes a frame with the undecided moves.
   std::optional<bool> enter(const State& state, int gain) {
-    if (++nodes_ % 8 == 0) {
+    ++nodes_;
+    if (nodes_ % 8 == 0) {
       throw_if_stopped();
       if (nodes_ > node_limit_) throw OutOfNodes();
     }

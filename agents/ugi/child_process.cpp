@@ -140,7 +140,8 @@ void ChildProcess::write_line(const std::string& line, Deadline deadline) {
 std::string ChildProcess::read_line(Deadline& deadline) {
   std::size_t end = buffer_.find('\n', line_start_);
   while (end == std::string::npos) {
-    buffer_.erase(0, std::exchange(line_start_, 0));
+    buffer_.erase(0, line_start_);
+    line_start_ = 0;
     wait_until_ready(output_, POLLIN, deadline);
     std::array<char, 16384> chunk;
     const ssize_t count = read(output_, chunk.data(), chunk.size());

@@ -26,7 +26,8 @@ std::optional<EngineOption> EngineOption::parse(std::string_view line) {
     }
   }
   EngineOption declared;
-  Option& option = declared.option_ = Option::unset(fields[0].second, Option::Kind::kText, "");
+  Option& option = declared.option_;
+  option = Option::unset(fields[0].second, Option::Kind::kText, /*help=*/"");
   option.min = -0x1p63;
   option.max = 0x1p64;
   for (const auto& [key, text] : fields) {

@@ -200,9 +200,8 @@ class UgiAgent final : public Agent {
   std::optional<Budget> own_budget_;
   double timeout_ms_;
   double start_timeout_ms_;
-  std::map<std::string, EngineOption>
-      declared_options_;                       // The engine's options, by lower-case name.
-  std::optional<std::uint64_t> pending_seed_;  // Set until `uginewgame` is sent.
+  std::map<std::string, EngineOption> declared_options_;  // By lower-case name.
+  std::optional<std::uint64_t> pending_seed_;             // Set until `uginewgame` is sent.
   std::optional<std::string> pending_forfeit_;
   std::unique_ptr<ChildProcess> engine_;
 };

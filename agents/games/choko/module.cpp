@@ -7,7 +7,7 @@
 namespace pitlab::internal {
 namespace {
 
-// Lets alpha-beta and MCTS probe the tables of positions with empty hands and few sticks (pieces).
+// Lets alpha-beta and MCTS probe the tables of positions with empty hands and few sticks.
 class ChokoEndgames {
  public:
   static Option option() { return endgame_tables_option(choko::kSmallTableSticks, "sticks"); }

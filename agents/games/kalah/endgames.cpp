@@ -1,3 +1,4 @@
+// Builds Kalah's endgame table. endgames.hpp defines a gain, a row's level and a slice.
 #include <pitlab/agents/games/kalah/endgames.hpp>
 #include <pitlab/core/system/parallel.hpp>
 #include <pitlab/core/system/progress.hpp>

@@ -1,3 +1,5 @@
+// Null-window search of Kalah. A "gain" is the seeds that the mover will add to the store from here
+// on, less those that the opponent will.
 #include <pitlab/agents/games/kalah/prover.hpp>
 #include <pitlab/core/system/interrupt.hpp>
 

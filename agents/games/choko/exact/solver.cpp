@@ -96,7 +96,8 @@ class ChokoSolver final : public Solver {
 
   // Returns true if the goal is proven. False only means no proof within the depth and the budget.
   bool prove(const State& state, Goal goal, int depth) {
-    if (++prove_calls_ % 1024 == 0) throw_if_stopped();
+    ++prove_calls_;
+    if (prove_calls_ % 1024 == 0) throw_if_stopped();
     ++nodes_;
     const std::uint64_t misses = tables_.cache_misses();
     const std::optional<int> result = lookup_value(state);

@@ -73,7 +73,8 @@ class TableCheck {
   }
 
   void check(const Sticks& sticks) {
-    if (++report_.checked % 1024 == 0) throw_if_stopped();
+    ++report_.checked;
+    if (report_.checked % 1024 == 0) throw_if_stopped();
     const Choko::State state = state_of(key_.hand, sticks);
     const bool won = prober_.is_won(state);
     const bool lost = prober_.is_lost(state);

@@ -1,3 +1,4 @@
+// Plans, builds and opens the files of Choko's endgame tables in the user's cache.
 #include <pitlab/agents/games/choko/tables/cache.hpp>
 #include <pitlab/agents/games/choko/tables/generator.hpp>
 #include <pitlab/agents/resource.hpp>

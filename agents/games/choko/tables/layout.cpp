@@ -1,3 +1,4 @@
+// Builds the maps from rings to rows and from fillings to columns. layout.hpp has the terms.
 #include <pitlab/agents/games/choko/tables/layout.hpp>
 #include <pitlab/agents/solvers/combinations.hpp>
 #include <pitlab/core/kernels/bits.hpp>

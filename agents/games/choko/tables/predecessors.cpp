@@ -1,3 +1,5 @@
+// Finds predecessors for 64 rows at once: lists the rows that moves lead to, ORs their bits,
+// and transposes them to apply the moves' changes of column.
 #include <pitlab/agents/games/choko/tables/predecessors.hpp>
 #include <pitlab/core/kernels/bits.hpp>
 
