@@ -44,9 +44,9 @@ class Reporter {
 };
 
 struct Kind {
-  ConfigForm form;
+  ConfigForm form;  // The kind's name, and the keys that its configs may have.
   std::string title;
-  // Makes a run's plan from its configs: the first, and then that of each extension.
+  // Makes a run's plan from the config of each of its stages, oldest first.
   std::function<std::shared_ptr<const Plan>(const std::vector<Config>&)> plan;
   std::function<std::unique_ptr<Reporter>(const Reporter::Context&)> reporter;
 };

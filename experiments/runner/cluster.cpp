@@ -109,8 +109,9 @@ std::optional<Message> try_receive() {
 }
 
 Message receive() {
-  for (;; std::this_thread::sleep_for(kMessagePoll)) {
+  for (;;) {
     if (auto message = try_receive()) return std::move(*message);
+    std::this_thread::sleep_for(kMessagePoll);
   }
 }
 
@@ -146,7 +147,7 @@ class Cluster::RankPool final : public WorkerPool {
            const Signatures& signatures)
       : cluster_(cluster), local_(local) {
     first_reply_.signature = combined_signature(signatures);
-    for (const Config& config : experiment.stages)
+    for (const Config& config : experiment.configs)
       first_reply_.configs.push_back(config.resolved());
     for (const NetworkPointer& network : networks_in(first_reply_.configs.back()))
       first_reply_.networks.push_back(network->bytes());
@@ -169,7 +170,10 @@ class Cluster::RankPool final : public WorkerPool {
       supply -= share;
       if (share == 0 && waiting.idle) return false;
       Reply reply;
-      while (share > 0) share -= reply.tasks.emplace_back(queue.take(share)).games();
+      while (share > 0) {
+        reply.tasks.push_back(queue.take(share));
+        share -= reply.tasks.back().games();
+      }
       send_to(waiting.rank, reply);
       return true;
     });
@@ -204,14 +208,14 @@ class Cluster::RankPool final : public WorkerPool {
   Cluster& cluster_;
   WorkerPool& local_;
   Reply first_reply_;
-  std::set<int> known_ranks_;  // Those that have been sent the first reply.
+  std::set<int> known_ranks_;  // The ranks that have been sent the first reply.
   std::int64_t locally_wanted_ = 0;
   std::string failure_;
 };
 
-Cluster::Cluster() : joined_(launched_ranks() > 1) {
-  if (!joined_) return;
+Cluster::Cluster() {
   const int launched = launched_ranks();
+  if (launched <= 1) return;
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
@@ -225,7 +229,7 @@ Cluster::Cluster() : joined_(launched_ranks() > 1) {
 }
 
 Cluster::~Cluster() {
-  if (!joined_) return;
+  if (alone()) return;
   if (is_rank_0()) {
     const Reply stop{.stop = true};
     for (const WaitingRank& waiting : waiting_) send_to(waiting.rank, stop);
@@ -250,7 +254,7 @@ void Cluster::serve(const std::function<Experiment(std::vector<Config>)>& prepar
     for (const std::string& file : reply.networks) pin_network(load_network(file, "from rank 0"));
     const Experiment experiment =
         prepare(std::vector<Config>(reply.configs.begin(), reply.configs.end()));
-    experiment.start_each_agent();
+    experiment.check_agents_start();
     if (combined_signature(signatures_of(experiment)) != reply.signature)
       throw std::runtime_error("its build of pitlab plays differently from rank 0's");
     with_local_workers(experiment, thread_count(),

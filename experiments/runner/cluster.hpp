@@ -35,7 +35,6 @@ class Cluster {
 
   int rank_ = 0;
   int size_ = 1;
-  bool joined_ = false;  // Whether MPI was initialised.
   std::vector<WaitingRank> waiting_;
 };
 

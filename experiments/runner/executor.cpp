@@ -8,8 +8,8 @@ Executor::Executor(const Experiment& experiment, StoreWriter& writer, WorkerPool
     : experiment_(experiment),
       writer_(writer),
       pool_(pool),
-      stored_(writer.game_count()),
-      progress_(experiment.config().experiment, "games", experiment.plan->games(), stored_) {}
+      stored_games_(writer.game_count()),
+      progress_(experiment.config().experiment, "games", experiment.plan->games(), stored_games_) {}
 
 TaskQueue Executor::next_tasks(std::int64_t& next, std::int64_t end) {
   const Plan& plan = *experiment_.plan;
@@ -30,9 +30,9 @@ TaskQueue Executor::next_tasks(std::int64_t& next, std::int64_t end) {
 void Executor::store_finished(std::chrono::microseconds longest_wait) {
   for (const Batch& batch : pool_.collect(longest_wait)) {
     writer_.add(Series::kGames, batch);
-    stored_ += batch.end - batch.begin;
+    stored_games_ += batch.end - batch.begin;
   }
-  progress_.update(stored_);
+  progress_.update(stored_games_);
 }
 
 void Executor::play(std::int64_t begin, std::int64_t end, const Consumer& consume) {
@@ -43,14 +43,10 @@ void Executor::play(std::int64_t begin, std::int64_t end, const Consumer& consum
     // Every pair before `ready` is in the store.
     const std::int64_t ready =
         std::min(writer_.first_gap(Series::kGames, consumed).first, end) / 2 * 2;
-    bool wants_more = true;
     if (consume && ready > consumed) {
-      consumed = writer_.store().scan_pairs(consumed, ready, [&](const GamePair& pair) {
-        wants_more = consume(pair);
-        return wants_more;
-      });
+      const Store::ScanEnd scanned = writer_.store().scan_pairs(consumed, ready, consume);
+      if (scanned.by_visitor) return writer_.discard_games_from(scanned.next_id);
     }
-    if (!wants_more) return writer_.discard_games_from(consumed);
     if (ready == end) return;
     consumed = ready;
     if (stop_requested()) {

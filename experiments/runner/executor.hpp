@@ -25,14 +25,14 @@ class Executor {
   Progress& progress() { return progress_; }
 
  private:
-  // As many unplayed games as the pool wants, from `next` on, which is moved past them.
+  // Returns as many unplayed games as the pool wants, from the id `next` on, and advances `next`.
   TaskQueue next_tasks(std::int64_t& next, std::int64_t end);
   void store_finished(std::chrono::microseconds longest_wait);
 
   const Experiment& experiment_;
   StoreWriter& writer_;
   WorkerPool& pool_;
-  std::int64_t stored_;  // The number of games in the store.
+  std::int64_t stored_games_;
   Progress progress_;
 };
 

@@ -11,9 +11,14 @@
 
 namespace pitlab::internal {
 
+Pairing Plan::stored_pairing(std::int64_t pair, Store& store) const {
+  const auto note = note_of(pair);
+  return pairing(pair, note ? store.note(*note).value_or("") : "");
+}
+
 void Plan::play(Executor& executor) const { executor.play(0, games()); }
 
-void Experiment::start_each_agent() const {
+void Experiment::check_agents_start() const {
   const PageRecycler recycler;
   const std::vector<AgentPointer> agents = plan->agents_to_check();
   for (const auto& game : games) {
@@ -28,18 +33,18 @@ void Experiment::start_each_agent() const {
   }
 }
 
-void check_old_games(Store& store, const Config& config, const GameList& games, const Plan& plan) {
+void install_format_1_check(Store& store, const Config& config, const GameList& games,
+                            const Plan& plan) {
   // Builds before release 1.0.0, which had other signatures, drew some openings differently.
   const bool same_openings = std::ranges::all_of(store.archive().stages(), [](const Stage& stage) {
     return stage.signature == kNodeCountOfRelease1_0;
   });
-  store.archive().check_old_game = [&, same_openings](const GameRecord& record) {
+  store.archive().check_format_1_game = [&, same_openings](const GameRecord& record) {
     const auto require = [](bool holds, const char* what) {
       if (!holds) throw std::runtime_error(fmt::format("the {} not as the config has them", what));
     };
     require(record.id >= 0 && record.id < plan.games(), "ids are");
-    const auto note = plan.note_of(record.id / 2);
-    const Pairing pairing = plan.pairing(record.id / 2, note ? store.note(*note).value_or("") : "");
+    const Pairing pairing = plan.stored_pairing(record.id / 2, store);
     require(record.game == config.games[pairing.rule_set], "rules are");
     require(record.players[record.id % 2] == pairing.one->label &&
                 record.players[1 - record.id % 2] == pairing.other->label,

@@ -11,8 +11,8 @@ class Store;
 
 // A pair of games from one opening, with the seats swapped. `one` moves first in the first game.
 struct Pairing {
-  std::size_t rule_set;
-  std::int64_t opening;
+  std::size_t rule_set;  // An index into Config::games.
+  std::int64_t opening;  // An index into the rule set's OpeningSource.
   AgentPointer one;
   AgentPointer other;
   // Set only for a training's self-play games: the share of moves that are random. Such games have
@@ -21,7 +21,9 @@ struct Pairing {
 };
 
 // Says who plays each game of a run. Every thread and rank has the same plan, so a worker need only
-// be told the games' ids, and any note (see Series) that their pairings depend on.
+// be told the games' ids, and any note that their pairings depend on. A note is a decision that the
+// experiment stored as it went, such as the values of a tune's trial. Pair n is games 2n and 2n
+// + 1.
 class Plan {
  public:
   virtual ~Plan() = default;
@@ -35,6 +37,8 @@ class Plan {
   }
   // Given an empty `note` where one is needed, this returns a typical pairing, for estimates.
   [[nodiscard]] virtual Pairing pairing(std::int64_t pair, const std::string& note) const = 0;
+  // The pairing, given whatever note the store has for it.
+  [[nodiscard]] Pairing stored_pairing(std::int64_t pair, Store& store) const;
   // Plays the games that the store lacks. By default it plays them all, in order.
   virtual void play(Executor& executor) const;
 
@@ -54,18 +58,19 @@ class Plan {
 // All that is needed to play any game of a run.
 struct Experiment {
   const Registry& registry;
-  std::vector<Config> stages;  // The run's first config, and then that of each extension.
+  std::vector<Config> configs;  // The config of each Stage, oldest first.
   GameList games;
   std::shared_ptr<const Plan> plan;
 
-  [[nodiscard]] const Config& config() const { return stages.back(); }
-  // Finds an engine that cannot start, and builds any endgame tables while all cores are free.
-  void start_each_agent() const;
+  [[nodiscard]] const Config& config() const { return configs.back(); }
+  // Makes each agent once for each rule set, and throws InputError if one cannot start. This also
+  // builds any endgame tables while all cores are free.
+  void check_agents_start() const;
 };
 
 // Format 1 has no checksums, so its games are checked against the plan and the rules instead.
-// This installs that check in the store. `games` may hold nulls. The arguments must outlive the
-// store.
-void check_old_games(Store& store, const Config& config, const GameList& games, const Plan& plan);
+// `games` may hold nulls. The arguments must outlive the store.
+void install_format_1_check(Store& store, const Config& config, const GameList& games,
+                            const Plan& plan);
 
 }  // namespace pitlab::internal

@@ -1,6 +1,5 @@
 #include <pitlab/agents/search/search_limit.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/experiments/runner/epsilon_greedy.hpp>
 #include <pitlab/experiments/runner/referee.hpp>
 
 #include <algorithm>
@@ -11,11 +10,43 @@ namespace {
 
 constexpr std::size_t kMaxCachedAgents = 32;
 
+// Wraps an agent for self-play. The agent searches every position, so that each gets a value, but
+// its first few moves and a share `epsilon` of the others are replaced by random ones. A replaced
+// move reports a depth of 0, which tells the learner that it is off-policy.
+class EpsilonGreedyAgent final : public Agent {
+ public:
+  EpsilonGreedyAgent(Agent& agent, const AnyGame& game, double epsilon)
+      : agent_(agent), game_(game), epsilon_(epsilon) {}
+
+  void new_game(std::uint64_t seed) override {
+    constexpr int kMaxRandomOpeningMoves = 5;
+    agent_.new_game(seed);
+    rng_ = Rng(combine(seed, "explorer"));
+    random_opening_moves_ = rng_.below(kMaxRandomOpeningMoves + 1);
+  }
+
+  Decision choose(const Turn& turn) override {
+    Decision decision = agent_.choose(turn);
+    const bool in_opening = random_opening_moves_ > 0;
+    --random_opening_moves_;
+    if (!in_opening && rng_.uniform() >= epsilon_) return decision;
+    const Move move = game_.random_move(turn.state, rng_);
+    return move == decision.move ? decision : Decision{move, decision.value, {}, decision.nodes};
+  }
+
+ private:
+  Agent& agent_;
+  const AnyGame& game_;
+  double epsilon_;
+  Rng rng_;
+  int random_opening_moves_ = 0;
+};
+
 }  // namespace
 
 Referee::CachedAgent& Referee::agent_for(const AnyGame& game, const AgentPointer& config,
                                          const CachedAgent* taken) {
-  const auto found = std::find_if(agents_.begin(), agents_.end(), [&](const CachedAgent& cached) {
+  const auto found = std::ranges::find_if(agents_, [&](const CachedAgent& cached) {
     return cached.game == &game && &cached != taken && cached.config->spec == config->spec;
   });
   if (found != agents_.end()) {
@@ -42,20 +73,20 @@ void Referee::prepare_opening(const Pairing& pairing) {
   const AnyGame& game = *games_[pairing.rule_set];
   opening_seed_ = combine(combine(config_.seed, game.text()), pairing.opening);
   if (pairing.self_play_epsilon) {
-    opening_key_.reset();
-    opening_ = random_opening(game, 0, 0);
+    prepared_.reset();
+    opening_ = random_opening(game, /*plies=*/0, /*seed=*/0);
     start_ = game.start();
     return;
   }
-  if (opening_key_ == wanted) return;
-  const bool other_rules = !opening_key_ || opening_key_->first != pairing.rule_set;
-  opening_key_.reset();
+  if (prepared_ == wanted) return;
+  const bool other_rules = !prepared_ || prepared_->first != pairing.rule_set;
+  prepared_.reset();
   if (other_rules) source_.emplace(registry_, config_, game);
   if (other_rules || !from_true_start_) {
     opening_ = source_->at(pairing.opening);
     start_ = start_state(game, opening_.start);
   }
-  opening_key_ = wanted;
+  prepared_ = wanted;
 }
 
 GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
@@ -64,7 +95,7 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
   const AgentPointer& second = id % 2 == 0 ? pairing.other : pairing.one;
   prepare_opening(pairing);
   std::uint64_t seed = combine(combine(opening_seed_, first->label), second->label);
-  // In self-play nothing else tells the two games apart.
+  // When an agent plays itself, nothing else tells the two games apart.
   if (first->label == second->label) seed = combine(seed, id % 2);
 
   std::array<CachedAgent*, 2> cached{&agent_for(game, first, nullptr)};
@@ -83,9 +114,10 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
   for (const Move move : opening_.moves) match.play(move);
   match.finish();
   std::array<Effort, 2> effort = match.effort();
-  // Each seat is charged half of the processor time, in nanoseconds.
-  if (pairing.self_play_epsilon)
-    effort[0].nanoseconds = effort[1].nanoseconds = std::llround(5e8 * (thread_seconds() - began));
+  if (pairing.self_play_epsilon) {
+    const std::int64_t half_in_nanoseconds = std::llround(5e8 * (thread_seconds() - began));
+    for (Effort& seat : effort) seat.nanoseconds = half_in_nanoseconds;
+  }
 
   MatchResult result = match.result();
   end_ = std::move(result.end);

@@ -18,9 +18,9 @@ class Referee {
         games_(games),
         from_true_start_(config.from_true_start()) {}
 
-  // Plays one game of a pair. Its seed comes from who plays what, never from the id, so extending a
-  // run changes no game. The record refers to the pairing, and is valid until the next call. Throws
-  // Interrupted rather than return a game in which a search was cut short.
+  // Plays one game of a pair. Its seed comes from who plays what, and not from its place in the
+  // run, so extending a run changes no game. The record refers to the pairing, and is valid until
+  // the next call. Throws Interrupted rather than return a game in which a search was cut short.
   GameRecord play(const Pairing& pairing, std::int64_t id);
 
  private:
@@ -43,11 +43,13 @@ class Referee {
   // Agents are kept between games, because tables and outside engines are slow to set up. The most
   // recently used is first.
   std::list<CachedAgent> agents_;
-  std::optional<std::pair<std::size_t, std::int64_t>> opening_key_;  // Rule set and index.
+  // The rule set and the index of `opening_`, which the next game can reuse if it has the same.
+  std::optional<std::pair<std::size_t, std::int64_t>> prepared_;
   std::optional<OpeningSource> source_;
   Opening opening_;
   AnyState start_;
   std::uint64_t opening_seed_ = 0;
+  // The latest record's texts are views of these three.
   std::string end_;
   std::string moves_;
   std::string search_infos_;

@@ -24,12 +24,13 @@ Schedule::Schedule(const std::vector<Config>& configs,
     std::set<std::string> known;
     for (const AgentPointer& agent : last_.agents) known.insert(agent->label);
     const std::int64_t earlier_pairs = last_.pairs;
-    Stage new_meetings = last_ = describe(configs[stage]);
+    last_ = describe(configs[stage]);
     // A stored config of format 1 may have lost an agent to damage.
     for (const auto& [one, other] : last_.meetings) {
       if (std::max(one, other) >= std::ssize(last_.agents))
         throw std::range_error("an agent is missing");
     }
+    Stage new_meetings = last_;
     std::erase_if(new_meetings.meetings, [&](auto meeting) {
       return known.contains(new_meetings.agents[meeting.first]->label) &&
              known.contains(new_meetings.agents[meeting.second]->label);
@@ -41,23 +42,23 @@ Schedule::Schedule(const std::vector<Config>& configs,
   }
 }
 
-void Schedule::append(Stage stage, const std::vector<std::size_t>& rule_sets,
+void Schedule::append(Stage lineup, const std::vector<std::size_t>& rule_sets,
                       std::int64_t first_opening, std::int64_t end_opening) {
   const std::int64_t added =
-      std::ssize(rule_sets) * std::ssize(stage.meetings) * (end_opening - first_opening);
-  if (added > 0) segments_.push_back({pairs_, first_opening, rule_sets, std::move(stage)});
+      std::ssize(rule_sets) * std::ssize(lineup.meetings) * (end_opening - first_opening);
+  if (added > 0) segments_.push_back({pairs_, first_opening, rule_sets, std::move(lineup)});
   pairs_ += added;
 }
 
 Pairing Schedule::pairing(std::int64_t pair, const std::string& /*note*/) const {
   const Segment& segment = *std::find_if(segments_.rbegin(), segments_.rend(),
                                          [pair](const Segment& s) { return s.first_pair <= pair; });
-  const auto [round, index] =
-      std::div(pair - segment.first_pair, std::ssize(segment.stage.meetings));
-  const auto [opening, rule_set] = std::div(round, std::ssize(segment.rule_sets));
-  const auto [one, other] = segment.stage.meetings[index];
-  return {segment.rule_sets[rule_set], segment.first_opening + opening, segment.stage.agents[one],
-          segment.stage.agents[other]};
+  const auto [cycle, index] =
+      std::div(pair - segment.first_pair, std::ssize(segment.lineup.meetings));
+  const auto [opening, rule_set] = std::div(cycle, std::ssize(segment.rule_sets));
+  const auto [one, other] = segment.lineup.meetings[index];
+  return {segment.rule_sets[rule_set], segment.first_opening + opening, segment.lineup.agents[one],
+          segment.lineup.agents[other]};
 }
 
 }  // namespace pitlab::internal

@@ -8,7 +8,7 @@ namespace pitlab::internal {
 // The rule sets of one stage of a run, as indices into those of the last stage.
 struct RuleSetsOfStage {
   std::vector<std::size_t> all;
-  std::vector<std::size_t> known;  // Those that the stage before had too.
+  std::vector<std::size_t> known;  // The previous stage had these too.
   std::vector<std::size_t> added;
 };
 
@@ -18,6 +18,7 @@ RuleSetsOfStage rule_sets_of_stage(const std::vector<Config>& configs, std::size
 // still balanced. Each later stage appends the games that the earlier ones lacked.
 class Schedule : public Plan {
  public:
+  // Who meets whom, and how often, in one config.
   struct Stage {
     std::vector<AgentPointer> agents;
     std::vector<std::pair<int, int>> meetings;  // Pairs of indices into `agents`.
@@ -38,10 +39,10 @@ class Schedule : public Plan {
     std::int64_t first_pair;
     std::int64_t first_opening;
     std::vector<std::size_t> rule_sets;
-    Stage stage;
+    Stage lineup;
   };
 
-  void append(Stage stage, const std::vector<std::size_t>& rule_sets, std::int64_t first_opening,
+  void append(Stage lineup, const std::vector<std::size_t>& rule_sets, std::int64_t first_opening,
               std::int64_t end_opening);
 
   Stage last_{};

@@ -23,7 +23,7 @@ class SelfPlay {
   // Plays one game from each of the first `openings` openings, and adds its moves to `digest`.
   void play(const AgentPointer& agent, int openings, std::uint64_t& digest) {
     for (int opening = 0; opening < openings; ++opening)
-      digest = combine(digest, referee_.play({0, opening, agent, agent}, 0).moves);
+      digest = combine(digest, referee_.play({0, opening, agent, agent}, /*id=*/0).moves);
   }
 
  private:
@@ -32,6 +32,7 @@ class SelfPlay {
   Referee referee_;
 };
 
+// A signature is named after a type of agent, or after an option of agents.
 bool needs_signature(const Registry& registry, const std::string& game, const Spec& agent,
                      const SignatureAgents& signature) {
   return registry.agent_options(game, agent).has(signature.name) || agent.name == signature.name;
@@ -51,7 +52,8 @@ std::vector<AgentPointer> agents_for(const Registry& registry, const std::string
     for (const auto& [key, value] : signature.small_memory) spec.set(key, value);
     if (table_pieces && registry.agent_options(game, spec).has(kEndgameTablesOption))
       spec.set(kEndgameTablesOption, std::to_string(*table_pieces));
-    agents.push_back(std::make_shared<const AgentConfig>(AgentConfig{text, spec, true}));
+    agents.push_back(
+        std::make_shared<const AgentConfig>(AgentConfig{text, spec, /*short_lived=*/true}));
   }
   return agents;
 }
@@ -69,12 +71,12 @@ void add_signature(const Registry& registry, const std::string& game,
   std::uint64_t digest = 0;
   if (signature.is_solver && !games->solvable_rules.empty()) {
     SelfPlay small_games(registry, games->solvable_rules, {{"random_plies", 2}});
-    for (const AgentPointer& agent : agents) small_games.play(agent, 8, digest);
+    for (const AgentPointer& agent : agents) small_games.play(agent, /*openings=*/8, digest);
   } else {
     SelfPlay whole_games(registry, games->rules, {{"random_plies", 6}});
     SelfPlay endings(registry, games->rules, {{"list", games->endings}});
     for (const AgentPointer& agent : agents) {
-      if (!signature.is_solver) whole_games.play(agent, 1, digest);
+      if (!signature.is_solver) whole_games.play(agent, /*openings=*/1, digest);
       endings.play(agent, 2 * static_cast<int>(games->endings.size()), digest);
     }
   }

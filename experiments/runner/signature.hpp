@@ -1,4 +1,5 @@
-// Internal. Plays the games that agents/signature.hpp describes, to find how this build plays.
+// Internal. Computes this build's signatures. Each is a hash of the moves that one stock agent
+// makes in some fixed games, which agents/signature.hpp describes.
 #pragma once
 
 #include <pitlab/experiments/runner/plan.hpp>

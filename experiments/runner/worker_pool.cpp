@@ -147,7 +147,7 @@ class LocalWorkerPool final : public WorkerPool {
   int busy_workers_ = 0;
   std::vector<Batch> finished_;
   double seconds_per_game_ = 1;  // A moving average.
-  std::exception_ptr error_;     // The first that a game threw.
+  std::exception_ptr error_;     // The first exception that a game threw.
   std::atomic<bool> closed_ = false;
 };
 

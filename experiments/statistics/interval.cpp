@@ -7,12 +7,9 @@
 #include <array>
 
 namespace pitlab::internal {
-namespace {
 
 // Boost's default, long double, is several times slower, for digits that are never printed.
 using DoublePolicy = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
-
-}  // namespace
 
 Estimate Estimate::from_clusters(std::span<const SampleCluster> clusters) {
   double total = 0;

@@ -34,11 +34,12 @@ struct Estimate {
   static Estimate from_clusters(std::span<const SampleCluster> clusters);
 };
 
-// Returns the variance as a fraction of the largest possible, p(1 - p). `observed` is that fraction
-// in the data, and `evenness` is 4p(1 - p). Two pseudo-clusters, one all wins and one all losses,
-// are added so that the result is never zero.
-double smoothed_variance_ratio(double observed, double clusters, double evenness);
+// One imaginary cluster of wins and one of losses keep an estimated variance above zero.
 inline constexpr double kPseudoClusters = 2;
+
+// Returns the variance, with the pseudo-clusters, as a fraction of the largest possible: p(1 - p).
+// `observed` is that fraction in the data alone, and `evenness` is 4p(1 - p).
+double smoothed_variance_ratio(double observed, double clusters, double evenness);
 
 // The two-sided quantile of Student's t, with `dof` degrees of freedom.
 double t_quantile(double dof, double confidence = 0.95);

@@ -13,10 +13,12 @@ void PairingResults::add(std::size_t opening, std::array<int, 2> half_points,
   if (opening >= by_opening_.size()) by_opening_.resize(opening + 1);
   PairCluster& cluster = by_opening_[opening];
   cluster.opening = static_cast<std::int64_t>(opening);
-  if (cluster.pairs++ == 0) ++openings_;
+  if (cluster.pairs == 0) ++openings_;
+  ++cluster.pairs;
   for (int game = 0; game < 2; ++game) cluster.half_points[game] += half_points[game];
   ++by_outcomes_.at(half_points[0]).at(half_points[1]);
-  if (pairs_++ == 0) first_pair_ = fingerprints;
+  if (pairs_ == 0) first_pair_ = fingerprints;
+  ++pairs_;
   varied_ =
       varied_ || fingerprints != first_pair_ || (self_play_ && fingerprints[0] != fingerprints[1]);
   fingerprints_.insert(fingerprints_.end(), fingerprints.begin(), fingerprints.end());
@@ -38,24 +40,24 @@ std::int64_t PairingResults::distinct_games() const {
 
 std::array<std::int64_t, 3> PairingResults::agent_outcomes() const {
   std::array<std::int64_t, 3> counts{};
-  for (const auto& [first, second] : kPairOutcomes) {
-    for (const auto outcome : {first, 2 - second}) counts[outcome] += by_outcomes_[first][second];
+  for (const auto& [game_1, game_2] : kPairOutcomes) {
+    for (const auto outcome : {game_1, 2 - game_2}) counts[outcome] += by_outcomes_[game_1][game_2];
   }
   return counts;
 }
 
 std::array<std::int64_t, 3> PairingResults::first_player_outcomes() const {
   std::array<std::int64_t, 3> counts{};
-  for (const auto& [first, second] : kPairOutcomes) {
-    for (const auto outcome : {first, second}) counts[outcome] += by_outcomes_[first][second];
+  for (const auto& [game_1, game_2] : kPairOutcomes) {
+    for (const auto outcome : {game_1, game_2}) counts[outcome] += by_outcomes_[game_1][game_2];
   }
   return counts;
 }
 
 PairCounts PairingResults::pair_counts() const {
   PairCounts counts{};
-  for (const auto& [first, second] : kPairOutcomes)
-    counts[first + 2 - second] += by_outcomes_[first][second];
+  for (const auto& [game_1, game_2] : kPairOutcomes)
+    counts[game_1 + 2 - game_2] += by_outcomes_[game_1][game_2];
   return counts;
 }
 
@@ -65,9 +67,9 @@ std::vector<PairingResults::PairCluster> PairingResults::clusters() const {
     std::ranges::copy_if(by_opening_, std::back_inserter(found), &PairCluster::pairs);
     return found;
   }
-  for (const auto& [first, second] : kPairOutcomes) {
-    const std::int64_t pairs = by_outcomes_[first][second];
-    if (pairs > 0) found.push_back({1, {first, second}, -1, varied_ ? pairs : 1});
+  for (const auto& [game_1, game_2] : kPairOutcomes) {
+    const std::int64_t pairs = by_outcomes_[game_1][game_2];
+    if (pairs > 0) found.push_back({1, {game_1, game_2}, kOnlyOpening, varied_ ? pairs : 1});
   }
   return found;
 }
@@ -82,16 +84,20 @@ Estimate PairingResults::agent_score() const {
 }
 
 Estimate PairingResults::first_player_score() const {
+  if (self_play_ && openings_ == 1 && varied_) return independent_score(first_player_outcomes());
   std::vector<SampleCluster> points;
-  if (self_play_ && openings_ == 1 && varied_) {
-    for (int half_points = 0; const std::int64_t games : first_player_outcomes())
-      points.push_back({half_points++ / 2.0, 1, static_cast<double>(games)});
-    return Estimate::from_clusters(points);
-  }
   for (const auto& [pairs, half_points, opening, copies] : clusters()) {
     points.push_back({static_cast<double>(half_points[0] + half_points[1]) / 2, 2.0 * pairs,
                       static_cast<double>(copies)});
   }
+  return Estimate::from_clusters(points);
+}
+
+Estimate independent_score(std::span<const std::int64_t> counts) {
+  const double games_each = static_cast<double>(counts.size() - 1) / 2;
+  std::vector<SampleCluster> points;
+  for (int i = 0; i < std::ssize(counts); ++i)
+    points.push_back({i / 2.0, games_each, static_cast<double>(counts[i])});
   return Estimate::from_clusters(points);
 }
 

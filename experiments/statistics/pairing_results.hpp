@@ -1,6 +1,7 @@
 // Internal. The results of one pairing: an agent against an opponent, in pairs of games that share
 // an opening. The agent starts the first game of a pair, and the opponent starts the second.
 // Results are in half points (0, 1 or 2). A fingerprint is a hash that identifies repeated games.
+// The "first player" is whoever starts the game in question.
 #pragma once
 
 #include <pitlab/experiments/statistics/interval.hpp>
@@ -12,12 +13,15 @@ namespace pitlab::internal {
 
 class PairingResults {
  public:
+  // If a pairing has only one opening, its clusters are single pairs, with this as their opening.
+  static constexpr std::int64_t kOnlyOpening = -1;
+
   // Pairs of games that may depend on each other, and on no others of this pairing.
   struct PairCluster {
     std::uint32_t pairs = 0;
     std::array<std::uint64_t, 2> half_points{};  // The first player's sum, by game of the pair.
-    std::int64_t opening = -1;  // -1 if the pairing has one opening. The cluster is then a pair.
-    std::int64_t copies = 1;    // How many clusters had these results.
+    std::int64_t opening = kOnlyOpening;
+    std::int64_t copies = 1;  // How many clusters had these results.
   };
 
   explicit PairingResults(bool self_play = false) : self_play_(self_play) {}
@@ -60,5 +64,9 @@ class PairingResults {
   mutable std::vector<std::uint64_t> fingerprints_;
   mutable std::size_t sorted_fingerprints_ = 0;  // The length of the sorted, unique prefix.
 };
+
+// The score of independent games or pairs. `counts[i]` of them were worth i half points each, so
+// there are three counts for games and five for pairs.
+Estimate independent_score(std::span<const std::int64_t> counts);
 
 }  // namespace pitlab::internal

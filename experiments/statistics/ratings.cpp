@@ -20,14 +20,14 @@ class RatingModel {
           Matchup{{pairing.agent, pairing.opponent}, pairing.results->clusters()});
       for (const auto& [pairs, half_points, opening, copies] : matchup.clusters) {
         matchup.pairs += static_cast<double>(copies * pairs);
-        for (int side = 0; side < 2; ++side)
-          matchup.points[side] += static_cast<double>(copies * half_points[side]) / 2;
+        for (int starter = 0; starter < 2; ++starter)
+          matchup.points[starter] += static_cast<double>(copies * half_points[starter]) / 2;
         openings_ = std::max(openings_, opening + 1);
       }
     }
     fit_ = VectorXd::Zero(agents + 1);
-    minimise(fit_, 1, nullptr);
-    hessian_ = derivatives(fit_, 1).second.ldlt();
+    minimise(fit_, /*weight=*/1);
+    hessian_ = cost_derivatives(fit_, /*weight=*/1).hessian.ldlt();
   }
 
   [[nodiscard]] double elo(int agent) const { return kEloPerLogit * fit_[agent]; }
@@ -40,18 +40,18 @@ class RatingModel {
     const double weight = 1 / dispersion;
     const double critical = t_quantile(effective_size - 1 + kPseudoClusters);
     VectorXd centre = fit_;
-    const double min_cost = minimise(centre, weight, nullptr);
-    const VectorXd covariances = derivatives(centre, weight).second.ldlt().solve(contrast);
+    const double min_cost = minimise(centre, weight);
+    const VectorXd covariances = cost_derivatives(centre, weight).hessian.ldlt().solve(contrast);
     const double deviation = std::sqrt(covariances.dot(contrast));
     const auto bound = [&](double direction) {
       // Newton's method finds where sqrt(2 * rise in cost), which is nearly linear, is `critical`.
       VectorXd at = centre + direction * critical / deviation * covariances;
-      for (int step = 0; step < 30; ++step) {
+      for (int iteration = 0; iteration < 30; ++iteration) {
         const double root =
             std::sqrt(2 * std::max(minimise(at, weight, &contrast) - min_cost, 1e-12));
         if (std::abs(root - critical) < 1e-6) break;
         const double slope =
-            derivatives(at, weight).first.dot(contrast) / contrast.squaredNorm() / root;
+            cost_derivatives(at, weight).gradient.dot(contrast) / contrast.squaredNorm() / root;
         const double offset = contrast.dot(at - centre);
         at = centre + std::clamp(1 + (critical - root) / slope / offset, 0.3, 3.0) * (at - centre);
       }
@@ -73,8 +73,8 @@ class RatingModel {
     std::array<double, 2> points{};  // The first player's points, by the index of the starter.
   };
 
-  [[nodiscard]] double logit(const VectorXd& x, const Matchup& matchup, int side) const {
-    return x[matchup.agents[side]] - x[matchup.agents[1 - side]] + x[advantage_index_];
+  [[nodiscard]] double logit(const VectorXd& x, const Matchup& matchup, int starter) const {
+    return x[matchup.agents[starter]] - x[matchup.agents[1 - starter]] + x[advantage_index_];
   }
 
   static double logistic(double z) { return 1 / (1 + std::exp(-z)); }
@@ -83,26 +83,31 @@ class RatingModel {
   [[nodiscard]] double cost(const VectorXd& x, double weight) const {
     double sum = 0;
     for (const Matchup& matchup : matchups_) {
-      for (int side = 0; side < 2; ++side) {
-        const double z = logit(x, matchup, side);
+      for (int starter = 0; starter < 2; ++starter) {
+        const double z = logit(x, matchup, starter);
         sum += matchup.pairs * (std::max(z, 0.0) + std::log1p(std::exp(-std::abs(z)))) -
-               matchup.points[side] * z;
+               matchup.points[starter] * z;
       }
     }
     return weight * sum + kPriorPrecision * x.squaredNorm() / 2;
   }
 
-  // Returns the gradient and the Hessian of the cost.
-  [[nodiscard]] std::pair<VectorXd, MatrixXd> derivatives(const VectorXd& x, double weight) const {
+  struct Derivatives {
+    VectorXd gradient;
+    MatrixXd hessian;
+  };
+
+  [[nodiscard]] Derivatives cost_derivatives(const VectorXd& x, double weight) const {
     VectorXd gradient = kPriorPrecision * x;
     MatrixXd hessian = kPriorPrecision * MatrixXd::Identity(x.size(), x.size());
     for (const Matchup& matchup : matchups_) {
-      for (int side = 0; side < 2; ++side) {
-        const double p = logistic(logit(x, matchup, side));
-        const std::array<std::pair<int, double>, 3> terms{
-            {{matchup.agents[side], 1}, {matchup.agents[1 - side], -1}, {advantage_index_, 1}}};
+      for (int starter = 0; starter < 2; ++starter) {
+        const double p = logistic(logit(x, matchup, starter));
+        const std::array<std::pair<int, double>, 3> terms{{{matchup.agents[starter], 1},
+                                                           {matchup.agents[1 - starter], -1},
+                                                           {advantage_index_, 1}}};
         for (const auto& [i, a] : terms) {
-          gradient[i] += weight * a * (matchup.pairs * p - matchup.points[side]);
+          gradient[i] += weight * a * (matchup.pairs * p - matchup.points[starter]);
           for (const auto& [j, b] : terms)
             hessian(i, j) += weight * a * b * matchup.pairs * p * (1 - p);
         }
@@ -113,10 +118,10 @@ class RatingModel {
 
   // Minimises the cost by Newton's method, and returns it. If `fixed` is given, that linear
   // combination of the parameters keeps its value.
-  double minimise(VectorXd& x, double weight, const VectorXd* fixed) const {
+  double minimise(VectorXd& x, double weight, const VectorXd* fixed = nullptr) const {
     double current = cost(x, weight);
     for (int iteration = 0; iteration < 200; ++iteration) {
-      const auto [gradient, hessian] = derivatives(x, weight);
+      const auto [gradient, hessian] = cost_derivatives(x, weight);
       const auto solver = hessian.ldlt();
       VectorXd step = -solver.solve(gradient);
       if (fixed != nullptr) {
@@ -147,22 +152,22 @@ class RatingModel {
       std::array<double, 2> leverage{};
       std::array<double, 2> p{};
       double deviation = 0;
-      for (int side = 0; side < 2; ++side) {
-        leverage[side] = logit(influence, matchup, side);
-        p[side] = logistic(logit(fit_, matchup, side));
-        const double variance = p[side] * (1 - p[side]);
-        deviation += std::abs(leverage[side]) * std::sqrt(variance);
-        binomial_variance += matchup.pairs * leverage[side] * leverage[side] * variance;
-        evenness += matchup.pairs * leverage[side] * leverage[side] * variance * 4 * variance;
+      for (int starter = 0; starter < 2; ++starter) {
+        leverage[starter] = logit(influence, matchup, starter);
+        p[starter] = logistic(logit(fit_, matchup, starter));
+        const double variance = p[starter] * (1 - p[starter]);
+        deviation += std::abs(leverage[starter]) * std::sqrt(variance);
+        binomial_variance += matchup.pairs * leverage[starter] * leverage[starter] * variance;
+        evenness += matchup.pairs * leverage[starter] * leverage[starter] * variance * 4 * variance;
       }
       for (const auto& [pairs, half_points, opening, copies] : matchup.clusters) {
-        Sums& sums = opening >= 0
+        Sums& sums = opening != PairingResults::kOnlyOpening
                          ? by_cluster[opening]
                          : by_cluster.emplace_back(Sums{0, 0, static_cast<double>(copies)});
         sums.max_variance += std::pow(pairs * deviation, 2);
-        for (int side = 0; side < 2; ++side) {
-          sums.residual +=
-              leverage[side] * (static_cast<double>(half_points[side]) / 2 - pairs * p[side]);
+        for (int starter = 0; starter < 2; ++starter) {
+          sums.residual += leverage[starter] *
+                           (static_cast<double>(half_points[starter]) / 2 - pairs * p[starter]);
         }
       }
     }

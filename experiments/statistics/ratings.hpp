@@ -35,7 +35,7 @@ class Ratings {
   std::shared_ptr<const RatingModel> model_;
 };
 
-// Returns agents that each beat the next significantly, the last beating the first, or else none.
+// Returns a cycle of agents in which each beats the next significantly. It is empty if none exists.
 std::vector<int> find_cycle(int agents, const std::vector<RatedPairing>& pairings);
 
 }  // namespace pitlab::internal

@@ -28,8 +28,8 @@ std::pair<double, double> mean_and_variance(const Pentanomial& pdf) {
 // zero. It is observed / (1 + x * terms) for a Lagrange multiplier x. Bisection finds x, because an
 // unseen outcome puts x next to a pole, where Newton's steps are tiny even far from the root.
 Pentanomial mle_with_zero_mean(const Pentanomial& observed, const Pentanomial& terms) {
-  double low = -1 / *std::max_element(terms.begin(), terms.end());
-  double high = -1 / *std::min_element(terms.begin(), terms.end());
+  double low = -1 / std::ranges::max(terms);
+  double high = -1 / std::ranges::min(terms);
   double x = 0;
   while (high - low > 1e-15 * (1 + std::abs(x))) {
     double mean = 0;
@@ -52,11 +52,11 @@ Pentanomial mle_with_elo(const Pentanomial& observed, double elo) {
   return mle_with_zero_mean(observed, terms);
 }
 
-// The constraint on normalized Elo is nonlinear, so each step linearises it at the last estimate.
+// The constraint on normalized Elo is nonlinear, so it is linearised at each estimate in turn.
 Pentanomial mle_with_normalized_elo(const Pentanomial& observed, double elo) {
   const double deviations = elo / kNormalizedEloPerDeviation;
   Pentanomial pdf{0.2, 0.2, 0.2, 0.2, 0.2};
-  for (int step = 0; step < 30; ++step) {
+  for (int iteration = 0; iteration < 30; ++iteration) {
     const auto [mean, variance] = mean_and_variance(pdf);
     Pentanomial terms{};
     for (int i = 0; i < 5; ++i) {
@@ -65,9 +65,8 @@ Pentanomial mle_with_normalized_elo(const Pentanomial& observed, double elo) {
                      (1 + std::pow(kPairScores[i] - mean, 2) / variance) / 2;
     }
     const Pentanomial before = std::exchange(pdf, mle_with_zero_mean(observed, terms));
-    if (std::equal(pdf.begin(), pdf.end(), before.begin(),
-                   [](double a, double b) { return std::abs(a - b) < 1e-10; }))
-      break;
+    const auto close = [](double a, double b) { return std::abs(a - b) < 1e-10; };
+    if (std::ranges::equal(pdf, before, close)) break;
   }
   return pdf;
 }
@@ -101,7 +100,8 @@ double log_likelihood_ratio(const PairCounts& counts, const SprtSettings& settin
 }
 
 void SequentialTest::add(int half_points, std::uint64_t fingerprint) {
-  if (pairs_++ == 0) first_fingerprint_ = fingerprint;
+  if (pairs_ == 0) first_fingerprint_ = fingerprint;
+  ++pairs_;
   varied_ = varied_ || fingerprint != first_fingerprint_;
   ++counts_.at(half_points);
   llr_ = log_likelihood_ratio(counts_, settings_);

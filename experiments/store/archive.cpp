@@ -11,6 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr int kFormat = 2;
 constexpr std::int64_t kApplicationId = 0x7069746c;  // "pitl"
 
 constexpr const char* kTables = R"(
@@ -48,11 +49,11 @@ void sync_draft(const fs::path& path) {
 
 }  // namespace
 
-void remove_old_log(const fs::path& archive) {
+void remove_sqlite_log(const fs::path& archive) {
   for (const char* suffix : {"-wal", "-shm", "-journal"}) fs::remove(fs::path(archive) += suffix);
 }
 
-void Archive::absorb_old_log() {
+void Archive::merge_sqlite_log() {
   if (copy_) {
     database_->execute("PRAGMA wal_checkpoint(TRUNCATE)");
     fs::copy_file(*copy_ / std::string(kArchiveName), draft_of(path_),
@@ -60,12 +61,12 @@ void Archive::absorb_old_log() {
     sync_draft(path_);
     fs::rename(draft_of(path_), path_);
   }
-  remove_old_log(path_);
+  remove_sqlite_log(path_);
 }
 
 Archive::Archive(fs::path path) : path_(std::move(path)) {
   open();
-  if (database_->integer("SELECT count(*) FROM sqlite_master") == 0 && format_ == 0) return;
+  if (database_->integer("SELECT count(*) FROM sqlite_master") == 0 && empty()) return;
   if (database_->integer("PRAGMA application_id") != kApplicationId || format_ < 1)
     throw InputError(path_.string() + " is damaged, or is not a pitlab run");
   if (format_ > kFormat) {
@@ -75,8 +76,8 @@ Archive::Archive(fs::path path) : path_(std::move(path)) {
         path_.string(), format_, kFormat));
   }
   read_stages();
-  if (format_ == 1) {
-    seal_.token = combine(size_, fs::last_write_time(path_).time_since_epoch().count());
+  if (is_format_1()) {
+    seal_.token = combine(bytes_, fs::last_write_time(path_).time_since_epoch().count());
     return;
   }
   std::uint64_t checksum = 0;
@@ -87,15 +88,12 @@ Archive::Archive(fs::path path) : path_(std::move(path)) {
 }
 
 void Archive::open() {
-  size_ = fs::file_size(path_);
+  bytes_ = fs::file_size(path_);
   database_.emplace(path_, Database::Access::kRead, path_);
-  const auto read_format = [&] {
-    format_ = static_cast<int>(database_->integer("PRAGMA user_version"));
-  };
   const auto beside = [&](const char* suffix) { return fs::path(path_) += suffix; };
   const bool has_log = fs::exists(beside("-wal")) || fs::exists(beside("-journal"));
   try {
-    read_format();
+    format_ = database_->integer("PRAGMA user_version");
   } catch (const Damage&) {
     if (!has_log) throw;  // With its log, the file may be whole.
   }
@@ -107,17 +105,18 @@ void Archive::open() {
     const fs::path copy = *copy_ / (std::string(kArchiveName) + suffix);
     fs::copy_file(beside(suffix), copy);
     fs::permissions(copy, fs::perms::owner_write, fs::perm_options::add);
-    size_ += fs::file_size(copy);
+    bytes_ += fs::file_size(copy);
   }
   database_.emplace(*copy_ / std::string(kArchiveName), Database::Access::kPrivate, path_);
-  read_format();
+  format_ = database_->integer("PRAGMA user_version");
 }
 
 void Archive::read_stages() {
-  for (Statement rows(*database_, fmt::format("SELECT config, version, signature, started, {} FROM "
-                                              "stages ORDER BY id",
-                                              format_ == 1 ? "'', 0" : "signatures, checksum"));
-       rows.step();) {
+  Statement rows(
+      *database_,
+      fmt::format("SELECT config, version, signature, started, {} FROM stages ORDER BY id",
+                  is_format_1() ? "'', 0" : "signatures, checksum"));
+  while (rows.step()) {
     Stage& stage = stages_.emplace_back();
     std::string_view signatures;
     std::uint64_t checksum = 0;
@@ -126,28 +125,31 @@ void Archive::read_stages() {
     if (!parts.empty()) stage.signatures.emplace();
     for (std::size_t i = 2; i < parts.size(); i += 2)
       stage.signatures->emplace(parts[i - 1], parts[i]);
-    if (format_ > 1 && checksum != stage_checksum(std::ssize(stages_), stage))
+    if (!is_format_1() && checksum != stage_checksum(std::ssize(stages_), stage))
       throw Damage(path_, "a config fails its checksum");
   }
   if (stages_.empty()) throw Damage(path_, "its config is missing");
 }
 
 void Archive::check_structure() {
-  if (!copy_ && size_ % database_->integer("PRAGMA page_size") != 0)
+  if (!copy_ && bytes_ % database_->integer("PRAGMA page_size") != 0)
     throw Damage(path_, "it has been cut short");
-  database_->check_structure();
+  Statement check(*database_, "PRAGMA quick_check(1)");
+  std::string_view finding;
+  if (check.step()) check.read(finding);
+  if (finding != "ok") throw Damage(path_, quote(finding.substr(finding.rfind('\n') + 1)));
 }
 
 std::int64_t Archive::id_bound(Series series) {
   constexpr int kMinEntryBytes = 8;
-  const auto max_entries = static_cast<std::int64_t>(size_ / kMinEntryBytes);
+  const auto max_entries = static_cast<std::int64_t>(bytes_ / kMinEntryBytes);
+  if (is_format_1()) return max_entries;
   // Only games that finished out of turn lie beyond the first gap.
-  return format_ == 1 ? max_entries
-                      : std::min(max_entries, seal_.contiguous[static_cast<int>(series)] + 100'000);
+  return std::min(max_entries, seal_.count(series) + 100'000);
 }
 
 void Archive::scan(Series series, std::int64_t begin, const Visitor& visit) {
-  if (format_ == 1) return scan_format_1(series, begin, visit);
+  if (is_format_1()) return scan_format_1(series, begin, visit);
   const bool games = series == Series::kGames;
   Statement rows(*database_,
                  fmt::format("SELECT id, {}, checksum FROM {} WHERE id >= ? ORDER BY id",
@@ -155,7 +157,7 @@ void Archive::scan(Series series, std::int64_t begin, const Visitor& visit) {
   rows.bind(begin);
   for (Entry entry; rows.step(); begin = entry.id + 1) {
     rows.read(entry.id, entry.half_points, entry.bytes, entry.checksum);
-    if (entry.id < begin || entry.checksum != entry.computed_checksum())
+    if (entry.id < begin || !entry.intact())
       throw Damage(path_, fmt::format("{} {} fails its checksum", games ? "game" : "note", begin));
     if (!visit(entry)) return;
   }
@@ -178,8 +180,8 @@ ArchiveDraft::ArchiveDraft(fs::path path, const Archive* base) : path_(std::move
       database_->execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {};{}",
                                      kApplicationId, kFormat, kTables));
     }
-    inserts_[0].emplace(*database_, "INSERT INTO games VALUES (?,?,?,?)");
-    inserts_[1].emplace(*database_, "INSERT INTO notes VALUES (?,?,?)");
+    insert_game_.emplace(*database_, "INSERT INTO games VALUES (?,?,?,?)");
+    insert_note_.emplace(*database_, "INSERT INTO notes VALUES (?,?,?)");
   } catch (...) {
     fs::remove(draft, error);
     throw;
@@ -191,7 +193,8 @@ ArchiveDraft::~ArchiveDraft() {
 }
 
 void ArchiveDraft::add(const Stage& stage) {
-  const std::uint64_t checksum = stage_checksum(++seal_.stages, stage);
+  ++seal_.stages;
+  const std::uint64_t checksum = stage_checksum(seal_.stages, stage);
   const std::string signatures = signatures_text(stage);
   Statement(*database_, "INSERT INTO stages VALUES (?,?,?,?,?,?,?)")
       .bind(seal_.stages, stage.config, stage.version, stage.signature, signatures, stage.started,
@@ -202,11 +205,10 @@ void ArchiveDraft::add(const Stage& stage) {
 
 void ArchiveDraft::add(Series series, const Entry& entry) {
   if (series == Series::kGames) {
-    inserts_[0]
-        ->bind(entry.id, entry.half_points, Statement::Blob{entry.bytes}, entry.checksum)
+    insert_game_->bind(entry.id, entry.half_points, Statement::Blob{entry.bytes}, entry.checksum)
         .step();
   } else {
-    inserts_[1]->bind(entry.id, entry.bytes, entry.checksum).step();
+    insert_note_->bind(entry.id, entry.bytes, entry.checksum).step();
   }
   seal_.token = combine(seal_.token, entry.checksum);
 }
@@ -216,21 +218,22 @@ void ArchiveDraft::discard_games_from(std::int64_t id) {
   seal_.token = combine(seal_.token, id);
 }
 
-void ArchiveDraft::seal(const std::array<std::int64_t, 2>& contiguous) {
-  seal_.contiguous = contiguous;
+void ArchiveDraft::seal(std::int64_t games, std::int64_t notes) {
+  seal_.contiguous = {games, notes};
   database_->execute("DELETE FROM seal");
   Statement(*database_, "INSERT INTO seal VALUES (?,?,?,?,?)")
-      .bind(seal_.token, seal_.stages, contiguous[0], contiguous[1], seal_.checksum())
+      .bind(seal_.token, seal_.stages, games, notes, seal_.checksum())
       .step();
   database_->execute("COMMIT");
-  for (auto& insert : inserts_) insert.reset();
+  insert_game_.reset();
+  insert_note_.reset();
   database_.reset();
   sync_draft(path_);
 }
 
 void ArchiveDraft::commit() {
   if (std::rename(draft_of(path_).c_str(), path_.c_str()) != 0) fail_to_write(path_);
-  path_.clear();
+  path_.clear();  // The destructor then has no draft to delete.
 }
 
 }  // namespace pitlab::internal

@@ -10,17 +10,19 @@
 
 namespace pitlab::internal {
 
-inline constexpr int kFormat = 2;
 inline constexpr std::string_view kArchiveName = "run.sqlite";
 
 // The table `seal`: a checksummed record of how much the file holds, so that lost rows are noticed.
 struct Seal {
-  std::uint64_t token =
-      0;  // A hash of the content. A Journal names the archive that it extends by it.
+  // A hash of the content. A Journal stores the token of the archive that it extends.
+  std::uint64_t token = 0;
   std::int64_t stages = 0;
   // For each Series, the number of entries from id 0 on that are there without a gap.
   std::array<std::int64_t, 2> contiguous{};
 
+  [[nodiscard]] std::int64_t count(Series series) const {
+    return contiguous[static_cast<int>(series)];
+  }
   [[nodiscard]] std::uint64_t checksum() const {
     return combine(combine(token, stages), combine(contiguous[0], contiguous[1]));
   }
@@ -35,9 +37,10 @@ class Archive {
   explicit Archive(std::filesystem::path path);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  // The format's number. It is 0 for an empty file, which format 1 left if it was killed as it
-  // began.
-  [[nodiscard]] int format() const { return format_; }
+  // Release 1.0.0 left an empty file if it was killed as it began.
+  [[nodiscard]] bool empty() const { return format_ == 0; }
+  // Format 1 is that of release 1.0.0. It has no checksums, no seal and no journal.
+  [[nodiscard]] bool is_format_1() const { return format_ == 1; }
   [[nodiscard]] const Seal& seal() const { return seal_; }
   [[nodiscard]] const std::vector<Stage>& stages() const { return stages_; }
   std::int64_t game_count() { return database_->integer("SELECT count(*) FROM games"); }
@@ -52,10 +55,10 @@ class Archive {
 
   // Merges the write-ahead log that format 1 may have left into the file, and deletes the log. The
   // writer must do this first, or SQLite would apply the log to the file that replaces this one.
-  void absorb_old_log();
+  void merge_sqlite_log();
 
-  // Format 1 has no checksums. This is called for each of its games, and throws for a wrong one.
-  std::function<void(const GameRecord&)> check_old_game;
+  // Optional. A scan of format 1 calls this for each game, and it throws if the game is wrong.
+  std::function<void(const GameRecord&)> check_format_1_game;
 
  private:
   void open();
@@ -65,13 +68,14 @@ class Archive {
   std::filesystem::path path_;
   std::optional<TemporaryFolder> copy_;  // Where a file of format 1 is read with its log.
   std::optional<Database> database_;
-  std::uintmax_t size_ = 0;
-  int format_ = 0;
+  std::uintmax_t bytes_ = 0;
+  std::int64_t format_ = 0;
   Seal seal_;
   std::vector<Stage> stages_;
 };
 
-void remove_old_log(const std::filesystem::path& archive);
+// Deletes the files that SQLite kept beside an archive of format 1.
+void remove_sqlite_log(const std::filesystem::path& archive);
 
 // The next run.sqlite. Until the commit, nothing changes.
 class ArchiveDraft {
@@ -85,15 +89,17 @@ class ArchiveDraft {
   void add(const Stage& stage);
   void add(Series series, const Entry& entry);
   void discard_games_from(std::int64_t id);
-  // Writes the Seal, and flushes the draft to the disk.
-  void seal(const std::array<std::int64_t, 2>& contiguous);
+  // Writes the Seal, and flushes the draft to the disk. Both counts end at the first gap in the
+  // ids.
+  void seal(std::int64_t games, std::int64_t notes);
   void commit();
 
  private:
   std::filesystem::path path_;
   Seal seal_;
   std::optional<Database> database_;
-  std::array<std::optional<Statement>, 2> inserts_;
+  std::optional<Statement> insert_game_;
+  std::optional<Statement> insert_note_;
 };
 
 }  // namespace pitlab::internal

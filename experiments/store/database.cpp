@@ -21,7 +21,7 @@ Database::Database(const std::filesystem::path& path, Access access, std::filesy
       (address + (reads ? "?immutable=1" : "")).c_str(), &opened,
       SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX |
           (reads ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE),
-      "unix-none");
+      "unix-none");  // This is SQLite's file layer that takes no locks.
   handle_.reset(opened);
   if (status != SQLITE_OK) fail();
   sqlite3_progress_handler(
@@ -57,13 +57,6 @@ std::int64_t Database::integer(const std::string& sql) {
   std::int64_t value = 0;
   if (statement.step()) statement.read(value);
   return value;
-}
-
-void Database::check_structure() {
-  Statement check(*this, "PRAGMA quick_check(1)");
-  std::string_view finding;
-  if (check.step()) check.read(finding);
-  if (finding != "ok") throw Damage(name_, quote(finding.substr(finding.rfind('\n') + 1)));
 }
 
 Statement::Statement(Database& database, const std::string& sql)

@@ -25,8 +25,6 @@ class Database {
   void execute(const std::string& sql);
   // Runs a query, and returns the first column of its first row.
   std::int64_t integer(const std::string& sql);
-  // Throws Damage unless every page is in order.
-  void check_structure();
 
  private:
   friend class Statement;
@@ -58,7 +56,7 @@ class Statement {
     (read_one(values), ...);
   }
 
-  // False when there are no more rows; the statement can then be used again.
+  // Moves to the next row. Returns false if there is none, and the statement can then be reused.
   bool step();
 
  private:

@@ -8,7 +8,7 @@
 namespace pitlab::internal {
 namespace {
 
-GameRecord read_old_game(Statement& row) {
+GameRecord read_format_1_game(Statement& row) {
   GameRecord game;
   row.read(game.id, game.game, game.players[0], game.players[1], game.start, game.opening_key,
            game.opening_plies, game.half_points, game.end, game.plies, game.moves);
@@ -41,22 +41,22 @@ void Archive::scan_format_1(Series series, std::int64_t begin, const Visitor& vi
   std::string bytes;
   for (Entry entry; rows.step(); begin = entry.id + 1) {
     if (games) {
-      const GameRecord game = read_old_game(rows);
+      const GameRecord game = read_format_1_game(rows);
       try {
         if (game.half_points < 0 || game.half_points > 2) throw std::range_error("it has no score");
-        if (check_old_game) check_old_game(game);
+        if (check_format_1_game) check_format_1_game(game);
       } catch (const Interrupted&) {
         throw;
       } catch (const std::exception& error) {
         throw Damage(path_, fmt::format("in game {}, {}", begin, error.what()));
       }
       game.write(bytes);
-      entry = {game.id, game.half_points, bytes};
+      entry = Entry::make(game.id, bytes, game.half_points);
     } else {
       rows.read(entry.id, entry.bytes);
+      entry = Entry::make(entry.id, entry.bytes);
     }
     if (entry.id < begin) throw Damage(path_, "its rows are out of order");
-    entry.checksum = entry.computed_checksum();
     if (!visit(entry)) return;
   }
 }

@@ -34,18 +34,18 @@ std::optional<Journal::Header> Journal::read_frame(std::uint64_t offset,
   Header header{};
   if (descriptor_ < 0 || !read_at(offset, &header, sizeof header)) return {};
   if (header.checksum == header.computed_checksum()) {
-    content.resize(header.size);
+    content.resize(header.content_bytes);
     if (!read_at(offset + sizeof header, content.data(), content.size())) return {};
     if (header.content_checksum == checksum_of(content, 0)) return header;
   }
   throw Damage(path_, fmt::format("it fails its checksum after byte {}", offset));
 }
 
-void Journal::index(const Header& header) {
+void Journal::add_frame(const Header& header) {
   auto& frames = frames_.at(header.series);
   frames.insert(std::ranges::upper_bound(frames, header.begin, {}, &Frame::begin),
-                {header.begin, header.end, size_});
-  size_ += sizeof header + header.size;
+                {header.begin, header.end, bytes_});
+  bytes_ += sizeof header + header.content_bytes;
 }
 
 void Journal::load(std::uint64_t token) {
@@ -54,11 +54,11 @@ void Journal::load(std::uint64_t token) {
   const off_t end = lseek(descriptor_, 0, SEEK_END);
   try {
     std::string content;
-    while (std::cmp_less(size_, end)) {
+    while (std::cmp_less(bytes_, end)) {
       throw_if_stopped();
-      const auto header = read_frame(size_, content);
+      const auto header = read_frame(bytes_, content);
       if (!header || header->token != token) return;
-      index(*header);
+      add_frame(*header);
     }
   } catch (const Damage& found) {
     damage_ = found;
@@ -87,11 +87,11 @@ void Journal::append(Series series, const Batch& batch) {
       std::string(reinterpret_cast<const char*>(&header), sizeof header) + batch.bytes;
   for (std::size_t done = 0; done < frame.size();) {
     const ssize_t written =
-        pwrite(descriptor_, &frame[done], frame.size() - done, static_cast<off_t>(size_ + done));
+        pwrite(descriptor_, &frame[done], frame.size() - done, static_cast<off_t>(bytes_ + done));
     if (written < 0 && errno != EINTR) fail_to_write(path_);
     done += std::max<ssize_t>(written, 0);
   }
-  index(header);
+  add_frame(header);
 }
 
 }  // namespace pitlab::internal

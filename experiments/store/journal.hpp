@@ -1,5 +1,5 @@
 // Internal. What a run has stored since run.sqlite was last replaced: checksummed frames, which are
-// only ever appended. A reader takes those that were whole when it came.
+// only ever appended. A reader sees the frames that were complete when it called `load`.
 #pragma once
 
 #include <pitlab/experiments/store/record.hpp>
@@ -33,7 +33,7 @@ class Journal {
     return frames_[static_cast<int>(series)];
   }
   [[nodiscard]] Batch read(const Frame& frame) const;
-  [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
   // Set if a frame fails its checksum. A frame that a kill cut short does not count.
   [[nodiscard]] const std::optional<Damage>& damage() const { return damage_; }
 
@@ -46,7 +46,7 @@ class Journal {
     std::uint64_t series;
     std::int64_t begin;
     std::int64_t end;
-    std::uint64_t size;
+    std::uint64_t content_bytes;
     std::uint64_t content_checksum;
     std::uint64_t checksum;
 
@@ -55,13 +55,14 @@ class Journal {
 
   // Returns nothing at the end of the file. Throws Damage.
   std::optional<Header> read_frame(std::uint64_t offset, std::string& content) const;
+  // Returns false if the file ends too soon.
   bool read_at(std::uint64_t offset, void* bytes, std::size_t count) const;
-  void index(const Header& header);
+  void add_frame(const Header& header);
 
   std::filesystem::path path_;
   int descriptor_;
   std::uint64_t token_ = 0;
-  std::uint64_t size_ = 0;  // The bytes in all the complete frames.
+  std::uint64_t bytes_ = 0;  // The bytes in all the complete frames.
   std::array<std::deque<Frame>, 2> frames_;
   std::optional<Damage> damage_;
 };

@@ -18,7 +18,7 @@ void search_info_fields(auto& info, auto& visit) {
   visit(info.ply, info.value, info.depth, info.nodes);
 }
 
-// Null for a stage of format 1 that a build before the first release played.
+// Returns null for a stage of format 1 that a build before the first release played.
 const Signatures* signatures_if_known(const Stage& stage) {
   if (stage.signatures) return &*stage.signatures;
   return stage.signature == kNodeCountOfRelease1_0 ? &signatures_of_release_1_0() : nullptr;
@@ -26,16 +26,16 @@ const Signatures* signatures_if_known(const Stage& stage) {
 
 }  // namespace
 
-std::optional<std::string> Stage::change_of_play(const Stage& later) const {
-  const Signatures* earlier_ones = signatures_if_known(*this);
-  const Signatures* later_ones = signatures_if_known(later);
-  if (earlier_ones == nullptr || later_ones == nullptr) {
+std::optional<std::string> Stage::signature_mismatch(const Stage& later) const {
+  const Signatures* earlier_signatures = signatures_if_known(*this);
+  const Signatures* later_signatures = signatures_if_known(later);
+  if (earlier_signatures == nullptr || later_signatures == nullptr) {
     if (signature == later.signature) return {};
     return fmt::format("signature {}, then {}", signature, later.signature);
   }
-  for (const auto& [name, before] : *earlier_ones) {
-    if (const auto after = later_ones->find(name);
-        after != later_ones->end() && after->second != before)
+  for (const auto& [name, before] : *earlier_signatures) {
+    if (const auto after = later_signatures->find(name);
+        after != later_signatures->end() && after->second != before)
       return fmt::format("the signature of {} was {}, then {}", name, before, after->second);
   }
   return {};

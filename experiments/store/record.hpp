@@ -17,19 +17,21 @@ class Damage : public std::runtime_error {
       : std::runtime_error(file.string() + " is damaged: " + what) {}
 };
 
-// The signature of each "GAME.AGENT" (see agents/signature.hpp).
+// The signature of each "GAME.AGENT": a hash of the moves that the agent plays in some fixed games,
+// which tells whether two builds play alike. See agents/signature.hpp.
 using Signatures = std::map<std::string, std::string>;
 
 // A run gains a stage when it is started, extended, or taken over by another build.
 struct Stage {
   std::string config;  // JSON, with every default filled in.
   std::string version;
-  std::uint64_t signature = 0;  // Stands for the build in reports. Up to 1.1.0, a count of nodes.
+  // All the signatures as one number, for reports. Up to release 1.1.0 it was a count of nodes.
+  std::uint64_t signature = 0;
   std::optional<Signatures> signatures{};  // Format 1 had none.
-  std::string started{};
+  std::string started{};                   // The date and time, in UTC.
 
-  // If the signatures show that a later stage's build plays differently, says which one changed.
-  [[nodiscard]] std::optional<std::string> change_of_play(const Stage& later) const;
+  // If a later stage's build plays differently, returns a phrase that names the changed signature.
+  [[nodiscard]] std::optional<std::string> signature_mismatch(const Stage& later) const;
 };
 
 // A run has two numbered series: its games, and the notes that its kind of experiment makes as it
@@ -43,9 +45,10 @@ struct Entry {
   std::string_view bytes;
   std::uint64_t checksum = 0;
 
-  [[nodiscard]] std::uint64_t computed_checksum() const {
-    return checksum_of(bytes, combine(id, half_points));
+  static Entry make(std::int64_t id, std::string_view bytes, int half_points = 0) {
+    return {id, half_points, bytes, checksum_of(bytes, combine(id, half_points))};
   }
+  [[nodiscard]] bool intact() const { return checksum == make(id, bytes, half_points).checksum; }
 };
 
 // The serialised entries with ids from `begin` up to `end`.
@@ -54,16 +57,14 @@ struct Batch {
   std::int64_t end = 0;
   std::string bytes{};
 
+  // The entry must have the id `end`.
   void add(const Entry& entry) {
     ByteWriter{bytes}(entry.half_points, entry.bytes, entry.checksum);
     ++end;
   }
 
-  // Adds an entry with the next id, and computes its checksum.
   void add_new(std::string_view content, int half_points = 0) {
-    Entry entry{end, half_points, content};
-    entry.checksum = entry.computed_checksum();
-    add(entry);
+    add(Entry::make(end, content, half_points));
   }
 
   template <class Visit>
@@ -82,14 +83,14 @@ struct Batch {
 // read or into the Referee that played the game.
 struct GameRecord {
   std::int64_t id = 0;
-  int half_points = 0;
-  std::string_view game;  // The rule set.
-  std::array<std::string_view, 2> players;
+  int half_points = 0;                      // The first player's score, doubled.
+  std::string_view game;                    // The rule set.
+  std::array<std::string_view, 2> players;  // The agents' labels, by seat.
   std::string_view start;         // The position that `moves` start from; empty for the usual one.
   std::uint64_t opening_key = 0;  // Equal for games that begin with the same opening.
   int opening_plies = 0;
   Ending ending = Ending::kByRules;
-  std::string_view end;
+  std::string_view end;  // Why the game ended, in the words of games.csv.
   int plies = 0;
   std::string_view moves;
   std::array<Effort, 2> effort;
@@ -104,6 +105,7 @@ struct GameRecord {
   [[nodiscard]] std::uint64_t fingerprint() const { return checksum_of(moves, opening_key); }
 };
 
+// The first player's doubled score. `winner` is 1, 2, or 0 for a draw.
 constexpr int half_points_for(int winner) { return winner == 0 ? 1 : 4 - 2 * winner; }
 
 // The two games that are played from one opening, with the seats swapped.

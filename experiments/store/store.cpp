@@ -37,20 +37,20 @@ std::int64_t Store::game_count() {
 void Store::scan(Series series, std::int64_t begin, std::int64_t end,
                  const std::function<bool(const Batch&)>& visit) {
   Batch batch{begin, begin};
-  bool wanted = true;
+  bool wants_more = true;
   const auto take = [&](const Entry& entry) {
-    if (!wanted || entry.id != batch.end || entry.id >= end) return false;
+    if (!wants_more || entry.id != batch.end || entry.id >= end) return false;
     batch.add(entry);
     if (batch.bytes.size() >= kBatchBytes && batch.end % 2 == 0) {
       throw_if_stopped();
-      wanted = visit(batch);
+      wants_more = visit(batch);
       batch.begin = batch.end;
       batch.bytes.clear();
     }
-    return wanted;
+    return wants_more;
   };
   const auto& frames = journal_.frames(series);
-  while (wanted && batch.end < end) {
+  while (wants_more && batch.end < end) {
     const std::int64_t reached = batch.end;
     const auto frame = std::ranges::upper_bound(frames, reached, {}, &Journal::Frame::end);
     if (frame != frames.end() && frame->begin <= reached) {
@@ -60,7 +60,7 @@ void Store::scan(Series series, std::int64_t begin, std::int64_t end,
     }
     if (batch.end == reached) break;  // Neither file has the next entry.
   }
-  if (wanted && batch.end > batch.begin) visit(batch);
+  if (wants_more && batch.end > batch.begin) visit(batch);
 }
 
 std::int64_t Store::scan_games(std::int64_t begin, std::int64_t end,
@@ -75,8 +75,8 @@ std::int64_t Store::scan_games(std::int64_t begin, std::int64_t end,
   return begin;
 }
 
-std::int64_t Store::scan_pairs(std::int64_t begin, std::int64_t end,
-                               const std::function<bool(const GamePair&)>& visit) {
+Store::ScanEnd Store::scan_pairs(std::int64_t begin, std::int64_t end,
+                                 const std::function<bool(const GamePair&)>& visit) {
   std::optional<std::int64_t> stopped_at;
   const std::int64_t reached = scan_games(begin, end, [&](std::span<const GameRecord> records) {
     for (std::size_t i = 0; i < records.size(); i += 2) {
@@ -86,14 +86,15 @@ std::int64_t Store::scan_pairs(std::int64_t begin, std::int64_t end,
     }
     return true;
   });
-  return stopped_at.value_or(reached);
+  return {stopped_at.value_or(reached), stopped_at.has_value()};
 }
 
 std::optional<std::string> Store::note(std::int64_t id) {
+  constexpr int kReadAhead = 1024;
   if (id < first_note_ || id >= first_note_ + std::ssize(notes_)) {
     first_note_ = id;
     notes_.clear();
-    scan(Series::kNotes, id, id + 1024, [&](const Batch& batch) {
+    scan(Series::kNotes, id, id + kReadAhead, [&](const Batch& batch) {
       batch.for_each([&](const Entry& entry) { notes_.emplace_back(entry.bytes); });
       return true;
     });
@@ -105,8 +106,8 @@ std::optional<std::string> Store::note(std::int64_t id) {
 }
 
 bool Store::was_removed(Series series, std::int64_t id) {
-  const bool sealed = id < archive_.seal().contiguous[static_cast<int>(series)];
-  if (sealed || archive_.format() == 1) archive_.check_structure();
+  const bool sealed = id < archive_.seal().count(series);
+  if (sealed || archive_.is_format_1()) archive_.check_structure();
   return sealed;
 }
 

@@ -9,6 +9,11 @@ namespace pitlab::internal {
 
 class Store {
  public:
+  struct ScanEnd {
+    std::int64_t next_id;  // The id after the last game that was read.
+    bool by_visitor;       // Whether the scan ended because `visit` returned false.
+  };
+
   // Throws InputError for a folder without a run, or with one of a newer format; and Damage.
   explicit Store(const std::filesystem::path& folder);
 
@@ -17,7 +22,7 @@ class Store {
   Journal& journal() { return journal_; }
   // A number that changes whenever anything is added to the run or removed from it.
   [[nodiscard]] std::uint64_t token() const {
-    return combine(archive_.seal().token, journal_.size());
+    return combine(archive_.seal().token, journal_.bytes());
   }
   std::int64_t game_count();
 
@@ -28,9 +33,8 @@ class Store {
   // Scans the games as records, in whole pairs. Returns the id after the last game that it read.
   std::int64_t scan_games(std::int64_t begin, std::int64_t end,
                           const std::function<bool(std::span<const GameRecord>)>& visit);
-  // Scans the games pair by pair. Returns the id at which it stopped.
-  std::int64_t scan_pairs(std::int64_t begin, std::int64_t end,
-                          const std::function<bool(const GamePair&)>& visit);
+  ScanEnd scan_pairs(std::int64_t begin, std::int64_t end,
+                     const std::function<bool(const GamePair&)>& visit);
   // The note with this id, if there is one. Notes are read ahead, so asking in order is quick.
   std::optional<std::string> note(std::int64_t id);
 

@@ -19,12 +19,10 @@ std::vector<Config> configs_of(const std::vector<Stage>& stages,
 }
 
 StoredRun::StoredRun(const Registry& registry, const std::filesystem::path& folder)
-    : store_(folder),
-      configs_(configs_of(store_.archive().stages(), folder)),
-      loss_(store_.journal().damage()) {
+    : store_(folder), configs_(configs_of(stages(), folder)), loss_(store_.journal().damage()) {
   if (configs_.empty())
     throw InputError(store_.archive().path().string() + " holds nothing yet, or is damaged");
-  if (store_.archive().format() == 1) store_.archive().check_structure();
+  if (store_.archive().is_format_1()) store_.archive().check_structure();
   for (const std::string& text : config().games) {
     rule_sets_[text] = games_.size();
     try {
@@ -41,7 +39,7 @@ StoredRun::StoredRun(const Registry& registry, const std::filesystem::path& fold
 
 bool StoredRun::played_stock(const std::string& game) const {
   const std::string name = game + ".random";  // Every run of a stock game has this signature.
-  const auto& signatures = store_.archive().stages().back().signatures;
+  const auto& signatures = stages().back().signatures;
   return signatures_of_release_1_0().contains(name) || (signatures && signatures->contains(name));
 }
 
@@ -61,19 +59,15 @@ const AnyGame& StoredRun::game(std::size_t rule_set) const {
   return *games_[rule_set];
 }
 
-void StoredRun::record_if_lost(std::int64_t id) {
+void StoredRun::check_if_lost(std::int64_t id) {
   if (store_.was_removed(Series::kGames, id))
     loss_.emplace(store_.archive().path(), fmt::format("game {} has been removed", id));
 }
 
 std::int64_t StoredRun::scan_pairs(std::int64_t end,
                                    const std::function<bool(const GamePair&)>& visit) {
-  bool wants_more = true;
-  const std::int64_t reached = store_.scan_pairs(0, end, [&](const GamePair& pair) {
-    wants_more = visit(pair);
-    return wants_more;
-  });
-  if (wants_more && reached < end) record_if_lost(reached);
+  const auto [reached, by_visitor] = store_.scan_pairs(0, end, visit);
+  if (!by_visitor && reached < end) check_if_lost(reached);
   return reached / 2 * 2;
 }
 
@@ -108,7 +102,7 @@ void StoredRun::replay_one(std::int64_t id,
     return false;
   });
   if (found.end == id) {
-    record_if_lost(id);
+    check_if_lost(id);
     if (loss_) throw Damage(*loss_);
     throw InputError(fmt::format("{} has no game {}; it has {} games, numbered from 0",
                                  store_.archive().path().parent_path().string(), id,
@@ -116,7 +110,7 @@ void StoredRun::replay_one(std::int64_t id,
   }
   found.for_each([&](const Entry& entry) {
     const GameRecord record = GameRecord::read(entry);
-    static_cast<void>(game(rule_set_of(record)));
+    static_cast<void>(game(rule_set_of(record)));  // Throws if this program lacks the game.
     Replay replay;
     load(record, replay);
     visit(record, replay);

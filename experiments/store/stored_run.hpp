@@ -17,12 +17,13 @@ class StoredRun {
   StoredRun(const Registry& registry, const std::filesystem::path& folder);
 
   Store& store() { return store_; }
+  [[nodiscard]] const std::vector<Stage>& stages() const { return store_.archive().stages(); }
   // The config of each stage, oldest first.
   [[nodiscard]] const std::vector<Config>& configs() const { return configs_; }
   [[nodiscard]] const Config& config() const { return configs_.back(); }
 
   [[nodiscard]] std::size_t rule_set_of(const GameRecord& record) const;
-  // The rule sets. One is null if this program lacks its game, such as another program's plug-in.
+  // The rule sets. An entry is null if its game is a plug-in that this program lacks.
   [[nodiscard]] const GameList& games() const { return games_; }
   // Whether the run's game of this name came with pitlab, rather than from a user's plug-in.
   [[nodiscard]] bool played_stock(const std::string& game) const;
@@ -43,14 +44,15 @@ class StoredRun {
 
   // Whether games that the store once held are gone.
   bool has_lost_games() {
-    return loss_ || store_.archive().game_count() < store_.archive().seal().contiguous[0];
+    return loss_ || store_.archive().game_count() < store_.archive().seal().count(Series::kGames);
   }
-  // Damage that was found which cost later games, but left the earlier ones usable.
+  // Any damage found so far that cost later games, but left the earlier ones usable.
   [[nodiscard]] const std::optional<Damage>& loss() const { return loss_; }
 
  private:
   void load(const GameRecord& record, Replay& replay);
-  void record_if_lost(std::int64_t id);
+  // Sets `loss_` if this game, which is missing, was once stored.
+  void check_if_lost(std::int64_t id);
 
   Store store_;
   std::vector<Config> configs_;

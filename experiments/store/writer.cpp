@@ -35,7 +35,7 @@ StoreWriter::StoreWriter(const std::filesystem::path& folder)
   if (!lock_.try_lock())
     throw InputError("another pitlab is already writing to " + folder.string());
   if (exists(folder / kArchiveName)) store_.emplace(folder);
-  if (store_ && store_->archive().format() == 0) store_.reset();
+  if (store_ && store_->archive().empty()) store_.reset();
 }
 
 std::vector<Stage> StoreWriter::stages() {
@@ -49,8 +49,8 @@ void StoreWriter::mark_stored(Series series, std::int64_t begin, std::int64_t en
     ranges.erase(after);
   }
   const auto next = ranges.upper_bound(begin);
-  const bool joins = next != ranges.begin() && std::prev(next)->second == begin;
-  (joins ? std::prev(next)->second : ranges[begin]) = end;
+  if (next != ranges.begin() && std::prev(next)->second == begin) begin = std::prev(next)->first;
+  ranges[begin] = end;
 }
 
 std::pair<std::int64_t, std::int64_t> StoreWriter::first_gap(Series series,
@@ -101,17 +101,14 @@ std::optional<Damage> StoreWriter::salvage(const std::function<void(Series, cons
   } catch (const Damage& found) {
     if (!damage) damage = found;
   }
-  if (!damage && first_gap(Series::kNotes, 0).first <
-                     archive.seal().contiguous[static_cast<int>(Series::kNotes)])
+  if (!damage && first_gap(Series::kNotes, 0).first < archive.seal().count(Series::kNotes))
     damage.emplace(archive.path(), "a note is missing");
   return damage;
 }
 
-void StoreWriter::begin(const std::optional<Stage>& stage,
-                        const std::function<void(Store&)>& prepare) {
+void StoreWriter::begin(const std::optional<Stage>& stage) {
   std::optional<Damage> damage;
   if (store_) {
-    prepare(*store_);
     damage = salvage([](Series /*series*/, const Entry& /*entry*/) {});
     if (const auto& found = damage ? damage : store_->journal().damage()) {
       log_warning(
@@ -119,9 +116,9 @@ void StoreWriter::begin(const std::optional<Stage>& stage,
                       "they were in {}",
                       found->what(), back_up_damaged_files(folder_).string()));
     }
-    if (!damage) store_->archive().absorb_old_log();
+    if (!damage) store_->archive().merge_sqlite_log();
   }
-  const bool rebuild = !store_ || damage || store_->archive().format() < kFormat;
+  const bool rebuild = !store_ || damage || store_->archive().is_format_1();
   if (!rebuild && !stage && !exists(folder_ / kJournalName)) return;
 
   ArchiveDraft draft(folder_ / kArchiveName, rebuild ? nullptr : &store_->archive());
@@ -135,13 +132,15 @@ void StoreWriter::begin(const std::optional<Stage>& stage,
     for (const Journal::Frame& frame : store_->journal().frames(series))
       mark_stored(series, frame.begin, frame.end);
   }
+  copy_journal(draft);
   replace_archive(draft);
 }
 
 bool StoreWriter::is_writing(const std::filesystem::path& folder) {
   std::error_code missing;
-  const auto last_beat = last_write_time(folder / kLockName, missing);
-  return !missing && std::chrono::file_clock::now() - last_beat < std::chrono::seconds(5);
+  // The holder of a FileLock rewrites the file every second.
+  const auto last_heartbeat = last_write_time(folder / kLockName, missing);
+  return !missing && std::chrono::file_clock::now() - last_heartbeat < std::chrono::seconds(5);
 }
 
 void StoreWriter::check_lock() {
@@ -170,27 +169,34 @@ void StoreWriter::discard_games_from(std::int64_t id) {
 }
 
 void StoreWriter::finish() {
-  if (store_ && store_->journal().size() > 0) checkpoint();
+  if (store_ && store_->journal().bytes() > 0) checkpoint();
 }
 
-void StoreWriter::tidy_if_quick() noexcept try {
-  constexpr std::uintmax_t kQuickBytes = 64 << 20;
-  const StopsIgnored whatever_the_reason;
-  if (store_ && store_->journal().size() + file_size(folder_ / kArchiveName) < kQuickBytes)
-    finish();
-} catch (
-    const std::exception&) {  // NOLINT(bugprone-empty-catch): the run's own error matters more.
+void StoreWriter::finish_if_small() noexcept {
+  constexpr std::uintmax_t kSmallBytes = 64 << 20;
+  try {
+    const StopsIgnored even_after_ctrl_c;
+    if (store_ && store_->journal().bytes() + file_size(folder_ / kArchiveName) < kSmallBytes)
+      finish();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the run's error matters more.
+  }
 }
 
 void StoreWriter::checkpoint(std::optional<std::int64_t> discard_from) {
   check_lock();
   ArchiveDraft draft(folder_ / kArchiveName, &store_->archive());
-  replace_archive(draft, discard_from);
+  copy_journal(draft);
+  if (discard_from) {
+    draft.discard_games_from(*discard_from);
+    IdRanges& games = stored_[static_cast<int>(Series::kGames)];
+    games.erase(games.lower_bound(*discard_from), games.end());
+    if (!games.empty()) games.rbegin()->second = std::min(games.rbegin()->second, *discard_from);
+  }
+  replace_archive(draft);
 }
 
-void StoreWriter::replace_archive(ArchiveDraft& draft, std::optional<std::int64_t> discard_from) {
+void StoreWriter::copy_journal(ArchiveDraft& draft) {
   for (const Series series : kAllSeries) {
-    if (!store_) break;  // A new run has no journal.
     for (const Journal::Frame& frame : store_->journal().frames(series)) {
       // Notes beyond one that was lost mean nothing.
       if (series == Series::kNotes && frame.begin > first_gap(series, 0).first) break;
@@ -200,18 +206,15 @@ void StoreWriter::replace_archive(ArchiveDraft& draft, std::optional<std::int64_
   }
   IdRanges& notes = stored_[static_cast<int>(Series::kNotes)];
   notes.erase(notes.upper_bound(0), notes.end());
-  if (discard_from) {
-    draft.discard_games_from(*discard_from);
-    IdRanges& games = stored_[static_cast<int>(Series::kGames)];
-    games.erase(games.lower_bound(*discard_from), games.end());
-    if (!games.empty()) games.rbegin()->second = std::min(games.rbegin()->second, *discard_from);
-  }
-  draft.seal({first_gap(Series::kGames, 0).first, first_gap(Series::kNotes, 0).first});
+}
+
+void StoreWriter::replace_archive(ArchiveDraft& draft) {
+  draft.seal(first_gap(Series::kGames, 0).first, first_gap(Series::kNotes, 0).first);
   check_lock();
   draft.commit();
   store_.reset();
   remove(folder_ / kJournalName);
-  remove_old_log(folder_ / kArchiveName);
+  remove_sqlite_log(folder_ / kArchiveName);
   store_.emplace(folder_);
 }
 

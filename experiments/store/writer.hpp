@@ -10,19 +10,19 @@ namespace pitlab::internal {
 
 class StoreWriter {
  public:
-  // Takes the folder's lock, and changes nothing else. Throws InputError if another has it.
+  // Takes the folder's lock, and changes nothing else. Throws InputError if it is taken.
   explicit StoreWriter(const std::filesystem::path& folder);
-  // Whether any writer has the folder. One that was killed seems to for a few seconds more.
+  // Whether any writer holds the lock. This stays true for a few seconds after a writer is killed.
   static bool is_writing(const std::filesystem::path& folder);
 
   // The stages that are stored. A new run has none.
   [[nodiscard]] std::vector<Stage> stages();
-  // Checks all that is stored, and drops what is damaged; migrates an older format; and adds any
-  // stage. `prepare` is called first, with any existing store. Call this before the methods below.
-  void begin(const std::optional<Stage>& stage, const std::function<void(Store&)>& prepare);
-
-  // The reference is valid until the next write.
+  // The reference is valid until the next write. A new run has no store before `begin`.
   Store& store() { return *store_; }
+  // Checks all that is stored, and drops what is damaged; migrates an older format; and adds any
+  // stage. Call this before the methods below.
+  void begin(const std::optional<Stage>& stage);
+
   [[nodiscard]] std::int64_t game_count() const;
   // The first range of ids from `begin` on that the series lacks. It may run to the largest id.
   [[nodiscard]] std::pair<std::int64_t, std::int64_t> first_gap(Series series,
@@ -32,9 +32,9 @@ class StoreWriter {
   void discard_games_from(std::int64_t id);
   // Leaves the whole run in run.sqlite.
   void finish();
-  // Calls `finish` for a run that is cut short, unless that would be slow. The games are as safe in
-  // the journal.
-  void tidy_if_quick() noexcept;
+  // For a run that was cut short. Calls `finish` unless the run is so large that copying it would
+  // delay the exit. The games are as safe in the journal.
+  void finish_if_small() noexcept;
 
  private:
   // Maps the first id of each range to the id after its last.
@@ -43,17 +43,19 @@ class StoreWriter {
   void mark_stored(Series series, std::int64_t begin, std::int64_t end);
   // Calls `keep` for each intact entry of the archive. Returns the first damage that it finds.
   std::optional<Damage> salvage(const std::function<void(Series, const Entry&)>& keep);
-  void replace_archive(ArchiveDraft& draft, std::optional<std::int64_t> discard_from = {});
-  // Moves the journal into a new archive.
+  void copy_journal(ArchiveDraft& draft);
+  // Puts the draft in the archive's place, and deletes the journal.
+  void replace_archive(ArchiveDraft& draft);
+  // Moves the journal into a new archive, without any games from the id `discard_from` on.
   void checkpoint(std::optional<std::int64_t> discard_from = {});
   void check_lock();
 
   std::filesystem::path folder_;
   FileLock lock_;
   std::optional<Store> store_;
-  std::array<IdRanges, 2> stored_;
+  std::array<IdRanges, 2> stored_;  // By Series.
   Stopwatch clock_;
-  double next_checkpoint_ = 0.25;
+  double next_checkpoint_ = 0.25;  // Both times are in seconds on `clock_`.
   double next_lock_check_ = 0;
 };
 

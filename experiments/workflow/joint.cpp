@@ -1,3 +1,4 @@
+// Copies the games of several runs into one archive, under a config that merges theirs.
 #include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/report/grading/grade_files.hpp>
 #include <pitlab/experiments/workflow/joint.hpp>
@@ -13,8 +14,7 @@
 namespace pitlab::internal {
 namespace {
 
-// A text that is equal for two agents that play alike, whether or not their defaults were spelt
-// out.
+// Equal for two agents that play alike, whether or not their defaults were spelt out.
 std::string agent_identity(const Registry& registry, const Config& config, const Spec& spec) {
   const std::string game = Spec::parse(config.games[0]).name;
   std::map<std::string, std::string> settings(spec.settings.begin(), spec.settings.end());
@@ -60,7 +60,8 @@ class RunJoiner {
     const Json openings = Json::parse(config.resolved())["openings"];
     if (runs_.size() == 1) openings_ = openings;
     if (openings_ != openings) openings_ = {{"mixed", true}};
-    if (const auto change = stages_of(runs_.front())[0].change_of_play(stages_of(open).back()))
+    if (const auto change =
+            runs_.front().run.stages()[0].signature_mismatch(open.run.stages().back()))
       warnings_.push_back(fmt::format(
           "{} was played by a build whose agents play differently ({}).", folder, *change));
     if (open.plan->may_stop_early())
@@ -74,7 +75,7 @@ class RunJoiner {
   }
 
   void write(const std::filesystem::path& out) {
-    ArchiveDraft draft(out / kArchiveName, nullptr);
+    ArchiveDraft draft(out / kArchiveName, /*base=*/nullptr);
     auto next_folder = folders_.begin();
     for (OpenRun& open : runs_) copy_games(open, *next_folder++, draft);
     if (games_ == 0) throw InputError("these runs have no games to report yet");
@@ -83,23 +84,24 @@ class RunJoiner {
           "the runs began from different kinds of opening, which this report pools.");
     config_["seed"] = runs_.front().run.config().seed;
     std::size_t pairings = 0;
-    for (const auto& entry : pairings_) pairings = std::max(pairings, entry.second.size());
+    for (const auto& entry : pairings_by_rule_set_)
+      pairings = std::max(pairings, entry.second.size());
     config_["joint"] = {{"runs", folders_},
                         {"games", games_},
-                        {"repeats", repeats_},
+                        {"repeats", repeated_games_},
                         {"pairings", pairings},
                         {"warnings", warnings_}};
     config_["openings"] = openings_;
-    Stage stage = stages_of(runs_.front()).back();
+    Stage stage = runs_.front().run.stages().back();
     stage.config = json_text(config_);
     for (OpenRun& open : runs_) {
-      auto more = stages_of(open).back().signatures;
+      auto more = open.run.stages().back().signatures;
       if (!more) continue;
       if (!stage.signatures) stage.signatures.emplace();
       stage.signatures->merge(*more);
     }
     draft.add(stage);
-    draft.seal({games_, 0});
+    draft.seal(games_, /*notes=*/0);
     // Grades go by the games' ids, which are new.
     for (const char* name : kGradeFiles) remove(out / name);
     for (const std::filesystem::path folder : folders_) {
@@ -112,10 +114,6 @@ class RunJoiner {
   }
 
  private:
-  static const std::vector<Stage>& stages_of(OpenRun& open) {
-    return open.run.store().archive().stages();
-  }
-
   void add_agent(const Config& config, const AgentConfig& agent) {
     const std::pair entry(agent_identity(registry_, config, agent.spec), folders_.back());
     const auto [found, is_new] = identities_.try_emplace(agent.label, entry);
@@ -151,15 +149,14 @@ class RunJoiner {
   }
 
   void copy_games(OpenRun& open, const std::string& folder, ArchiveDraft& draft) {
-    // Only the kind's reporter knows at which pair the experiment ended, so one is run and
-    // discarded.
+    // Only a reporter knows at which pair the experiment ended. Its report is discarded.
     const TemporaryFolder unused;
     Report scratch(unused.path());
     const auto reporter = open.kind->reporter({registry_, open.run, *open.plan, scratch});
     bool wants_more = true;
     const std::int64_t count = open.run.scan_pairs(open.plan->games(), [&](const GamePair& pair) {
       if (pair.number() >= open.plan->trials()) copy_pair(open, pair, draft);
-      wants_more = reporter->add(pair, 0);
+      wants_more = reporter->add(pair, /*opening=*/0);
       return wants_more;
     });
     if (wants_more && count < open.plan->games())
@@ -172,27 +169,24 @@ class RunJoiner {
     std::array<std::size_t, 2> indices{};
     for (int seat = 0; seat < 2; ++seat)
       indices[seat] = std::ranges::find(labels_, pair[0].players[seat]) - labels_.begin();
+    // In every pair of a pairing, the same agent must start the first game.
     if (indices[0] > indices[1]) std::swap(records[0], records[1]);
-    const auto note = open.plan->note_of(pair.number());
-    const std::int64_t opening =
-        open.plan->pairing(pair.number(), note ? open.run.store().note(*note).value_or("") : "")
-            .opening;
+    const std::int64_t opening = open.plan->stored_pairing(pair.number(), open.run.store()).opening;
     // Two runs with the same seed and players play the same pair, which must count once. Equal
     // moves alone do not show that, since they may be a coincidence.
     std::uint64_t identity = combine(combine(open.run.config().seed, opening), pair[0].game);
     for (const GameRecord& record : records)
       identity = combine(combine(identity, record.players[0]), record.fingerprint());
-    if (!seen_.insert(identity).second) {
-      repeats_ += 2;
+    if (!copied_pairs_.insert(identity).second) {
+      repeated_games_ += 2;
       return;
     }
-    pairings_[std::string(pair[0].game)].insert(std::minmax(indices[0], indices[1]));
+    pairings_by_rule_set_[std::string(pair[0].game)].insert(std::minmax(indices[0], indices[1]));
     std::string bytes;
     for (const GameRecord& record : records) {
       record.write(bytes);
-      Entry entry{games_++, record.half_points, bytes};
-      entry.checksum = entry.computed_checksum();
-      draft.add(Series::kGames, entry);
+      draft.add(Series::kGames, Entry::make(games_, bytes, record.half_points));
+      ++games_;
     }
   }
 
@@ -206,10 +200,10 @@ class RunJoiner {
   std::map<std::string, std::pair<std::string, std::string>> identities_;
   std::set<std::string> titles_;
   std::vector<std::string> warnings_;
-  std::unordered_set<std::uint64_t> seen_;
-  std::map<std::string, std::set<std::pair<std::size_t, std::size_t>>> pairings_;
+  std::unordered_set<std::uint64_t> copied_pairs_;
+  std::map<std::string, std::set<std::pair<std::size_t, std::size_t>>> pairings_by_rule_set_;
   std::int64_t games_ = 0;
-  std::int64_t repeats_ = 0;
+  std::int64_t repeated_games_ = 0;
 };
 
 }  // namespace

@@ -48,10 +48,10 @@ OpenRun::OpenRun(const Registry& registry, const std::filesystem::path& folder)
     if (plan->games() <= 0) throw std::range_error("it has no games");
   } catch (const std::exception& error) {
     // Only format 1 has no checksum to show that the config is as it was written.
-    if (run.store().archive().format() > 1) throw;
+    if (!run.store().archive().is_format_1()) throw;
     throw Damage(folder / kArchiveName, std::string("its config cannot be read: ") + error.what());
   }
-  check_old_games(run.store(), run.config(), run.games(), *plan);
+  install_format_1_check(run.store(), run.config(), run.games(), *plan);
 }
 
 }  // namespace pitlab::internal

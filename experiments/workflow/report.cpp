@@ -15,8 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// This file tells whether a folder's tables are up to date. It holds a line of their names, a line
-// of their sizes and times and the run's, and then the summary.
+// The stamp file tells whether a folder's tables are up to date. Line 1 has the tables' names. Line
+// 2 has pitlab's version, the state of the run, and each table's size and time. The summary
+// follows.
 constexpr std::string_view kStampName = ".tables-stamp";
 
 std::string file_stamp(const fs::path& path) {
@@ -25,8 +26,8 @@ std::string file_stamp(const fs::path& path) {
                      last_write_time(path, ignored).time_since_epoch().count());
 }
 
-std::string stamp_of(const std::string& of_run, const fs::path& folder, std::string_view names) {
-  std::string stamp = fmt::format("{}\n{} {}", names, program_version(), of_run);
+std::string stamp_of(const std::string& run_state, const fs::path& folder, std::string_view names) {
+  std::string stamp = fmt::format("{}\n{} {}", names, program_version(), run_state);
   for (const std::string_view name : words(names)) stamp += file_stamp(folder / name);
   for (const char* name : kGradeFiles) stamp += file_stamp(folder / name);
   return stamp + '\n';
@@ -61,7 +62,7 @@ CsvWriter& add_game(CsvWriter& table, const GameRecord& game, std::size_t openin
 // complete.
 bool report_games(OpenRun& open, Tally& tally, Reporter& reporter, Report& report) {
   CsvWriter& games = report.table("games");
-  add_game(games, {}, 0).end_header_only();
+  add_game(games, GameRecord(), /*opening=*/0).end_header_only();
   const std::int64_t planned = open.plan->games();
   bool wants_more = true;
   const std::int64_t count = open.run.scan_pairs(planned, [&](const GamePair& pair) {
@@ -84,7 +85,7 @@ bool report_games(OpenRun& open, Tally& tally, Reporter& reporter, Report& repor
 void report_builds(const std::vector<Stage>& stages, Report& report) {
   bool changed = false;
   for (std::size_t i = 1; i < stages.size(); ++i) {
-    const auto change = stages[i - 1].change_of_play(stages[i]);
+    const auto change = stages[i - 1].signature_mismatch(stages[i]);
     if (!change) continue;
     changed = true;
     report.warnings.push_back(fmt::format(
@@ -110,6 +111,7 @@ void report_plug_ins(const OpenRun& open, Report& report) {
   report.add_json_field("added_agents", agents);
 }
 
+// A joint report is a folder into which join_runs has copied the games of several runs.
 void report_joint(const Config& config, Report& report) {
   if (!config.has("joint")) return;
   const Json& joint = config.json()["joint"];
@@ -124,17 +126,17 @@ void report_joint(const Config& config, Report& report) {
 // Says how many games `pitlab grade` has covered, and returns the worst blunders that it found.
 std::vector<NotableGame> report_grades(const fs::path& folder, std::int64_t games, Report& report) {
   const bool graded = exists(folder / "grades.csv");
-  const auto note = graded ? GradeSummary::read(folder) : std::nullopt;
-  report.add_json_field("graded_games", note ? Json(note->games) : Json());
-  if (graded && !note)
+  const auto summary = graded ? GradeSummary::read(folder) : std::nullopt;
+  report.add_json_field("graded_games", summary ? Json(summary->games) : Json());
+  if (graded && !summary)
     report.warnings.emplace_back(
         "grades.csv does not say which games it covers; `pitlab grade` brings it up to date.");
-  if (note && note->games < games) {
+  if (summary && summary->games < games) {
     report.warnings.push_back(fmt::format(
         "the grades cover only the first {} games of {}; `pitlab grade` brings them up to date.",
-        note->games, games));
+        summary->games, games));
   }
-  return note ? note->worst : std::vector<NotableGame>();
+  return summary ? summary->worst : std::vector<NotableGame>();
 }
 
 std::vector<ExactValues> exact_values(const Registry& registry, const StoredRun& run, bool wanted,
@@ -176,15 +178,16 @@ Reported write_report(const Registry& registry, const fs::path& folder,
   const auto anchor_index =
       anchor ? std::optional(index_of_label(tally.labels(), *anchor)) : std::nullopt;
   const bool complete = report_games(open, tally, *reporter, report);
-  const std::vector<Stage>& stages = run.store().archive().stages();
+  const std::vector<Stage>& stages = run.stages();
   report_builds(stages, report);
   report_plug_ins(open, report);
   report_joint(run.config(), report);
   reporter->conclude(complete);
-  RatingOptions view = reporter->rating_options();
-  if (anchor_index) view.anchor = anchor_index;
-  report.add_json_field("anchor", view.anchor ? Json(tally.labels()[*view.anchor]) : Json());
-  const EloByRuleSet elos = report_results(tally, view, report);
+  RatingOptions rating_options = reporter->rating_options();
+  if (anchor_index) rating_options.anchor = anchor_index;
+  report.add_json_field(
+      "anchor", rating_options.anchor ? Json(tally.labels()[*rating_options.anchor]) : Json());
+  const EloByRuleSet elos = report_results(tally, rating_options, report);
   const std::vector<NotableGame> blunders = report_grades(folder, tally.games(), report);
   const std::vector<ExactValues> exact =
       exact_values(registry, run, reporter->wants_exact_values(), report);

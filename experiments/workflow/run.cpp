@@ -18,9 +18,9 @@
 namespace pitlab::internal {
 namespace {
 
-Experiment experiment_of(const Registry& registry, const std::vector<Config>& stages) {
-  return {registry, stages, load_games(registry, stages.back()),
-          kind_named(stages.back().experiment).plan(stages)};
+Experiment experiment_of(const Registry& registry, const std::vector<Config>& configs) {
+  return {registry, configs, load_games(registry, configs.back()),
+          kind_named(configs.back().experiment).plan(configs)};
 }
 
 void check_resumable(const Stage& last, const Config& stored, const Stage& next,
@@ -35,7 +35,7 @@ void check_resumable(const Stage& last, const Config& stored, const Stage& next,
         "adding an agent or a rule set, extends a run. Choose another folder with --out.",
         options.folder.string(), fmt::join(changes, "\n  ")));
   }
-  if (const auto change = last.change_of_play(next); change && !options.allow_changed_build) {
+  if (const auto change = last.signature_mismatch(next); change && !options.allow_changed_build) {
     throw InputError(
         fmt::format("the agents of this build (pitlab {}) play differently from those that began "
                     "{} (pitlab {}): {}. Use "
@@ -63,11 +63,11 @@ void enter_stage(StoreWriter& writer, Experiment& experiment, Stage stage,
   const bool is_new = stages.empty() || identity(stages.back()) != identity(stage);
   if (is_new) configs.push_back(config);
   copy_networks(config.resolved(), options.folder);
-  experiment.stages = configs;
+  experiment.configs = configs;
   experiment.plan = kind_named(config.experiment).plan(configs);
-  writer.begin(is_new ? std::optional(stage) : std::nullopt, [&](Store& store) {
-    check_old_games(store, experiment.config(), experiment.games, *experiment.plan);
-  });
+  if (!stages.empty())
+    install_format_1_check(writer.store(), experiment.config(), experiment.games, *experiment.plan);
+  writer.begin(is_new ? std::optional(stage) : std::nullopt);
   if (!stages.empty())
     log_info(fmt::format("resuming {}, which has {} games", options.folder.string(),
                          writer.game_count()));
@@ -77,7 +77,7 @@ void enter_stage(StoreWriter& writer, Experiment& experiment, Stage stage,
 
 void prepare_folder(const std::filesystem::path& folder) {
   std::error_code error;
-  if (exists(folder / kArchiveName, error) && Archive(folder / kArchiveName).format() > 0) return;
+  if (exists(folder / kArchiveName, error) && !Archive(folder / kArchiveName).empty()) return;
   for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
     const std::string name = entry.path().filename().string();
     if (name.ends_with(".csv") || name.starts_with("summary.") || name == "report.html" ||
@@ -97,7 +97,7 @@ void prepare_folder(const std::filesystem::path& folder) {
 
 void play_experiment(const Registry& registry, const Config& config, const RunOptions& options) {
   Experiment experiment = experiment_of(registry, {config});
-  experiment.start_each_agent();
+  experiment.check_agents_start();
   const Signatures signatures = signatures_of(experiment);
   const Stage stage{config.resolved(), program_version(), combined_signature(signatures),
                     signatures, fmt::format("{:%F %T}", fmt::gmtime(std::time(nullptr)))};
@@ -112,11 +112,13 @@ void play_experiment(const Registry& registry, const Config& config, const RunOp
     if (options.cluster != nullptr && !options.cluster->alone()) {
       options.cluster->with_workers(experiment, signatures, coordinate);
     } else {
-      with_local_workers(experiment, thread_count() > 1 ? thread_count() : 0, coordinate);
+      // If there is to be only one thread, the caller's plays the games too.
+      const int other_threads = thread_count() > 1 ? thread_count() : 0;
+      with_local_workers(experiment, other_threads, coordinate);
     }
     writer.finish();
   } catch (const std::exception&) {
-    writer.tidy_if_quick();
+    writer.finish_if_small();
     log_info(fmt::format("{} games are stored in {}; the same command resumes", writer.game_count(),
                          options.folder.string()));
     throw;
@@ -125,35 +127,38 @@ void play_experiment(const Registry& registry, const Config& config, const RunOp
 
 void serve_experiment(const Registry& registry) {
   Cluster::serve(
-      [&](const std::vector<Config>& stages) { return experiment_of(registry, stages); });
+      [&](const std::vector<Config>& configs) { return experiment_of(registry, configs); });
 }
 
 Forecast forecast(const Registry& registry, const Config& config) {
   constexpr double kEnoughSeconds = 0.5;
   constexpr double kMaxSeconds = 3;
-  // Storing a game and tabling it take about this long, on one thread.
+  constexpr int kEnoughGames = 30;
+  // Storing a game and writing its rows of the report take about this long, on one thread.
   constexpr double kSecondsToStore = 3e-6;
   const Experiment experiment = experiment_of(registry, {config});
-  experiment.start_each_agent();
+  experiment.check_agents_start();
   const std::int64_t count = experiment.plan->games();
   Referee referee(registry, config, experiment.games);
   Rng rng(config.seed);
   const Stopwatch clock;
-  int sampled = 0;
+  int finished = 0;
   try {
     const StopCondition out_of_time([&] { return clock.seconds() > kMaxSeconds; });
-    for (; sampled < count; ++sampled) {
-      if (sampled >= 30 && clock.seconds() >= kEnoughSeconds) break;
+    for (; finished < count; ++finished) {
+      if (finished >= kEnoughGames && clock.seconds() >= kEnoughSeconds) break;
       const auto id = static_cast<std::int64_t>(rng.next() % count);
-      referee.play(experiment.plan->pairing(id / 2, ""), id);
+      referee.play(experiment.plan->pairing(id / 2, /*note=*/""), id);
     }
   } catch (const Interrupted&) {
     throw_if_stopped();
   }
   const double seconds_a_game =
-      clock.seconds() / std::max(sampled, 1) / thread_count() + kSecondsToStore;
-  return {count, experiment.plan->may_stop_early(), seconds_a_game * static_cast<double>(count),
-          sampled == 0};
+      clock.seconds() / std::max(finished, 1) / thread_count() + kSecondsToStore;
+  return {.games = count,
+          .at_most = experiment.plan->may_stop_early(),
+          .seconds = seconds_a_game * static_cast<double>(count),
+          .at_least = finished == 0};
 }
 
 }  // namespace pitlab::internal

@@ -12,15 +12,15 @@ class Cluster;
 struct RunOptions {
   std::filesystem::path folder;
   bool allow_changed_build = false;
-  Cluster* cluster = nullptr;
+  Cluster* cluster = nullptr;  // Optional: the other MPI ranks.
 };
 
 // Makes the folder if need be. Throws InputError if it has no run, but has files that a report
 // would replace.
 void prepare_folder(const std::filesystem::path& folder);
 
-// Plays and stores the games that are missing, on thread_count() threads; one means the caller's.
-// Whatever is refused is an InputError, thrown before anything is written.
+// Plays and stores the games that are missing, on thread_count() threads. Throws InputError, before
+// anything is written, if the config or the folder is refused.
 void play_experiment(const Registry& registry, const Config& config, const RunOptions& options);
 // On an MPI rank other than 0, plays the games that play_experiment hands out on rank 0.
 void serve_experiment(const Registry& registry);
@@ -30,7 +30,7 @@ struct Forecast {
   std::int64_t games;
   bool at_most;  // The run may stop before it has played all the games.
   double seconds;
-  bool at_least;  // The sample games were cut short, so the run will take longer.
+  bool at_least;  // Not even one sample game finished, so the run will take longer.
 };
 
 // Starts every agent, and times a sample of the run's games.

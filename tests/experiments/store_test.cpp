@@ -74,7 +74,7 @@ std::string move_games_to_journal(const TestRun& run) {
   }
   {
     internal::StoreWriter writer(run.folder.path());
-    writer.begin({}, [](internal::Store&) {});
+    writer.begin({});
     writer.discard_games_from(150);
   }
   internal::Store half(run.folder.path());
@@ -113,10 +113,10 @@ TEST(StoreJournal, OfAnEarlierArchiveIsIgnored) {
 
 TEST(StoreStages, DifferOnlyByTheSignaturesThatBothHave) {
   const internal::Stage before{"", "", 1, internal::Signatures{{"kalah.mcts", "a"}}};
-  EXPECT_EQ(before.change_of_play(
+  EXPECT_EQ(before.signature_mismatch(
                 {"", "", 2, internal::Signatures{{"kalah.mcts", "a"}, {"kalah.random", "b"}}}),
             std::nullopt);
-  EXPECT_THAT(before.change_of_play({"", "", 1, internal::Signatures{{"kalah.mcts", "c"}}}),
+  EXPECT_THAT(before.signature_mismatch({"", "", 1, internal::Signatures{{"kalah.mcts", "c"}}}),
               testing::Optional(HasSubstr("kalah.mcts")));
 }
 

@@ -11,10 +11,7 @@ TEST(Tally, GivesTheSameTablesInGroupsOfRuleSets) {
   static_cast<void>(run.report());
   internal::OpenRun open(run.registry(), run.folder.path());
   internal::Tally tally(open.run, *open.plan, 6);
-  open.run.scan_pairs(open.plan->games(), [&](const internal::GamePair& pair) {
-    tally.add(pair);
-    return true;
-  });
+  tally.add_games(open.plan->games());
   EXPECT_EQ(tally.pairings().size(), 6U);
   const TemporaryFolder grouped;
   internal::Report report(grouped.path());

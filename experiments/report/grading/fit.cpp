@@ -1,3 +1,5 @@
+// Fits by ridge regression: least squares on the final margin or, in a game without margins,
+// logistic regression on the score, as in Texel tuning.
 #include <pitlab/agents/search/evaluation.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/progress.hpp>
@@ -66,22 +68,23 @@ Examples collect_examples(StoredRun& run, const std::string& rule_set, std::int6
   const bool few_openings = openings.size() < kManyOpenings;
   Examples examples;
   Progress progress("fit", "games", games);
-  run.scan_replays(games, [&](std::span<const GameRecord> batch, std::span<const Replay> replays) {
-    std::vector<std::vector<Example>> found(batch.size());
-    parallel_for(batch.size(), [&](std::size_t i, int thread) {
-      if (batch[i].game != rule_set || batch[i].ending == Ending::kByForfeit) return;
-      found[i] =
-          examples_from(batch[i], replays[i], probability,
-                        solvers != nullptr ? &solvers->get(thread, *replays[i].game) : nullptr);
-      if (thread == 0) progress.update(batch[i].id);
-    });
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      const bool held_out =
-          (few_openings ? combine(0, batch[i].moves) : batch[i].opening_key) % 5 == 0;
-      std::move(found[i].begin(), found[i].end(),
-                std::back_inserter(held_out ? examples.held_out : examples.training));
-    }
-  });
+  run.scan_replays(
+      games, [&](std::span<const GameRecord> records, std::span<const Replay> replays) {
+        std::vector<std::vector<Example>> found(records.size());
+        parallel_for(records.size(), [&](std::size_t i, int thread) {
+          if (records[i].game != rule_set || records[i].ending == Ending::kByForfeit) return;
+          found[i] =
+              examples_from(records[i], replays[i], probability,
+                            solvers != nullptr ? &solvers->get(thread, *replays[i].game) : nullptr);
+          if (thread == 0) progress.update(records[i].id);
+        });
+        for (std::size_t i = 0; i < records.size(); ++i) {
+          const bool held_out =
+              (few_openings ? combine(0, records[i].moves) : records[i].opening_key) % 5 == 0;
+          std::ranges::move(found[i],
+                            std::back_inserter(held_out ? examples.held_out : examples.training));
+        }
+      });
   return examples;
 }
 
@@ -91,7 +94,9 @@ struct FittedModel {
   double held_out_error;
 };
 
+// Fits the weights of the first `features` features. Feature 0 is material.
 FittedModel fit_features(const Examples& examples, int features, bool has_margin) {
+  constexpr double kRidge = 1;
   const auto to_matrices = [&](const std::vector<Example>& list) {
     std::pair matrices{Eigen::MatrixXd(list.size(), features), Eigen::VectorXd(list.size())};
     for (int row = 0; row < std::ssize(list); ++row) {
@@ -103,8 +108,8 @@ FittedModel fit_features(const Examples& examples, int features, bool has_margin
   const auto training = to_matrices(examples.training);
   const auto& [terms, labels] = training;
   const Eigen::VectorXd weights =
-      has_margin ? least_squares(terms, labels, 1)
-                 : logistic_regression(terms, labels, Eigen::VectorXd::Ones(labels.size()), 1)
+      has_margin ? least_squares(terms, labels, kRidge)
+                 : logistic_regression(terms, labels, Eigen::VectorXd::Ones(labels.size()), kRidge)
                        .coefficients;
   const auto error = [&](const std::pair<Eigen::MatrixXd, Eigen::VectorXd>& set) {
     const Eigen::VectorXd sums = set.first * weights;
@@ -135,33 +140,34 @@ Summary fit_run(StoredRun& run, std::int64_t max_positions, SolverPool* solvers,
     const auto features = game->feature_list();
     const bool has_margin = game->margin(game->start()).has_value();
     const FittedModel model = fit_features(examples, static_cast<int>(features.size()), has_margin);
-    const double baseline = fit_features(examples, 1, has_margin).held_out_error;  // Material only.
-    const char* label = solvers != nullptr ? "solver" : "result";
+    const double material_only_error = fit_features(examples, 1, has_margin).held_out_error;
+    const char* labelled_by = solvers != nullptr ? "solver" : "result";
     Spec agent{"alphabeta", {}};
     Json weights;
     const Row errors{{"training_error", model.training_error},
                      {"held_out_error", model.held_out_error},
-                     {"material_only_error", baseline}};
+                     {"material_only_error", material_only_error}};
     for (int i = 0; i < std::ssize(features); ++i) {
       const double weight =
           std::round(std::clamp(model.weights[i], -100.0, 100.0) * kEvalUnit) / kEvalUnit;
       agent.set(weight_option(features[i]), number_text(weight));
       weights[weight_option(features[i])] = weight;
       report.add("weights", {{"game", rule_set},
-                             {"label", label},
+                             {"label", labelled_by},
                              {"option", weight_option(features[i])},
                              {"weight", weight},
                              {"positions", examples.training.size()},
                              {"held_out_positions", examples.held_out.size()},
                              errors});
     }
-    fits.push_back({{"game", rule_set}, {"label", label}, {"weights", weights}});
+    fits.push_back({{"game", rule_set}, {"label", labelled_by}, {"weights", weights}});
     fits.back().update(row_json(errors));
     text += fmt::format(
         "{}: {} positions, labelled by the {}\n  {}\n  The error of the predicted {} (root mean "
         "square) on {} positions from held-out games is {:.4f}; material alone gives {:.4f}.\n",
-        rule_set, examples.training.size(), label, agent.text(), has_margin ? "margin" : "score",
-        examples.held_out.size(), model.held_out_error, baseline);
+        rule_set, examples.training.size(), labelled_by, agent.text(),
+        has_margin ? "margin" : "score", examples.held_out.size(), model.held_out_error,
+        material_only_error);
   }
   return {text, json_text({{"fits", fits}}) + '\n'};
 }

@@ -16,9 +16,9 @@ namespace {
 // The totals of one player's graded moves in one game.
 struct MoveTotals {
   int moves = 0;
-  int best = 0;      // Moves that kept the value of the position.
-  int loss = 0;      // The value that the other moves lost.
-  int blunders = 0;  // Moves that changed the result under perfect play.
+  int best = 0;             // Moves that kept the value of the position.
+  int loss = 0;             // The value that the other moves lost.
+  int results_changed = 0;  // Moves that changed the result under perfect play.
 };
 
 struct GradedGame {
@@ -26,11 +26,12 @@ struct GradedGame {
   std::vector<Blunder> blunders;
 };
 
+// One agent's MoveTotals over all its games.
 struct Grades {
   Average best;
   Average loss;
-  BlockSum blunders;
-  std::unordered_set<std::size_t> clusters;
+  std::int64_t results_changed = 0;          // The tables call these "blunders".
+  std::unordered_set<std::size_t> clusters;  // See Tally::cluster_of.
 };
 
 // Grades by rule set and agent's label.
@@ -60,7 +61,7 @@ GradedGame grade_game(const GameRecord& record, const Replay& replay, Solver& so
                 best != moves.end() ? game.move_text(*best) : "",
                 sign_of(traced.mover) * (*before - after), winner_by(after) != winner_by(*before)});
     totals.loss += blunder.loss;
-    totals.blunders += static_cast<int>(blunder.changes_result);
+    totals.results_changed += static_cast<int>(blunder.changes_result);
   }
   return graded;
 }
@@ -83,48 +84,48 @@ void add_blunders(const GameRecord& record, const Replay& replay,
       fmt::format("at ply {}, {} by {} {}", worst.ply, worst.move, agent(worst), worst.text()));
 }
 
-GradesByAgent grade_batch(StoredRun& run, Tally& tally, SolverPool& solvers, TopGames& worst_games,
-                          Report& report) {
+GradesByAgent grade_current_rule_sets(StoredRun& run, Tally& tally, SolverPool& solvers,
+                                      TopGames& worst_games, Report& report) {
   const std::int64_t games = tally.games();
   GradesByAgent by_agent;
   Progress progress("grade", "games", games);
-  run.scan_replays(games, [&](std::span<const GameRecord> records,
-                              std::span<const Replay> replays) {
-    // Sorting by rule set lets each thread keep its solver, and what the solver has cached.
-    std::vector<std::pair<std::size_t, std::size_t>> order;
-    for (std::size_t i = 0; i < records.size(); ++i) {
-      if (records[i].id >= games) break;
-      const std::size_t rule_set = run.rule_set_of(records[i]);
-      if (rule_set >= tally.first_rule_set() && rule_set < tally.end_rule_set())
-        order.emplace_back(rule_set, i);
-    }
-    std::ranges::sort(order);
-    std::vector<GradedGame> graded(records.size());
-    parallel_for(order.size(), [&](std::size_t job, int thread) {
-      const auto [rule_set, i] = order[job];
-      graded[i] = grade_game(records[i], replays[i], solvers.get(thread, run.game(rule_set)));
-      if (thread == 0) progress.update(records[0].id + static_cast<std::int64_t>(job));
-    });
-    for (std::size_t i = 0; i < records.size(); ++i)
-      add_blunders(records[i], replays[i], graded[i].blunders, worst_games, report);
-    for (const auto& [rule_set, i] : order) {
-      const GameRecord& record = records[i];
-      const auto key = tally.key_of(record);
-      const std::size_t cluster = tally.cluster_of(record, key);
-      const GameAndBlock source{record.id, static_cast<int>(cluster % kBlocks)};
-      for (int seat = 0; seat < 2; ++seat) {
-        const MoveTotals& totals = graded[i].seats[seat];
-        if (totals.moves == 0) continue;
-        Grades& grades =
-            by_agent[{rule_set, std::string(!key && seat == record.id % 2 ? "trials"
-                                                                          : record.players[seat])}];
-        grades.best.add(source, totals.best, totals.moves);
-        grades.loss.add(source, totals.loss, totals.moves);
-        grades.blunders.add(source, totals.blunders);
-        grades.clusters.insert(cluster);
-      }
-    }
-  });
+  run.scan_replays(
+      games, [&](std::span<const GameRecord> records, std::span<const Replay> replays) {
+        // Sorting by rule set lets each thread keep its solver, and what the solver has cached.
+        std::vector<std::pair<std::size_t, std::size_t>> order;
+        for (std::size_t i = 0; i < records.size(); ++i) {
+          if (records[i].id >= games) break;
+          const std::size_t rule_set = run.rule_set_of(records[i]);
+          if (rule_set >= tally.first_rule_set() && rule_set < tally.end_rule_set())
+            order.emplace_back(rule_set, i);
+        }
+        std::ranges::sort(order);
+        std::vector<GradedGame> graded(records.size());
+        parallel_for(order.size(), [&](std::size_t job, int thread) {
+          const auto [rule_set, i] = order[job];
+          graded[i] = grade_game(records[i], replays[i], solvers.get(thread, run.game(rule_set)));
+          if (thread == 0) progress.update(records[0].id + static_cast<std::int64_t>(job));
+        });
+        for (std::size_t i = 0; i < records.size(); ++i)
+          add_blunders(records[i], replays[i], graded[i].blunders, worst_games, report);
+        for (const auto& [rule_set, i] : order) {
+          const GameRecord& record = records[i];
+          const auto key = tally.key_of(record);
+          const std::size_t cluster = tally.cluster_of(record, key);
+          const GameAndBlock source{record.id, static_cast<int>(cluster % kBlocks)};
+          for (int seat = 0; seat < 2; ++seat) {
+            const MoveTotals& totals = graded[i].seats[seat];
+            if (totals.moves == 0) continue;
+            const bool is_candidate = !key && seat == record.id % 2;  // See Plan::trials.
+            Grades& grades =
+                by_agent[{rule_set, std::string(is_candidate ? "trials" : record.players[seat])}];
+            grades.best.add(source, totals.best, totals.moves);
+            grades.loss.add(source, totals.loss, totals.moves);
+            grades.results_changed += totals.results_changed;
+            grades.clusters.insert(cluster);
+          }
+        }
+      });
   return by_agent;
 }
 
@@ -132,11 +133,11 @@ Row grade_row(const Row& names, const Grades& grades) {
   const auto clusters = static_cast<double>(grades.clusters.size());
   return {names,
           {"games", grades.best.cases.games()},
-          {"moves", grades.best.cases.rounded_total()},
-          {"best_moves", grades.best.sum.rounded_total()},
+          {"moves", grades.best.case_count()},
+          {"best_moves", grades.best.sum.total_count()},
           {"best_share", grades.best.share(clusters)},
           {"loss_per_move", grades.loss.nonnegative_mean(clusters)},
-          {"blunders", grades.blunders.rounded_total()}};
+          {"blunders", grades.results_changed}};
 }
 
 }  // namespace
@@ -147,26 +148,22 @@ Summary grade_run(StoredRun& run, const Plan& plan, std::int64_t max_games, Solv
     return {{"game", run.config().games[key.first]}, {"agent", key.second}};
   };
   Tally tally(run, plan);
-  run.scan_pairs(max_games + max_games % 2, [&](const GamePair& pair) {
-    tally.add(pair);
-    return true;
-  });
+  tally.add_games(max_games + max_games % 2);
   report.declare("grades", grade_row(names({}), {}));
-  Json rows = Json::array();
+  Table rows;
   Table shown;
   report.declare("blunders", blunder_row({}, "", {}));
   TopGames worst;
   do {
-    for (const auto& [key, grades] : grade_batch(run, tally, solvers, worst, report)) {
-      const Row row = grade_row(names(key), grades);
-      report.add("grades", row);
-      rows.push_back(row_json(row));
+    for (const auto& [key, grades] : grade_current_rule_sets(run, tally, solvers, worst, report)) {
+      rows.push_back(grade_row(names(key), grades));
+      report.add("grades", rows.back());
       const auto clusters = static_cast<double>(grades.clusters.size());
       shown.push_back({names(key),
-                       {"moves", grades.best.cases.rounded_total()},
+                       {"moves", grades.best.case_count()},
                        {"best moves", percent_text(grades.best.share(clusters))},
                        {"lost a move", decimal_text(grades.loss.nonnegative_mean(clusters), 3)},
-                       {"blunders", grades.blunders.rounded_total()}});
+                       {"blunders", grades.results_changed}});
     }
   } while (tally.next_batch());
   GradeSummary{tally.games(), worst.games()}.write(report);
@@ -176,7 +173,7 @@ Summary grade_run(StoredRun& run, const Plan& plan, std::int64_t max_games, Solv
     text += "\nblunders.csv has every move that lost value. The worst, for `pitlab replay`:\n";
   for (const NotableGame& game : worst.games())
     text += fmt::format("  Game {}: {}.\n", game.id, game.text);
-  return {text, json_text({{"grades", rows}, {"games", tally.games()}}) + '\n'};
+  return {text, json_text({{"grades", table_json(rows)}, {"games", tally.games()}}) + '\n'};
 }
 
 }  // namespace pitlab::internal

@@ -30,7 +30,7 @@ std::map<int, Blunder> read_blunders(const std::filesystem::path& folder, std::i
     if (!line.starts_with(prefix)) continue;
     const boost::tokenizer<Separator> tokens(line, Separator("", ",", "\""));
     std::vector<std::string> cells(tokens.begin(), tokens.end());
-    cells.resize(8);
+    cells.resize(8);  // The columns are those of blunder_row.
     const auto integer = [&](int column) {
       return static_cast<int>(parse_number(cells[column]).value_or(0));
     };
@@ -51,7 +51,8 @@ std::optional<GradeSummary> GradeSummary::read(const std::filesystem::path& fold
   const Json json = Json::parse(file_bytes(folder / "grades.json"));
   GradeSummary summary{json.at("games")};
   for (const Json& game : json.at("worst"))
-    summary.worst.push_back({0, game.at("id"), 0, game.at("game"), game.at("text")});
+    summary.worst.push_back(
+        {.id = game.at("id"), .game = game.at("game"), .text = game.at("text")});
   return summary;
 } catch (const Json::exception&) {
   return {};

@@ -7,13 +7,13 @@ namespace pitlab::internal {
 
 inline constexpr std::array kGradeFiles{"grades.csv", "grades.json", "blunders.csv"};
 
-// A move that lowered the mover's value under perfect play, by `loss`.
+// A row of blunders.csv: a move that lowered the mover's value under perfect play.
 struct Blunder {
   int ply;  // Counted from 1.
   std::string position;
   std::string move;
-  std::string best;
-  int loss;
+  std::string best;  // A move that keeps the value.
+  int loss;          // Positive, and in the solver's units, such as counters of margin.
   bool changes_result;
 
   [[nodiscard]] std::string text() const;

@@ -14,14 +14,14 @@ class SolverPool {
     limits_.nodes = 1;  // Forbids open-ended searches: only quick answers are wanted.
   }
 
-  // Returns the thread's solver for `game`. To bound memory, it replaces the thread's last solver.
+  // Returns the thread's solver for `game`. To bound memory, a thread keeps only one solver.
   Solver& get(int thread, const AnyGame& game) {
     auto& [solver_game, solver] = slots_[thread];
     if (solver_game != &game) {
       solver.reset();
       solver = registry_.make_solver(game, limits_);
+      solver_game = &game;
     }
-    solver_game = &game;
     return *solver;
   }
 

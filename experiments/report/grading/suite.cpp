@@ -25,13 +25,14 @@ std::vector<Move> moves_chosen(const Registry& registry, const AnyGame& game, co
   return chosen;
 }
 
+// Results are the mover's, so the best is the largest.
 int best_result(const SuitePosition& position) {
   return std::ranges::max_element(position.results, {},
                                   [](const auto& entry) { return entry.second; })
       ->second;
 }
 
-// Plays a random game, and picks one of its positions with a choice by reservoir sampling.
+// Plays a random game. Reservoir sampling picks one of the positions where a player had a choice.
 std::optional<AnyState> random_decision_position(const AnyGame& game, Rng& rng) {
   std::optional<AnyState> kept;
   int seen = 0;
@@ -46,7 +47,7 @@ std::optional<AnyState> random_decision_position(const AnyGame& game, Rng& rng) 
 
 std::optional<SuitePosition> solve_if_moves_differ(const AnyGame& game, Solver& solver,
                                                    const AnyState& state) {
-  SuitePosition position{"", state, {}};
+  SuitePosition position{/*phase=*/"", state, {}};
   std::set<int> values;
   for (const Move move : game.legal_moves(state)) {
     const auto value = solver.value_after(state, move);
@@ -85,7 +86,7 @@ std::vector<SuitePosition> exact_positions(const Registry& registry, const AnyGa
 
 std::int64_t count_mistakes(const Registry& registry, const AnyGame& game, const Spec& agent,
                             const std::vector<SuitePosition>& suite) {
-  const std::vector<Move> chosen = moves_chosen(registry, game, agent, suite, 0);
+  const std::vector<Move> chosen = moves_chosen(registry, game, agent, suite, /*seed=*/0);
   std::int64_t mistakes = 0;
   for (std::size_t index = 0; index < suite.size(); ++index)
     mistakes +=

@@ -20,9 +20,9 @@ Estimate ratio_estimate(const BlockSum& part, const BlockSum& whole, double clus
 
 int bucket_of(int value, int exact_up_to) {
   if (value <= exact_up_to) return value;
-  int step = 10;
-  while (value >= 100 * step) step *= 10;
-  return value / step * step;
+  int width = 10;
+  while (value >= 100 * width) width *= 10;
+  return value / width * width;
 }
 
 }  // namespace pitlab::internal

@@ -1,8 +1,9 @@
 // Internal. Means and distributions over parts of games, such as rounds and moves, in fixed memory.
 //
-// Parts of one game depend on each other, and so do games from one opening. Each independent
-// cluster of games is therefore assigned whole to one of kBlocks blocks, and variances are taken
-// between blocks. A `clusters` parameter is the number of clusters in all the blocks together.
+// Parts of one game depend on each other, and so do games from one opening. A cluster is a set of
+// games that is independent of all others. Each cluster is assigned whole to one of kBlocks blocks,
+// and variances are taken between blocks, as in the method of batch means. A `clusters` parameter
+// is the number of clusters in all the blocks together.
 #pragma once
 
 #include <pitlab/experiments/statistics/interval.hpp>
@@ -17,25 +18,25 @@ namespace pitlab::internal {
 
 inline constexpr int kBlocks = 128;
 
-// The id of the game that an observation comes from, and the block of that game's cluster.
+// The game that an observation comes from.
 struct GameAndBlock {
-  std::int64_t game;
-  int block;
+  std::int64_t id;
+  int block;  // The block of the game's cluster, below kBlocks.
 };
 
-// A sum for each block, and a count of the games that contributed. Add a game's amounts together.
+// A sum for each block, and a count of the games that contributed. Finish one game before the next.
 class BlockSum {
  public:
   void add(GameAndBlock source, double amount = 1) {
     if (source.block >= std::ssize(sums_)) sums_.resize(source.block + 1);
     sums_[source.block] += amount;
-    games_ += static_cast<int>(source.game != last_game_);
-    last_game_ = source.game;
+    games_ += static_cast<int>(source.id != last_id_);
+    last_id_ = source.id;
   }
 
   // Adds an amount that is already summed over `games` games.
   void add_games(int block, double amount, std::int64_t games) {
-    add({last_game_, block}, amount);
+    add({last_id_, block}, amount);
     games_ += games;
   }
 
@@ -50,18 +51,20 @@ class BlockSum {
     return block < std::ssize(sums_) ? sums_[block] : 0;
   }
   [[nodiscard]] double total() const { return std::accumulate(sums_.begin(), sums_.end(), 0.0); }
-  [[nodiscard]] std::int64_t rounded_total() const { return std::llround(total()); }
+  // The total as an integer, for a sum of counts.
+  [[nodiscard]] std::int64_t total_count() const { return std::llround(total()); }
   [[nodiscard]] std::int64_t games() const { return games_; }
 
  private:
   std::vector<double> sums_;
   std::int64_t games_ = 0;
-  std::int64_t last_game_ = -1;
+  std::int64_t last_id_ = -1;
 };
 
 // Estimates part.total() / whole.total().
 Estimate ratio_estimate(const BlockSum& part, const BlockSum& whole, double clusters);
 
+// The mean of an amount over cases, such as games, rounds or moves.
 struct Average {
   BlockSum sum;
   BlockSum cases;
@@ -76,9 +79,11 @@ struct Average {
     cases.merge(other.cases);
   }
 
+  [[nodiscard]] std::int64_t case_count() const { return cases.total_count(); }
   [[nodiscard]] Estimate estimate(double clusters) const {
     return ratio_estimate(sum, cases, clusters);
   }
+  // The mean of amounts from 0 to 1.
   [[nodiscard]] Interval share(double clusters) const {
     return wilson_interval(estimate(clusters));
   }
@@ -104,6 +109,6 @@ struct Distribution {
 
 // Returns a histogram bucket: the value itself up to `exact_up_to`, and above that the value
 // rounded down to tens or to two significant digits. Long games then need few rows.
-int bucket_of(int value, int exact_up_to);
+int bucket_of(int value, int exact_up_to = 100);
 
 }  // namespace pitlab::internal

@@ -1,16 +1,16 @@
-// Internal. Values under perfect play, which a report shows beside its estimates. Margins and
-// scores are the first player's.
+// Internal. Game-theoretic values, which a report shows beside its estimates.
 #pragma once
 
 #include <pitlab/experiments/config/config.hpp>
 
 namespace pitlab::internal {
 
-// Each report solves the game again, so all values are missing for a game that is slow to solve.
+// The first player's results under perfect play, in one rule set. Each report solves the game
+// again, so all values are missing for a game that is slow to solve.
 struct ExactValues {
   struct Value {
-    std::optional<int> margin;    // The margin of the game, or of its first round.
-    std::optional<double> score;  // For a match of several rounds, this ignores the round limit.
+    std::optional<int> margin;    // The final lead in the game, or in its first round.
+    std::optional<double> score;  // From 0 to 1. It ignores any limit on a match's rounds.
   };
 
   Value true_start;  // The value of the game's initial position.
@@ -19,14 +19,15 @@ struct ExactValues {
   Value reference;
   std::map<Move, int> first_moves;        // Margins, by the move made at first_choice().
   std::map<std::uint64_t, int> openings;  // Margins, by the opening's key.
-  std::map<std::pair<int, int>, int>
-      round_margins;  // Later rounds, by player 1's holes and starter.
+  // The margins of rounds after the first, by player 1's holes and the player who starts.
+  std::map<std::pair<int, int>, int> round_margins;
 
   static ExactValues solve(const Registry& registry, const Config& config, const AnyGame& game);
 };
 
 constexpr double score_of_margin(int margin) {
-  return std::array{0.5, 1.0, 0.0}[winner_by(margin)];
+  if (margin == 0) return 0.5;
+  return margin > 0 ? 1 : 0;
 }
 
 // Returns the position after any forced moves at the start, and the number of those moves.

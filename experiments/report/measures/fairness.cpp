@@ -14,7 +14,7 @@ bool differ_only_in_round_limit(const AnyGame& a, const AnyGame& b) {
 
 RuleDifference compare_rules(const GameList& games, const Fairness& a, const Fairness& b,
                              double confidence) {
-  RuleDifference result{b.key, a.key.game, FairnessMeasure::kScore, {}, ""};
+  RuleDifference result{b.key, a.key.game, FairnessMeasure::kScore};
   if (a.limit_dominates() || b.limit_dominates()) result.measure = FairnessMeasure::kWithoutLimit;
   if (!a.estimate(result.measure) || !b.estimate(result.measure))
     result.measure = FairnessMeasure::kRoundOne;
@@ -70,7 +70,6 @@ void report_advantage(const Tally& tally, const std::vector<Fairness>& pairings,
     report.add("advantage", row_of(pairing, tally.pairings().at(pairing.key).results));
 }
 
-// Bonferroni's correction makes the intervals simultaneous.
 std::vector<RuleDifference> report_rule_differences(const GameList& games, const Tally& tally,
                                                     const std::vector<Fairness>& pairings,
                                                     Report& report) {
@@ -83,10 +82,11 @@ std::vector<RuleDifference> report_rule_differences(const GameList& games, const
         comparisons.emplace_back(&a, &b);
     }
   }
+  // Bonferroni's correction makes the intervals simultaneous.
+  const double confidence = 1 - 0.05 / static_cast<double>(comparisons.size());
   std::vector<RuleDifference> all;
   for (const auto& [a, b] : comparisons) {
-    const RuleDifference& result = all.emplace_back(
-        compare_rules(games, *a, *b, 1 - 0.05 / static_cast<double>(comparisons.size())));
+    const RuleDifference& result = all.emplace_back(compare_rules(games, *a, *b, confidence));
     report.add("rule_differences",
                {tally.name_columns(b->key),
                 {"baseline", games[a->key.game]->text()},

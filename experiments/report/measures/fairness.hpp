@@ -18,7 +18,7 @@ struct Fairness {
   enum class Verdict { kFirst, kSecond, kNoEdgeFound, kNone };  // Who has the advantage.
 
   PairingKey key;
-  Estimate score;
+  Estimate score;  // This and the next two are the first player's, as in FairnessMeasure.
   std::optional<Estimate> round_one{};
   std::optional<Estimate> without_limit{};  // Missing if the Markov chain has too little data.
   double share_decided_by_limit = 0;        // Stays 0 unless a match has several rounds.
@@ -39,8 +39,8 @@ struct RuleDifference {
   PairingKey key;
   std::size_t baseline;
   FairnessMeasure measure;
-  Interval change;
-  std::string_view caveat;  // Why the measure may miss what the rules change, or empty.
+  Interval change{};
+  std::string_view caveat{};  // Why the measure may miss what the rules change, or empty.
 
   [[nodiscard]] bool significant() const { return change.low > 0 || change.high < 0; }
 };

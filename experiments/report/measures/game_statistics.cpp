@@ -5,12 +5,12 @@
 namespace pitlab::internal {
 namespace {
 
-// Material is sampled at each of the first 50 plies, and at ever longer intervals after that.
+// Returns the next ply that material.csv has a row for: each of the first 50, and then ever fewer.
 int next_material_ply(int ply) {
   if (ply < 50) return ply + 1;
-  int step = 10;
-  while (ply >= 50 * step) step *= 10;
-  return ply + step;
+  int stride = 10;
+  while (ply >= 50 * stride) stride *= 10;
+  return ply + stride;
 }
 
 }  // namespace
@@ -19,16 +19,16 @@ void PairingWriter::add_statistic(const char* name, const Average& average,
                                   Interval (Average::*interval)(double) const) const {
   if (average.cases.total() == 0) return;
   add("game_stats", {{"statistic", name},
-                     {"cases", average.cases.rounded_total()},
+                     {"cases", average.case_count()},
                      {"value", (average.*interval)(clusters)}});
 }
 
 void GameStatistics::add(GameAndBlock source, const GameRecord& record, const Replay& replay) {
   const Trace& trace = replay.trace;
   plies_.add(source, record.plies);
-  lengths_.add(source, bucket_of(record.plies, 100));
+  plies_histogram_.add(source, bucket_of(record.plies));
   draws_.add(source, record.half_points == 1 ? 1 : 0);
-  ends_.add(source, std::string(record.end));
+  end_reasons_.add(source, std::string(record.end));
 
   std::int64_t choices = 0;
   std::int64_t turns = 0;
@@ -43,8 +43,8 @@ void GameStatistics::add(GameAndBlock source, const GameRecord& record, const Re
     if (found != trace.plies.end())
       average.add(source, static_cast<double>(found - trace.plies.begin() + 1));
   };
-  add_first_ply_with(&TracedPly::step, first_step_);
-  add_first_ply_with(&TracedPly::capture, first_capture_);
+  add_first_ply_with(&TracedPly::step, first_step_ply_);
+  add_first_ply_with(&TracedPly::capture, first_capture_ply_);
   if (has_material_) add_material(source, trace);
 }
 
@@ -58,35 +58,35 @@ void GameStatistics::add_material(GameAndBlock source, const Trace& trace) {
   }
   lead_changes_.add(source, changes);
   if (source.block >= std::ssize(material_)) material_.resize(source.block + 1);
-  std::vector<Material>& sums = material_[source.block];
+  std::vector<MaterialSums>& sums = material_[source.block];
   std::size_t index = 0;
   for (int ply = 1; ply <= std::ssize(trace.plies); ply = next_material_ply(ply), ++index) {
     if (index == sums.size()) sums.emplace_back();
-    const auto [first, second] = trace.plies[ply - 1].material;
+    const auto [material1, material2] = trace.plies[ply - 1].material;
     ++sums[index].games;
-    sums[index].first += first;
-    sums[index].lead += first - second;
+    sums[index].player1 += material1;
+    sums[index].lead += material1 - material2;
   }
 }
 
 void GameStatistics::write_material(const PairingWriter& writer) const {
   for (int ply = 1, index = 0;; ply = next_material_ply(ply), ++index) {
     Average average;
-    double first = 0;
+    double material1 = 0;
     for (int block = 0; block < std::ssize(material_); ++block) {
       if (index >= std::ssize(material_[block])) continue;
-      const Material& sums = material_[block][index];
+      const MaterialSums& sums = material_[block][index];
       average.sum.add_games(block, static_cast<double>(sums.lead), sums.games);
       average.cases.add_games(block, static_cast<double>(sums.games), sums.games);
-      first += static_cast<double>(sums.first);
+      material1 += static_cast<double>(sums.player1);
     }
     if (average.cases.games() == 0) return;
     const Interval lead = average.mean(writer.clusters);
-    first /= average.cases.total();
+    material1 /= average.cases.total();
     writer.add("material", {{"ply", ply},
-                            {"games", average.cases.rounded_total()},
-                            {"material1", first},
-                            {"material2", first - lead.value},
+                            {"games", average.case_count()},
+                            {"material1", material1},
+                            {"material2", material1 - lead.value},
                             {"lead", lead}});
   }
 }
@@ -96,10 +96,10 @@ void GameStatistics::write(const PairingWriter& writer) const {
   writer.add_statistic("branching", branching_, &Average::nonnegative_mean);
   writer.add_statistic("draws", draws_, &Average::share);
   writer.add_statistic("lead_changes", lead_changes_, &Average::nonnegative_mean);
-  writer.add_statistic("first_step_ply", first_step_, &Average::nonnegative_mean);
-  writer.add_statistic("first_capture_ply", first_capture_, &Average::nonnegative_mean);
-  writer.add_distribution("game_ends", "end", ends_);
-  writer.add_distribution("game_lengths", "plies", lengths_);
+  writer.add_statistic("first_step_ply", first_step_ply_, &Average::nonnegative_mean);
+  writer.add_statistic("first_capture_ply", first_capture_ply_, &Average::nonnegative_mean);
+  writer.add_distribution("game_ends", "end", end_reasons_);
+  writer.add_distribution("game_lengths", "plies", plies_histogram_);
   write_material(writer);
 }
 
@@ -107,11 +107,11 @@ std::vector<std::string> GameStatistics::findings(double clusters) const {
   std::vector<std::string> sentences{fmt::format("games last {} plies, and {} are drawn.",
                                                  decimal_text(plies_.nonnegative_mean(clusters)),
                                                  percent_text(draws_.share(clusters)))};
-  if (first_step_.cases.total() > 0 && first_capture_.cases.total() > 0) {
+  if (first_step_ply_.case_count() > 0 && first_capture_ply_.case_count() > 0) {
     sentences.push_back(
         fmt::format("the first step comes at ply {}, and the first capture at ply {}.",
-                    decimal_text(first_step_.nonnegative_mean(clusters)),
-                    decimal_text(first_capture_.nonnegative_mean(clusters))));
+                    decimal_text(first_step_ply_.nonnegative_mean(clusters)),
+                    decimal_text(first_capture_ply_.nonnegative_mean(clusters))));
   }
   return sentences;
 }

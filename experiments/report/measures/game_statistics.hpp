@@ -12,13 +12,13 @@ namespace pitlab::internal {
 // Writes one pairing's rows of the analysis tables.
 struct PairingWriter {
   Row names;        // The columns game, agent and opponent, which start every row.
-  double clusters;  // The pairing's effective number of clusters.
+  double clusters;  // The effective number of independent clusters of games (see blocks.hpp).
   const ExactValues& exact;
   Report& report;
 
   void add(const std::string& table, const Row& row) const { report.add(table, {names, row}); }
 
-  // Adds a row to game_stats.csv, unless the average has no cases.
+  // Adds a row to game_stats.csv, unless the average has no cases. `interval` picks the method.
   void add_statistic(const char* name, const Average& average,
                      Interval (Average::*interval)(double) const) const;
 
@@ -27,7 +27,7 @@ struct PairingWriter {
                         const Distribution<Key>& distribution) const {
     for (const auto& [key, count] : distribution.counts)
       add(table, {{key_column, key},
-                  {"count", count.rounded_total()},
+                  {"count", count.total_count()},
                   {"share", wilson_interval(ratio_estimate(count, distribution.cases, clusters))}});
   }
 };
@@ -41,11 +41,11 @@ class GameStatistics {
   [[nodiscard]] std::vector<std::string> findings(double clusters) const;
 
  private:
-  // Sums for one block and ply. Every ply updates one, so they are contiguous, unlike BlockSums.
-  struct Material {
+  // The sums over one block's games at one ply. A BlockSum for each ply would be too slow.
+  struct MaterialSums {
     std::int64_t games = 0;
-    std::int64_t first = 0;  // The first player's material.
-    std::int64_t lead = 0;   // The first player's material minus the second's.
+    std::int64_t player1 = 0;  // Player 1's material.
+    std::int64_t lead = 0;     // Player 1's material minus player 2's.
   };
 
   void write_material(const PairingWriter& writer) const;
@@ -56,11 +56,12 @@ class GameStatistics {
   Average branching_;
   Average draws_;
   Average lead_changes_;
-  Average first_step_;
-  Average first_capture_;
-  Distribution<std::string> ends_;
-  Distribution<int> lengths_;
-  std::vector<std::vector<Material>> material_;  // By block, then by sampled ply.
+  // Plies count from 1. A step moves a piece that is already on the board.
+  Average first_step_ply_;
+  Average first_capture_ply_;
+  Distribution<std::string> end_reasons_;
+  Distribution<int> plies_histogram_;
+  std::vector<std::vector<MaterialSums>> material_;  // By block, then by row of material.csv.
 };
 
 }  // namespace pitlab::internal

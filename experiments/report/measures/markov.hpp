@@ -4,14 +4,22 @@
 
 #include <pitlab/experiments/report/measures/blocks.hpp>
 
-#include <array>
+#include <optional>
 
 namespace pitlab::internal {
 
 class MarkovChain {
  public:
-  // The holes that player 1 owns, and who starts the round. A won match is {0, -winner}.
-  using State = std::pair<int, int>;
+  // The start of a round, or the end of the match.
+  struct State {
+    int owned;    // The holes that player 1 owns.
+    int starter;  // The player who starts the round: 1 or 2. In a won match, minus the winner.
+
+    [[nodiscard]] bool is_won() const { return starter < 0; }
+    [[nodiscard]] int winner() const { return -starter; }
+    auto operator<=>(const State&) const = default;
+  };
+
   // The first round is a state of its own, because the gambit and the opening apply only there.
   static constexpr State kFirstRound{-1, 0};
   static constexpr State won_by(int player) { return {0, -player}; }
@@ -24,7 +32,7 @@ class MarkovChain {
     Estimate score;     // The first player's score. An endless match counts as a draw.
     double unresolved;  // The probability of never ending, or of reaching an unseen state.
     Interval rounds;    // The expected rounds left, or NaN if `unresolved` is above 1%.
-    bool sparse;        // Whether visits or finished matches are below the minimums.
+    bool sparse;        // Whether the data fall short of kMinVisits or kMinFinishes.
   };
 
   static constexpr int kMinVisits = 30;
@@ -42,9 +50,14 @@ class MarkovChain {
   [[nodiscard]] std::vector<Forecast> forecasts(double clusters) const;
 
  private:
-  // Returns, for each state, the win probabilities of players 1 and 2 and the expected rounds left.
-  // The data of `omitted_block` are left out, unless it is -1.
-  [[nodiscard]] std::vector<std::array<double, 3>> solve(int omitted_block) const;
+  struct StateValue {
+    double first_wins;  // A probability, as is `second_wins`.
+    double second_wins;
+    double rounds_left;
+  };
+
+  // Returns the value of each state, without the data of `omitted_block`.
+  [[nodiscard]] std::vector<StateValue> solve(std::optional<int> omitted_block) const;
 
   std::map<State, Distribution<State>> transitions_;
 };

@@ -63,7 +63,7 @@ void add_round_statistics(std::span<const ReplayedGame> games) {
 void add_openings_and_notable_games(std::span<const ReplayedGame> games, NotableGames& notable) {
   for (const auto& [record, replay, pairing, source] : games) {
     pairing.openings.add(source, record, replay);
-    notable.add(record, replay, record.id % 2 == 0 ? pairing.elo_lead : -pairing.elo_lead);
+    notable.add(record, replay.trace, record.id % 2 == 0 ? pairing.elo_lead : -pairing.elo_lead);
   }
 }
 
@@ -104,7 +104,7 @@ Measures measure_run(StoredRun& run, const Plan& plan, Tally& tally, const EloBy
         "the analysis tables are written for at most {} pairings, and so not for this run.",
         kMaxMeasuredPairings));
   }
-  add_round(report.table("rounds"), 0, {}).end_header_only();
+  add_round(report.table("rounds"), /*id=*/0, RoundRecord()).end_header_only();
   Measures measures{std::move(exact)};
   for (auto& [key, measured] :
        replay_all(run, tally, by_pairing, elos, report.table("rounds"), measures.notable)) {

@@ -6,6 +6,9 @@
 
 namespace pitlab::internal {
 
+constexpr double kMinUpsetElo = 100;
+constexpr int kMinComebackDeficit = 2;
+
 void TopGames::offer(double magnitude, const GameRecord& record, std::string text) {
   const std::uint64_t fingerprint = record.fingerprint();
   if (!qualifies(magnitude) ||
@@ -14,39 +17,36 @@ void TopGames::offer(double magnitude, const GameRecord& record, std::string tex
   games_.insert(
       std::ranges::upper_bound(games_, magnitude, std::greater(), &NotableGame::magnitude),
       {magnitude, record.id, fingerprint, std::string(record.game), std::move(text)});
-  if (games_.size() > kCapacity) games_.pop_back();
+  if (games_.size() > kMaxGames) games_.pop_back();
 }
 
-void NotableGames::add(const GameRecord& record, const Replay& replay, double elo_lead) {
-  constexpr double kMinUpsetElo = 100;
+void NotableGames::add(const GameRecord& record, const Trace& trace, double elo_lead) {
   if (record.half_points == 1 || record.ending == Ending::kByForfeit) return;
   const int winner = record.half_points == 2 ? 0 : 1;
-  if (const double gap = winner == 0 ? -elo_lead : elo_lead;
-      gap >= kMinUpsetElo && upsets_.qualifies(gap)) {
+  const double gap = winner == 0 ? -elo_lead : elo_lead;
+  if (gap >= kMinUpsetElo && upsets_.qualifies(gap)) {
     upsets_.offer(gap, record,
                   fmt::format("{} beat {}, who is rated {:.0f} higher", record.players[winner],
                               record.players[1 - winner], gap));
   }
-  add_comeback(record, replay, winner);
+  if (trace.rounds.size() > 1) return add_hole_comeback(record, trace, winner);
+  add_material_comeback(record, trace, winner);
 }
 
-void NotableGames::add_comeback(const GameRecord& record, const Replay& replay, int winner) {
-  constexpr int kMinDeficit = 2;
-  const Trace& trace = replay.trace;
-  if (trace.rounds.size() > 1) {
-    const int holes = trace.rounds[0].holes;
-    int fewest = holes;
-    for (const RoundRecord& round : trace.rounds)
-      fewest = std::min(fewest, round.holes_of(winner + 1));
-    if (const int deficit = holes / 2 - fewest;
-        deficit >= kMinDeficit && hole_comebacks_.qualifies(deficit)) {
-      hole_comebacks_.offer(
-          deficit, record,
-          fmt::format("{} beat {} after being down to {} of {} holes", record.players[winner],
-                      record.players[1 - winner], fewest, holes));
-    }
-    return;
-  }
+void NotableGames::add_hole_comeback(const GameRecord& record, const Trace& trace, int winner) {
+  const int holes = trace.rounds[0].holes;
+  int fewest = holes;
+  for (const RoundRecord& round : trace.rounds)
+    fewest = std::min(fewest, round.holes_of(winner + 1));
+  const int deficit = holes / 2 - fewest;
+  if (deficit < kMinComebackDeficit || !hole_comebacks_.qualifies(deficit)) return;
+  hole_comebacks_.offer(
+      deficit, record,
+      fmt::format("{} beat {} after being down to {} of {} holes", record.players[winner],
+                  record.players[1 - winner], fewest, holes));
+}
+
+void NotableGames::add_material_comeback(const GameRecord& record, const Trace& trace, int winner) {
   int deficit = 0;
   int worst_ply = 0;
   for (int ply = 0; ply < std::ssize(trace.plies); ++ply) {
@@ -55,12 +55,11 @@ void NotableGames::add_comeback(const GameRecord& record, const Replay& replay, 
     deficit = material[1 - winner] - material[winner];
     worst_ply = ply + 1;
   }
-  if (deficit >= kMinDeficit && material_comebacks_.qualifies(deficit)) {
-    material_comebacks_.offer(
-        deficit, record,
-        fmt::format("{} beat {} after being {} behind at ply {}", record.players[winner],
-                    record.players[1 - winner], deficit, worst_ply));
-  }
+  if (deficit < kMinComebackDeficit || !material_comebacks_.qualifies(deficit)) return;
+  material_comebacks_.offer(
+      deficit, record,
+      fmt::format("{} beat {} after being {} behind at ply {}", record.players[winner],
+                  record.players[1 - winner], deficit, worst_ply));
 }
 
 void NotableGames::report(const std::vector<NotableGame>& blunders, Report& report) const {

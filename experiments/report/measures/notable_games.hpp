@@ -7,9 +7,9 @@
 namespace pitlab::internal {
 
 struct NotableGame {
-  double magnitude;  // The size of the upset, comeback or blunder.
+  double magnitude = 0;  // The size of the upset, comeback or blunder.
   std::int64_t id;
-  std::uint64_t fingerprint;
+  std::uint64_t fingerprint = 0;
   std::string game;  // The rule set.
   std::string text;
 };
@@ -18,13 +18,13 @@ struct NotableGame {
 class TopGames {
  public:
   [[nodiscard]] bool qualifies(double magnitude) const {
-    return games_.size() < kCapacity || magnitude > games_.back().magnitude;
+    return games_.size() < kMaxGames || magnitude > games_.back().magnitude;
   }
   void offer(double magnitude, const GameRecord& record, std::string text);
   [[nodiscard]] const std::vector<NotableGame>& games() const { return games_; }
 
  private:
-  static constexpr std::size_t kCapacity = 3;
+  static constexpr std::size_t kMaxGames = 3;
 
   std::vector<NotableGame> games_;
 };
@@ -32,12 +32,14 @@ class TopGames {
 class NotableGames {
  public:
   // `elo_lead` is the first player's rating minus the second's, or NaN if they are unrated.
-  void add(const GameRecord& record, const Replay& replay, double elo_lead);
+  void add(const GameRecord& record, const Trace& trace, double elo_lead);
   // Writes notable_games.csv, and lists the games in the summary.
   void report(const std::vector<NotableGame>& blunders, Report& report) const;
 
  private:
-  void add_comeback(const GameRecord& record, const Replay& replay, int winner);
+  // `winner` is a seat: 0 or 1.
+  void add_hole_comeback(const GameRecord& record, const Trace& trace, int winner);
+  void add_material_comeback(const GameRecord& record, const Trace& trace, int winner);
 
   TopGames upsets_;
   TopGames material_comebacks_;  // Within a game of one round.

@@ -18,9 +18,10 @@ OpeningStatistics::OpeningStatistics(const AnyGame& game, const Config& config,
     : game_(game),
       pairing_(pairing),
       self_play_(self_play),
-      by_opening_(config.first_moves > 0 || (config.random_plies == 0 && pairing.openings() > 1 &&
-                                             pairing.openings() <= kMaxScoredOpenings &&
-                                             pairing.games() >= 4 * pairing.openings())) {
+      scores_each_opening_(config.first_moves > 0 ||
+                           (config.random_plies == 0 && pairing.openings() > 1 &&
+                            pairing.openings() <= kMaxScoredOpenings &&
+                            pairing.games() >= 4 * pairing.openings())) {
   const auto [state, plies] = first_choice(game);
   first_chooser_ = game.mover(state);
   first_choice_ply_ = plies;
@@ -37,14 +38,15 @@ OpeningStatistics::OpeningStatistics(const AnyGame& game, const Config& config,
 void OpeningStatistics::add(GameAndBlock source, const GameRecord& record, const Replay& replay) {
   if (record.start.empty() && is_player(first_chooser_) && replay.moves.size() > first_choice_ply_)
     add_first_move(source, record, replay);
-  if (by_opening_ && record.id % 2 == 1) add_opening(record, replay);
+  if (scores_each_opening_ && record.id % 2 == 1) add_opening(record, replay);
   if (record.id % 2 == 1 || pairing_.openings() == 1) return;
   last_half_points_ = record.half_points;
   last_fingerprint_ = record.fingerprint();
 }
 
-void OpeningStatistics::finish_pair(PairingResults& results, const GameRecord& second) const {
-  results.add(0, {last_half_points_, second.half_points},
+void OpeningStatistics::add_pair_ending_with(const GameRecord& second,
+                                             PairingResults& results) const {
+  results.add(/*opening=*/0, {last_half_points_, second.half_points},
               {last_fingerprint_, second.fingerprint()});
 }
 
@@ -62,7 +64,7 @@ void OpeningStatistics::add_first_move(GameAndBlock source, const GameRecord& re
   if (opening_plies <= first_choice_ply_ || (move.openings.size() > 1 && !move.ends_openings)) {
     move.one_position.reset();
   } else if (record.id % 2 == 1) {
-    finish_pair(*move.one_position, record);
+    add_pair_ending_with(record, *move.one_position);
   }
 }
 
@@ -74,7 +76,7 @@ void OpeningStatistics::add_opening(const GameRecord& record, const Replay& repl
     openings_.push_back({record.opening_key, std::string(record.start) + game_.moves_text(moves),
                          PairingResults(self_play_)});
   }
-  finish_pair(openings_[found->second].results, record);
+  add_pair_ending_with(record, openings_[found->second].results);
 }
 
 Estimate OpeningStatistics::estimate(const FirstMove& move, double clusters) const {
@@ -99,15 +101,16 @@ std::vector<OpeningScore> OpeningStatistics::write(const PairingWriter& writer) 
     writer.add("first_moves", {{"move", game_.move_text(move)},
                                {"same_as", game_.moves_text(symmetric_moves)},
                                {"player", seat_of(first_chooser_) + 1},
-                               {"games", played.score.cases.rounded_total()},
+                               {"games", played.score.case_count()},
                                {"score", wilson_interval(score)},
                                {"exact_margin", margin_at(writer.exact.first_moves, move)}});
   }
   std::vector<OpeningScore> scores;
   for (const auto& [key, text, results] : openings_) {
-    const OpeningScore& opening = scores.emplace_back(OpeningScore{
-        text, results.games(), results.first_player_score(),
-        wilson_interval(results.first_player_score()), margin_at(writer.exact.openings, key)});
+    const Estimate score = results.first_player_score();
+    const OpeningScore& opening =
+        scores.emplace_back(OpeningScore{text, results.games(), score, wilson_interval(score),
+                                         margin_at(writer.exact.openings, key)});
     writer.add("opening_scores", {{"opening", text},
                                   first_player_outcomes(results),
                                   {"distinct_games", results.distinct_games()},

@@ -1,4 +1,5 @@
-// Internal. One pairing's scores after each first free move, and after each opening.
+// Internal. One pairing's scores after each opening, and after each first move. The "first move" is
+// the one at the first ply that has more than one legal move.
 #pragma once
 
 #include <pitlab/experiments/report/measures/game_statistics.hpp>
@@ -12,7 +13,7 @@ struct OpeningScore {
   std::string text;
   std::int64_t games;
   Estimate estimate;  // The first player's score.
-  Interval score;
+  Interval score;     // The interval of `estimate`.
   std::optional<int> exact_margin;
 };
 
@@ -29,7 +30,7 @@ class OpeningStatistics {
 
  private:
   struct FirstMove {
-    Average score;
+    Average score;  // The first player's, whoever makes the move.
     // The move's games as a pairing with one opening, whose clusters are pairs or games. Present
     // only while the openings force this move and all lead to one position, up to symmetry.
     std::optional<PairingResults> one_position;
@@ -45,13 +46,13 @@ class OpeningStatistics {
 
   void add_first_move(GameAndBlock source, const GameRecord& record, const Replay& replay);
   void add_opening(const GameRecord& record, const Replay& replay);
-  void finish_pair(PairingResults& results, const GameRecord& second) const;
+  void add_pair_ending_with(const GameRecord& second, PairingResults& results) const;
   [[nodiscard]] Estimate estimate(const FirstMove& move, double clusters) const;
 
   const AnyGame& game_;
   const PairingResults& pairing_;
   bool self_play_;
-  bool by_opening_;  // Whether each opening gets a score.
+  bool scores_each_opening_;
   Mover first_chooser_;
   std::size_t first_choice_ply_;
   std::map<Move, Move> canonical_moves_;  // Maps a first move to the lowest symmetric move.

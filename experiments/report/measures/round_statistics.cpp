@@ -15,11 +15,11 @@ void RoundStatistics::add(GameAndBlock source, const GameRecord& record, const T
   add_turns(source, trace);
   first_starter_ = trace.rounds[0].starter;
   if (game_.max_rounds() > 1)
-    owned_at_end_[bucket_of(trace.rounds.back().number, 100)].add(
+    owned_at_end_[bucket_of(trace.rounds.back().number)].add(
         source, record.half_points * trace.rounds[0].holes / 2.0);
   round_one_.add(source, trace.rounds[0].margin());
   rounds_.add(source, static_cast<double>(trace.rounds.size()));
-  match_lengths_.add(source, bucket_of(static_cast<int>(trace.rounds.size()), 100));
+  rounds_histogram_.add(source, bucket_of(static_cast<int>(trace.rounds.size())));
   if (record.half_points == 1 || game_.max_rounds() == 1) return;
   const auto winner_behind = [&](const RoundRecord& round) {
     return round.holes_of(record.half_points == 2 ? 1 : 2) < round.holes / 2;
@@ -31,13 +31,13 @@ void RoundStatistics::add_rounds(GameAndBlock source, const std::vector<RoundRec
   for (const RoundRecord& round : rounds) {
     const int margin = round.margin();
     margins_.add(source, margin);
-    ends_.add(source, round.end);
+    end_reasons_.add(source, round.end);
     endless_relays_.add(source, round.endless_relay ? 1 : 0);
     // The last round allowed has no lot, whatever its margin.
     if (round.number < game_.max_rounds()) lots_.add(source, round.lot ? 1 : 0);
-    by_holes_[{round.number == 1, round.holes_of(round.starter)}].add(
+    starter_results_[{round.number == 1, round.holes_of(round.starter)}].add(
         source, round.starter == 1 ? margin : -margin);
-    if (bucket_of(round.number, 100) == round.number)
+    if (bucket_of(round.number) == round.number)
       owned_by_round_[round.number].add(source, round.owned);
     if (game_.max_rounds() == 1) continue;
     const auto from = &round == rounds.data() ? MarkovChain::kFirstRound
@@ -67,13 +67,14 @@ void RoundStatistics::add_turns(GameAndBlock source, const Trace& trace) {
     if (ply.laps <= kExactLaps) {
       ++short_relays[ply.laps];
     } else {
-      relay_laps_.add(source, bucket_of(ply.laps, kExactLaps));
+      laps_histogram_.add(source, bucket_of(ply.laps, kExactLaps));
       laps_.add(source, ply.laps);
     }
     const int lead = ply.material[0] - ply.material[1];
     greatest_leads = {std::max(greatest_leads[0], lead), std::max(greatest_leads[1], -lead)};
     if (!ply.ends_round) continue;
-    const int winner = winner_by((round++)->margin());
+    const int winner = winner_by(round->margin());
+    ++round;
     if (winner != 0)
       round_comebacks_.add(source, greatest_leads[2 - winner] >= kComebackCounters ? 1 : 0);
     greatest_leads = {};
@@ -81,13 +82,9 @@ void RoundStatistics::add_turns(GameAndBlock source, const Trace& trace) {
   passes_.add(source, passes, turns);
   for (int laps = 1; laps <= kExactLaps; ++laps) {
     if (short_relays[laps] == 0) continue;
-    relay_laps_.add(source, laps, short_relays[laps]);
+    laps_histogram_.add(source, laps, short_relays[laps]);
     laps_.add(source, laps * short_relays[laps], short_relays[laps]);
   }
-}
-
-Estimate RoundStatistics::round_one_score(double clusters) const {
-  return round_one_.score.estimate(clusters);
 }
 
 std::optional<Estimate> RoundStatistics::score_without_limit() const {
@@ -97,7 +94,6 @@ std::optional<Estimate> RoundStatistics::score_without_limit() const {
 }
 
 void RoundStatistics::write(const PairingWriter& writer) {
-  const double clusters = writer.clusters;
   writer.add_statistic("round_one_score", round_one_.score, &Average::share);
   writer.add_statistic("round_one_margin", round_one_.margin, &Average::mean);
   writer.add_statistic("rounds", rounds_, &Average::nonnegative_mean);
@@ -108,10 +104,16 @@ void RoundStatistics::write(const PairingWriter& writer) {
   writer.add_statistic("round_comebacks", round_comebacks_, &Average::share);
   writer.add_statistic("match_comebacks", match_comebacks_, &Average::share);
   writer.add_distribution("margins", "margin", margins_);
-  writer.add_distribution("round_ends", "end", ends_);
-  writer.add_distribution("relay_lengths", "laps", relay_laps_);
-  writer.add_distribution("match_lengths", "rounds", match_lengths_);
-  for (const auto& [key, results] : by_holes_) {
+  writer.add_distribution("round_ends", "end", end_reasons_);
+  writer.add_distribution("relay_lengths", "laps", laps_histogram_);
+  writer.add_distribution("match_lengths", "rounds", rounds_histogram_);
+  write_starter_advantage(writer);
+  write_holes(writer);
+  write_markov(writer);
+}
+
+void RoundStatistics::write_starter_advantage(const PairingWriter& writer) const {
+  for (const auto& [key, results] : starter_results_) {
     const auto [first_round, holes] = key;
     const auto later = writer.exact.round_margins.find({holes, 1});
     std::optional<int> exact = first_round ? writer.exact.played.margin : std::nullopt;
@@ -119,13 +121,11 @@ void RoundStatistics::write(const PairingWriter& writer) {
     if (!first_round && later != writer.exact.round_margins.end()) exact = later->second;
     writer.add("starter_advantage", {{"first_round", first_round},
                                      {"starter_holes", holes},
-                                     {"rounds", results.score.cases.rounded_total()},
-                                     {"score", results.score.share(clusters)},
-                                     {"margin", results.margin.mean(clusters)},
+                                     {"rounds", results.score.case_count()},
+                                     {"score", results.score.share(writer.clusters)},
+                                     {"margin", results.margin.mean(writer.clusters)},
                                      {"exact_margin", exact}});
   }
-  write_holes(writer);
-  write_markov(writer);
 }
 
 // The mean over unfinished matches drifts to an even split, because lopsided matches end first. The
@@ -139,9 +139,9 @@ void RoundStatistics::write_holes(const PairingWriter& writer) const {
     Average all = owned;
     all.merge(ended);
     writer.add("holes_by_round", {{"round", round},
-                                  {"matches", owned.cases.rounded_total()},
+                                  {"matches", owned.case_count()},
                                   {"owned", owned.nonnegative_mean(writer.clusters)},
-                                  {"all_matches", all.cases.rounded_total()},
+                                  {"all_matches", all.case_count()},
                                   {"owned_all", all.nonnegative_mean(writer.clusters)}});
   }
 }
@@ -149,9 +149,9 @@ void RoundStatistics::write_holes(const PairingWriter& writer) const {
 void RoundStatistics::write_markov(const PairingWriter& writer) {
   const auto state_cells = [](const std::string& prefix, MarkovChain::State state) -> Row {
     const auto cell = [&](int value) {
-      return state.first > 0 ? std::optional(value) : std::nullopt;
+      return state.owned > 0 ? std::optional(value) : std::nullopt;
     };
-    return {{prefix + "owned", cell(state.first)}, {prefix + "starter", cell(state.second)}};
+    return {{prefix + "owned", cell(state.owned)}, {prefix + "starter", cell(state.starter)}};
   };
   forecasts_ = chain_.forecasts(writer.clusters);
   for (const auto& forecast : forecasts_) {
@@ -169,14 +169,14 @@ void RoundStatistics::write_markov(const PairingWriter& writer) {
       writer.add("transitions",
                  {from,
                   state_cells("next_", target),
-                  {"winner", target.second < 0 ? std::optional(-target.second) : std::nullopt},
+                  {"winner", target.is_won() ? std::optional(target.winner()) : std::nullopt},
                   {"chance", wilson_interval(ratio_estimate(count, next.cases, writer.clusters))}});
     }
   }
 }
 
 std::vector<std::string> RoundStatistics::findings(double clusters) const {
-  if (rounds_.cases.total() == 0) return {};
+  if (rounds_.case_count() == 0) return {};
   if (game_.max_rounds() == 1)
     return {"the mean margin is " + signed_text(round_one_.margin.mean(clusters), 1) + '.'};
   std::vector<std::string> sentences{

@@ -1,4 +1,6 @@
 // Internal. Statistics of one pairing in a game that is played in rounds, such as Jimafesosh.
+// A margin is player 1's lead at the end of a round, unless it is said to be the starter's. A relay
+// is a move that sows on from where it ended, in laps.
 #pragma once
 
 #include <pitlab/experiments/report/measures/game_statistics.hpp>
@@ -13,7 +15,9 @@ class RoundStatistics {
   void add(GameAndBlock source, const GameRecord& record, const Trace& trace);
   void write(const PairingWriter& writer);
 
-  [[nodiscard]] Estimate round_one_score(double clusters) const;
+  [[nodiscard]] Estimate round_one_score(double clusters) const {
+    return round_one_.score.estimate(clusters);
+  }
   // Call score_without_limit() and findings() after write(), which solves the Markov chain. The
   // score is missing if the chain has too little data.
   [[nodiscard]] std::optional<Estimate> score_without_limit() const;
@@ -29,20 +33,21 @@ class RoundStatistics {
 
   void add_rounds(GameAndBlock source, const std::vector<RoundRecord>& rounds);
   void add_turns(GameAndBlock source, const Trace& trace);
+  void write_starter_advantage(const PairingWriter& writer) const;
   void write_holes(const PairingWriter& writer) const;
   void write_markov(const PairingWriter& writer);
 
   const AnyGame& game_;
   Results round_one_;
   // The starter's results, by whether the round is the first and by the starter's holes.
-  std::map<std::pair<bool, int>, Results> by_holes_;
+  std::map<std::pair<bool, int>, Results> starter_results_;
   Distribution<int> margins_;
-  Distribution<std::string_view> ends_;
-  Distribution<int> relay_laps_;
-  Distribution<int> match_lengths_;
+  Distribution<std::string_view> end_reasons_;
+  Distribution<int> laps_histogram_;
+  Distribution<int> rounds_histogram_;
   std::map<int, Average> owned_by_round_;  // Player 1's holes.
   std::map<int, Average> owned_at_end_;    // Player 1's final holes, by the match's last round.
-  int first_starter_ = 1;
+  int first_starter_ = 1;                  // The player who starts round one: 1 or 2.
   Average rounds_;
   Average lots_;
   Average endless_relays_;

@@ -7,7 +7,7 @@ namespace pitlab::internal {
 
 // Throws InputError unless a player is to move.
 void require_player_to_move(const AnyGame& game, const AnyState& state);
-// Returns a drawing of the board, followed by the legal moves or by how the game ended.
+// Returns a text diagram of the board, followed by the legal moves or by how the game ended.
 std::string describe_position(const AnyGame& game, const AnyState& state);
 std::string solution_json(const AnyGame& game, const AnyState& state, const Solution& solution);
 

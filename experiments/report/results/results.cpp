@@ -69,15 +69,15 @@ Row effort_row(std::string_view game, std::string_view agent, const AgentTally& 
           {"forfeits", spent.forfeits}};
 }
 
-void report_effort(const Tally& tally, std::size_t game, Report& report) {
+void report_effort(const Tally& tally, std::size_t rule_set, Report& report) {
   // A search checks the clock only at intervals, so a small overrun is normal.
   constexpr double kMaxOverrun = 1.5;
-  const std::string title = tally.config().title(game);
+  const std::string title = tally.config().title(rule_set);
   for (int agent = 0; agent < std::ssize(tally.labels()); ++agent) {
-    const AgentTally& spent = tally.agent(game, agent);
+    const AgentTally& spent = tally.agent(rule_set, agent);
     const AgentConfig& config = *tally.agents()[agent];
     if (spent.games > 0)
-      report.add("effort", effort_row(tally.config().games[game], config.label, spent));
+      report.add("effort", effort_row(tally.config().games[rule_set], config.label, spent));
     if (spent.forfeits > 0) {
       report.warnings.push_back(
           fmt::format("{}: {} forfeited {} of {} games; the column `end` of games.csv says why.",
@@ -97,15 +97,9 @@ void report_effort(const Tally& tally, std::size_t game, Report& report) {
 
 // How many times wider the interval is than it would be with a fresh opening for every pair.
 double widening_from_reuse(const PairingResults& results, bool self_play) {
-  std::vector<SampleCluster> fresh;
-  fresh.reserve(5);
-  const PairCounts pairs = results.pair_counts();
-  const auto outcomes = results.first_player_outcomes();
-  for (int i = 0; i < (self_play ? 3 : 5); ++i) {
-    fresh.push_back(
-        {i / 2.0, self_play ? 1.0 : 2.0, static_cast<double>(self_play ? outcomes[i] : pairs[i])});
-  }
-  const Interval ideal = wilson_interval(Estimate::from_clusters(fresh));
+  const Interval ideal =
+      wilson_interval(self_play ? independent_score(results.first_player_outcomes())
+                                : independent_score(results.pair_counts()));
   const Interval actual =
       wilson_interval(self_play ? results.first_player_score() : results.agent_score());
   return (actual.high - actual.low) / (ideal.high - ideal.low);
@@ -174,19 +168,20 @@ EloByRuleSet report_results(Tally& tally, const RatingOptions& options, Report& 
   Standings standings(options.shown, report);
   Scaling scaling(tally.config(), report);
   EloByRuleSet elos;
-  report.declare("pairings", pairing_row(tally, {}, PairingResults(), false), true);
-  report.declare("first_player", first_player_row(tally, {}, {PairingResults()}), true);
+  report.declare("pairings", pairing_row(tally, {}, PairingResults(), /*reversed=*/false),
+                 /*in_json=*/true);
+  report.declare("first_player", first_player_row(tally, {}, {PairingResults()}), /*in_json=*/true);
   report.declare("effort", effort_row("", "", {}));
   do {
     for (const auto& [key, pairing] : tally.pairings()) {
-      report.add("pairings", pairing_row(tally, key, pairing.results, false));
+      report.add("pairings", pairing_row(tally, key, pairing.results, /*reversed=*/false));
       if (key.agent != key.opponent)
-        report.add("pairings", pairing_row(tally, key, pairing.results, true));
+        report.add("pairings", pairing_row(tally, key, pairing.results, /*reversed=*/true));
       report.add("first_player", first_player_row(tally, key, pairing));
     }
-    for (std::size_t game = tally.first_rule_set(); game < tally.end_rule_set(); ++game) {
-      report_effort(tally, game, report);
-      const RuleSetRatings ratings(tally, game, options.anchor);
+    for (std::size_t i = tally.first_rule_set(); i < tally.end_rule_set(); ++i) {
+      report_effort(tally, i, report);
+      const RuleSetRatings ratings(tally, i, options.anchor);
       elos.emplace_back(tally.labels().size(), NAN);
       if (ratings.order().empty()) continue;
       for (const int agent : ratings.order()) elos.back()[agent] = ratings.elo(agent).value;

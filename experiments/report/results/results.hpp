@@ -16,7 +16,7 @@ struct RatingOptions {
 // Ratings by rule set and agent. An agent that had no opponent has NaN.
 using EloByRuleSet = std::vector<std::vector<double>>;
 
-// Reports every rule set, which advances the tally to its last batch.
+// Reports every rule set, and leaves the tally at the last ones.
 EloByRuleSet report_results(Tally& tally, const RatingOptions& options, Report& report);
 
 // Returns the columns games, first_wins, draws and second_wins.

@@ -50,10 +50,10 @@ RuleSetRatings::RuleSetRatings(const Tally& tally, std::size_t rule_set, std::op
       pairings_(pairings_under(tally, rule_set)),
       fit_(static_cast<int>(tally.labels().size()), pairings_),
       groups_(tally.labels().size()),
-      strong_components_(strong_components(groups_.size(), pairings_, true)),
+      strong_components_(strong_components(groups_.size(), pairings_, /*by_points=*/true)),
       elos_(groups_.size(), kNoInterval) {
   std::map<std::size_t, std::vector<int>> members;
-  const auto components = strong_components(groups_.size(), pairings_, false);
+  const auto components = strong_components(groups_.size(), pairings_, /*by_points=*/false);
   for (int agent = 0; agent < std::ssize(components); ++agent)
     members[components[agent]].push_back(agent);
   std::erase_if(members, [](const auto& entry) { return entry.second.size() == 1; });

@@ -6,7 +6,7 @@
 
 namespace pitlab::internal {
 
-// An agent is an index into Tally::labels(). The tally must stay at the batch with this rule set. A
+// An agent is an index into Tally::labels(). The rule set must stay current in the tally. A
 // group is a connected component of agents, so no chain of games links two groups.
 class RuleSetRatings {
  public:

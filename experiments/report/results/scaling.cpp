@@ -67,7 +67,7 @@ Table amounts_table(const std::vector<ScalingCurve>& curves, const RuleSetRating
 
 void Scaling::add(const RuleSetRatings& ratings) {
   const std::string title = ratings.title();
-  const bool several = ratings.tally().config().games.size() > 1;
+  const bool several_rule_sets = ratings.tally().config().games.size() > 1;
   std::map<std::string, std::vector<ScalingCurve>> by_budget;
   for (const Family& family : families_) {
     const ScalingCurve curve = curve_of(family, ratings);
@@ -88,15 +88,15 @@ void Scaling::add(const RuleSetRatings& ratings) {
     if (std::isnan(curve.slope.value)) continue;
     const std::string range =
         fmt::format("{} to {}", number_text(curve.min_amount()), number_text(curve.max_amount()));
-    slopes_.push_back({several ? Row{"rule set", title} : Row(),
+    slopes_.push_back({several_rule_sets ? Row{"rule set", title} : Row(),
                        {"family", family.name},
                        {"Elo a doubling", curve.slope_text()},
                        {"of", family.budget + ", " + range}});
     findings_.push_back(
         {fmt::format("{}{} gains {} Elo with each doubling of {}, on average from {}{}.",
-                     several ? title + ": " : "", family.name, curve.slope_text(), family.budget,
-                     range, curve.bounded ? "" : "; sweeps hide how much"),
-         !findings_.empty()});
+                     several_rule_sets ? title + ": " : "", family.name, curve.slope_text(),
+                     family.budget, range, curve.bounded ? "" : "; sweeps hide how much"),
+         /*detail=*/!findings_.empty()});
   }
   for (const auto& [budget, curves] : by_budget)
     amount_tables_.push_back(

@@ -123,9 +123,9 @@ void warn_of_groups_and_cycles(const RuleSetRatings& ratings, Report& report) {
 }  // namespace
 
 Standings::Standings(bool shows_elo, Report& report) : shows_elo_(shows_elo), report_(report) {
-  report.declare("ratings", rating_row("", "", {}, {}, 0), true);
-  report.declare("rating_differences",
-                 gap_row({{"game", ""}, {"agent", ""}, {"opponent", ""}}, {}, true));
+  report.declare("ratings", rating_row("", "", {}, {}, 0), /*in_json=*/true);
+  const Row names{{"game", ""}, {"agent", ""}, {"opponent", ""}};
+  report.declare("rating_differences", gap_row(names, {}, {}));
 }
 
 void Standings::write_tables(const RuleSetRatings& ratings) {
@@ -176,7 +176,8 @@ void Standings::present_leader(const RuleSetRatings& ratings, Section& section) 
 void Standings::add(const RuleSetRatings& ratings) {
   write_tables(ratings);
   Section& section = report_.section(ratings.title());
-  section.tables.push_back({standings_table(ratings, shows_elo_), "", "standings"});
+  section.tables.push_back(
+      {.table = standings_table(ratings, shows_elo_), .tex_file = "standings"});
   if (ratings.order().size() > 2 && ratings.order().size() <= kMaxCrossTableAgents)
     section.tables.push_back({cross_table(ratings)});
   present_leader(ratings, section);
@@ -184,6 +185,17 @@ void Standings::add(const RuleSetRatings& ratings) {
     explain_sweeps(ratings, section);
     explain_head_to_head(ratings, section);
   }
+  report_first_move(ratings, section);
+  if (std::ranges::all_of(ratings.pairings(), [](const RatedPairing& pairing) {
+        return pairing.results->openings() == 1;
+      })) {
+    section.findings.push_back(
+        {"All games began from one position, so these results hold from that position only."});
+  }
+  warn_of_groups_and_cycles(ratings, report_);
+}
+
+void Standings::report_first_move(const RuleSetRatings& ratings, Section& section) {
   const Interval first_move = ratings.fit().first_move_advantage();
   report_.add("first_move_elo", {{"game", ratings.game()}, {"elo", first_move}});
   const bool all_sweeps =
@@ -194,13 +206,6 @@ void Standings::add(const RuleSetRatings& ratings) {
     section.findings.push_back(
         {fmt::format("In the joint fit, moving first is worth {} Elo.", signed_text(first_move))});
   }
-  if (std::ranges::all_of(ratings.pairings(), [](const RatedPairing& pairing) {
-        return pairing.results->openings() == 1;
-      })) {
-    section.findings.push_back(
-        {"All games began from one position, so these results hold from that position only."});
-  }
-  warn_of_groups_and_cycles(ratings, report_);
 }
 
 void Standings::finish() {

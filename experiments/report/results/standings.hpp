@@ -17,6 +17,7 @@ class Standings {
 
  private:
   void write_tables(const RuleSetRatings& ratings);
+  void report_first_move(const RuleSetRatings& ratings, Section& section);
   void present_leader(const RuleSetRatings& ratings, Section& section);
 
   bool shows_elo_;

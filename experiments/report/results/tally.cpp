@@ -2,45 +2,49 @@
 
 namespace pitlab::internal {
 
-Tally::Tally(StoredRun& run, const Plan& plan, std::size_t pairings_per_batch)
+Tally::Tally(StoredRun& run, const Plan& plan, std::size_t max_pairings)
     : run_(run),
       plan_(plan),
-      rule_sets_per_batch_(
-          std::max<std::size_t>(pairings_per_batch / plan.pairings_per_rule_set(), 1)),
+      max_rule_sets_(std::max<std::size_t>(max_pairings / plan.pairings_per_rule_set(), 1)),
       rated_agents_(plan.rated_agents(run.store())),
       opening_indices_(run.config().games.size()) {
   for (int i = 0; i < std::ssize(rated_agents_); ++i)
     label_indices_[labels_.emplace_back(rated_agents_[i]->label)] = i;
-  start_batch(0);
+  start_at_rule_set(0);
 }
 
-void Tally::start_batch(std::size_t first) {
+void Tally::start_at_rule_set(std::size_t first) {
   first_rule_set_ = first;
   pairings_.clear();
-  agents_.assign(std::min(rule_sets_per_batch_, opening_indices_.size() - first),
-                 std::vector<AgentTally>(labels_.size()));
+  agent_tallies_.assign(std::min(max_rule_sets_, opening_indices_.size() - first),
+                        std::vector<AgentTally>(labels_.size()));
 }
 
 bool Tally::next_batch() {
   if (end_rule_set() == opening_indices_.size()) return false;
-  start_batch(end_rule_set());
-  run_.scan_pairs(games_, [&](const GamePair& pair) {
-    add(pair);
-    return true;
-  });
+  start_at_rule_set(end_rule_set());
+  add_games(games_);
   return true;
 }
 
+void Tally::add_games(std::int64_t end) {
+  run_.scan_pairs(end, [&](const GamePair& pair) {
+    add(pair);
+    return true;
+  });
+}
+
 std::optional<PairingKey> Tally::key_of(const GameRecord& record) const {
-  const std::size_t game = run_.rule_set_of(record);
-  if (record.id / 2 < plan_.trials() || game < first_rule_set_ || game >= end_rule_set()) return {};
+  const std::size_t rule_set = run_.rule_set_of(record);
+  if (record.id / 2 < plan_.trials() || rule_set < first_rule_set_ || rule_set >= end_rule_set())
+    return {};
   const auto index_of = [&](std::int64_t seat) {
     const auto found = label_indices_.find(record.players[seat]);
     if (found == label_indices_.end())
       throw Damage(run_.store().archive().path(), "a game's player is not in its config");
     return found->second;
   };
-  return PairingKey{game, index_of(record.id % 2), index_of(1 - record.id % 2)};
+  return PairingKey{rule_set, index_of(record.id % 2), index_of(1 - record.id % 2)};
 }
 
 std::size_t Tally::add(const GamePair& pair) {
@@ -57,8 +61,8 @@ std::size_t Tally::add(const GamePair& pair) {
   for (const GameRecord& record : pair) {
     if (record.ending == Ending::kByRoundLimit) ++pairing.decided_by_limit;
     for (int seat = 0; seat < 2; ++seat) {
-      AgentTally& agent =
-          agents_[key->game - first_rule_set_][seat == record.id % 2 ? key->agent : key->opponent];
+      AgentTally& agent = agent_tallies_[key->game - first_rule_set_]
+                                        [seat == record.id % 2 ? key->agent : key->opponent];
       if (seat == 0 || key->agent != key->opponent) ++agent.games;
       if (record.ending == Ending::kByForfeit && record.half_points == 2 * seat) ++agent.forfeits;
       const Effort& effort = record.effort[seat];
@@ -74,7 +78,7 @@ std::size_t Tally::add(const GamePair& pair) {
 std::size_t Tally::cluster_of(const GameRecord& record, const std::optional<PairingKey>& key) {
   PairingTally& pairing = key ? pairings_.at(*key) : trials_;
   return pairing.results.cluster_of(opening_indices_[key ? key->game : 0].at(record.opening_key),
-                                    pairing.clustered++);
+                                    pairing.cluster_of_calls++);
 }
 
 Row Tally::name_columns(const PairingKey& key) const {

@@ -1,5 +1,6 @@
-// Internal. Counts a run's results by pairing and by agent. To bound its memory, a tally holds one
-// batch of rule sets at a time. A trial is a pair played by a tuner's or trainer's candidate.
+// Internal. Counts a run's results by pairing and by agent. To bound its memory, a tally holds only
+// some of the rule sets at a time: the current ones. A trial is a pair played by a tuner's or
+// trainer's candidate.
 #pragma once
 
 #include <pitlab/experiments/report/tables/table.hpp>
@@ -23,8 +24,8 @@ struct PairingKey {
 
 struct PairingTally {
   PairingResults results;
-  std::int64_t decided_by_limit = 0;
-  std::int64_t clustered = 0;  // How many games Tally::cluster_of has been called for.
+  std::int64_t decided_by_limit = 0;  // Games that the round limit ended.
+  std::int64_t cluster_of_calls = 0;
 };
 
 struct AgentTally {
@@ -46,18 +47,22 @@ inline void add_pair(PairingResults& results, const GamePair& pair, std::size_t 
 
 class Tally {
  public:
-  Tally(StoredRun& run, const Plan& plan, std::size_t pairings_per_batch = 50'000);
+  Tally(StoredRun& run, const Plan& plan, std::size_t max_pairings = 50'000);
 
   // Returns the index of the pair's opening. Each rule set numbers openings as they first appear.
   std::size_t add(const GamePair& pair);
-  // Rescans the same games for the next batch of rule sets. Returns false if there is none.
+  // Adds the run's games with ids below `end`.
+  void add_games(std::int64_t end);
+  // Makes the next rule sets current, and counts the same games again. Returns false after the
+  // last.
   bool next_batch();
   [[nodiscard]] std::size_t first_rule_set() const { return first_rule_set_; }
-  [[nodiscard]] std::size_t end_rule_set() const { return first_rule_set_ + agents_.size(); }
+  [[nodiscard]] std::size_t end_rule_set() const { return first_rule_set_ + agent_tallies_.size(); }
 
-  // Returns the game's pairing, or nothing for a trial or a rule set outside the batch.
+  // Returns the game's pairing, or nothing for a trial or a rule set that is not current.
   [[nodiscard]] std::optional<PairingKey> key_of(const GameRecord& record) const;
-  // Returns the game's independent cluster. Call it once for each game, in order, after all add()s.
+  // Returns the number of the game's cluster: the games, such as those from one opening, that may
+  // depend on it. Call this once for each game, in order, after the last call to add().
   std::size_t cluster_of(const GameRecord& record, const std::optional<PairingKey>& key);
 
   [[nodiscard]] const Config& config() const { return run_.config(); }
@@ -65,27 +70,28 @@ class Tally {
   [[nodiscard]] const std::vector<AgentPointer>& agents() const { return rated_agents_; }
   [[nodiscard]] const std::vector<std::string>& labels() const { return labels_; }
   [[nodiscard]] const std::map<PairingKey, PairingTally>& pairings() const { return pairings_; }
-  [[nodiscard]] const AgentTally& agent(std::size_t game, int agent) const {
-    return agents_[game - first_rule_set_][agent];
+  [[nodiscard]] const AgentTally& agent(std::size_t rule_set, int agent) const {
+    return agent_tallies_[rule_set - first_rule_set_][agent];
   }
   // Returns the columns game, agent and opponent.
   [[nodiscard]] Row name_columns(const PairingKey& key) const;
 
  private:
-  void start_batch(std::size_t first);
+  void start_at_rule_set(std::size_t first);
 
   StoredRun& run_;
   const Plan& plan_;
-  std::size_t rule_sets_per_batch_;
+  std::size_t max_rule_sets_;
   std::vector<AgentPointer> rated_agents_;
   std::vector<std::string> labels_;
   std::map<std::string, int, std::less<>> label_indices_;
+  // For each rule set, the index of each opening by its key.
   std::vector<std::unordered_map<std::uint64_t, std::uint32_t>> opening_indices_;
   std::int64_t games_ = 0;
   std::size_t first_rule_set_ = 0;
   std::map<PairingKey, PairingTally> pairings_;
   PairingTally trials_{PairingResults()};
-  std::vector<std::vector<AgentTally>> agents_;
+  std::vector<std::vector<AgentTally>> agent_tallies_;
 };
 
 }  // namespace pitlab::internal

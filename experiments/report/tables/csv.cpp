@@ -7,6 +7,7 @@
 namespace pitlab::internal {
 namespace {
 
+// Returns the end of what it wrote. `out` needs room for twice the text's length, and two quotes.
 char* write_quoted_if_needed(std::string_view text, char* out) {
   *std::copy(text.begin(), text.end(), out) = '\0';
   if (std::strcspn(out, ",\"\n\r") == text.size()) return out + text.size();
@@ -37,11 +38,12 @@ CsvWriter& CsvWriter::add(const Row& row) {
 void CsvWriter::end_row() {
   constexpr std::size_t kChunkBytes = 64 << 10;
   buffer_[used_ - 1] = '\n';
-  if (!std::exchange(header_written_, true)) {
+  if (!header_written_) {
+    header_written_ = true;
     header_.back() = '\n';
     file_.write(header_);
   }
-  if (used_ >= kChunkBytes) file();
+  if (used_ >= kChunkBytes) flush();
 }
 
 void CsvWriter::end_header_only() {
@@ -49,7 +51,7 @@ void CsvWriter::end_header_only() {
   used_ = 0;
 }
 
-AtomicFile& CsvWriter::file() {
+AtomicFile& CsvWriter::flush() {
   file_.write({buffer_.data(), std::exchange(used_, 0)});
   return file_;
 }

@@ -19,13 +19,13 @@ class CsvWriter {
     char* out = reserve_cell(column, kMaxBytes);
     return end_cell(std::to_chars(out, out + kMaxBytes, number).ptr);
   }
-  void end_row();
-
   CsvWriter& add(const Row& row);
+
+  void end_row();
   // Like end_row, but writes only the row's column names, so that an empty table has a header.
   void end_header_only();
-  // Flushes the buffer into the file, and returns the file for the caller to commit.
-  AtomicFile& file();
+  // Empties the buffer into the file, and returns the file for the caller to commit.
+  AtomicFile& flush();
 
  private:
   char* reserve_cell(std::string_view column, std::size_t bytes) {
@@ -46,7 +46,7 @@ class CsvWriter {
   bool header_written_ = false;
   std::string header_;
   std::string buffer_;
-  std::size_t used_ = 0;
+  std::size_t used_ = 0;  // The bytes of `buffer_` that are filled.
 };
 
 }  // namespace pitlab::internal

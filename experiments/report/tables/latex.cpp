@@ -114,8 +114,10 @@ class TexLayout {
       std::string text = head;
       for (std::size_t row = 1; row < grid_.size(); ++row) {
         const std::string lines = row_tex(row, columns);
-        if (text != head && std::ranges::count(text + lines, '\n') > kMaxTexLines)
-          found.push_back(std::exchange(text, head) + end);
+        if (text != head && std::ranges::count(text + lines, '\n') > kMaxTexLines) {
+          found.push_back(text + end);
+          text = head;
+        }
         text += lines;
       }
       found.push_back(text + end);
@@ -125,10 +127,10 @@ class TexLayout {
 
  private:
   [[nodiscard]] double page_width() const { return kTexPageWidth / (small_ ? kSmallTypeScale : 1); }
-  [[nodiscard]] double gap() const { return small_ ? 6 / kSmallTypeScale : 12; }
+  [[nodiscard]] double column_gap() const { return small_ ? 6 / kSmallTypeScale : 12; }
   [[nodiscard]] double excess_width() const {
     return std::accumulate(widths_.begin(), widths_.end(),
-                           gap() * static_cast<double>(widths_.size())) -
+                           column_gap() * static_cast<double>(widths_.size())) -
            page_width();
   }
 
@@ -147,15 +149,15 @@ class TexLayout {
 
   // Splits the columns into sets that fit the page. Each set repeats the columns that name the row.
   [[nodiscard]] std::vector<std::vector<std::size_t>> column_sets() const {
-    const std::size_t keys =
+    const std::size_t name_columns =
         widths_.size() > 1 && aligns_right(grid_, 0) && !aligns_right(grid_, 1) ? 2 : 1;
     std::vector<std::vector<std::size_t>> sets(1);
     for (std::size_t i = 0; i < widths_.size(); ++i) {
-      double used = widths_[i] + gap();
-      for (const std::size_t column : sets.back()) used += widths_[column] + gap();
-      if (used > page_width() && sets.back().size() > keys) {
+      double used = widths_[i] + column_gap();
+      for (const std::size_t column : sets.back()) used += widths_[column] + column_gap();
+      if (used > page_width() && sets.back().size() > name_columns) {
         sets.push_back(sets.back());
-        sets.back().resize(keys);
+        sets.back().resize(name_columns);
       }
       sets.back().push_back(i);
     }
@@ -169,7 +171,7 @@ class TexLayout {
     for (const std::size_t column : columns) text += aligns_right(grid_, column) ? 'r' : 'l';
     text += "}\n";
     for (const std::string& line :
-         tex_lines(ellipsized(title, kMaxTexNameLength), page_width() - gap())) {
+         tex_lines(ellipsized(title, kMaxTexNameLength), page_width() - column_gap())) {
       if (!line.empty())
         text += fmt::format("\\multicolumn{{{}}}{{l}}{{{}}} \\\\\n", columns.size(), line);
     }
@@ -206,16 +208,18 @@ std::vector<std::string> latex_tabulars(const Table& table, const std::string& t
 std::string latex_floats(const Table& table, const std::string& caption, int& count) {
   // TeX can queue only a limited number of floats, so a \clearpage flushes them.
   constexpr int kMaxQueuedFloats = 10;
+  constexpr double kCaptionWidth = 270;
   // The caption is wrapped here, because an agent's name has no spaces at which TeX could break it.
-  const std::string lines = fmt::to_string(
-      fmt::join(tex_lines(ellipsized(caption, kMaxTexNameLength), 270), R"(\protect\\{})"));
+  const std::string lines = fmt::to_string(fmt::join(
+      tex_lines(ellipsized(caption, kMaxTexNameLength), kCaptionWidth), R"(\protect\\{})"));
   std::string text;
   for (const std::string& tabular : latex_tabulars(table)) {
+    ++count;
     text += fmt::format(
         "\\begin{{table}}[htbp]\n\\centering\n\\caption[]{{\\protect\\begin{{tabular}}[t]{{@{{}}l@{"
         "{}}}}{}\\protect\\end{{tabular}}}}\n"
         "\\label{{tab:pitlab-{}}}\n\\smallskip\n{}\\end{{table}}\n",
-        lines, ++count, tabular);
+        lines, count, tabular);
     text += count % kMaxQueuedFloats == 0 ? "\\clearpage\n" : "\n";
   }
   return text;

@@ -41,8 +41,10 @@ void Report::add(const std::string& name, const Row& row) {
   throw_if_stopped();
   table(name).add(row).end_row();
   if (const auto found = json_tables_.find(name); found != json_tables_.end()) {
-    found->second.file.write(std::exchange(found->second.empty, false) ? "\n    " : ",\n    ");
-    found->second.file.write(json_text(row_json(row), -1));
+    JsonRows& rows = found->second;
+    rows.file.write(rows.empty ? "\n    " : ",\n    ");
+    rows.file.write(json_text(row_json(row), /*indent=*/-1));
+    rows.empty = false;
   }
 }
 
@@ -137,7 +139,7 @@ std::string Report::summarise(const std::string& experiment, const std::string& 
 
 std::vector<std::string> Report::commit() {
   std::map<std::string, AtomicFile*> outputs;
-  for (auto& [name, writer] : tables_) outputs[name + ".csv"] = &writer.file();
+  for (auto& [name, writer] : tables_) outputs[name + ".csv"] = &writer.flush();
   for (auto& [name, output] : files_) outputs[name] = &output;
   // Flushing every file first reveals a full disk before any file is replaced.
   for (const auto& entry : outputs) entry.second->flush();

@@ -72,7 +72,7 @@ class Report {
   std::map<std::string, JsonRows> json_tables_;
   std::map<std::string, AtomicFile> files_;
   Sections sections_;
-  std::string json_fields_;
+  std::string json_fields_;  // The text of summary.json's first keys and values.
 };
 
 // The output of a command, for a terminal and for --json.

@@ -1,3 +1,5 @@
+// Fits a report's summary to one screen. Room is kept for the warnings, and the sections fill the
+// rest in order. summary.md has whatever is left out.
 #include <pitlab/experiments/report/tables/section.hpp>
 
 #include <fmt/format.h>
@@ -70,15 +72,18 @@ class Screen {
     }
     if (!sentences.empty()) head.insert(head.end(), sentences[0].begin(), sentences[0].end());
     if (!add_if_fits(head)) return false;
-    if (!section.tables.empty()) show(section.tables[0], true);
+    if (!section.tables.empty()) show_table(section.tables[0], /*is_main=*/true);
     bool separated = section.tables.empty();
     for (std::size_t i = 1; i < sentences.size(); ++i) {
       if (!separated) sentences[i].insert(sentences[i].begin(), "");
       if (add_if_fits(sentences[i])) separated = true;
     }
     for (std::size_t i = 1; i < section.tables.size(); ++i) {
-      if (section.tables[i].detail) truncated_ = true;
-      if (!section.tables[i].detail) show(section.tables[i], false);
+      if (section.tables[i].detail) {
+        truncated_ = true;
+      } else {
+        show_table(section.tables[i], /*is_main=*/false);
+      }
     }
     return true;
   }
@@ -97,7 +102,8 @@ class Screen {
     return fits;
   }
 
-  void show(const CaptionedTable& captioned, bool is_main) {
+  // A section's main table is shortened to fit. Any other table is shown whole or not at all.
+  void show_table(const CaptionedTable& captioned, bool is_main) {
     const auto room =
         static_cast<std::size_t>(std::max<std::int64_t>(max_lines_ - std::ssize(lines_) - 2, 3));
     const bool shortened = is_main && captioned.table.size() > room;
@@ -118,7 +124,8 @@ class Screen {
 };
 
 ScreenLines warning_lines(const std::vector<std::string>& warnings) {
-  ScreenLines lines(warnings.empty() ? 0 : 1);
+  if (warnings.empty()) return {};
+  ScreenLines lines{""};  // A blank line sets the warnings apart.
   for (std::size_t i = 0; i < warnings.size(); ++i) {
     const ScreenLines more = sentence_lines("Warning: " + warnings[i], "");
     if (lines.size() + more.size() > kMaxWarningLines) {

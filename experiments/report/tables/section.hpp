@@ -7,6 +7,7 @@
 
 namespace pitlab::internal {
 
+// A sentence of the summary.
 struct Finding {
   std::string text;
   bool detail = false;  // A web page may collapse a detail, and a terminal omits it.

@@ -38,8 +38,8 @@ class Row : public std::vector<std::pair<std::string, Cell>> {
     } else if constexpr (std::is_integral_v<T>) {
       emplace_back(name, static_cast<std::int64_t>(value));
     } else if constexpr (std::is_floating_point_v<T>) {
-      emplace_back(name,
-                   std::isfinite(value) ? Cell(value + 0.0) : Cell());  // + 0.0 turns -0 into 0.
+      // Adding 0.0 turns -0 into 0.
+      emplace_back(name, std::isfinite(value) ? Cell(value + 0.0) : Cell());
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       emplace_back(name, std::string(std::string_view(value)));
     } else if constexpr (std::is_same_v<T, Interval>) {
