@@ -14,7 +14,6 @@ class Reporter {
   struct Context {
     const Registry& registry;
     StoredRun& run;
-    const Plan& plan;
     Report& report;
   };
 

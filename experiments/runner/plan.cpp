@@ -4,7 +4,6 @@
 #include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/config/opening_source.hpp>
 #include <pitlab/experiments/runner/executor.hpp>
-#include <pitlab/experiments/store/format_1.hpp>
 #include <pitlab/experiments/store/replay.hpp>
 
 #include <fmt/format.h>

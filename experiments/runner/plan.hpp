@@ -22,8 +22,7 @@ struct Pairing {
 
 // Says who plays each game of a run. Every thread and rank has the same plan, so a worker need only
 // be told the games' ids, and any note that their pairings depend on. A note is a decision that the
-// experiment stored as it went, such as the values of a tune's trial. Pair n is games 2n and 2n
-// + 1.
+// experiment stored as it went, such as the values of a tune's trial.
 class Plan {
  public:
   virtual ~Plan() = default;

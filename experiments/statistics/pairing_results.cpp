@@ -95,9 +95,9 @@ Estimate PairingResults::first_player_score() const {
 
 Estimate independent_score(std::span<const std::int64_t> counts) {
   const double games_each = static_cast<double>(counts.size() - 1) / 2;
-  std::vector<SampleCluster> points;
+  std::vector<SampleCluster> points(counts.size());
   for (int i = 0; i < std::ssize(counts); ++i)
-    points.push_back({i / 2.0, games_each, static_cast<double>(counts[i])});
+    points[i] = {i / 2.0, games_each, static_cast<double>(counts[i])};
   return Estimate::from_clusters(points);
 }
 

@@ -89,8 +89,7 @@ class ArchiveDraft {
   void add(const Stage& stage);
   void add(Series series, const Entry& entry);
   void discard_games_from(std::int64_t id);
-  // Writes the Seal, and flushes the draft to the disk. Both counts end at the first gap in the
-  // ids.
+  // Writes the Seal, and flushes the draft to the disk. The counts are those of Seal::contiguous.
   void seal(std::int64_t games, std::int64_t notes);
   void commit();
 

@@ -1,7 +1,6 @@
 // Reads the games and trials of format 1 as entries. This must go on working in every release.
 #include <pitlab/core/errors.hpp>
 #include <pitlab/experiments/store/archive.hpp>
-#include <pitlab/experiments/store/format_1.hpp>
 
 #include <fmt/format.h>
 

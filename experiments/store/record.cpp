@@ -1,4 +1,3 @@
-#include <pitlab/experiments/store/format_1.hpp>
 #include <pitlab/experiments/store/record.hpp>
 
 #include <fmt/format.h>

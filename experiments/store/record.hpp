@@ -21,6 +21,12 @@ class Damage : public std::runtime_error {
 // which tells whether two builds play alike. See agents/signature.hpp.
 using Signatures = std::map<std::string, std::string>;
 
+// Format 1 stored no signatures, but one count of the nodes in some fixed games. Release 1.0.0
+// always stored this count, and the builds before it stored others.
+inline constexpr std::uint64_t kNodeCountOfRelease1_0 = 59378;
+// The signatures that stand in for that count when such a run is resumed.
+const Signatures& signatures_of_release_1_0();
+
 // A run gains a stage when it is started, extended, or taken over by another build.
 struct Stage {
   std::string config;  // JSON, with every default filled in.

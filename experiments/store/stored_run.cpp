@@ -1,6 +1,5 @@
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/parallel.hpp>
-#include <pitlab/experiments/store/format_1.hpp>
 #include <pitlab/experiments/store/stored_run.hpp>
 
 #include <fmt/format.h>

@@ -23,7 +23,7 @@ class StoredRun {
   [[nodiscard]] const Config& config() const { return configs_.back(); }
 
   [[nodiscard]] std::size_t rule_set_of(const GameRecord& record) const;
-  // The rule sets. An entry is null if its game is a plug-in that this program lacks.
+  // The rule sets. An entry is null if this program lacks its game, which may be a plug-in.
   [[nodiscard]] const GameList& games() const { return games_; }
   // Whether the run's game of this name came with pitlab, rather than from a user's plug-in.
   [[nodiscard]] bool played_stock(const std::string& game) const;

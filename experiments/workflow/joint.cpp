@@ -28,7 +28,7 @@ std::string agent_identity(const Registry& registry, const Config& config, const
   }
   std::string text = Spec{spec.name, {settings.begin(), settings.end()}}.text();
   if (!config.clock || !uses_clock) return text;
-  return fmt::format("{} on the clock {}", text, json_text(config.json()["clock"], -1));
+  return fmt::format("{} on the clock {}", text, json_text(config.json()["clock"], /*indent=*/-1));
 }
 
 Json agent_json(const Config& config, const AgentConfig& agent) {
@@ -60,8 +60,8 @@ class RunJoiner {
     const Json openings = Json::parse(config.resolved())["openings"];
     if (runs_.size() == 1) openings_ = openings;
     if (openings_ != openings) openings_ = {{"mixed", true}};
-    if (const auto change =
-            runs_.front().run.stages()[0].signature_mismatch(open.run.stages().back()))
+    const Stage& first_stage = runs_.front().run.stages().front();
+    if (const auto change = first_stage.signature_mismatch(open.run.stages().back()))
       warnings_.push_back(fmt::format(
           "{} was played by a build whose agents play differently ({}).", folder, *change));
     if (open.plan->may_stop_early())
@@ -152,7 +152,7 @@ class RunJoiner {
     // Only a reporter knows at which pair the experiment ended. Its report is discarded.
     const TemporaryFolder unused;
     Report scratch(unused.path());
-    const auto reporter = open.kind->reporter({registry_, open.run, *open.plan, scratch});
+    const auto reporter = open.kind->reporter({registry_, open.run, scratch});
     bool wants_more = true;
     const std::int64_t count = open.run.scan_pairs(open.plan->games(), [&](const GamePair& pair) {
       if (pair.number() >= open.plan->trials()) copy_pair(open, pair, draft);

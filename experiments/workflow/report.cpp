@@ -15,9 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The stamp file tells whether a folder's tables are up to date. Line 1 has the tables' names. Line
-// 2 has pitlab's version, the state of the run, and each table's size and time. The summary
-// follows.
+// The stamp file tells whether a folder's tables are up to date. It has a line of their names, a
+// line with pitlab's version, the run's state and the tables' sizes and times, and the summary.
 constexpr std::string_view kStampName = ".tables-stamp";
 
 std::string file_stamp(const fs::path& path) {
@@ -173,7 +172,7 @@ Reported write_report(const Registry& registry, const fs::path& folder,
   }
   Report report(out->path());
   report.add_json_fields({{"experiment", open.kind->form.name}, {"title", open.kind->title}});
-  const auto reporter = open.kind->reporter({registry, run, *open.plan, report});
+  const auto reporter = open.kind->reporter({registry, run, report});
   Tally tally(run, *open.plan);
   const auto anchor_index =
       anchor ? std::optional(index_of_label(tally.labels(), *anchor)) : std::nullopt;
@@ -183,11 +182,10 @@ Reported write_report(const Registry& registry, const fs::path& folder,
   report_plug_ins(open, report);
   report_joint(run.config(), report);
   reporter->conclude(complete);
-  RatingOptions rating_options = reporter->rating_options();
-  if (anchor_index) rating_options.anchor = anchor_index;
-  report.add_json_field(
-      "anchor", rating_options.anchor ? Json(tally.labels()[*rating_options.anchor]) : Json());
-  const EloByRuleSet elos = report_results(tally, rating_options, report);
+  RatingOptions options = reporter->rating_options();
+  if (anchor_index) options.anchor = anchor_index;
+  report.add_json_field("anchor", options.anchor ? Json(tally.labels()[*options.anchor]) : Json());
+  const EloByRuleSet elos = report_results(tally, options, report);
   const std::vector<NotableGame> blunders = report_grades(folder, tally.games(), report);
   const std::vector<ExactValues> exact =
       exact_values(registry, run, reporter->wants_exact_values(), report);

@@ -3,7 +3,6 @@
 #include <pitlab/core/system/log.hpp>
 #include <pitlab/core/system/parallel.hpp>
 #include <pitlab/core/system/version.hpp>
-#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/kinds.hpp>
 #include <pitlab/experiments/runner/cluster.hpp>
 #include <pitlab/experiments/runner/executor.hpp>
@@ -112,7 +111,7 @@ void play_experiment(const Registry& registry, const Config& config, const RunOp
     if (options.cluster != nullptr && !options.cluster->alone()) {
       options.cluster->with_workers(experiment, signatures, coordinate);
     } else {
-      // If there is to be only one thread, the caller's plays the games too.
+      // If there is to be only one thread, the coordinator plays the games itself.
       const int other_threads = thread_count() > 1 ? thread_count() : 0;
       with_local_workers(experiment, other_threads, coordinate);
     }

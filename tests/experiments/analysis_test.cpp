@@ -14,7 +14,7 @@ MarkovChain truncated_ruin(int matches, int max_rounds, Rng& rng) {
   MarkovChain chain;
   for (int match = 0; match < matches; ++match) {
     auto from = MarkovChain::kFirstRound;
-    for (int owned = 2, round = 0; round < max_rounds && from.second >= 0; ++round) {
+    for (int owned = 2, round = 0; round < max_rounds && !from.is_won(); ++round) {
       owned += rng.uniform() < 0.6 ? 1 : -1;
       const auto to =
           owned % 5 == 0 ? MarkovChain::won_by(owned == 5 ? 1 : 2) : MarkovChain::State{owned, 1};

@@ -68,23 +68,22 @@ Examples collect_examples(StoredRun& run, const std::string& rule_set, std::int6
   const bool few_openings = openings.size() < kManyOpenings;
   Examples examples;
   Progress progress("fit", "games", games);
-  run.scan_replays(
-      games, [&](std::span<const GameRecord> records, std::span<const Replay> replays) {
-        std::vector<std::vector<Example>> found(records.size());
-        parallel_for(records.size(), [&](std::size_t i, int thread) {
-          if (records[i].game != rule_set || records[i].ending == Ending::kByForfeit) return;
-          found[i] =
-              examples_from(records[i], replays[i], probability,
-                            solvers != nullptr ? &solvers->get(thread, *replays[i].game) : nullptr);
-          if (thread == 0) progress.update(records[i].id);
-        });
-        for (std::size_t i = 0; i < records.size(); ++i) {
-          const bool held_out =
-              (few_openings ? combine(0, records[i].moves) : records[i].opening_key) % 5 == 0;
-          std::ranges::move(found[i],
-                            std::back_inserter(held_out ? examples.held_out : examples.training));
-        }
-      });
+  const auto add_batch = [&](std::span<const GameRecord> records, std::span<const Replay> replays) {
+    std::vector<std::vector<Example>> found(records.size());
+    parallel_for(records.size(), [&](std::size_t i, int thread) {
+      if (records[i].game != rule_set || records[i].ending == Ending::kByForfeit) return;
+      Solver* solver = solvers != nullptr ? &solvers->get(thread, *replays[i].game) : nullptr;
+      found[i] = examples_from(records[i], replays[i], probability, solver);
+      if (thread == 0) progress.update(records[i].id);
+    });
+    for (std::size_t i = 0; i < records.size(); ++i) {
+      const bool held_out =
+          (few_openings ? combine(0, records[i].moves) : records[i].opening_key) % 5 == 0;
+      std::ranges::move(found[i],
+                        std::back_inserter(held_out ? examples.held_out : examples.training));
+    }
+  };
+  run.scan_replays(games, add_batch);
   return examples;
 }
 

@@ -84,48 +84,51 @@ void add_blunders(const GameRecord& record, const Replay& replay,
       fmt::format("at ply {}, {} by {} {}", worst.ply, worst.move, agent(worst), worst.text()));
 }
 
+void add_totals(const GameRecord& record, std::size_t rule_set, const GradedGame& graded,
+                Tally& tally, GradesByAgent& by_agent) {
+  const auto key = tally.key_of(record);
+  const std::size_t cluster = tally.cluster_of(record, key);
+  const GameAndBlock source{record.id, static_cast<int>(cluster % kBlocks)};
+  for (int seat = 0; seat < 2; ++seat) {
+    const MoveTotals& totals = graded.seats[seat];
+    if (totals.moves == 0) continue;
+    // The candidates that a tune or a training tried out are graded as one agent.
+    const std::string label(!key && seat == record.id % 2 ? "trials" : record.players[seat]);
+    Grades& grades = by_agent[{rule_set, label}];
+    grades.best.add(source, totals.best, totals.moves);
+    grades.loss.add(source, totals.loss, totals.moves);
+    grades.results_changed += totals.results_changed;
+    grades.clusters.insert(cluster);
+  }
+}
+
 GradesByAgent grade_current_rule_sets(StoredRun& run, Tally& tally, SolverPool& solvers,
                                       TopGames& worst_games, Report& report) {
   const std::int64_t games = tally.games();
   GradesByAgent by_agent;
   Progress progress("grade", "games", games);
-  run.scan_replays(
-      games, [&](std::span<const GameRecord> records, std::span<const Replay> replays) {
-        // Sorting by rule set lets each thread keep its solver, and what the solver has cached.
-        std::vector<std::pair<std::size_t, std::size_t>> order;
-        for (std::size_t i = 0; i < records.size(); ++i) {
-          if (records[i].id >= games) break;
-          const std::size_t rule_set = run.rule_set_of(records[i]);
-          if (rule_set >= tally.first_rule_set() && rule_set < tally.end_rule_set())
-            order.emplace_back(rule_set, i);
-        }
-        std::ranges::sort(order);
-        std::vector<GradedGame> graded(records.size());
-        parallel_for(order.size(), [&](std::size_t job, int thread) {
-          const auto [rule_set, i] = order[job];
-          graded[i] = grade_game(records[i], replays[i], solvers.get(thread, run.game(rule_set)));
-          if (thread == 0) progress.update(records[0].id + static_cast<std::int64_t>(job));
-        });
-        for (std::size_t i = 0; i < records.size(); ++i)
-          add_blunders(records[i], replays[i], graded[i].blunders, worst_games, report);
-        for (const auto& [rule_set, i] : order) {
-          const GameRecord& record = records[i];
-          const auto key = tally.key_of(record);
-          const std::size_t cluster = tally.cluster_of(record, key);
-          const GameAndBlock source{record.id, static_cast<int>(cluster % kBlocks)};
-          for (int seat = 0; seat < 2; ++seat) {
-            const MoveTotals& totals = graded[i].seats[seat];
-            if (totals.moves == 0) continue;
-            const bool is_candidate = !key && seat == record.id % 2;  // See Plan::trials.
-            Grades& grades =
-                by_agent[{rule_set, std::string(is_candidate ? "trials" : record.players[seat])}];
-            grades.best.add(source, totals.best, totals.moves);
-            grades.loss.add(source, totals.loss, totals.moves);
-            grades.results_changed += totals.results_changed;
-            grades.clusters.insert(cluster);
-          }
-        }
-      });
+  const auto add_batch = [&](std::span<const GameRecord> records, std::span<const Replay> replays) {
+    // Sorting by rule set lets each thread keep its solver, and what the solver has cached.
+    std::vector<std::pair<std::size_t, std::size_t>> order;
+    for (std::size_t i = 0; i < records.size(); ++i) {
+      if (records[i].id >= games) break;
+      const std::size_t rule_set = run.rule_set_of(records[i]);
+      if (rule_set >= tally.first_rule_set() && rule_set < tally.end_rule_set())
+        order.emplace_back(rule_set, i);
+    }
+    std::ranges::sort(order);
+    std::vector<GradedGame> graded(records.size());
+    parallel_for(order.size(), [&](std::size_t job, int thread) {
+      const auto [rule_set, i] = order[job];
+      graded[i] = grade_game(records[i], replays[i], solvers.get(thread, run.game(rule_set)));
+      if (thread == 0) progress.update(records[0].id + static_cast<std::int64_t>(job));
+    });
+    for (std::size_t i = 0; i < records.size(); ++i)
+      add_blunders(records[i], replays[i], graded[i].blunders, worst_games, report);
+    for (const auto& [rule_set, i] : order)
+      add_totals(records[i], rule_set, graded[i], tally, by_agent);
+  };
+  run.scan_replays(games, add_batch);
   return by_agent;
 }
 

@@ -18,7 +18,7 @@ struct Fairness {
   enum class Verdict { kFirst, kSecond, kNoEdgeFound, kNone };  // Who has the advantage.
 
   PairingKey key;
-  Estimate score;  // This and the next two are the first player's, as in FairnessMeasure.
+  Estimate score;  // The first player's, as are `round_one` and `without_limit`.
   std::optional<Estimate> round_one{};
   std::optional<Estimate> without_limit{};  // Missing if the Markov chain has too little data.
   double share_decided_by_limit = 0;        // Stays 0 unless a match has several rounds.

@@ -25,7 +25,7 @@ std::vector<MarkovChain::StateValue> MarkovChain::solve(std::optional<int> omitt
     return sum.total() - (omitted_block ? sum.in_block(*omitted_block) : 0);
   };
   Eigen::MatrixXd transient = Eigen::MatrixXd::Zero(size, size);  // Between unfinished states.
-  Eigen::MatrixXd immediate = Eigen::MatrixXd::Zero(size, 3);  // A column for each of StateValue.
+  Eigen::MatrixXd immediate = Eigen::MatrixXd::Zero(size, 3);     // Columns as in StateValue.
   immediate.col(2).setOnes();
   for (int row = 0; const auto& [state, next] : transitions_) {
     for (const auto& [target, count] : next.counts) {

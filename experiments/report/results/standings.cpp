@@ -1,3 +1,5 @@
+// A sweep is a pairing in which one side won every game. A group is a set of agents that are linked
+// by games, so that their ratings can be compared.
 #include <pitlab/core/system/parallel.hpp>
 #include <pitlab/experiments/report/results/standings.hpp>
 
@@ -62,7 +64,7 @@ Table cross_table(const RuleSetRatings& ratings) {
   return table;
 }
 
-// Points out neighbours that are linked only by sweeps, in which one side won every game.
+// Points out neighbours that are linked only by sweeps.
 void explain_sweeps(const RuleSetRatings& ratings, Section& section) {
   std::vector<std::string> gaps;
   const std::vector<int>& order = ratings.order();

@@ -1,5 +1,6 @@
+// Formats tables for pdflatex. They need no package, and fit a page of class `article`.
 #include <pitlab/core/text/text.hpp>
-#include <pitlab/experiments/report/tables/latex.hpp>
+#include <pitlab/experiments/report/tables/table.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,7 +1,6 @@
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/log.hpp>
 #include <pitlab/experiments/json/json.hpp>
-#include <pitlab/experiments/report/tables/latex.hpp>
 #include <pitlab/experiments/report/tables/report.hpp>
 
 #include <fmt/format.h>

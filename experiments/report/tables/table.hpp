@@ -1,4 +1,4 @@
-// Internal. Tables in memory, and their conversion to text, Markdown and JSON.
+// Internal. Tables in memory, and their conversion to text, Markdown, LaTeX and JSON.
 #pragma once
 
 #include <pitlab/experiments/report/tables/text_grid.hpp>
@@ -65,6 +65,10 @@ TextGrid cell_texts(const Table& table);
 std::string plain_text(const Table& table);
 std::string markdown(const Table& table);
 std::string markdown_escaped(std::string_view text);
+// Returns a `tabular` headed by `title`, or several if the table is too wide or too long.
+std::vector<std::string> latex_tabulars(const Table& table, const std::string& title = {});
+// Returns each `tabular` as a captioned float. `count` numbers the labels, and is advanced.
+std::string latex_floats(const Table& table, const std::string& caption, int& count);
 
 // Formats an interval as "61.4% (61.1% to 61.7%)", or only its value if the bounds are NaN.
 std::string percent_text(const Interval& share);
