@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kMaxEstimateDepth = 40;
 
-// Returns the first player's result if the move ends the game or a round, and otherwise nothing.
+// If the move ends the game or a round, returns the first player's margin, or else 1, 0 or -1.
 std::optional<int> terminal_value(const AnyGame& game, AnyState state, Move move) {
   Trace trace;
   state = game.trace(state, std::span(&move, 1), trace);
@@ -39,25 +39,11 @@ Json estimate_move(const AnyGame& game, Agent& search, const AnyState& state, Mo
   throw_if_stopped();
   if (!value) return {};
   const double for_first = sign_of(game.mover(next)) * *value;
+  // A decisive value is a forced win or loss, which lies beyond the range of any evaluation.
   return {{"value", for_first}, {"decisive", std::abs(for_first) * kEvalUnit > kMaxEval}};
 }
 
 }  // namespace
-
-void Analyser::use_solver(SingleEntryCache<Solver>& cache, const Line& line,
-                          const std::function<void(Solver&)>& work) {
-  if (!registry_.knowledge(line.game->name()).make_solver) return;
-  cache.use(
-      line.game, "", [&](const AnyGame& game) { return registry_.make_solver(game, limits_); },
-      work);
-}
-
-void Analyser::use_agent(SingleEntryCache<Agent>& cache, const Line& line, const Spec& agent,
-                         const std::function<void(Agent&)>& work) {
-  cache.use(
-      line.game, agent.text(),
-      [&](const AnyGame& game) { return registry_.make_agent(game, agent); }, work);
-}
 
 void Analyser::exact_values(const Line& line, const Emit& emit) {
   const AnyGame& game = *line.game;
@@ -67,18 +53,19 @@ void Analyser::exact_values(const Line& line, const Emit& emit) {
     known.moves.push_back({move, terminal_value(game, line.state(), move)});
   if (std::ranges::any_of(known.moves, [](const auto& move) { return move.value.has_value(); }))
     emit(exact_json(game, known));
-  use_solver(position_solver_, line, [&](Solver& solver) {
-    Stopwatch since_emit;
-    for (auto& move : known.moves) {
-      move.value = solver.value_after(line.state(), move.move);
-      // Progress is sent after the last move, and otherwise at most every 50 ms.
-      if (&move != &known.moves.back() && since_emit.seconds() < 0.05) continue;
-      emit(exact_json(game, known));
-      since_emit = Stopwatch();
-    }
-    // A full solve adds the distances, and the values that need a proof search.
-    emit(exact_json(game, solver.solve(line.state())));
-  });
+  if (!registry_.knowledge(game.name()).make_solver) return;
+  const auto [solver, lock] =
+      position_solver_.lock(line.game, [&] { return registry_.make_solver(game, limits_); });
+  Stopwatch since_emit;
+  for (auto& move : known.moves) {
+    move.value = solver.value_after(line.state(), move.move);
+    // Progress is sent after the last move, and otherwise at most every 50 ms.
+    if (&move != &known.moves.back() && since_emit.seconds() < 0.05) continue;
+    emit(exact_json(game, known));
+    since_emit = Stopwatch();
+  }
+  // A full solve adds the distances, and the values that need a proof search.
+  emit(exact_json(game, solver.solve(line.state())));
 }
 
 void Analyser::estimates(const Line& line, const Emit& emit) {
@@ -86,42 +73,45 @@ void Analyser::estimates(const Line& line, const Emit& emit) {
   require_player_to_move(game, line.state());
   if (!registry_.plays("alphabeta", game.name())) return;
   const Spec spec = strongest_without_tables(registry_, game.name(), "alphabeta");
-  use_agent(estimator_, line, spec, [&](Agent& search) {
-    search.new_game(0);
-    for (int depth = 1; depth < kMaxEstimateDepth; ++depth) {
-      Json moves = Json::object();
-      for (const Move move : game.legal_moves(line.state())) {
-        if (Json estimate = estimate_move(game, search, line.state(), move, depth);
-            !estimate.is_null())
-          moves[game.move_text(move)] = estimate;
-      }
-      emit({{"agent", spec.text()}, {"depth", depth + 1}, {"moves", moves}});
+  const auto [search, lock] = estimator_.lock(
+      line.game, [&] { return registry_.make_agent(game, spec); }, spec.text());
+  search.new_game(/*seed=*/0);
+  for (int depth = 1; depth < kMaxEstimateDepth; ++depth) {
+    Json moves = Json::object();
+    for (const Move move : game.legal_moves(line.state())) {
+      if (Json estimate = estimate_move(game, search, line.state(), move, depth);
+          !estimate.is_null())
+        moves[game.move_text(move)] = estimate;
     }
-  });
+    // The depth that is reported includes the move itself.
+    emit({{"agent", spec.text()}, {"depth", depth + 1}, {"moves", moves}});
+  }
 }
 
 void Analyser::exact_values_by_ply(const Line& line, const Emit& emit) {
-  use_solver(game_solver_, line, [&](Solver& solver) {
-    for (std::size_t ply = line.moves.size(); ply > 0; --ply) {
-      const AnyState& state = line.states[ply - 1];
-      if (!is_player(line.game->mover(state))) continue;
-      const auto after = solver.value_after(state, line.moves[ply - 1]);
-      emit({{"ply", ply}, {"before", or_null(solver.value(state))}, {"after", or_null(after)}});
-    }
-  });
+  const AnyGame& game = *line.game;
+  if (!registry_.knowledge(game.name()).make_solver) return;
+  const auto [solver, lock] =
+      game_solver_.lock(line.game, [&] { return registry_.make_solver(game, limits_); });
+  for (std::size_t ply = line.moves.size(); ply > 0; --ply) {
+    const AnyState& state = line.states[ply - 1];
+    if (!is_player(game.mover(state))) continue;
+    const auto after = solver.value_after(state, line.moves[ply - 1]);
+    emit({{"ply", ply}, {"before", or_null(solver.value(state))}, {"after", or_null(after)}});
+  }
 }
 
 void Analyser::reply(const Line& line, const Spec& opponent, std::uint64_t seed, const Emit& emit) {
   const AnyGame& game = *line.game;
   if (game.mover(line.state()) == Mover::kNobody) throw InputError("the game is over");
   seed = combine(seed, line.ply);
-  use_agent(opponent_, line, opponent, [&](Agent& agent) {
-    agent.new_game(seed);
-    Match match(game, line.state(), {Match::Seat{&agent}, Match::Seat{&agent}}, seed);
-    match.step();
-    if (match.moves().empty()) throw std::runtime_error("it loses by " + match.result().end);
-    emit({{"move", game.move_text(match.moves()[0])}});
-  });
+  const auto [agent, lock] = opponent_.lock(
+      line.game, [&] { return registry_.make_agent(game, opponent); }, opponent.text());
+  agent.new_game(seed);
+  Match match(game, line.state(), {Match::Seat{&agent}, Match::Seat{&agent}}, seed);
+  match.step();
+  if (match.moves().empty()) throw std::runtime_error("it loses by " + match.result().end);
+  emit({{"move", game.move_text(match.moves()[0])}});
 }
 
 }  // namespace pitlab::internal::board

@@ -22,11 +22,6 @@ class Analyser {
   void reply(const Line& line, const Spec& opponent, std::uint64_t seed, const Emit& emit);
 
  private:
-  void use_solver(SingleEntryCache<Solver>& cache, const Line& line,
-                  const std::function<void(Solver&)>& work);
-  void use_agent(SingleEntryCache<Agent>& cache, const Line& line, const Spec& agent,
-                 const std::function<void(Agent&)>& work);
-
   const Registry& registry_;
   SolverLimits limits_;
   // Whole games have their own solver, so that requests about one position need not wait.

@@ -27,9 +27,10 @@ std::map<std::string, std::vector<Spec>> levels_by_agent(const Registry& registr
 
 Spec strongest_without_tables(const Registry& registry, const std::string& game,
                               const std::string& search) {
+  const bool is_stock_game = registry.knowledge(game).signature.has_value();
   for (const Option& option : registry.describe_agent(search, game).options) {
-    if (option.name == "preset" && std::ranges::count(option.choices, "strong-2") > 0 &&
-        registry.knowledge(game).signature)
+    if (is_stock_game && option.name == "preset" &&
+        std::ranges::count(option.choices, "strong-2") > 0)
       return {search, {{"preset", "strong-2"}, {"endgame_tables", "0"}}};
   }
   return {search, {}};

@@ -8,7 +8,7 @@ Request::Request(const Registry& registry, const std::vector<std::string>& trust
                  const std::string& body)
     : registry_(registry),
       trusted_games_(trusted_games),
-      fields_(Json::parse(body, nullptr, false)) {
+      fields_(Json::parse(body, nullptr, /*allow_exceptions=*/false)) {
   if (!fields_.is_object() || !std::all_of(fields_.begin(), fields_.end(),
                                            [](const Json& field) { return field.is_primitive(); }))
     throw InputError("a request must be a JSON object of texts and numbers");

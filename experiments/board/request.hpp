@@ -41,6 +41,7 @@ class Request {
   Json fields_;
 };
 
+// Text, lists and groups take any words, unlike booleans, numbers and choices.
 inline bool is_free_text(const Option& option) { return option.kind >= Option::Kind::kText; }
 
 }  // namespace pitlab::internal::board

@@ -1,5 +1,7 @@
+// Reads a stored run for the web page, and never writes to it. The run is reopened for each
+// request, since it may still be in progress.
 #include <pitlab/core/system/interrupt.hpp>
-#include <pitlab/experiments/board/run_viewer.hpp>
+#include <pitlab/experiments/board/responses.hpp>
 #include <pitlab/experiments/report/results/rule_set_ratings.hpp>
 #include <pitlab/experiments/store/writer.hpp>
 #include <pitlab/experiments/workflow/open_run.hpp>
@@ -11,22 +13,23 @@ namespace {
 
 constexpr std::size_t kGamesPerPage = 25;
 constexpr double kMaxGameId = 1e15;
+constexpr int kAnyResult = -1;
 
 std::size_t requested_rule_set(const Request& request, const Config& config) {
   return request.integer("rule_set", 0, 0, static_cast<double>(config.games.size() - 1));
 }
 
-Json standings_json(const RuleSetRatings& field) {
+Json standings_json(const RuleSetRatings& ratings) {
   Json rows = Json::array();
-  for (const int agent : field.order()) {
-    const auto [lost, drawn, won] = field.outcomes(agent);
-    const Interval& elo = field.elo(agent);
-    // A rating is shown only if the games bound the agent's gap to every other in its group.
-    const bool bounded = std::ranges::all_of(field.order(), [&](int other) {
-      return field.group(other) != field.group(agent) || field.bounded(agent, other);
+  for (const int agent : ratings.order()) {
+    const auto [lost, drawn, won] = ratings.outcomes(agent);
+    const Interval& elo = ratings.elo(agent);
+    // A rating is shown only if the games bound the agent's gap to all that are linked to it.
+    const bool bounded = std::ranges::all_of(ratings.order(), [&](int other) {
+      return ratings.group(other) != ratings.group(agent) || ratings.bounded(agent, other);
     });
-    rows.push_back({{"agent", field.label(agent)},
-                    {"group", field.group(agent)},
+    rows.push_back({{"agent", ratings.label(agent)},
+                    {"group", ratings.group(agent)},
                     {"won", won},
                     {"drawn", drawn},
                     {"lost", lost},
@@ -46,12 +49,13 @@ struct GameFilter {
   std::string game;
   std::string agent;
   std::string end;
-  std::int64_t half_points;  // The score of `agent`, or else of the first player; -1 for any.
+  std::int64_t half_points;  // Those of `agent`, or else of the first player; or kAnyResult.
 
   [[nodiscard]] bool matches(const GameRecord& record) const {
     const auto matches_seat = [&](int seat) {
       return (agent.empty() ? seat == 0 : record.players[seat] == agent) &&
-             (half_points < 0 || record.half_points == (seat == 0 ? half_points : 2 - half_points));
+             (half_points == kAnyResult ||
+              record.half_points == (seat == 0 ? half_points : 2 - half_points));
     };
     return record.game == game && (end.empty() || record.end == end) &&
            (matches_seat(0) || matches_seat(1));
@@ -60,14 +64,10 @@ struct GameFilter {
 
 }  // namespace
 
-RunViewer::RunViewer(const Registry& registry, std::filesystem::path folder)
-    : registry_(registry),
-      folder_(std::move(folder)),
-      rule_sets_(StoredRun(registry_, folder_).config().games) {}
-
-Json RunViewer::overview(const Request& request) const {
-  const bool running = StoreWriter::is_writing(folder_);
-  OpenRun open(registry_, folder_);
+Json run_overview_json(const Registry& registry, const std::filesystem::path& folder,
+                       const Request& request) {
+  const bool running = StoreWriter::is_writing(folder);
+  OpenRun open(registry, folder);
   const Config& config = open.run.config();
   const std::size_t rule_set = requested_rule_set(request, config);
   Tally tally(open.run, *open.plan);
@@ -80,10 +80,11 @@ Json RunViewer::overview(const Request& request) const {
     }
     return true;
   });
+  // A tally holds only some of the rule sets at a time.
   while (rule_set >= tally.end_rule_set()) tally.next_batch();
   Json titles = Json::array();
   while (titles.size() < config.games.size()) titles.push_back(config.title(titles.size()));
-  return {{"name", canonical(folder_).filename().string()},
+  return {{"name", canonical(folder).filename().string()},
           {"experiment", config.experiment},
           {"games", games},
           {"planned", open.plan->games()},
@@ -96,11 +97,12 @@ Json RunViewer::overview(const Request& request) const {
           {"standings", standings_json(RuleSetRatings(tally, rule_set, std::nullopt))}};
 }
 
-Json RunViewer::games(const Request& request) const {
-  StoredRun run(registry_, folder_);
+Json run_games_json(const Registry& registry, const std::filesystem::path& folder,
+                    const Request& request) {
+  StoredRun run(registry, folder);
   const GameFilter filter{run.config().games[requested_rule_set(request, run.config())],
                           request.text("agent"), request.text("end"),
-                          request.integer("result", -1, 0, 2)};
+                          request.integer("result", kAnyResult, 0, 2)};
   const std::int64_t from = request.integer("from", 0, 0, kMaxGameId);
   Json found = Json::array();
   Json next;
@@ -121,23 +123,23 @@ Json RunViewer::games(const Request& request) const {
   return {{"games", found}, {"next", next}};
 }
 
-Json RunViewer::game(const Request& request) const {
+Json run_game_json(const Registry& registry, const std::filesystem::path& folder,
+                   const Request& request) {
   Json json;
-  StoredRun(registry_, folder_)
-      .replay_one(request.integer("id", 0, 0, kMaxGameId),
-                  [&](const GameRecord& record, const Replay& replay) {
-                    json = game_summary_json(record);
-                    json.update({{"position", replay.game->position_text(replay.start)},
-                                 {"moves", record.moves},
-                                 {"opening_plies", record.opening_plies},
-                                 {"thoughts", Json::array()}});
-                    for (const SearchInfo& info : record.search_infos()) {
-                      json["thoughts"].push_back({{"ply", info.ply + 1},
-                                                  {"value", or_null(info.value)},
-                                                  {"depth", info.depth},
-                                                  {"nodes", info.nodes}});
-                    }
-                  });
+  const auto describe = [&](const GameRecord& record, const Replay& replay) {
+    json = game_summary_json(record);
+    json.update({{"position", replay.game->position_text(replay.start)},
+                 {"moves", record.moves},
+                 {"opening_plies", record.opening_plies},
+                 {"thoughts", Json::array()}});
+    for (const SearchInfo& info : record.search_infos()) {
+      json["thoughts"].push_back({{"ply", info.ply + 1},
+                                  {"value", or_null(info.value)},
+                                  {"depth", info.depth},
+                                  {"nodes", info.nodes}});
+    }
+  };
+  StoredRun(registry, folder).replay_one(request.integer("id", 0, 0, kMaxGameId), describe);
   return json;
 }
 

@@ -1,5 +1,6 @@
+// Describes games and positions in JSON, for the web page to draw.
 #include <pitlab/experiments/board/opponents.hpp>
-#include <pitlab/experiments/board/scene.hpp>
+#include <pitlab/experiments/board/responses.hpp>
 
 namespace pitlab::internal::board {
 namespace {
@@ -36,6 +37,7 @@ Json diagram_json(const AnyGame& game, const AnyState& state) {
           {"caption", diagram->caption}};
 }
 
+// A lap is the sowing of one hole's counters. Its counts are the holes' and then the stores'.
 Json last_move_json(const Line& line) {
   if (line.ply == 0) return {};
   const AnyState& before = line.states[line.ply - 1];

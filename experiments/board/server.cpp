@@ -1,6 +1,7 @@
+// The HTTP server for the web page and its API. It accepts only local connections.
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/stopwatch.hpp>
-#include <pitlab/experiments/board/server.hpp>
+#include <pitlab/experiments/board/service.hpp>
 
 #include <fmt/format.h>
 #include <httplib.h>
@@ -27,7 +28,7 @@ constexpr std::array kPageFiles = std::to_array<PageFile>({
 
 void send_error(httplib::Response& response, int status, const std::string& reason) {
   response.status = status;
-  response.set_content(json_text({{"error", reason}}, -1) + '\n', kJsonLines);
+  response.set_content(json_text({{"error", reason}}, kJsonOnOneLine) + '\n', kJsonLines);
 }
 
 // Checks Host against DNS rebinding, and Origin against cross-site requests from other pages.
@@ -53,7 +54,7 @@ void run_job(const Job& job, httplib::DataSink& sink, const std::atomic<bool>& c
     return disconnected || closing || now > job.timeout_seconds;
   });
   const Emit emit = [&](const Json& message) {
-    const std::string line = json_text(message, -1) + '\n';
+    const std::string line = json_text(message, kJsonOnOneLine) + '\n';
     sink.write(line.data(), line.size());
   };
   try {

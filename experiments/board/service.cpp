@@ -1,11 +1,12 @@
 #include <pitlab/core/errors.hpp>
 #include <pitlab/experiments/board/opponents.hpp>
-#include <pitlab/experiments/board/scene.hpp>
 #include <pitlab/experiments/board/service.hpp>
+#include <pitlab/experiments/store/stored_run.hpp>
 
 namespace pitlab::internal::board {
 namespace {
 
+// These are the timeouts of jobs.
 constexpr double kEstimateSeconds = 2;
 constexpr double kPositionSeconds = 20;
 constexpr double kRunSeconds = 120;
@@ -18,8 +19,8 @@ Job constant_job(const Json& answer) {
 
 Service::Service(const Registry& registry, const std::filesystem::path& folder,
                  const SolverLimits& limits)
-    : registry_(registry), analyser_(registry, limits) {
-  if (!folder.empty()) trusted_games_ = viewer_.emplace(registry, folder).rule_sets();
+    : registry_(registry), analyser_(registry, limits), folder_(folder) {
+  if (!folder.empty()) trusted_games_ = StoredRun(registry, folder).config().games;
 }
 
 Job Service::make_job(const std::string& endpoint, const std::string& body) {
@@ -29,20 +30,21 @@ Job Service::make_job(const std::string& endpoint, const std::string& body) {
               (analyser_.*method)(line, emit);
             }};
   };
-  const auto viewer_job = [&](auto method) -> Job {
-    if (!viewer_) throw InputError("no run is being served; start with `pitlab serve DIR`");
-    return {kRunSeconds,
-            [this, method, request](const Emit& emit) { emit((*viewer_.*method)(request)); }};
+  const auto viewer_job = [&](auto respond) -> Job {
+    if (folder_.empty()) throw InputError("no run is being served; start with `pitlab serve DIR`");
+    return {kRunSeconds, [this, respond, request](const Emit& emit) {
+              emit(respond(registry_, folder_, request));
+            }};
   };
   if (endpoint == "catalogue")
-    return constant_job({{"games", games_json(registry_)}, {"has_run", viewer_.has_value()}});
+    return constant_job({{"games", games_json(registry_)}, {"has_run", !folder_.empty()}});
   if (endpoint == "scene") return constant_job(scene_json(registry_, request.line()));
   if (endpoint == "exact") return analysis_job(kPositionSeconds, &Analyser::exact_values);
   if (endpoint == "estimates") return analysis_job(kEstimateSeconds, &Analyser::estimates);
   if (endpoint == "course") return analysis_job(kRunSeconds, &Analyser::exact_values_by_ply);
-  if (endpoint == "overview") return viewer_job(&RunViewer::overview);
-  if (endpoint == "games") return viewer_job(&RunViewer::games);
-  if (endpoint == "game") return viewer_job(&RunViewer::game);
+  if (endpoint == "overview") return viewer_job(run_overview_json);
+  if (endpoint == "games") return viewer_job(run_games_json);
+  if (endpoint == "game") return viewer_job(run_game_json);
   if (endpoint != "reply") throw InputError("there is no question " + quote(endpoint));
   const Line line = request.line();
   return {kPositionSeconds,

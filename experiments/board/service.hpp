@@ -1,8 +1,8 @@
-// Internal. The endpoints of the web page's API, independent of HTTP.
+// Internal. A Service has the endpoints of the web page's API, and serve() offers them over HTTP.
 #pragma once
 
 #include <pitlab/experiments/board/analyser.hpp>
-#include <pitlab/experiments/board/run_viewer.hpp>
+#include <pitlab/experiments/board/responses.hpp>
 
 namespace pitlab::internal::board {
 
@@ -24,8 +24,12 @@ class Service {
  private:
   const Registry& registry_;
   Analyser analyser_;
-  std::optional<RunViewer> viewer_;
-  std::vector<std::string> trusted_games_;
+  std::filesystem::path folder_;
+  std::vector<std::string> trusted_games_;  // The run's rule sets.
 };
+
+// Serves until a stop is requested, and then throws Interrupted. Port 0 picks any free port.
+[[noreturn]] void serve(Service& service, int port,
+                        const std::function<void(const std::string& url)>& on_listening);
 
 }  // namespace pitlab::internal::board

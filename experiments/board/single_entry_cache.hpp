@@ -14,13 +14,13 @@ namespace pitlab::internal::board {
 template <class Value>
 class SingleEntryCache {
  public:
-  // Calls work(value). Unless the entry has this game and key, make(game) first replaces it. Waits
-  // for any other thread that is using the entry, and throws Interrupted if stopped meanwhile.
-  template <class Make, class Work>
-  void use(const std::shared_ptr<const AnyGame>& game, const std::string& key, Make make,
-           Work work) {
-    std::unique_lock lock(mutex_, std::defer_lock);
-    while (!lock.try_lock()) {
+  // Returns the entry, and a lock that must be held while the entry is in use. Unless the entry has
+  // this game and key, make() first replaces it. Throws Interrupted if stopped while it waits.
+  template <class Make>
+  std::pair<Value&, std::unique_lock<std::mutex>> lock(const std::shared_ptr<const AnyGame>& game,
+                                                       Make make, const std::string& key = {}) {
+    std::unique_lock held(mutex_, std::defer_lock);
+    while (!held.try_lock()) {
       throw_if_stopped();
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
@@ -28,9 +28,9 @@ class SingleEntryCache {
       value_.reset();
       game_ = game;
       key_ = key;
-      value_ = make(*game_);
+      value_ = make();
     }
-    work(*value_);
+    return {*value_, std::move(held)};
   }
 
  private:

@@ -15,21 +15,23 @@ namespace {
 template <class Work>
 std::int64_t measure_rate(double seconds, Work work) {
   double done = 0;
-  const Stopwatch clock;
-  for (std::uint64_t seed = 0; done == 0 || clock.seconds() < seconds; ++seed) {
+  const Stopwatch watch;
+  for (std::uint64_t seed = 0; done == 0 || watch.seconds() < seconds; ++seed) {
     done += static_cast<double>(work(seed));
     throw_if_stopped();
   }
-  return std::llround(done / clock.seconds());
+  return std::llround(done / watch.seconds());
 }
 
 // Adds four rates to `rates`, each measured from the first position in which a player has a choice.
-void measure_game(const Registry& registry, const std::string& rules, double seconds, Json& rates) {
-  const auto game = registry.load_game(Spec::parse(rules));
+void measure_game(const Registry& registry, const std::string& rule_set, double seconds,
+                  Json& rates) {
+  const auto game = registry.load_game(Spec::parse(rule_set));
   const AnyState state = first_choice(*game).first;
   std::vector<int> margins(10000);
+  // Batched playouts run several at once, in vector registers, if the game can do that.
   for (const bool batched : {false, true}) {
-    rates[rules + (batched ? ".batch_playouts" : ".playouts")] =
+    rates[rule_set + (batched ? ".batch_playouts" : ".playouts")] =
         measure_rate(seconds, [&](std::uint64_t seed) {
           game->playouts(state, seed, batched, margins);
           return margins.size();
@@ -38,7 +40,7 @@ void measure_game(const Registry& registry, const std::string& rules, double sec
   for (const auto& [name, text] :
        {std::pair(".mcts_iterations", "mcts:iterations=10000"),
         std::pair(".alphabeta_nodes", "alphabeta:nodes=1000000,table_mb=1")}) {
-    rates[rules + name] = measure_rate(
+    rates[rule_set + name] = measure_rate(
         seconds, [&, agent = registry.make_agent(*game, Spec::parse(text))](std::uint64_t seed) {
           agent->new_game(seed);
           return agent->choose({state, state, {}}).nodes;
@@ -50,6 +52,7 @@ void measure_game(const Registry& registry, const std::string& rules, double sec
 
 void bench_command(const CommandContext& context) {
   const std::string& isa = current_isa();
+  // The default is the stock games, which alone have a signature: a checksum of how agents play.
   std::vector<std::string> games = context.registry.game_names();
   std::erase_if(
       games, [&](const std::string& game) { return !context.registry.knowledge(game).signature; });

@@ -15,6 +15,20 @@ namespace pitlab {
 namespace internal {
 namespace {
 
+// The arguments that several commands take.
+enum SharedArgument {
+  kGame,
+  kAgent,
+  kDir,
+  kConfig,
+  kPosition,
+  kSeed,
+  kMemory,
+  kNodes,
+  kThreads,
+  kJson
+};
+
 class CommandLine {
  public:
   CommandLine() : app_("Game-AI research on Jimafesosh, Choko and their relatives.", "pitlab") {
@@ -57,13 +71,14 @@ class CommandLine {
  private:
   using Handler = void (*)(const CommandContext&);
 
-  // Declares a command. The add_* calls that follow give their arguments to this command.
+  // Declares a command, and makes it `current_`, to which the add_* calls that follow apply.
   void add_command(const std::string& name, Handler handler, const std::string& summary,
-                   const std::string& example) {
+                   const std::string& example, std::initializer_list<SharedArgument> shared = {}) {
     handlers_[name] = handler;
     examples_.push_back("pitlab " + name + (example.empty() ? "" : " " + example));
     current_ = app_.add_subcommand(name, summary);
     current_->footer("Example:\n  " + examples_.back());
+    for (const SharedArgument argument : shared) add_shared(argument);
   }
 
   // Numbers are parsed as a game's options are, so that the spellings and errors are the same.
@@ -82,35 +97,39 @@ class CommandLine {
     current_->add_option(name, value, help)->required();
   }
 
-  void add_game() {
-    add_required("GAME", arguments_.game, "such as choko or jimafesosh:max_rounds=1");
-  }
-  void add_agent() { add_required("AGENT", arguments_.agent, "such as mcts:iterations=1000"); }
-  void add_folder() { add_required("DIR", arguments_.folder, "a run's folder"); }
-  void add_config() {
-    add_required("CONFIG", arguments_.config, "a JSON file; `pitlab init` writes one");
-  }
-  void add_json() { current_->add_flag("--json", arguments_.json, "print one JSON object"); }
-  void add_threads() {
-    add_number("--threads", arguments_.threads, 1, 4096, "threads to use (default: all cores)");
-  }
-  void add_seed(const std::string& owner = "the agent's") {
-    add_number("--seed", arguments_.seed, 0, 9007199254740991, owner + " seed (default: 1)");
-  }
-  void add_memory() {
-    add_number("--memory-mb", arguments_.limits.memory_mb, 1, 1 << 20,
-               "the solver's memory cap (default: 1024)");
-  }
-
-  void add_proof_nodes() {
-    add_number("--nodes", arguments_.limits.nodes, 1, 1e15,
-               "the budget of a proof search (default: 20000000)");
-  }
-
-  void add_position() {
-    current_->add_option("--position", arguments_.position, "start from this position");
-    current_->add_option("--moves", arguments_.moves,
-                         "play these moves first, separated by spaces");
+  void add_shared(SharedArgument argument) {
+    switch (argument) {
+      case kGame:
+        return add_required("GAME", arguments_.game, "such as choko or jimafesosh:max_rounds=1");
+      case kAgent:
+        return add_required("AGENT", arguments_.agent, "such as mcts:iterations=1000");
+      case kDir:
+        return add_required("DIR", arguments_.folder, "a run's folder");
+      case kConfig:
+        return add_required("CONFIG", arguments_.config, "a JSON file; `pitlab init` writes one");
+      case kPosition:
+        current_->add_option("--position", arguments_.position, "start from this position");
+        current_->add_option("--moves", arguments_.moves,
+                             "play these moves first, separated by spaces");
+        return;
+      case kSeed:
+        add_number("--seed", arguments_.seed, 0, kMaxSeed, "the agent's seed (default: 1)");
+        return;
+      case kMemory:
+        add_number("--memory-mb", arguments_.limits.memory_mb, 1, 1 << 20,
+                   "the solver's memory cap (default: 1024)");
+        return;
+      case kNodes:
+        add_number("--nodes", arguments_.limits.nodes, 1, 1e15,
+                   "the budget of a proof search (default: 20000000)");
+        return;
+      case kThreads:
+        add_number("--threads", arguments_.threads, 1, 4096, "threads to use (default: all cores)");
+        return;
+      case kJson:
+        current_->add_flag("--json", arguments_.json, "print one JSON object");
+        return;
+    }
   }
 
   void add_experiment_commands() {
@@ -122,16 +141,10 @@ class CommandLine {
                          "where to write it (default: KIND.json; - prints it)");
 
     add_command("check", check_command, "Validate a config, and estimate its games and time",
-                "my.json");
-    add_config();
-    add_threads();
-    add_json();
+                "my.json", {kConfig, kThreads, kJson});
 
     add_command("run", run_command, "Run an experiment, or resume or extend it",
-                "my.json --out runs/my");
-    add_config();
-    add_threads();
-    add_json();
+                "my.json --out runs/my", {kConfig, kThreads, kJson});
     current_->add_option("--out", arguments_.folder,
                          "the run's folder (default: runs/ and the config's name)");
     current_->add_flag("--allow-changed-build", arguments_.allow_changed_build,
@@ -142,74 +155,52 @@ class CommandLine {
     current_->add_option("DIR", arguments_.runs, "a run's folder, or several")->required();
     current_->add_option("--out", arguments_.folder, "the folder for a joint report");
     current_->add_option("--anchor", arguments_.anchor, "the agent to rate 0");
-    add_threads();
-    add_json();
+    add_shared(kThreads);
+    add_shared(kJson);
 
-    add_command("plot", plot_command, "Write a run's figures and report.html", "runs/my");
-    add_folder();
-    add_threads();
-    add_json();
+    add_command("plot", plot_command, "Write a run's figures and report.html", "runs/my",
+                {kDir, kThreads, kJson});
 
-    add_command("grade", grade_command, "Mark a run's moves against perfect play", "runs/my");
-    add_folder();
-    add_memory();
-    add_threads();
-    add_json();
+    add_command("grade", grade_command, "Mark a run's moves against perfect play", "runs/my",
+                {kDir, kMemory, kThreads, kJson});
     add_number("--max-games", arguments_.max_games, 1, 1e15, "grade only the first so many games");
 
     add_command("fit", fit_command, "Fit the evaluation's weights to a run's positions",
-                "runs/my --label result");
-    add_folder();
-    add_memory();
-    add_threads();
-    add_json();
-    current_->add_option("--label", arguments_.label, "result (the default) or solver")
+                "runs/my --label result", {kDir, kMemory, kThreads, kJson});
+    current_->add_option("--label", arguments_.fit_target, "result (the default) or solver")
         ->check(CLI::IsMember({"result", "solver"}));
     add_number("--max-positions", arguments_.max_positions, 100, 1e8,
                "about how many to use (default: 200000)");
 
-    add_command("replay", replay_command, "Step through a stored game", "runs/my 0");
-    add_folder();
-    add_number("ID", arguments_.id, 0, 1e15, "the game's id in games.csv")->required();
-    add_json();
+    add_command("replay", replay_command, "Step through a stored game", "runs/my 0", {kDir});
+    add_number("ID", arguments_.game_id, 0, 1e15, "the game's id in games.csv")->required();
+    add_shared(kJson);
   }
 
   void add_position_commands() {
     add_command("show", show_command, "Draw a position and list its legal moves",
-                "choko --moves \"c3 b2\"");
-    add_game();
-    add_position();
-    add_json();
+                "choko --moves \"c3 b2\"", {kGame, kPosition, kJson});
 
-    add_command("perft", perft_command, "Count the move sequences of a length", "choko 4");
-    add_game();
+    add_command("perft", perft_command, "Count the move sequences of a length", "choko 4", {kGame});
     add_number("DEPTH", arguments_.depth, 0, 1000, "their length, in plies")->required();
-    add_position();
-    add_json();
+    add_shared(kPosition);
+    add_shared(kJson);
 
-    add_command("search", search_command, "Ask an agent for one move", "choko alphabeta:depth=6");
-    add_game();
-    add_agent();
-    add_position();
-    add_seed();
-    add_json();
+    add_command("search", search_command, "Ask an agent for one move", "choko alphabeta:depth=6",
+                {kGame, kAgent, kPosition, kSeed, kJson});
 
     add_command("solve", solve_command, "Give the exact value of a position and of each move",
-                "jimafesosh --match");
-    add_game();
-    add_position();
-    add_memory();
-    add_threads();
-    add_json();
-    auto* match = current_->add_flag("--match", arguments_.match,
-                                     "solve a whole match of rounds, without a round limit");
-    match->excludes("--position", "--moves");
+                "jimafesosh --match", {kGame, kPosition, kMemory, kThreads, kJson});
+    current_
+        ->add_flag("--match", arguments_.whole_match,
+                   "solve a whole match of rounds, without a round limit")
+        ->excludes("--position", "--moves");
     add_number("--endings", arguments_.endings, 2, 24,
                "count the won, drawn and lost endings up to so many pieces")
         ->excludes("--position", "--moves", "--match");
     current_
         ->add_flag(
-            "--all", arguments_.all,
+            "--all", arguments_.all_tables,
             "build or resume every table, with most of the memory unless --memory-mb is given")
         ->excludes("--position", "--moves", "--match", "--endings");
     current_->add_flag(
@@ -221,52 +212,39 @@ class CommandLine {
         ->needs("--all");
     current_->add_flag("--verify", arguments_.verify, "check the cache's tables against the rules")
         ->excludes("--position", "--moves", "--match", "--endings", "--all");
-    add_seed("the --verify sample's");
-    add_proof_nodes();
+    add_number("--seed", arguments_.seed, 0, kMaxSeed, "the --verify sample's seed (default: 1)");
+    add_shared(kNodes);
 
     add_command("suite", suite_command, "Try an agent on positions whose moves have exact values",
-                "choko alphabeta:depth=4");
-    add_game();
-    add_agent();
-    add_seed();
-    add_threads();
-    add_json();
+                "choko alphabeta:depth=4", {kGame, kAgent, kSeed, kThreads, kJson});
 
     add_command("play", play_command, "Play against an agent",
-                "jimafesosh:max_rounds=1 mcts:time_ms=100");
-    add_game();
-    add_agent();
-    add_position();
-    add_seed();
-    add_number("--seat", arguments_.seat, 1, 2, "play as player 1 (the default) or 2");
+                "jimafesosh:max_rounds=1 mcts:time_ms=100", {kGame, kAgent, kPosition, kSeed});
+    add_number("--seat", arguments_.human_player, 1, 2, "play as player 1 (the default) or 2");
 
     add_command("serve", serve_command, "Explore, play and review games in a browser", "runs/my");
     current_->add_option("DIR", arguments_.folder, "a run to review");
     add_number("--port", arguments_.port, 0, 65535,
                "on 127.0.0.1 (default: 8448; 0 picks a free one)");
-    add_memory();
-    add_proof_nodes();
+    add_shared(kMemory);
+    add_shared(kNodes);
   }
 
   void add_other_commands() {
     add_command("list", list_command, "List the games and agents, or one's options", "mcts");
     current_->add_option("NAME", arguments_.name, "a game, an agent or a kind of experiment");
-    add_json();
+    add_shared(kJson);
 
-    add_command("cache", cache_command, "Say which tables the cache holds, and where", "");
-    add_json();
+    add_command("cache", cache_command, "Say which tables the cache holds, and where", "", {kJson});
 
     add_command("schema", schema_command, "Print the JSON Schema of configs", "");
 
-    add_command("ugi", ugi_command, "Act as a UGI engine", "choko mcts");
-    add_game();
-    add_agent();
-    add_seed();
+    add_command("ugi", ugi_command, "Act as a UGI engine", "choko mcts", {kGame, kAgent, kSeed});
 
     add_command("bench", bench_command, "Measure the kernels and searches on one thread",
                 "--seconds 3");
     current_->add_option("GAME", arguments_.rule_sets, "rule sets (default: each stock game)");
-    add_json();
+    add_shared(kJson);
     add_number("--seconds", arguments_.seconds, 0.01, 18, "about how long to take (default: 12)");
   }
 

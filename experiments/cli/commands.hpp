@@ -12,7 +12,7 @@ namespace pitlab::internal {
 struct Arguments {
   std::string game;
   std::string agent;
-  std::string name;
+  std::string name;  // What `list` describes, or the kind of experiment for `init`.
   std::string config;
   std::string folder;
   std::vector<std::string> runs;
@@ -21,22 +21,22 @@ struct Arguments {
   std::string position;
   std::string moves;
   std::string export_folder;
-  std::string label = "result";
-  std::int64_t id = 0;
+  std::string fit_target = "result";  // The value of --label.
+  std::int64_t game_id = 0;
   std::int64_t max_games = std::int64_t{1} << 62;
   std::int64_t max_positions = 200'000;
   std::uint64_t seed = 1;
   int depth = 0;
-  int threads = 0;
-  int seat = 1;
-  int endings = 0;
+  int threads = 0;       // 0 stands for all usable cores.
+  int human_player = 1;  // The value of --seat: 1 or 2.
+  int endings = 0;       // The most pieces in an ending to count, or 0 without --endings.
   int port = 8448;
   double seconds = 12;
   SolverLimits limits;
   TableBuildOptions table_build;
   bool json = false;
-  bool match = false;
-  bool all = false;
+  bool whole_match = false;
+  bool all_tables = false;
   bool verify = false;
   bool allow_changed_build = false;
 };
@@ -54,8 +54,8 @@ struct CommandContext {
   };
   [[nodiscard]] InitialPosition initial_position(const AnyGame& game) const;
 
-  // Returns one member of the game's Knowledge, such as its tablebase. If the game lacks it, throws
-  // an InputError that lists the games that support `feature`.
+  // Returns an optional part of the game's support, such as its tablebase. If the game lacks it,
+  // throws an InputError that lists the games that support `feature`.
   template <class Part>
   [[nodiscard]] const Part& require_knowledge(const AnyGame& game, Part Knowledge::*part,
                                               const std::string& feature) const {

@@ -14,15 +14,15 @@ class EnginePlayer {
 
   void set_option(const std::string& key, const std::string& value);
   void set_seed(std::uint64_t seed);
-  void new_game() { new_game_ = true; }
-  // Creates the agent if there is none yet, which builds any tables that it needs.
-  void prepare();
-  // Returns the reply to `go`, which ends with `bestmove`. `clock` measures the move's time so far.
-  std::string answer(Turn turn, const Stopwatch& clock);
+  void new_game() { must_start_game_ = true; }
+  // This may be slow, since a new agent builds any tables that it needs.
+  void create_agent_if_needed();
+  // Returns the reply to `go`, which ends with `bestmove`. `watch` measures the move's time so far.
+  std::string answer(Turn turn, const Stopwatch& watch);
 
  private:
-  Decision decide(Turn turn, const Stopwatch& clock);
-  [[nodiscard]] Decision fallback_decision(Turn turn, const Stopwatch& clock) const;
+  Decision decide(Turn turn, const Stopwatch& watch);
+  [[nodiscard]] Decision fallback_decision(Turn turn, const Stopwatch& watch) const;
 
   const Registry& registry_;
   const AnyGame& game_;
@@ -30,7 +30,7 @@ class EnginePlayer {
   std::uint64_t seed_;
   std::uint64_t games_started_ = 0;
   std::unique_ptr<Agent> agent_;
-  bool new_game_ = true;
+  bool must_start_game_ = true;
 };
 
 }  // namespace pitlab::internal

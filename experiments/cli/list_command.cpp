@@ -47,7 +47,8 @@ std::map<std::string, Description> find_descriptions(const Registry& registry,
                                                      const std::string& name) {
   std::vector<std::string> names;
   for (const ConfigForm* form : config_forms()) {
-    Description keys{names.emplace_back(form->name), form->summary, {}};
+    names.push_back(form->name);
+    Description keys{form->name, form->summary, {}};
     for (const ConfigForm::Key& key : form->all_keys()) keys.options.push_back(key.option);
     if (form->name == name) return {{"", keys}};
   }

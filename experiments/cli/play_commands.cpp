@@ -1,7 +1,7 @@
 // The interactive commands: `pitlab play` and `replay` in the terminal, and `serve` for a browser.
 #include <pitlab/agents/search/search_limit.hpp>
 #include <pitlab/core/system/interrupt.hpp>
-#include <pitlab/experiments/board/server.hpp>
+#include <pitlab/experiments/board/service.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/report/grading/grade_files.hpp>
 #include <pitlab/experiments/workflow/open_run.hpp>
@@ -26,8 +26,8 @@ std::optional<std::string> prompt(std::string_view question) {
   return answered ? std::optional(lower(trim(line))) : std::nullopt;
 }
 
-// Prints the board after each lap of a sowing move. On a terminal it pauses after each lap, for at
-// most four seconds in all.
+// Prints the board after each lap of a move, which is the sowing of one hole's counters. On a
+// terminal it pauses after each lap, for at most four seconds in all.
 void print_laps(const AnyGame& game, const AnyState& state, Move move) {
   const std::vector<Lap> laps = game.laps(state, move);
   for (const auto& [caption, board] : laps) {
@@ -46,12 +46,14 @@ void announce_round(const AnyGame& game, const AnyState& state, Move move) {
   for (const RoundRecord& round : trace.rounds) print('\n' + round.sentence() + '\n');
 }
 
+// A game between the user and an agent. The Match seats the agent on both sides, but is never asked
+// to move for the user.
 class HumanGame {
  public:
   HumanGame(const CommandContext& context, const AnyGame& game,
             const CommandContext::InitialPosition& setup)
       : game_(game),
-        human_(static_cast<Mover>(context.arguments.seat - 1)),
+        human_(static_cast<Mover>(context.arguments.human_player - 1)),
         opponent_(make_seat(context, context.arguments.agent)),
         hint_agent_(make_seat(context, context.registry.plays("alphabeta", game.name())
                                            ? "alphabeta:time_ms=500"
@@ -81,8 +83,8 @@ class HumanGame {
  private:
   Match::Seat make_seat(const CommandContext& context, const std::string& text) {
     const Spec spec = Spec::parse(text);
-    agents_.emplace_back(context.registry.make_agent(game_, spec))
-        ->new_game(context.arguments.seed);
+    agents_.push_back(context.registry.make_agent(game_, spec));
+    agents_.back()->new_game(context.arguments.seed);
     return {agents_.back().get(), budget_in(context.registry.agent_options(game_.name(), spec))};
   }
 
@@ -138,14 +140,15 @@ class HumanGame {
 };
 
 // Asks which ply to show next. Returns nothing if the user quits.
-std::optional<int> ask_for_ply(int ply, int last, const std::function<void()>& show_laps) {
+std::optional<int> ask_for_ply(int ply, int last_ply, const std::function<void()>& show_laps) {
   for (;;) {
     const auto answer = prompt("Enter: next, b: back, a number: that ply, l: laps, q: quit> ");
-    if (!answer || answer == "q" || answer == "quit" || (answer->empty() && ply == last)) return {};
-    if (answer->empty() || answer == "n") return std::min(ply + 1, last);
+    if (!answer || answer == "q" || answer == "quit" || (answer->empty() && ply == last_ply))
+      return {};
+    if (answer->empty() || answer == "n") return std::min(ply + 1, last_ply);
     if (answer == "b") return std::max(ply - 1, 0);
     if (const auto number = parse_number(*answer))
-      return static_cast<int>(std::clamp<double>(*number, 0, last));
+      return static_cast<int>(std::clamp<double>(*number, 0, last_ply));
     if (answer == "l" && ply > 0) show_laps();
   }
 }
@@ -164,6 +167,7 @@ std::vector<SearchInfo> search_infos_by_ply(const GameRecord& record) {
   return search_infos;
 }
 
+// The keys of `blunders` are plies, counted from 1.
 void print_game_json(const GameRecord& record, const Replay& replay,
                      const std::map<int, Blunder>& blunders) {
   const auto positive_or_null = [](auto count) { return count > 0 ? Json(count) : Json(); };
@@ -212,12 +216,12 @@ void step_through(const GameRecord& record, const Replay& replay,
         fmt::format("The exact result changed at ply {}.\n", fmt::join(turning_points, ", "))));
   // With nobody to press a key, the whole game is printed.
   const bool interactive = isatty(STDIN_FILENO) != 0;
-  const auto last = static_cast<int>(moves.size());
+  const auto last_ply = static_cast<int>(moves.size());
   int ply = 0;
-  while (ply <= last) {
+  while (ply <= last_ply) {
     if (ply > 0) {
       print(fmt::format(
-          "\nPly {} of {}: {}{}{}\n", ply, last, game.move_text(moves[ply - 1]),
+          "\nPly {} of {}: {}{}{}\n", ply, last_ply, game.move_text(moves[ply - 1]),
           ply <= record.opening_plies ? " (opening)" : search_info_text(search_infos[ply - 1]),
           blunders.contains(ply) ? " ?? blunder: " + blunders.at(ply).text() : ""));
       announce_round(game, states[ply - 1], moves[ply - 1]);
@@ -225,7 +229,7 @@ void step_through(const GameRecord& record, const Replay& replay,
     print(describe_position(game, states[ply]));
     std::optional<int> next = ply + 1;
     if (interactive)
-      next = ask_for_ply(ply, last, [&] { print_laps(game, states[ply - 1], moves[ply - 1]); });
+      next = ask_for_ply(ply, last_ply, [&] { print_laps(game, states[ply - 1], moves[ply - 1]); });
     if (!next) return;
     ply = *next;
   }
@@ -247,11 +251,13 @@ void serve_command(const CommandContext& context) {
 
 void replay_command(const CommandContext& context) {
   OpenRun(context.registry, context.arguments.folder)
-      .run.replay_one(context.arguments.id, [&](const GameRecord& record, const Replay& replay) {
-        const auto blunders = read_blunders(context.arguments.folder, record.id);
-        if (context.arguments.json) return print_game_json(record, replay, blunders);
-        step_through(record, replay, blunders);
-      });
+      .run.replay_one(context.arguments.game_id,
+                      [&](const GameRecord& record, const Replay& replay) {
+                        const auto blunders = read_blunders(context.arguments.folder, record.id);
+                        if (context.arguments.json)
+                          return print_game_json(record, replay, blunders);
+                        step_through(record, replay, blunders);
+                      });
 }
 
 }  // namespace pitlab::internal

@@ -14,13 +14,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Runs the command and returns its exit status, or -1 if it cannot be started.
+constexpr int kNotStarted = -1;
+
+// Runs the command and returns its exit status, or kNotStarted.
 int run_python(const std::vector<std::string>& command) {
   pid_t child = 0;
   try {
     child = spawn(command);
   } catch (const std::system_error&) {
-    return -1;
+    return kNotStarted;
   }
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
@@ -59,9 +61,9 @@ void plot_command(const CommandContext& context) {
   for (const std::string& python : interpreters) {
     const int status = run_python({python, "-c", launcher, folder, program_folder / "share/pitlab",
                                    program_folder / "../share/pitlab", PITLAB_INSTALLED_DATA});
-    has_python |= status >= 0;
+    has_python |= status != kNotStarted;
     has_package |= status == kNoMatplotlib;
-    if (status < 0 || status == kNoMatplotlib || status == kNoPackage) continue;
+    if (status == kNotStarted || status == kNoMatplotlib || status == kNoPackage) continue;
     if (status != 0)
       throw std::runtime_error("the figures could not be drawn; the tables are in " +
                                folder.string());

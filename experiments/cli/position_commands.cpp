@@ -38,6 +38,7 @@ void show_command(const CommandContext& context) {
     json["winner"] = game->outcome(state).winner;
     json["end"] = game->outcome(state).end;
   } else {
+    // The output calls a chance node a "lot".
     json["to_move"] = is_player(mover) ? Json(seat_of(mover) + 1) : Json("lot");
   }
   print_json(json);
@@ -60,9 +61,9 @@ void search_command(const CommandContext& context) {
   const auto agent = context.registry.make_agent(*game, spec);
   const auto budget = budget_in(context.registry.agent_options(game->name(), spec));
   agent->new_game(context.arguments.seed);
-  const Stopwatch clock;
+  const Stopwatch watch;
   Decision decision = agent->choose({state, start, moves, budget});
-  const double milliseconds = 1000 * clock.seconds();
+  const double milliseconds = 1000 * watch.seconds();
   throw_if_stopped();
   if (decision.line.empty()) decision.line = {decision.move};
   const std::string line = game->moves_text(decision.line);

@@ -85,6 +85,7 @@ void run_command(const CommandContext& context) {
                                            ? "runs" / std::filesystem::path(arguments.config).stem()
                                            : std::filesystem::path(arguments.folder);
   {
+    // Under MPI, rank 0 directs the run and the other ranks only play its games.
     Cluster cluster;
     if (!cluster.is_rank_0()) return serve_experiment(context.registry);
     const Config config = read_config(context.registry, config_forms(), arguments.config);
@@ -122,7 +123,7 @@ void grade_command(const CommandContext& context) {
 void fit_command(const CommandContext& context) {
   analyse_run(context, [&](OpenRun& open, SolverPool& solvers, Report& report) {
     return fit_run(open.run, context.arguments.max_positions,
-                   context.arguments.label == "solver" ? &solvers : nullptr, report);
+                   context.arguments.fit_target == "solver" ? &solvers : nullptr, report);
   });
 }
 

@@ -53,6 +53,7 @@ void print_ending_counts(const CommandContext& context, const AnyGame& game) {
   print(plain_text(table));
 }
 
+// `value` is player 1's: a margin, or else 1, 0 or -1.
 std::string value_text(bool has_margin, const std::optional<int>& value,
                        const std::optional<int>& distance) {
   if (!value) return "unknown";
@@ -79,7 +80,8 @@ void solve_all_tables(const CommandContext& context, const AnyGame& game) {
   print(
       fmt::format("With perfect play: {}.\nSolved: {} positions, counting symmetric ones apart, in "
                   "{} tables in {}.\n",
-                  value_text(false, whole.value, {}), whole.positions, whole.tables, whole.folder));
+                  value_text(/*has_margin=*/false, whole.value, {}), whole.positions, whole.tables,
+                  whole.folder));
 }
 
 void verify_cached_tables(const CommandContext& context, const AnyGame& game) {
@@ -110,12 +112,12 @@ void verify_cached_tables(const CommandContext& context, const AnyGame& game) {
 
 void solve_command(const CommandContext& context) {
   const auto game = context.load_game();
-  if (context.arguments.match) return solve_whole_match(context, *game);
-  if (context.arguments.table_build.discard && !context.arguments.all &&
+  if (context.arguments.whole_match) return solve_whole_match(context, *game);
+  if (context.arguments.table_build.discard && !context.arguments.all_tables &&
       context.arguments.endings == 0)
     throw InputError("--discard needs --all or --endings");
   if (context.arguments.endings > 0) return print_ending_counts(context, *game);
-  if (context.arguments.all) return solve_all_tables(context, *game);
+  if (context.arguments.all_tables) return solve_all_tables(context, *game);
   if (context.arguments.verify) return verify_cached_tables(context, *game);
   const AnyState state = context.initial_position(*game).state;
   require_player_to_move(*game, state);

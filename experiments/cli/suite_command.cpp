@@ -11,25 +11,25 @@ void suite_command(const CommandContext& context) {
   const Spec agent = Spec::parse(context.arguments.agent);
   Table json_rows;
   Table text_rows;
-  for (const PhaseMistakes& marks :
+  for (const PhaseMistakes& counts :
        grade_suite(context.registry, *game, agent, suite, context.arguments.seed)) {
     // Index 0 is for drawn positions, and index 1 for won positions.
-    const std::array shares{binomial_interval(marks.mistakes[0], marks.positions[0]),
-                            binomial_interval(marks.mistakes[1], marks.positions[1])};
-    const auto text = [&](int value) {
-      return marks.positions[value] == 0 ? "-" : percent_text(shares[value]);
+    const std::array shares{binomial_interval(counts.mistakes[0], counts.positions[0]),
+                            binomial_interval(counts.mistakes[1], counts.positions[1])};
+    const auto text = [&](int index) {
+      return counts.positions[index] == 0 ? "-" : percent_text(shares[index]);
     };
-    json_rows.push_back({{"phase", marks.phase},
-                         {"drawn", marks.positions[0]},
-                         {"draws_thrown", marks.mistakes[0]},
+    json_rows.push_back({{"phase", counts.phase},
+                         {"drawn", counts.positions[0]},
+                         {"draws_thrown", counts.mistakes[0]},
                          {"draws_thrown_share", shares[0]},
-                         {"won", marks.positions[1]},
-                         {"wins_thrown", marks.mistakes[1]},
+                         {"won", counts.positions[1]},
+                         {"wins_thrown", counts.mistakes[1]},
                          {"wins_thrown_share", shares[1]}});
-    text_rows.push_back({{"phase", marks.phase},
-                         {"drawn", marks.positions[0]},
+    text_rows.push_back({{"phase", counts.phase},
+                         {"drawn", counts.positions[0]},
                          {"thrown away", text(0)},
-                         {"won", marks.positions[1]},
+                         {"won", counts.positions[1]},
                          {"thrown away", text(1)}});
   }
   if (!context.arguments.json) return print(plain_text(text_rows));

@@ -7,6 +7,7 @@
 #include <pitlab/core/system/version.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/cli/engine_player.hpp>
+#include <pitlab/experiments/config/openings.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -21,8 +22,8 @@ namespace {
 
 using Tokens = std::vector<std::string_view>;
 
-// Joins the words after `from`, up to `until` or the end. Returns "" if `from` is missing.
-std::string words_between(const Tokens& tokens, std::string_view from, std::string_view until) {
+// Joins the words after `from`, up to any `until`. Returns "" if `from` is missing.
+std::string words_after(const Tokens& tokens, std::string_view from, std::string_view until = {}) {
   const auto first = std::ranges::find(tokens, from);
   if (first == tokens.end()) return {};
   return fmt::format("{}", fmt::join(first + 1, std::find(first + 1, tokens.end(), until), " "));
@@ -96,14 +97,11 @@ class Engine {
   explicit Engine(const CommandContext& context)
       : registry_(context.registry),
         game_(context.load_game()),
-        spec_(Spec::parse(context.arguments.agent)),
+        spec_(canonical_spec(Spec::parse(context.arguments.agent))),
         seed_(context.arguments.seed),
         start_(game_->start()),
         state_(start_),
-        player_(registry_, *game_, {spec_.name, Options(description(), spec_.settings).given()},
-                seed_) {
-    spec_.settings = Options(description(), spec_.settings).given();
-  }
+        player_(registry_, *game_, spec_, seed_) {}
 
   void run() {
     for (std::string line; std::getline(std::cin, line);) {
@@ -120,6 +118,11 @@ class Engine {
   }
 
  private:
+  [[nodiscard]] Spec canonical_spec(const Spec& spec) const {
+    return {spec.name,
+            Options(registry_.describe_agent(spec, game_->name()), spec.settings).given()};
+  }
+
   [[nodiscard]] const Description& description() const {
     return registry_.describe_agent(spec_, game_->name());
   }
@@ -161,17 +164,17 @@ class Engine {
     if (command == "quit") quitting_ = true;
     if (command == "ugi") identify();
     if (command == "setoption")
-      set_option(words_between(tokens, "name", "value"), words_between(tokens, "value", ""));
+      set_option(words_after(tokens, "name", "value"), words_after(tokens, "value"));
     if (command == "uginewgame") tasks_.add([this] { player_.new_game(); });
     if (command == "position")
-      set_position(words_between(tokens, "fen", "moves"), words_between(tokens, "moves", ""));
+      set_position(words_after(tokens, "fen", "moves"), words_after(tokens, "moves"));
     if (command == "go") go(tokens);
   }
 
   void prepare_agent() {
     try {
       const StopCondition on_quit([this] { return quitting_.load(); });
-      player_.prepare();
+      player_.create_agent_if_needed();
     } catch (const std::exception& error) {
       if (!quitting_) write_lines(error_line(error));
     }
@@ -189,7 +192,7 @@ class Engine {
 
   void set_option(const std::string& name, const std::string& value) {
     if (lower(name) == "seed") {
-      seed_ = std::stoull(Option::integer("seed", 0, 0, 9007199254740991, "").canonical(value));
+      seed_ = std::stoull(Option::integer("seed", 0, 0, kMaxSeed, "").canonical(value));
       tasks_.add([this, seed = seed_] { player_.set_seed(seed); });
     } else if (value != "<empty>") {
       const auto [option, key] = find_option(description(), name);
@@ -202,7 +205,8 @@ class Engine {
   // After an invalid position, `go` fails instead of silently searching the previous position.
   void set_position(const std::string& position, const std::string& moves) {
     position_valid_ = false;
-    state_ = start_ = position.empty() ? game_->start() : game_->parse_position(position);
+    start_ = start_state(*game_, position);
+    state_ = start_;
     moves_ = game_->play_moves(state_, moves);
     position_valid_ = true;
   }
@@ -223,10 +227,10 @@ class Engine {
     const auto number = [&](std::string_view key) { return number_after(tokens, key); };
     const std::string player = game_->mover(state_) == Mover::kFirst ? "p1" : "p2";
     auto time_ms = number("movetime");
-    if (const auto clock = number(player + "time"); clock && !time_ms) {
-      time_ms = time_for_move(*clock, number(player + "inc").value_or(0));
-    }
+    if (const auto left_ms = number(player + "time"); left_ms && !time_ms)
+      time_ms = time_for_move(*left_ms, number(player + "inc").value_or(0));
     if (!time_ms && !number("depth") && !number("nodes") && !infinite_) return {};
+    // In a Budget, 0 means no limit.
     return Budget{number("depth") ? static_cast<int>(std::clamp(*number("depth"), 1.0, 1e6)) : 0,
                   number("nodes") ? static_cast<std::uint64_t>(std::max(*number("nodes"), 1.0)) : 0,
                   time_ms ? std::max(*time_ms, 0.001) : 0};
@@ -263,11 +267,11 @@ class Engine {
   AnyState state_;
   std::vector<Move> moves_;
   bool position_valid_ = true;
-  bool infinite_ = false;
+  bool infinite_ = false;          // Whether a `go infinite` is waiting to be stopped.
   bool command_since_go_ = false;  // If true, replies to `query` wait for the search to end.
   // Searches are numbered from 1. Each last_* member holds the number of a search.
   std::uint64_t last_requested_ = 0;
-  std::atomic<std::uint64_t> last_stopped_ = 0;
+  std::atomic<std::uint64_t> last_stopped_ = 0;  // Setting this stops all searches up to it.
   std::atomic<bool> quitting_ = false;
   std::mutex mutex_;  // Guards last_started_, last_finished_ and deferred_output_.
   std::uint64_t last_started_ = 0;

@@ -14,7 +14,7 @@ constexpr int kSampledOpenings = 320;
 // One opening in 5 is kept if games are mostly decisive, and one in 16 if they are mostly drawn.
 constexpr int kKeepOneInIfDecisive = 5;
 constexpr int kKeepOneInIfDrawn = 16;
-// Above this value, the search has found a forced win.
+// Alpha-beta reports a value above this only if it has found a forced win.
 constexpr double kForcedWinValue = 1e5;
 
 }  // namespace
@@ -31,7 +31,7 @@ Spec judge_spec(const Registry& registry, const AnyGame& game) {
 }
 
 BalanceFilter::BalanceFilter(const Registry& registry, const AnyGame& game, int plies)
-    : game_(&game), search_(registry.make_agent(game, judge_spec(registry, game))) {
+    : game_(game), search_(registry.make_agent(game, judge_spec(registry, game))) {
   accepted_ = *pitlab::shared_resource<ImbalanceRange>(game.text() + ' ' + std::to_string(plies),
                                                        [&] { return calibrate(plies); });
 }
@@ -42,9 +42,9 @@ bool BalanceFilter::keeps(const Opening& opening) {
 }
 
 double BalanceFilter::imbalance(const Opening& opening) {
-  const AnyState state = opening.state(*game_);
-  if (!is_player(game_->mover(state))) return 0;
-  search_->new_game(0);
+  const AnyState state = opening.state(game_);
+  if (!is_player(game_.mover(state))) return 0;
+  search_->new_game(/*seed=*/0);
   const Decision decision = search_->choose({state, state, {}, kJudgingBudget});
   throw_if_stopped();
   return std::abs(decision.value.value_or(0));
@@ -53,25 +53,24 @@ double BalanceFilter::imbalance(const Opening& opening) {
 bool BalanceFilter::mostly_drawn(int plies) {
   constexpr int kGames = 40;
   // A game that is scored by a margin is seldom drawn, and its matches may be slow to play.
-  if (game_->margin(game_->start())) return false;
+  if (game_.margin(game_.start())) return false;
   const Match::Seat seat{search_.get(), Budget{.nodes = 500}};
   int draws = 0;
   for (int i = 0; i < kGames; ++i) {
     search_->new_game(i);
-    Match match(*game_, random_opening(*game_, plies, i).state(*game_), {seat, seat}, i);
+    Match match(game_, random_opening(game_, plies, i).state(game_), {seat, seat}, i);
     match.finish();
-    draws += match.result().winner == 0 ? 1 : 0;
+    if (match.result().winner == 0) ++draws;
   }
   return 2 * draws > kGames;
 }
 
 BalanceFilter::ImbalanceRange BalanceFilter::calibrate(int plies) {
   std::vector<double> values(kSampledOpenings);
-  for (int i = 0; i < kSampledOpenings; ++i)
-    values[i] = imbalance(random_opening(*game_, plies, i));
+  for (int i = 0; i < kSampledOpenings; ++i) values[i] = imbalance(random_opening(game_, plies, i));
   std::erase_if(values, [](double value) { return value > kForcedWinValue; });
   if (values.size() < kSampledOpenings / 20)
-    throw InputError("nearly every opening of " + game_->text() +
+    throw InputError("nearly every opening of " + game_.text() +
                      " is a forced win, so none is balanced");
   std::ranges::sort(values);
   if (!mostly_drawn(plies)) return {0, values[values.size() / kKeepOneInIfDecisive]};

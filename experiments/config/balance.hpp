@@ -28,7 +28,7 @@ class BalanceFilter {
   bool mostly_drawn(int plies);
   ImbalanceRange calibrate(int plies);
 
-  const AnyGame* game_;
+  const AnyGame& game_;
   std::unique_ptr<Agent> search_;
   ImbalanceRange accepted_{};
 };

@@ -31,7 +31,8 @@ Config::Config(std::string resolved)
     : resolved_(std::make_shared<const std::string>(std::move(resolved))) {
   Lines lines;
   bool in_openings = false;
-  // The parser calls this function for each token, and drops the token if it returns false.
+  // The parser calls this function for each token, and drops the token if it returns false. A value
+  // at depth 3 under the key "openings" is an item of its "list".
   const auto divert_lines = [&](int depth, Json::parse_event_t event, const Json& parsed) {
     if (depth == 1 && event == Json::parse_event_t::key) in_openings = parsed == "openings";
     if (!in_openings || depth != 3 || event != Json::parse_event_t::value) return true;
@@ -54,7 +55,9 @@ Config::Config(std::string resolved)
   clock = Clock{{time, time}, {increment, increment}};
 }
 
-bool Config::from_true_start() const { return json_->at("openings").value("random_plies", 1) == 0; }
+bool Config::from_true_start() const {
+  return json_->at("openings").contains("random_plies") && random_plies == 0;
+}
 
 std::string Config::title(std::size_t rule_set) const {
   return has("game_names") ? json_->at("game_names").value(games[rule_set], games[rule_set])
@@ -70,6 +73,7 @@ std::vector<Family> Config::families() const {
 }
 
 Config Config::with_key(const std::string& key, std::int64_t value) const {
+  // The text is edited, rather than the JSON, because only the text has the listed openings.
   std::string text = *resolved_;
   text.insert(text.rfind("\n  \"openings\""), fmt::format("\n  {}: {},", json_text(key), value));
   return Config(std::move(text));

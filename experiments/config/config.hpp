@@ -14,7 +14,7 @@ using GameList = std::vector<std::shared_ptr<const AnyGame>>;
 
 struct AgentConfig {
   std::string label;
-  Spec spec;                 // With any shared budget applied.
+  Spec spec;                 // It includes what the config's "budget" gives this agent.
   bool short_lived = false;  // The agent plays few games, so it is not worth caching.
   NetworkPointer network{};  // Keeps alive a network that only `spec` refers to.
 
@@ -51,6 +51,7 @@ class Config {
   [[nodiscard]] std::string text(const std::string& key) const;
   [[nodiscard]] double real(const std::string& key) const;
   [[nodiscard]] std::int64_t integer(const std::string& key) const;
+  // Half of a number of games, since each opening is played twice with the seats swapped.
   [[nodiscard]] std::int64_t pairs(const std::string& games_key) const {
     return integer(games_key) / 2;
   }
@@ -71,9 +72,9 @@ class Config {
   std::string experiment;
   std::vector<std::string> games;  // The text of each rule set.
   std::uint64_t seed = 0;
-  int random_plies = 0;
-  int first_moves = 0;  // If positive, the openings are all the lines of this many plies.
-  bool balanced = false;
+  int random_plies = 0;  // The length of a random opening. It is 0 for other kinds of opening.
+  int first_moves = 0;   // If positive, the openings are all the move sequences of this many plies.
+  bool balanced = false;  // Whether openings must pass the BalanceFilter.
   std::optional<Clock> clock;
 
  private:

@@ -54,7 +54,7 @@ class Document::Builder final : public Json::json_sax_t {
  public:
   Builder(Document& document, std::string text)
       : document_(document),
-        curly_quotes_(text.find("\u201c") != std::string::npos),
+        has_curly_quotes_(text.find("\u201c") != std::string::npos),
         text_(text),
         stream_(std::move(text)) {}
 
@@ -97,11 +97,12 @@ class Document::Builder final : public Json::json_sax_t {
 
   bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
                    const Json::exception& error) override {
+    // The reason follows nlohmann's prefix, "[json.exception.ID] " and any "parse error at X: ".
     const std::string_view message = error.what();
     const auto reason =
         message.substr(message.find(message.find(": ") == std::string::npos ? "] " : ": ") + 2);
     fail(fmt::format("this is not JSON: {}{}", reason.substr(0, 200),
-                     curly_quotes_ ? ". Use straight quotes (\"), not curly ones" : ""));
+                     has_curly_quotes_ ? ". Use straight quotes (\"), not curly ones" : ""));
   }
 
  private:
@@ -122,6 +123,7 @@ class Document::Builder final : public Json::json_sax_t {
     throw InputError(fmt::format("{}:{}: {}", document_.source_name_, line(), reason));
   }
 
+  // Returns true, which tells the parser to go on.
   bool add(Kind kind, const std::string& text = {}) {
     throw_if_stopped();
     auto& values = document_.values_;
@@ -133,12 +135,13 @@ class Document::Builder final : public Json::json_sax_t {
                       static_cast<std::uint32_t>(text.size()), line(),
                       static_cast<std::uint32_t>(values.size() + 1),
                       static_cast<std::uint16_t>(key_.size()), kind});
-    document_.strings_ += std::exchange(key_, {}) + text;
+    document_.strings_ += key_ + text;
+    key_.clear();
     return true;
   }
 
   Document& document_;
-  bool curly_quotes_;
+  bool has_curly_quotes_;
   std::string text_;
   std::istringstream stream_;
   std::size_t counted_ = 0;  // The bytes of `text_` whose line breaks `line_` has counted.
@@ -160,7 +163,6 @@ DocumentNode Document::root() const { return {*this, 0}; }
 std::string DocumentNode::key() const {
   return document_->strings_.substr(value().key_offset, value().key_size);
 }
-std::string DocumentNode::lower_key() const { return lower(key()); }
 
 std::string DocumentNode::location() const {
   std::string path;
@@ -183,6 +185,11 @@ std::string DocumentNode::scalar() const {
 
 std::string DocumentNode::scalar(const Option& option) const {
   return locate_errors([&, text = scalar()] { return option.canonical(text); });
+}
+
+std::string DocumentNode::member_or_default(const Option& option) const {
+  const auto member = find(option.name);
+  return member ? member->scalar(option) : option.default_value;
 }
 
 std::vector<DocumentNode> DocumentNode::children() const {

@@ -4,6 +4,7 @@
 
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/options.hpp>
+#include <pitlab/core/text/text.hpp>
 
 #include <deque>
 #include <optional>
@@ -15,6 +16,7 @@ class DocumentNode;
 // Values are kept in one flat list, in pre-order, so that even a huge file takes little memory.
 class Document {
  public:
+  // A number, true and false are kUnquoted, and a string is kText.
   enum class Kind : std::uint8_t { kNull, kUnquoted, kText, kList, kObject };
 
   Document(std::string text, std::string source_name);
@@ -27,8 +29,8 @@ class Document {
   struct Value {
     std::uint32_t key_offset;  // Into `strings_`. A scalar's text follows its key there.
     std::uint32_t size;        // The length of a scalar's text, or the number of children.
-    std::uint32_t line;
-    std::uint32_t end;  // The index of the first later value that is not a descendant.
+    std::uint32_t line;        // The line of the source text, counted from 1.
+    std::uint32_t end;         // The index of the first later value that is not a descendant.
     std::uint16_t key_size;
     Kind kind;
   };
@@ -49,7 +51,7 @@ class DocumentNode {
   [[nodiscard]] Kind kind() const { return value().kind; }
   // The key as it was written, or "" if this value is not a member of an object.
   [[nodiscard]] std::string key() const;
-  [[nodiscard]] std::string lower_key() const;
+  [[nodiscard]] std::string lower_key() const { return lower(key()); }
   // The file, line and path, such as "run.json:4: agents[1].depth".
   [[nodiscard]] std::string location() const;
 
@@ -71,6 +73,8 @@ class DocumentNode {
   [[nodiscard]] std::string scalar() const;
   // The scalar's canonical text as a value of `option`. Fails if the option does not take it.
   [[nodiscard]] std::string scalar(const Option& option) const;
+  // The canonical text of the member that is named after `option`, or else the option's default.
+  [[nodiscard]] std::string member_or_default(const Option& option) const;
   // Returns nothing unless this value is an object.
   [[nodiscard]] std::vector<DocumentNode> members() const;
   [[nodiscard]] std::optional<DocumentNode> find(std::string_view name) const;

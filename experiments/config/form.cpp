@@ -17,7 +17,7 @@ Json scalars_as_text(Json json) {
 
 std::string mismatch_text(const std::string& what, const Json& stored, const Json& wanted) {
   const auto show = [](const Json& json) {
-    return json.is_null() ? "none" : json_text(json, -1).substr(0, 300);
+    return json.is_null() ? "none" : json_text(json, kJsonOnOneLine).substr(0, 300);
   };
   return fmt::format("{}: the run has {}, the config has {}", what, show(stored), show(wanted));
 }
@@ -32,6 +32,7 @@ void compare_growing_list(const std::string& key, const Json& stored, const Json
     const auto found = std::find_if(wanted.begin(), wanted.end(), [&](const Json& other) {
       return name_of(other) == name_of(item);
     });
+    // Unlike Json, nlohmann::json sorts its keys, so the order of an agent's options is ignored.
     if (found == wanted.end() ||
         nlohmann::json(scalars_as_text(*found)) != nlohmann::json(scalars_as_text(item))) {
       const Json instead = item.is_object() ? Json() : wanted;
@@ -45,10 +46,11 @@ void compare_growing_list(const std::string& key, const Json& stored, const Json
   }
 }
 
+// Reports only the first listed opening that differs.
 void compare_opening_lines(const Config& stored, const Config& wanted,
                            std::vector<std::string>& changes) {
-  for (std::int64_t i = 0; i < std::max(stored.opening_line_count(), wanted.opening_line_count());
-       ++i) {
+  const std::int64_t count = std::max(stored.opening_line_count(), wanted.opening_line_count());
+  for (std::int64_t i = 0; i < count; ++i) {
     const auto line = [i](const Config& config) {
       return i < config.opening_line_count() ? Json(config.opening_line(i)) : Json();
     };
@@ -62,9 +64,7 @@ void compare_opening_lines(const Config& stored, const Config& wanted,
 
 std::vector<ConfigForm::Key> ConfigForm::all_keys() const {
   std::vector<Key> all = keys;
-  // The largest seed is 2^53 - 1, up to which any JSON reader holds whole numbers exactly.
-  all.push_back(
-      {Option::integer("seed", 1, 0, 9007199254740991, "the source of all chance in the run")});
+  all.push_back({Option::integer("seed", 1, 0, kMaxSeed, "the source of all chance in the run")});
   return all;
 }
 
@@ -77,15 +77,18 @@ std::vector<std::string> ConfigForm::key_names() const {
 }
 
 Description ConfigForm::opening_options() const {
-  Option first_moves =
-      Option::integer("first_moves", 1, 1, 20, "every line of so many free plies, up to symmetry");
-  first_moves.default_value.clear();
   return {"openings",
           "",
           {Option::integer("random_plies", default_random_plies, 0, 1000,
                            "random free moves that open each pair of games"),
-           first_moves,
+           without_default(Option::integer("first_moves", 1, 1, 20,
+                                           "every line of so many free plies, up to symmetry")),
            Option::boolean("balanced", false, "keep only openings that tell agents apart")}};
+}
+
+Option without_default(Option option) {
+  option.default_value.clear();
+  return option;
 }
 
 Description clock_options() {

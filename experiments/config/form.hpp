@@ -1,5 +1,5 @@
-// Internal. A ConfigForm declares the config keys of one kind of experiment. The config reader, the
-// JSON Schema and `pitlab list` all work from it.
+// Internal. A ConfigForm, or form, declares which keys the config of one kind of experiment may
+// have. The config reader, the JSON Schema and `pitlab list` all work from it.
 #pragma once
 
 #include <pitlab/experiments/config/config.hpp>
@@ -16,6 +16,7 @@ struct ConfigForm {
     bool may_increase = false;  // A higher value extends a stored run.
     bool may_change = false;    // The key does not affect play, so a stored run takes any value.
 
+    // Declares a key whose value is a number of games.
     static Key games(const char* name, double default_value, double min, const std::string& help,
                      bool may_increase = false) {
       return {Option::integer(name, default_value, min, 1e10, help + "; an even number"), true,
@@ -58,6 +59,9 @@ struct ConfigForm {
   // The keys of "openings" that take a single value.
   [[nodiscard]] Description opening_options() const;
 };
+
+// Returns `option` without its default, so that it is unset unless a config gives it.
+Option without_default(Option option);
 
 // The keys of "clock".
 Description clock_options();

@@ -18,7 +18,8 @@ constexpr std::size_t kMaxOpeningsMegabytes = 64;
 constexpr const char* kNoneBalanced =
     "none of these openings is balanced; give more, or drop \"balanced\"";
 
-// Checks and filters lines. They are kept as JSON text, which is far smaller than JSON values.
+// Checks and filters lines, and keeps them as JSON text, which is far smaller than JSON values.
+// With `distinct`, repeated positions are left out; with `balanced`, those that a filter rejects.
 class OpeningList {
  public:
   OpeningList(const ConfigReader& reader, bool distinct, bool balanced)
@@ -36,13 +37,13 @@ class OpeningList {
       if (!opening) return;
       if (kept && !filters_.empty()) kept = filters_[i].keeps(*opening);
     }
-    ++lines_;
+    ++lines_read_;
     if (!kept) {
       ++unbalanced_;
-    } else if (seen_.contains(opening->key)) {
+    } else if (seen_keys_.contains(opening->key)) {
       ++repeats_;
     } else {
-      if (distinct_) seen_.insert(opening->key);
+      if (distinct_) seen_keys_.insert(opening->key);
       text_ += text_.empty() ? "\n      " : ",\n      ";
       text_ += json_text(opening->start + games_.back()->moves_text(opening->moves));
     }
@@ -52,24 +53,26 @@ class OpeningList {
     for (int number = 1; !text.empty(); ++number) {
       const std::string_view line = text.substr(0, text.find('\n'));
       text.remove_prefix(std::min(line.size() + 1, text.size()));
+      // A first line such as sep=; or "sep=;" only tells a spreadsheet its separator.
+      if (number == 1 && line.find("sep=") <= 1) continue;
       try {
-        // Skip a first line such as sep=; or "sep=;", which tells a spreadsheet its separator.
-        if (number > 1 || line.find("sep=") > 1) add(line);
+        add(line);
       } catch (const InputError& error) {
         throw InputError(fmt::format(
             "{}:{}: {}{}", path.string(), number, error.what(),
-            lines_ == 0 ? ". If this line is a header or a title, delete it or start it with #"
-                        : ""));
+            lines_read_ == 0 ? ". If this line is a header or a title, delete it or start it with #"
+                             : ""));
       }
     }
   }
 
   [[nodiscard]] std::string json() const {
-    if (lines_ == 0)
+    if (lines_read_ == 0)
       throw InputError("there are no openings in it; give a position or a list of moves a line");
     if (text_.empty()) throw InputError(kNoneBalanced);
     if (unbalanced_ > 0)
-      log_info(fmt::format("{} of {} openings are balanced", lines_ - unbalanced_, lines_));
+      log_info(
+          fmt::format("{} of {} openings are balanced", lines_read_ - unbalanced_, lines_read_));
     if (repeats_ > 0) {
       log_warning(fmt::format(
           "{} of the openings repeat an earlier one's position, and are left out", repeats_));
@@ -82,8 +85,8 @@ class OpeningList {
   bool distinct_;
   std::vector<BalanceFilter> filters_;
   std::string text_;
-  std::unordered_set<std::uint64_t> seen_;
-  std::size_t lines_ = 0;
+  std::unordered_set<std::uint64_t> seen_keys_;
+  std::size_t lines_read_ = 0;
   std::size_t unbalanced_ = 0;
   std::size_t repeats_ = 0;
 };
@@ -96,7 +99,7 @@ std::string read_list(const ConfigForm& form, const ConfigReader& reader, const 
     for (const DocumentNode& item : node.items(4'200'000, "openings in a list"))
       item.locate_errors([&, line = item.scalar()] { list.add(line); });
   } else {
-    const std::filesystem::path path = read_path(reader.folder, node.scalar());
+    const std::filesystem::path path = resolve_path(reader.folder, node.scalar());
     list.add_file(path,
                   node.locate_errors([&] { return read_text_file(path, kMaxOpeningsMegabytes); }));
   }
@@ -118,11 +121,11 @@ void round_game_count(const ConfigForm& form, const ConfigReader& reader,
         min_games / 2, min_games));
   }
   games = std::max(games, min_games);
-  std::int64_t step = 1;
+  std::int64_t cycle = 1;  // The fewest games that give each line of each rule set an equal share.
   for (const std::int64_t count : counts) {
-    if (step <= games) step = std::lcm(step, 2 * count);
+    if (cycle <= games) cycle = std::lcm(cycle, 2 * count);
   }
-  if (step <= games) games = (given ? games : games + step - 1) / step * step;
+  if (cycle <= games) games = (given ? games : games + cycle - 1) / cycle * cycle;
   if (given && games != reader.resolved[key])
     log_info(fmt::format("{} is lowered to {}, so that the lines have equal shares", key, games));
   reader.resolved[key] = games;
@@ -147,7 +150,7 @@ std::string read_first_moves(const ConfigForm& form, const ConfigReader& reader,
   std::vector<Opening> shuffled = *lines;
   const std::uint64_t seed = reader.resolved["seed"];
   std::ranges::sort(shuffled, {}, [&](const Opening& line) { return combine(seed, line.key); });
-  OpeningList list(reader, false, false);
+  OpeningList list(reader, /*distinct=*/false, /*balanced=*/false);
   for (const Opening& line : shuffled) list.add(reader.games[0]->moves_text(line.moves));
   return list.json();
 }
@@ -166,6 +169,7 @@ std::string read_source(const ConfigForm& form, const ConfigReader& reader,
   for (const auto& game : reader.games) {
     node.locate_errors([&] {
       check_random_plies(*game, plies);
+      // Calibrating the filter throws if the game has no balanced openings.
       if (balanced) static_cast<void>(BalanceFilter(reader.registry, *game, plies));
     });
   }
@@ -179,13 +183,12 @@ std::string read_openings(const ConfigForm& form, const ConfigReader& reader) {
   bool balanced = false;
   if (const auto node = reader.root.find("openings")) {
     node->allow_only({"random_plies", "file", "list", "first_moves", "balanced"});
-    const auto flag = node->find("balanced");
     std::vector<DocumentNode> sources = node->members();
     std::erase_if(sources, [](const auto& member) { return member.lower_key() == "balanced"; });
     if (sources.size() > 1 || node->members().empty())
       node->fail("give one of random_plies, file, list and first_moves");
     if (!sources.empty()) source = sources[0];
-    if (flag) balanced = flag->scalar(Option::boolean("balanced", false, "")) == "true";
+    balanced = node->member_or_default(Option::boolean("balanced", false, "")) == "true";
   }
   return read_source(form, reader, source, balanced) +
          (balanced ? ",\n    \"balanced\": true" : "");

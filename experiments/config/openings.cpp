@@ -83,7 +83,7 @@ std::vector<Opening> all_first_moves(const AnyGame& game, int plies) {
     throw_if_stopped();
     const Line& line = lines.front();
     if (line.free_plies == plies) {
-      found.push_back({"", line.moves, opening_key(game, line.state)});
+      found.push_back({.moves = line.moves, .key = opening_key(game, line.state)});
       continue;
     }
     MoveList moves = game.legal_moves(line.state);
@@ -91,7 +91,8 @@ std::vector<Opening> all_first_moves(const AnyGame& game, int plies) {
     const bool free = is_player(game.mover(line.state)) && moves.size() > 1;
     for (const Move move : moves) {
       Line next{line.state, line.moves, line.free_plies + (free ? 1 : 0)};
-      game.play(next.state, next.moves.emplace_back(move));
+      next.moves.push_back(move);
+      game.play(next.state, move);
       if (game.mover(next.state) == Mover::kNobody) continue;
       const bool is_new = seen.emplace(next.free_plies, game.symmetric_hash(next.state)).second;
       if (is_new) lines.push_back(std::move(next));
@@ -111,11 +112,11 @@ AnyState Opening::state(const AnyGame& game) const {
 }
 
 Opening random_opening(const AnyGame& game, int plies, std::uint64_t seed) {
-  return sample_opening(game, plies, seed, 100000);
+  return sample_opening(game, plies, seed, /*attempts=*/100000);
 }
 
 void check_random_plies(const AnyGame& game, int plies) {
-  for (int sample = 0; sample < 10; ++sample) sample_opening(game, plies, sample, 200);
+  for (int seed = 0; seed < 10; ++seed) sample_opening(game, plies, seed, /*attempts=*/200);
 }
 
 std::optional<Opening> read_opening_line(const AnyGame& game, std::string_view line) {

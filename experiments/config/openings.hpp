@@ -7,13 +7,14 @@
 namespace pitlab::internal {
 
 struct Opening {
-  std::string start;  // The position before `moves`; empty for the game's initial position.
+  std::string start{};  // The position before `moves`; empty for the game's initial position.
   std::vector<Move> moves;
   std::uint64_t key = 0;  // Equal for openings that reach the same position.
 
   [[nodiscard]] AnyState state(const AnyGame& game) const;
 };
 
+// Parses the position `start`. Empty text stands for the game's initial position.
 AnyState start_state(const AnyGame& game, std::string_view start);
 
 // Plays random moves until `plies` free plies have passed. The result never ends the game.

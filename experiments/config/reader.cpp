@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kMaxConfigMegabytes = 16;
 
-const ConfigForm& read_form(const DocumentNode& root, const ConfigForms& forms) {
+const ConfigForm& choose_form(const DocumentNode& root, const ConfigForms& forms) {
   if (root.kind() != DocumentNode::Kind::kObject) root.fail("a config is an object: {...}");
   std::vector<std::string> names;
   std::set<std::string> any_key;
@@ -32,7 +32,7 @@ void read_keys(const ConfigForm& form, const ConfigReader& reader) {
   for (const ConfigForm::Key& key : form.all_keys()) {
     const auto node = reader.root.find(key.option.name);
     if (!node && key.option.default_value.empty()) continue;
-    const std::string value = node ? node->scalar(key.option) : key.option.default_value;
+    const std::string value = reader.root.member_or_default(key.option);
     if (key.counts_games && std::stoll(value) % 2 != 0) {
       node->fail(fmt::format(
           "{} is odd, and must be even: every opening is played twice, with seats swapped. Try {}",
@@ -57,7 +57,8 @@ void read_games(const ConfigForm& form, ConfigReader& reader) {
     for (const auto& [game, name] : read_rule_sets(reader.registry, item)) {
       if (std::ranges::count(reader.games, game->text(), &AnyGame::text) > 0)
         item.fail(quote(game->text()) + " is given twice");
-      reader.resolved["game"].push_back(reader.games.emplace_back(game)->text());
+      reader.games.push_back(game);
+      reader.resolved["game"].push_back(game->text());
       if (name) name_game(reader, item, game->text(), *name);
     }
     if (reader.games.size() > kMaxVariants)
@@ -77,11 +78,8 @@ void read_clock(const ConfigReader& reader) {
   if (!node) return;
   node->allow_only({"time_ms", "increment_ms"});
   static_cast<void>(node->require("time_ms", "1000"));
-  for (const Option& option : clock_options().options) {
-    const auto given = node->find(option.name);
-    reader.resolved["clock"][option.name] =
-        typed_value(option, given ? given->scalar(option) : option.default_value);
-  }
+  for (const Option& option : clock_options().options)
+    reader.resolved["clock"][option.name] = typed_value(option, node->member_or_default(option));
 }
 
 // Reads an explicit "families" key. A resolved config has one, and must itself be a valid config.
@@ -104,15 +102,14 @@ void read_families(const ConfigReader& reader) {
   }
 }
 
-// Returns the resolved agents of a list, and the families among them.
-std::pair<Json, Json> read_agent_list(const ConfigReader& reader, const DocumentNode& node) {
+// Returns the resolved agents of a list, and adds the families among them to `families`.
+Json read_agent_list(const ConfigReader& reader, const DocumentNode& node, Json& families) {
   Json agents;
-  Json families;
   std::set<std::string> labels;
   for (const DocumentNode& item : node.items(kMaxVariants, "agents")) {
-    const AgentEntry entry = read_agent_entry(reader, item);
-    for (const Json& agent : entry.agents) {
-      const std::string label = agents.emplace_back(agent)["name"];
+    for (const Json& agent : read_agent_entry(reader, item, families)) {
+      agents.push_back(agent);
+      const std::string label = agent["name"];
       const bool is_new = labels.insert(lower(label)).second;
       if (is_new) continue;
       item.fail(fmt::format(
@@ -121,15 +118,8 @@ std::pair<Json, Json> read_agent_list(const ConfigReader& reader, const Document
     }
     if (agents.size() > kMaxVariants)
       node.fail(fmt::format("the limit is {} agents", kMaxVariants));
-    for (const auto& [name, budget, members] : entry.families) {
-      // Entries with the same name and the same budget option make one family.
-      const bool clashes = families.contains(name) && families[name]["budget"] != budget;
-      Json& family = families[clashes ? fmt::format("{} ({})", name, budget) : name];
-      family["budget"] = budget;
-      for (const std::string& label : members) family["agents"].push_back(label);
-    }
   }
-  return {agents, families};
+  return agents;
 }
 
 }  // namespace
@@ -142,33 +132,36 @@ std::vector<DocumentNode> ConfigReader::members_of(std::string_view key) const {
 }
 
 Json ConfigReader::agent(const DocumentNode& node) const {
-  const Json found = read_agent_entry(*this, node).agents;
+  Json ignored_families;
+  const std::vector<Json> found = read_agent_entry(*this, node, ignored_families);
   if (found.size() > 1) node.fail("this must be one agent, so no option may be a list of values");
   return found[0];
 }
 
 const Json& ConfigReader::read_agents() {
-  const auto [agents, families] =
-      read_agent_list(*this, root.require("agents", R"(["random", "alphabeta:depth=4"])"));
-  resolved["agents"] = agents;
+  Json families;
+  resolved["agents"] = read_agent_list(
+      *this, root.require("agents", R"(["random", "alphabeta:depth=4"])"), families);
   if (!families.empty()) resolved["families"] = families;
   return resolved["agents"];
 }
 
 void ConfigReader::read_opponents() {
+  Json ignored_families;
   if (const auto node = root.find("opponents"))
-    resolved["opponents"] = read_agent_list(*this, *node).first;
+    resolved["opponents"] = read_agent_list(*this, *node, ignored_families);
 }
 
 Config parse_config(const Registry& registry, const ConfigForms& forms, std::string text,
                     const std::string& source_name, const std::filesystem::path& folder) {
   const Document document(std::move(text), source_name);
-  const ConfigForm& form = read_form(document.root(), forms);
+  const ConfigForm& form = choose_form(document.root(), forms);
   Json resolved{{"experiment", form.name}, {"game", Json::array()}};
   ConfigReader reader{registry, document.root(), folder, resolved};
   reader.root.allow_only(form.key_names());
+  // These placeholders make the resolved config list the agents before the single-valued keys.
   for (const ConfigForm::Part& part : form.parts) {
-    if (reader.root.find(part.name)) resolved[part.name] = {};  // Lists the parts before the keys.
+    if (reader.root.find(part.name)) resolved[part.name] = {};
   }
   read_keys(form, reader);
   read_games(form, reader);

@@ -1,5 +1,5 @@
-// Internal. Turns the config that a user wrote into a resolved Config, and refuses one that could
-// not run. All that is particular to a kind of experiment comes from that kind's ConfigForm.
+// Internal. Resolves the config that a user wrote: checks it, fills in its defaults and expands its
+// lists. All that is particular to a kind of experiment comes from that kind's ConfigForm.
 #pragma once
 
 #include <pitlab/experiments/config/document.hpp>

@@ -24,6 +24,7 @@ Json option_schema(const Option& option) {
   return schema;
 }
 
+// The schema of an object that has no keys but `properties`.
 Json closed_object(const Json& properties, const std::vector<std::string>& required = {}) {
   return {{"type", "object"},
           {"properties", properties},
@@ -98,7 +99,7 @@ void define_agents(const Registry& registry, Json& definitions) {
   std::map<std::string, std::map<std::string, std::map<std::string, Json>>> option_schemas;
   Json budget = Json::object();
   for (const std::string& game : registry.game_names()) {
-    definitions["agent_in_" + game]["allOf"].push_back(true);
+    definitions["agent_in_" + game]["allOf"].push_back(true);  // An allOf may not be empty.
     for (const std::string& agent : registry.agent_names()) {
       if (!registry.plays(agent, game)) continue;
       option_schemas[agent]["name"][game] = label_schema();
@@ -130,6 +131,7 @@ void define_agents(const Registry& registry, Json& definitions) {
   definitions["budget"] = closed_object(budget);
 }
 
+// The definition "has_GAME" matches a config's "game" if any of its rule sets is of that game.
 Json definitions_of(const Registry& registry) {
   std::map<std::string, Json> games;
   Json definitions;
@@ -200,7 +202,7 @@ std::string config_schema(const Registry& registry, const ConfigForms& forms) {
     schema["allOf"].push_back(experiment_schema(registry, *form));
   }
   schema["definitions"] = definitions_of(registry);
-  return json_text(schema, 1);
+  return json_text(schema, /*indent=*/1);
 }
 
 }  // namespace pitlab::internal

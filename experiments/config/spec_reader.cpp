@@ -26,8 +26,8 @@ struct SpecVariant {
   Settings varied{};               // The settings that came from lists of values.
 };
 
-// Gives the value the option's JSON type. An external engine's options are not declared, so they
-// keep the type that they were written with.
+// Gives the value the option's JSON type. An external engine's options, a kGroup, are not declared,
+// so they keep the type that they were written with.
 Json read_value(const Option& option, const DocumentNode& node) {
   const std::string value = node.scalar(option);
   // A spelling such as 1.0 stays text, since respelling it would change the agent's name and seed.
@@ -144,7 +144,7 @@ void apply_budget(const Description& description, const DocumentNode& budget, Js
 // Adds the variant to a family if exactly one of its varied options is a budget. There is a family
 // for each combination of the other varied options. `name` is the entry's label, if it has one.
 void add_to_family(const SpecVariant& member, const std::optional<std::string>& name,
-                   const std::string& label, std::vector<Family>& families) {
+                   const std::string& label, Json& families) {
   const auto is_budget = [&](const auto& setting) {
     return find_option(*member.description, setting.first).first->is_budget;
   };
@@ -153,9 +153,11 @@ void add_to_family(const SpecVariant& member, const std::optional<std::string>& 
   if (!member.settings[budget].is_number() || member.settings[budget] <= 0) return;
   Spec shared = name ? Spec{*name, member.varied} : member.spec;
   std::erase_if(shared.settings, [&](const auto& setting) { return setting.first == budget; });
-  auto family = std::ranges::find(families, shared.text(), &Family::name);
-  if (family == families.end()) family = families.insert(family, {shared.text(), budget, {}});
-  family->agents.push_back(label);
+  // Entries with the same name make one family, unless they vary different budget options.
+  std::string key = shared.text();
+  if (families.contains(key) && families[key]["budget"] != budget) key += " (" + budget + ")";
+  families[key]["budget"] = budget;
+  families[key]["agents"].push_back(label);
 }
 
 }  // namespace
@@ -191,7 +193,7 @@ std::string resolve_network(const ConfigReader& reader, const std::filesystem::p
       static_cast<void>(reader.registry.network_for(*game, value));
     return lower(value);
   }
-  const std::filesystem::path path = read_path(folder, value);
+  const std::filesystem::path path = resolve_path(folder, value);
   const NetworkPointer network = read_network(path);
   for (const auto& game : reader.games) network->check_compatible(*game, path.string());
   if (std::ranges::count(reader.games, network->weights().game, &AnyGame::text) == 0)
@@ -203,7 +205,7 @@ std::string resolve_network(const ConfigReader& reader, const std::filesystem::p
 
 std::vector<RuleSet> read_rule_sets(const Registry& registry, const DocumentNode& node) {
   std::vector<RuleSet> rule_sets;
-  for (const SpecVariant& variant : read_variants(registry, node, nullptr)) {
+  for (const SpecVariant& variant : read_variants(registry, node, /*game=*/nullptr)) {
     rule_sets.push_back({node.locate_errors([&] { return registry.load_game(variant.spec); }), {}});
     const auto name = node.find("name");
     if (!name || variant.settings.contains("name")) continue;
@@ -213,13 +215,14 @@ std::vector<RuleSet> read_rule_sets(const Registry& registry, const DocumentNode
   return rule_sets;
 }
 
-AgentEntry read_agent_entry(const ConfigReader& reader, const DocumentNode& node) {
+std::vector<Json> read_agent_entry(const ConfigReader& reader, const DocumentNode& node,
+                                   Json& families) {
   // The entry {"file": PATH} takes its agent from that file, and may override the agent's options.
   const auto file = node.find("type") ? std::nullopt : node.find("file");
   std::optional<Document> document;
   std::filesystem::path path;
   if (file) {
-    path = read_path(reader.folder, file->scalar());
+    path = resolve_path(reader.folder, file->scalar());
     file->locate_errors(
         [&] { document.emplace(read_text_file(path, kMaxAgentFileMegabytes), path.string()); });
   }
@@ -235,11 +238,11 @@ AgentEntry read_agent_entry(const ConfigReader& reader, const DocumentNode& node
   const auto name_node = node.find("name") ? node.find("name") : source.find("name");
   std::optional<std::string> name;
   if (name_node) name = read_label(*name_node, name_node->scalar());
-  AgentEntry entry;
+  std::vector<Json> agents;
   for (const SpecVariant& variant : variants) {
     const std::string label =
         name ? read_label(*name_node, Spec{*name, variant.varied}.text()) : variant.spec.text();
-    Json& agent = entry.agents.emplace_back(Json{{"name", label}, {"type", variant.spec.name}});
+    Json& agent = agents.emplace_back(Json{{"name", label}, {"type", variant.spec.name}});
     agent.update(variant.settings);
     if (agent.contains("network") && takes_network(*variant.description)) {
       const auto given = node.find("network");
@@ -249,9 +252,9 @@ AgentEntry read_agent_entry(const ConfigReader& reader, const DocumentNode& node
     }
     if (const auto budget = reader.root.find("budget"))
       apply_budget(*variant.description, *budget, agent);
-    add_to_family(variant, name, label, entry.families);
+    add_to_family(variant, name, label, families);
   }
-  return entry;
+  return agents;
 }
 
 void check_budget(const Registry& registry, const AnyGame& game, const DocumentNode& budget) {

@@ -43,8 +43,8 @@ std::string to_utf8(std::string bytes, const std::string& name) {
   return text;
 }
 
+// Unifies line ends, drops byte-order and DOS end-of-file marks, and replaces no-break spaces.
 std::string normalize_white_space(std::string_view text) {
-  // Unify line ends, drop byte-order and DOS end-of-file marks, and replace no-break spaces.
   constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kReplacements{
       {{"\r\n", "\n"}, {"\r", "\n"}, {"\xef\xbb\xbf", ""}, {"\x1a", ""}, {"\xc2\xa0", " "}}};
   std::string plain;
@@ -76,7 +76,7 @@ std::string read_text_file(const std::filesystem::path& path, std::size_t max_me
   return normalize_white_space(to_utf8(std::move(bytes), path.string()));
 }
 
-std::filesystem::path read_path(const std::filesystem::path& folder, std::string_view text) {
+std::filesystem::path resolve_path(const std::filesystem::path& folder, std::string_view text) {
   std::string name(trim(text));
   std::ranges::replace(name, '\\', '/');
   return folder / name;

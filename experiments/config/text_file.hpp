@@ -10,6 +10,6 @@ namespace pitlab::internal {
 std::string read_text_file(const std::filesystem::path& path, std::size_t max_megabytes);
 
 // Resolves a path from a config against `folder`. Windows's backslashes count as slashes.
-std::filesystem::path read_path(const std::filesystem::path& folder, std::string_view text);
+std::filesystem::path resolve_path(const std::filesystem::path& folder, std::string_view text);
 
 }  // namespace pitlab::internal

@@ -15,7 +15,11 @@ namespace pitlab::internal {
 
 using Json = nlohmann::ordered_json;
 
-// Invalid UTF-8 is replaced rather than refused. An `indent` of -1 gives a single line.
+// This is 2^53 - 1, up to which any JSON reader holds whole numbers exactly.
+inline constexpr double kMaxSeed = 9007199254740991;
+inline constexpr int kJsonOnOneLine = -1;  // An `indent` for json_text.
+
+// Invalid UTF-8 is replaced rather than refused.
 inline std::string json_text(const Json& json, int indent = 2) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
@@ -28,6 +32,7 @@ Json or_null(const std::optional<T>& value) {
 // Converts an option's value from its canonical text to the JSON type that the option declares.
 inline Json typed_value(const Option& option, const std::string& value) {
   using Kind = Option::Kind;
+  // Each word of a list is followed by a line break, so the last character is dropped.
   if (option.kind == Kind::kList) return split({value.data(), value.size() - 1}, '\n');
   const bool unquoted =
       option.kind == Kind::kBoolean || option.kind == Kind::kInteger || option.kind == Kind::kReal;

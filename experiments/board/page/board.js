@@ -15,9 +15,9 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 function counters(place) {
   const count = Math.min(place.count, place.is_store ? 72 : 24);
   const [radiusX, radiusY] = place.is_store ? [30, 44] : [25, 25];
-  const capacity = Math.max(count, place.is_store ? 20 : 8);
+  const fullCount = Math.max(count, place.is_store ? 20 : 8); // So many would fill the ellipse.
   return Array.from({ length: count }, (_, i) => {
-    const distance = count === 1 ? 0 : Math.sqrt((i + 0.5) / capacity);
+    const distance = count === 1 ? 0 : Math.sqrt((i + 0.5) / fullCount);
     const angle = i * GOLDEN_ANGLE + place.x + 2 * place.y;
     const cx = radiusX * distance * Math.cos(angle);
     const cy = radiusY * distance * Math.sin(angle) + (place.is_store ? 26 : 0);
@@ -27,13 +27,13 @@ function counters(place) {
 
 /**
  * Draws a piece, marked x for player 1 and o for player 2 as in the position notation.
- * @param {number} owner
+ * @param {number} player
  * @param {string} transform
  */
-function piece(owner, transform = "") {
-  const mark = owner === 1 ? svg("path", { d: "M-9-9L9 9M9-9L-9 9" }) : svg("circle", { r: 11 });
+function piece(player, transform = "") {
+  const mark = player === 1 ? svg("path", { d: "M-9-9L9 9M9-9L-9 9" }) : svg("circle", { r: 11 });
   const body = svg("circle", { r: 28, class: "body" });
-  return svg("g", { class: `piece player${owner}`, transform }, body, mark);
+  return svg("g", { class: `piece player${player}`, transform }, body, mark);
 }
 
 /** @param {Place} place */
@@ -103,11 +103,11 @@ function drawDiagram(diagram, decorate) {
   const height = extent((place) => place.height / 2 + place.y) - y;
   const places = diagram.places.map((place, index) => {
     const { attributes, extra = [] } = decorate(place, index);
-    const owner = place.owner && !place.is_store ? `, player ${place.owner}'s` : "";
+    const whose = place.owner && !place.is_store ? `, player ${place.owner}'s` : "";
     const common = {
       transform: `translate(${place.x * UNIT} ${place.y * UNIT})`,
       role: "img",
-      "aria-label": `${place.name}: ${place.count}${owner}`,
+      "aria-label": `${place.name}: ${place.count}${whose}`,
       "data-place": place.name,
     };
     return svg("g", { ...common, ...attributes }, ...placeElements(place, diagram), ...extra);
@@ -129,8 +129,8 @@ const ring = (/** @type {string} */ kind) =>
 /**
  * Draws the board after one lap of sowing, with a ring round the hole where the lap ended.
  * @param {Diagram} before
- * @param {number[]} counts
- * @param {number} marked
+ * @param {number[]} counts The counters in each place.
+ * @param {number} marked The index of the place to ring.
  */
 export function drawLap(before, counts, marked) {
   const places = before.places.map((place, index) => ({ ...place, count: counts[index] }));
@@ -158,8 +158,8 @@ export class Board {
   }
 
   draw() {
-    const { diagram, drawing, last } = this.scene;
-    if (!diagram) return setContent("board", html("pre", {}, drawing));
+    const { diagram, drawing: asciiArt, last } = this.scene;
+    if (!diagram) return setContent("board", html("pre", {}, asciiArt));
     drawDiagram(diagram, (place, index) => {
       const extra = [
         Boolean(last && last.places.includes(index)) && ring("last"),
@@ -170,7 +170,8 @@ export class Board {
       if (!play || moves.length === 0) return { extra };
       const values = moves.flatMap(({ move }) => this.values.get(move) || []);
       // A piece shows the best of its moves, once all of them have values.
-      const value = values.length === moves.length && values.sort((a, b) => b.rank - a.rank)[0];
+      values.sort((a, b) => b.sortKey - a.sortKey);
+      const value = values.length === moves.length && values[0];
       const completes = moves[0].places[moves[0].places.length - 1] === index;
       const activate = () => {
         if (completes) play(moves[0].move);

@@ -34,7 +34,7 @@ function saveVariation(scene) {
  */
 export function stepTo(scene, ply) {
   if (ply >= 0 && ply <= scene.plies.length && ply !== Number(urlState().ply || -1))
-    navigate({ ply: String(ply) }, false);
+    navigate({ ply: String(ply) }, { replace: true });
 }
 
 /** @param {Scene} scene */

@@ -33,5 +33,5 @@ export function playButtons(scene, hint) {
  */
 export async function playOpponentMove(scene, signal) {
   const [{ move }] = await Promise.all([request("reply", urlState(), signal), sleep(MIN_REPLY_MS)]);
-  if (!signal.aborted) navigate(movesUpTo(scene, scene.ply, move), false);
+  if (!signal.aborted) navigate(movesUpTo(scene, scene.ply, move), { replace: true });
 }

@@ -13,7 +13,7 @@ interface GameInfo {
   name: string;
   summary: string;
   options: GameOption[];
-  opponents: Record<string, string[]>;
+  opponents: Record<string, string[]>; // The levels of each agent, weakest first.
 }
 
 interface Catalogue {
@@ -27,7 +27,7 @@ interface Place {
   x: number;
   y: number;
   count: number;
-  owner: number;
+  owner: number; // The player whose hole this is, or whose piece stands here; or 0.
   is_store: boolean;
   width: number;
   height: number;
@@ -35,7 +35,7 @@ interface Place {
 
 interface Diagram {
   places: Place[];
-  pieces_have_owners: boolean;
+  pieces_have_owners: boolean; // False if the places hold counters that are all alike.
   caption: string;
 }
 
@@ -46,20 +46,22 @@ interface LegalMove {
 
 // Everything needed to draw a game at one ply.
 interface Scene {
-  game: string;
-  name: string;
+  game: string; // The rule set, such as "jimafesosh:max_rounds=1".
+  name: string; // The game's name alone.
   settings: Record<string, string>;
   rules: string[];
   has_margin: boolean;
   has_rounds: boolean;
+  // A ply is `forced` if it was the only legal move. `round_end` tells how a round ended, or is "".
   plies: { move: string; player: number; forced: boolean; round_end: string }[];
-  ply: number;
+  ply: number; // How many of the plies have been played in the position shown.
   position: string;
   player: number;
   outcome: { winner: number; end: string } | null;
   diagram: Diagram | null;
-  drawing: string;
+  drawing: string; // The board as plain text, which is shown if there is no diagram.
   moves: LegalMove[];
+  // The move that led to this position. A lap is the sowing of one hole's counters.
   last: {
     places: number[];
     before: Diagram | null;
@@ -69,16 +71,18 @@ interface Scene {
 
 interface ExactValues {
   value: number | null;
+  // A distance counts the plies to the next capture or placement.
   moves: Record<string, { value: number; distance: number | null }>;
-  note: string;
+  note: string; // The solver's remark for the user, or "".
 }
 
 interface Estimates {
   agent: string;
   depth: number;
-  moves: Record<string, { value: number; decisive: boolean }>;
+  moves: Record<string, { value: number; decisive: boolean }>; // Decisive: a forced win or loss.
 }
 
+// The exact values before and after a ply, which is counted from 1.
 interface PlyValues {
   ply: number;
   before: number | null;
@@ -91,14 +95,14 @@ interface Overview {
   games: number;
   planned: number;
   may_stop_early: boolean;
-  going: boolean;
-  damage: string;
+  going: boolean; // Whether a process is playing the run now.
+  damage: string; // A message if stored games could not be read, and otherwise "".
   rule_sets: string[];
   agents: string[];
-  ends: string[];
+  ends: string[]; // The ways in which games have ended.
   standings: {
     agent: string;
-    group: number;
+    group: number; // Ratings can be compared only within a group. Groups are counted from 1.
     won: number;
     drawn: number;
     lost: number;
@@ -110,7 +114,7 @@ interface GameSummary {
   id: number;
   game: string;
   players: string[];
-  score: number;
+  score: number; // Player 1's: 0, 0.5 or 1.
   end: string;
   plies: number;
 }

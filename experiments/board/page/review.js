@@ -12,11 +12,11 @@ import { valueInWords } from "./values.js";
 
 /**
  * The open review. It is kept as the user steps through the game, so that the solver can continue.
- * @type {{game: StoredGame, steps: PlyValues[], solving: boolean, controller: AbortController, redraw: () => void} | null}
+ * @type {{game: StoredGame, plyValues: PlyValues[], solving: boolean, controller: AbortController, redraw: () => void} | null}
  */
 let current = null;
 
-/** @param {number} score */
+/** @param {number} score Player 1's: 0, 0.5 or 1. */
 export const resultText = (score) => ["0–1", "½–½", "1–0"][2 * score];
 
 export function closeReview() {
@@ -34,13 +34,13 @@ export async function openReview(id, signal) {
   if (current && String(current.game.id) === id) return current.game;
   closeReview();
   const game = await request("game", { id }, signal);
-  const steps = /** @type {PlyValues[]} */ ([]);
+  const plyValues = /** @type {PlyValues[]} */ ([]);
   const controller = new AbortController();
-  const review = { game, steps, solving: true, controller, redraw: () => {} };
+  const review = { game, plyValues, solving: true, controller, redraw: () => {} };
   current = review;
   const line = { game: game.game, position: game.position, moves: game.moves };
   const timer = setInterval(() => review.redraw(), 400);
-  stream("course", line, controller.signal, (step) => steps.unshift(step))
+  stream("course", line, controller.signal, (values) => plyValues.unshift(values))
     .catch(errorReporter(controller.signal))
     .then(() => {
       clearInterval(timer);
@@ -76,11 +76,11 @@ export function drawReviewHeading(game, scene) {
 /**
  * Finds the moves that changed the exact value. The opening is skipped, since no agent chose it.
  * @param {StoredGame} game
- * @param {PlyValues[]} steps
+ * @param {PlyValues[]} plyValues
  * @returns {Blunder[]}
  */
-function findBlunders(game, steps) {
-  return steps.flatMap(({ ply, before, after }) => {
+function findBlunders(game, plyValues) {
+  return plyValues.flatMap(({ ply, before, after }) => {
     if (ply <= game.opening_plies || before === null || after === null || before === after)
       return [];
     return { ply, before, after };
@@ -121,8 +121,8 @@ export function showReview(game, scene, signal) {
   if (!review) return;
   review.redraw = () => {
     if (signal.aborted) return;
-    const blunders = findBlunders(game, review.steps);
-    const exact = review.steps.flatMap(({ ply, after }) =>
+    const blunders = findBlunders(game, review.plyValues);
+    const exact = review.plyValues.flatMap(({ ply, after }) =>
       after === null ? [] : { ply, value: after },
     );
     const panels = [

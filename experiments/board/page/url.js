@@ -3,19 +3,19 @@
 const DEFAULTS = {
   mode: "explore",
   game: "jimafesosh",
-  position: "",
+  position: "", // Empty for the game's initial position.
   moves: "",
-  ply: "",
+  ply: "", // Empty for the end of the moves.
   opponent: "alphabeta",
   level: "3",
-  seat: "1",
+  seat: "1", // The player whom the user plays.
   seed: "1",
-  id: "",
+  id: "", // The stored game under review, or empty for the list of games.
   rule_set: "",
   agent: "",
-  result: "",
+  result: "", // In half points: 0, 1 or 2.
   end: "",
-  from: "",
+  from: "", // The id at which the list of games starts.
 };
 
 /** @typedef {typeof DEFAULTS} UrlState */
@@ -41,10 +41,10 @@ export function urlWith(changes) {
 
 /**
  * @param {Partial<UrlState>} changes
- * @param {boolean} addToHistory Whether Back should return to the current state.
+ * @param {{replace?: boolean}} options With `replace`, Back will not return to the current state.
  */
-export function navigate(changes, addToHistory = true) {
-  history[addToHistory ? "pushState" : "replaceState"](null, "", urlWith(changes));
+export function navigate(changes, { replace = false } = {}) {
+  history[replace ? "replaceState" : "pushState"](null, "", urlWith(changes));
   dispatchEvent(new Event("popstate"));
 }
 

@@ -7,19 +7,19 @@ import { button, buttonRow, errorReporter, html, note, setContent, signed, table
  * @property {string} text A label that is short enough to draw on the board.
  * @property {string} description
  * @property {"win" | "draw" | "loss" | "estimate"} kind
- * @property {number} rank The sort key, which is higher for better moves.
+ * @property {number} sortKey It is higher for better moves.
  * @property {boolean} best Whether the move is proven optimal. False if every move is.
  */
 
 /** @typedef {{exact: ExactValues|null, estimates: Estimates|null, solving: boolean}} Analysis */
 
 const RESULTS = /** @type {const} */ (["loss", "draw", "win"]);
-// The rank of a win in a game without margins. Its distance is subtracted, to put quick wins first.
-const WIN_RANK = 1e9;
+// A win in a game without margins sorts by this less its distance, so that quick wins come first.
+const WIN_SORT_KEY = 1e9;
 
 /**
  * @param {Scene} scene
- * @param {number} value
+ * @param {number} value Player 1's margin, or else 1, 0 or -1.
  */
 export function valueInWords(scene, value) {
   if (value === 0) return scene.has_rounds ? "it is level" : "it is a draw";
@@ -48,16 +48,16 @@ function moveValues(scene, { exact, estimates }) {
       const margin = scene.has_margin && value !== 0 ? ` by ${Math.abs(value)}` : "";
       const plies = solved.distance || 0;
       const distance = plies > 1 ? `, ${plies} plies to a capture or placement` : "";
-      const rank = scene.has_margin ? value : value * (WIN_RANK - plies);
+      const sortKey = scene.has_margin ? value : value * (WIN_SORT_KEY - plies);
       const text = scene.has_margin ? signed(value) : kind;
       const description = kind + margin + distance;
-      values.set(move, { text, description, kind, rank, best: value === best && !allEqual });
+      values.set(move, { text, description, kind, sortKey, best: value === best && !allEqual });
     } else if (estimate) {
       const value = sign * estimate.value;
       const digits = Math.abs(value) < 10 ? 1 : 0;
       const text = `≈${estimate.decisive ? RESULTS[Math.sign(value) + 1] : signed(value, digits)}`;
       const kind = "estimate";
-      values.set(move, { text, description: kind, kind, rank: value, best: false });
+      values.set(move, { text, description: kind, kind, sortKey: value, best: false });
     }
   }
   return values;
@@ -70,8 +70,9 @@ function moveValues(scene, { exact, estimates }) {
  * @param {(move: string) => void} play
  */
 function drawValues(scene, { exact, estimates, solving }, values, play) {
-  const rank = (/** @type {string} */ move) => (values.get(move) || { rank: -2 * WIN_RANK }).rank;
-  const bestFirst = scene.moves.map(({ move }) => move).sort((a, b) => rank(b) - rank(a));
+  const unknown = { sortKey: -2 * WIN_SORT_KEY };
+  const sortKey = (/** @type {string} */ move) => (values.get(move) || unknown).sortKey;
+  const bestFirst = scene.moves.map(({ move }) => move).sort((a, b) => sortKey(b) - sortKey(a));
   const rows = bestFirst.map((move) => {
     const playButton = button(move, () => play(move));
     const value = values.get(move);

@@ -58,10 +58,11 @@ std::string overall_finding(const std::array<int, 4>& verdicts) {
   return fmt::format("Of {} agents, {}.", agents, fmt::join(parts, "; "));
 }
 
+// `from` says in words which position `exact` is the value of.
 void add_exact_findings(const AnyGame& game, const ExactValues::Value& exact, const char* from,
                         Section& section) {
-  const int max_rounds = game.max_rounds();
   if (!exact.margin) return;
+  const int max_rounds = game.max_rounds();
   constexpr std::array kResults{"the game is a draw", "the first player wins",
                                 "the second player wins"};
   std::string result = kResults[winner_by(*exact.margin)];
@@ -119,11 +120,11 @@ class AnalysisReporter final : public Reporter {
       ++verdicts[static_cast<int>(fairness.verdict())];
       table.push_back(self_play_row(agent, fairness, tally.pairings().at(fairness.key).results));
       by_agent.push_back({agent + ": " + fairness_finding(fairness)});
-      // Remarks count as details, unless the round limit leaves no verdict to show instead.
+      // A terminal omits these remarks, unless the round limit leaves no verdict to show instead.
       for (const std::string& remark : measures.remarks[i])
         by_agent.push_back({fmt::format("{}: {}", agent, remark), !fairness.limit_dominates()});
     }
-    if (!table.empty()) section.tables.push_back({table, "", "standings"});
+    if (!table.empty()) section.tables.push_back({table, /*caption=*/"", /*tex_file=*/"standings"});
     if (table.size() > 1) section.findings.push_back({overall_finding(verdicts)});
     if (config_.first_moves > 0) {
       section.findings.insert(section.findings.begin(),
@@ -176,7 +177,8 @@ Kind analysis_kind() {
        .summary = "Each agent plays itself, to measure the game.",
        .starter = kAnalysisStarter,
        .keys = {ConfigForm::Key::games("games_per_pairing", 1000, 2,
-                                       "games of each agent under each rule set", true)},
+                                       "games of each agent under each rule set",
+                                       /*may_increase=*/true)},
        .parts = {{.name = "agents", .holds = ConfigForm::Part::Holds::kAgents, .may_grow = true}},
        .several_rule_sets = true,
        .default_random_plies = 0,

@@ -16,19 +16,20 @@ std::string exact_text(const AnyGame& game, std::optional<int> margin) {
   return std::array{"draw", "first wins", "second wins"}[winner_by(*margin)];
 }
 
+// `sorted` starts with the opening that is best for `player`, who is 1 or 2.
 std::string best_opening_finding(const std::vector<OpeningScore>& sorted, const std::string& who,
                                  int player) {
   const auto for_player = [&](const Interval& score) {
     return player == 1 ? score : Interval{1 - score.value, 1 - score.high, 1 - score.low};
   };
   // The best opening was chosen from the data, so Bonferroni's correction covers all pairs of them.
-  const auto lines = static_cast<double>(sorted.size());
-  const auto widened = [&](const OpeningScore& line) {
-    return for_player(wilson_interval(line.estimate, 1 - 0.1 / (lines * (lines - 1))));
+  const auto count = static_cast<double>(sorted.size());
+  const auto widened = [&](const OpeningScore& opening) {
+    return for_player(wilson_interval(opening.estimate, 1 - 0.1 / (count * (count - 1))));
   };
   const auto unseparated =
-      std::count_if(sorted.begin() + 1, sorted.end(), [&](const OpeningScore& line) {
-        return difference(widened(sorted[0]), widened(line)).low <= 0;
+      std::count_if(sorted.begin() + 1, sorted.end(), [&](const OpeningScore& opening) {
+        return difference(widened(sorted[0]), widened(opening)).low <= 0;
       });
   return fmt::format(
       "For {}, the {} player scores most after {}: {}. The data separate it from {} of the {} "
@@ -44,37 +45,37 @@ void present_openings(const GameList& games, const Tally& tally, const Measures&
                       Report& report) {
   const Config& config = tally.config();
   for (std::size_t i = 0; i < measures.pairings.size(); ++i) {
-    std::vector<OpeningScore> lines = measures.openings[i];
-    if (lines.size() < 2) continue;
+    std::vector<OpeningScore> openings = measures.openings[i];
+    if (openings.size() < 2) continue;
     const PairingKey& key = measures.pairings[i].key;
     const AnyGame& game = *games[key.game];
     // Where the first plies are forced, the first choice may be the second player's.
     const int player =
         config.first_moves > 0 && game.mover(first_choice(game).first) == Mover::kSecond ? 2 : 1;
-    std::ranges::stable_sort(lines, {}, [&](const OpeningScore& line) {
-      return player == 1 ? -line.score.value : line.score.value;
+    std::ranges::stable_sort(openings, {}, [&](const OpeningScore& opening) {
+      return player == 1 ? -opening.score.value : opening.score.value;
     });
     const std::string who =
         tally.labels()[key.agent] + (games.size() > 1 ? " in " + config.title(key.game) : "");
     Section& section =
         report.section("Which openings are good",
                        config.first_moves > 0 ? Section::Order::kAnswer : Section::Order::kAside);
-    section.findings.push_back({best_opening_finding(lines, who, player)});
+    section.findings.push_back({best_opening_finding(openings, who, player)});
     if (measures.pairings[i].limit_dominates())
       section.findings.back().text +=
           " The round limit decided many of these matches; try max_rounds=1.";
     Table table;
-    for (const OpeningScore& line :
-         std::span(lines).first(std::min(lines.size(), kMaxOpeningsShown))) {
-      table.push_back({{"opening", line.text},
-                       {"games", line.games},
-                       {"first player's score", percent_text(line.score)},
+    for (const OpeningScore& opening :
+         std::span(openings).first(std::min(openings.size(), kMaxOpeningsShown))) {
+      table.push_back({{"opening", opening.text},
+                       {"games", opening.games},
+                       {"first player's score", percent_text(opening.score)},
                        {game.max_rounds() > 1 ? "exact, round one" : "exact",
-                        exact_text(game, line.exact_margin)}});
+                        exact_text(game, opening.exact_margin)}});
     }
     std::string scope = "Every opening";
-    if (table.size() < lines.size())
-      scope = fmt::format("The best {} of {} openings", table.size(), lines.size());
+    if (table.size() < openings.size())
+      scope = fmt::format("The best {} of {} openings", table.size(), openings.size());
     section.tables.push_back({table, fmt::format("{}, for {}", scope, who)});
   }
 }

@@ -9,7 +9,8 @@ namespace pitlab::internal {
 namespace {
 
 // The ranking by one agent's self-play. If the round limit decides many matches of any rule set,
-// all are measured without the limit. Any that lack that measure go unranked, and show round one.
+// every score is an estimate for a match without a limit. A rule set that lacks such an estimate
+// goes unranked, and shows the score of round one instead.
 class Ranking {
  public:
   Ranking(const RuleGrid& grid, const Tally& tally, const Measures& measures, int agent)
@@ -19,25 +20,7 @@ class Ranking {
       entries_.push_back({&pairing});
       if (pairing.limit_dominates()) measure_ = FairnessMeasure::kWithoutLimit;
     }
-    ranked_count_ = std::ranges::count_if(entries_, [&](const Entry& entry) {
-      return entry.pairing->estimate(measure_).has_value();
-    });
-    std::vector<Interval> simultaneous;  // With Bonferroni's correction.
-    for (Entry& entry : entries_) {
-      const auto estimate = entry.pairing->estimate(measure_);
-      entry.measure = estimate ? measure_ : FairnessMeasure::kRoundOne;
-      entry.score = wilson_interval(entry.pairing->estimate(entry.measure).value());
-      if (estimate)
-        simultaneous.push_back(
-            wilson_interval(*estimate, 1 - 0.05 / static_cast<double>(ranked_count_)));
-    }
-    const std::vector<Interval> ranks = ranks_by_distance(simultaneous, 0.5);
-    auto rank = ranks.begin();
-    for (Entry& entry : entries_) {
-      if (entry.measure == measure_) entry.rank = *rank++;
-    }
-    std::ranges::stable_sort(
-        entries_, {}, [](const Entry& entry) { return entry.rank ? entry.rank->value : INFINITY; });
+    score_and_rank_entries();
   }
 
   void report(Report& report) const {
@@ -69,6 +52,28 @@ class Ranking {
     [[nodiscard]] std::size_t rule_set() const { return pairing->key.game; }
   };
 
+  void score_and_rank_entries() {
+    ranked_count_ = std::ranges::count_if(entries_, [&](const Entry& entry) {
+      return entry.pairing->estimate(measure_).has_value();
+    });
+    std::vector<Interval> simultaneous;  // With Bonferroni's correction.
+    for (Entry& entry : entries_) {
+      const auto estimate = entry.pairing->estimate(measure_);
+      entry.measure = estimate ? measure_ : FairnessMeasure::kRoundOne;
+      entry.score = wilson_interval(entry.pairing->estimate(entry.measure).value());
+      if (estimate)
+        simultaneous.push_back(
+            wilson_interval(*estimate, 1 - 0.05 / static_cast<double>(ranked_count_)));
+    }
+    const std::vector<Interval> ranks = ranks_by_distance(simultaneous, 0.5);
+    auto rank = ranks.begin();
+    for (Entry& entry : entries_) {
+      if (entry.measure == measure_) entry.rank = *rank++;
+    }
+    std::ranges::stable_sort(
+        entries_, {}, [](const Entry& entry) { return entry.rank ? entry.rank->value : INFINITY; });
+  }
+
   [[nodiscard]] std::optional<double> exact_score(const Entry& entry) const {
     const ExactValues::Value& value = exact_[entry.rule_set()].reference;
     if (entry.measure != FairnessMeasure::kRoundOne) return value.score;
@@ -80,8 +85,8 @@ class Ranking {
   }
 
   [[nodiscard]] double draw_rate(const Entry& entry) const {
-    return static_cast<double>(results_of(entry).first_player_outcomes()[1]) /
-           static_cast<double>(results_of(entry).games());
+    const auto [losses, draws, wins] = results_of(entry).first_player_outcomes();
+    return static_cast<double>(draws) / static_cast<double>(results_of(entry).games());
   }
 
   [[nodiscard]] Row csv_row(const Entry& entry) const {
@@ -102,7 +107,7 @@ class Ranking {
     Table table;
     for (const Entry& entry : entries_) {
       Interval rank = entry.rank.value_or(kNoInterval);
-      if (rank.low == rank.high) rank.low = NAN;
+      if (rank.low == rank.high) rank.low = NAN;  // A certain rank is shown without bounds.
       const auto exact = exact_score(entry);
       table.push_back({{"rank", entry.rank ? decimal_text(rank, 0) : "- (round 1)"},
                        {grid_.heading(), grid_.cell(entry.rule_set())},
@@ -116,16 +121,16 @@ class Ranking {
 
   [[nodiscard]] std::string answer() const {
     if (ranked_count_ < 2) return fmt::format("For {}, these rule sets cannot be ranked.", agent_);
-    const auto unseparated =
+    const auto may_be_fairest =
         std::count_if(entries_.begin() + 1, entries_.end(),
                       [](const Entry& entry) { return entry.rank && entry.rank->low == 1; });
     const std::string best = grid_.label(entries_[0].rule_set());
-    if (unseparated == 0)
+    if (may_be_fairest == 0)
       return fmt::format("For {}, {} is fairest, and the data separate it from all the others.",
                          agent_, best);
-    return fmt::format("For {}, {} looks fairest, but the data cannot separate it from {}.", agent_,
-                       best,
-                       unseparated == 1 ? "one other" : fmt::format("{} others", unseparated));
+    return fmt::format(
+        "For {}, {} looks fairest, but the data cannot separate it from {}.", agent_, best,
+        may_be_fairest == 1 ? "one other" : fmt::format("{} others", may_be_fairest));
   }
 
   // Writes each option's mean effect on the score to option_effects.csv, and returns it as a table.

@@ -16,14 +16,15 @@ RuleGrid::RuleGrid(const Registry& registry, const Config& config, const GameLis
     if (!games[i]) continue;
     for (const auto& setting : spec.settings) written.insert(setting.first);
     const Description& description = registry.describe_game(spec.name);
-    const Options options(description, std::exchange(spec.settings, {}));
+    const Options options(description, spec.settings);
+    spec.settings.clear();
     for (const Option& option : description.options)
       spec.settings.emplace_back(option.name,
                                  options.has(option.name) ? options.text(option.name) : "");
   }
-  if (config.has("game_names") || !games[0] || std::ranges::count(games, nullptr) > 0 ||
-      std::ranges::count(specs_, specs_[0].name, &Spec::name) < std::ssize(specs_))
-    return;
+  const bool same_game =
+      std::ranges::count(specs_, specs_[0].name, &Spec::name) == std::ssize(specs_);
+  if (config.has("game_names") || !same_game || std::ranges::count(games, nullptr) > 0) return;
   for (std::size_t at = 0; at < specs_[0].settings.size(); ++at) {
     if (written.contains(specs_[0].settings[at].first) &&
         std::ranges::any_of(
@@ -31,11 +32,11 @@ RuleGrid::RuleGrid(const Registry& registry, const Config& config, const GameLis
       varied_.push_back(at);
   }
   one_change_each_ = varied_.size() > 1 && std::ranges::all_of(specs_, [&](const Spec& spec) {
-                       return changes(spec).size() <= 1;
+                       return changes_from_first(spec).size() <= 1;
                      });
 }
 
-std::vector<std::string> RuleGrid::changes(const Spec& spec) const {
+std::vector<std::string> RuleGrid::changes_from_first(const Spec& spec) const {
   std::vector<std::string> parts;
   for (const std::size_t at : varied_) {
     if (spec.settings[at] != specs_[0].settings[at])
@@ -64,7 +65,8 @@ std::string RuleGrid::heading() const {
 
 std::string RuleGrid::cell(std::size_t rule_set) const {
   if (one_change_each_)
-    return rule_set == 0 ? "none" : fmt::to_string(fmt::join(changes(specs_[rule_set]), ", "));
+    return rule_set == 0 ? "none"
+                         : fmt::to_string(fmt::join(changes_from_first(specs_[rule_set]), ", "));
   return varied_.empty() ? config_.title(rule_set) : list_varied(rule_set, "{1}");
 }
 

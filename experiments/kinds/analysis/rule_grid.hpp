@@ -28,15 +28,16 @@ class RuleGrid {
   [[nodiscard]] std::vector<Contrast> contrasts() const;
 
  private:
-  [[nodiscard]] std::vector<std::string> changes(const Spec& spec) const;
+  [[nodiscard]] std::vector<std::string> changes_from_first(const Spec& spec) const;
   // Formats each varied option by `pattern`, with its name as {0} and its value as {1}.
   [[nodiscard]] std::string list_varied(std::size_t rule_set, std::string_view pattern) const;
 
   const Config& config_;
   std::vector<Spec> specs_;  // Each rule set with all its options, in the declared order.
-  // Indices into the settings. Empty if rule sets are named, or not all of one known game.
+  // The options whose values differ, as indices into each spec's settings. There are none if rule
+  // sets are named, or not all of one known game.
   std::vector<std::size_t> varied_;
-  bool one_change_each_ = false;
+  bool one_change_each_ = false;  // No rule set differs from the first in more than one option.
 };
 
 }  // namespace pitlab::internal

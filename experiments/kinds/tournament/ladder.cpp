@@ -23,8 +23,8 @@ int agent_index(const std::vector<AgentPointer>& agents, std::string_view label)
   return static_cast<int>(std::ranges::find(agents, label, &AgentConfig::label) - agents.begin());
 }
 
-// Matches each newcomer with the agent `distance` further along `order`. If that is out of range,
-// the agent at the same distance in the other direction is taken.
+// Matches each newcomer with the agent `distance` places further along `order`. If that is out of
+// range, the agent at the same distance in the other direction is taken.
 Matchups match_at_distance(const std::vector<int>& order, const std::vector<int>& newcomers,
                            int distance) {
   Matchups matchups;
@@ -65,13 +65,13 @@ class LadderScores {
   }
 
   // Ratings are rounded to whole Elo, so that floating-point differences cannot change their order.
-  [[nodiscard]] std::vector<double> ratings(std::size_t count,
+  [[nodiscard]] std::vector<double> ratings(std::size_t agent_count,
                                             const std::vector<int>& wanted) const {
     std::vector<RatedPairing> pairings;
     pairings.reserve(results_.size());
     for (const auto& [agents, results] : results_)
       pairings.push_back({agents.first, agents.second, &results});
-    const Ratings fit(static_cast<int>(count), pairings);
+    const Ratings fit(static_cast<int>(agent_count), pairings);
     std::vector<double> elo;
     elo.reserve(wanted.size());
     for (const int agent : wanted) elo.push_back(std::round(fit.value(agent)));
@@ -95,7 +95,8 @@ Ladder::Ladder(const std::vector<Config>& configs)
   std::int64_t pairs = 0;
   for (std::size_t stage = 0; stage < configs.size(); ++stage) {
     // If games_per_pairing was raised, the existing main matchups play the additional openings.
-    const std::int64_t earlier = std::exchange(pairs, configs[stage].pairs("games_per_pairing"));
+    const std::int64_t earlier = pairs;
+    pairs = configs[stage].pairs("games_per_pairing");
     for (std::size_t i = 0; i < cohorts_.size(); ++i)
       add_phase({i, {}, cohorts_[i].main_note, cohorts_[i].main_matchups(), earlier},
                 pairs - earlier);
@@ -120,15 +121,15 @@ void Ladder::add_cohort(const Cohort& cohort, std::int64_t pairs) {
   if (cohort.rule_sets.empty() || cohort.newcomers.empty()) return;
   const std::size_t index = cohorts_.size();
   cohorts_.push_back(cohort);
-  const auto next_notes = [&] {
+  const auto reserve_notes = [&] {
     return std::exchange(note_count_, note_count_ + std::ssize(cohort.rule_sets));
   };
   // With up to three agents the main matchups are a round robin, so no placement is needed.
   const std::size_t count = cohort.agents.size();
   const int rounds = count > 3 ? static_cast<int>(std::bit_width(count - 1)) + 2 : 0;
   for (int round = 0; round < rounds; ++round)
-    add_phase({index, round, next_notes(), std::ssize(cohort.newcomers)}, kPlacementPairs);
-  cohorts_.back().main_note = next_notes();
+    add_phase({index, round, reserve_notes(), std::ssize(cohort.newcomers)}, kPlacementPairs);
+  cohorts_.back().main_note = reserve_notes();
   add_phase({index, {}, cohorts_.back().main_note, cohort.main_matchups()}, pairs);
 }
 
@@ -155,6 +156,7 @@ Pairing Ladder::pairing(std::int64_t pair, const std::string& note) const {
   const std::int64_t offset = pair - phase.first_pair;
   const std::int64_t matchup = offset % phase.matchups;
   const auto [opening, rule_set] = std::div(offset / phase.matchups, std::ssize(cohort.rule_sets));
+  // An empty note asks only for a typical pairing, to estimate the run's time.
   const auto agent = [&](std::size_t side) {
     const std::size_t index =
         note.empty() ? (matchup + side) % cohort.agents.size()
@@ -222,6 +224,7 @@ void Ladder::play(Executor& executor) const {
       writer.discard_games_from(2 * phase.first_pair);  // Any such games have lost their notes.
       writer.add(Series::kNotes, notes);
     }
+    // Scores are needed only while there are matchups left to choose.
     executor.play(2 * phase.first_pair, 2 * phase.end_pair(),
                   notes.end < note_count_ ? keep_score : Executor::Consumer());
   }

@@ -8,7 +8,7 @@ namespace pitlab::internal {
 // A matchup is two agents that play each other. New agents first get provisional ratings from
 // placement rounds of short matchups. Then each plays a full-length main matchup against the two
 // nearest in rating. The number of games is known in advance, but the matchups depend on results,
-// so the run stores them: one note for each round and rule set.
+// so the run stores each round's matchups under each rule set, as a numbered string called a note.
 class Ladder final : public Plan {
  public:
   explicit Ladder(const std::vector<Config>& configs);
@@ -21,10 +21,10 @@ class Ladder final : public Plan {
   [[nodiscard]] std::size_t pairings_per_rule_set() const override;
 
  private:
-  // Agents that join the ladders of some rule sets at the same stage of a run.
+  // Agents that join the ladders of some rule sets together, when a run starts or is extended.
   struct Cohort {
     std::vector<std::size_t> rule_sets;
-    std::vector<int> agents;     // All agents of that stage, as indices into `agents_`.
+    std::vector<int> agents;     // Old and new agents, as indices into `agents_`.
     std::vector<int> newcomers;  // Indices into `agents`, as the notes' numbers are too.
     std::int64_t main_note = 0;  // The first of the notes that list the main matchups.
 
@@ -35,8 +35,8 @@ class Ladder final : public Plan {
   struct Phase {
     std::size_t cohort;
     std::optional<int> placement_round;  // Empty for the main matchups.
-    std::int64_t first_note;
-    std::int64_t matchups;  // Under each rule set.
+    std::int64_t first_note;  // The phase has a note for each rule set, numbered from this.
+    std::int64_t matchups;    // Under each rule set.
     std::int64_t first_opening = 0;
     std::int64_t first_pair = 0;
     std::int64_t pairs = 0;
@@ -45,6 +45,7 @@ class Ladder final : public Plan {
   };
 
   void add_cohort(const Cohort& cohort, std::int64_t pairs);
+  // Appends the phase, in which each matchup plays `openings` pairs of games.
   void add_phase(Phase phase, std::int64_t openings);
   [[nodiscard]] const Phase& phase_of(std::int64_t pair) const;
   // Chooses the phase's matchups, given a rating in `elo` for each of the cohort's agents.

@@ -41,8 +41,8 @@ void read_tournament(ConfigReader& reader) {
   const std::string anchor = reader.resolved["anchor"];
   std::vector<std::string> labels;
   for (const Json& agent : agents) labels.push_back(agent["name"]);
-  reader.resolved["anchor"] = labels[reader.node_for("anchor").locate_errors(
-      [&] { return index_of_label(labels, anchor); })];
+  reader.resolved["anchor"] = reader.node_for("anchor").locate_errors(
+      [&] { return labels[index_of_label(labels, anchor)]; });
 }
 
 std::optional<std::string> gauntlet_conflict(const Config& stored, const Config& wanted) {
@@ -87,7 +87,7 @@ Kind tournament_kind() {
        .summary = "Agents play each other, and are rated.",
        .starter = kTournamentStarter,
        .keys = {ConfigForm::Key::games("games_per_pairing", 100, 2, "games between each two agents",
-                                       true),
+                                       /*may_increase=*/true),
                 {Option::choice("format", {"round_robin", "gauntlet", "ladder"},
                                 "in a gauntlet the first agent plays each of the others; on a "
                                 "ladder each plays those nearest in strength")},

@@ -72,7 +72,7 @@ const TrainPlan::Phase& TrainPlan::phase_of(std::int64_t pair) const {
 }
 
 AgentPointer TrainPlan::agent_with(std::string_view network, std::string label) const {
-  AgentConfig agent{std::move(label), untrained_->spec, true,
+  AgentConfig agent{std::move(label), untrained_->spec, /*short_lived=*/true,
                     network.empty() ? nullptr : load_network(network, "of this run")};
   agent.spec.set("network",
                  network.empty() ? std::string(kUntrainedNetwork) : agent.network->reference());
@@ -81,7 +81,7 @@ AgentPointer TrainPlan::agent_with(std::string_view network, std::string label) 
 
 std::vector<AgentPointer> TrainPlan::agents_to_check() const {
   std::vector<AgentPointer> agents = config_.agents("opponents");
-  agents.insert(agents.begin(), {agent_with("", kTrainedLabel), untrained_});
+  agents.insert(agents.begin(), {agent_with(/*network=*/"", kTrainedLabel), untrained_});
   return agents;
 }
 
@@ -95,20 +95,23 @@ std::vector<AgentPointer> TrainPlan::rated_agents(Store& store) const {
 Pairing TrainPlan::pairing(std::int64_t pair, const std::string& note) const {
   const Phase& phase = phase_of(pair);
   std::string_view network;
-  if (!note.empty()) ByteReader{note}(network);
+  if (!note.empty()) ByteReader{note}(network);  // The network is a Generation's first field.
   const AgentPointer learner =
       agent_with(network, phase.kind == PhaseKind::kValidation
                               ? kTrainedLabel
                               : fmt::format("generation-{}", phase.generation));
+  // A training run has only rule set 0.
   if (phase.kind == PhaseKind::kSelfPlay)
     return {0, pair, learner, learner, config_.real("random_moves")};
   const std::int64_t index = pair - phase.first_pair;
-  const auto count = std::ssize(opponents_);
+  const auto opponent_count = std::ssize(opponents_);
   if (phase.kind == PhaseKind::kCheckpoint)
-    return {0, kFirstCheckpointOpening + index / count, learner, opponents_[index % count]};
+    return {0, kFirstCheckpointOpening + index / opponent_count, learner,
+            opponents_[index % opponent_count]};
   // Against named opponents the gain is a difference, so the untrained agent must play them too.
   if (!config_.has("opponents")) return {0, index, learner, untrained_};
-  return {0, index / 2, index % 2 == 0 ? learner : untrained_, opponents_[index / 2 % count]};
+  return {0, index / 2, index % 2 == 0 ? learner : untrained_,
+          opponents_[index / 2 % opponent_count]};
 }
 
 Generation TrainPlan::first_generation(const Experiment& experiment) const {
@@ -165,8 +168,8 @@ void TrainPlan::play(Executor& executor) const {
         positions = exact_positions(experiment.registry, game,
                                     std::min(config_.integer("max_games"), kMaxTestPositions));
       trained.positions = std::ssize(*positions);
-      trained.mistakes = count_mistakes(experiment.registry, game,
-                                        agent_with(trained.network, "")->spec, *positions);
+      trained.mistakes = count_mistakes(
+          experiment.registry, game, agent_with(trained.network, /*label=*/"")->spec, *positions);
     }
     store_generation(writer, next, trained);
   }

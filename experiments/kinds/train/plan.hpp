@@ -1,6 +1,6 @@
-// Internal. The schedule of a training run. A generation is a batch of self-play games followed by
-// learning. After some generations a checkpoint measures the network against the opponents, and the
-// validation games come last. The run's stored note N is the Generation after N rounds of learning.
+// Internal. The schedule of a training run. Generation N is the network that has learnt from the
+// self-play of the N generations before it. At a checkpoint a generation also plays the opponents,
+// and the validation games come last. The run stores generation N beside its games, as note N.
 #pragma once
 
 #include <pitlab/experiments/runner/plan.hpp>

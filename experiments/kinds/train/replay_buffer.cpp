@@ -16,20 +16,21 @@ constexpr float kDiscountPerPly = 0.985F;
 
 ReplayBuffer::ReplayBuffer(const AnyGame& game, const Options& agent, const Config& config)
     : game_(game),
-      margins_(game.margin(game.start()).has_value()),
+      learns_margins_(game.margin(game.start()).has_value()),
       eval_scale_(agent.has("eval_scale") ? std::optional(agent.real("eval_scale")) : std::nullopt),
       lambda_(static_cast<float>(config.real("lambda"))),
       seed_(combine(config.seed, "learning")) {}
 
-// Converts a search's value to the targets' scale. An MCTS reward is first made an evaluation.
+// Converts a search's value to the targets' scale. An MCTS reward is first mapped back to
+// the evaluation that would have given it.
 float ReplayBuffer::to_target_scale(double search_value) const {
   double value = search_value;
   if (eval_scale_) {
     const double result = 2 * search_value - 1;
-    value = margins_ ? result * game_.max_margin()
-                     : result * *eval_scale_ / std::max(1 - std::abs(result), 1e-6);
+    value = learns_margins_ ? result * game_.max_margin()
+                            : result * *eval_scale_ / std::max(1 - std::abs(result), 1e-6);
   }
-  return margins_ ? static_cast<float>(value) : expected_result(static_cast<float>(value));
+  return learns_margins_ ? static_cast<float>(value) : expected_result(static_cast<float>(value));
 }
 
 // The target is a lambda-return (Sutton 1988) of the later searches' values and the result.
@@ -48,7 +49,7 @@ void ReplayBuffer::add(const GameRecord& record, int generation) {
     }
     if (!is_player(traced.mover)) continue;
     const auto sign = static_cast<float>(sign_of(traced.mover));
-    if (!margins_) td_return *= kDiscountPerPly;
+    if (!learns_margins_) td_return *= kDiscountPerPly;
     if (!search_infos.empty() && search_infos.back().ply == ply) {
       // A depth of 0 marks a random move, whose outcome says nothing about this position.
       const float lambda = search_infos.back().depth == 0 ? 0 : lambda_;
@@ -63,9 +64,9 @@ void ReplayBuffer::add(const GameRecord& record, int generation) {
     examples_.pop_front();
 }
 
-Weights ReplayBuffer::train(Weights weights, int generation, double rate) const {
+Weights ReplayBuffer::train(Weights weights, int generation, double learning_rate) const {
   std::vector<Input> inputs(weights.inputs.count);
-  Learner learner(std::move(weights), margins_);
+  Learner learner(std::move(weights), learns_margins_);
   Rng rng(combine(seed_, generation));
   const auto new_examples =
       examples_.end() - std::ranges::lower_bound(examples_, generation, {}, &Example::generation);
@@ -82,7 +83,7 @@ Weights ReplayBuffer::train(Weights weights, int generation, double rate) const 
                            sign_of(game_.mover(state)) * game_.network_baseline(state),
                            example.target);
     }
-    learner.step(static_cast<float>(rate));
+    learner.step(static_cast<float>(learning_rate));
   }
   return learner.weights();
 }

@@ -20,7 +20,7 @@ class ReplayBuffer {
   void add(const GameRecord& record, int generation);
   // Returns `weights` after training on samples of the whole buffer. `generation` is the latest
   // one, whose number of examples sets the number of steps.
-  [[nodiscard]] Weights train(Weights weights, int generation, double rate) const;
+  [[nodiscard]] Weights train(Weights weights, int generation, double learning_rate) const;
 
  private:
   struct Example {
@@ -32,7 +32,7 @@ class ReplayBuffer {
   [[nodiscard]] float to_target_scale(double search_value) const;
 
   const AnyGame& game_;
-  bool margins_;  // Whether targets are score margins, rather than results from -1 to 1.
+  bool learns_margins_;  // Whether targets are score margins, rather than results from -1 to 1.
   std::optional<double> eval_scale_;  // Set only for MCTS, whose values are rewards from 0 to 1.
   float lambda_;
   std::uint64_t seed_;

@@ -48,7 +48,7 @@ void read_train(ConfigReader& reader) {
 }
 
 void check_train(const ConfigReader& reader, const Config& config) {
-  reserve_names(reader, config, {TrainPlan::kTrainedLabel, TrainPlan::kUntrainedLabel});
+  refuse_reserved_labels(reader, config, {TrainPlan::kTrainedLabel, TrainPlan::kUntrainedLabel});
 }
 
 // Writes the latest network, an agent that uses it, the learning curve and the validated gain.
@@ -57,7 +57,7 @@ class TrainReporter final : public Reporter {
 
  public:
   explicit TrainReporter(const Context& context) : Reporter(context), plan_(config_) {
-    report_.declare("learning", learning_row(0, {}, "", kNoInterval), true);
+    report_.declare("learning", learning_row(0, {}, "", kNoInterval), /*in_json=*/true);
   }
 
   bool add(const GamePair& pair, std::size_t opening) override {
@@ -68,8 +68,9 @@ class TrainReporter final : public Reporter {
       for (const GameRecord& record : pair)
         playing_nanoseconds_ += record.effort[0].nanoseconds + record.effort[1].nanoseconds;
     } else {
-      results_.resize(plan_.opponents().size(), PairingResults());
-      add_pair(results_[(pair.number() - phase.first_pair) % results_.size()], pair, opening);
+      const std::size_t opponents = plan_.opponents().size();
+      checkpoint_results_.resize(opponents, PairingResults());
+      add_pair(checkpoint_results_[(pair.number() - phase.first_pair) % opponents], pair, opening);
       if (pair.number() + 1 == phase.end_pair) add_checkpoint(phase.generation);
     }
     return true;
@@ -94,7 +95,7 @@ class TrainReporter final : public Reporter {
     report_.add_json_field("trained_agent", agent);
   }
 
-  [[nodiscard]] RatingOptions rating_options() const override { return {1, false}; }
+  [[nodiscard]] RatingOptions rating_options() const override { return kValidationRatings; }
 
  private:
   static Interval mistake_rate(const Generation& trained) {
@@ -115,24 +116,24 @@ class TrainReporter final : public Reporter {
     games_learnt_ = plan_.games_before(generation);
     seconds_learnt_ =
         static_cast<double>(playing_nanoseconds_ + trained.learning_nanoseconds) / 1e9;
-    for (std::size_t i = 0; i < results_.size(); ++i) {
-      const Interval score = wilson_interval(results_[i].agent_score());
+    for (std::size_t i = 0; i < checkpoint_results_.size(); ++i) {
+      const Interval score = wilson_interval(checkpoint_results_[i].agent_score());
       report_.add("learning",
                   learning_row(generation, trained, plan_.opponents()[i]->label, score));
-      if (i > 0) continue;
+      if (i > 0) continue;  // The summary shows only the first opponent.
       Row& shown =
           curve_.emplace_back(Row{{"games", games_learnt_},
                                   {"time", duration_text(seconds_learnt_)},
                                   {"against " + plan_.opponents()[0]->label, percent_text(score)}});
       if (trained.positions > 0) shown.add("mistakes", percent_text(mistake_rate(trained)));
     }
-    results_.clear();
+    checkpoint_results_.clear();
   }
 
   TrainPlan plan_;
   Validation validation_{{TrainPlan::kTrainedLabel, TrainPlan::kUntrainedLabel}};
   std::int64_t playing_nanoseconds_ = 0;
-  std::vector<PairingResults> results_;  // Of the checkpoint under way, by opponent.
+  std::vector<PairingResults> checkpoint_results_;  // By opponent.
   // The remaining members describe the run up to its last complete checkpoint.
   std::optional<Generation> latest_;
   std::int64_t games_learnt_ = 0;
@@ -144,29 +145,30 @@ class TrainReporter final : public Reporter {
 
 Kind train_kind() {
   using Holds = ConfigForm::Part::Holds;
-  return {{.name = "train",
-           .summary = "Learns an evaluation from self-play, then tests it on fresh games.",
-           .starter = kTrainStarter,
-           .keys = {ConfigForm::Key::games("max_games", 20000, 2, "games of self-play"),
-                    ConfigForm::Key::games("checkpoint_games", 200, 2,
-                                           "games of each checkpoint against each opponent"),
-                    ConfigForm::Key::games("validation_games", 1000, 4,
-                                           "further games that test the result", true),
-                    {Option::integer("hidden", 128, 1, Weights::kMaxHidden,
-                                     "hidden units, unless the agent brings a network")},
-                    {Option::real("learning_rate", 0.003, 1e-6, 0.1, "at first; it falls to zero")},
-                    {Option::real("lambda", 0.8, 0, 1,
-                                  "0 learns the search's own value, and 1 the result")},
-                    {Option::real("random_moves", 0.04, 0, 1,
-                                  "the share of self-play's moves that are random")}},
-           .parts = {{.name = "agent", .holds = Holds::kAgent, .required = false},
-                     {.name = "opponents", .holds = Holds::kAgents, .required = false}},
-           .distinct_openings = true,
-           .read = read_train,
-           .check = check_train},
-          "Training",
-          [](const auto& configs) { return std::make_shared<TrainPlan>(configs.back()); },
-          make_reporter<TrainReporter>};
+  return {
+      {.name = "train",
+       .summary = "Learns an evaluation from self-play, then tests it on fresh games.",
+       .starter = kTrainStarter,
+       .keys = {ConfigForm::Key::games("max_games", 20000, 2, "games of self-play"),
+                ConfigForm::Key::games("checkpoint_games", 200, 2,
+                                       "games of each checkpoint against each opponent"),
+                ConfigForm::Key::games("validation_games", 1000, 4,
+                                       "further games that test the result", /*may_increase=*/true),
+                {Option::integer("hidden", 128, 1, Weights::kMaxHidden,
+                                 "hidden units, unless the agent brings a network")},
+                {Option::real("learning_rate", 0.003, 1e-6, 0.1, "at first; it falls to zero")},
+                {Option::real("lambda", 0.8, 0, 1,
+                              "0 learns the search's own value, and 1 the result")},
+                {Option::real("random_moves", 0.04, 0, 1,
+                              "the share of self-play's moves that are random")}},
+       .parts = {{.name = "agent", .holds = Holds::kAgent, .required = false},
+                 {.name = "opponents", .holds = Holds::kAgents, .required = false}},
+       .distinct_openings = true,
+       .read = read_train,
+       .check = check_train},
+      "Training",
+      [](const auto& configs) { return std::make_shared<TrainPlan>(configs.back()); },
+      make_reporter<TrainReporter>};
 }
 
 }  // namespace pitlab::internal

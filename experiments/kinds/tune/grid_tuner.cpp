@@ -28,7 +28,8 @@ class GridTuner final : public Tuner {
 
   void add(const Trial& trial) override {
     if (trials_ < trials_per_opening()) totals_.push_back(0);
-    totals_[trials_++ % trials_per_opening()] += trial.score;
+    totals_[trials_ % trials_per_opening()] += trial.score;
+    ++trials_;
   }
 
   [[nodiscard]] Point recommend() const override {

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace pitlab::internal {
 namespace {
@@ -15,10 +14,10 @@ namespace {
 class ModelTuner final : public Tuner {
  public:
   ModelTuner(const std::vector<Parameter>& parameters, std::uint64_t seed)
-      : parameters_(parameters), terms_(parameters, true), seed_(seed) {}
+      : parameters_(parameters), terms_(parameters, /*interactions=*/true), seed_(seed) {}
 
   [[nodiscard]] double min_trials() const override {
-    return std::max(20.0, 4 * QuadraticTerms::count(parameters_, true));
+    return std::max(20.0, 4 * QuadraticTerms::count(parameters_, /*interactions=*/true));
   }
 
   [[nodiscard]] std::int64_t batch_size() const override {
@@ -45,11 +44,11 @@ class ModelTuner final : public Tuner {
     double log_weight = surface.log_weight(current);
     for (Point& point : points) {
       throw_if_stopped();
-      for (std::size_t step = 0; step < kSweepsBetweenPoints * current.size(); ++step) {
-        double& coordinate = current[step % current.size()];
-        const double max_step = step / current.size() % 2 == 0 ? 2 : 0.3;
-        const double before =
-            std::exchange(coordinate, coordinate + max_step * (2 * rng.uniform() - 1));
+      for (std::size_t update = 0; update < kSweepsBetweenPoints * current.size(); ++update) {
+        double& coordinate = current[update % current.size()];
+        const double max_step = update / current.size() % 2 == 0 ? 2 : 0.3;
+        const double before = coordinate;
+        coordinate += max_step * (2 * rng.uniform() - 1);
         const double proposed = std::abs(coordinate) <= 1 ? surface.log_weight(current) : -HUGE_VAL;
         if (rng.uniform() < std::exp(proposed - log_weight)) {
           log_weight = proposed;

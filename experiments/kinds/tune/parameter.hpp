@@ -12,7 +12,7 @@ struct Parameter {
   std::vector<std::string> values{};  // Empty for a range from `min` to `max`.
   double min = 0;
   double max = 0;
-  bool log = false;
+  bool log = false;  // Whether the coordinate is linear in the value's logarithm.
   bool integer = false;
 
   [[nodiscard]] bool is_list() const { return !values.empty(); }
@@ -27,7 +27,7 @@ struct Parameter {
 
 using Point = std::vector<double>;  // A coordinate for each parameter.
 
-// One pair of games played with the values at `point`. The score is from 0 to 1.
+// One pair of games played with the values at `point`. The score, from 0 to 1, is that agent's.
 struct Trial {
   Point point;
   double score;

@@ -46,18 +46,20 @@ std::vector<Parameter> parameters_of(const Config& config) {
   return parameters;
 }
 
-std::int64_t validation_lines(const Config& config) {
+std::int64_t validation_openings(const Config& config) {
   if (config.has("validation_openings")) return config.integer("validation_openings");
   return std::min(config.opening_line_count() / 2, config.pairs("validation_games"));
 }
 
-std::unique_ptr<Tuner> make_tuner(const Config& config, const Point& origin) {
+std::unique_ptr<Tuner> make_tuner(const Config& config, Point origin) {
+  const std::vector<Parameter> parameters = parameters_of(config);
+  origin.resize(parameters.size());
   const std::uint64_t seed = combine(config.seed, "tuner");
   if (method_of(config) == TuningMethod::kSpsa)
-    return make_spsa_tuner(parameters_of(config), origin, config.pairs("max_games"), seed);
+    return make_spsa_tuner(parameters, origin, config.pairs("max_games"), seed);
   if (method_of(config) == TuningMethod::kGrid)
-    return make_grid_tuner(parameters_of(config), static_cast<int>(config.integer("grid_points")));
-  return make_model_tuner(parameters_of(config), seed);
+    return make_grid_tuner(parameters, static_cast<int>(config.integer("grid_points")));
+  return make_model_tuner(parameters, seed);
 }
 
 TunePlan::TunePlan(const Config& config)
@@ -66,9 +68,9 @@ TunePlan::TunePlan(const Config& config)
       untuned_(std::make_shared<const AgentConfig>(
           AgentConfig{kUntunedLabel, config.agents("agent").at(0)->spec})),
       opponents_(config.has("opponents") ? config.agents("opponents") : std::vector{untuned_}),
-      trials_per_opening_(make_tuner(config, Point(parameters_.size()))->trials_per_opening()),
+      trials_per_opening_(make_tuner(config)->trials_per_opening()),
       trials_(config.pairs("max_games") / trials_per_opening_ * trials_per_opening_),
-      tuning_lines_(config.opening_line_count() - validation_lines(config)) {}
+      trial_openings_(config.opening_line_count() - validation_openings(config)) {}
 
 std::vector<AgentPointer> TunePlan::rated_agents(Store& store) const {
   std::vector<AgentPointer> agents = config_.agents("opponents");
@@ -80,7 +82,7 @@ std::vector<AgentPointer> TunePlan::rated_agents(Store& store) const {
 }
 
 std::vector<std::string> TunePlan::values_in(const std::string& note) const {
-  if (note.empty()) return values_at(parameters_, Point(parameters_.size()));
+  if (note.empty()) return middle_values();
   const auto lines = split(note, '\n');
   return {lines.begin(), lines.end()};
 }
@@ -88,7 +90,7 @@ std::vector<std::string> TunePlan::values_in(const std::string& note) const {
 AgentPointer TunePlan::agent_with(const std::vector<std::string>& values,
                                   std::optional<std::int64_t> trial) const {
   AgentConfig agent{trial ? fmt::format("trial-{}", *trial) : kTunedLabel, untuned_->spec,
-                    trial.has_value()};
+                    /*short_lived=*/trial.has_value()};
   for (std::size_t i = 0; i < parameters_.size(); ++i)
     agent.spec.set(parameters_[i].name, values.at(i));
   return std::make_shared<const AgentConfig>(std::move(agent));
@@ -97,7 +99,7 @@ AgentPointer TunePlan::agent_with(const std::vector<std::string>& values,
 // Only an external engine can check its own options, whose names have a dot. So it is started with
 // each listed value, the ends of each range, and an inner value of each range of real numbers.
 std::vector<AgentPointer> TunePlan::agents_to_check() const {
-  std::vector<std::vector<std::string>> probes{values_in("")};
+  std::vector<std::vector<std::string>> probes{middle_values()};
   for (std::size_t i = 0; i < parameters_.size(); ++i) {
     const Parameter& parameter = parameters_[i];
     if (parameter.name.find('.') == std::string::npos) continue;
@@ -106,7 +108,7 @@ std::vector<AgentPointer> TunePlan::agents_to_check() const {
     if (!parameter.is_list() && !parameter.integer)
       values.push_back(
           number_text(parameter.min + std::min(0.5, (parameter.max - parameter.min) / 2)));
-    probes.resize(std::max(probes.size(), values.size()), values_in(""));
+    probes.resize(std::max(probes.size(), values.size()), middle_values());
     for (std::size_t probe = 0; probe < values.size(); ++probe) probes[probe][i] = values[probe];
   }
   std::vector<AgentPointer> agents = config_.agents("opponents");
@@ -116,10 +118,11 @@ std::vector<AgentPointer> TunePlan::agents_to_check() const {
 }
 
 Pairing TunePlan::pairing(std::int64_t pair, const std::string& note) const {
+  // A tune has only rule set 0. The pairs of a group share an opening and an opponent.
   if (pair < trials_) {
     const std::int64_t group = pair / trials_per_opening_;
-    return {0, tuning_lines_ > 0 ? group % tuning_lines_ : group, agent_with(values_in(note), pair),
-            opponents_[group % opponents_.size()]};
+    return {0, trial_openings_ > 0 ? group % trial_openings_ : group,
+            agent_with(values_in(note), pair), opponents_[group % opponents_.size()]};
   }
   pair -= trials_;
   // Against named opponents the gain is a difference, so the untuned agent plays every other pair.
@@ -128,8 +131,8 @@ Pairing TunePlan::pairing(std::int64_t pair, const std::string& note) const {
   std::int64_t opening = trials_ + group;
   if (const std::int64_t lines = config_.opening_line_count(); lines > 0) {
     // Adding a multiple of the list's length gives the same opening with a fresh seed.
-    const std::int64_t reserved = lines - tuning_lines_;
-    opening = tuning_lines_ + group % reserved + group / reserved * lines;
+    const std::int64_t reserved = lines - trial_openings_;
+    opening = trial_openings_ + group % reserved + group / reserved * lines;
   }
   return {0, opening, both_play && pair % 2 == 1 ? untuned_ : agent_with(values_in(note)),
           opponents_[group % opponents_.size()]};

@@ -1,7 +1,9 @@
-// Internal. The schedule of a tuning run: a pair of games for each trial, then the validation. The
-// run stores trial N's values, one on a line, as note N, and the recommendation as the last note.
+// Internal. The schedule of a tuning run: the trials, each a pair of games that tries out one set
+// of values, and then the validation. Beside its games a run stores numbered strings, called notes.
+// Note N has trial N's values, one on a line, and the last note has the recommended values.
 #pragma once
 
+#include <pitlab/experiments/kind.hpp>
 #include <pitlab/experiments/kinds/tune/tuner.hpp>
 #include <pitlab/experiments/runner/plan.hpp>
 
@@ -13,9 +15,10 @@ Option method_option();
 TuningMethod method_of(const Config& config);
 std::vector<Parameter> parameters_of(const Config& config);
 // How many openings, at the end of the config's list, are reserved for validation.
-std::int64_t validation_lines(const Config& config);
-// `origin` is the untuned agent's point, which only SPSA uses.
-std::unique_ptr<Tuner> make_tuner(const Config& config, const Point& origin);
+std::int64_t validation_openings(const Config& config);
+// `origin` is the untuned agent's point, where SPSA starts. Without one, it starts in the middle.
+std::unique_ptr<Tuner> make_tuner(const Config& config, Point origin = {});
+std::unique_ptr<Reporter> make_tune_reporter(const Reporter::Context& context);
 
 class TunePlan final : public Plan {
  public:
@@ -38,7 +41,10 @@ class TunePlan final : public Plan {
   [[nodiscard]] std::size_t pairings_per_rule_set() const override { return 2 * opponents_.size(); }
 
   [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
-  // Returns a value for each parameter. An empty note stands for the middle of every range.
+  [[nodiscard]] std::vector<std::string> middle_values() const {
+    return values_at(parameters_, Point(parameters_.size()));
+  }
+  // Returns a value for each parameter. An empty note stands for middle_values().
   [[nodiscard]] std::vector<std::string> values_in(const std::string& note) const;
   // The agent with these values, labelled as a trial's if `trial` is given and otherwise as tuned.
   [[nodiscard]] AgentPointer agent_with(const std::vector<std::string>& values,
@@ -51,7 +57,7 @@ class TunePlan final : public Plan {
   std::vector<AgentPointer> opponents_;
   std::int64_t trials_per_opening_;
   std::int64_t trials_;
-  std::int64_t tuning_lines_;  // How many of the listed openings the trials use.
+  std::int64_t trial_openings_;  // How many of the listed openings the trials use.
 };
 
 }  // namespace pitlab::internal

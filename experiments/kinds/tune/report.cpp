@@ -1,5 +1,7 @@
+// Reports a tuning run: its trials, the recommended values and the validated gain. A trial is a
+// pair of games that tries out one set of values.
 #include <pitlab/experiments/json/json.hpp>
-#include <pitlab/experiments/kinds/tune/report.hpp>
+#include <pitlab/experiments/kinds/tune/plan.hpp>
 #include <pitlab/experiments/kinds/tune/surface.hpp>
 #include <pitlab/experiments/kinds/validation/validation.hpp>
 
@@ -19,9 +21,11 @@ constexpr double kMaxFittedTerms = 8e6;
 // recommendation is shrunk towards the data, so it may stop short of a peak at the very end.
 int edge_reached(const Response& response, double recommended) {
   constexpr double kNearEdge = 0.6;
-  const auto peak = std::ranges::max_element(response.steps, {}, [](const Response::Step& step) {
-    return std::pair(step.support > 0.5, step.elo.value);
-  });
+  // The peak is the strongest point that the data support, if they support any.
+  const auto peak =
+      std::ranges::max_element(response.curve, {}, [](const Response::Sample& sample) {
+        return std::pair(sample.support > 0.5, sample.elo.value);
+      });
   const bool peaks_there =
       std::abs(peak->coordinate) > 0.999 && peak->coordinate * recommended > kNearEdge;
   if (!peaks_there && std::abs(recommended) <= kEdgeCoordinate) return 0;
@@ -36,8 +40,8 @@ class TuneReporter final : public Reporter {
         parameters_(plan_.parameters()),
         method_(method_of(config_)) {
     const double terms = QuadraticTerms::count(parameters_, method_ == TuningMethod::kModel) + 6;
-    sampling_rate_ = kMaxFittedTerms / terms / static_cast<double>(plan_.trials());
-    report_.declare("trials", trial_row(0, "", 0, plan_.values_in("")));
+    share_to_fit_ = kMaxFittedTerms / terms / static_cast<double>(plan_.trials());
+    report_.declare("trials", trial_row(0, "", 0, plan_.middle_values()));
   }
 
   bool add(const GamePair& pair, std::size_t opening) override {
@@ -50,7 +54,7 @@ class TuneReporter final : public Reporter {
     const std::vector<std::string> values = plan_.values_in(*note);
     report_.add("trials", trial_row(pair.number(), pair[0].players[1], pair.score(), values));
     const Point point = point_of(parameters_, values);
-    if (sampler_.uniform() < sampling_rate_) sampled_trials_.push_back({point, pair.score()});
+    if (rng_.uniform() < share_to_fit_) trials_to_fit_.push_back({point, pair.score()});
     if (method_ == TuningMethod::kGrid)
       add_pair(grid_.try_emplace(point).first->second, pair, opening);
     ++trials_;
@@ -82,7 +86,7 @@ class TuneReporter final : public Reporter {
     if (note) report_parameters(values);
   }
 
-  [[nodiscard]] RatingOptions rating_options() const override { return {1, false}; }
+  [[nodiscard]] RatingOptions rating_options() const override { return kValidationRatings; }
 
  private:
   [[nodiscard]] Json value_as_json(const Parameter& parameter, const std::string& value) const {
@@ -105,9 +109,9 @@ class TuneReporter final : public Reporter {
   // For a grid search, this writes grid.csv, and returns measured rather than fitted curves.
   std::vector<Response> response_curves(const Point& best) {
     std::vector<Response> found =
-        fit_responses(parameters_, sampled_trials_, best, method_ == TuningMethod::kModel);
+        fit_responses(parameters_, trials_to_fit_, best, method_ == TuningMethod::kModel);
     if (grid_.empty()) return found;
-    for (Response& response : found) response.steps.clear();
+    for (Response& response : found) response.curve.clear();
     for (const auto& [point, results] : grid_) {
       report_.add("grid", with_values({{"games", results.games()},
                                        {"score", wilson_interval(results.agent_score())},
@@ -116,7 +120,7 @@ class TuneReporter final : public Reporter {
       for (std::size_t i = 0; i < parameters_.size(); ++i) {
         Point on_line = best;
         on_line[i] = point[i];
-        if (on_line == point) found[i].steps.push_back({point[i], elo_of(results), 1});
+        if (on_line == point) found[i].curve.push_back({point[i], elo_of(results), 1});
       }
     }
     return found;
@@ -127,11 +131,11 @@ class TuneReporter final : public Reporter {
     const std::vector<Response> found = response_curves(point);
     for (std::size_t i = 0; i < best.size(); ++i) {
       const Parameter& parameter = parameters_[i];
-      for (const auto& step : found[i].steps) {
+      for (const auto& sample : found[i].curve) {
         report_.add("response", {{"parameter", parameter.name},
-                                 {"value", parameter.value_at(step.coordinate)},
-                                 {"elo", step.elo},
-                                 {"support", step.support}});
+                                 {"value", parameter.value_at(sample.coordinate)},
+                                 {"elo", sample.elo},
+                                 {"support", sample.support}});
       }
       const double p_value = found[i].p_value;
       const bool matters = p_value < 0.05;
@@ -183,9 +187,9 @@ class TuneReporter final : public Reporter {
   TuningMethod method_;
   std::int64_t trials_ = 0;
   PairCounts trials_by_points_{};  // By the trial agent's half points, from 0 to 4.
-  double sampling_rate_;
-  Rng sampler_;
-  std::vector<Trial> sampled_trials_;
+  double share_to_fit_;
+  Rng rng_;
+  std::vector<Trial> trials_to_fit_;
   std::map<Point, PairingResults> grid_;
   Validation validation_{{TunePlan::kTunedLabel, TunePlan::kUntunedLabel}};
 };

@@ -15,7 +15,7 @@ class SpsaTuner final : public Tuner {
             std::uint64_t seed)
       : parameters_(std::move(parameters)),
         current_(std::move(origin)),
-        batch_centre_(current_),
+        centre_(current_),
         late_sum_(current_.size()),
         steps_(trials / 2),
         seed_(seed) {}
@@ -25,13 +25,13 @@ class SpsaTuner final : public Tuner {
   }
   [[nodiscard]] std::int64_t trials_per_opening() const override { return 2; }
   [[nodiscard]] std::int64_t batch_size() const override {
-    return std::min<std::int64_t>(trials_per_batch() - trials_ % trials_per_batch(), 4096);
+    return std::min<std::int64_t>(trials_per_centre() - trials_ % trials_per_centre(), 4096);
   }
 
   [[nodiscard]] std::vector<Point> propose(std::int64_t count) const override {
     std::vector<Point> points;
     for (std::int64_t trial = trials_; std::ssize(points) < count; ++trial) {
-      Point& point = points.emplace_back(batch_centre_);
+      Point& point = points.emplace_back(centre_);
       const Point offset = perturbation(trial / 2);
       for (std::size_t i = 0; i < point.size(); ++i)
         point[i] = std::clamp(point[i] + (trial % 2 == 0 ? offset[i] : -offset[i]), -1.0, 1.0);
@@ -43,7 +43,7 @@ class SpsaTuner final : public Tuner {
     if (trials_ % 2 == 1) gradient_step(trials_ / 2, last_score_ - trial.score);
     last_score_ = trial.score;
     ++trials_;
-    if (trials_ % trials_per_batch() == 0) batch_centre_ = current_;
+    if (trials_ % trials_per_centre() == 0) centre_ = current_;
   }
 
   // Polyak-Ruppert averaging: the mean of the second half of the path is steadier than its end.
@@ -59,8 +59,8 @@ class SpsaTuner final : public Tuner {
   static constexpr double kFinalPerturbation = 0.3;
   static constexpr double kTotalGain = 40;
 
-  // The trials of a batch share their centre, so that they can be played in parallel.
-  [[nodiscard]] std::int64_t trials_per_batch() const {
+  // So many consecutive trials perturb the same point, so that they can be played in parallel.
+  [[nodiscard]] std::int64_t trials_per_centre() const {
     return 2 * std::max<std::int64_t>(steps_ / 200, 4);
   }
 
@@ -97,9 +97,9 @@ class SpsaTuner final : public Tuner {
 
   std::vector<Parameter> parameters_;
   Point current_;
-  Point batch_centre_;  // What `current_` was when the current batch began.
+  Point centre_;        // The point that trials perturb: a recent value of `current_`.
   Point late_sum_;      // The sum of `current_` over the second half of the steps.
-  std::int64_t steps_;
+  std::int64_t steps_;  // The number of steps in the whole run.
   std::int64_t trials_ = 0;
   double last_score_ = 0;
   std::uint64_t seed_;

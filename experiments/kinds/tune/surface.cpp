@@ -42,6 +42,8 @@ QuadraticTerms::QuadraticTerms(std::vector<Parameter> parameters, bool interacti
   }
   for (int a = 0; a < std::ssize(factors_); ++a) {
     for (int b = a; b < std::ssize(factors_); ++b) {
+      // Factor 0 is the constant. Of products within one parameter, only a range's square is a
+      // term.
       const bool same = factors_[a].parameter == factors_[b].parameter;
       if (a == 0 || (same ? factors_[a].value < 0 : interactions)) products_.emplace_back(a, b);
     }
@@ -148,7 +150,7 @@ std::vector<Response> fit_responses(const std::vector<Parameter>& parameters,
       const double elo = kEloPerLogit * fit.coefficients.dot(at);
       const double band =
           kEloPerLogit * quantile * std::sqrt(dispersion * at.dot(fit.covariance * at));
-      response.steps.push_back({coordinate,
+      response.curve.push_back({coordinate,
                                 {elo, elo - band, elo + band},
                                 surface ? std::exp(surface->log_weight(point)) : 1});
     }

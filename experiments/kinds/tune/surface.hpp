@@ -48,18 +48,18 @@ class LocalSurface {
   Regression fit_;
   Eigen::VectorXd weights_;
   double standard_error_ = 1;
-  Eigen::MatrixXd log_weights_;  // Coefficients, a row for each fit. The lowest result applies.
+  Eigen::MatrixXd log_weights_;  // A row of coefficients for each fit. A point takes the lowest.
 };
 
 // How strength responds to one parameter, with the others at their recommended values.
 struct Response {
-  struct Step {
+  struct Sample {
     double coordinate;
     Interval elo;    // The lead over the opponents.
     double support;  // The point's weight in the fit, from 0 to 1. Near 0, `elo` is extrapolated.
   };
 
-  std::vector<Step> steps;
+  std::vector<Sample> curve;
   double p_value;  // From a Wald test of the parameter's terms in an unweighted fit.
 };
 

@@ -3,7 +3,7 @@
 #include <pitlab/core/system/cores.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/json/json.hpp>
-#include <pitlab/experiments/kinds/tune/report.hpp>
+#include <pitlab/experiments/kinds/tune/plan.hpp>
 #include <pitlab/experiments/kinds/tune/surface.hpp>
 #include <pitlab/experiments/kinds/validation/validation.hpp>
 
@@ -51,17 +51,13 @@ Json read_range(const Option& option, const DocumentNode& node) {
   if (!undeclared && option.kind != Option::Kind::kInteger && option.kind != Option::Kind::kReal)
     node.fail(
         fmt::format(R"({} is {}, so it needs {{"values": [...]}})", option.name, option.range()));
-  const auto read = [&](const Option& key) {
-    const auto given = node.find(key.name);
-    return given ? given->scalar(key) : key.default_value;
-  };
   const bool integer = option.kind == Option::Kind::kInteger ||
-                       read(Option::boolean("integer", false, "")) == "true";
+                       node.member_or_default(Option::boolean("integer", false, "")) == "true";
   Option bound = undeclared ? Option::real(node.key(), 0, -1e15, 1e15, "") : option;
   if (integer) bound.kind = Option::Kind::kInteger;
   const double min = parse_number(node.require("min", "0.1").scalar(bound)).value();
   const double max = parse_number(node.require("max", "2").scalar(bound)).value();
-  const std::string scale = read(Option::choice("scale", {"linear", "log"}, ""));
+  const std::string scale = node.member_or_default(Option::choice("scale", {"linear", "log"}, ""));
   if (min >= max) node.fail("min must be less than max");
   if (scale == "log" && min <= 0) node.fail("a log scale needs a min above 0");
   return {{"min", min}, {"max", max}, {"scale", scale}, {"integer", integer}};
@@ -100,7 +96,7 @@ void read_tune(ConfigReader& reader) {
 }
 
 void check_model(const ConfigReader& reader, const Config& config) {
-  const double terms = QuadraticTerms::count(parameters_of(config), true);
+  const double terms = QuadraticTerms::count(parameters_of(config), /*interactions=*/true);
   if (terms > kMaxModelTerms)
     reader.node_for("parameters")
         .fail(R"(there are too many for a quadratic model; use "method": "spsa")");
@@ -115,10 +111,9 @@ void check_model(const ConfigReader& reader, const Config& config) {
 }
 
 void check_tune(const ConfigReader& reader, const Config& config) {
-  reserve_names(reader, config, {TunePlan::kTunedLabel, TunePlan::kUntunedLabel});
+  refuse_reserved_labels(reader, config, {TunePlan::kTunedLabel, TunePlan::kUntunedLabel});
   if (method_of(config) == TuningMethod::kModel) check_model(reader, config);
-  const double min_games =
-      2 * make_tuner(config, Point(config.json()["parameters"].size()))->min_trials();
+  const double min_games = 2 * make_tuner(config)->min_trials();
   if (config.real("max_games") < min_games) {
     reader.root.fail(
         fmt::format("max_games: {} games are too few to learn anything; the method {} needs at "
@@ -128,59 +123,57 @@ void check_tune(const ConfigReader& reader, const Config& config) {
   if (config.opening_line_count() == 1)
     reader.node_for("openings")
         .fail("a tune needs at least two, so that validation has fresh ones");
-  if (config.has("validation_openings") && validation_lines(config) >= config.opening_line_count())
+  if (config.has("validation_openings") &&
+      validation_openings(config) >= config.opening_line_count())
     reader.node_for("validation_openings")
         .fail("this needs a file or list of openings with more lines than that");
-}
-
-Option validation_openings_option() {
-  Option option = Option::integer(
-      "validation_openings", 1, 1, 1e9,
-      "the last lines of a file of openings, kept for validation; by default up to half");
-  option.default_value.clear();
-  return option;
 }
 
 // Fixes the stored run's split of listed openings between trials and validation. Otherwise, raising
 // validation_games would give the validation openings that the trials have seen.
 Config keep_opening_split(const Config& stored, const Config& wanted) {
-  const std::int64_t kept = validation_lines(stored);
-  if (kept <= 0 || wanted.has("validation_openings") || kept == validation_lines(wanted))
+  const std::int64_t kept = validation_openings(stored);
+  if (kept <= 0 || wanted.has("validation_openings") || kept == validation_openings(wanted))
     return wanted;
   return wanted.with_key("validation_openings", kept);
 }
 
 std::optional<std::string> opening_split_conflict(const Config& stored, const Config& wanted) {
-  if (!wanted.has("validation_openings") || validation_lines(stored) == validation_lines(wanted))
+  if (!wanted.has("validation_openings") ||
+      validation_openings(stored) == validation_openings(wanted))
     return {};
   return fmt::format("validation_openings: the run has {}, the config has {}",
-                     validation_lines(stored), validation_lines(wanted));
+                     validation_openings(stored), validation_openings(wanted));
 }
 
 }  // namespace
 
 Kind tune_kind() {
   using Holds = ConfigForm::Part::Holds;
-  return {{.name = "tune",
-           .summary = "Finds good values for an agent's options, then tests them on fresh games.",
-           .starter = kTuneStarter,
-           .keys = {{method_option()},
-                    {Option::integer("grid_points", 5, 2, 1000, "values of each range, in a grid")},
-                    ConfigForm::Key::games("max_games", 4000, 2, "games to tune with"),
-                    ConfigForm::Key::games("validation_games", 1000, 4,
-                                           "further games that test the result", true),
-                    {.option = validation_openings_option(), .may_change = true}},
-           .parts = {{"agent", Holds::kAgent},
-                     {.name = "opponents", .holds = Holds::kAgents, .required = false},
-                     {.name = "parameters", .holds = Holds::kOther, .schema = kParametersSchema}},
-           .distinct_openings = true,
-           .read = read_tune,
-           .check = check_tune,
-           .conflict = opening_split_conflict,
-           .carry_over = keep_opening_split},
-          "Tuning",
-          [](const auto& configs) { return std::make_shared<TunePlan>(configs.back()); },
-          make_tune_reporter};
+  const Option split = without_default(Option::integer(
+      "validation_openings", 1, 1, 1e9,
+      "the last lines of a file of openings, kept for validation; by default up to half"));
+  return {
+      {.name = "tune",
+       .summary = "Finds good values for an agent's options, then tests them on fresh games.",
+       .starter = kTuneStarter,
+       .keys = {{method_option()},
+                {Option::integer("grid_points", 5, 2, 1000, "values of each range, in a grid")},
+                ConfigForm::Key::games("max_games", 4000, 2, "games to tune with"),
+                ConfigForm::Key::games("validation_games", 1000, 4,
+                                       "further games that test the result", /*may_increase=*/true),
+                {.option = split, .may_change = true}},
+       .parts = {{"agent", Holds::kAgent},
+                 {.name = "opponents", .holds = Holds::kAgents, .required = false},
+                 {.name = "parameters", .holds = Holds::kOther, .schema = kParametersSchema}},
+       .distinct_openings = true,
+       .read = read_tune,
+       .check = check_tune,
+       .conflict = opening_split_conflict,
+       .carry_over = keep_opening_split},
+      "Tuning",
+      [](const auto& configs) { return std::make_shared<TunePlan>(configs.back()); },
+      make_tune_reporter};
 }
 
 }  // namespace pitlab::internal

@@ -1,5 +1,6 @@
-// Internal. The tuning methods. Proposals depend only on the seed and the trials so far, and batch
-// sizes only on the number of trials, so neither threads nor resuming can change a result.
+// Internal. The tuning methods. A trial is a pair of games that tries out one point. Proposals
+// depend only on the seed and the trials so far, and batch sizes only on the number of trials, so
+// neither threads nor resuming can change a result.
 #pragma once
 
 #include <pitlab/experiments/kinds/tune/parameter.hpp>

@@ -9,8 +9,8 @@ Interval elo_of(const PairingResults& results) {
   return elo_interval(wilson_interval(results.agent_score()), static_cast<double>(results.games()));
 }
 
-void reserve_names(const ConfigReader& reader, const Config& config,
-                   const std::array<std::string, 2>& labels) {
+void refuse_reserved_labels(const ConfigReader& reader, const Config& config,
+                            const std::array<std::string, 2>& labels) {
   for (const AgentPointer& opponent : config.agents("opponents")) {
     if (std::ranges::count(labels, opponent->label) > 0)
       reader.node_for("opponents")
@@ -28,8 +28,9 @@ void Validation::report(const StoredRun& run, bool complete, const std::string& 
   }
   report.add_json_fields({{"improved", gain.low > 0}, {"elo_gain", gain}});
   if (!complete) return;
-  const char* verdict = gain.high < 0 ? "the 95% interval lies below zero, so it looks worse"
-                                      : "no improvement is shown";
+  const char* verdict = "no improvement is shown";
+  if (gain.high < 0) verdict = "the 95% interval lies below zero, so it looks worse";
+  if (gain.low > 0) verdict = "the 95% interval lies above zero";
   // A score of 0 or 1 has no finite Elo, so it bounds the gain on one side only.
   const double score = results_[0].agent_score().mean;
   const double before = results_[1].games() > 0 ? results_[1].agent_score().mean : 0.5;
@@ -39,8 +40,7 @@ void Validation::report(const StoredRun& run, bool complete, const std::string& 
   auto& findings = report.section(section).findings;
   findings.push_back(
       {fmt::format("In {} fresh validation games it gains {} Elo on the {} agent: {}.",
-                   results_[0].games() + results_[1].games(), amount, labels_[1],
-                   gain.low > 0 ? "the 95% interval lies above zero" : verdict)});
+                   results_[0].games() + results_[1].games(), amount, labels_[1], verdict)});
   if (run.configs()[0].integer("validation_games") != run.config().integer("validation_games"))
     findings.push_back(
         {"The validation was extended. If its first result prompted that, the interval is a "
@@ -48,7 +48,7 @@ void Validation::report(const StoredRun& run, bool complete, const std::string& 
   findings.push_back(
       {"The gain comes from the validation's scores. ratings.csv fits a model that also allows "
        "for the first move, so its gap differs.",
-       true});
+       /*detail=*/true});
 }
 
 }  // namespace pitlab::internal

@@ -3,17 +3,20 @@
 #pragma once
 
 #include <pitlab/experiments/config/reader.hpp>
-#include <pitlab/experiments/report/results/tally.hpp>
+#include <pitlab/experiments/report/results/results.hpp>
 #include <pitlab/experiments/report/tables/report.hpp>
 
 namespace pitlab::internal {
+
+// Agent 1, the original one, is rated 0. The summary omits the ratings, since it has the gain.
+inline constexpr RatingOptions kValidationRatings{1, false};
 
 // The agent's Elo lead over its opponents.
 Interval elo_of(const PairingResults& results);
 
 // Throws InputError if one of the config's "opponents" has one of these labels.
-void reserve_names(const ConfigReader& reader, const Config& config,
-                   const std::array<std::string, 2>& labels);
+void refuse_reserved_labels(const ConfigReader& reader, const Config& config,
+                            const std::array<std::string, 2>& labels);
 
 class Validation {
  public:
