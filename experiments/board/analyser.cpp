@@ -11,7 +11,8 @@ namespace {
 
 constexpr int kMaxEstimateDepth = 40;
 
-// If the move ends the game or a round, returns the first player's margin, or else 1, 0 or -1.
+// Returns the first player's result if the move ends the game or a round, and otherwise nothing.
+// The result is a margin if the game has one, and otherwise 1, 0 or -1.
 std::optional<int> terminal_value(const AnyGame& game, AnyState state, Move move) {
   Trace trace;
   state = game.trace(state, std::span(&move, 1), trace);
@@ -79,9 +80,8 @@ void Analyser::estimates(const Line& line, const Emit& emit) {
   for (int depth = 1; depth < kMaxEstimateDepth; ++depth) {
     Json moves = Json::object();
     for (const Move move : game.legal_moves(line.state())) {
-      if (Json estimate = estimate_move(game, search, line.state(), move, depth);
-          !estimate.is_null())
-        moves[game.move_text(move)] = estimate;
+      const Json estimate = estimate_move(game, search, line.state(), move, depth);
+      if (!estimate.is_null()) moves[game.move_text(move)] = estimate;
     }
     // The depth that is reported includes the move itself.
     emit({{"agent", spec.text()}, {"depth", depth + 1}, {"moves", moves}});

@@ -49,7 +49,7 @@ struct GameFilter {
   std::string game;
   std::string agent;
   std::string end;
-  std::int64_t half_points;  // Those of `agent`, or else of the first player; or kAnyResult.
+  std::int64_t half_points;  // The score of `agent` or else of player 1, or kAnyResult.
 
   [[nodiscard]] bool matches(const GameRecord& record) const {
     const auto matches_seat = [&](int seat) {

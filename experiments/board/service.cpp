@@ -1,5 +1,6 @@
 #include <pitlab/core/errors.hpp>
 #include <pitlab/experiments/board/opponents.hpp>
+#include <pitlab/experiments/board/responses.hpp>
 #include <pitlab/experiments/board/service.hpp>
 #include <pitlab/experiments/store/stored_run.hpp>
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <pitlab/experiments/board/analyser.hpp>
-#include <pitlab/experiments/board/responses.hpp>
+
+#include <filesystem>
 
 namespace pitlab::internal::board {
 

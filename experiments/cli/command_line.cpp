@@ -15,20 +15,6 @@ namespace pitlab {
 namespace internal {
 namespace {
 
-// The arguments that several commands take.
-enum SharedArgument {
-  kGame,
-  kAgent,
-  kDir,
-  kConfig,
-  kPosition,
-  kSeed,
-  kMemory,
-  kNodes,
-  kThreads,
-  kJson
-};
-
 class CommandLine {
  public:
   CommandLine() : app_("Game-AI research on Jimafesosh, Choko and their relatives.", "pitlab") {
@@ -70,6 +56,20 @@ class CommandLine {
 
  private:
   using Handler = void (*)(const CommandContext&);
+
+  // The arguments that several commands take.
+  enum SharedArgument {
+    kGame,
+    kAgent,
+    kDir,
+    kConfig,
+    kPosition,
+    kSeed,
+    kMemory,
+    kNodes,
+    kThreads,
+    kJson
+  };
 
   // Declares a command, and makes it `current_`, to which the add_* calls that follow apply.
   void add_command(const std::string& name, Handler handler, const std::string& summary,

@@ -26,7 +26,7 @@ std::optional<std::string> prompt(std::string_view question) {
   return answered ? std::optional(lower(trim(line))) : std::nullopt;
 }
 
-// Prints the board after each lap of a move, which is the sowing of one hole's counters. On a
+// Prints the board after each lap of a move. A lap is the sowing of one hole's counters. On a
 // terminal it pauses after each lap, for at most four seconds in all.
 void print_laps(const AnyGame& game, const AnyState& state, Move move) {
   const std::vector<Lap> laps = game.laps(state, move);
@@ -250,14 +250,13 @@ void serve_command(const CommandContext& context) {
 }
 
 void replay_command(const CommandContext& context) {
-  OpenRun(context.registry, context.arguments.folder)
-      .run.replay_one(context.arguments.game_id,
-                      [&](const GameRecord& record, const Replay& replay) {
-                        const auto blunders = read_blunders(context.arguments.folder, record.id);
-                        if (context.arguments.json)
-                          return print_game_json(record, replay, blunders);
-                        step_through(record, replay, blunders);
-                      });
+  const Arguments& arguments = context.arguments;
+  OpenRun open(context.registry, arguments.folder);
+  open.run.replay_one(arguments.game_id, [&](const GameRecord& record, const Replay& replay) {
+    const auto blunders = read_blunders(arguments.folder, record.id);
+    if (arguments.json) return print_game_json(record, replay, blunders);
+    step_through(record, replay, blunders);
+  });
 }
 
 }  // namespace pitlab::internal

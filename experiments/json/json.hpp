@@ -15,7 +15,7 @@ namespace pitlab::internal {
 
 using Json = nlohmann::ordered_json;
 
-// This is 2^53 - 1, up to which any JSON reader holds whole numbers exactly.
+// The largest seed is 2^53 - 1, up to which any JSON reader holds whole numbers exactly.
 inline constexpr double kMaxSeed = 9007199254740991;
 inline constexpr int kJsonOnOneLine = -1;  // An `indent` for json_text.
 

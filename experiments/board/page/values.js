@@ -7,7 +7,7 @@ import { button, buttonRow, errorReporter, html, note, setContent, signed, table
  * @property {string} text A label that is short enough to draw on the board.
  * @property {string} description
  * @property {"win" | "draw" | "loss" | "estimate"} kind
- * @property {number} sortKey It is higher for better moves.
+ * @property {number} sortKey Better moves have higher keys.
  * @property {boolean} best Whether the move is proven optimal. False if every move is.
  */
 

@@ -121,16 +121,16 @@ class Ranking {
 
   [[nodiscard]] std::string answer() const {
     if (ranked_count_ < 2) return fmt::format("For {}, these rule sets cannot be ranked.", agent_);
-    const auto may_be_fairest =
-        std::count_if(entries_.begin() + 1, entries_.end(),
-                      [](const Entry& entry) { return entry.rank && entry.rank->low == 1; });
+    // A rival is another rule set whose interval of ranks includes first place.
+    const auto rivals = std::count_if(entries_.begin() + 1, entries_.end(), [](const Entry& entry) {
+      return entry.rank && entry.rank->low == 1;
+    });
     const std::string best = grid_.label(entries_[0].rule_set());
-    if (may_be_fairest == 0)
+    if (rivals == 0)
       return fmt::format("For {}, {} is fairest, and the data separate it from all the others.",
                          agent_, best);
-    return fmt::format(
-        "For {}, {} looks fairest, but the data cannot separate it from {}.", agent_, best,
-        may_be_fairest == 1 ? "one other" : fmt::format("{} others", may_be_fairest));
+    return fmt::format("For {}, {} looks fairest, but the data cannot separate it from {}.", agent_,
+                       best, rivals == 1 ? "one other" : fmt::format("{} others", rivals));
   }
 
   // Writes each option's mean effect on the score to option_effects.csv, and returns it as a table.

@@ -27,7 +27,7 @@ struct Parameter {
 
 using Point = std::vector<double>;  // A coordinate for each parameter.
 
-// One pair of games played with the values at `point`. The score, from 0 to 1, is that agent's.
+// One pair of games played with the values at `point`. The score is the tuned agent's, 0 to 1.
 struct Trial {
   Point point;
   double score;

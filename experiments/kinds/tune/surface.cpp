@@ -42,8 +42,7 @@ QuadraticTerms::QuadraticTerms(std::vector<Parameter> parameters, bool interacti
   }
   for (int a = 0; a < std::ssize(factors_); ++a) {
     for (int b = a; b < std::ssize(factors_); ++b) {
-      // Factor 0 is the constant. Of products within one parameter, only a range's square is a
-      // term.
+      // Factor 0 is the constant. Within one parameter, only a range's square is a term.
       const bool same = factors_[a].parameter == factors_[b].parameter;
       if (a == 0 || (same ? factors_[a].value < 0 : interactions)) products_.emplace_back(a, b);
     }

@@ -150,7 +150,7 @@ std::optional<std::string> opening_split_conflict(const Config& stored, const Co
 
 Kind tune_kind() {
   using Holds = ConfigForm::Part::Holds;
-  const Option split = without_default(Option::integer(
+  const Option reserved_openings = without_default(Option::integer(
       "validation_openings", 1, 1, 1e9,
       "the last lines of a file of openings, kept for validation; by default up to half"));
   return {
@@ -162,7 +162,7 @@ Kind tune_kind() {
                 ConfigForm::Key::games("max_games", 4000, 2, "games to tune with"),
                 ConfigForm::Key::games("validation_games", 1000, 4,
                                        "further games that test the result", /*may_increase=*/true),
-                {.option = split, .may_change = true}},
+                {.option = reserved_openings, .may_change = true}},
        .parts = {{"agent", Holds::kAgent},
                  {.name = "opponents", .holds = Holds::kAgents, .required = false},
                  {.name = "parameters", .holds = Holds::kOther, .schema = kParametersSchema}},
