@@ -99,11 +99,11 @@ inline std::array<Coverage, 2> simulate_coverage(const Scenario& scenario, int p
 }
 
 // What is estimated from four agents' games. kSlope is the Elo gained from each agent to the next.
-enum class Figure { kRating, kDifference, kSlope };
+enum class Quantity { kRating, kDifference, kSlope };
 
 // The agents share their openings, and are `gap` logits apart. They play a round robin, or on a
 // ladder only their neighbours.
-inline Coverage simulate_ratings(Figure figure, bool ladder, double gap, double draws,
+inline Coverage simulate_ratings(Quantity quantity, bool ladder, double gap, double draws,
                                  int pairs_per_opening, int pairs, int runs) {
   Rng rng(pairs);
   const Scenario games{.draws = draws};
@@ -138,11 +138,11 @@ inline Coverage simulate_ratings(Figure figure, bool ladder, double gap, double 
       const double truth = kEloPerLogit * gap * gaps;
       errors.push_back({found.value - truth, found.low - truth, found.high - truth});
     };
-    if (figure == Figure::kRating)
+    if (quantity == Quantity::kRating)
       record(ratings.elo_difference(run % 4, {0, 1, 2, 3}), run % 4 - 1.5);
-    if (figure == Figure::kDifference)
+    if (quantity == Quantity::kDifference)
       record(ratings.elo_difference(1 + run % 3, {0}), 1 + run % 3);
-    if (figure == Figure::kSlope) record(ratings.slope({{0, 0}, {1, 1}, {2, 2}, {3, 3}}), 1);
+    if (quantity == Quantity::kSlope) record(ratings.slope({{0, 0}, {1, 1}, {2, 2}, {3, 3}}), 1);
   }
   return Coverage::of(errors, 0);
 }

@@ -48,7 +48,7 @@ void print_coverage(int runs) {
     fmt::print("| 4 ratings | {:.0f} Elo apart | {}", gap * kEloPerLogit,
                conditions(draws, pairs_per_opening));
     for (const int pairs : kPairCounts)
-      fmt::print(" | {}", cell(simulate_ratings(Figure::kRating, /*ladder=*/false, gap, draws,
+      fmt::print(" | {}", cell(simulate_ratings(Quantity::kRating, /*ladder=*/false, gap, draws,
                                                 pairs_per_opening, pairs, runs),
                                pairs_per_opening == 1 && pairs >= 200));
     fmt::print(" |\n");
@@ -66,10 +66,10 @@ void print_derived(int runs) {
   for (const double draws : {0.05, 0.9}) {
     const std::string kind = draws < 0.5 ? ", few draws" : ", many draws";
     print_row("rating difference" + kind, [&](int pairs) {
-      return simulate_ratings(Figure::kDifference, /*ladder=*/false, 0.5, draws, 1, pairs, runs);
+      return simulate_ratings(Quantity::kDifference, /*ladder=*/false, 0.5, draws, 1, pairs, runs);
     });
     print_row("Elo per doubling" + kind, [&](int pairs) {
-      return simulate_ratings(Figure::kSlope, /*ladder=*/true, 0.7, draws, 1, pairs, runs);
+      return simulate_ratings(Quantity::kSlope, /*ladder=*/true, 0.7, draws, 1, pairs, runs);
     });
     print_row("one opening" + kind,
               [&](int pairs) { return simulate_opening(0.6, draws, pairs, runs); });
@@ -78,10 +78,12 @@ void print_derived(int runs) {
     print_row("six ranks at once" + kind,
               [&](int pairs) { return simulate_ranks(draws, pairs, runs); });
   }
-  for (const int figure : {0, 1}) {
-    print_row(figure == 0 ? "score without a round limit" : "holes of all matches", [&](int pairs) {
-      return simulate_matches(0.6, std::max(2 * pairs, MarkovChain::kMinVisits + 0), runs)[figure];
-    });
+  for (const int quantity : {0, 1}) {
+    print_row(quantity == 0 ? "score without a round limit" : "holes of all matches",
+              [&](int pairs) {
+                return simulate_matches(0.6, std::max(2 * pairs, MarkovChain::kMinVisits + 0),
+                                        runs)[quantity];
+              });
   }
 }
 

@@ -11,7 +11,7 @@ namespace pitlab::internal {
 
 // An evaluation is a whole number of thousandths of a point, so that no machine rounds it
 // differently. A point is one unit of the margin, such as a seed, or a feature of 1 with weight 1.
-inline constexpr int kEvalUnit = 1000;
+inline constexpr int kEvalPerPoint = 1000;
 inline constexpr int kMaxEval = 100'000'000;
 
 inline std::string weight_option(const Feature& feature) {
@@ -48,7 +48,7 @@ class Evaluation {
         material_only_(!network_) {
     for (std::size_t i = 0; i != weights_.size(); ++i) {
       weights_[i] =
-          static_cast<int>(std::lround(kEvalUnit * options.real(weight_option(kFeatures[i]))));
+          static_cast<int>(std::lround(kEvalPerPoint * options.real(weight_option(kFeatures[i]))));
       if (i > 0 && weights_[i] != 0) material_only_ = false;
     }
   }
@@ -71,7 +71,7 @@ class Evaluation {
   }
 
   [[nodiscard, gnu::noinline]] int by_network(const State& state) const {
-    const int lead = kEvalUnit * network_baseline(rules_, state);
+    const int lead = kEvalPerPoint * network_baseline(rules_, state);
     const Mover mover = rules_.mover(state);
     if (!is_player(mover)) return lead;
     const int count = network_inputs(rules_, state, inputs_);

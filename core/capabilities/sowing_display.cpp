@@ -4,7 +4,7 @@
 
 namespace pitlab::internal {
 
-std::string SowingBoard::drawing(const std::array<std::string, 2>& remarks) const {
+std::string SowingBoard::as_text(const std::array<std::string, 2>& remarks) const {
   const int columns = static_cast<int>(holes.size()) / 2;
   std::array<std::string, 2> labels;
   std::array<std::string, 2> cells;

@@ -12,7 +12,7 @@ struct SowingBoard {
 
   // The board as text, with player 2's row running right to left above player 1's. Each player's
   // captures are followed by that player's remark.
-  [[nodiscard]] std::string drawing(const std::array<std::string, 2>& remarks = {"captured",
+  [[nodiscard]] std::string as_text(const std::array<std::string, 2>& remarks = {"captured",
                                                                                  "captured"}) const;
   // The places are the holes, and then the two stores. A row belongs to its player.
   [[nodiscard]] Diagram diagram() const;

@@ -41,7 +41,7 @@ Json estimate_move(const AnyGame& game, Agent& search, const AnyState& state, Mo
   if (!value) return {};
   const double for_first = sign_of(game.mover(next)) * *value;
   // A decisive value is a forced win or loss, which lies beyond the range of any evaluation.
-  return {{"value", for_first}, {"decisive", std::abs(for_first) * kEvalUnit > kMaxEval}};
+  return {{"value", for_first}, {"decisive", std::abs(for_first) * kEvalPerPoint > kMaxEval}};
 }
 
 }  // namespace

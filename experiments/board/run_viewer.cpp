@@ -81,7 +81,7 @@ Json run_overview_json(const Registry& registry, const std::filesystem::path& fo
     return true;
   });
   // A tally holds only some of the rule sets at a time.
-  while (rule_set >= tally.end_rule_set()) tally.next_batch();
+  while (rule_set >= tally.end_rule_set()) tally.next_rule_sets();
   Json titles = Json::array();
   while (titles.size() < config.games.size()) titles.push_back(config.title(titles.size()));
   return {{"name", canonical(folder).filename().string()},

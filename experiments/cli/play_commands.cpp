@@ -31,7 +31,7 @@ std::optional<std::string> prompt(std::string_view question) {
 void print_laps(const AnyGame& game, const AnyState& state, Move move) {
   const std::vector<Lap> laps = game.laps(state, move);
   for (const auto& [caption, board] : laps) {
-    print(wrapped('\n' + caption + '\n') + (board.holes.empty() ? "" : board.drawing()));
+    print(wrapped('\n' + caption + '\n') + (board.holes.empty() ? "" : board.as_text()));
     if (isatty(STDOUT_FILENO) != 0)
       std::this_thread::sleep_for(
           std::chrono::milliseconds(std::min<std::size_t>(500, 4000 / laps.size())));

@@ -51,7 +51,7 @@ struct ConfigForm {
   // Optional. Gives this kind's own reason, if any, why a stored run cannot resume with `wanted`.
   std::function<std::optional<std::string>(const Config& stored, const Config& wanted)> conflict{};
   // Optional. Runs before `conflict`, and returns `wanted` with any values that it must inherit.
-  std::function<Config(const Config& stored, const Config& wanted)> carry_over{};
+  std::function<Config(const Config& stored, const Config& wanted)> inherit_from_run{};
 
   // Returns `keys`, and the key "seed" that every kind of experiment has.
   [[nodiscard]] std::vector<Key> all_keys() const;

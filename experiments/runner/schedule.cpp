@@ -19,7 +19,7 @@ RuleSetsOfStage rule_sets_of_stage(const std::vector<Config>& configs, std::size
 }
 
 Schedule::Schedule(const std::vector<Config>& configs,
-                   const std::function<Stage(const Config&)>& describe) {
+                   const std::function<Lineup(const Config&)>& describe) {
   for (std::size_t stage = 0; stage < configs.size(); ++stage) {
     std::set<std::string> known;
     for (const AgentPointer& agent : last_.agents) known.insert(agent->label);
@@ -30,7 +30,7 @@ Schedule::Schedule(const std::vector<Config>& configs,
       if (std::max(one, other) >= std::ssize(last_.agents))
         throw std::range_error("an agent is missing");
     }
-    Stage new_meetings = last_;
+    Lineup new_meetings = last_;
     std::erase_if(new_meetings.meetings, [&](auto meeting) {
       return known.contains(new_meetings.agents[meeting.first]->label) &&
              known.contains(new_meetings.agents[meeting.second]->label);
@@ -42,7 +42,7 @@ Schedule::Schedule(const std::vector<Config>& configs,
   }
 }
 
-void Schedule::append(Stage lineup, const std::vector<std::size_t>& rule_sets,
+void Schedule::append(Lineup lineup, const std::vector<std::size_t>& rule_sets,
                       std::int64_t first_opening, std::int64_t end_opening) {
   const std::int64_t added =
       std::ssize(rule_sets) * std::ssize(lineup.meetings) * (end_opening - first_opening);

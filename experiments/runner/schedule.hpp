@@ -19,14 +19,15 @@ RuleSetsOfStage rule_sets_of_stage(const std::vector<Config>& configs, std::size
 class Schedule : public Plan {
  public:
   // Who meets whom, and how often, in one config.
-  struct Stage {
+  struct Lineup {
     std::vector<AgentPointer> agents;
     std::vector<std::pair<int, int>> meetings;  // Pairs of indices into `agents`.
     std::int64_t pairs;                         // Pairs of games for each meeting and rule set.
   };
 
   // Calls `describe` with each stage's config, oldest first.
-  Schedule(const std::vector<Config>& configs, const std::function<Stage(const Config&)>& describe);
+  Schedule(const std::vector<Config>& configs,
+           const std::function<Lineup(const Config&)>& describe);
 
   [[nodiscard]] std::int64_t games() const override { return 2 * pairs_; }
   [[nodiscard]] Pairing pairing(std::int64_t pair, const std::string& note) const override;
@@ -39,13 +40,13 @@ class Schedule : public Plan {
     std::int64_t first_pair;
     std::int64_t first_opening;
     std::vector<std::size_t> rule_sets;
-    Stage lineup;
+    Lineup lineup;
   };
 
-  void append(Stage lineup, const std::vector<std::size_t>& rule_sets, std::int64_t first_opening,
+  void append(Lineup lineup, const std::vector<std::size_t>& rule_sets, std::int64_t first_opening,
               std::int64_t end_opening);
 
-  Stage last_{};
+  Lineup last_{};
   std::vector<Segment> segments_;
   std::int64_t pairs_ = 0;
 };

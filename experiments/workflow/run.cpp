@@ -50,9 +50,9 @@ void enter_stage(StoreWriter& writer, Experiment& experiment, Stage stage,
   const std::vector<Stage> stages = writer.stages();
   std::vector<Config> configs = configs_of(stages, options.folder);
   if (!stages.empty()) {
-    const auto& carry_over = kind_named(config.experiment).form.carry_over;
-    if (carry_over && configs.back().experiment == config.experiment)
-      config = carry_over(configs.back(), config);
+    const auto& inherit_from_run = kind_named(config.experiment).form.inherit_from_run;
+    if (inherit_from_run && configs.back().experiment == config.experiment)
+      config = inherit_from_run(configs.back(), config);
     stage.config = config.resolved();
     check_resumable(stages.back(), configs.back(), stage, config, options);
   }

@@ -94,13 +94,13 @@ TEST(Intervals, CoverTheTruth) {
 }
 
 TEST(Intervals, CoverTheRatingsOfARoundRobin) {
-  EXPECT_GE(simulate_ratings(Figure::kRating, false, 0.5, 0.3, 5, 100, 1000).share, 0.93);
+  EXPECT_GE(simulate_ratings(Quantity::kRating, false, 0.5, 0.3, 5, 100, 1000).share, 0.93);
 }
 
 TEST(Intervals, CoverDifferencesAndSlopes) {
-  for (const Figure figure : {Figure::kDifference, Figure::kSlope}) {
+  for (const Quantity quantity : {Quantity::kDifference, Quantity::kSlope}) {
     const Coverage coverage =
-        simulate_ratings(figure, figure == Figure::kSlope, 0.7, 0.3, 1, 100, 1000);
+        simulate_ratings(quantity, quantity == Quantity::kSlope, 0.7, 0.3, 1, 100, 1000);
     EXPECT_GE(coverage.share, 0.93);
     EXPECT_LE(coverage.width, 1.15);
   }

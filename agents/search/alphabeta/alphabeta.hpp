@@ -31,7 +31,7 @@ class AlphaBetaAgent {
     const State state = search_state(game_, game_state);
     if (const auto known = table_move(search_rules(game_), search_.endgames(), state, rng_)) {
       return {known->move,
-              static_cast<double>(search_.value_of(known->verdict)) / kEvalUnit,
+              static_cast<double>(search_.value_of(known->verdict)) / kEvalPerPoint,
               {known->move}};
     }
     MoveList moves = legal_moves_of(search_rules(game_), state);
@@ -58,7 +58,7 @@ class AlphaBetaAgent {
                       search_.principal_variation(state, move, finished_depth),
                       search_.nodes(),
                       finished_depth};
-    if (best.value) decision.value = static_cast<double>(*best.value) / kEvalUnit;
+    if (best.value) decision.value = static_cast<double>(*best.value) / kEvalPerPoint;
     return decision;
   }
 

@@ -47,7 +47,7 @@ class AlphaBetaSearch {
   Endgames& endgames() { return endgames_; }
 
   static int value_of(Verdict verdict) {
-    return HasMargin<R> ? verdict.margin * kEvalUnit
+    return HasMargin<R> ? verdict.margin * kEvalPerPoint
                         : verdict.margin * kTableWinValue + verdict.haste;
   }
 
@@ -111,7 +111,7 @@ class AlphaBetaSearch {
     const Mover mover = rules_.mover(state);
     if (mover == Mover::kNobody) {
       return sign_of(viewer) * final_margin(rules_, state) *
-             (HasMargin<R> ? kEvalUnit : kWinValue - ply);
+             (HasMargin<R> ? kEvalPerPoint : kWinValue - ply);
     }
     if (const auto verdict = endgames_.probe(state))
       return value_of(mover == viewer ? *verdict : -*verdict);

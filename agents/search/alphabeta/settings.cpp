@@ -38,7 +38,7 @@ AlphaBetaSettings::AlphaBetaSettings(const Options& options)
     : budget(budget_in(options).value_or(Budget{.depth = 4})),
       table_bytes(options.integer("table_mb") * kMegabyte),
       sort_depth(static_cast<int>(options.integer("sort_depth"))),
-      aspiration(static_cast<int>(std::lround(options.real("aspiration") * kEvalUnit))),
+      aspiration(static_cast<int>(std::lround(options.real("aspiration") * kEvalPerPoint))),
       pvs(options.boolean("pvs")),
       killers(options.boolean("killers")),
       history(options.boolean("history")),

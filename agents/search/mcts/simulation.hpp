@@ -64,7 +64,7 @@ class Simulation {
   // The reward that the evaluation function predicts. The sigmoid avoids exp, whose rounding
   // differs between libraries and would make games differ between machines.
   [[nodiscard]] float evaluated_reward(const State& state) const {
-    const float lead = static_cast<float>(evaluate_(state)) / kEvalUnit;
+    const float lead = static_cast<float>(evaluate_(state)) / kEvalPerPoint;
     if (HasMargin<R> && settings_.margin_reward)
       return std::clamp(0.5F + reward_per_margin_ * lead, 0.0F, 1.0F);
     return 0.5F + 0.5F * lead / (std::abs(lead) + settings_.eval_scale);

@@ -27,7 +27,7 @@ class ChokoBatch {
     lanes_.quiet[lane] = start.quiet;
     lanes_.seat[lane] = seat_of(start.side);
     lanes_.obligation[lane] = static_cast<std::uint32_t>(start.forced);
-    lanes_.forces_reply[lane] = start.forces_reply ? ~0U : 0;
+    lanes_.placing_forces_reply[lane] = start.placing_forces_reply ? ~0U : 0;
     lanes_.playing[lane] = ~0U;
     lanes_.lost[lane] = 0;
     for (int k = 0; k < 4; ++k) lanes_.random[k][lane] = random.words[k];
@@ -44,9 +44,9 @@ class ChokoBatch {
                        static_cast<std::uint8_t>(lanes_.my_hand[lane]),
                        static_cast<std::uint8_t>(lanes_.their_hand[lane]),
                        side,
-                       static_cast<Choko::ForcedAction>(lanes_.obligation[lane]),
-                       lanes_.forces_reply[lane] != 0};
-    if (state.forced != Choko::ForcedAction::kRemove) state.end = rules_.end_reason(state);
+                       static_cast<Choko::Obligation>(lanes_.obligation[lane]),
+                       lanes_.placing_forces_reply[lane] != 0};
+    if (state.forced != Choko::Obligation::kRemove) state.end = rules_.end_reason(state);
     Random random{};
     for (int k = 0; k < 4; ++k) random.words[k] = lanes_.random[k][lane];
     return scalar_playout(state, random);

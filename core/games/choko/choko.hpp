@@ -35,7 +35,7 @@ class Choko {
 
   // The kind of move to which the mover is restricted: a placement in reply to the opponent's, or,
   // under double_capture, the removal of a second stick after a jump.
-  enum class ForcedAction : std::uint8_t { kNone, kPlace, kRemove };
+  enum class Obligation : std::uint8_t { kNone, kPlace, kRemove };
   enum class End : std::uint8_t { kNone, kAllCaptured, kBlocked, kQuietLimit };
 
   // "Mine" is the side to move, or in a finished game the side that would have moved.
@@ -46,9 +46,9 @@ class Choko {
     std::uint8_t my_hand = choko::kSticks;
     std::uint8_t their_hand = choko::kSticks;
     Mover side = Mover::kFirst;
-    ForcedAction forced = ForcedAction::kNone;
+    Obligation forced = Obligation::kNone;
     // Whether the forced-reply rule applies at present. `forced` says if a reply is due.
-    bool forces_reply = true;
+    bool placing_forces_reply = true;
     End end = End::kNone;
 
     [[nodiscard]] Bitboard empty() const { return choko::kBoard & ~(mine | theirs); }
@@ -75,7 +75,7 @@ class Choko {
   [[nodiscard]] State start() const {
     State state;
     state.my_hand = state.their_hand = static_cast<std::uint8_t>(sticks_);
-    state.forces_reply = always_forces_;
+    state.placing_forces_reply = always_forces_;
     return state;
   }
 
@@ -86,10 +86,10 @@ class Choko {
   // Captures come first, for the sake of move ordering in search.
   static void legal_moves(const State& state, MoveList& moves) {
     noisy_moves(state, moves);
-    if (state.forced == ForcedAction::kRemove) return;
+    if (state.forced == Obligation::kRemove) return;
     const Bitboard empty = state.empty();
     if (state.my_hand > 0) add_moves(moves, choko::kPlace, empty);
-    if (state.forced == ForcedAction::kPlace) return;
+    if (state.forced == Obligation::kPlace) return;
     for (int direction = 0; direction < 4; direction += 2) {
       add_moves(moves, choko::kStep + 32 * direction,
                 join_boards(choko::step_origins(state.mine, empty, direction),
@@ -99,8 +99,8 @@ class Choko {
   }
 
   static void noisy_moves(const State& state, MoveList& moves) {
-    if (state.forced == ForcedAction::kRemove) add_moves(moves, choko::kRemove, state.theirs);
-    if (state.forced != ForcedAction::kNone) return;
+    if (state.forced == Obligation::kRemove) add_moves(moves, choko::kRemove, state.theirs);
+    if (state.forced != Obligation::kNone) return;
     const Bitboard empty = state.empty();
     for (int direction = 0; direction < 4; direction += 2) {
       add_moves(moves, choko::kJump + 32 * direction,
@@ -112,8 +112,8 @@ class Choko {
   // Picks a uniformly random move without listing the moves. `Random` needs only Rng's `below`.
   template <class Random>
   static Move random_move(const State& state, Random& rng) {
-    if (state.forced != ForcedAction::kNone) {
-      const bool placing = state.forced == ForcedAction::kPlace;
+    if (state.forced != Obligation::kNone) {
+      const bool placing = state.forced == Obligation::kPlace;
       const Bitboard holes = placing ? state.empty() : state.theirs;
       return static_cast<Move>((placing ? choko::kPlace : choko::kRemove) +
                                nth_set_bit(holes, rng.below(std::popcount(holes))));
@@ -138,14 +138,14 @@ class Choko {
     state.theirs ^= effect.theirs;
     state.my_hand = static_cast<std::uint8_t>(state.my_hand - static_cast<int>(placing));
     state.quiet = static_cast<std::uint16_t>(move >= choko::kStep ? state.quiet + 1 : 0);
-    if (forces_after_move_ && !placing && move != choko::kPass) state.forces_reply = true;
+    if (forces_after_move_ && !placing && move != choko::kPass) state.placing_forces_reply = true;
     if (double_capture_ && choko::is_jump(move) && state.theirs != 0) {
-      state.forced = ForcedAction::kRemove;
+      state.forced = Obligation::kRemove;
       return;
     }
-    const bool must_reply = placing && state.forced == ForcedAction::kNone && state.forces_reply &&
-                            state.their_hand > 0;
-    state.forced = must_reply ? ForcedAction::kPlace : ForcedAction::kNone;
+    const bool must_reply = placing && state.forced == Obligation::kNone &&
+                            state.placing_forces_reply && state.their_hand > 0;
+    state.forced = must_reply ? Obligation::kPlace : Obligation::kNone;
     std::swap(state.mine, state.theirs);
     std::swap(state.my_hand, state.their_hand);
     state.side = static_cast<Mover>(seat_of(state.side) ^ 1);

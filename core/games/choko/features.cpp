@@ -55,8 +55,8 @@ std::array<int, Choko::kFeatures.size()> Choko::features(const State& state) con
   const int their_sticks = state.their_sticks();
   const int lead_sign =
       static_cast<int>(my_sticks > their_sticks) - static_cast<int>(my_sticks < their_sticks);
-  const bool can_capture = state.forced == ForcedAction::kRemove ||
-                           (state.forced == ForcedAction::kNone && mine.jumps > 0);
+  const bool can_capture =
+      state.forced == Obligation::kRemove || (state.forced == Obligation::kNone && mine.jumps > 0);
   const int free_to_choose = state.my_hand > 0 ? 1 : 0;
   std::array<int, kFeatures.size()> values{
       my_sticks - their_sticks,
@@ -67,7 +67,7 @@ std::array<int, Choko::kFeatures.size()> Choko::features(const State& state) con
       mine.edge - theirs.edge,
       mine.corner - theirs.corner,
       mine.support - theirs.support,
-      state.forced == ForcedAction::kPlace ? -1 : free_to_choose,
+      state.forced == Obligation::kPlace ? -1 : free_to_choose,
       lead_sign * (2 * sticks_ - my_sticks - their_sticks),
       lead_sign * pursuit(branchless_select(lead_sign > 0, state.mine, state.theirs),
                           branchless_select(lead_sign > 0, state.theirs, state.mine), empty)};
@@ -97,9 +97,9 @@ std::array<float, 58> Choko::observe(const State& state, int seat) const {
   std::ranges::copy(std::array{in_hand(to_move ? state.my_hand : state.their_hand),
                                in_hand(to_move ? state.their_hand : state.my_hand),
                                static_cast<float>(seat), static_cast<float>(to_move),
-                               static_cast<float>(state.forced == ForcedAction::kPlace),
-                               static_cast<float>(state.forced == ForcedAction::kRemove),
-                               static_cast<float>(state.forces_reply),
+                               static_cast<float>(state.forced == Obligation::kPlace),
+                               static_cast<float>(state.forced == Obligation::kRemove),
+                               static_cast<float>(state.placing_forces_reply),
                                static_cast<float>(state.quiet) / static_cast<float>(quiet_limit_)},
                     values);
   return observation;
@@ -128,9 +128,9 @@ Input* Choko::network_inputs(const State& state, Input* next) const {
     add(kHandInputs + state.my_hand);
     add(kHandInputs + kCounts + state.their_hand);
   }
-  if (state.forced != ForcedAction::kNone)
-    add(kObligationInputs + static_cast<int>(state.forced == ForcedAction::kRemove));
-  if (!state.forces_reply) add(kNoForcedReplyInput);
+  if (state.forced != Obligation::kNone)
+    add(kObligationInputs + static_cast<int>(state.forced == Obligation::kRemove));
+  if (!state.placing_forces_reply) add(kNoForcedReplyInput);
   return next;
 }
 

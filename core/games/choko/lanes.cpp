@@ -28,7 +28,7 @@ class ChokoVectors {
   using D = hn::ScalableTag<std::uint32_t>;
   using V = hn::Vec<D>;
   using M = hn::Mask<D>;
-  // The values of Choko::ForcedAction.
+  // The values of Choko::Obligation.
   static constexpr std::uint32_t kFree = 0;
   static constexpr std::uint32_t kMustPlace = 1;
   static constexpr std::uint32_t kMustRemove = 2;
@@ -72,15 +72,15 @@ class ChokoVectors {
     const V now_theirs = theirs ^ jumped ^ hn::IfThenElseZero(removing, choice.square);
     const V now_my_hand = my_hand + hn::VecFromMask(D(), placing);  // A true mask is -1.
 
-    const V forces_reply =
-        get(lanes_.forces_reply) |
+    const V placing_forces_reply =
+        get(lanes_.placing_forces_reply) |
         hn::IfThenElseZero(steps_or_jumps, splat(lanes_.forces_after_move ? ~0U : 0U));
     const M must_reply =
-        hn::And(hn::And(placing, unforced), (their_hand & forces_reply) != splat(0));
+        hn::And(hn::And(placing, unforced), (their_hand & placing_forces_reply) != splat(0));
     // Under double_capture, the player who has jumped keeps the turn, to remove a second stick.
     const M must_remove =
         hn::And(jumps, (now_theirs & splat(lanes_.double_capture ? ~0U : 0U)) != splat(0));
-    put(lanes_.forces_reply, forces_reply);
+    put(lanes_.placing_forces_reply, placing_forces_reply);
     put(lanes_.obligation, hn::IfThenElse(must_remove, splat(kMustRemove),
                                           hn::IfThenElseZero(must_reply, splat(kMustPlace))));
     put(lanes_.quiet,

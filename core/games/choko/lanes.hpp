@@ -18,11 +18,11 @@ struct alignas(64) Lanes {
   PerLane my_hand;
   PerLane their_hand;
   PerLane quiet;
-  PerLane seat;          // The player to move: 0 or 1.
-  PerLane obligation;    // The value of Choko::State::forced.
-  PerLane forces_reply;  // All ones or zero.
-  PerLane playing;       // All ones while playing; zero in a finished or unused lane.
-  PerLane lost;          // All ones if the game ended in a loss for `seat`.
+  PerLane seat;                  // The player to move: 0 or 1.
+  PerLane obligation;            // The value of Choko::State::forced.
+  PerLane placing_forces_reply;  // All ones or zero.
+  PerLane playing;               // All ones while playing; zero in a finished or unused lane.
+  PerLane lost;                  // All ones if the game ended in a loss for `seat`.
   std::array<PerLane, 4> random;
 
   std::uint32_t quiet_limit;

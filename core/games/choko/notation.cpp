@@ -64,9 +64,9 @@ std::string Choko::position_text(const State& state) const {
   text += fmt::format("{},{} {}", by_seat.my_hand, by_seat.their_hand, mover_text(mover(state)));
   if (state.end != End::kNone) return text;
   if (state.quiet != 0) text += fmt::format(" quiet={}", state.quiet);
-  if (state.forces_reply && !always_forces_) text += " moved";
-  if (state.forced == ForcedAction::kPlace) text += " forced";
-  if (state.forced == ForcedAction::kRemove) text += " removing";
+  if (state.placing_forces_reply && !always_forces_) text += " moved";
+  if (state.forced == Obligation::kPlace) text += " forced";
+  if (state.forced == Obligation::kRemove) text += " removing";
   return text;
 }
 
@@ -102,9 +102,9 @@ Choko::State Choko::parse_position(std::string_view text) const {
   if (forced && state.my_hand == 0) reader.fail("'forced' needs a stick in the mover's hand");
   if (removing && !double_capture_) reader.fail("'removing' needs double_capture=true");
   if (removing && state.theirs == 0) reader.fail("'removing' needs an enemy stick on the board");
-  state.forces_reply = always_forces_ || moved;
-  if (forced) state.forced = ForcedAction::kPlace;
-  if (removing) state.forced = ForcedAction::kRemove;
+  state.placing_forces_reply = always_forces_ || moved;
+  if (forced) state.forced = Obligation::kPlace;
+  if (removing) state.forced = Obligation::kRemove;
   if (!removing && end_reason(state) != End::kNone) {
     reader.fail("the player to move is blocked, so the game is over");
   }

@@ -26,7 +26,7 @@ std::string Jimafesosh::draw(const State& state) const {
       if (owning_seat(state.round, hole) == seat) remarks[seat] += fmt::format(" {}", hole + 1);
     }
   }
-  return round_board(state.round, state.round.rows).drawing(remarks) +
+  return round_board(state.round, state.round.rows).as_text(remarks) +
          fmt::format("Round {} of at most {}\n", state.round_number, max_rounds_);
 }
 

@@ -106,7 +106,7 @@ SowingBoard Kalah::board_of(const State& state) const {
 }
 
 std::string Kalah::draw(const State& state) const {
-  return board_of(state).drawing({"in store", "in store"});
+  return board_of(state).as_text({"in store", "in store"});
 }
 
 std::vector<std::string> Kalah::rules_in_words() const {

@@ -70,8 +70,8 @@ SowingBoard Mancala::board_of(const State& state) const {
 }
 
 std::string Mancala::draw(const State& state) const {
-  return rules_.can_stall() ? board_of(state).drawing()
-                            : board_of(state).drawing({"in store", "in store"});
+  return rules_.can_stall() ? board_of(state).as_text()
+                            : board_of(state).as_text({"in store", "in store"});
 }
 
 std::vector<Lap> Mancala::laps(const State& state, Move move) const {

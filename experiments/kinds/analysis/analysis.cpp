@@ -21,8 +21,8 @@ constexpr const char* kAnalysisStarter = R"({
 }
 )";
 
-Schedule::Stage analysis_stage(const Config& config) {
-  Schedule::Stage stage{config.agents("agents"), {}, config.pairs("games_per_pairing")};
+Schedule::Lineup analysis_stage(const Config& config) {
+  Schedule::Lineup stage{config.agents("agents"), {}, config.pairs("games_per_pairing")};
   for (int agent = 0; agent < std::ssize(stage.agents); ++agent)
     stage.meetings.emplace_back(agent, agent);
   return stage;

@@ -38,7 +38,7 @@ void check_hypotheses(const ConfigReader& reader, const Config& config) {
         fmt::format("normalized elo0 and elo1 must be from -{0} to {0}", kMaxNormalizedElo));
 }
 
-Schedule::Stage sprt_stage(const Config& config) {
+Schedule::Lineup sprt_stage(const Config& config) {
   std::int64_t pairs = config.pairs("max_games");
   // The test assumes independent pairs, so a listed opening is played only once.
   if (config.opening_line_count() > 0) pairs = std::min(pairs, config.opening_line_count());

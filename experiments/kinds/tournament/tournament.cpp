@@ -53,8 +53,8 @@ std::optional<std::string> gauntlet_conflict(const Config& stored, const Config&
                      after);
 }
 
-Schedule::Stage tournament_stage(const Config& config) {
-  Schedule::Stage stage{config.agents("agents"), {}, config.pairs("games_per_pairing")};
+Schedule::Lineup tournament_stage(const Config& config) {
+  Schedule::Lineup stage{config.agents("agents"), {}, config.pairs("games_per_pairing")};
   const auto count = static_cast<int>(stage.agents.size());
   const int challengers = is_gauntlet(config) ? 1 : count;
   for (int one = 0; one < challengers; ++one) {

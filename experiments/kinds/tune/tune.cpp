@@ -170,7 +170,7 @@ Kind tune_kind() {
        .read = read_tune,
        .check = check_tune,
        .conflict = opening_split_conflict,
-       .carry_over = keep_opening_split},
+       .inherit_from_run = keep_opening_split},
       "Tuning",
       [](const auto& configs) { return std::make_shared<TunePlan>(configs.back()); },
       make_tune_reporter};

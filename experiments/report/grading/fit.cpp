@@ -148,7 +148,7 @@ Summary fit_run(StoredRun& run, std::int64_t max_positions, SolverPool* solvers,
                      {"material_only_error", material_only_error}};
     for (int i = 0; i < std::ssize(features); ++i) {
       const double weight =
-          std::round(std::clamp(model.weights[i], -100.0, 100.0) * kEvalUnit) / kEvalUnit;
+          std::round(std::clamp(model.weights[i], -100.0, 100.0) * kEvalPerPoint) / kEvalPerPoint;
       agent.set(weight_option(features[i]), number_text(weight));
       weights[weight_option(features[i])] = weight;
       report.add("weights", {{"game", rule_set},

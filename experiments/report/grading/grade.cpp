@@ -88,7 +88,7 @@ void add_totals(const GameRecord& record, std::size_t rule_set, const GradedGame
                 Tally& tally, GradesByAgent& by_agent) {
   const auto key = tally.key_of(record);
   const std::size_t cluster = tally.cluster_of(record, key);
-  const GameAndBlock source{record.id, static_cast<int>(cluster % kBlocks)};
+  const SourceGame source{record.id, static_cast<int>(cluster % kBlocks)};
   for (int seat = 0; seat < 2; ++seat) {
     const MoveTotals& totals = graded.seats[seat];
     if (totals.moves == 0) continue;
@@ -168,7 +168,7 @@ Summary grade_run(StoredRun& run, const Plan& plan, std::int64_t max_games, Solv
                        {"lost a move", decimal_text(grades.loss.nonnegative_mean(clusters), 3)},
                        {"blunders", grades.results_changed}});
     }
-  } while (tally.next_batch());
+  } while (tally.next_rule_sets());
   GradeSummary{tally.games(), worst.games()}.write(report);
   std::string text =
       shown.empty() ? "No move of these games is within the solver's reach.\n" : plain_text(shown);

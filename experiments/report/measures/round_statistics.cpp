@@ -4,12 +4,12 @@
 
 namespace pitlab::internal {
 
-void RoundStatistics::Results::add(GameAndBlock source, int lead) {
+void RoundStatistics::Results::add(SourceGame source, int lead) {
   score.add(source, score_of_margin(lead));
   margin.add(source, lead);
 }
 
-void RoundStatistics::add(GameAndBlock source, const GameRecord& record, const Trace& trace) {
+void RoundStatistics::add(SourceGame source, const GameRecord& record, const Trace& trace) {
   if (trace.rounds.empty()) return;
   add_rounds(source, trace.rounds);
   add_turns(source, trace);
@@ -27,7 +27,7 @@ void RoundStatistics::add(GameAndBlock source, const GameRecord& record, const T
   match_comebacks_.add(source, std::ranges::any_of(trace.rounds, winner_behind) ? 1 : 0);
 }
 
-void RoundStatistics::add_rounds(GameAndBlock source, const std::vector<RoundRecord>& rounds) {
+void RoundStatistics::add_rounds(SourceGame source, const std::vector<RoundRecord>& rounds) {
   for (const RoundRecord& round : rounds) {
     const int margin = round.margin();
     margins_.add(source, margin);
@@ -51,7 +51,7 @@ void RoundStatistics::add_rounds(GameAndBlock source, const std::vector<RoundRec
   }
 }
 
-void RoundStatistics::add_turns(GameAndBlock source, const Trace& trace) {
+void RoundStatistics::add_turns(SourceGame source, const Trace& trace) {
   // A round is a comeback if its winner was once this far behind: one hole's worth each way.
   constexpr int kComebackCounters = 8;
   constexpr int kExactLaps = 20;

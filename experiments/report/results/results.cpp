@@ -189,7 +189,7 @@ EloByRuleSet report_results(Tally& tally, const RatingOptions& options, Report& 
       scaling.add(ratings);
     }
     warn_of_little_variety(tally, report);
-  } while (tally.next_batch());
+  } while (tally.next_rule_sets());
   standings.finish();
   scaling.finish();
   return elos;

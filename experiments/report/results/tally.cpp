@@ -20,7 +20,7 @@ void Tally::start_at_rule_set(std::size_t first) {
                         std::vector<AgentTally>(labels_.size()));
 }
 
-bool Tally::next_batch() {
+bool Tally::next_rule_sets() {
   if (end_rule_set() == opening_indices_.size()) return false;
   start_at_rule_set(end_rule_set());
   add_games(games_);

@@ -54,7 +54,7 @@ class Tally {
   // Adds the run's games with ids below `end`.
   void add_games(std::int64_t end);
   // Makes the next rule sets current, and counts the same games again. Returns false at the end.
-  bool next_batch();
+  bool next_rule_sets();
   [[nodiscard]] std::size_t first_rule_set() const { return first_rule_set_; }
   [[nodiscard]] std::size_t end_rule_set() const { return first_rule_set_ + agent_tallies_.size(); }
 

@@ -62,23 +62,23 @@ bool Prober::has_both_sides(const TableKey& key) {
 }
 
 bool Prober::can_have_table(const State& state) {
-  const int pending_reply = state.forced == Choko::ForcedAction::kPlace ? 1 : 0;
+  const int pending_reply = state.forced == Choko::Obligation::kPlace ? 1 : 0;
   return state.my_hand == state.their_hand + pending_reply &&
-         (state.forces_reply || state.their_hand == 0);
+         (state.placing_forces_reply || state.their_hand == 0);
 }
 
 bool Prober::covers(const State& state) {
   if (!can_have_table(state)) return false;
   const TableKey key = key_of(state);
-  if (state.forced == Choko::ForcedAction::kPlace)
+  if (state.forced == Choko::Obligation::kPlace)
     return has_both_sides(key.with_added(kAttacker, 1));
-  return has_both_sides(state.forced == Choko::ForcedAction::kRemove ? key.with_added(kDefender, -1)
-                                                                     : key);
+  return has_both_sides(state.forced == Choko::Obligation::kRemove ? key.with_added(kDefender, -1)
+                                                                   : key);
 }
 
 bool Prober::covers_moves(const State& state) {
   if (!covers(state)) return false;
-  if (state.forced != Choko::ForcedAction::kNone) return true;
+  if (state.forced != Choko::Obligation::kNone) return true;
   const TableKey key = key_of(state);
   return (key.hand == 0 || has_both_sides(key.after_placements())) &&
          (state.theirs == 0 || has_both_sides(key.after_capture(kDefender, table_rules(rules_))));
@@ -115,7 +115,7 @@ int Prober::loss_distance(const State& state) {
 }
 
 int Prober::wdl(const State& state) {
-  if (state.forced != Choko::ForcedAction::kNone) {
+  if (state.forced != Choko::Obligation::kNone) {
     int best = -1;
     for (const Move move : legal_moves_of(rules_, state)) {
       best = std::max(best, wdl_of_move(state, move));
@@ -139,7 +139,7 @@ int Prober::wdl(const State& state) {
 ProbeResult Prober::probe(const State& state) {
   const int result = wdl(state);
   if (result == 0) return {};
-  if (state.forced != Choko::ForcedAction::kNone) return {result, 1};
+  if (state.forced != Choko::Obligation::kNone) return {result, 1};
   return {result, result > 0 ? win_distance(state) : loss_distance(state)};
 }
 
