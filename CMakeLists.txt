@@ -15,6 +15,10 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+find_program(PITLAB_CCACHE ccache)
+if(PITLAB_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${PITLAB_CCACHE})
+endif()
 # The Python extension links the same libraries. Hidden symbols let them inline as a program's do.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
@@ -23,9 +27,10 @@ include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
 
-add_subdirectory(core)
-add_subdirectory(agents)
+# Ninja starts the units in this order, so the slowest come first and none is left running alone.
 add_subdirectory(experiments)
+add_subdirectory(agents)
+add_subdirectory(core)
 
 if(PITLAB_TESTS)
   enable_testing()

@@ -4,13 +4,14 @@ target_link_libraries(pitlab_agents PUBLIC pitlab_core PRIVATE $<BUILD_INTERFACE
 target_include_directories(pitlab_agents SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(pitlab_agents PRIVATE PITLAB_DATA_FOLDER="${PROJECT_SOURCE_DIR}/data")
 
-pitlab_unit(shipped "/shipped\\.cpp$")
-file(GLOB shipped_data ${PROJECT_SOURCE_DIR}/data/*/*)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/shipped_unit.cpp PROPERTIES OBJECT_DEPENDS "${shipped_data}")
 file(GLOB games CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/games games/*)
 foreach(game IN LISTS games)
   # The searches are large enough to make GCC stop inlining the rules.
   pitlab_unit(${game} "^games/${game}/module" $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=400>)
 endforeach()
-pitlab_unit(solvers "^(games/|network/learner)")
+pitlab_unit(solvers "^(games/|network/(learner|shipped))")
 pitlab_unit(agents ".*" $<$<CONFIG:Release>:-O2>)
+
+# The files called shipped.cpp embed these.
+file(GLOB shipped_data ${PROJECT_SOURCE_DIR}/data/*/*)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/solvers_unit.cpp PROPERTIES OBJECT_DEPENDS "${shipped_data}")

@@ -14,9 +14,11 @@ target_include_directories(pitlab_experiments PRIVATE ${CMAKE_CURRENT_BINARY_DIR
 target_link_libraries(pitlab_experiments PRIVATE ${PITLAB_HTTPLIB_LINK_LIBRARIES})
 target_include_directories(pitlab_experiments SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
 
-pitlab_unit(front_ends "^(cli|board)/" $<$<CONFIG:Release>:-O1> ${PITLAB_HTTPLIB_CFLAGS_OTHER})
-pitlab_unit(kinds "^(config|kind)" $<$<CONFIG:Release>:-O1>)
-pitlab_unit(experiments ".*" $<$<CONFIG:Release>:-O2>)
+# The code that runs for every game or does arithmetic is kept clear of nlohmann/json. The rest
+# spends little time running, so it is optimised less.
+set(per_game "^(runner|store|statistics|report/measures|report/results)/|/(csv|surface|replay_buffer)\\.cpp$")
+pitlab_unit(runs ${per_game} $<$<CONFIG:Release>:-O2>)
+pitlab_unit(experiments ".*" $<$<CONFIG:Release>:-O1> ${PITLAB_HTTPLIB_CFLAGS_OTHER})
 
 if(PITLAB_MPI AND MPI_CXX_FOUND)
   message(STATUS "Building with MPI")

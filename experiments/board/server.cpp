@@ -5,6 +5,9 @@
 
 #include <fmt/format.h>
 #include <httplib.h>
+// httplib brings in this macro of <resolv.h>, and Eigen, in the same unit, has variables of its
+// name.
+#undef _res
 
 #include <future>
 

@@ -2,11 +2,11 @@
 #include <pitlab/agents/solvers/table_cache.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/experiments/config/balance.hpp>
-#include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/runner/referee.hpp>
 #include <pitlab/experiments/runner/signature.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace pitlab::internal {
 namespace {
@@ -14,9 +14,11 @@ namespace {
 // Plays through a Referee, as a run does, so that a change to the openings or the seeds shows too.
 class SelfPlay {
  public:
-  SelfPlay(const Registry& registry, const std::string& rules, const Json& openings)
-      : config_(json_text(
-            {{"experiment", ""}, {"game", {rules}}, {"seed", 1}, {"openings", openings}})),
+  // `openings` is one member of a config's "openings", as JSON.
+  SelfPlay(const Registry& registry, const std::string& rules, const std::string& openings)
+      : config_(
+            fmt::format(R"({{"experiment": "", "game": ["{}"], "seed": 1, "openings": {{{}}}}})",
+                        rules, openings)),
         games_(load_games(registry, config_)),
         referee_(registry, config_, games_) {}
 
@@ -70,11 +72,11 @@ void add_signature(const Registry& registry, const std::string& game,
   const CacheBypass bypass;
   std::uint64_t digest = 0;
   if (signature.is_solver && !games->solvable_rules.empty()) {
-    SelfPlay small_games(registry, games->solvable_rules, {{"random_plies", 2}});
+    SelfPlay small_games(registry, games->solvable_rules, R"("random_plies": 2)");
     for (const AgentPointer& agent : agents) small_games.play(agent, /*openings=*/8, digest);
   } else {
-    SelfPlay whole_games(registry, games->rules, {{"random_plies", 6}});
-    SelfPlay endings(registry, games->rules, {{"list", games->endings}});
+    SelfPlay whole_games(registry, games->rules, R"("random_plies": 6)");
+    SelfPlay endings(registry, games->rules, fmt::format(R"("list": {})", games->endings));
     for (const AgentPointer& agent : agents) {
       if (!signature.is_solver) whole_games.play(agent, /*openings=*/1, digest);
       endings.play(agent, 2 * static_cast<int>(games->endings.size()), digest);
