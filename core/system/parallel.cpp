@@ -61,6 +61,9 @@ void keep_while_thread_works(std::shared_ptr<const void> object) {
 void parallel_region(int wanted, const std::function<void(int, int)>& work) {
   if (wanted <= 1) return work(0, 1);
   check_that_threads_can_start(wanted);
+#ifdef KMP_VERSION_MAJOR
+  kmp_set_blocktime(0);  // By default, LLVM's libomp lets a waiting thread spin for 200 ms.
+#endif
   std::atomic<bool> failed = false;
   std::exception_ptr first_error;
   const auto fail = [&](std::exception_ptr error) {
@@ -97,13 +100,19 @@ void parallel_region(int wanted, const std::function<void(int, int)>& work) {
 void parallel_for(std::size_t count, const std::function<void(std::size_t, int)>& work) {
   const std::size_t chunk = 1 + count / 256;
   std::atomic<std::size_t> next = 0;
-  const auto take_chunks = [&](int thread, int /*granted*/) {
+  const auto take_chunks = [&](int worker) {
     for (std::size_t first = next.fetch_add(chunk); first < count; first = next.fetch_add(chunk)) {
       throw_if_stopped();
-      for (std::size_t i = first; i < std::min(first + chunk, count); ++i) work(i, thread);
+      for (std::size_t i = first; i < std::min(first + chunk, count); ++i) work(i, worker);
     }
   };
-  parallel_region(static_cast<int>(std::min<std::size_t>(thread_count(), count)), take_chunks);
+  const int workers = static_cast<int>(std::min<std::size_t>(thread_count(), count));
+  if (workers <= 1) return take_chunks(0);
+  // The caller is an extra thread, which sleeps. With more threads than cores, GCC's libgomp lets
+  // waiting threads sleep too. Otherwise they spin, which triples the cost on a busy machine.
+  parallel_region(1 + workers, [&](int thread, int granted) {
+    if (thread > 0 || granted == 1) take_chunks(std::max(thread - 1, 0));
+  });
 }
 
 void parallel_for(std::int64_t count, const std::function<void(std::int64_t)>& work,

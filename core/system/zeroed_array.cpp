@@ -57,10 +57,9 @@ void* map_pages(std::size_t bytes, bool zeroed) {
   // An extra large page is mapped, so that an aligned stretch remains once both ends are cut off.
   void* mapped = mmap(nullptr, length + kLargePage, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapped == MAP_FAILED) {
-    throw std::runtime_error("cannot allocate " + std::to_string(bytes / kMegabyte) +
+  if (mapped == MAP_FAILED)
+    throw std::runtime_error("cannot allocate " + std::to_string(length / kMegabyte) +
                              " MB of memory");
-  }
   const auto address = reinterpret_cast<std::uintptr_t>(mapped);
   const std::size_t skipped = whole_large_pages(address) - address;
   char* pages = static_cast<char*>(mapped) + skipped;

@@ -1,6 +1,7 @@
 #include <pitlab/agents/random/random.hpp>
 #include <pitlab/agents/solvers/table_cache.hpp>
 #include <pitlab/core/errors.hpp>
+#include <pitlab/core/system/parallel.hpp>
 #include <pitlab/experiments/config/balance.hpp>
 #include <pitlab/experiments/runner/referee.hpp>
 #include <pitlab/experiments/runner/signature.hpp>
@@ -70,6 +71,7 @@ void add_signature(const Registry& registry, const std::string& game,
 
   // A table in the cache may have been built by another build.
   const CacheBypass bypass;
+  const ThreadLimit one_thread(1);  // The tables are too small to be worth starting threads for.
   std::uint64_t digest = 0;
   if (signature.is_solver && !games->solvable_rules.empty()) {
     SelfPlay small_games(registry, games->solvable_rules, R"("random_plies": 2)");
