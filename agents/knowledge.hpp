@@ -4,9 +4,10 @@
 
 #include <pitlab/agents/signature.hpp>
 #include <pitlab/agents/solver.hpp>
-#include <pitlab/agents/solvers/tablebase.hpp>
 
 namespace pitlab::internal {
+
+class Tablebase;
 
 // The result of a match of rounds under perfect play, when there is no round limit.
 struct MatchSolution {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
+#include <pitlab/agents/solvers/tablebase.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/report/positions/describe.hpp>

@@ -92,11 +92,12 @@ Option without_default(Option option) {
 }
 
 Description clock_options() {
-  return {"clock",
-          "",
-          {Option::budget("time_ms", Option::Kind::kReal, 0.001, 1e12,
-                          "each player's time for the game"),
-           Option::real("increment_ms", 0, 0, 1e9, "added after each move that he chooses")}};
+  return {
+      "clock",
+      "",
+      {Option::budget("time_ms", Option::Kind::kReal, 0.001, 1e12,
+                      "each player's time for the game"),
+       Option::real("increment_ms", 0, 0, 1e9, "added after each move that the player chooses")}};
 }
 
 std::vector<std::string> forbidden_changes(const ConfigForm& form, const Config& stored,

@@ -180,6 +180,11 @@ Reported write_report(const Registry& registry, const fs::path& folder,
   const std::vector<Stage>& stages = run.stages();
   report_builds(stages, report);
   report_plug_ins(open, report);
+  std::vector<std::string> with_margins;
+  for (const auto& game : run.games()) {
+    if (game && game->margin(game->start())) with_margins.push_back(game->text());
+  }
+  report.add_json_field("games_with_margins", with_margins);
   report_joint(run.config(), report);
   reporter->conclude(complete);
   RatingOptions options = reporter->rating_options();

@@ -72,22 +72,12 @@ def rule_sets_by_fairness(run: RunRows, rule_sets: Sequence[str], names: Names) 
     return CaptionedFigure(figure, caption)
 
 
-def _has_margins(run: RunRows, rule_set: str) -> bool:
-    """Whether `exact_margin` is a margin. In a game without margins it is the result: 1, 0 or -1.
-
-    No table states this, so the evidence is any value beyond 1 or -1, or a table of margins.
-    """
-    rows = [row for t in ("opening_scores", "first_moves") for row in run.rows(t, rule_set)]
-    beyond_one = any(abs(number(row, "exact_margin")) > 1 for row in rows)
-    return beyond_one or bool(run.rows("margins", rule_set))
-
-
 def _exact_note(row: Row, has_margins: bool) -> str:
     if not row["exact_margin"]:
         return ""
     margin = int(row["exact_margin"])
     if not has_margins:
-        return "exact: " + {1: "first wins", 0: "draw", -1: "second wins"}[margin]
+        return "exact: " + ("first wins" if margin > 0 else "second wins" if margin else "draw")
     return f"exact: {margin:+}" if margin else "exact: 0"
 
 
@@ -110,7 +100,7 @@ def openings(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedF
                 scores = [interval(row, "score", 100) for row in rows]
                 style.error_bars(axes, ys, scores, horizontal=True, series=i, markersize=4)
         style.label_rows(axes, [names.label(opening, 40, 1) for opening in y_of_opening])
-        has_margins = _has_margins(run, game)
+        has_margins = game in run.summary.get("games_with_margins", [])
         _notes_at_right(axes, [_exact_note(row, has_margins) for row in shown])
         style.reference_line(axes, x=50)
         axes.grid(axis="x")

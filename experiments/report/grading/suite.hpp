@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
+#include <pitlab/agents/solvers/tablebase.hpp>
 
 namespace pitlab::internal {
 

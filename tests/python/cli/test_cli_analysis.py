@@ -76,6 +76,16 @@ def test_round_statistics_agree_with_rounds_csv(matches):
     } == pytest.approx({key: mean(margins) for key, margins in leads.items()})
 
 
+def test_a_lone_opening_is_scored_from_both_of_its_games(lab):
+    config = tournament(game="kalah", agents=["alphabeta:depth=6", "random"])
+    run = lab.run(config | {"openings": {"first_moves": 1}, "games_per_pairing": 12})
+    run.sql("DELETE FROM games WHERE id >= 2")
+    (run.folder / "games.csv").unlink()
+    lab.call("report", run.folder)
+    assert [game["score"] for game in run.table("games")] == ["1", "0"]
+    assert run.row("opening_scores")["score"] == "0.5"
+
+
 def test_game_statistics_agree_with_games_csv(matches):
     games = matches.table("games")
     moves = [move for game in games for move in game["moves"].split()]

@@ -1,6 +1,7 @@
 """What the figures show, checked against the tables."""
 
 import csv
+import json
 import math
 
 import pytest
@@ -136,13 +137,16 @@ def test_any_game_whose_first_moves_are_squares_gets_a_board(played, moves, file
 
 
 @pytest.mark.parametrize(
-    ("values", "notes"),
-    [([1, 0, -1], ["first wins", "draw", "second wins"]), ([1, 0, -2], ["+1", "0", "-2"])],
+    ("has_margins", "notes"),
+    [(False, ["first wins", "draw", "second wins"]), (True, ["+1", "0", "-1"])],
 )
-def test_exact_values_are_results_unless_the_tables_show_margins(played, values, notes):
+def test_exact_values_are_margins_where_the_summary_says_so(played, has_margins, notes):
     folder = played("rules")
-    (folder / "first_moves.csv").unlink()
-    rewrite_table(folder, "opening_scores", [{"opening": v, "exact_margin": v} for v in values])
+    summary = json.loads((folder / "summary.json").read_text())
+    assert summary["games_with_margins"] == summary["config"]["game"]
+    if not has_margins:
+        (folder / "summary.json").write_text(json.dumps(summary | {"games_with_margins": []}))
+    rewrite_table(folder, "opening_scores", [{"opening": v, "exact_margin": v} for v in (1, 0, -1)])
     (right,) = picture(folder, "openings").figure.axes[0].child_axes
     assert texts(right.get_yticklabels()) == [f"exact: {note}" for note in notes]
 

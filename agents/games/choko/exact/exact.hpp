@@ -3,6 +3,7 @@
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
+#include <pitlab/agents/solvers/tablebase.hpp>
 
 namespace pitlab::internal::choko {
 
