@@ -17,7 +17,6 @@ struct Verdict {
   int haste = 0;
 
   Verdict operator-() const { return {-margin, -haste}; }
-  // NOLINTNEXTLINE(modernize-use-nullptr): the 0 is the compiler's, in its comparisons.
   auto operator<=>(const Verdict&) const = default;
 };
 

@@ -11,6 +11,7 @@ list(FILTER bindings EXCLUDE REGEX "/processor.cpp$")
 nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS ${bindings})
 target_link_libraries(_core PRIVATE pitlab::experiments)
 target_link_options(_core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
+target_compile_options(_core PRIVATE $<$<CONFIG:Sanitize>:-O0>)
 set_target_properties(_core PROPERTIES UNITY_BUILD ON)
 
 # Loading _core already runs code built for PITLAB_ARCH, so a separate module checks the processor.

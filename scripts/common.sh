@@ -42,7 +42,7 @@ slow_tests='Naive|Perft|EqualsMinimaxIn(Choko|Jim)|RoundTables|Choko(Tables|Book
 slow_tests+='|JimafesoshSolver.Solved|MatchSolver|Uct|Markov.Covers|Sprt.Error|Intervals|Ratings|Tuners|EachStartHas'
 
 install_sanitizer_packages() {
-  install_packages clang-14 libclang-rt-14-dev libomp-14-dev libgtest-dev libgmock-dev
+  install_packages clang-14 libclang-rt-14-dev libomp-14-dev libgtest-dev libgmock-dev python3-dev
 }
 
 build_sanitized() {

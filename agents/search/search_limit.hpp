@@ -45,7 +45,7 @@ inline std::optional<Budget> budget_in(const Options& options) {
 // only once in `nodes_between_checks` nodes.
 class SearchLimit {
  public:
-  SearchLimit() = default;
+  SearchLimit() : SearchLimit(Budget(), /*nodes_between_checks=*/1) {}
   SearchLimit(const Budget& budget, std::uint64_t nodes_between_checks)
       : max_nodes_(budget.nodes > 0 ? budget.nodes : std::numeric_limits<std::uint64_t>::max()),
         max_seconds_(budget.time_ms / 1000),
@@ -73,7 +73,7 @@ class SearchLimit {
     return next_cpu_check_seconds_ <= now;
   }
 
-  std::uint64_t max_nodes_ = 0;
+  std::uint64_t max_nodes_;
   double max_seconds_ = 0;   // Of wall time; 0 for no limit.
   double cpu_deadline_ = 0;  // A reading of thread_seconds(); 0 for no limit.
   double next_cpu_check_seconds_ = 0;

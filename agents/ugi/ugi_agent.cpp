@@ -126,6 +126,7 @@ class UgiAgent final : public Agent {
     const auto found = declared_options_.find(lower(fmt::format("{}", fmt::join(words(key), " "))));
     if (found == declared_options_.end()) {
       std::vector<std::string> valid;
+      valid.reserve(declared_options_.size());
       for (const auto& option : declared_options_) valid.push_back(option.second.name());
       throw InputError(unknown_name("option of the engine " + command_.back(), key, valid));
     }

@@ -66,8 +66,8 @@ void parallel_region(int wanted, const std::function<void(int, int)>& work) {
 #endif
   std::atomic<bool> failed = false;
   std::exception_ptr first_error;
-  const auto fail = [&](std::exception_ptr error) {
-    if (!failed.exchange(true)) first_error = std::move(error);
+  const auto fail = [&](const std::exception_ptr& error) {
+    if (!failed.exchange(true)) first_error = error;
   };
   std::counting_semaphore<> finished(0);
 

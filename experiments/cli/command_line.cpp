@@ -33,6 +33,7 @@ class CommandLine {
     if (argc < 2) throw InputError("name a command\n" + app_.help());
     if (argv[1][0] != '-' && !handlers_.contains(argv[1])) {
       std::vector<std::string> names;
+      names.reserve(handlers_.size());
       for (const auto& entry : handlers_) names.push_back(entry.first);
       throw InputError(unknown_name("command", argv[1], names));
     }

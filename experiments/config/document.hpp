@@ -61,7 +61,7 @@ class DocumentNode {
 
   // Returns read(), and prefixes this value's location to any InputError that it throws.
   template <class Read>
-  auto locate_errors(Read read) const {
+  auto locate_errors(const Read& read) const {
     try {
       return read();
     } catch (const InputError& error) {

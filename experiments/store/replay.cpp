@@ -26,7 +26,7 @@ void Replay::load(const AnyGame* rules, const GameRecord& record) {
 
 std::vector<AnyState> Replay::positions() const {
   std::vector<AnyState> states{start};
-  for (const Move move : moves) game->play(states.emplace_back(AnyState(states.back())), move);
+  for (const Move move : moves) game->play(states.emplace_back(states.back()), move);
   return states;
 }
 

@@ -32,6 +32,7 @@ struct TrainingColumns {
     for (const internal::SearchInfo& info : record.search_infos())
       values.at(info.ply) = info.value.value_or(NAN);
     std::vector<float> margins;  // Player 1's lead in each round, and then in the last position.
+    margins.reserve(replay.trace.rounds.size() + 1);
     for (const auto& round : replay.trace.rounds)
       margins.push_back(static_cast<float>(round.margin()));
     const auto last_margin = game.margin(states.back());

@@ -65,7 +65,7 @@ TEST(ChokoTables, VerdictsHoldAtEveryQuietCount) {
     Choko::State state = random_position(rules, rng);
     state.quiet = 0;
     const int fresh = prober.wdl(state);
-    for (; state.quiet < rules.quiet_limit(); ++state.quiet) {
+    for (; std::cmp_less(state.quiet, rules.quiet_limit()); ++state.quiet) {
       ASSERT_TRUE(choko::follows_from_moves(prober, state)) << rules.position_text(state);
       spoilt += static_cast<int>(prober.wdl(state) != fresh);
     }

@@ -40,7 +40,7 @@ class KillersAndHistory {
     std::fill(history_.begin(), history_.end(), 0);
   }
 
-  // Records that a quiet move caused a beta cutoff.
+  // Records that a move caused a beta cutoff.
   void record(Move move, Mover mover, int ply, int depth) {
     if (use_killers_ && killers_[ply][0] != move) killers_[ply] = {move, killers_[ply][0]};
     if (use_history_) {

@@ -187,7 +187,7 @@ class AlphaBetaSearch {
   }
 
   // Lists the legal moves, likeliest best first. Returns the number of noisy moves that it put at
-  // the front, which need no help from killers or history.
+  // the front before any later sorting. A cutoff at so early an index is not recorded as a killer.
   int ordered_moves(const State& state, int depth, int ply, const TranspositionTable::Entry* entry,
                     MoveList& moves) const {
     const Mover mover = rules_.mover(state);

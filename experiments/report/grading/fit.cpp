@@ -43,8 +43,8 @@ std::vector<Example> examples_from(const GameRecord& record, const Replay& repla
     if (ply < record.opening_plies || !is_player(trace.plies[ply].mover) ||
         rng.uniform() >= probability)
       continue;
-    const std::optional<int> value =
-        solver != nullptr ? solver->value(state) : (has_margin ? margin : record.half_points - 1);
+    const std::optional<int> played = has_margin ? margin : record.half_points - 1;
+    const std::optional<int> value = solver != nullptr ? solver->value(state) : played;
     if (value) examples.push_back({game.features(state), has_margin ? *value : (*value + 1) / 2.0});
   }
   return examples;

@@ -11,6 +11,8 @@ import subprocess
 import time
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[3]
 PITLAB = str(Path(os.environ.get("PITLAB", ROOT / "build" / "pitlab")).resolve())
 SANITIZED = os.environ.get("PITLAB_SANITIZED") == "1"
@@ -73,6 +75,10 @@ def analysis(**changes):
         "games_per_pairing": 200,
         **changes,
     }
+
+
+def slow_if(is_slow, parameter):
+    return pytest.param(parameter, marks=[pytest.mark.slow] if is_slow else [])
 
 
 def wait_for(condition):

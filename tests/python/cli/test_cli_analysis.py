@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from statistics import mean
 
 import pytest
-from cli_harness import ROOT, ROUND, SANITIZED, analysis, tournament
+from cli_harness import ROOT, ROUND, analysis, tournament
 
 MATCH = "jimafesosh:max_rounds=4"
 SMALL_KALAH = "kalah:holes=3,seeds=3"
@@ -24,7 +24,7 @@ def matches(module_lab):
     return module_lab.run(analysis(game=MATCH, games_per_pairing=400))
 
 
-@pytest.mark.skipif(SANITIZED, reason="too many games for a sanitized build")
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "wins", "draws"), [(ROUND, 0.614, 0.059), ("choko", 0.455, 0.091)]
 )
@@ -106,7 +106,7 @@ def test_the_markov_chain_is_a_chain_and_flags_thin_states(matches):
     assert min(states, key=lambda row: int(row["visits"]))["sparse"] == "true"
 
 
-@pytest.mark.skipif(SANITIZED, reason="too many games for a sanitized build")
+@pytest.mark.slow
 def test_short_matches_predict_long_ones(lab):
     config = analysis(agents=["alphabeta:depth=2"], games_per_pairing=300)
     short = lab.run({**config, "game": "jimafesosh:max_rounds=16"}, "short")

@@ -84,6 +84,7 @@ def click_move(page, move):
         "mancala:counters=2,holes=3,like=sungka",
     ],
 )
+@pytest.mark.slow
 def test_a_game_is_clicked_to_its_end_and_reloaded(page, server, game):
     page.goto(f"{server.url}#game={game}")
     moves, rng = [], random.Random(2)
@@ -157,6 +158,7 @@ def test_options_and_positions_are_typed_and_bad_ones_get_a_message(page, server
     expect(page.get_by_role("alert")).to_contain_text("unknown opponent 'ugi'")
 
 
+@pytest.mark.slow
 def test_a_match_is_played_through_its_lot_with_a_hint_and_an_undo(page, server):
     page.goto(f"{server.url}#mode=play&game=jimafesosh:max_rounds=2&opponent=random&level=1")
     page.locator("summary").click()

@@ -100,7 +100,7 @@ def test_damage_is_found_and_mended(lab, cache):
     assert path.read_bytes() == original
 
 
-@pytest.mark.skipif(SANITIZED, reason="it builds large tables")
+@pytest.mark.slow
 def test_discarded_tables_leave_their_counts(lab, cache):
     lean = lab.json("solve", "choko", "--endings", 10, "--discard")["endings"]
     counts = shipped_counts("single")
@@ -116,6 +116,7 @@ def test_discarded_tables_leave_their_counts(lab, cache):
     assert [entry["tables"] for entry in held["entries"]] == [len(tables(cache))]
 
 
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer needs far more memory")
 def test_too_little_memory_is_refused_before_any_work(lab, cache):
     capped = lab.call("solve", "choko", "--endings", 10, "--memory-mb", 100, status=2)
     assert "need --memory-mb" in capped.stderr

@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from cli_harness import PATIENCE, PITLAB, ROUND, SANITIZED
+from cli_harness import PATIENCE, PITLAB, ROUND
 
 
 def test_every_command_has_help_with_an_example(lab):
@@ -48,7 +48,7 @@ def test_perft_and_search(lab):
         assert after["winner"] == 1
 
 
-@pytest.mark.skipif(SANITIZED, reason="the signature's searches are slow when sanitized")
+@pytest.mark.slow
 def test_bench_has_the_promised_keys(lab):
     one, other = (lab.json("bench", "--seconds", 0.01) for _ in range(2))
     assert one["signature"] == other["signature"] > 0 and one["isa"].isalnum()

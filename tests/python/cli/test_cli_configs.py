@@ -5,7 +5,7 @@ import shutil
 
 import jsonschema
 import pytest
-from cli_harness import ROOT, sprt, tournament, tune
+from cli_harness import ROOT, slow_if, sprt, tournament, tune
 from cli_scaling import smallest, without_comments
 
 SHIPPED = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("configs/**/*.json"))
@@ -32,7 +32,9 @@ def test_configs_are_shipped():
     assert "configs/quickstart_choko.json" in SHIPPED
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize(
+    "name", [slow_if("/study/" in name or "/questions/" in name, name) for name in SHIPPED]
+)
 def test_a_shipped_config_fits_the_schema_and_runs(lab, validator, name):
     shutil.copytree(ROOT / "configs", lab.folder / "configs")
     shutil.copytree(ROOT / "examples", lab.folder / "examples")

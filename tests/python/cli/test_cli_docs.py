@@ -8,7 +8,7 @@ import signal
 import subprocess
 
 import pytest
-from cli_harness import PATIENCE, PITLAB, ROOT, SANITIZED
+from cli_harness import PATIENCE, PITLAB, ROOT
 from cli_scaling import smallest, without_comments
 
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))]
@@ -42,7 +42,7 @@ def run_or_interrupt(lab, arguments):
         assert process.wait(PATIENCE) in (0, 130)
 
 
-@pytest.mark.skipif(SANITIZED, reason="other tests cover these commands")
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)])
 def test_the_commands_of_a_page_run_in_order(project, page):
     for arguments in commands(page):

@@ -47,6 +47,7 @@ def test_a_rule_sets_name_labels_it_and_changes_no_game(lab):
     assert "## Traditional" in named.text("summary.md")
 
 
+@pytest.mark.slow
 def test_a_rule_of_later_rounds_is_never_judged_by_round_one(lab):
     grid = {"type": "jimafesosh:gambit=never", "next_starter": ["alternate", "winner", "loser"]}
     run = lab.run(analysis(game={**grid, "max_rounds": 20}, agents=["alphabeta:nodes=200"]))

@@ -146,6 +146,7 @@ def test_a_log_of_format_1_is_never_left_beside_format_2(lab):
     assert list(store_files(run)) == ["run.sqlite"]
 
 
+@pytest.mark.slow
 def test_tables_that_a_larger_run_lacks_are_removed(lab):
     agents = [{"name": f"a{number}", "type": "random"} for number in range(46)]
     run = lab.run(tournament(agents=agents[:2], games_per_pairing=2))

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from cli_harness import ROUND, SANITIZED, analysis, sprt, tournament, train, tune
+from cli_harness import ROUND, SANITIZED, analysis, slow_if, sprt, tournament, train, tune
 
 NAMES = [
     "\N{GREEK SMALL LETTER ALPHA}-β",
@@ -37,7 +37,7 @@ def test_tex_is_there_in_ci():
     assert shutil.which("pdflatex")
 
 
-@pytest.mark.parametrize("name", CONFIGS)
+@pytest.mark.parametrize("name", [slow_if(name == "crowd", name) for name in CONFIGS])
 def test_the_summary_fits_a_screen_and_the_latex_a_page(lab, name):
     lines = lab.call("run", lab.write(CONFIGS[name]), "--out", "run").stdout.splitlines()
     assert len(lines) <= 22 and max(map(len, lines)) <= 80

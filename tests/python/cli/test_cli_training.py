@@ -30,6 +30,7 @@ def with_network(path="net.safetensors", **changes):
 
 
 @pytest.mark.parametrize("agent", ["alphabeta:depth=1", "mcts:iterations=8,minimax_weight=1"])
+@pytest.mark.slow
 def test_a_tiny_game_is_learnt_to_perfect_play(lab, agent):
     config = train(game="kalah:holes=2,seeds=3", agent=agent, max_games=4000, random_moves=0.3)
     config["learning_rate"] = 0.01  # Such short games give few steps.
@@ -71,6 +72,7 @@ def test_first_moves_leave_the_amount_of_self_play_alone(lab):
     assert run.summary["config"]["max_games"] == 20
 
 
+@pytest.mark.slow
 def test_a_training_resumes_after_each_kill(lab):
     config = train(max_games=2000, agent="alphabeta:nodes=150")
     whole = lab.run(config, "whole")

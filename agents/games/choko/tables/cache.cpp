@@ -24,7 +24,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Raise this version whenever a table's layout or meaning changes, and export the book again.
+// Raise this version whenever a table's layout or meaning changes. Then export
+// data/choko/*.book again, which holds the tables of the first moves in this format.
 constexpr int kFormatVersion = 1;
 // A discarded table leaves a file with this extension, which holds its TableFile::tail().
 constexpr std::string_view kSummaryExtension = "summary";
@@ -96,18 +97,19 @@ struct BuildPlan {
   }
 
   void estimate_cost(const TableRules& rules) {
-    const double seconds_per_row = rules.double_capture ? 7.3e-6 : 4.2e-6;  // See docs/choko.md.
+    // These are the processor times of the whole solutions, divided by the rows of all tables.
+    const double seconds_per_row = rules.double_capture ? 7.3e-6 : 4.2e-6;
     double stored = 0;
     for (const TableKey& key : missing) {
       const Layout layout(key.sticks);
       rows += static_cast<std::int64_t>(layout.rows());
-      max_chunks = std::max(max_chunks, layout.chunks());
+      largest_bitmap_chunks = std::max(largest_bitmap_chunks, layout.chunks());
       core_seconds += seconds_per_row * static_cast<double>(layout.rows());
       stored += bytes_to_store(rules, key);
       peak_disk_bytes = std::max(peak_disk_bytes, stored);
       for (const TableKey& other : discard_after[key]) stored -= bytes_to_store(rules, other);
     }
-    peak_memory_bytes = bytes_to_generate(rules, max_chunks);
+    peak_memory_bytes = bytes_to_generate(rules, largest_bitmap_chunks);
   }
 
   [[nodiscard]] std::string cost() const {
@@ -119,7 +121,7 @@ struct BuildPlan {
   std::vector<TableKey> missing;
   std::map<TableKey, std::vector<TableKey>> discard_after;  // The tables that each is last to need.
   std::int64_t rows = 0;
-  std::size_t max_chunks = 0;
+  std::size_t largest_bitmap_chunks = 0;
   std::size_t peak_memory_bytes = 0;
   double peak_disk_bytes = 0;
   double core_seconds = 0;
@@ -128,11 +130,11 @@ struct BuildPlan {
 void check_resources(const BuildPlan& plan, const fs::path& folder,
                      const TableBuildOptions& options) {
   const std::size_t needed_mb = plan.peak_memory_bytes / kMegabyte + 1;
-  const std::size_t machine_mb = usable_memory() / kMegabyte;
-  if (needed_mb > machine_mb / 10 * 9) {
+  const std::size_t usable_mb = usable_memory() / kMegabyte;
+  if (needed_mb > usable_mb / 10 * 9) {
     throw InputError(
         fmt::format("these tables need {} MB of memory, and this process may have {} MB in all",
-                    needed_mb, machine_mb));
+                    needed_mb, usable_mb));
   }
   if (needed_mb > options.memory_mb.value_or(needed_mb))
     throw InputError(fmt::format("these tables need --memory-mb {}", needed_mb));
@@ -160,7 +162,7 @@ void build_table(const TableRules& rules, const TableKey& key) {
 }
 
 void run_plan(const TableRules& rules, const BuildPlan& plan) {
-  const BitmapRecycler recycler(plan.max_chunks);
+  const BitmapRecycler recycler(plan.largest_bitmap_chunks);
   Progress progress("Choko tables", "thousand rows", plan.rows / 1000);
   std::int64_t rows = 0;
   for (const TableKey& key : plan.missing) {

@@ -23,7 +23,8 @@ std::optional<TableFile> open_table(const TableRules& rules, const TableKey& key
 std::shared_ptr<const Table> small_table(const TableRules& rules, const TableKey& key);
 
 // Builds the tables that the cache lacks. `keys` must list each table after all that it depends on.
-// Throws InputError before building any if there is too little memory or disk space.
+// Throws InputError before building any if there is too little memory or disk space. With
+// `discard`, a large table is replaced by its summary once no missing table depends on it.
 void build_tables(const TableRules& rules, const std::vector<TableKey>& keys,
                   const TableBuildOptions& options);
 

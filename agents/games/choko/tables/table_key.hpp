@@ -27,7 +27,6 @@ struct TableKey {
   int hand = 0;
   StickCounts sticks{};
 
-  // NOLINTNEXTLINE(modernize-use-nullptr): a false alarm on the generated comparisons with 0.
   auto operator<=>(const TableKey&) const = default;
 
   [[nodiscard]] bool game_is_over() const {
