@@ -9,7 +9,7 @@ namespace pitlab::internal {
 class Executor;
 class Store;
 
-// A pair of games from one opening, with the seats swapped. `one` moves first in the first game.
+// A pair of games from one opening, with the seats swapped. `one` is player 1 in the first game.
 struct Pairing {
   std::size_t rule_set;  // An index into Config::games.
   std::int64_t opening;  // An index into the rule set's OpeningSource.

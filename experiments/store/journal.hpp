@@ -26,7 +26,7 @@ class Journal {
   Journal(const Journal&) = delete;
   Journal& operator=(const Journal&) = delete;
 
-  // Finds the frames that continue the archive with this token.
+  // Finds the frames that continue the archive (run.sqlite) whose content has the hash `token`.
   void load(std::uint64_t token);
   // The frames of a series, in order of id.
   [[nodiscard]] const std::deque<Frame>& frames(Series series) const {

@@ -17,8 +17,8 @@ class Damage : public std::runtime_error {
       : std::runtime_error(file.string() + " is damaged: " + what) {}
 };
 
-// The signature of each "GAME.AGENT": a hash of the moves that the agent plays in some fixed games,
-// which tells whether two builds play alike. See agents/signature.hpp.
+// Hashes of the moves played in fixed games, which tell whether two builds play alike. A key is a
+// stock game and a stock agent or option, as in "choko.mcts". See agents/signature.hpp.
 using Signatures = std::map<std::string, std::string>;
 
 // Format 1 stored no signatures, but one count of the nodes in some fixed games. Release 1.0.0
@@ -93,7 +93,7 @@ struct GameRecord {
   std::string_view game;                    // The rule set.
   std::array<std::string_view, 2> players;  // The agents' labels, by seat.
   std::string_view start;         // The position that `moves` start from; empty for the usual one.
-  std::uint64_t opening_key = 0;  // Equal for games that begin with the same opening.
+  std::uint64_t opening_key = 0;  // A hash of the position after the opening.
   int opening_plies = 0;
   Ending ending = Ending::kByRules;
   std::string_view end;  // Why the game ended, in the words of games.csv.
@@ -107,7 +107,7 @@ struct GameRecord {
   // Serialises the record into `bytes`, replacing what was there.
   void write(std::string& bytes) const;
   [[nodiscard]] std::vector<SearchInfo> search_infos() const;
-  // Equal for games that are the same move for move.
+  // Equal for games with the same opening_key and the same moves.
   [[nodiscard]] std::uint64_t fingerprint() const { return checksum_of(moves, opening_key); }
 };
 
@@ -119,7 +119,7 @@ struct GamePair : std::span<const GameRecord, 2> {
   using span::span;
 
   [[nodiscard]] std::int64_t number() const { return front().id / 2; }
-  // The total of the agent who moved first in the first game: 0 to 4.
+  // The total of the agent who is player 1 in the first game: 0 to 4.
   [[nodiscard]] int half_points() const { return front().half_points + 2 - back().half_points; }
   [[nodiscard]] double score() const { return half_points() / 4.0; }
   [[nodiscard]] std::uint64_t fingerprint() const {

@@ -76,6 +76,13 @@ void with_gil(const std::function<void()>& work) {
   });
 }
 
+nb::object call_python(nb::handle function, const nb::tuple& arguments) {
+  PyObject* result = nullptr;
+  run_or_hang_at_shutdown([&] { result = PyObject_CallObject(function.ptr(), arguments.ptr()); });
+  if (result == nullptr) throw nb::python_error();
+  return nb::steal(result);
+}
+
 void LongCall::run(const std::function<void()>& work) {
   if (exiting_thread && exiting_thread != PyThread_get_thread_ident())
     std::rethrow_exception(system_exit());

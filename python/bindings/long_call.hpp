@@ -20,6 +20,10 @@ namespace pitlab::python {
 // state, such as a threading.local, from call to call until it leaves its parallel region.
 void with_gil(const std::function<void()>& work);
 
+// Calls a user's code, during which Python may shut down. The thread then sleeps here, because
+// unwinding any further would release the caller's Python objects without the GIL.
+nanobind::object call_python(nanobind::handle function, const nanobind::tuple& arguments);
+
 // One call from Python into long-running C++.
 class LongCall {
  public:

@@ -54,7 +54,8 @@ class PythonAgent final : public Agent {
   PythonAgent& operator=(const PythonAgent&) = delete;
 
   void new_game(std::uint64_t seed) override {
-    registry_.current_call->call_back([&] { player_ = factory_.attr("start")(settings_, seed); });
+    registry_.current_call->call_back(
+        [&] { player_ = call_python(factory_.attr("start"), nb::make_tuple(settings_, seed)); });
   }
 
   Decision choose(const Turn& turn) override {
@@ -63,8 +64,8 @@ class PythonAgent final : public Agent {
       const nb::object turn_or_none = nb::cast<bool>(player_.attr("takes_turn"))
                                           ? nb::object(turn_fields(rules_, turn, budget_))
                                           : nb::none();
-      decision =
-          to_decision(*rules_, turn.state, player_(StateHandle{rules_, turn.state}, turn_or_none));
+      const nb::tuple arguments = nb::make_tuple(StateHandle{rules_, turn.state}, turn_or_none);
+      decision = to_decision(*rules_, turn.state, call_python(player_, arguments));
     });
     return decision;
   }
@@ -91,8 +92,9 @@ class PythonEvaluator final : public Evaluator {
     const std::size_t actions = game_.all_moves().size();
     registry_.current_call->call_back([&] {
       // The wrapper in _players.py checks the shapes of the arrays that it returns.
-      const nb::object answer =
-          function_(to_array(std::move(observations), game_.observation_size()), actions);
+      const nb::object answer = call_python(
+          function_,
+          nb::make_tuple(to_array(std::move(observations), game_.observation_size()), actions));
       const auto values = nb::cast<ArrayView<const float>>(answer[0]);
       const auto priors = nb::cast<ArrayView<const float>>(answer[1]);
       for (std::size_t i = 0; i < leaves.size(); ++i) {

@@ -31,7 +31,7 @@ struct Grades {
   Average best;
   Average loss;
   std::int64_t results_changed = 0;          // The tables call these "blunders".
-  std::unordered_set<std::size_t> clusters;  // See Tally::cluster_of.
+  std::unordered_set<std::size_t> clusters;  // See Tally::next_cluster.
 };
 
 // Grades by rule set and agent's label.
@@ -87,7 +87,7 @@ void add_blunders(const GameRecord& record, const Replay& replay,
 void add_totals(const GameRecord& record, std::size_t rule_set, const GradedGame& graded,
                 Tally& tally, GradesByAgent& by_agent) {
   const auto key = tally.key_of(record);
-  const std::size_t cluster = tally.cluster_of(record, key);
+  const std::size_t cluster = tally.next_cluster(record, key);
   const SourceGame source{record.id, static_cast<int>(cluster % kBlocks)};
   for (int seat = 0; seat < 2; ++seat) {
     const MoveTotals& totals = graded.seats[seat];

@@ -79,7 +79,7 @@ std::map<PairingKey, PairingMeasures> replay_all(StoredRun& run, Tally& tally, b
       if (!key || replays[i].game == nullptr) continue;
       auto& pairing = pairings.try_emplace(*key, *replays[i].game, tally, *key, elos).first->second;
       for (const std::size_t game : {i, i + 1}) {
-        const auto block = static_cast<int>(tally.cluster_of(records[game], key) % kBlocks);
+        const auto block = static_cast<int>(tally.next_cluster(records[game], key) % kBlocks);
         games.push_back({records[game], replays[game], pairing, {records[game].id, block}});
       }
     }

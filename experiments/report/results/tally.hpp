@@ -25,7 +25,7 @@ struct PairingKey {
 struct PairingTally {
   PairingResults results;
   std::int64_t decided_by_limit = 0;  // Games that the round limit ended.
-  std::int64_t cluster_of_calls = 0;
+  std::int64_t games_clustered = 0;
 };
 
 struct AgentTally {
@@ -62,7 +62,7 @@ class Tally {
   [[nodiscard]] std::optional<PairingKey> key_of(const GameRecord& record) const;
   // Returns the number of the game's cluster: the games, such as those from one opening, that may
   // depend on it. Call this once for each game, in order, after the last call to add().
-  std::size_t cluster_of(const GameRecord& record, const std::optional<PairingKey>& key);
+  std::size_t next_cluster(const GameRecord& record, const std::optional<PairingKey>& key);
 
   [[nodiscard]] const Config& config() const { return run_.config(); }
   [[nodiscard]] std::int64_t games() const { return games_; }
