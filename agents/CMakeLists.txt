@@ -10,7 +10,7 @@ foreach(game IN LISTS games)
   pitlab_unit(${game} "^games/${game}/module" $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=400>)
 endforeach()
 pitlab_unit(solvers "^(games/|network/(learner|shipped))")
-pitlab_unit(agents ".*" $<$<CONFIG:Release>:-O2> $<$<CONFIG:Sanitize>:-O0>)
+pitlab_unit(agents ".*" $<$<CONFIG:Release>:-O2> $<$<CONFIG:Sanitize>:-O0> ${PITLAB_FUZZED})
 
 # The files called shipped.cpp embed these.
 file(GLOB shipped_data ${PROJECT_SOURCE_DIR}/data/*/*)

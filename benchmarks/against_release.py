@@ -8,7 +8,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from common import json_output, scratch_folder
+from common import json_output, measure, scratch_folder
 
 ROUNDS = 1_000_000
 CONFIG = {
@@ -16,6 +16,12 @@ CONFIG = {
     "game": "jimafesosh:max_rounds=1",
     "agents": [{"name": name, "type": "random"} for name in "ab"],
     "games_per_pairing": ROUNDS,
+}
+SEARCHES = {
+    "experiment": "tournament",
+    "game": ["jimafesosh:max_rounds=1", "choko"],
+    "agents": ["alphabeta:depth=5", "mcts:iterations=1000"],
+    "games_per_pairing": 600,
 }
 MPIRUN = ["mpirun", "-n", "2", "--bind-to", "none", "--allow-run-as-root"]
 
@@ -55,6 +61,9 @@ def main() -> None:
                 results[f"{name}, millions a second"][side].append(rate / 1e6)
         for side, program in enumerate(programs):
             results["a million rounds, processor seconds"][side].append(play_rounds([program])[0])
+            for name, config in {"random rounds": CONFIG, "searched games": SEARCHES}.items():
+                usage = measure(Path(program), ["run", "run.json", "--threads", "2"], config)
+                results[f"{name} on two threads, seconds"][side].append(usage.wall_seconds)
             rate = ROUNDS / play_rounds([*MPIRUN, program])[1]
             results["stored by rank 0 of two, thousands a second"][side].append(rate / 1e3)
     playouts = [statistics.median(s) for s in results["jimafesosh.playouts, millions a second"]]

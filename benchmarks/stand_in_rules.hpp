@@ -91,7 +91,7 @@ inline std::array<Coverage, 2> simulate_matches(double chance, int matches, int 
     MarkovChain chain;
     std::array<Average, 2> going_and_ended;
     for (int match = 0; match < matches; ++match) {
-      const SourceGame source{match, match % kBlocks};
+      const GameIdAndBlock source{match, match % kBlocks};
       int lead = 0;
       for (int round = 0; round < kRounds && std::abs(lead) < kGoal; ++round) {
         const auto from = round == 0 ? MarkovChain::kFirstRound : state(lead);

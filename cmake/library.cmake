@@ -11,6 +11,12 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   set(PITLAB_ANY_PROCESSOR -march=armv8-a+crypto)
 endif()
 
+# Flags for the units that read users' text. The fuzzer follows its coverage of those alone, because
+# counting branches would slow every search.
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=address" AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  set(PITLAB_FUZZED -fsanitize-coverage=inline-8bit-counters,pc-table)
+endif()
+
 # Starts the library pitlab::NAME, whose sources are all those under the current folder. They are
 # listed in `unclaimed`, until calls of pitlab_unit have taken them all.
 macro(pitlab_library name)

@@ -18,7 +18,8 @@ target_include_directories(pitlab_experiments SYSTEM PRIVATE ${HTTPLIB_INCLUDE_D
 # spends little time running, so it is optimised less.
 set(per_game "^(runner|store|statistics|report/measures|report/results)/|/(csv|surface|replay_buffer)\\.cpp$")
 pitlab_unit(runs ${per_game} $<$<CONFIG:Release>:-O2>)
-pitlab_unit(experiments ".*" $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0> ${PITLAB_HTTPLIB_CFLAGS_OTHER})
+pitlab_unit(experiments ".*" $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>
+  ${PITLAB_FUZZED} ${PITLAB_HTTPLIB_CFLAGS_OTHER})
 
 if(PITLAB_MPI AND MPI_CXX_FOUND)
   message(STATUS "Building with MPI")

@@ -30,7 +30,7 @@ class Reporter {
   // Reports what follows from the pairs alone. A run that is not `complete` has more to play.
   virtual void conclude(bool /*complete*/) {}
   [[nodiscard]] virtual RatingOptions rating_options() const { return {}; }
-  [[nodiscard]] virtual bool wants_exact_values() const { return config_.first_moves > 0; }
+  [[nodiscard]] virtual bool wants_exact_values() const { return config_.first_moves_plies > 0; }
   // Reports what needs the replayed games. By default it only warns where the standings'
   // first-player figures would mislead.
   virtual void present(const Tally& tally, const Measures& measures);

@@ -47,7 +47,7 @@ install_sanitizer_packages() {
 
 build_sanitized() {
   local preset
-  for preset in sanitize threads; do
+  for preset in "$@"; do
     cmake --preset "$preset" --log-level=WARNING
     cmake --build --preset "$preset" --parallel "$(cores)"
   done
@@ -59,5 +59,5 @@ install_python_packages() {
     install_packages python3 python3-venv && python3 -m venv --clear build/venv
   } || return 1
   say "Installing with pip, into build/venv: $*"
-  build/venv/bin/pip install --quiet --disable-pip-version-check "$@" >&2
+  build/venv/bin/pip install --quiet --no-compile --disable-pip-version-check "$@" >&2
 }

@@ -37,7 +37,7 @@ target_include_directories(fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(fuzz PRIVATE PITLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(fuzz PRIVATE pitlab::experiments)
 target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
-if(CMAKE_CXX_FLAGS MATCHES sanitize-coverage)
+if(PITLAB_FUZZED)
   set_target_properties(fuzz PROPERTIES EXCLUDE_FROM_ALL OFF)
   add_test(NAME Fuzz.FindsNothingInASeededRun
     COMMAND fuzz -seed=1 -runs=1500 -max_len=10 -len_control=0 -close_fd_mask=3 -timeout=60)

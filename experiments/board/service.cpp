@@ -42,7 +42,7 @@ Job Service::make_job(const std::string& endpoint, const std::string& body) {
   if (endpoint == "scene") return constant_job(scene_json(registry_, request.line()));
   if (endpoint == "exact") return analysis_job(kPositionSeconds, &Analyser::exact_values);
   if (endpoint == "estimates") return analysis_job(kEstimateSeconds, &Analyser::estimates);
-  if (endpoint == "course") return analysis_job(kRunSeconds, &Analyser::exact_values_by_ply);
+  if (endpoint == "review") return analysis_job(kRunSeconds, &Analyser::exact_values_by_ply);
   if (endpoint == "overview") return viewer_job(run_overview_json);
   if (endpoint == "games") return viewer_job(run_games_json);
   if (endpoint == "game") return viewer_job(run_game_json);

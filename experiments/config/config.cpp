@@ -47,7 +47,7 @@ Config::Config(std::string resolved)
   seed = integer("seed");
   const Json& openings = json_->at("openings");
   random_plies = openings.value("random_plies", 0);
-  first_moves = openings.value("first_moves", 0);
+  first_moves_plies = openings.value("first_moves", 0);
   balanced = openings.value("balanced", false);
   if (!has("clock")) return;
   const double time = json_->at("clock").at("time_ms");

@@ -72,9 +72,9 @@ class Config {
   std::string experiment;
   std::vector<std::string> games;  // The text of each rule set.
   std::uint64_t seed = 0;
-  int random_plies = 0;  // The length of a random opening. It is 0 for other kinds of opening.
-  int first_moves = 0;   // If positive, the openings are all the move sequences of this many plies.
-  bool balanced = false;  // Whether openings must pass the BalanceFilter.
+  int random_plies = 0;       // The length of a random opening. It is 0 for other kinds of opening.
+  int first_moves_plies = 0;  // If positive, the openings are all the lines of this length.
+  bool balanced = false;      // Whether openings must pass the BalanceFilter.
   std::optional<Clock> clock;
 
  private:

@@ -14,8 +14,8 @@ std::uint64_t opening_seed(const Config& config, const AnyGame& game, std::int64
 
 OpeningSource::OpeningSource(const Registry& registry, const Config& config, const AnyGame& game)
     : config_(config), game_(game) {
-  if (config.first_moves > 0)
-    first_moves_ = first_move_lines(registry, game, config.first_moves, config.balanced);
+  if (config.first_moves_plies > 0)
+    first_moves_ = first_move_lines(registry, game, config.first_moves_plies, config.balanced);
   // Fixed openings have been filtered already, so only random ones need the filter.
   if (config.balanced && line_count() == 0) filter_.emplace(registry, game, config.random_plies);
 }

@@ -20,7 +20,7 @@ int Round::playout(State state, Rng& rng) const {
   Rows rows = state.rows;
   std::uint64_t mover_holes = kOwnedHoles[state.owned][seat_of(state.mover)];
   int sign = sign_of(state.mover);
-  int margin = state.margin;
+  int margin = state.margin;  // NOLINT(bugprone-signed-char-misuse): it is a number.
   int counters_left = state.counters_left;
   int quiet = state.quiet;
   while (quiet < quiet_limit_) {

@@ -10,7 +10,7 @@ import { drawRules, drawSetup } from "./setup.js";
 import { animateSowing } from "./sowing.js";
 import { drawMoveButtons, showValues } from "./values.js";
 
-// The game and moves of the position last shown. A step of one ply forward from it is animated.
+// The game and moves of the position last shown. One ply forward from it animates any sowing.
 let shownKey = "";
 
 /**
@@ -115,7 +115,7 @@ export async function showGame(catalogue, signal) {
 
   byId("run").hidden = true;
   byId("game-view").hidden = false;
-  byId("course").hidden = !stored;
+  byId("review-graphs").hidden = !stored;
   byId("sowing").hidden = !scene.diagram || scene.diagram.pieces_have_owners;
   drawRules(info, scene);
   drawMoveList(scene);

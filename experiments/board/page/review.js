@@ -40,7 +40,7 @@ export async function openReview(id, signal) {
   current = review;
   const line = { game: game.game, position: game.position, moves: game.moves };
   const timer = setInterval(() => review.redraw(), 400);
-  stream("course", line, controller.signal, (values) => plyValues.unshift(values))
+  stream("review", line, controller.signal, (values) => plyValues.unshift(values))
     .catch(errorReporter(controller.signal))
     .then(() => {
       clearInterval(timer);
@@ -149,7 +149,7 @@ export function showReview(game, scene, signal) {
     const isPartial = !review.solving && exact.length > 0 && exact[0].ply > game.opening_plies + 1;
     const nextText = `Next blunder (of ${blunders.length})`;
     setContent(
-      "course",
+      "review-graphs",
       html("h2", {}, "How the game went"),
       graph(panels, scene.plies.length, scene.ply, (ply) => stepTo(scene, ply)),
       note("Up is good for player 1. Each agent has its own scale. ✕ marks a blunder."),

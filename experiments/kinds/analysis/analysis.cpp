@@ -126,7 +126,7 @@ class AnalysisReporter final : public Reporter {
     }
     if (!table.empty()) section.tables.push_back({table, /*caption=*/"", /*tex_file=*/"standings"});
     if (table.size() > 1) section.findings.push_back({overall_finding(verdicts)});
-    if (config_.first_moves > 0) {
+    if (config_.first_moves_plies > 0) {
       section.findings.insert(section.findings.begin(),
                               {"These scores pool all the lines, and their intervals allow for how "
                                "much the lines differ."});

@@ -51,15 +51,16 @@ void present_openings(const GameList& games, const Tally& tally, const Measures&
     const AnyGame& game = *games[key.game];
     // Where the first plies are forced, the first choice may be the second player's.
     const int player =
-        config.first_moves > 0 && game.mover(first_choice(game).first) == Mover::kSecond ? 2 : 1;
+        config.first_moves_plies > 0 && game.mover(first_choice(game).first) == Mover::kSecond ? 2
+                                                                                               : 1;
     std::ranges::stable_sort(openings, {}, [&](const OpeningScore& opening) {
       return player == 1 ? -opening.score.value : opening.score.value;
     });
     const std::string who =
         tally.labels()[key.agent] + (games.size() > 1 ? " in " + config.title(key.game) : "");
-    Section& section =
-        report.section("Which openings are good",
-                       config.first_moves > 0 ? Section::Order::kAnswer : Section::Order::kAside);
+    Section& section = report.section("Which openings are good", config.first_moves_plies > 0
+                                                                     ? Section::Order::kAnswer
+                                                                     : Section::Order::kAside);
     section.findings.push_back({best_opening_finding(openings, who, player)});
     if (measures.pairings[i].limit_dominates())
       section.findings.back().text +=

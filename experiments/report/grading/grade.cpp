@@ -88,7 +88,7 @@ void add_totals(const GameRecord& record, std::size_t rule_set, const GradedGame
                 Tally& tally, GradesByAgent& by_agent) {
   const auto key = tally.key_of(record);
   const std::size_t cluster = tally.next_cluster(record, key);
-  const SourceGame source{record.id, static_cast<int>(cluster % kBlocks)};
+  const GameIdAndBlock source{record.id, static_cast<int>(cluster % kBlocks)};
   for (int seat = 0; seat < 2; ++seat) {
     const MoveTotals& totals = graded.seats[seat];
     if (totals.moves == 0) continue;

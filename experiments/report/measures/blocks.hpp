@@ -19,7 +19,7 @@ namespace pitlab::internal {
 inline constexpr int kBlocks = 128;
 
 // The game that an observation comes from.
-struct SourceGame {
+struct GameIdAndBlock {
   std::int64_t id;
   int block;  // The block of the game's cluster, below kBlocks.
 };
@@ -27,7 +27,7 @@ struct SourceGame {
 // A sum for each block, and a count of the games that contributed. Finish one game before the next.
 class BlockSum {
  public:
-  void add(SourceGame source, double amount = 1) {
+  void add(GameIdAndBlock source, double amount = 1) {
     if (source.block >= std::ssize(sums_)) sums_.resize(source.block + 1);
     sums_[source.block] += amount;
     games_ += static_cast<int>(source.id != last_id_);
@@ -69,7 +69,7 @@ struct Average {
   BlockSum sum;
   BlockSum cases;
 
-  void add(SourceGame source, double amount, double count = 1) {
+  void add(GameIdAndBlock source, double amount, double count = 1) {
     sum.add(source, amount);
     cases.add(source, count);
   }
@@ -101,7 +101,7 @@ struct Distribution {
   std::map<Key, BlockSum> counts;
   BlockSum cases;
 
-  void add(SourceGame source, const Key& key, double count = 1) {
+  void add(GameIdAndBlock source, const Key& key, double count = 1) {
     counts[key].add(source, count);
     cases.add(source, count);
   }

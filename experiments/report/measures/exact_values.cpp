@@ -9,7 +9,7 @@ constexpr std::int64_t kMaxSolvedOpenings = 500;
 std::map<std::uint64_t, int> solve_openings(const Registry& registry, const Config& config,
                                             const AnyGame& game, Solver& solver) {
   std::map<std::uint64_t, int> margins;
-  if (config.first_moves == 0 && config.opening_line_count() == 0) return margins;
+  if (config.first_moves_plies == 0 && config.opening_line_count() == 0) return margins;
   OpeningSource source(registry, config, game);
   if (source.line_count() > kMaxSolvedOpenings) return margins;
   for (std::int64_t i = 0; i < source.line_count(); ++i) {

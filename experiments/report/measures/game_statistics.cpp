@@ -23,7 +23,7 @@ void PairingWriter::add_statistic(const char* name, const Average& average,
                      {"value", (average.*interval)(clusters)}});
 }
 
-void GameStatistics::add(SourceGame source, const GameRecord& record, const Replay& replay) {
+void GameStatistics::add(GameIdAndBlock source, const GameRecord& record, const Replay& replay) {
   const Trace& trace = replay.trace;
   plies_.add(source, record.plies);
   plies_histogram_.add(source, bucket_of(record.plies));
@@ -48,7 +48,7 @@ void GameStatistics::add(SourceGame source, const GameRecord& record, const Repl
   if (has_material_) add_material(source, trace);
 }
 
-void GameStatistics::add_material(SourceGame source, const Trace& trace) {
+void GameStatistics::add_material(GameIdAndBlock source, const Trace& trace) {
   int changes = 0;
   int last_lead = 0;
   for (const TracedPly& ply : trace.plies) {

@@ -36,7 +36,7 @@ class GameStatistics {
  public:
   explicit GameStatistics(const AnyGame& game) : has_material_(game.has_material()) {}
 
-  void add(SourceGame source, const GameRecord& record, const Replay& replay);
+  void add(GameIdAndBlock source, const GameRecord& record, const Replay& replay);
   void write(const PairingWriter& writer) const;
   [[nodiscard]] std::vector<std::string> findings(double clusters) const;
 
@@ -49,7 +49,7 @@ class GameStatistics {
   };
 
   void write_material(const PairingWriter& writer) const;
-  void add_material(SourceGame source, const Trace& trace);
+  void add_material(GameIdAndBlock source, const Trace& trace);
 
   bool has_material_;
   Average plies_;

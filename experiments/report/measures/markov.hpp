@@ -39,7 +39,7 @@ class MarkovChain {
   static constexpr int kMinFinishes = 10;
 
   // Counts a transition. When a lot is drawn, add both of its outcomes, each with its probability.
-  void add(SourceGame source, State from, State to, double chance) {
+  void add(GameIdAndBlock source, State from, State to, double chance) {
     transitions_[from].add(source, to, chance);
   }
 

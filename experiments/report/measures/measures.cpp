@@ -39,7 +39,7 @@ struct ReplayedGame {
   const GameRecord& record;
   const Replay& replay;
   PairingMeasures& pairing;
-  SourceGame source;
+  GameIdAndBlock source;
 };
 
 void write_rounds(std::span<const GameRecord> records, std::span<const Replay> replays,

@@ -18,7 +18,7 @@ OpeningStatistics::OpeningStatistics(const AnyGame& game, const Config& config,
     : game_(game),
       pairing_(pairing),
       self_play_(self_play),
-      scores_each_opening_(config.first_moves > 0 ||
+      scores_each_opening_(config.first_moves_plies > 0 ||
                            (config.random_plies == 0 && pairing.openings() > 1 &&
                             pairing.openings() <= kMaxScoredOpenings &&
                             pairing.games() >= 4 * pairing.openings())) {
@@ -35,7 +35,7 @@ OpeningStatistics::OpeningStatistics(const AnyGame& game, const Config& config,
   }
 }
 
-void OpeningStatistics::add(SourceGame source, const GameRecord& record, const Replay& replay) {
+void OpeningStatistics::add(GameIdAndBlock source, const GameRecord& record, const Replay& replay) {
   if (record.start.empty() && is_player(first_chooser_) && replay.moves.size() > first_choice_ply_)
     add_first_move(source, record, replay);
   if (scores_each_opening_ && record.id % 2 == 1) add_opening(record, replay);
@@ -51,7 +51,7 @@ void OpeningStatistics::add_pair_ending_with(const GameRecord& second,
               {last_fingerprint_, second.fingerprint()});
 }
 
-void OpeningStatistics::add_first_move(SourceGame source, const GameRecord& record,
+void OpeningStatistics::add_first_move(GameIdAndBlock source, const GameRecord& record,
                                        const Replay& replay) {
   const auto [found, is_new] =
       first_moves_.try_emplace(canonical_moves_.at(replay.moves[first_choice_ply_]));

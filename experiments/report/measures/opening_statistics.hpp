@@ -12,9 +12,9 @@ namespace pitlab::internal {
 struct OpeningScore {
   std::string text;
   std::int64_t games;
-  Estimate estimate;  // The first player's score.
-  Interval score;     // The interval of `estimate`.
-  std::optional<int> exact_margin;
+  Estimate estimate;                // The first player's score.
+  Interval score;                   // The interval of `estimate`.
+  std::optional<int> exact_margin;  // The first player's; in a match, that of one round.
 };
 
 class OpeningStatistics {
@@ -24,7 +24,7 @@ class OpeningStatistics {
                     bool self_play);
 
   // Call this for both games of each pair, in order.
-  void add(SourceGame source, const GameRecord& record, const Replay& replay);
+  void add(GameIdAndBlock source, const GameRecord& record, const Replay& replay);
   // Writes first_moves.csv and opening_scores.csv, and returns the rows of opening_scores.csv.
   [[nodiscard]] std::vector<OpeningScore> write(const PairingWriter& writer) const;
 
@@ -44,7 +44,7 @@ class OpeningStatistics {
     PairingResults results;
   };
 
-  void add_first_move(SourceGame source, const GameRecord& record, const Replay& replay);
+  void add_first_move(GameIdAndBlock source, const GameRecord& record, const Replay& replay);
   void add_opening(const GameRecord& record, const Replay& replay);
   void add_pair_ending_with(const GameRecord& second, PairingResults& results) const;
   [[nodiscard]] Estimate estimate(const FirstMove& move, double clusters) const;

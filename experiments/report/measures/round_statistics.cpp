@@ -4,12 +4,12 @@
 
 namespace pitlab::internal {
 
-void RoundStatistics::Results::add(SourceGame source, int lead) {
+void RoundStatistics::Results::add(GameIdAndBlock source, int lead) {
   score.add(source, score_of_margin(lead));
   margin.add(source, lead);
 }
 
-void RoundStatistics::add(SourceGame source, const GameRecord& record, const Trace& trace) {
+void RoundStatistics::add(GameIdAndBlock source, const GameRecord& record, const Trace& trace) {
   if (trace.rounds.empty()) return;
   add_rounds(source, trace.rounds);
   add_turns(source, trace);
@@ -27,7 +27,7 @@ void RoundStatistics::add(SourceGame source, const GameRecord& record, const Tra
   match_comebacks_.add(source, std::ranges::any_of(trace.rounds, winner_behind) ? 1 : 0);
 }
 
-void RoundStatistics::add_rounds(SourceGame source, const std::vector<RoundRecord>& rounds) {
+void RoundStatistics::add_rounds(GameIdAndBlock source, const std::vector<RoundRecord>& rounds) {
   for (const RoundRecord& round : rounds) {
     const int margin = round.margin();
     margins_.add(source, margin);
@@ -51,7 +51,7 @@ void RoundStatistics::add_rounds(SourceGame source, const std::vector<RoundRecor
   }
 }
 
-void RoundStatistics::add_turns(SourceGame source, const Trace& trace) {
+void RoundStatistics::add_turns(GameIdAndBlock source, const Trace& trace) {
   // A round is a comeback if its winner was once this far behind: one hole's worth each way.
   constexpr int kComebackCounters = 8;
   constexpr int kExactLaps = 20;

@@ -12,7 +12,7 @@ class RoundStatistics {
  public:
   explicit RoundStatistics(const AnyGame& game) : game_(game) {}
 
-  void add(SourceGame source, const GameRecord& record, const Trace& trace);
+  void add(GameIdAndBlock source, const GameRecord& record, const Trace& trace);
   void write(const PairingWriter& writer);
 
   [[nodiscard]] Estimate round_one_score(double clusters) const {
@@ -28,11 +28,11 @@ class RoundStatistics {
     Average score;
     Average margin;
 
-    void add(SourceGame source, int lead);
+    void add(GameIdAndBlock source, int lead);
   };
 
-  void add_rounds(SourceGame source, const std::vector<RoundRecord>& rounds);
-  void add_turns(SourceGame source, const Trace& trace);
+  void add_rounds(GameIdAndBlock source, const std::vector<RoundRecord>& rounds);
+  void add_turns(GameIdAndBlock source, const Trace& trace);
   void write_starter_advantage(const PairingWriter& writer) const;
   void write_holes(const PairingWriter& writer) const;
   void write_markov(const PairingWriter& writer);

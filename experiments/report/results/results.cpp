@@ -109,7 +109,7 @@ double widening_from_reuse(const PairingResults& results, bool self_play) {
 std::string variety_warning(const Config& config, const PairingResults& results, bool self_play) {
   std::string remedy = R"(Raise "openings": {"random_plies": N})";
   if (config.opening_line_count() > 0) remedy = "Add openings to the file, or use random_plies";
-  if (config.first_moves > 0) remedy = "Raise first_moves, or use random_plies";
+  if (config.first_moves_plies > 0) remedy = "Raise first_moves, or use random_plies";
   if (results.openings() == 1 && results.only_repeats() && results.games() > 2) {
     return fmt::format(
         "every pair is the same move for move, so the interval is that of one pair. {}, or use "
@@ -120,7 +120,7 @@ std::string variety_warning(const Config& config, const PairingResults& results,
     return fmt::format("the agents' seeds give too little variety: most games repeat another. {}.",
                        remedy);
   }
-  if (self_play && config.first_moves > 0) {
+  if (self_play && config.first_moves_plies > 0) {
     // A first_moves analysis is about the scores of single openings, which more games do improve.
     if (results.distinct_games() > results.openings() || results.games() <= 2 * results.openings())
       return {};

@@ -205,7 +205,7 @@ def test_a_run_is_filtered_and_a_game_reviewed_and_left(page, server, run, modul
     expect(page.locator("main img, main b")).to_have_count(0)
     ply = page.locator(".plies [aria-current]").get_attribute("aria-label").split(", a")[0]
     page.get_by_role("link", name="Explore from here").click()
-    expect(page.locator("#course")).to_be_hidden()
+    expect(page.locator("#review-graphs")).to_be_hidden()
     expect(page.locator(".plies [aria-current]")).to_have_attribute("aria-label", ply)
 
 

@@ -166,7 +166,7 @@ def test_a_solve_ends_when_its_asker_leaves_and_ctrl_c_ends_the_server(lab):
     with server.open("/api/course", endless):
         wait_for(is_working)
         assert server.ask("scene", game="choko")["player"] == 1
-    assert server.ask("course", game="kalah:holes=2,seeds=1", moves="1")["ply"] == 1
+    assert server.ask("review", game="kalah:holes=2,seeds=1", moves="1")["ply"] == 1
     with server.open("/api/course", endless):
         server.process.send_signal(signal.SIGTERM)
         assert server.process.wait(PATIENCE) == 130
