@@ -7,7 +7,7 @@ import { signed, svg } from "./dom.js";
  * @property {{ply: number, value: number}[]} points In order of ply.
  * @property {{ply: number}[]} blunders The plies to mark with a cross.
  * @property {boolean} stepped Whether each value holds until the next ply.
- * @property {boolean} flipped Whether low values go at the top.
+ * @property {boolean} lowAtTop Whether low values go at the top.
  * @property {string} placeholder The text to show if there are no points.
  */
 
@@ -22,7 +22,7 @@ const MAX_HEURISTIC_VALUE = 1e5;
  * @param {number} panelTop
  * @param {(ply: number) => number} x Gives the horizontal coordinate of a ply.
  */
-function panelElements({ title, points, blunders, stepped, flipped, placeholder }, panelTop, x) {
+function panelElements({ title, points, blunders, stepped, lowAtTop, placeholder }, panelTop, x) {
   const top = panelTop + TITLE_HEIGHT;
   const height = PANEL_HEIGHT - TITLE_HEIGHT - 4;
   const shortTitle = title.length > 52 ? `${title.slice(0, 50)}…)` : title;
@@ -44,7 +44,7 @@ function panelElements({ title, points, blunders, stepped, flipped, placeholder 
   const [low, high] = [isScore ? 0 : -size, size];
   const y = (/** @type {number} */ value) => {
     const fraction = Math.min(Math.max((value - low) / (high - low), 0), 1);
-    return top + 5 + (height - 10) * (flipped ? fraction : 1 - fraction);
+    return top + 5 + (height - 10) * (lowAtTop ? fraction : 1 - fraction);
   };
   const path = points.map(({ ply, value }, i) => {
     if (i === 0 || (stepped && points[i - 1].ply < ply - 2)) return `M${x(ply)} ${y(value)}h0`;

@@ -131,7 +131,7 @@ export function showReview(game, scene, signal) {
         points: exact,
         blunders,
         stepped: true,
-        flipped: false,
+        lowAtTop: false,
         placeholder: review.solving ? "solving…" : "not known",
       },
       ...game.players.map((name, i) => ({
@@ -141,7 +141,7 @@ export function showReview(game, scene, signal) {
         ),
         blunders: [],
         stepped: false,
-        flipped: i === 1,
+        lowAtTop: i === 1, // An agent's values are its own, so player 2's axis is inverted.
         placeholder: "it gave no values",
       })),
     ];

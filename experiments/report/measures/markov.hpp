@@ -12,7 +12,7 @@ class MarkovChain {
  public:
   // The start of a round, or the end of the match.
   struct State {
-    int owned;    // The holes that player 1 owns.
+    int owned;    // The holes that player 1 owns at the start of a round.
     int starter;  // The player who starts the round: 1 or 2. In a won match, minus the winner.
 
     [[nodiscard]] bool is_won() const { return starter < 0; }
@@ -20,7 +20,8 @@ class MarkovChain {
     auto operator<=>(const State&) const = default;
   };
 
-  // The first round is a state of its own, because the gambit and the opening apply only there.
+  // The first round is a state of its own, because it has the opening and, by default, alone has
+  // Jimafesosh's gambit (a set first move). Its members are only a marker.
   static constexpr State kFirstRound{-1, 0};
   static constexpr State won_by(int player) { return {0, -player}; }
 

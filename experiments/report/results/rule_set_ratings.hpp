@@ -27,8 +27,8 @@ class RuleSetRatings {
   [[nodiscard]] int group_count() const { return order_.empty() ? 0 : group(order_.back()); }
   // The rating relative to the anchor or, in a group without the anchor, to the group's mean.
   [[nodiscard]] const Interval& elo(int agent) const { return elos_[agent]; }
-  // Whether the games bound the rating gap. They do not if only sweeps (pairings in which one side
-  // won every game) link the two agents, and then only the prior limits the gap.
+  // Whether the games bound the rating gap: each agent took points from the other, directly or
+  // through a chain of agents. Otherwise only the prior limits the gap.
   [[nodiscard]] bool bounded(int one, int other) const {
     return strong_components_[one] == strong_components_[other];
   }
