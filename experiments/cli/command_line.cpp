@@ -118,7 +118,7 @@ class CommandLine {
         return;
       case kMemory:
         add_number("--memory-mb", arguments_.limits.memory_mb, 1, 1 << 20,
-                   "the solver's memory cap (default: 1024)");
+                   "the solver's memory cap (default: 1024; building large tables may use more)");
         return;
       case kNodes:
         add_number("--nodes", arguments_.limits.nodes, 1, 1e15,
@@ -164,7 +164,8 @@ class CommandLine {
 
     add_command("grade", grade_command, "Mark a run's moves against perfect play", "runs/my",
                 {kDir, kMemory, kThreads, kJson});
-    add_number("--max-games", arguments_.max_games, 1, 1e15, "grade only the first so many games");
+    add_number("--max-games", arguments_.max_games, 1, 1e15,
+               "grade only the first so many games, in whole pairs");
 
     add_command("fit", fit_command, "Fit the evaluation's weights to a run's positions",
                 "runs/my --label result", {kDir, kMemory, kThreads, kJson});
@@ -197,7 +198,7 @@ class CommandLine {
                    "solve a whole match of rounds, without a round limit")
         ->excludes("--position", "--moves");
     add_number("--endings", arguments_.endings, 2, 24,
-               "count the won, drawn and lost endings up to so many pieces")
+               "build the endgame tables up to so many pieces, and count their results")
         ->excludes("--position", "--moves", "--match");
     current_
         ->add_flag(
@@ -208,8 +209,9 @@ class CommandLine {
         "--discard", arguments_.table_build.discard,
         "save disk: delete large tables once no other needs them, keeping their counts");
     current_
-        ->add_option("--export", arguments_.export_folder,
-                     "write the counts, the book and the suite into this folder")
+        ->add_option(
+            "--export", arguments_.export_folder,
+            "write the counts into this folder, and for the full game the book and the suite")
         ->needs("--all");
     current_->add_flag("--verify", arguments_.verify, "check the cache's tables against the rules")
         ->excludes("--position", "--moves", "--match", "--endings", "--all");

@@ -16,7 +16,7 @@ class ChokoBatch {
     lanes_.quiet_limit = rules.quiet_limit();
     lanes_.double_capture = rules.double_capture();
     lanes_.blocked_loses = rules.blocked_loses();
-    lanes_.forces_after_move = rules.forces_after_move();
+    lanes_.forces_only_after_move = rules.forces_only_after_move();
   }
 
   void load(int lane, const Choko::State& start, Random random) {
@@ -33,6 +33,7 @@ class ChokoBatch {
     for (int k = 0; k < 4; ++k) lanes_.random[k][lane] = random.words[k];
   }
 
+  // Plays a few plies, and returns a bit for each lane that is still playing.
   std::uint64_t advance() { return choko::advance_lanes(lanes_); }
 
   [[nodiscard]] int finish(int lane) const {

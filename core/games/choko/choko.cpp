@@ -21,7 +21,7 @@ Description Choko::describe() {
 Choko::Choko(const Options& options)
     : double_capture_(options.boolean("double_capture")),
       always_forces_(options.text("forced_reply") == "always"),
-      forces_after_move_(options.text("forced_reply") == "after_first_move"),
+      forces_only_after_move_(options.text("forced_reply") == "after_first_move"),
       blocked_loses_(options.text("blocked") == "loses"),
       quiet_limit_(static_cast<int>(options.integer("quiet_limit"))),
       sticks_(static_cast<int>(options.integer("sticks"))) {}

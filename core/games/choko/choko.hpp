@@ -63,7 +63,7 @@ class Choko {
   [[nodiscard]] int sticks() const { return sticks_; }
   [[nodiscard]] bool double_capture() const { return double_capture_; }
   // Whether placements force a reply only once somebody has stepped or jumped.
-  [[nodiscard]] bool forces_after_move() const { return forces_after_move_; }
+  [[nodiscard]] bool forces_only_after_move() const { return forces_only_after_move_; }
   [[nodiscard]] bool blocked_loses() const { return blocked_loses_; }
 
   [[nodiscard]] Choko with_quiet_limit(int quiet_limit) const {
@@ -138,7 +138,8 @@ class Choko {
     state.theirs ^= effect.theirs;
     state.my_hand = static_cast<std::uint8_t>(state.my_hand - static_cast<int>(placing));
     state.quiet = static_cast<std::uint16_t>(move >= choko::kStep ? state.quiet + 1 : 0);
-    if (forces_after_move_ && !placing && move != choko::kPass) state.placing_forces_reply = true;
+    if (forces_only_after_move_ && !placing && move != choko::kPass)
+      state.placing_forces_reply = true;
     if (double_capture_ && choko::is_jump(move) && state.theirs != 0) {
       state.forced = Obligation::kRemove;
       return;
@@ -257,7 +258,7 @@ class Choko {
 
   bool double_capture_;
   bool always_forces_;
-  bool forces_after_move_;
+  bool forces_only_after_move_;
   bool blocked_loses_;
   int quiet_limit_;
   int sticks_;

@@ -69,10 +69,11 @@ std::vector<std::string> Choko::rules_in_words() const {
       fmt::format("A player with no sticks has lost, and one with sticks but no move {}. The game "
                   "is drawn after {} plies without a placement or a capture.",
                   blocked_loses_ ? "loses too" : "passes", quiet_limit_)};
-  if (always_forces_ || forces_after_move_) {
-    rules[1] += fmt::format(
-        " {} must then place too, if he can. That forced placement forces nothing.",
-        forces_after_move_ ? "Once anybody has stepped or jumped, your opponent" : "Your opponent");
+  if (always_forces_ || forces_only_after_move_) {
+    rules[1] +=
+        fmt::format(" {} must then place too, if he can. That forced placement forces nothing.",
+                    forces_only_after_move_ ? "Once anybody has stepped or jumped, your opponent"
+                                            : "Your opponent");
   }
   if (double_capture_) rules[3] += " You then remove a second enemy stick of your choice.";
   return rules;

@@ -74,7 +74,7 @@ class ChokoVectors {
 
     const V placing_forces_reply =
         get(lanes_.placing_forces_reply) |
-        hn::IfThenElseZero(steps_or_jumps, splat(lanes_.forces_after_move ? ~0U : 0U));
+        hn::IfThenElseZero(steps_or_jumps, splat(lanes_.forces_only_after_move ? ~0U : 0U));
     const M must_reply =
         hn::And(hn::And(placing, unforced), (their_hand & placing_forces_reply) != splat(0));
     // Under double_capture, the player who has jumped keeps the turn, to remove a second stick.

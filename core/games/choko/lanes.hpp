@@ -28,7 +28,7 @@ struct alignas(64) Lanes {
   std::uint32_t quiet_limit;
   bool double_capture;
   bool blocked_loses;
-  bool forces_after_move;
+  bool forces_only_after_move;
 };
 
 // Plays a few plies in every lane, and returns a bit for each lane that is still playing.

@@ -95,8 +95,8 @@ Choko::State Choko::parse_position(std::string_view text) const {
                               sticks_));
     }
   }
-  if (moved && !forces_after_move_) reader.fail("'moved' needs forced_reply=after_first_move");
-  if (forced && !always_forces_ && !forces_after_move_)
+  if (moved && !forces_only_after_move_) reader.fail("'moved' needs forced_reply=after_first_move");
+  if (forced && !always_forces_ && !forces_only_after_move_)
     reader.fail("nobody is 'forced' under forced_reply=never");
   if (forced && removing) reader.fail("a player cannot be both forced and removing");
   if (forced && state.my_hand == 0) reader.fail("'forced' needs a stick in the mover's hand");
