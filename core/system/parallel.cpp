@@ -108,10 +108,10 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t, int)>
   };
   const int workers = static_cast<int>(std::min<std::size_t>(thread_count(), count));
   if (workers <= 1) return take_chunks(0);
-  // The caller is an extra thread, which sleeps. With more threads than cores, GCC's libgomp lets
-  // waiting threads sleep too. Otherwise they spin, which triples the cost on a busy machine.
-  parallel_region(1 + workers, [&](int thread, int granted) {
-    if (thread > 0 || granted == 1) take_chunks(std::max(thread - 1, 0));
+  // The last thread does no work. With more threads than cores, GCC's libgomp lets waiting threads
+  // sleep. Otherwise they spin, which triples the cost of a loop on a busy machine.
+  parallel_region(workers + 1, [&](int thread, int /*granted*/) {
+    if (thread < workers) take_chunks(thread);
   });
 }
 
