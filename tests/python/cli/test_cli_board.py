@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from cli_harness import PATIENCE, PITLAB, ROUND, tournament
+from cli_harness import PATIENCE, PITLAB, ROUND, SANITIZED, tournament
 from cli_server import Server
 from playwright.sync_api import expect, sync_playwright
 
@@ -223,6 +223,7 @@ def test_a_run_that_is_going_shows_its_progress(page, lab):
     expect(page.locator("#progress")).to_contain_text("Unfinished, and not running")
 
 
+@pytest.mark.skipif(SANITIZED, reason="the example plug-in is built only for a plain build")
 def test_a_plugin_without_a_diagram_gets_its_text_and_buttons(page, lab):
     require(PLUGIN.exists(), "The example plug-in")
     page.goto(Server(lab, program=PLUGIN).url + "#game=nim:stones=5")
