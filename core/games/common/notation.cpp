@@ -4,6 +4,7 @@
 #include <pitlab/core/text/text.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <numeric>

@@ -2,6 +2,7 @@
 #include <pitlab/core/games/mancala/rules.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 
