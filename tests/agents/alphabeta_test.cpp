@@ -25,8 +25,9 @@ struct PlainMinimax {
       return std::inner_product(weights.begin(), weights.end(), features.begin(), 0);
     }
     int best = std::numeric_limits<int>::min();
-    for (const Move move : moves_in(rules, state)) {
-      best = std::max(best, sign_of(mover) * value(after(rules, state, move), depth - 1, ply + 1));
+    for (const Move move : legal_moves_of(rules, state)) {
+      best = std::max(best,
+                      sign_of(mover) * value(state_after(rules, state, move), depth - 1, ply + 1));
     }
     return sign_of(mover) * best;
   }
@@ -61,7 +62,8 @@ void expect_minimax_values(int trials, int deepest) {
       const auto searched = search_state(game, state);
       const int value = minimax.value(searched, depth, 0);
       ASSERT_EQ(std::llround(1000 * decision.value.value()), sign_of(game.mover(state)) * value);
-      ASSERT_EQ(minimax.value(after(minimax.rules, searched, decision.move), depth - 1, 1), value);
+      ASSERT_EQ(minimax.value(state_after(minimax.rules, searched, decision.move), depth - 1, 1),
+                value);
       // Searching a position twice finds the table at its fullest.
       if (rng.below(4) > 0) game.play(state, decision.move);
       // What a deeper search stored must not leak into a shallower one.

@@ -21,8 +21,8 @@ class BruteForce {
     const auto known = values_.find(rules_.hash(state));
     if (known != values_.end()) return known->second;
     int best = -1000;
-    for (const Move move : moves_in(rules_, state)) {
-      best = std::max(best, sign_of(mover) * value(after(rules_, state, move)));
+    for (const Move move : legal_moves_of(rules_, state)) {
+      best = std::max(best, sign_of(mover) * value(state_after(rules_, state, move)));
     }
     return values_[rules_.hash(state)] = sign_of(mover) * best;
   }

@@ -18,13 +18,13 @@ void expect_exact_solution(const Choko& rules, const Choko::State& start,
   const int value = brute.value(start);
   EXPECT_EQ(solution.value, value);
   for (const auto& move : solution.moves) {
-    EXPECT_EQ(move.value, brute.value(after(rules, start, move.move)))
+    EXPECT_EQ(move.value, brute.value(state_after(rules, start, move.move)))
         << Choko::move_text(move.move);
   }
   ASSERT_FALSE(solution.line.empty());
   Choko::State state = start;
   for (const Move move : solution.line) {
-    ASSERT_EQ(std::ranges::count(moves_in(rules, state), move), 1);
+    ASSERT_EQ(std::ranges::count(legal_moves_of(rules, state), move), 1);
     rules.play(state, move);
     ASSERT_EQ(brute.value(state), value) << "after " << Choko::move_text(move);
   }
@@ -67,7 +67,7 @@ TEST(ChokoSolver, ASmallBudgetGivesTheTruthOrNothing) {
     ++answers[solution.value ? 1 : 0];
     EXPECT_TRUE(!solution.value || solution.value == brute.value(state));
     for (const auto& move : solution.moves) {
-      EXPECT_TRUE(!move.value || move.value == brute.value(after(rules, state, move.move)));
+      EXPECT_TRUE(!move.value || move.value == brute.value(state_after(rules, state, move.move)));
     }
   }
   EXPECT_GT(std::min(answers[0], answers[1]), 10);

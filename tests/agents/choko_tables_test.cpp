@@ -215,9 +215,9 @@ int earliest_losing_ply(const Choko& rules) {
   std::map<std::uint64_t, Choko::State> states{{0, rules.start()}};
   for (int ply = 1;; ++ply) {
     for (const auto& [hash, state] : std::exchange(states, {})) {
-      for (const Move move : moves_in(rules, state)) {
+      for (const Move move : legal_moves_of(rules, state)) {
         if (prober.wdl_of_move(state, move) != prober.wdl(state)) return ply;
-        const Choko::State next = after(rules, state, move);
+        const Choko::State next = state_after(rules, state, move);
         states.emplace(Choko::symmetric_hash(next), next);
       }
     }

@@ -97,7 +97,7 @@ TEST(OutcomeProver, EqualsBruteForceForAnyGoal) {
     if (!forced) continue;
     while (state.mover != Mover::kNobody) {
       state = state.mover == player ? prover.play_towards_goal(state)
-                                    : after(rules, state, random_move(rules, state, rng));
+                                    : state_after(rules, state, random_move(rules, state, rng));
     }
     EXPECT_TRUE(goal[48 + state.margin]);
   }

@@ -80,8 +80,8 @@ void expect_consistent_endgames(int holes, int seeds) {
     auto check = [&](const Kalah::State& state) {
       if (state.mine == 0 || state.theirs == 0 || testing::Test::HasFailure()) return;
       int best = -Kalah::kMaxSeeds;
-      for (const Move move : moves_in(game, state))
-        best = std::max(best, margin(after(game, state, move)));
+      for (const Move move : legal_moves_of(game, state))
+        best = std::max(best, margin(state_after(game, state, move)));
       EXPECT_EQ(margin(state), best) << game.position_text(state);
       ++checked;
     };
@@ -113,8 +113,8 @@ TEST(Perfect, ErrsAtItsErrorRateAndPicksEveryBestMove) {
       std::map<Move, int> counts;
       for (int k = 0; k < 100; ++k) ++counts[decide(*agent, AnyState::of(state)).move];
       bool can_err = false;
-      for (const Move move : moves_in(game, state)) {
-        const bool worse = brute.value(after(game, state, move)) != brute.value(state);
+      for (const Move move : legal_moves_of(game, state)) {
+        const bool worse = brute.value(state_after(game, state, move)) != brute.value(state);
         can_err = can_err || worse;
         errors += worse ? counts[move] : 0;
         EXPECT_TRUE(worse || rate == 1 || counts[move] > 0) << game.position_text(state);

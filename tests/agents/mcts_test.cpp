@@ -38,14 +38,14 @@ void expect_only_wins_found(const char* game_text, int size, Accept accept) {
   for (int found = 0; found < 6;) {
     const auto position = small_position(game, size, rng);
     const auto state = search_state(game, position);
-    const MoveList moves = moves_in(rules, state);
+    const MoveList moves = legal_moves_of(rules, state);
     const auto margin_after = [&](Move move) {
-      return sign_of(rules.mover(state)) * brute.value(after(rules, state, move));
+      return sign_of(rules.mover(state)) * brute.value(state_after(rules, state, move));
     };
     const Move best = *std::ranges::max_element(moves, {}, margin_after);
     const auto losing = std::ranges::count_if(moves, [&](Move m) { return margin_after(m) < -1; });
     if (margin_after(best) < 2 || losing < 2 || losing != moves.size() - 1) continue;
-    if (!accept(rules.mover(after(rules, state, best)) == rules.mover(state))) continue;
+    if (!accept(rules.mover(state_after(rules, state, best)) == rules.mover(state))) continue;
     ++found;
     for (const std::string& variant : mcts_variants(3000, 8)) {
       EXPECT_EQ(decide(*agent_of(*any, variant), AnyState::of(position)).move, best)

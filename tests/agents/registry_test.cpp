@@ -51,7 +51,7 @@ class FirstMoveAgent {
   FirstMoveAgent(const G& game, const Options& /*options*/) : game_(game) {}
 
   void new_game(std::uint64_t /*seed*/) {}
-  Decision choose(const typename G::State& state) { return {moves_in(game_, state)[0]}; }
+  Decision choose(const typename G::State& state) { return {legal_moves_of(game_, state)[0]}; }
 
  private:
   const G& game_;

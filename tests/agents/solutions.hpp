@@ -18,13 +18,13 @@ void expect_exact_margins(const AnyGame& any, internal::Solver& solver,
   const int margin = brute.value(state);
   const internal::Solution solution = solver.solve(AnyState::of(position));
   EXPECT_EQ(solution.value, margin);
-  EXPECT_EQ(std::ssize(solution.moves), moves_in(rules, state).size());
+  EXPECT_EQ(std::ssize(solution.moves), legal_moves_of(rules, state).size());
   for (const auto& move : solution.moves) {
-    EXPECT_EQ(move.value, brute.value(after(rules, state, move.move)));
+    EXPECT_EQ(move.value, brute.value(state_after(rules, state, move.move)));
     EXPECT_EQ(solver.value_after(AnyState::of(position), move.move), move.value);
   }
   for (const Move move : solution.line) {
-    ASSERT_EQ(std::ranges::count(moves_in(rules, state), move), 1);
+    ASSERT_EQ(std::ranges::count(legal_moves_of(rules, state), move), 1);
     rules.play(state, move);
     ASSERT_EQ(brute.value(state), margin);
   }

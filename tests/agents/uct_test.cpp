@@ -28,12 +28,12 @@ struct TextbookNode {
     if (visits == 0 || mover == Mover::kNobody) {
       reward = (1 + std::clamp(playout(rules, state, rng), -1, 1)) / 2.0;
       if (mover != Mover::kNobody) {
-        MoveList moves = moves_in(rules, state);
+        MoveList moves = legal_moves_of(rules, state);
         shuffle(moves, rng);
         untried.assign(moves.begin(), moves.end());
       }
     } else if (!untried.empty()) {
-      children.push_back({after(rules, state, untried.back())});
+      children.push_back({state_after(rules, state, untried.back())});
       untried.pop_back();
       reward = children.back().visit(rules, rng);
     } else {

@@ -42,7 +42,7 @@ int counters_in_text(const std::string& position) {
 
 template <Game G>
 bool conserves(const G& game, const typename G::State& before, Move move) {
-  return counters_in_text(game.position_text(after(game, before, move))) ==
+  return counters_in_text(game.position_text(state_after(game, before, move))) ==
          counters_in_text(game.position_text(game.start()));
 }
 
@@ -50,7 +50,7 @@ bool conserves(const G& game, const typename G::State& before, Move move) {
 bool conserves(const Choko& game, const Choko::State& before, Move move) {
   auto expected = Choko::material(before);
   if (internal::choko::is_capture(move)) --expected[1 - seat_of(before.side)];
-  return Choko::material(after(game, before, move)) == expected;
+  return Choko::material(state_after(game, before, move)) == expected;
 }
 
 TYPED_TEST(Conformance, PositionsRoundTrip) {
@@ -61,7 +61,8 @@ TYPED_TEST(Conformance, PositionsRoundTrip) {
       const auto read = game.parse_position(text);
       ASSERT_EQ(game.position_text(read), text);
       ASSERT_EQ(game.hash(read), game.hash(state)) << text;
-      ASSERT_TRUE(std::ranges::equal(moves_in(game, read), moves_in(game, state))) << text;
+      ASSERT_TRUE(std::ranges::equal(legal_moves_of(game, read), legal_moves_of(game, state)))
+          << text;
     }
     EXPECT_NE(error_of([&] { return game.parse_position(game.position_text(state)); }), "");
   });
@@ -86,7 +87,7 @@ TYPED_TEST(Conformance, MovesRoundTrip) {
 TYPED_TEST(Conformance, CountersAreConserved) {
   this->for_random_rules(30, [](const TypeParam& game, Rng& rng) {
     for (const auto& state : random_game(game, rng)) {
-      for (const Move move : moves_in(game, state)) {
+      for (const Move move : legal_moves_of(game, state)) {
         ASSERT_TRUE(conserves(game, state, move))
             << game.position_text(state) << " then " << game.move_text(move);
       }
@@ -114,7 +115,7 @@ TYPED_TEST(Conformance, RandomGamesEndWithAnOutcome) {
     auto state = game.start();
     for (int ply = 0; game.mover(state) != Mover::kNobody; ++ply) {
       ASSERT_LT(ply, 50000);
-      ASSERT_FALSE(moves_in(game, state).empty());
+      ASSERT_FALSE(legal_moves_of(game, state).empty());
       game.play(state, random_move(game, state, rng));
     }
     EXPECT_FALSE(game.outcome(state).end.empty());
@@ -128,7 +129,7 @@ TYPED_TEST(Conformance, RandomMoveIsUniformOverTheLegalMoves) {
   constexpr int kDrawsAMove = 500;
   this->for_random_rules(150, [](const TypeParam& game, Rng& rng) {
     const auto state = random_position(game, rng);
-    const MoveList legal = moves_in(game, state);
+    const MoveList legal = legal_moves_of(game, state);
     std::map<Move, int> counts;
     for (int i = 0; i < kDrawsAMove * legal.size(); ++i) ++counts[random_move(game, state, rng)];
     EXPECT_EQ(std::ssize(counts), legal.size());
@@ -170,7 +171,7 @@ TYPED_TEST(Conformance, PlayingAllocatesNothing) {
     std::int64_t kept = 0;
     for (auto state = game.start(); game.mover(state) != Mover::kNobody;
          game.play(state, random_move(game, state, rng))) {
-      kept += moves_in(game, state).size() + 100;
+      kept += legal_moves_of(game, state).size() + 100;
       if (!is_player(game.mover(state))) continue;
       kept += playout(search_rules(game), search_state(game, state), rng);
     }

@@ -17,11 +17,11 @@ using testing::IsSupersetOf;
 // Random players never win a Jimafesosh match outright, so in some games both favour one seat.
 template <Game G>
 Move pick_move(const G& game, const typename G::State& state, int favoured_sign, Rng& rng) {
-  MoveList moves = moves_in(game, state);
+  MoveList moves = legal_moves_of(game, state);
   shuffle(moves, rng);
   return *std::max_element(moves.begin(), moves.end(), [&](Move a, Move b) {
     const auto lead = [&](Move move) {
-      const auto material = game.material(after(game, state, move));
+      const auto material = game.material(state_after(game, state, move));
       return favoured_sign * (material[0] - material[1]);
     };
     return lead(a) < lead(b);

@@ -1,6 +1,7 @@
 // Stock games, random rule sets and random positions for tests.
 #pragma once
 
+#include <pitlab/agents/search/moves.hpp>
 #include <pitlab/core/adapter/game_adapter.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/games/choko/choko.hpp>
@@ -69,18 +70,8 @@ Spec random_spec(Rng& rng) {
   return spec;
 }
 
-template <Rules R>
-MoveList moves_in(const R& rules, const typename R::State& state) {
-  MoveList moves;
-  rules.legal_moves(state, moves);
-  return moves;
-}
-
-template <Rules R>
-typename R::State after(const R& rules, typename R::State state, Move move) {
-  rules.play(state, move);
-  return state;
-}
+using internal::legal_moves_of;
+using internal::state_after;
 
 // The positions of one random game in which a player is to move.
 template <Game G>
