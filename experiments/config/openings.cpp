@@ -123,7 +123,7 @@ std::optional<Opening> read_opening_line(const AnyGame& game, std::string_view l
   std::string cells(line.substr(0, std::min(line.find('#'), line.find("//"))));
   // Spreadsheets add quotes, and separators at the ends.
   std::erase(cells, '"');
-  constexpr std::string_view kPadding = " \t,;";
+  constexpr std::string_view kPadding = " \t\r\n\f\v,;";
   const auto first = cells.find_first_not_of(kPadding);
   if (first == std::string::npos) return {};
   return parse_opening(game, cells.substr(first, cells.find_last_not_of(kPadding) + 1 - first));

@@ -66,6 +66,16 @@ def test_openings_from_a_spreadsheet_give_the_same_run(lab, text):
     assert games(text, "saved") == games("c3 b2\na1 e5\n", "clean")
 
 
+@pytest.mark.parametrize("blank", ["\f", "\v", " \t", ";\f,"])
+def test_white_space_of_any_kind_is_no_opening(lab, blank):
+    def config(text):
+        return tournament(game="choko", openings={"file": lab.write(text, "lines.txt")})
+
+    padded = lab.run(config(f"c3 b2\n{blank}\na1 e5{blank}\n"), "padded")
+    assert padded.games_bytes == lab.run(config("c3 b2\na1 e5\n"), "clean").games_bytes
+    assert "there are no openings in it" in lab.refuse_run(config(blank))
+
+
 def test_a_header_among_the_openings_is_called_one(lab):
     openings = {"file": lab.write("first,second\nc3,b2\n", "lines.csv")}
     assert "header" in lab.refuse_run(tournament(game="choko", openings=openings))
