@@ -61,7 +61,8 @@ void keep_while_thread_works(std::shared_ptr<const void> object) {
 void parallel_region(int wanted, const std::function<void(int, int)>& work) {
   if (wanted <= 1) return work(0, 1);
   check_that_threads_can_start(wanted);
-#ifdef KMP_VERSION_MAJOR
+  // The compiler decides the runtime. Its header is no guide, since GCC may find LLVM's omp.h.
+#ifdef __clang__
   kmp_set_blocktime(0);  // By default, LLVM's libomp lets a waiting thread spin for 200 ms.
 #endif
   std::atomic<bool> failed = false;
