@@ -161,12 +161,16 @@ def test_a_solve_ends_when_its_asker_leaves_and_ctrl_c_ends_the_server(lab):
         tasks = Path(f"/proc/{server.process.pid}/task").glob("*/stat")
         return any(task.read_text().rpartition(")")[2].split()[0] == "R" for task in tasks)
 
-    # Left alone, this would hold the solver for longer than the test waits.
-    endless = json.dumps({"game": "kalah:seeds=6", "moves": "1"})
-    with server.open("/api/course", endless):
+    def endless_solve():
+        # Left alone, this would hold the solver for longer than the test waits.
+        response = server.open("/api/review", json.dumps({"game": "kalah:seeds=6", "moves": "1"}))
+        assert response.status == 200
+        return response
+
+    with endless_solve():
         wait_for(is_working)
         assert server.ask("scene", game="choko")["player"] == 1
     assert server.ask("review", game="kalah:holes=2,seeds=1", moves="1")["ply"] == 1
-    with server.open("/api/course", endless):
+    with endless_solve():
         server.process.send_signal(signal.SIGTERM)
         assert server.process.wait(PATIENCE) == 130
