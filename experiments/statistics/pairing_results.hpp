@@ -38,7 +38,7 @@ class PairingResults {
 
   // Returns the cluster of the pairing's nth game. That is its opening or, if varied games all
   // share one opening, its pair. In self-play each such game is a cluster of its own.
-  [[nodiscard]] std::size_t next_cluster(std::size_t opening, std::int64_t nth) const {
+  [[nodiscard]] std::size_t cluster_of(std::size_t opening, std::int64_t nth) const {
     return openings_ > 1 || !varied_ ? opening : nth / (self_play_ ? 1 : 2);
   }
 

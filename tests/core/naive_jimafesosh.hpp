@@ -69,12 +69,12 @@ class Jimafesosh {
     int captured;
   };
 
-  static int state_after(int hole) { return hole % 12 + 1; }
+  static int after(int hole) { return hole % 12 + 1; }
 
   static std::optional<Turn> relay(std::vector<int> holes, int hole) {
     for (int lap = 0; lap < 4096; ++lap) {
       for (int hand = std::exchange(holes[hole - 1], 0); hand > 0; --hand) {
-        hole = state_after(hole);
+        hole = after(hole);
         ++holes[hole - 1];
       }
       if (holes[hole - 1] == 1) {
@@ -90,9 +90,9 @@ class Jimafesosh {
     int tipped = 6 * to_move_;
     int heap = 0;
     for (int i = 0; i < 6; ++i) {
-      heap = state_after(tipped);
+      heap = after(tipped);
       holes[heap - 1] += std::exchange(holes[tipped - 1], 0);
-      tipped = state_after(heap);
+      tipped = after(heap);
     }
     return relay(holes, heap);
   }

@@ -77,8 +77,8 @@ std::size_t Tally::add(const GamePair& pair) {
 
 std::size_t Tally::next_cluster(const GameRecord& record, const std::optional<PairingKey>& key) {
   PairingTally& pairing = key ? pairings_.at(*key) : trials_;
-  return pairing.results.next_cluster(opening_indices_[key ? key->game : 0].at(record.opening_key),
-                                      pairing.games_clustered++);
+  return pairing.results.cluster_of(opening_indices_[key ? key->game : 0].at(record.opening_key),
+                                    pairing.games_clustered++);
 }
 
 Row Tally::name_columns(const PairingKey& key) const {
