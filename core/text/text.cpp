@@ -11,7 +11,6 @@
 namespace pitlab::internal {
 namespace {
 
-constexpr std::string_view kSpaces = " \t\r\n\f\v";
 constexpr std::size_t kLongestQuote = 100;
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {

@@ -8,6 +8,8 @@
 
 namespace pitlab::internal {
 
+inline constexpr std::string_view kSpaces = " \t\r\n\f\v";
+
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 

@@ -1,5 +1,6 @@
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/config/openings.hpp>
 
 #include <fmt/format.h>
@@ -123,10 +124,10 @@ std::optional<Opening> read_opening_line(const AnyGame& game, std::string_view l
   std::string cells(line.substr(0, std::min(line.find('#'), line.find("//"))));
   // Spreadsheets add quotes, and separators at the ends.
   std::erase(cells, '"');
-  constexpr std::string_view kPadding = " \t\r\n\f\v,;";
-  const auto first = cells.find_first_not_of(kPadding);
+  const std::string padding = std::string(kSpaces) + ",;";
+  const auto first = cells.find_first_not_of(padding);
   if (first == std::string::npos) return {};
-  return parse_opening(game, cells.substr(first, cells.find_last_not_of(kPadding) + 1 - first));
+  return parse_opening(game, cells.substr(first, cells.find_last_not_of(padding) + 1 - first));
 }
 
 }  // namespace pitlab::internal

@@ -39,8 +39,7 @@ void OpeningStatistics::add(GameIdAndBlock source, const GameRecord& record, con
   if (record.start.empty() && is_player(first_chooser_) && replay.moves.size() > first_choice_ply_)
     add_first_move(source, record, replay);
   if (scores_each_opening_ && record.id % 2 == 1) add_opening(record, replay);
-  const bool pairs_are_used = scores_each_opening_ || pairing_.openings() > 1;
-  if (record.id % 2 == 1 || !pairs_are_used) return;
+  if (record.id % 2 == 1) return;
   last_half_points_ = record.half_points;
   last_fingerprint_ = record.fingerprint();
 }
