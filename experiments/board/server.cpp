@@ -5,8 +5,7 @@
 
 #include <fmt/format.h>
 #include <httplib.h>
-// httplib brings in this macro of <resolv.h>, and Eigen, in the same unit, has variables of its
-// name.
+// httplib brings in this macro of <resolv.h>, and Eigen, in the same unit, uses the name.
 #undef _res
 
 #include <future>

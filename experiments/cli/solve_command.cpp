@@ -30,10 +30,9 @@ void solve_whole_match(const CommandContext& context, const AnyGame& game) {
                        {"starts", table_json(starts)}});
   }
   print(fmt::format(
-      "{}\nWithout a round limit the match is worth {} to player 1.\nPlayer 1 wins with "
-      "probability {}, "
-      "player 2 with {}, and it never ends with {}.\nPlaying each round for the largest margin is "
-      "{}.\n",
+      "{}\nWithout a round limit the match is worth {} to player 1.\n"
+      "Player 1 wins with probability {}, player 2 with {}, and it never ends with {}.\n"
+      "Playing each round for the largest margin is {}.\n",
       plain_text(starts), match.value, match.first_wins, match.second_wins, match.never_ends,
       match.margin_play_is_optimal ? "proven optimal" : "not enough to prove that at every start"));
 }
