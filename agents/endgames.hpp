@@ -79,7 +79,7 @@ std::optional<TableMove> table_move(const R& rules, E& endgames, const typename 
     return !verdict || rules.mover(next) == mover ? verdict : -*verdict;
   };
   MoveList moves;
-  rules.legal_moves(state, moves);
+  internal::list_legal_moves(rules, state, moves);
   shuffle(moves, rng);
   const Move best = *std::ranges::max_element(moves, {}, verdict_after);
   const auto reached = verdict_after(best);

@@ -1,3 +1,4 @@
+#include <pitlab/agents/budget/budget.hpp>
 #include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/agents/network/safetensors.hpp>
 #include <pitlab/agents/random/random.hpp>
@@ -165,6 +166,7 @@ void Registry::enable_python_agents(const ClassDescriber& describe, const AgentF
 
 Options Registry::agent_options(const std::string& game, const Spec& spec) const {
   const AgentEntry& entry = agent_entry(spec.name, game);
+  for (const auto& setting : spec.settings) check_offered(spec.name, game, setting.first);
   Options own(describe_agent(spec, game), spec.settings);
   if (entry.presets.empty() || own.text("preset") == "none") return own;
   Spec merged{spec.name, entry.presets.at(own.text("preset"))};
@@ -192,6 +194,11 @@ internal::NetworkPointer Registry::network_for(const AnyGame& game, const std::s
 }
 
 std::unique_ptr<Agent> Registry::make_agent(const AnyGame& game, const Spec& spec) const {
+  check_agent(game, spec);
+  return make_unchecked_agent(game, spec);
+}
+
+std::unique_ptr<Agent> Registry::make_unchecked_agent(const AnyGame& game, const Spec& spec) const {
   const AgentEntry& entry = agent_entry(spec.name, game.name());
   Options options = agent_options(game.name(), spec);
   internal::NetworkPointer network;  // Keeps the network in the cache until the agent has it.
@@ -201,12 +208,17 @@ std::unique_ptr<Agent> Registry::make_agent(const AnyGame& game, const Spec& spe
     resolved.set("network", network->reference());
     options = Options(entry.description, resolved.settings);
   }
-  if (entry.make_with_evaluator && options.has("evaluator")) {
-    const auto evaluator = evaluators_.find(options.text("evaluator"));
-    if (evaluator != evaluators_.end())
-      return entry.make_with_evaluator(game, options, evaluator->second(game));
-  }
-  return entry.make(game, options);
+  const auto make = [&] {
+    if (entry.make_with_evaluator && options.has("evaluator")) {
+      const auto evaluator = evaluators_.find(options.text("evaluator"));
+      if (evaluator != evaluators_.end())
+        return entry.make_with_evaluator(game, options, evaluator->second(game));
+    }
+    return entry.make(game, options);
+  };
+  // Random play spends nothing, and Match::finish must be able to recognise it.
+  if (spec.name == internal::RandomAgent::describe().name) return make();
+  return internal::with_budget(game, entry.description, options, make);
 }
 
 std::unique_ptr<internal::Solver> Registry::make_solver(const AnyGame& game,

@@ -10,11 +10,24 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <typeindex>
 
 namespace pitlab {
 
 // Adding a name that is taken, or one that users could not type, throws std::logic_error.
+namespace internal {
+
+struct Digest {
+  std::string value;
+  bool may_be_output = false;  // The agent itself may write to this part, as to a log file.
+};
+
+// A user's code, in parts. Each key is a phrase that names its part, such as "the file x.py".
+using Code = std::map<std::string, Digest>;
+
+}  // namespace internal
+
 class Registry {
  public:
   using AgentFactory = std::function<std::unique_ptr<Agent>(const AnyGame&, const Options&)>;
@@ -39,7 +52,8 @@ class Registry {
   // Offers `mcts:evaluator=NAME`. The factory may refuse a game with InputError.
   Registry& add_evaluator(const std::string& name, const EvaluatorFactory& factory);
 
-  // A wrong name or option throws InputError. A game must outlive its agents.
+  // A wrong name or option throws InputError, as do an option that can have no effect and a network
+  // of other rules. A game must outlive its agents.
   [[nodiscard]] std::shared_ptr<const AnyGame> load_game(const Spec& spec) const;
   [[nodiscard]] std::unique_ptr<Agent> make_agent(const AnyGame& game, const Spec& spec) const;
 
@@ -55,6 +69,23 @@ class Registry {
   [[nodiscard]] const Description& describe_agent(const Spec& agent, const std::string& game) const;
   // The agent's options: those of its preset, overridden by its own settings.
   [[nodiscard]] Options agent_options(const std::string& game, const Spec& spec) const;
+  // Throws InputError if the agent lacks this option in this game, but has it in another.
+  void check_offered(const std::string& agent, const std::string& game, std::string_view key) const;
+
+  // make_agent is these two. A run makes agents that need not pass, such as a tune's trials.
+  void check_agent(const AnyGame& game, const Spec& spec) const;
+  [[nodiscard]] std::unique_ptr<Agent> make_unchecked_agent(const AnyGame& game,
+                                                            const Spec& spec) const;
+  // The agent's options, with values such as `auto` replaced by what they mean in this rule set.
+  [[nodiscard]] Options options_in_effect(const AnyGame& game, const Spec& spec) const;
+  // If the agent's setting of `key` can have no effect, says what the option needs.
+  [[nodiscard]] std::optional<std::string> why_inactive(const AnyGame& game, const Spec& spec,
+                                                        const std::string& key) const;
+  // If the agent's network was trained on other rules and it does not say `transfer`, says so.
+  [[nodiscard]] std::optional<std::string> why_network_unfit(const AnyGame& game,
+                                                             const Spec& spec) const;
+  [[nodiscard]] bool same_rules(const AnyGame& game, const std::string& other) const;
+
   // Loads the network that `network=NAME` asks for. Throws InputError unless it fits the game.
   [[nodiscard]] internal::NetworkPointer network_for(const AnyGame& game,
                                                      const std::string& name) const;
@@ -63,6 +94,20 @@ class Registry {
   using ClassDescriber = std::function<const Description&(const std::string& name)>;
   // The Python package calls this to make the agent `python` work. Until then it is refused.
   void enable_python_agents(const ClassDescriber& describe, const AgentFactory& factory);
+
+  // All that has been added so far comes with pitlab, and is covered by signatures. The code of
+  // what is added later is this program, unless one of the two setters says otherwise.
+  void mark_as_stock();
+  using CodeFunction = std::function<internal::Code(const Options&)>;
+  void set_agent_code(const std::string& agent, const CodeFunction& code) {
+    agent_code_[agent] = code;
+  }
+  void set_evaluator_code(const std::string& name, const CodeFunction& code) {
+    evaluator_code_[name] = code;
+  }
+  // Both are empty for what comes with pitlab.
+  [[nodiscard]] internal::Code code_of_game(const std::string& game) const;
+  [[nodiscard]] internal::Code code_of_agent(const std::string& game, const Spec& spec) const;
 
   std::vector<internal::SignatureAgents>& signature_agents() { return signature_agents_; }
   [[nodiscard]] const std::vector<internal::SignatureAgents>& signature_agents() const {
@@ -101,6 +146,7 @@ class Registry {
                                          std::unique_ptr<Evaluator>)>
         make_with_evaluator{};
     std::map<std::string, Settings> presets{};
+    std::function<Settings(const AnyGame&, const Options&)> settings_in_effect{};
   };
 
   template <class A, Game G>
@@ -117,6 +163,11 @@ class Registry {
   std::map<std::string, EvaluatorFactory> evaluators_;
   std::vector<internal::SignatureAgents> signature_agents_;
   ClassDescriber describe_class_;
+  std::set<std::string> stock_games_;
+  std::set<std::string> stock_agents_;
+  std::set<std::array<std::string, 3>> stock_presets_;  // Each is a game, an agent and a name.
+  std::map<std::string, CodeFunction> agent_code_;
+  std::map<std::string, CodeFunction> evaluator_code_;
 };
 
 // The games and agents that come with pitlab.

@@ -13,6 +13,8 @@ struct SolverLimits {
   std::size_t memory_mb = 1024;
   // The limit for a proof search, which may give up. With a limit of 1, no such search is begun.
   std::uint64_t nodes = 20'000'000;
+  // Internal. So many solvers run at once, and may pool their memory for tables that they share.
+  std::size_t solvers = 1;
 };
 
 // `value` takes a position in which a player is to move, and gives the first player's final margin

@@ -5,6 +5,7 @@
 #include <pitlab/agents/search/mcts/settings.hpp>
 #include <pitlab/agents/solvers/perfect.hpp>
 #include <pitlab/agents/stock_games.hpp>
+#include <pitlab/agents/ugi/engine_files.hpp>
 #include <pitlab/agents/ugi/ugi_agent.hpp>
 
 namespace pitlab {
@@ -14,6 +15,7 @@ Registry stock_registry() {
   Registry registry;
   std::apply([&](auto... game) { (game.add(registry), ...); }, kStockGames);
   registry.add_agent(describe_ugi_agent(), make_ugi_agent);
+  registry.set_agent_code(describe_ugi_agent().name, engine_code);
   registry.add_agent({Registry::kPythonAgent,
                       "A Python class, with the options that it declares. Only the Python package "
                       "and its pitlab command can run one.",
@@ -22,6 +24,7 @@ Registry stock_registry() {
   registry.signature_agents() = {RandomAgent::signature(), AlphaBetaSettings::signature(),
                                  MctsSettings::signature(), perfect_signature(),
                                  network_signature()};
+  registry.mark_as_stock();
   return registry;
 }
 

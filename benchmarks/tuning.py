@@ -92,8 +92,8 @@ def main() -> None:
     if options.part != "real":
         print_synthetic(build, seeds)
     if options.part != "synthetic":
-        # grave_bias does nothing while grave is off.
-        idle = improved_runs(build, "mcts:iterations=10", "grave_bias", 800, 4 * seeds)
+        # Two iterations only try two moves, so they never come to weigh exploration.
+        idle = improved_runs(build, "mcts:iterations=2", "exploration", 800, 4 * seeds)
         print(f"A parameter that does nothing: improved in {idle} of {4 * seeds} runs", flush=True)
         real = improved_runs(
             build, "mcts:iterations=200,exploration=30", "exploration", 4000, seeds

@@ -1,6 +1,7 @@
 #include <pitlab/core/any_game.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/kernels/bits.hpp>
+#include <pitlab/core/text/game_record.hpp>
 #include <pitlab/core/text/text.hpp>
 
 #include <fmt/format.h>
@@ -89,19 +90,37 @@ Move AnyGame::parse_move(const AnyState& state, std::string_view text) const {
   }
   throw InputError(fmt::format(
       "illegal move {} in '{}'; {}", internal::quote(text), position_text(state),
-      legal.empty() ? "the game is over"
+      legal.empty() ? fmt::format("the game is over ({})", why_over(state))
                     : fmt::format("the legal moves are {}", fmt::join(legal_texts(state), " "))));
+}
+
+// In the records of sowing games, a letter is a move. Capitals are player 1's holes, from A.
+std::vector<std::string> AnyGame::moves_in_word(std::string_view word) const {
+  const std::string typed = internal::lower(word);
+  const auto is_a_move = [&](const std::string& text) { return lookup_[lookup_slot(text)] >= 0; };
+  int holes = 0;
+  while (is_a_move(std::to_string(holes + 1))) ++holes;
+  if (!is_sowing_game() || is_a_move(typed)) return {std::string(word)};
+  return internal::lettered_holes(word, holes / 2).value_or(std::vector{std::string(word)});
 }
 
 std::vector<Move> AnyGame::play_moves(AnyState& state, std::string_view text) const {
   std::vector<Move> moves;
-  for (const auto word : internal::words(text)) {
+  const auto play_word = [&](std::string_view word) {
     try {
       moves.push_back(parse_move(state, word));
     } catch (const InputError& error) {
       throw InputError(fmt::format("move {}: {}", moves.size() + 1, error.what()));
     }
     play(state, moves.back());
+  };
+  const auto is_a_move = [&](std::string_view word) { return lookup_[lookup_slot(word)] >= 0; };
+  const std::vector<std::string_view> words = internal::words(text);
+  if (std::ranges::all_of(words, is_a_move)) {
+    std::ranges::for_each(words, play_word);
+  } else {
+    for (const std::string_view word : internal::record_words(text))
+      std::ranges::for_each(moves_in_word(word), play_word);
   }
   return moves;
 }

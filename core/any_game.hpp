@@ -4,6 +4,7 @@
 #include <pitlab/core/capabilities/network_inputs.hpp>
 #include <pitlab/core/capabilities/sowing_display.hpp>
 #include <pitlab/core/capabilities/trace.hpp>
+#include <pitlab/core/contract/checks.hpp>
 #include <pitlab/core/game.hpp>
 
 #include <cstring>
@@ -69,7 +70,8 @@ class AnyGame {
   [[nodiscard]] std::string moves_text(std::span<const Move> moves) const;
   // Throws InputError, listing the legal moves, unless the text is one of them.
   [[nodiscard]] Move parse_move(const AnyState& state, std::string_view text) const;
-  // Plays moves that are separated by spaces, checking each.
+  // Plays moves that are separated by spaces, checking each. The text may also be a game's record,
+  // with tags and move numbers.
   std::vector<Move> play_moves(AnyState& state, std::string_view text) const;
 
   // The members below are internal.
@@ -105,6 +107,20 @@ class AnyGame {
   [[nodiscard]] virtual AnyState symmetric_state(const AnyState& state, int symmetry) const = 0;
   [[nodiscard]] virtual Move symmetric_move(Move move, int symmetry) const = 0;
 
+  // Throws InputError if a game that has reached `state` after so many plies seems never to end.
+  void check_length(const AnyState& state, std::int64_t plies) const {
+    if (plies > internal::kDefaultMaxPlies) check_long_game(state, plies);
+  }
+  // The reason for a finished game's end, for a message.
+  [[nodiscard]] virtual std::string why_over(const AnyState& state) const = 0;
+  // The plies without progress that end a game, if it has such a rule. Exact values depend on it.
+  [[nodiscard]] virtual std::optional<int> quiet_limit() const = 0;
+  // A hash of what the repetition rule compares, or nothing in a game that lacks the rule. States
+  // have no history, so a referee must notice the repetition, and call `end_by_repetition`.
+  [[nodiscard]] virtual std::optional<std::uint64_t> repetition_key(
+      const AnyState& state) const = 0;
+  virtual void end_by_repetition(AnyState& state) const = 0;
+
   // The most rounds in a match, or 0 for a game that is not played in rounds.
   [[nodiscard]] virtual int max_rounds() const = 0;
   [[nodiscard]] virtual bool ended_at_round_limit(const AnyState& state) const = 0;
@@ -131,6 +147,7 @@ class AnyGame {
   virtual int network_inputs(const AnyState& state, std::vector<internal::Input>& active) const = 0;
   [[nodiscard]] virtual int network_baseline(const AnyState& state) const = 0;
 
+  [[nodiscard]] virtual bool is_sowing_game() const = 0;
   // These four show the game to people. Each result is empty if the game lacks that member.
   [[nodiscard]] virtual std::optional<Diagram> diagram(const AnyState& state) const = 0;
   [[nodiscard]] virtual std::vector<int> places_of(Move move) const = 0;
@@ -143,6 +160,9 @@ class AnyGame {
   [[noreturn]] void throw_illegal_move(const AnyState& state, Move move) const;
 
  private:
+  virtual void check_long_game(const AnyState& state, std::int64_t plies) const = 0;
+  // The moves that one word of a record stands for.
+  [[nodiscard]] std::vector<std::string> moves_in_word(std::string_view word) const;
   [[nodiscard]] std::size_t lookup_slot(std::string_view text) const;
 
   std::string name_;

@@ -9,6 +9,7 @@
 #include <array>
 #include <concepts>
 #include <cstdint>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -45,8 +46,11 @@ class MoveList {
  public:
   static constexpr int kCapacity = 512;
 
-  void push_back(int move) { moves_[size_++] = static_cast<Move>(move); }
-  // Appends the move if `condition` holds, without a branch. The list must have room either way.
+  void push_back(int move) {
+    if (size_ == kCapacity) throw std::length_error("a MoveList is full");
+    moves_[size_++] = static_cast<Move>(move);
+  }
+  // Internal. Appends the move if `condition` holds, without a branch. The list must have room.
   void push_back_if(int move, bool condition) {
     moves_[size_] = static_cast<Move>(move);
     size_ += static_cast<int>(condition);

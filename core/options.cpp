@@ -47,6 +47,44 @@ Option Option::budget(std::string name, Kind kind, double min, double max, std::
   return option;
 }
 
+Option Option::needs(Requirement any_of) const {
+  Option option = *this;
+  option.requirements.push_back(std::move(any_of));
+  return option;
+}
+
+Option Option::also_called(std::string other_name) const {
+  Option option = *this;
+  option.alias = std::move(other_name);
+  return option;
+}
+
+std::string Condition::text() const {
+  if (value == "none") return (equal ? "no " : "some ") + option;
+  return fmt::format(fmt::runtime(equal ? "{}={}" : "{} other than {}"), option, value);
+}
+
+std::string internal::requirement_text(const Description& description,
+                                       const Requirement& requirement) {
+  std::vector<std::string> parts;
+  for (const Condition& condition : requirement) {
+    if (std::ranges::count(description.options, condition.option, &Option::name) > 0) {
+      parts.push_back(condition.text());
+    } else if (condition.holds_for("none")) {
+      return {};
+    }
+  }
+  return fmt::to_string(fmt::join(parts, " or "));
+}
+
+std::string internal::requirements_text(const Description& description, const Option& option) {
+  std::vector<std::string> parts;
+  for (const Requirement& requirement : option.requirements)
+    parts.push_back(requirement_text(description, requirement));
+  std::erase(parts, "");
+  return fmt::to_string(fmt::join(parts, ", and "));
+}
+
 std::string Option::range() const {
   switch (kind) {
     case Kind::kBoolean:
@@ -141,6 +179,7 @@ std::pair<const Option*, std::string> internal::find_option(const Description& d
   std::vector<std::string> valid;
   for (const Option& option : description.options) {
     const bool is_group = option.kind == Option::Kind::kGroup;
+    if (!name.empty() && name == option.alias) return {&option, option.name};
     if (is_group ? one_line && name.starts_with(option.name + '.') : name == option.name) {
       return {&option, option.name + std::string(key.substr(option.name.size()))};
     }
@@ -161,9 +200,10 @@ Options::Options(const Description& description, const Settings& settings) {
   std::map<std::string, std::string> defaults;
   for (const Option& option : description.options) {
     if (!option.default_value.empty()) defaults.emplace(option.name, option.default_value);
-    if (!has(option.name) || !option.defaults_by_choice.contains(text(option.name))) continue;
-    for (const auto& [key, value] : option.defaults_by_choice.at(text(option.name)))
-      defaults[key] = value;
+    for (const auto& [choice, implied] : option.defaults_by_choice) {
+      if (!has(option.name) || (choice != "*" && choice != text(option.name))) continue;
+      for (const auto& [key, value] : implied) defaults[key] = value;
+    }
   }
   for (const auto& [name, value] : given_) {
     if (value != (defaults.contains(name) ? defaults[name] : ""))
@@ -176,6 +216,14 @@ Options::Options(const Description& description, const Settings& settings) {
     const auto chosen = std::ranges::find(option.choices, text(option.name));
     choice_indices_[option.name] = static_cast<int>(chosen - option.choices.begin());
   }
+}
+
+const Requirement* Options::unmet_requirement(const Option& option) const {
+  for (const Requirement& any_of : option.requirements) {
+    if (std::ranges::none_of(any_of, [&](const Condition& condition) { return meets(condition); }))
+      return &any_of;
+  }
+  return nullptr;
 }
 
 int Options::choice_index(std::string_view name) const {

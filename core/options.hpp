@@ -13,6 +13,20 @@ namespace pitlab {
 
 using Settings = std::vector<std::pair<std::string, std::string>>;
 
+// A test of an option's value, in its canonical spelling. An unset option has the value "none".
+struct Condition {
+  std::string option;
+  std::string value;
+  bool equal = true;  // If this is false, the option must have any other value.
+
+  [[nodiscard]] bool holds_for(std::string_view actual) const { return (actual == value) == equal; }
+  // Such as "cutoff=true", "minimax_weight other than 0" or "no network".
+  [[nodiscard]] std::string text() const;
+};
+
+// One of these conditions must hold.
+using Requirement = std::vector<Condition>;
+
 struct Option {
   enum class Kind {
     kBoolean,
@@ -32,10 +46,13 @@ struct Option {
   double max = 0;
   std::vector<std::string> choices{};
   bool is_budget = false;  // Whether the option limits an agent's effort, as `depth` does.
-  // Internal. For each choice, the defaults that it gives to the other options.
+  // Internal. For each value, the defaults that it gives to the other options. "*" is any value.
   std::map<std::string, Settings> defaults_by_choice{};
   // Internal. The value names a network, which pitlab loads and copies into the run's folder.
   bool is_network = false;
+  // The option has an effect only if all of these are met. Otherwise it is "inactive".
+  std::vector<Requirement> requirements{};
+  std::string alias{};  // Another name that users may write.
 
   static Option boolean(std::string name, bool default_value, std::string help);
   static Option integer(std::string name, double default_value, double min, double max,
@@ -48,6 +65,10 @@ struct Option {
   static Option unset(std::string name, Kind kind, std::string help);
   // A limit on an agent's effort, which a config's `budget` can supply.
   static Option budget(std::string name, Kind kind, double min, double max, std::string help);
+
+  // Returns the option with one more requirement, as in needs({{"cutoff", "true"}}).
+  [[nodiscard]] Option needs(Requirement any_of) const;
+  [[nodiscard]] Option also_called(std::string other_name) const;
 
   // The standard spelling of a value, such as "200" for "2e2". Throws InputError for a wrong value.
   [[nodiscard]] std::string canonical(std::string_view value) const;
@@ -87,6 +108,11 @@ class Options {
   [[nodiscard]] double real(std::string_view name) const;
   // The index of a choice option's value among its choices, which an enum can mirror.
   [[nodiscard]] int choice_index(std::string_view name) const;
+  // The first of the option's requirements that these values do not meet, or null.
+  [[nodiscard]] const Requirement* unmet_requirement(const Option& option) const;
+  [[nodiscard]] bool meets(const Condition& condition) const {
+    return condition.holds_for(has(condition.option) ? text(condition.option) : "none");
+  }
   // The members of a group, without its prefix.
   [[nodiscard]] Settings group(std::string_view name) const;
 
@@ -103,6 +129,11 @@ class Options {
 };
 
 namespace internal {
+
+// Says what an option needs, leaving out the conditions on options that `description` lacks. The
+// text is empty if that leaves nothing to ask for.
+std::string requirement_text(const Description& description, const Requirement& requirement);
+std::string requirements_text(const Description& description, const Option& option);
 
 // The option that a key names, in any letter case, and the key's canonical spelling.
 std::pair<const Option*, std::string> find_option(const Description& description,

@@ -1,6 +1,7 @@
 // Random play and results for any game, using the game's own faster version where it has one.
 #pragma once
 
+#include <pitlab/core/contract/checks.hpp>
 #include <pitlab/core/game.hpp>
 
 #include <span>
@@ -17,7 +18,7 @@ Move random_move(const G& rules, const typename G::State& state, Rng& rng) {
     return rules.random_move(state, rng);
   } else {
     MoveList moves;
-    rules.legal_moves(state, moves);
+    internal::list_legal_moves(rules, state, moves);
     return moves[rng.below(moves.size())];
   }
 }
@@ -46,7 +47,10 @@ int playout(const G& rules, typename G::State state, Rng& rng) {
   if constexpr (requires { rules.playout(state, rng); }) {
     return rules.playout(state, rng);
   } else {
-    while (rules.mover(state) != Mover::kNobody) rules.play(state, random_move(rules, state, rng));
+    for (std::int64_t plies = 0; rules.mover(state) != Mover::kNobody; ++plies) {
+      internal::check_length(rules, state, plies);
+      rules.play(state, random_move(rules, state, rng));
+    }
     return final_margin(rules, state);
   }
 }

@@ -90,7 +90,9 @@ def play_game(game: pitlab.Game, agent: pitlab.Agent, rng: np.random.Generator) 
         shares = visits / visits.sum()
         searched.append((state, shares.astype(np.float32)))
         exploring = len(searched) <= EXPLORING_MOVES
-        state = state.play(int(rng.choice(len(actions), p=shares)) if exploring else decision.move)
+        state = state.play(
+            actions[rng.choice(len(actions), p=shares)] if exploring else decision.move
+        )
 
     examples = []
     twin_actions = game.twin_actions

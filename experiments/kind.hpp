@@ -48,6 +48,7 @@ struct Kind {
   // Makes a run's plan from the config of each of its stages, oldest first.
   std::function<std::shared_ptr<const Plan>(const std::vector<Config>&)> plan;
   std::function<std::unique_ptr<Reporter>(const Reporter::Context&)> reporter;
+  std::vector<std::string> files{};  // Those that its reporter may add to a folder.
 };
 
 template <class R>

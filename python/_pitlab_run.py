@@ -38,7 +38,7 @@ class Run:
         self._keep_alive = _keep_alive
         folders = [self.folder, _rebuilt_folder.absolute()] if _rebuilt_folder else [self.folder]
         self.summary: dict[str, Any] = json.loads((folders[-1] / "summary.json").read_bytes())
-        self._paths = {path.stem: path for source in folders for path in source.glob("*.csv")}
+        self._paths = {path.stem: path for source in folders for path in _tables_in(source)}
         self.tables = tuple(sorted(self._paths))
         self._text = text
         self._frames: dict[str, pd.DataFrame] = {}
@@ -66,6 +66,16 @@ class Run:
 
     def _ipython_key_completions_(self) -> tuple[str, ...]:
         return self.tables
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    """Leaves out the user's own files, if the folder has a record of what pitlab wrote."""
+    record = folder / ".pitlab-files"
+    paths = list(folder.glob("*.csv"))
+    if not record.exists():
+        return paths
+    written = record.read_text(encoding="utf-8").split()
+    return [path for path in paths if path.name in written]
 
 
 def _read_table(path: Path) -> pd.DataFrame:

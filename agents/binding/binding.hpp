@@ -46,6 +46,11 @@ void Registry::bind(const std::string& game) {
   AgentEntry entry{A::describe(), make};
   if constexpr (std::constructible_from<A, const G&, const Options&, std::unique_ptr<Evaluator>>)
     entry.make_with_evaluator = make;
+  if constexpr (requires { &A::settings_in_effect; }) {
+    entry.settings_in_effect = [](const AnyGame& game, const Options& options) {
+      return A::settings_in_effect(internal::concrete<G>(game), options);
+    };
+  }
   add_agent_entry(game, std::move(entry));
 }
 

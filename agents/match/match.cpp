@@ -1,6 +1,5 @@
 #include <pitlab/agents/match/match.hpp>
 #include <pitlab/agents/random/random.hpp>
-#include <pitlab/agents/search/search_limit.hpp>
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/stopwatch.hpp>
 
@@ -29,23 +28,16 @@ MatchResult Match::result() const {
           std::string(outcome.end)};
 }
 
-void Match::set_clock(const Clock& clock) {
-  clock_ = clock;
-  // The reserve absorbs the pauses of a busy machine, and the fixed cost of any search.
-  reserve_ms_ = std::min(50.0, clock.left_ms[0] / 4);
-}
-
-Match::Seat Match::with_time_for_move(int seat) const {
-  Budget budget = seats_[seat].budget.value_or(Budget());
-  const double share =
-      time_for_move(clock_->left_ms[seat] - reserve_ms_, clock_->increment_ms[seat]);
-  budget.time_ms = budget.time_ms > 0 ? std::min(budget.time_ms, share) : share;
-  return {seats_[seat].agent, budget};
+void Match::end_if_repeated() {
+  if (mover_ == Mover::kNobody || positions_seen_.insert(*game_.repetition_key(state_)).second)
+    return;
+  game_.end_by_repetition(state_);
+  mover_ = Mover::kNobody;
 }
 
 Decision Match::timed_decision() {
   const int seat = seat_of(mover_);
-  const bool counts_cpu_time = seats_[seat].budget && seats_[seat].budget->cpu_ms > 0;
+  const bool counts_cpu_time = seats_[seat].counts_cpu_time;
   const double used_before = counts_cpu_time ? thread_seconds() : 0;
   const Stopwatch watch;
   const auto charge_clock = [&] {
@@ -58,7 +50,7 @@ Decision Match::timed_decision() {
   };
   Decision decision;
   try {
-    decision = ask(clock_ ? with_time_for_move(seat) : seats_[seat]);
+    decision = ask(seats_[seat]);
   } catch (const Forfeit&) {
     charge_clock();  // If the clock ran out meanwhile, the reason for the loss is time.
     throw;
@@ -94,7 +86,8 @@ void Match::step() {
 void Match::finish() {
   auto* agent1 = dynamic_cast<RandomAgent*>(seats_[0].agent);
   auto* agent2 = dynamic_cast<RandomAgent*>(seats_[1].agent);
-  if (agent1 == nullptr || agent2 == nullptr || agent1 == agent2 || clock_) {
+  if (agent1 == nullptr || agent2 == nullptr || agent1 == agent2 || clock_ ||
+      !positions_seen_.empty()) {
     while (mover() != Mover::kNobody) step();
     return;
   }

@@ -4,6 +4,8 @@
 
 #include <pitlab/agents/agent.hpp>
 
+#include <unordered_set>
+
 namespace pitlab::internal {
 
 // What an agent reported of its search for one move. A depth or node count of 0 was not reported.
@@ -34,8 +36,9 @@ struct MatchResult {
 class Match {
  public:
   struct Seat {
-    Agent* agent = nullptr;  // Null for a person.
-    std::optional<Budget> budget{};
+    Agent* agent = nullptr;          // Null for a person.
+    std::optional<Budget> budget{};  // Replaces the agent's own.
+    bool counts_cpu_time = false;    // Whether its Effort is in processor time.
   };
 
   Match(const AnyGame& game, const AnyState& start, const std::array<Seat, 2>& seats,
@@ -49,13 +52,17 @@ class Match {
   [[nodiscard]] const std::array<Effort, 2>& effort() const { return effort_; }
   [[nodiscard]] MatchResult result() const;
 
-  // From now on, agents get a share of the clock for each move, and lose if it runs out.
-  void set_clock(const Clock& clock);
+  // From now on, agents are told the clock, and lose if it runs out.
+  void set_clock(const Clock& clock) { clock_ = clock; }
+  // From now on, a position that comes round again ends the game. The game must have that rule.
+  void end_at_repetition() { positions_seen_ = {game_.repetition_key(state_).value()}; }
 
   // Plays a legal move that comes from outside: an opening's, or a person's.
   void play(Move move) {
     moves_.push_back(move);
     mover_ = game_.advance(state_, move, legal_);
+    game_.check_length(state_, std::ssize(moves_));
+    if (!positions_seen_.empty()) end_if_repeated();
   }
 
   // Plays chance's move, the only legal one, or the choice of the agent to move, who may forfeit
@@ -71,7 +78,7 @@ class Match {
   }
 
  private:
-  [[nodiscard]] Seat with_time_for_move(int seat) const;
+  void end_if_repeated();
   // Asks the mover's agent for its move, and charges the time to its clock. Throws Forfeit.
   Decision timed_decision();
 
@@ -80,7 +87,7 @@ class Match {
   AnyState state_;
   std::array<Seat, 2> seats_;
   std::optional<Clock> clock_;
-  double reserve_ms_ = 0;  // Clock time that no move's budget may use.
+  std::unordered_set<std::uint64_t> positions_seen_;  // Empty unless a repetition ends the game.
   Rng chance_;
   Mover mover_;
   MoveList legal_;

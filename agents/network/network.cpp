@@ -28,7 +28,7 @@ Network::Network(std::string_view bytes)
 }
 
 std::string Network::reference_to(std::string_view bytes) {
-  return fmt::format("networks/{:016x}.safetensors", checksum_of(bytes, 0));
+  return "networks/" + digest_of(bytes) + ".safetensors";
 }
 
 void Network::check_compatible(const AnyGame& game, std::string_view name) const {

@@ -1,6 +1,7 @@
 #include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/agents/resource.hpp>
 #include <pitlab/core/errors.hpp>
+#include <pitlab/core/system/checksum.hpp>
 #include <pitlab/core/system/files.hpp>
 #include <pitlab/core/text/text.hpp>
 
@@ -24,6 +25,11 @@ Option network_option() {
                                 "a safetensors file, or a shipped network, as the evaluation");
   option.is_network = true;
   return option;
+}
+
+Option transfer_option() {
+  return Option::boolean("transfer", false, "allow a network that was trained on other rules")
+      .needs({{"network", "none", /*equal=*/false}});
 }
 
 bool takes_network(const Description& agent) {
@@ -54,7 +60,17 @@ NetworkPointer read_network(const std::filesystem::path& path) {
     throw InputError(fmt::format("the network {} is larger than the limit of {}", path.string(),
                                  bytes_text(kMaxNetworkBytes)));
   }
-  return load_network(file_bytes(path), path.string());
+  const std::string bytes = file_bytes(path);
+  // A run names its copy of a network by the content.
+  const std::string name = path.stem().string();
+  if (name.size() == digest_of("").size() && path.extension() == ".safetensors" &&
+      name.find_first_not_of("0123456789abcdef") == std::string::npos &&
+      absolute(path).parent_path().filename() == "networks" && name != digest_of(bytes)) {
+    throw InputError(fmt::format(
+        "the network {} is damaged: its name is a checksum, which its content no longer has",
+        path.string()));
+  }
+  return load_network(bytes, path.string());
 }
 
 void pin_network(const NetworkPointer& network) {
@@ -77,14 +93,6 @@ std::vector<NetworkPointer> networks_in(std::string_view config) {
     if (network && std::ranges::count(found, network) == 0) found.push_back(std::move(network));
   }
   return found;
-}
-
-void copy_networks(std::string_view config, const std::filesystem::path& run) {
-  for (const NetworkPointer& network : networks_in(config)) {
-    const std::filesystem::path copy = run / network->reference();
-    create_directories(copy.parent_path());
-    if (file_bytes(copy) != network->bytes()) replace_file(copy, network->bytes());
-  }
 }
 
 }  // namespace pitlab::internal

@@ -14,6 +14,7 @@ inline constexpr std::string_view kStrongNetwork = "strong-2";
 inline constexpr std::string_view kUntrainedNetwork = "untrained";
 
 Option network_option();
+Option transfer_option();
 // Returns whether the agent has network_option(), and not just an option of the same name.
 bool takes_network(const Description& agent);
 SignatureAgents network_signature();
@@ -33,7 +34,5 @@ bool is_known_network(std::string_view name);
 
 // Returns the cached networks whose references occur in the text of a resolved config.
 std::vector<NetworkPointer> networks_in(std::string_view config);
-// Saves networks_in(config) in the folder `run`, each at its reference.
-void copy_networks(std::string_view config, const std::filesystem::path& run);
 
 }  // namespace pitlab::internal

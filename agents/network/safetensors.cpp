@@ -1,9 +1,12 @@
 #include <pitlab/agents/network/safetensors.hpp>
 #include <pitlab/core/errors.hpp>
+#include <pitlab/core/system/checksum.hpp>
 #include <pitlab/core/text/text.hpp>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+
+#include <map>
 
 namespace pitlab::internal {
 namespace {
@@ -11,7 +14,6 @@ namespace {
 using Header = nlohmann::json;
 
 constexpr std::size_t kLengthBytes = sizeof(std::uint64_t);
-constexpr std::uint64_t kMaxHeaderBytes = 1 << 16;
 
 struct Tensor {
   const char* name;
@@ -68,6 +70,43 @@ void read_tensor(const Header& entry, std::string_view data, const Tensor& tenso
   }
 }
 
+void refuse_overlaps(const Header& header, const std::vector<Tensor>& tensors) {
+  std::multimap<std::uint64_t, std::uint64_t> spans;
+  for (const Tensor& tensor : tensors) {
+    const Header& offsets = header[tensor.name]["data_offsets"];
+    spans.emplace(offsets[0], offsets[1]);
+  }
+  std::uint64_t covered = 0;
+  for (const auto& [begin, end] : spans) {
+    if (begin < covered) throw InputError("its tensors overlap");
+    covered = end;
+  }
+}
+
+std::string checksum_for(const Weights& weights, std::string_view data) {
+  return digest_of(weights.game + '\n' + weights.inputs.name + '\n' + digest_of(data));
+}
+
+// Another program that changes the weights may copy the metadata, checksum and all. It spells the
+// header differently, so the checksum binds only a header that is still as pitlab wrote it.
+void check_checksum(const Header& header, std::string_view header_text, const Weights& weights,
+                    std::string_view data) {
+  const Header& metadata = header["__metadata__"];
+  if (!metadata.contains("checksum") || trim(header_text) != header.dump()) return;
+  if (metadata["checksum"] == checksum_for(weights, data)) return;
+  throw InputError(
+      "it is damaged: it fails its checksum. If you changed it on purpose, remove `checksum` from "
+      "its metadata");
+}
+
+const Header& required_metadata(const Header& header) {
+  const auto found = header.find("__metadata__");
+  if (found != header.end() && found->contains("game") && found->contains("inputs")) return *found;
+  throw InputError(
+      "its metadata lacks 'game' or 'inputs'. Save it with those of the network that it came from, "
+      R"(as in save_file(tensors, path, metadata={"game": "kalah", "inputs": "kalah-1"}))");
+}
+
 }  // namespace
 
 std::string write_safetensors(const Weights& weights) {
@@ -80,6 +119,7 @@ std::string write_safetensors(const Weights& weights) {
     header[tensor.name] = {
         {"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {begin, data.size()}}};
   }
+  header["__metadata__"]["checksum"] = checksum_for(weights, data);
   std::string text = header.dump();
   text.resize((text.size() + 7) / 8 * 8, ' ');  // Aligns the data for memory mapping.
   const std::uint64_t length = text.size();
@@ -88,18 +128,23 @@ std::string write_safetensors(const Weights& weights) {
 
 Weights read_safetensors(std::string_view bytes) try {
   const auto length = bytes.size() > kLengthBytes ? number_at<std::uint64_t>(bytes, 0) : 0;
-  if (length == 0 || length > std::min(kMaxHeaderBytes, bytes.size() - kLengthBytes))
+  if (length == 0 || length > bytes.size() - kLengthBytes)
     throw InputError("it is not a safetensors file, or is cut short");
-  const Header header = Header::parse(bytes.substr(kLengthBytes, length));
-  const Header& metadata = required_entry(header, "__metadata__");
+  // Nesting is limited because printing a header recurses.
+  const auto refuse_deep = [](int depth, Header::parse_event_t /*event*/, Header& /*parsed*/) {
+    if (depth > 3) throw InputError("its header is damaged");
+    return true;
+  };
+  const std::string_view header_text = bytes.substr(kLengthBytes, length);
+  const Header header = Header::parse(header_text, refuse_deep);
+  const Header& metadata = required_metadata(header);
   const auto [hidden, inputs] =
       required_entry(header, "hidden.weight").at("shape").get<std::array<double, 2>>();
   if (hidden < 1 || hidden > Weights::kMaxHidden || inputs < 1 || inputs > Weights::kMaxInputs) {
     throw InputError(fmt::format("it has {} hidden units and {} inputs; the limits are {} and {}",
                                  hidden, inputs, Weights::kMaxHidden, Weights::kMaxInputs));
   }
-  Weights weights(required_entry(metadata, "game"),
-                  {required_entry(metadata, "inputs"), static_cast<int>(inputs)},
+  Weights weights(metadata["game"], {metadata["inputs"], static_cast<int>(inputs)},
                   static_cast<int>(hidden));
   const std::vector<Tensor> tensors = tensors_of(weights);
   const std::string_view data = bytes.substr(kLengthBytes + length);
@@ -107,6 +152,8 @@ Weights read_safetensors(std::string_view bytes) try {
     read_tensor(required_entry(header, tensor.name), data, tensor, weights);
   if (header.size() > tensors.size() + 1)
     throw InputError("it has tensors beyond those of the layers `hidden` and `output`");
+  refuse_overlaps(header, tensors);
+  check_checksum(header, header_text, weights, data);
   return weights;
 } catch (const Header::exception&) {
   throw InputError("its header is damaged");

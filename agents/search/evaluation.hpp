@@ -31,13 +31,18 @@ class Evaluation {
   }();
 
  public:
-  // Adds the options that set the evaluation: a weight for each feature, and `network`.
-  static void declare(std::vector<Option>& options) {
+  // The options that set the evaluation: a weight for each feature, and `network`.
+  static std::vector<Option> options() {
+    std::vector<Option> options;
+    options.reserve(kFeatures.size() + 2);
     for (const Feature& feature : kFeatures) {
       options.push_back(Option::real(weight_option(feature), feature.default_weight, -100, 100,
-                                     "evaluation weight: " + std::string(feature.help)));
+                                     "evaluation weight: " + std::string(feature.help))
+                            .needs({{"network", "none"}}));
     }
-    if (HasOwnInputs<R> || Observable<R>) options.push_back(network_option());
+    if (HasOwnInputs<R> || Observable<R>)
+      options.insert(options.end(), {network_option(), transfer_option()});
+    return options;
   }
 
   // Registry::make_agent has checked any `network`, and replaced its name by its key in the cache.

@@ -1,6 +1,7 @@
 // Internal. A game's `legal_moves` and `play`, as functions that return their results.
 #pragma once
 
+#include <pitlab/core/contract/checks.hpp>
 #include <pitlab/core/game.hpp>
 
 namespace pitlab::internal {
@@ -9,7 +10,7 @@ template <Rules R>
 [[gnu::always_inline]] inline MoveList legal_moves_of(const R& rules,
                                                       const typename R::State& state) {
   MoveList moves;
-  rules.legal_moves(state, moves);
+  list_legal_moves(rules, state, moves);
   return moves;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/agent.hpp>
+#include <pitlab/agents/budget/budget.hpp>
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/stopwatch.hpp>
 #include <pitlab/core/text/text.hpp>
@@ -18,27 +19,6 @@ inline Option time_budget_option() {
 inline Option cpu_budget_option() {
   return Option::budget("cpu_ms", Option::Kind::kReal, 0.001, 1e9,
                         "budget: processor time a move, which is fair on a loaded machine");
-}
-
-// The time that one move may take, in milliseconds, when the game is played on a clock.
-inline double time_for_move(double left_ms, double increment_ms) {
-  return std::max(std::min(left_ms / 30 + 0.75 * increment_ms, left_ms / 2), 0.001);
-}
-
-inline bool limits_more_than_depth(const Budget& budget) {
-  return budget.nodes > 0 || budget.time_ms > 0 || budget.cpu_ms > 0;
-}
-
-// The budget that an agent's options give, or nothing if they set no limit.
-inline std::optional<Budget> budget_in(const Options& options) {
-  const auto limit = [&](std::string_view name) {
-    return options.has(name) ? parse_number(options.text(name)).value_or(0) : 0;
-  };
-  const Budget budget{static_cast<int>(limit("depth")),
-                      static_cast<std::uint64_t>(std::max(limit("nodes"), limit("iterations"))),
-                      limit("time_ms"), limit("cpu_ms")};
-  if (budget.depth == 0 && !limits_more_than_depth(budget)) return {};
-  return budget;
 }
 
 // Tells a search when its budget is spent or it is interrupted. To be cheap, it reads the clock

@@ -13,10 +13,14 @@ class SolverPlayer final : public PerfectAgent {
 
  private:
   int value_of(const AnyState& state) override {
+    const std::uint64_t nodes_before = solver_->nodes();
     if (const auto value = solver_->value(state)) return *value;
+    // A solver that searched and gave up was stopped by this agent's limit.
+    const std::string reason = solver_->nodes() > nodes_before
+                                   ? "it is too large to solve within solver_nodes"
+                                   : "it is too large for the solver, whatever solver_nodes says";
     throw InputError("perfect cannot play " + game_.text() + " from '" +
-                     game_.position_text(state) +
-                     "': it is too large to solve within solver_nodes");
+                     game_.position_text(state) + "': " + reason);
   }
   bool keeps_value(const AnyState& state, Move move, int value) override {
     return solver_->keeps_value(state, move, value);

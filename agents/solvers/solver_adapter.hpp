@@ -1,5 +1,5 @@
 // Internal. Implements the Solver interface on top of a class `S` that needs only `value(state)`.
-// `S` may also have `nodes()`, `can_reach` as in MarginSolver, and a message `kUnsolvedNote`.
+// `S` may also have `nodes()`, `can_reach` as in MarginSolver, and `why_unsolved(state)`.
 #pragma once
 
 #include <pitlab/agents/search/moves.hpp>
@@ -26,10 +26,10 @@ class SolverAdapter final : public Solver {
     for (const Move move : legal_moves_of(rules_, state))
       solution.moves.push_back({move, value_of(state_after(rules_, state, move))});
     if (solution.value) solution.line = principal_variation(state, *solution.value);
-    if constexpr (requires { S::kUnsolvedNote; }) {
+    if constexpr (requires { solver_.why_unsolved(state); }) {
       const auto has_value = [](const Solution::MoveValue& move) { return move.value.has_value(); };
       if (!solution.value || !std::ranges::all_of(solution.moves, has_value))
-        solution.note = S::kUnsolvedNote;
+        solution.note = solver_.why_unsolved(state);
     }
     solution.nodes = nodes() - nodes_before;
     return solution;
@@ -59,6 +59,7 @@ class SolverAdapter final : public Solver {
           std::ranges::find_if(moves, [&](Move move) { return is_optimal(state, move, value); });
       if (best == moves.end()) break;
       line.push_back(*best);
+      check_length(rules_, state, std::ssize(line));
       rules_.play(state, *best);
     }
     return line;

@@ -84,14 +84,22 @@ bool read_search_line(const AnyGame& game, const AnyState& state, std::string_vi
     return true;
   }
   if (tokens[0] != "info") return false;
-  for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
-    if (tokens[i] == "string") break;  // The rest of the line is free text.
-    const auto number = parse_number(tokens[i + 1]);
-    const double count = std::clamp(number.value_or(0), 0.0, 1e15);
-    if (tokens[i - 1] == "score" && tokens[i] == "cp") decision.value = number;
-    if (tokens[i] == "nodes") decision.nodes = static_cast<std::uint64_t>(count);
-    if (tokens[i] == "depth") decision.depth = static_cast<int>(std::min(count, 1e6));
-  }
+  // The rest of the line after `string` is free text.
+  const auto end = std::ranges::find(tokens, "string");
+  const auto number_after = [&](std::string_view key) {
+    const auto found = std::find(tokens.begin(), end, key);
+    return end - found > 1 ? parse_number(found[1]) : std::nullopt;
+  };
+  if (const auto nodes = number_after("nodes"))
+    decision.nodes = static_cast<std::uint64_t>(std::clamp(*nodes, 0.0, 1e15));
+  if (number_after("multipv").value_or(1) != 1) return false;  // The line is of a worse move.
+  if (const auto depth = number_after("depth"))
+    decision.depth = static_cast<int>(std::clamp(*depth, 0.0, 1e6));
+  if (std::find(tokens.begin(), end, "score") == end) return false;
+  if (const auto points = number_after("cp")) decision.value = points;
+  // A forced win is stored as alphabeta's is: about a million, and less the longer it takes.
+  if (const auto moves = number_after("mate"))
+    decision.value = (*moves > 0 ? 1e6 : -1e6) - std::clamp(*moves, -1e4, 1e4);
   return false;
 }
 

@@ -177,8 +177,8 @@ class UgiAgent final : public Agent {
     std::string position = is_startpos ? "position startpos" : "position fen " + start;
     if (!turn.history.empty()) position += " moves " + game_.moves_text(turn.history);
     // On a clock the engine manages its own time, so no default budget applies.
-    const Budget budget = turn.clock ? own_budget_.value_or(Budget())
-                                     : turn.budget.value_or(own_budget_.value_or(kDefaultBudget));
+    const Budget budget =
+        turn.clock ? own_budget_.value_or(Budget()) : turn.budget.value_or(kDefaultBudget);
     auto deadline =
         deadline_in(turn.clock ? turn.clock->left_ms[seat_of(game_.mover(turn.state))] + 1
                                : budget.time_ms + timeout_ms_);

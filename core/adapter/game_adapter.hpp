@@ -14,6 +14,10 @@ class GameAdapter final : public AnyGame {
   static constexpr bool kHasMaterial = requires(const G& game, State state) {
     game.material(state);
   };
+  static constexpr bool kHasRepetitionRule = requires(const G& game, State state) {
+    game.end_by_repetition(state);
+  };
+  static_assert(G::kMoveCodes < 1 << 16, "a move is a number of 16 bits");
   static constexpr bool kHasLaps = requires(const G& game) { game.laps(game.start(), Move()); };
 
  public:
@@ -32,7 +36,7 @@ class GameAdapter final : public AnyGame {
   [[nodiscard]] MoveList legal_moves(const AnyState& any) const override {
     const auto state = any.as<State>();
     MoveList moves;
-    if (game_.mover(state) != Mover::kNobody) game_.legal_moves(state, moves);
+    if (game_.mover(state) != Mover::kNobody) list_legal_moves(game_, state, moves);
     return moves;
   }
 
@@ -72,7 +76,7 @@ class GameAdapter final : public AnyGame {
     any.assign(state);
     const Mover mover = game_.mover(state);
     legal.clear();
-    if (mover != Mover::kNobody) game_.legal_moves(state, legal);
+    if (mover != Mover::kNobody) list_legal_moves(game_, state, legal);
     return mover;
   }
 
@@ -111,6 +115,7 @@ class GameAdapter final : public AnyGame {
     std::array<int, 2> unforced_moves{};
     auto state = any.as<State>();
     for (Mover mover = game_.mover(state); mover != Mover::kNobody; mover = game_.mover(state)) {
+      internal::check_length(game_, state, std::ssize(moves));
       Rng& rng = rngs[is_player(mover) ? seat_of(mover) : 2];
       const Rng before = rng;
       moves.push_back(pitlab::random_move(game_, state, rng));
@@ -157,6 +162,29 @@ class GameAdapter final : public AnyGame {
   [[nodiscard]] Move symmetric_move(Move move, [[maybe_unused]] int symmetry) const override {
     if constexpr (HasSymmetries<G>) return game_.twin_move(move, symmetry);
     return move;
+  }
+
+  [[nodiscard]] std::string why_over(const AnyState& any) const override {
+    const auto state = any.as<State>();
+    if constexpr (requires { game_.why_over(state); }) return game_.why_over(state);
+    return std::string(game_.outcome(state).end);
+  }
+  [[nodiscard]] std::optional<int> quiet_limit() const override {
+    if constexpr (requires { search_rules(game_).quiet_limit(); })
+      return search_rules(game_).quiet_limit();
+    return std::nullopt;
+  }
+  [[nodiscard]] std::optional<std::uint64_t> repetition_key(
+      [[maybe_unused]] const AnyState& state) const override {
+    if constexpr (kHasRepetitionRule) return game_.repetition_key(state.as<State>());
+    return std::nullopt;
+  }
+  void end_by_repetition([[maybe_unused]] AnyState& any) const override {
+    if constexpr (kHasRepetitionRule) {
+      auto state = any.as<State>();
+      game_.end_by_repetition(state);
+      any.assign(state);
+    }
   }
 
   [[nodiscard]] int max_rounds() const override {
@@ -236,6 +264,9 @@ class GameAdapter final : public AnyGame {
     return {};
   }
 
+  [[nodiscard]] bool is_sowing_game() const override {
+    return requires { G::kSowingGame; };
+  }
   [[nodiscard]] std::vector<Lap> laps([[maybe_unused]] const AnyState& state,
                                       [[maybe_unused]] Move move) const override {
     if constexpr (kHasLaps) return game_.laps(state.as<State>(), move);
@@ -248,6 +279,10 @@ class GameAdapter final : public AnyGame {
   }
 
  private:
+  void check_long_game(const AnyState& state, std::int64_t plies) const override {
+    internal::check_length(game_, state.as<State>(), plies);
+  }
+
   static std::vector<std::string> move_texts_of(const G& game) {
     std::vector<std::string> texts(G::kMoveCodes);
     for (Move move = 0; move < G::kMoveCodes; ++move) texts[move] = game.move_text(move);
@@ -265,7 +300,7 @@ class GameAdapter final : public AnyGame {
       return game_.branching_factor_if_legal(state, move);
     } else {
       MoveList legal;
-      game_.legal_moves(state, legal);
+      list_legal_moves(game_, state, legal);
       return legal.contains(move) ? legal.size() : 0;
     }
   }
@@ -273,7 +308,7 @@ class GameAdapter final : public AnyGame {
   [[nodiscard]] std::uint64_t count_sequences(const State& state, int depth) const {
     if (game_.mover(state) == Mover::kNobody) return 0;
     MoveList moves;
-    game_.legal_moves(state, moves);
+    list_legal_moves(game_, state, moves);
     if (depth == 1) return moves.size();
     if (depth > 3) throw_if_stopped();  // Polling nearer the leaves would slow the count.
     std::uint64_t count = 0;

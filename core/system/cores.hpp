@@ -23,4 +23,8 @@ std::size_t usable_memory();
 std::optional<int> cpu_quota(const std::filesystem::path& membership,
                              const std::filesystem::path& groups);
 
+// The smallest memory limit of the same groups, in bytes.
+std::optional<std::size_t> memory_quota(const std::filesystem::path& membership,
+                                        const std::filesystem::path& groups);
+
 }  // namespace pitlab::internal

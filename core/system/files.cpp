@@ -1,6 +1,8 @@
 #include <pitlab/core/system/files.hpp>
 #include <pitlab/core/system/interrupt.hpp>
 
+#include <sys/stat.h>
+
 #include <array>
 #include <cerrno>
 #include <fstream>
@@ -52,6 +54,8 @@ void AtomicFile::flush() {
 }
 
 void AtomicFile::commit() {
+  if (struct stat old{}; stat(path_.c_str(), &old) == 0)
+    fchmod(fileno(file_), old.st_mode & 0777);  // A private file stays private.
   // A network file system may report a failed write only when the file is closed.
   if (std::fclose(std::exchange(file_, nullptr)) != 0 ||
       std::rename(draft_of(path_).c_str(), path_.c_str()) != 0)

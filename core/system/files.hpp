@@ -26,6 +26,7 @@ class AtomicFile {
   AtomicFile& operator=(const AtomicFile&) = delete;
 
   void write(std::string_view bytes);
+  [[nodiscard]] std::filesystem::path draft() const { return draft_of(path_); }
   // Appends everything that has been written to `other`.
   void append(AtomicFile& other);
   void flush();

@@ -3,6 +3,7 @@
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/parallel.hpp>
 #include <pitlab/core/system/progress.hpp>
+#include <pitlab/core/text/flags.hpp>
 
 #include <fmt/format.h>
 #include <omp.h>
@@ -38,9 +39,9 @@ void check_that_threads_can_start(int wanted) {
       trials.emplace_back([&] { const std::lock_guard passed(gate); });
   } catch (const std::exception& error) {
     throw std::runtime_error(fmt::format(
-        "only {} threads could be started ({}); ask for fewer with --threads, or raise the limit "
+        "only {} threads could be started ({}); ask for fewer with {}, or raise the limit "
         "on memory or processes",
-        most_started + trials.size(), error.what()));
+        most_started + trials.size(), error.what(), argument_name("threads")));
   }
   most_started = std::max(most_started, wanted);
 }

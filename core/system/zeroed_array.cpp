@@ -57,9 +57,7 @@ void* map_pages(std::size_t bytes, bool zeroed) {
   // An extra large page is mapped, so that an aligned stretch remains once both ends are cut off.
   void* mapped = mmap(nullptr, length + kLargePage, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapped == MAP_FAILED)
-    throw std::runtime_error("cannot allocate " + std::to_string(length / kMegabyte) +
-                             " MB of memory");
+  if (mapped == MAP_FAILED) throw std::bad_alloc();
   const auto address = reinterpret_cast<std::uintptr_t>(mapped);
   const std::size_t skipped = whole_large_pages(address) - address;
   char* pages = static_cast<char*>(mapped) + skipped;
@@ -78,6 +76,15 @@ void unmap_pages(void* pages, std::size_t bytes, bool zeroed) {
   }
   spares.push_back({whole_large_pages(bytes), pages});
   trim_spares(kMaxSpares);
+}
+
+void* remap_pages(void* pages, std::size_t bytes, std::size_t new_bytes) {
+  void* target = map_pages(new_bytes, /*zeroed=*/true);
+  if (mremap(pages, whole_large_pages(bytes), whole_large_pages(new_bytes),
+             MREMAP_MAYMOVE | MREMAP_FIXED, target) != MAP_FAILED)
+    return target;
+  munmap(target, whole_large_pages(new_bytes));
+  throw std::bad_alloc();
 }
 
 }  // namespace pitlab::internal

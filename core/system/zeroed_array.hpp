@@ -9,10 +9,12 @@ namespace pitlab::internal {
 
 inline constexpr std::size_t kMegabyte = std::size_t{1} << 20;
 
-// Allocates with mmap, and throws if there is not enough memory. Memory that need not be `zeroed`
-// may come from a PageRecycler instead.
+// Allocates with mmap, or throws std::bad_alloc. Memory that need not be `zeroed` may come from a
+// PageRecycler instead.
 void* map_pages(std::size_t bytes, bool zeroed);
 void unmap_pages(void* pages, std::size_t bytes, bool zeroed);
+// Moves the pages to a larger mapping, without copying them.
+void* remap_pages(void* pages, std::size_t bytes, std::size_t new_bytes);
 
 // Until this is destroyed, the current thread's new ScratchArrays reuse the memory of its old ones.
 // The page faults of fresh memory take longer than a short game does.
@@ -38,6 +40,14 @@ class ZeroedArray {
       : size_(size),
         items_(size == 0 ? nullptr : static_cast<T*>(map_pages(size * sizeof(T), kZeroed)),
                Unmap{size * sizeof(T)}) {}
+
+  // Keeps the items, but not their addresses. The array must not be empty.
+  void grow(std::size_t size) {
+    void* pages = remap_pages(items_.get(), size_ * sizeof(T), size * sizeof(T));
+    static_cast<void>(items_.release());
+    items_ = {static_cast<T*>(pages), Unmap{size * sizeof(T)}};
+    size_ = size;
+  }
 
   [[nodiscard]] std::size_t size() const { return size_; }
   T& operator[](std::size_t index) { return items_.get()[index]; }

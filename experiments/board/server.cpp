@@ -1,10 +1,14 @@
-// The HTTP server for the web page and its API. It accepts only local connections.
+// The HTTP server for the web page and its API. It accepts only local connections, with its token.
 #include <pitlab/core/errors.hpp>
+#include <pitlab/core/system/checksum.hpp>
 #include <pitlab/core/system/stopwatch.hpp>
 #include <pitlab/experiments/board/service.hpp>
 
 #include <fmt/format.h>
 #include <httplib.h>
+
+#include <random>
+
 // httplib brings in this macro of <resolv.h>, and Eigen, in the same unit, uses the name.
 #undef _res
 
@@ -40,6 +44,59 @@ bool is_from_our_page(const httplib::Request& request, int port) {
   return request.get_header_value_count("Host") == 1 &&
          (host == kAddress + suffix || host == "localhost" + suffix) &&
          (!request.has_header("Origin") || request.get_header_value("Origin") == "http://" + host);
+}
+
+std::string new_token() {
+  std::random_device random;
+  std::string token;
+  for (int word = 0; word < 6; ++word) token += fmt::format("{:08x}", random());
+  return token;
+}
+
+// Browsers send a host's cookies to all its ports, so each server has a cookie of its own.
+std::string token_cookie(int port, const std::string& token) {
+  return fmt::format("pitlab-{}={}", port, token);
+}
+
+// The token comes in the URL that was printed, and from then on in a cookie. Comparing digests
+// keeps the time taken from showing how much of a guess was right.
+bool has_token(const httplib::Request& request, int port, const std::string& token) {
+  const auto equal = [](std::string_view given, const std::string& wanted) {
+    return digest_of(given) == digest_of(wanted) && given == wanted;
+  };
+  const std::string cookies = request.get_header_value("Cookie");
+  return equal(request.get_param_value("token"), token) ||
+         std::ranges::any_of(split(cookies, ';'), [&](std::string_view cookie) {
+           return equal(trim(cookie), token_cookie(port, token));
+         });
+}
+
+// httplib limits only a body that declares its length, and only before it is decompressed.
+bool has_bounded_body(const httplib::Request& request) {
+  return !request.has_header("Transfer-Encoding") && !request.has_header("Content-Encoding") &&
+         (request.method == "GET" || request.method == "HEAD" ||
+          request.has_header("Content-Length"));
+}
+
+// Returns false, having answered it, for a request that must go no further.
+bool admit(const httplib::Request& request, httplib::Response& response, int port,
+           const std::string& token) {
+  if (!is_from_our_page(request, port)) {
+    send_error(response, 403,
+               fmt::format("only the page at http://{}:{}/ may ask", kAddress, port));
+  } else if (!has_token(request, port, token)) {
+    const char* advice = "open the whole address that `pitlab serve` printed, with its token";
+    send_error(response, 403, advice);
+    if (request.method == "GET") response.set_content(advice, "text/plain");
+  } else if (!has_bounded_body(request)) {
+    send_error(response, 411, "a request must give its length, and may not be compressed");
+  } else {
+    if (request.has_param("token"))
+      response.set_header("Set-Cookie",
+                          token_cookie(port, token) + "; HttpOnly; SameSite=Strict; Path=/");
+    return true;
+  }
+  return false;
 }
 
 // Streams a job's messages until it ends or times out, the page disconnects or the server closes.
@@ -130,14 +187,13 @@ void serve(Service& service, int port,
   configure(server);
   add_routes(server, service, closing);
   port = bind_port(server, port);
+  const std::string token = new_token();
   server.set_pre_routing_handler(
-      [port](const httplib::Request& request, httplib::Response& response) {
-        if (is_from_our_page(request, port)) return httplib::Server::HandlerResponse::Unhandled;
-        send_error(response, 403,
-                   fmt::format("only the page at http://{}:{}/ may ask", kAddress, port));
-        return httplib::Server::HandlerResponse::Handled;
+      [port, token](const httplib::Request& request, httplib::Response& response) {
+        using Result = httplib::Server::HandlerResponse;
+        return admit(request, response, port, token) ? Result::Unhandled : Result::Handled;
       });
-  on_listening(fmt::format("http://{}:{}/", kAddress, port));
+  on_listening(fmt::format("http://{}:{}/?token={}", kAddress, port, token));
   const auto listening = std::async(std::launch::async, [&] { server.listen_after_bind(); });
   while (listening.wait_for(std::chrono::milliseconds(50)) == std::future_status::timeout) {
     if (!closing && server.is_running() && stop_requested()) {

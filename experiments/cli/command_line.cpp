@@ -149,13 +149,17 @@ class CommandLine {
     current_->add_option("--out", arguments_.folder,
                          "the run's folder (default: runs/ and the config's name)");
     current_->add_flag("--allow-changed-build", arguments_.allow_changed_build,
-                       "resume even if this build's agents play differently; the run records it");
+                       "resume even if an agent or this build has changed; every report says so");
+    current_->add_flag("--overwrite", arguments_.overwrite,
+                       "start afresh, removing what pitlab wrote in the folder");
 
     add_command("report", report_command,
                 "Rebuild a run's tables, even while it is going; or join several runs", "runs/my");
     current_->add_option("DIR", arguments_.runs, "a run's folder, or several")->required();
     current_->add_option("--out", arguments_.folder, "the folder for a joint report");
     current_->add_option("--anchor", arguments_.anchor, "the agent to rate 0");
+    current_->add_flag("--overwrite", arguments_.overwrite,
+                       "first remove the figures and grades, or the joint report in --out");
     add_shared(kThreads);
     add_shared(kJson);
 

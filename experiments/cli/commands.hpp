@@ -40,6 +40,7 @@ struct Arguments {
   bool all_tables = false;
   bool verify = false;
   bool allow_changed_build = false;
+  bool overwrite = false;
 };
 
 struct CommandContext {

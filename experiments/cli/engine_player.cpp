@@ -32,7 +32,9 @@ void EnginePlayer::set_seed(std::uint64_t seed) {
 
 void EnginePlayer::create_agent_if_needed() {
   if (agent_) return;
-  agent_ = registry_.make_agent(game_, spec_);
+  // A runner may set every option, and so some that others switch off.
+  if (const auto reason = registry_.why_network_unfit(game_, spec_)) throw InputError(*reason);
+  agent_ = registry_.make_unchecked_agent(game_, spec_);
   must_start_game_ = true;
 }
 
@@ -65,6 +67,9 @@ Decision EnginePlayer::fallback_decision(Turn turn, const Stopwatch& watch) cons
 }
 
 std::string EnginePlayer::answer(Turn turn, const Stopwatch& watch) {
+  if (turn.clock)
+    turn.budget = time_manager_.budget_for(game_, turn,
+                                           budget_in(registry_.agent_options(game_.name(), spec_)));
   std::string remark;
   Decision decision;
   try {

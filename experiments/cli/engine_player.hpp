@@ -2,6 +2,7 @@
 // move in time, a small fallback search moves instead.
 #pragma once
 
+#include <pitlab/agents/budget/budget.hpp>
 #include <pitlab/agents/registry.hpp>
 #include <pitlab/core/system/stopwatch.hpp>
 
@@ -14,7 +15,10 @@ class EnginePlayer {
 
   void set_option(const std::string& key, const std::string& value);
   void set_seed(std::uint64_t seed);
-  void new_game() { must_start_game_ = true; }
+  void new_game() {
+    must_start_game_ = true;
+    time_manager_.new_game();
+  }
   // This may be slow, since a new agent builds any tables that it needs.
   void create_agent_if_needed();
   // Returns the reply to `go`, which ends with `bestmove`. `watch` measures the move's time so far.
@@ -31,6 +35,7 @@ class EnginePlayer {
   std::uint64_t games_started_ = 0;
   std::unique_ptr<Agent> agent_;
   bool must_start_game_ = true;
+  TimeManager time_manager_;  // The move's time must be known before the agent exists.
 };
 
 }  // namespace pitlab::internal

@@ -86,16 +86,20 @@ void list_command(const CommandContext& context) {
   for (const auto& [option, games] : options) {
     const bool in_all_games = games.size() == descriptions.size();
     const bool has_default = !option.default_value.empty();
+    const std::string needs = requirements_text(descriptions.at(games[0]), option);
     json["options"].push_back(
         {{"name", option.name},
          {"default", has_default ? typed_value(option, option.default_value) : Json()},
          {"range", option.range()},
          {"help", option.help},
+         {"needs", needs.empty() ? Json() : Json(needs)},
          {"games", in_all_games ? Json() : Json(games)}});
     text +=
         fmt::format("\n  {}{}: {}{}\n      {}", option.name,
                     has_default ? " = " + option.default_value : "", option.range(),
                     in_all_games ? "" : fmt::format(" ({})", fmt::join(games, ", ")), option.help);
+    if (!needs.empty()) text += "\n      needs " + needs;
+    if (!option.alias.empty()) text += "\n      also called " + option.alias;
   }
   print((context.arguments.json ? json_text(json) : text) + '\n');
 }

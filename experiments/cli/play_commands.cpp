@@ -85,7 +85,7 @@ class HumanGame {
     const Spec spec = Spec::parse(text);
     agents_.push_back(context.registry.make_agent(game_, spec));
     agents_.back()->new_game(context.arguments.seed);
-    return {agents_.back().get(), budget_in(context.registry.agent_options(game_.name(), spec))};
+    return {agents_.back().get()};
   }
 
   void show_move(std::string_view who, const AnyState& before) {

@@ -2,6 +2,7 @@
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/process.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
+#include <pitlab/experiments/folder/written_files.hpp>
 #include <pitlab/experiments/workflow/report.hpp>
 
 #include <sys/wait.h>
@@ -32,6 +33,17 @@ int run_python(const std::vector<std::string>& command) {
   return WIFEXITED(status) ? WEXITSTATUS(status) : 1;
 }
 
+void move_into_run(const fs::path& drawn, const fs::path& folder) {
+  std::map<std::string, std::string> contents;
+  for (const auto& entry : fs::recursive_directory_iterator(drawn)) {
+    if (entry.is_regular_file())
+      contents[entry.path().lexically_relative(drawn)] = file_bytes(entry.path());
+  }
+  FileLock lock(folder / ".figures.lock");
+  lock.lock();
+  WrittenFiles::commit_contents(folder, Author::kPlot, contents);
+}
+
 }  // namespace
 
 void plot_command(const CommandContext& context) {
@@ -52,21 +64,24 @@ void plot_command(const CommandContext& context) {
   // The launcher drops the working directory from sys.path, so that no module is loaded from it.
   const std::string launcher =
       "import importlib.util as u, sys\n"
-      "sys.path[:] = [p for p in sys.path if p] + sys.argv[2:]\n"
+      "sys.path[:] = [p for p in sys.path if p] + sys.argv[3:]\n"
       "if not u.find_spec('_pitlab_plot'): sys.exit(4)\n"
       "if not u.find_spec('matplotlib'): sys.exit(3)\n"
-      "import _pitlab_plot; _pitlab_plot.main(sys.argv[1])";
+      "import _pitlab_plot; _pitlab_plot.main(*sys.argv[1:3])";
+  const TemporaryFolder drawn;
   bool has_package = false;
   bool has_python = false;
   for (const std::string& python : interpreters) {
-    const int status = run_python({python, "-c", launcher, folder, program_folder / "share/pitlab",
-                                   program_folder / "../share/pitlab", PITLAB_INSTALLED_DATA});
+    const int status =
+        run_python({python, "-c", launcher, folder, drawn.path(), program_folder / "share/pitlab",
+                    program_folder / "../share/pitlab", PITLAB_INSTALLED_DATA});
     has_python |= status != kNotStarted;
     has_package |= status == kNoMatplotlib;
     if (status == kNotStarted || status == kNoMatplotlib || status == kNoPackage) continue;
     if (status != 0)
       throw std::runtime_error("the figures could not be drawn; the tables are in " +
                                folder.string());
+    move_into_run(drawn.path(), folder);
     const std::string page = folder / "report.html";
     if (context.arguments.json)
       return print_json({{"report", page}, {"figures", folder / "figures"}});

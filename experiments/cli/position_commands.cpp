@@ -1,5 +1,4 @@
 // `pitlab show`, `perft` and `search`, and the helpers that all commands share.
-#include <pitlab/agents/search/search_limit.hpp>
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/stopwatch.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
@@ -59,10 +58,10 @@ void search_command(const CommandContext& context) {
   require_player_to_move(*game, state);
   const Spec spec = Spec::parse(context.arguments.agent);
   const auto agent = context.registry.make_agent(*game, spec);
-  const auto budget = budget_in(context.registry.agent_options(game->name(), spec));
+
   agent->new_game(context.arguments.seed);
   const Stopwatch watch;
-  Decision decision = agent->choose({state, start, moves, budget});
+  Decision decision = agent->choose({state, start, moves});
   const double milliseconds = 1000 * watch.seconds();
   throw_if_stopped();
   if (decision.line.empty()) decision.line = {decision.move};

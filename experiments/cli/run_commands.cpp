@@ -27,18 +27,34 @@ void print_report(const CommandContext& context, const std::filesystem::path& fo
   }
 }
 
-// Opens a run, lets `analyse` add a table to its folder, and prints the summary that it returns.
-void analyse_run(const CommandContext& context,
-                 const std::function<Summary(OpenRun&, SolverPool&, Report&)>& analyse) {
-  OpenRun open(context.registry, context.arguments.folder);
-  const TableFolder out(context.arguments.folder, ".grading.lock");
-  SolverPool solvers(context.registry, context.arguments.limits);
-  Report report(out.path());
-  const Summary summary = analyse(open, solvers, report);
-  if (open.run.loss()) log_warning(open.run.loss()->what());
-  report.commit();
-  print(context.arguments.json ? summary.json : summary.text);
-}
+// What `grade` and `fit` share: a run, its solvers, and a report for the tables that they add.
+struct RunAnalysis {
+  // `files` are those that the command writes.
+  RunAnalysis(const CommandContext& context, const std::vector<std::string>& files)
+      : arguments(context.arguments),
+        open(context.registry, arguments.folder),
+        out(arguments.folder, ".grading.lock"),
+        solvers(context.registry, arguments.limits, solved),
+        report(out.path()) {
+    WrittenFiles(out.path()).check_free(files);
+    solved.load(arguments.folder);
+  }
+
+  // Without an `author`, the folder keeps the tables that it has.
+  void finish(const Summary& summary, std::optional<Author> author) {
+    if (open.run.loss()) log_warning(open.run.loss()->what());
+    solved.save(out.path());
+    if (author) report.commit(*author);
+    print(arguments.json ? summary.json : summary.text);
+  }
+
+  const Arguments& arguments;
+  OpenRun open;
+  TableFolder out;
+  SolvedPositions solved;
+  SolverPool solvers;
+  Report report;
+};
 
 std::string threads_text(const Arguments& arguments) {
   const std::string_view limit = arguments.threads > 0 ? "" : usable_cores().limited_by;
@@ -91,7 +107,8 @@ void run_command(const CommandContext& context) {
     const Config config = read_config(context.registry, config_forms(), arguments.config);
     if (arguments.threads == 0 && !usable_cores().limited_by.empty())
       log_info("playing on " + threads_text(arguments) + "; --threads sets another number");
-    play_experiment(context.registry, config, {folder, arguments.allow_changed_build, &cluster});
+    play_experiment(context.registry, config,
+                    {folder, arguments.allow_changed_build, arguments.overwrite, &cluster});
   }
   print_report(context, folder);
   log_info("the tables are in " + folder.string());
@@ -101,30 +118,49 @@ void report_command(const CommandContext& context) {
   const Arguments& arguments = context.arguments;
   if (arguments.folder.empty() && arguments.runs.size() > 1)
     throw InputError("a joint report needs a folder of its own; name one with --out");
-  if (arguments.folder.empty()) return print_report(context, arguments.runs[0]);
-  join_runs(context.registry, arguments.runs, arguments.folder, arguments.anchor);
+  if (arguments.folder.empty()) {
+    if (arguments.overwrite) {
+      static_cast<void>(OpenRun(context.registry, arguments.runs[0]));  // It must be a run.
+      WrittenFiles::remove(arguments.runs[0], {Author::kGrade, Author::kFit, Author::kPlot});
+    }
+    return print_report(context, arguments.runs[0]);
+  }
+  join_runs(context.registry, arguments.runs, arguments.folder, arguments.anchor,
+            arguments.overwrite);
   print_report(context, arguments.folder);
   log_info("the tables are in " + arguments.folder);
 }
 
 void grade_command(const CommandContext& context) {
-  analyse_run(context, [&](OpenRun& open, SolverPool& solvers, Report& report) {
-    for (const auto& game : open.run.games()) {
-      if (!game) continue;
-      const auto& tablebase = context.registry.knowledge(game->name()).tablebase;
-      if (!tablebase) continue;
-      if (const auto advice = tablebase->how_to_build(*game))
-        log_warning("moves whose tables are missing are not graded. " + *advice);
-    }
-    return grade_run(open.run, *open.plan, context.arguments.max_games, solvers, report);
-  });
+  RunAnalysis analysis(context, {kGradeFiles.begin(), kGradeFiles.end()});
+  OpenRun& open = analysis.open;
+  const auto [summary, grades] = grade_run(open.run, *open.plan, context.arguments.max_games,
+                                           analysis.solvers, analysis.report);
+  for (const auto& game : open.run.games()) {
+    if (!game || grades.ungraded_moves == 0) continue;
+    const auto& tablebase = context.registry.knowledge(game->name()).tablebase;
+    if (!tablebase) continue;
+    if (const auto advice = tablebase->how_to_build(*game))
+      log_info("moves whose tables are missing are not graded. " + *advice);
+  }
+  // An earlier release kept no exact values beside its grades, so only those files may have them.
+  const std::filesystem::path folder = context.arguments.folder;
+  const std::int64_t earlier_games = GradeSummary::read(folder).value_or(GradeSummary()).games;
+  const bool would_lose = grades.ungraded_moves > 0 && earlier_games <= grades.games &&
+                          count_graded_moves(folder) > grades.moves;
+  if (would_lose)
+    log_warning(
+        "the folder's grades cover more moves than these, so they stay; `pitlab report "
+        "--overwrite` removes them");
+  analysis.finish(summary, would_lose ? std::nullopt : std::optional(Author::kGrade));
 }
 
 void fit_command(const CommandContext& context) {
-  analyse_run(context, [&](OpenRun& open, SolverPool& solvers, Report& report) {
-    return fit_run(open.run, context.arguments.max_positions,
-                   context.arguments.fit_target == "solver" ? &solvers : nullptr, report);
-  });
+  RunAnalysis analysis(context, {"weights.csv"});
+  SolverPool* solvers = context.arguments.fit_target == "solver" ? &analysis.solvers : nullptr;
+  analysis.finish(
+      fit_run(analysis.open.run, context.arguments.max_positions, solvers, analysis.report),
+      Author::kFit);
 }
 
 }  // namespace pitlab::internal

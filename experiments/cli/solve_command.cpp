@@ -131,9 +131,10 @@ void solve_command(const CommandContext& context) {
     moves.push_back({{"move", game->move_text(move.move)},
                      {"value", value_text(has_margin, move.value, move.distance)}});
   std::string text =
-      fmt::format("{}\nWith perfect play{}: {}.\n\n{}\n", game->position_text(state),
+      fmt::format("{}\nWith perfect play{}: {}{}.\n\n{}\n", game->position_text(state),
                   game->max_rounds() > 0 ? ", this round" : "",
-                  value_text(has_margin, solution.value, solution.distance), plain_text(moves));
+                  value_text(has_margin, solution.value, solution.distance),
+                  solution.value ? quiet_limit_clause(*game) : "", plain_text(moves));
   if (!solution.line.empty()) text += "A best line: " + game->moves_text(solution.line) + '\n';
   if (!solution.note.empty()) text += solution.note + '\n';
   print(text + (solution.from_tables ? "From the tables.\n"

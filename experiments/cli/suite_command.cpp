@@ -9,6 +9,7 @@ void suite_command(const CommandContext& context) {
   const auto game = context.load_game();
   const auto suite = context.require_knowledge(*game, &Knowledge::tablebase, "suite")->suite(*game);
   const Spec agent = Spec::parse(context.arguments.agent);
+  context.registry.check_agent(*game, agent);
   Table json_rows;
   Table text_rows;
   for (const PhaseMistakes& counts :

@@ -1,7 +1,6 @@
 // `pitlab ugi`: runs an agent as an engine that speaks the Universal Game Interface, a relative of
 // UCI. The main thread only reads commands. Slow work runs in order on a background thread, so that
 // `stop`, `isready` and `quit` are handled at once.
-#include <pitlab/agents/search/search_limit.hpp>
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/stopwatch.hpp>
 #include <pitlab/core/system/version.hpp>
@@ -35,8 +34,8 @@ std::optional<double> number_after(const Tokens& tokens, std::string_view key) {
   return value ? std::optional(std::clamp(*value, 0.0, 1e15)) : std::nullopt;
 }
 
-std::optional<Clock> parse_clock(const Tokens& tokens) {
-  if (!number_after(tokens, "p1time") && !number_after(tokens, "p2time")) return {};
+std::optional<Clock> parse_clock(const Tokens& tokens, Mover mover) {
+  if (!number_after(tokens, mover == Mover::kFirst ? "p1time" : "p2time")) return {};
   const auto given = [&](std::string_view key) { return number_after(tokens, key).value_or(0); };
   return Clock{{given("p1time"), given("p2time")}, {given("p1inc"), given("p2inc")}};
 }
@@ -119,6 +118,7 @@ class Engine {
 
  private:
   [[nodiscard]] Spec canonical_spec(const Spec& spec) const {
+    registry_.check_agent(*game_, spec);
     return {spec.name,
             Options(registry_.describe_agent(spec, game_->name()), spec.settings).given()};
   }
@@ -202,7 +202,7 @@ class Engine {
     }
   }
 
-  // After an invalid position, `go` fails instead of silently searching the previous position.
+  // After an invalid position, `go` and `query` fail, rather than answer for the previous one.
   void set_position(const std::string& position, const std::string& moves) {
     position_valid_ = false;
     start_ = start_state(*game_, position);
@@ -212,6 +212,8 @@ class Engine {
   }
 
   [[nodiscard]] std::string query_result(std::string_view question) const {
+    if (!position_valid_)
+      throw InputError("there is no valid position, since the last one was refused");
     const Mover mover = game_->mover(state_);
     if (question == "p1turn") return mover == Mover::kFirst ? "true" : "false";
     if (question == "gameover") return mover == Mover::kNobody ? "true" : "false";
@@ -225,10 +227,7 @@ class Engine {
   // Returns nothing if `go` sets no limit, so that the agent's own budget applies.
   [[nodiscard]] std::optional<Budget> parse_budget(const Tokens& tokens) const {
     const auto number = [&](std::string_view key) { return number_after(tokens, key); };
-    const std::string player = game_->mover(state_) == Mover::kFirst ? "p1" : "p2";
-    auto time_ms = number("movetime");
-    if (const auto left_ms = number(player + "time"); left_ms && !time_ms)
-      time_ms = time_for_move(*left_ms, number(player + "inc").value_or(0));
+    const auto time_ms = number("movetime");
     if (!time_ms && !number("depth") && !number("nodes") && !infinite_) return {};
     // In a Budget, 0 means no limit.
     return Budget{number("depth") ? static_cast<int>(std::clamp(*number("depth"), 1.0, 1e6)) : 0,
@@ -243,7 +242,7 @@ class Engine {
     ++last_requested_;
     tasks_.add([this, search = last_requested_, infinite = infinite_, state = state_,
                 start = start_, moves = moves_, budget = parse_budget(tokens),
-                clock = parse_clock(tokens)] {
+                clock = parse_clock(tokens, game_->mover(state_))] {
       {
         const std::lock_guard lock(mutex_);
         last_started_ = search;

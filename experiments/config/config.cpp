@@ -13,6 +13,11 @@ std::optional<double> AgentConfig::number(std::string_view option) const {
   return {};
 }
 
+std::optional<std::string> AgentConfig::given_name() const {
+  if (label == spec.name || label.starts_with(spec.name + ':')) return {};
+  return label;
+}
+
 AgentConfig agent_config(const Json& object) {
   AgentConfig agent{object.at("name"), {object.at("type"), {}}};
   for (const auto& [name, value] : object.items()) {
@@ -49,14 +54,53 @@ Config::Config(std::string resolved)
   random_plies = openings.value("random_plies", 0);
   first_moves_plies = openings.value("first_moves", 0);
   balanced = openings.value("balanced", false);
+  repetition_ends = has("repetition");
   if (!has("clock")) return;
-  const double time = json_->at("clock").at("time_ms");
   const double increment = json_->at("clock").at("increment_ms");
+  // The increment comes after a move, but even the first move must have that much.
+  const double time = std::max(json_->at("clock").at("time_ms").get<double>(), increment);
   clock = Clock{{time, time}, {increment, increment}};
 }
 
 bool Config::from_true_start() const {
   return json_->at("openings").contains("random_plies") && random_plies == 0;
+}
+
+std::string Config::openings_text() const {
+  const auto plies = [](int count) { return count == 1 ? "ply" : "plies"; };
+  const char* kept = balanced ? "balanced " : "";
+  if (from_true_start()) return "from the true start";
+  if (random_plies > 0)
+    return fmt::format("after {} {}random {}", random_plies, kept, plies(random_plies));
+  if (first_moves_plies > 0) {
+    return fmt::format("after each {}opening of {} free {}", kept, first_moves_plies,
+                       plies(first_moves_plies));
+  }
+  if (opening_line_count() == 1) return "from the opening " + quote(opening_line(0));
+  if (opening_line_count() > 1)
+    return fmt::format("from the {} listed openings", opening_line_count());
+  return "from the different openings of the joined runs";
+}
+
+void Config::raise_objections(const std::vector<Config>& stored) const {
+  const auto has_setting = [](const Config& config, const Objection& objection) {
+    if (!objection.rule_set.empty() && std::ranges::count(config.games, objection.rule_set) == 0)
+      return false;
+    for (const char* key : {"agents", "agent", "opponents"}) {
+      for (const AgentPointer& agent : config.agents(key)) {
+        if (agent->label == objection.agent &&
+            std::ranges::count(agent->spec.settings, objection.option,
+                               &Settings::value_type::first) > 0)
+          return true;
+      }
+    }
+    return false;
+  };
+  for (const Objection& objection : objections) {
+    if (std::ranges::none_of(stored,
+                             [&](const Config& config) { return has_setting(config, objection); }))
+      throw InputError(objection.message);
+  }
 }
 
 std::string Config::title(std::size_t rule_set) const {
@@ -103,6 +147,14 @@ GameList load_games(const Registry& registry, const Config& config) {
   for (const std::string& text : config.games)
     games.push_back(registry.load_game(Spec::parse(text)));
   return games;
+}
+
+std::optional<Options> known_options(const Registry& registry, const AnyGame* game,
+                                     const Spec& agent) try {
+  if (game == nullptr || agent.name == Registry::kPythonAgent) return {};
+  return registry.agent_options(game->name(), agent);
+} catch (const InputError&) {
+  return {};
 }
 
 }  // namespace pitlab::internal

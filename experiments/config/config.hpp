@@ -18,6 +18,8 @@ struct AgentConfig {
   bool short_lived = false;  // The agent plays few games, so it is not worth caching.
   NetworkPointer network{};  // Keeps alive a network that only `spec` refers to.
 
+  // The label, unless it is only the default: the agent's own text.
+  [[nodiscard]] std::optional<std::string> given_name() const;
   // The value that the config gives an option, if that is a number.
   [[nodiscard]] std::optional<double> number(std::string_view option) const;
 };
@@ -35,6 +37,14 @@ struct Family {
   std::string name;
   std::string budget;
   std::vector<std::string> agents;
+};
+
+// A setting that is refused, unless the run being resumed has it: an earlier release allowed it.
+struct Objection {
+  std::string agent;
+  std::string option;
+  std::string rule_set;  // Empty if the objection holds under every rule set.
+  std::string message;
 };
 
 // Copies share their data, so they are cheap.
@@ -68,6 +78,10 @@ class Config {
   [[nodiscard]] std::string_view opening_line(std::int64_t index) const;
   // Whether all games begin at the game's initial position, with no opening.
   [[nodiscard]] bool from_true_start() const;
+  // Where the games begin, for a finding: "from the true start" or "after 6 random plies".
+  [[nodiscard]] std::string openings_text() const;
+  // Throws InputError for the first objection to a setting that none of the `stored` configs has.
+  void raise_objections(const std::vector<Config>& stored = {}) const;
 
   std::string experiment;
   std::vector<std::string> games;  // The text of each rule set.
@@ -76,6 +90,11 @@ class Config {
   int first_moves_plies = 0;  // If positive, the openings are all the lines of this length.
   bool balanced = false;      // Whether openings must pass the BalanceFilter.
   std::optional<Clock> clock;
+  bool repetition_ends = false;  // Whether a position that comes round again ends the game.
+
+  // What reading the user's text brought up. A stored config has neither.
+  std::vector<Objection> objections;
+  std::vector<std::string> warnings;
 
  private:
   struct Lines {
@@ -89,5 +108,10 @@ class Config {
 };
 
 GameList load_games(const Registry& registry, const Config& config);
+
+// The options of a stored run's agent, or nothing if this program lacks the game, the agent or one
+// of its options. It never imports a Python class, since reading a run must not run its code.
+std::optional<Options> known_options(const Registry& registry, const AnyGame* game,
+                                     const Spec& agent);
 
 }  // namespace pitlab::internal

@@ -46,6 +46,33 @@ void compare_growing_list(const std::string& key, const Json& stored, const Json
   }
 }
 
+// Earlier releases stored options that had no effect, where a config now leaves them out. `agents`
+// and `wanted` are each one agent or a list.
+void drop_inactive_options(const Registry& registry, const Config& stored, const Json& wanted,
+                           Json& agents) {
+  if (agents.is_array()) {
+    for (Json& agent : agents) {
+      for (const Json& other : wanted) {
+        if (other["name"] == agent["name"]) drop_inactive_options(registry, stored, other, agent);
+      }
+    }
+    return;
+  }
+  if (!agents.is_object() || !wanted.is_object()) return;
+  const Spec spec = agent_config(agents).spec;
+  for (const auto& setting : spec.settings) {
+    if (wanted.contains(setting.first)) continue;
+    const auto is_inactive = [&](const auto& game) {
+      return registry.why_inactive(*game, spec, setting.first).has_value();
+    };
+    try {
+      if (std::ranges::all_of(load_games(registry, stored), is_inactive))
+        agents.erase(setting.first);
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the comparison reports it.
+    }
+  }
+}
+
 // Reports only the first listed opening that differs.
 void compare_opening_lines(const Config& stored, const Config& wanted,
                            std::vector<std::string>& changes) {
@@ -65,6 +92,9 @@ void compare_opening_lines(const Config& stored, const Config& wanted,
 std::vector<ConfigForm::Key> ConfigForm::all_keys() const {
   std::vector<Key> all = keys;
   all.push_back({Option::integer("seed", 1, 0, kMaxSeed, "the source of all chance in the run")});
+  all.push_back({without_default(Option::choice(
+      "repetition", {"ignored", "ends"},
+      "in a sowing game, whether a position that comes round again ends the game"))});
   return all;
 }
 
@@ -95,24 +125,27 @@ Description clock_options() {
   return {
       "clock",
       "",
-      {Option::budget("time_ms", Option::Kind::kReal, 0.001, 1e12,
-                      "each player's time for the game"),
+      {Option::budget("time_ms", Option::Kind::kReal, 0, 1e12, "each player's time for the game"),
        Option::real("increment_ms", 0, 0, 1e9, "added after each move that the player chooses")}};
 }
 
-std::vector<std::string> forbidden_changes(const ConfigForm& form, const Config& stored,
-                                           const Config& wanted) {
+std::vector<std::string> forbidden_changes(const Registry& registry, const ConfigForm& form,
+                                           const Config& stored, const Config& wanted) {
   if (stored.experiment != wanted.experiment)
     return {mismatch_text("experiment", stored.experiment, wanted.experiment)};
   std::vector<std::string> changes;
   for (const std::string& name : form.key_names()) {
-    const Json before = stored.json().value(name, Json());
+    Json before = stored.json().value(name, Json());
     const Json after = wanted.json().value(name, Json());
     const auto key =
         std::ranges::find(form.keys, name, [](const auto& k) { return k.option.name; });
     const auto part = std::ranges::find(form.parts, name, &ConfigForm::Part::name);
     const bool is_key = key != form.keys.end();
-    if (name == "game_names" || name == "families" || (is_key && key->may_change)) continue;
+    if (name == "game_names" || name == "families" || (is_key && key->may_change) ||
+        (part != form.parts.end() && part->derived))
+      continue;
+    if (part != form.parts.end() && part->holds != ConfigForm::Part::Holds::kOther)
+      drop_inactive_options(registry, stored, after, before);
     if ((part != form.parts.end() && part->may_grow) ||
         (name == "game" && form.several_rule_sets)) {
       compare_growing_list(name, before, after, changes);

@@ -33,6 +33,7 @@ struct ConfigForm {
     bool required = true;
     bool may_grow = false;  // Adding an agent extends a stored run.
     std::string schema{};   // The JSON Schema of a kOther part.
+    bool derived = false;   // It follows from the rest. A config may have it, but it is not read.
   };
 
   std::string name;
@@ -53,7 +54,7 @@ struct ConfigForm {
   // Optional. Runs before `conflict`, and returns `wanted` with any values that it must inherit.
   std::function<Config(const Config& stored, const Config& wanted)> inherit_from_run{};
 
-  // Returns `keys`, and the key "seed" that every kind of experiment has.
+  // Returns `keys`, and those that every kind of experiment has.
   [[nodiscard]] std::vector<Key> all_keys() const;
   [[nodiscard]] std::vector<std::string> key_names() const;
   // The keys of "openings" that take a single value.
@@ -69,8 +70,8 @@ Description clock_options();
 using ConfigForms = std::vector<const ConfigForm*>;
 
 // Returns a message for each difference that stops `wanted` from resuming a run of `stored`.
-std::vector<std::string> forbidden_changes(const ConfigForm& form, const Config& stored,
-                                           const Config& wanted);
+std::vector<std::string> forbidden_changes(const Registry& registry, const ConfigForm& form,
+                                           const Config& stored, const Config& wanted);
 
 // The JSON Schema of all configs, as `pitlab schema` prints it.
 std::string config_schema(const Registry& registry, const ConfigForms& forms);

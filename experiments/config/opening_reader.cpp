@@ -1,6 +1,7 @@
 // Reads a config's "openings". A line is one fixed opening: a position, or a list of moves.
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/log.hpp>
+#include <pitlab/core/text/game_record.hpp>
 #include <pitlab/experiments/config/opening_source.hpp>
 #include <pitlab/experiments/config/reader.hpp>
 #include <pitlab/experiments/config/text_file.hpp>
@@ -18,12 +19,29 @@ constexpr std::size_t kMaxOpeningsMegabytes = 64;
 constexpr const char* kNoneBalanced =
     "none of these openings is balanced; give more, or drop \"balanced\"";
 
+// Removes one opening from the front of `text`, and sets the number of `lines` that it had. That is
+// one, unless a record with move numbers goes on in the lines below.
+std::string take_record(std::string_view& text, int& lines) {
+  const auto next_line = [&] { return text.substr(0, text.find('\n')); };
+  std::string record;
+  const bool is_numbered = leading_move_number(next_line()).has_value();
+  for (lines = 0; !text.empty(); ++lines) {
+    const std::string_view line = without_comment(next_line());
+    const bool goes_on = is_numbered && !trim(line).empty() && !trim(line).starts_with('[') &&
+                         leading_move_number(line) != 1;
+    if (lines > 0 && !goes_on) break;
+    record.append(line) += ' ';
+    text.remove_prefix(std::min(next_line().size() + 1, text.size()));
+  }
+  return record;
+}
+
 // Checks and filters lines, and keeps them as JSON text, which is far smaller than JSON values.
 // With `distinct`, repeated positions are left out; with `balanced`, those that a filter rejects.
 class OpeningList {
  public:
   OpeningList(const ConfigReader& reader, bool distinct, bool balanced)
-      : games_(reader.games), distinct_(distinct) {
+      : games_(reader.games), warnings_(reader.warnings), distinct_(distinct) {
     if (!balanced) return;
     for (const auto& game : games_) filters_.emplace_back(reader.registry, *game);
   }
@@ -50,13 +68,12 @@ class OpeningList {
   }
 
   void add_file(const std::filesystem::path& path, std::string_view text) {
-    for (int number = 1; !text.empty(); ++number) {
-      const std::string_view line = text.substr(0, text.find('\n'));
-      text.remove_prefix(std::min(line.size() + 1, text.size()));
+    for (int number = 1, lines = 0; !text.empty(); number += lines) {
+      const std::string record = take_record(text, lines);
       // A first line such as sep=; or "sep=;" only tells a spreadsheet its separator.
-      if (number == 1 && line.find("sep=") <= 1) continue;
+      if (number == 1 && record.find("sep=") <= 1) continue;
       try {
-        add(line);
+        add(record);
       } catch (const InputError& error) {
         throw InputError(fmt::format(
             "{}:{}: {}{}", path.string(), number, error.what(),
@@ -74,14 +91,16 @@ class OpeningList {
       log_info(
           fmt::format("{} of {} openings are balanced", lines_read_ - unbalanced_, lines_read_));
     if (repeats_ > 0) {
-      log_warning(fmt::format(
-          "{} of the openings repeat an earlier one's position, and are left out", repeats_));
+      warnings_.push_back(fmt::format(
+          "{} of the openings repeat an earlier one's position, and are left out.", repeats_));
+      log_warning(warnings_.back());
     }
     return "\"list\": [" + text_ + "\n    ]";
   }
 
  private:
   const GameList& games_;
+  std::vector<std::string>& warnings_;
   bool distinct_;
   std::vector<BalanceFilter> filters_;
   std::string text_;

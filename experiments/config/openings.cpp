@@ -1,9 +1,11 @@
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/core/text/game_record.hpp>
 #include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/config/openings.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <deque>
@@ -11,10 +13,6 @@
 
 namespace pitlab::internal {
 namespace {
-
-std::uint64_t opening_key(const AnyGame& game, const AnyState& state) {
-  return combine(0, game.position_text(state));
-}
 
 // Rejection sampling: an attempt that ends the game is discarded whole, so that the other openings
 // keep their relative probabilities.
@@ -26,6 +24,7 @@ Opening sample_opening(const AnyGame& game, int plies, std::uint64_t seed, int a
     int free_plies = 0;
     while (free_plies < plies && game.mover(state) != Mover::kNobody) {
       if (is_player(game.mover(state)) && game.legal_moves(state).size() > 1) ++free_plies;
+      game.check_length(state, std::ssize(opening.moves));
       opening.moves.push_back(game.random_move(state, rng));
       game.play(state, opening.moves.back());
     }
@@ -61,9 +60,14 @@ Opening parse_opening(const AnyGame& game, std::string line) {
         line, [](char c) { return c == ',' || c == ';'; }, ' ');
     opening.moves = game.play_moves(state, line);
   }
-  if (game.mover(state) == Mover::kNobody) throw InputError("this opening ends the game");
+  if (game.mover(state) == Mover::kNobody)
+    throw InputError(fmt::format("this opening ends the game ({})", game.why_over(state)));
   opening.key = opening_key(game, state);
   return opening;
+}
+
+std::uint64_t opening_key(const AnyGame& game, const AnyState& state) {
+  return combine(0, game.position_text(state));
 }
 
 AnyState start_state(const AnyGame& game, std::string_view start) {
@@ -87,6 +91,7 @@ std::vector<Opening> all_first_moves(const AnyGame& game, int plies) {
       found.push_back({.moves = line.moves, .key = opening_key(game, line.state)});
       continue;
     }
+    game.check_length(line.state, std::ssize(line.moves));
     MoveList moves = game.legal_moves(line.state);
     std::sort(moves.begin(), moves.end());
     const bool free = is_player(game.mover(line.state)) && moves.size() > 1;
@@ -120,8 +125,18 @@ void check_random_plies(const AnyGame& game, int plies) {
   for (int seed = 0; seed < 10; ++seed) sample_opening(game, plies, seed, /*attempts=*/200);
 }
 
+std::string_view without_comment(std::string_view line) {
+  const std::size_t from = trim(line).starts_with('[') ? line.rfind(']') + 1 : 0;  // Past any tags.
+  return line.substr(0, std::min(line.find('#', from), line.find("//", from)));
+}
+
 std::optional<Opening> read_opening_line(const AnyGame& game, std::string_view line) {
-  std::string cells(line.substr(0, std::min(line.find('#'), line.find("//"))));
+  std::string cells(without_comment(line));
+  // A record's tags and comments may have slashes, which would make it look like a position.
+  if (cells.find_first_of("[{") != std::string::npos || leading_move_number(cells)) {
+    if (game.position_text(game.start()).find_first_of("[{") == std::string::npos)
+      cells = fmt::to_string(fmt::join(record_words(cells), " "));
+  }
   // Spreadsheets add quotes, and separators at the ends.
   std::erase(cells, '"');
   const std::string padding = std::string(kSpaces) + ",;";

@@ -14,6 +14,8 @@ struct Opening {
   [[nodiscard]] AnyState state(const AnyGame& game) const;
 };
 
+std::uint64_t opening_key(const AnyGame& game, const AnyState& state);
+
 // Parses the position `start`. Empty text stands for the game's initial position.
 AnyState start_state(const AnyGame& game, std::string_view start);
 
@@ -23,6 +25,7 @@ Opening random_opening(const AnyGame& game, int plies, std::uint64_t seed);
 std::vector<Opening> all_first_moves(const AnyGame& game, int plies);
 // `line` is a position or a list of moves.
 Opening parse_opening(const AnyGame& game, std::string line);
+std::string_view without_comment(std::string_view line);
 // Parses a line of an opening file. Returns nothing for a blank line or a comment.
 std::optional<Opening> read_opening_line(const AnyGame& game, std::string_view line);
 // Throws if random openings of this length nearly always end the game.

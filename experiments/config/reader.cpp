@@ -80,6 +80,24 @@ void read_clock(const ConfigReader& reader) {
   static_cast<void>(node->require("time_ms", "1000"));
   for (const Option& option : clock_options().options)
     reader.resolved["clock"][option.name] = typed_value(option, node->member_or_default(option));
+  if (reader.resolved["clock"]["time_ms"] == 0 && reader.resolved["clock"]["increment_ms"] == 0)
+    node->fail("this clock has no time at all; give a time_ms or an increment_ms above 0");
+}
+
+void check_repetition(const ConfigReader& reader) {
+  if (reader.resolved.value("repetition", "") != "ends") {
+    reader.resolved.erase("repetition");
+    return;
+  }
+  for (const auto& game : reader.games) {
+    // A sowing game without a quiet limit is one in which no position can come round again.
+    if (game->is_sowing_game() && (game->repetition_key(game->start()) || !game->quiet_limit()))
+      continue;
+    reader.node_for("repetition")
+        .fail(fmt::format(
+            "this rule is for the sowing games of one round (oware, mancala and kalah), not {}",
+            game->name()));
+  }
 }
 
 // Reads an explicit "families" key. A resolved config has one, and must itself be a valid config.
@@ -131,9 +149,9 @@ std::vector<DocumentNode> ConfigReader::members_of(std::string_view key) const {
   return node ? node->members() : std::vector<DocumentNode>();
 }
 
-Json ConfigReader::agent(const DocumentNode& node) const {
+Json ConfigReader::agent(const DocumentNode& node, const AgentChanges& changes) const {
   Json ignored_families;
-  const std::vector<Json> found = read_agent_entry(*this, node, ignored_families);
+  const std::vector<Json> found = read_agent_entry(*this, node, ignored_families, changes);
   if (found.size() > 1) node.fail("this must be one agent, so no option may be a list of values");
   return found[0];
 }
@@ -157,17 +175,20 @@ Config parse_config(const Registry& registry, const ConfigForms& forms, std::str
   const Document document(std::move(text), source_name);
   const ConfigForm& form = choose_form(document.root(), forms);
   Json resolved{{"experiment", form.name}, {"game", Json::array()}};
-  ConfigReader reader{registry, document.root(), folder, resolved};
+  std::vector<Objection> objections;
+  std::vector<std::string> warnings;
+  ConfigReader reader{registry, document.root(), folder, resolved, objections, warnings};
   reader.root.allow_only(form.key_names());
   // These placeholders make the resolved config list the agents before the single-valued keys.
   for (const ConfigForm::Part& part : form.parts) {
-    if (reader.root.find(part.name)) resolved[part.name] = {};
+    if (!part.derived && reader.root.find(part.name)) resolved[part.name] = {};
   }
   read_keys(form, reader);
   read_games(form, reader);
   if (const auto budget = reader.root.find("budget"))
     check_budget(registry, *reader.games[0], *budget);
   read_clock(reader);
+  check_repetition(reader);
   form.read(reader);
   read_families(reader);
   const std::string openings = read_openings(form, reader);
@@ -176,6 +197,8 @@ Config parse_config(const Registry& registry, const ConfigForms& forms, std::str
   text = json_text(resolved);
   text.resize(text.rfind("\n}"));
   Config config(text + ",\n  \"openings\": {\n    " + openings + "\n  }\n}");
+  config.objections = objections;
+  config.warnings = warnings;
   if (form.check) form.check(reader, config);
   return config;
 }

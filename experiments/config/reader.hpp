@@ -9,11 +9,18 @@
 
 namespace pitlab::internal {
 
-// Both functions throw InputError for any fault that can be found without starting an agent.
+// Both functions throw InputError for any fault that can be found without starting an agent, other
+// than those that they leave in Config::objections.
 Config read_config(const Registry& registry, const ConfigForms& forms,
                    const std::filesystem::path& path);
 Config parse_config(const Registry& registry, const ConfigForms& forms, std::string text,
                     const std::string& source_name, const std::filesystem::path& folder);
+
+// How an experiment will change an agent, which decides whether its options can have an effect.
+struct AgentChanges {
+  std::map<std::string, std::vector<std::string>> values;  // That each option will be given.
+  bool trains_network = false;  // Its network is only a start, and so may be of other rules.
+};
 
 // The state of a config that is being read, which is handed to a ConfigForm's functions.
 class ConfigReader {
@@ -22,6 +29,9 @@ class ConfigReader {
   DocumentNode root;
   std::filesystem::path folder;  // The config's paths are relative to this folder.
   Json& resolved;                // The resolved config so far.
+
+  std::vector<Objection>& objections;
+  std::vector<std::string>& warnings;
   GameList games{};
 
   // The node at which to report an error about `key`: its own, or the root if it is not given.
@@ -31,7 +41,7 @@ class ConfigReader {
   // Returns nothing if the key is not given, and fails if its value is not an object.
   [[nodiscard]] std::vector<DocumentNode> members_of(std::string_view key) const;
   // Reads one agent, which must be able to play all the games, and returns it resolved.
-  [[nodiscard]] Json agent(const DocumentNode& node) const;
+  [[nodiscard]] Json agent(const DocumentNode& node, const AgentChanges& changes) const;
   // Reads the required key "agents" into `resolved`, with its families, and returns the agents.
   const Json& read_agents();
   // Reads the optional key "opponents" into `resolved`.

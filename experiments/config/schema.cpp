@@ -37,8 +37,10 @@ Json list_of(const Json& item) { return {{"type", "array"}, {"items", item}, {"m
 Json any_of(const std::vector<Json>& schemas) { return {{"anyOf", schemas}}; }
 
 // A game's or an agent's option also takes a list of its values.
-Json listable_schema(const Option& option) {
+Json listable_schema(const Description& owner, const Option& option) {
   Json schema = option_schema(option);
+  if (const std::string needs = requirements_text(owner, option); !needs.empty())
+    schema["description"] = fmt::format("{}. Needs {}.", option.help, needs);
   if (option.kind == Option::Kind::kList || option.kind == Option::Kind::kGroup) return schema;
   Json value = schema;
   value.erase("description");
@@ -104,7 +106,8 @@ void define_agents(const Registry& registry, Json& definitions) {
       if (!registry.plays(agent, game)) continue;
       option_schemas[agent]["name"][game] = label_schema();
       for (const Option& option : registry.describe_agent(agent, game).options) {
-        option_schemas[agent][option.name][game] = listable_schema(option);
+        option_schemas[agent][option.name][game] =
+            listable_schema(registry.describe_agent(agent, game), option);
         if (option.is_budget) budget[option.name] = option_schema(option);
       }
     }
@@ -137,8 +140,10 @@ Json definitions_of(const Registry& registry) {
   Json definitions;
   for (const std::string& game : registry.game_names()) {
     games[game]["name"] = label_schema();
-    for (const Option& option : registry.describe_game(game).options)
-      games[game][option.name] = listable_schema(option);
+    for (const Option& option : registry.describe_game(game).options) {
+      games[game][option.name] = listable_schema(registry.describe_game(game), option);
+      if (!option.alias.empty()) games[game][option.alias] = games[game][option.name];
+    }
     definitions["has_" + game] =
         any_of({name_pattern(game),
                 {{"type", "object"}, {"properties", {{"type", name_pattern(game)}}}},

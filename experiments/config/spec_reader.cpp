@@ -1,5 +1,6 @@
 #include <pitlab/agents/network/network_cache.hpp>
-#include <pitlab/core/system/log.hpp>
+#include <pitlab/experiments/config/inactive_options.hpp>
+
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/config/text_file.hpp>
 
@@ -110,6 +111,14 @@ std::vector<SpecVariant> read_variants(const Registry& registry, const DocumentN
     return is_agent ? &registry.describe_agent(with_class, game->name())
                     : &registry.describe_game(with_class.name);
   });
+  if (is_agent) {
+    for (const auto& setting : base.spec.settings)
+      type.locate_errors(
+          [&] { registry.check_offered(base.spec.name, game->name(), setting.first); });
+    for (const DocumentNode& member : node.members())
+      member.locate_errors(
+          [&] { registry.check_offered(base.spec.name, game->name(), member.key()); });
+  }
   const Options options =
       node.locate_errors([&] { return Options(*base.description, base.spec.settings); });
   for (const auto& [key, value] : options.given())
@@ -119,6 +128,35 @@ std::vector<SpecVariant> read_variants(const Registry& registry, const DocumentN
   if (is_agent || std::ranges::count(base.description->options, "name", &Option::name) == 0)
     reserved.insert("name");
   return expand_members(base, node, reserved, /*overrides=*/false);
+}
+
+// A file's budget is only that of the tune or training that wrote it. So it gives way, whole, to
+// one in the `entry` that names the file, or to the config's.
+void drop_replaced_budget(const ConfigReader& reader, const DocumentNode& entry,
+                          SpecVariant& from_file) {
+  std::vector<std::string> budgets;
+  for (const Option& option : from_file.description->options) {
+    if (option.is_budget) budgets.push_back(option.name);
+  }
+  const auto in_entry = [&](const std::string& key) { return entry.find(key).has_value(); };
+  if (!reader.root.find("budget") && std::ranges::none_of(budgets, in_entry)) return;
+  for (const std::string& key : budgets) {
+    from_file.settings.erase(key);
+    std::erase_if(from_file.spec.settings,
+                  [&](const auto& setting) { return setting.first == key; });
+  }
+}
+
+// The options of a file's agent that its user did not write, or that only the entry switches off.
+std::set<std::string> excused_options(const ConfigReader& reader, const DocumentNode& entry,
+                                      const SpecVariant& from_file, bool written_by_a_run) {
+  std::set<std::string> keys;
+  for (const auto& setting : from_file.spec.settings) {
+    if (entry.find(setting.first)) continue;
+    if (written_by_a_run || !why_always_inactive(reader, from_file.spec, setting.first, {}))
+      keys.insert(setting.first);
+  }
+  return keys;
 }
 
 // If the agent sets no budget of its own, gives it each limit in `budget` that it takes.
@@ -136,8 +174,8 @@ void apply_budget(const Description& description, const DocumentNode& budget, Js
       agent[limit.lower_key()] = read_value(*find_option(description, limit.key()).first, limit);
   }
   if (!has_budget()) {
-    budget.fail(fmt::format("{} cannot use this budget; it takes {}", description.name,
-                            fmt::join(accepted, " or ")));
+    budget.fail(fmt::format("{} cannot use this budget; it takes {}, here or in its own entry",
+                            description.name, fmt::join(accepted, " or ")));
   }
 }
 
@@ -196,9 +234,7 @@ std::string resolve_network(const ConfigReader& reader, const std::filesystem::p
   const std::filesystem::path path = resolve_path(folder, value);
   const NetworkPointer network = read_network(path);
   for (const auto& game : reader.games) network->check_compatible(*game, path.string());
-  if (std::ranges::count(reader.games, network->weights().game, &AnyGame::text) == 0)
-    log_warning(fmt::format("the network {} was trained on other rules, {}", path.string(),
-                            quote(network->weights().game)));
+
   pin_network(network);
   return network->reference();
 }
@@ -216,7 +252,7 @@ std::vector<RuleSet> read_rule_sets(const Registry& registry, const DocumentNode
 }
 
 std::vector<Json> read_agent_entry(const ConfigReader& reader, const DocumentNode& node,
-                                   Json& families) {
+                                   Json& families, const AgentChanges& changes) {
   // The entry {"file": PATH} takes its agent from that file, and may override the agent's options.
   const auto file = node.find("type") ? std::nullopt : node.find("file");
   std::optional<Document> document;
@@ -229,10 +265,15 @@ std::vector<Json> read_agent_entry(const ConfigReader& reader, const DocumentNod
   const DocumentNode source = file ? document->root() : node;
   // An agent's options depend on the game, so the entry is checked against every rule set.
   std::vector<SpecVariant> variants;
+  std::set<std::string> excused;
   for (const auto& game : reader.games) {
     variants = read_variants(reader.registry, source, game.get());
     if (!file) continue;
     if (variants.size() > 1) file->fail("the file must hold one agent");
+    const std::string own_name = source.find("name") ? source.find("name")->scalar() : "";
+    excused =
+        excused_options(reader, node, variants[0], own_name == "tuned" || own_name == "trained");
+    drop_replaced_budget(reader, node, variants[0]);
     variants = expand_members(variants[0], node, {"file", "name"}, /*overrides=*/true);
   }
   const auto name_node = node.find("name") ? node.find("name") : source.find("name");
@@ -254,6 +295,8 @@ std::vector<Json> read_agent_entry(const ConfigReader& reader, const DocumentNod
       apply_budget(*variant.description, *budget, agent);
     add_to_family(variant, name, label, families);
   }
+  settle_inactive_options(reader, node, excused, changes, agents);
+  if (!changes.trains_network) object_to_unfit_networks(reader, node, agents);
   return agents;
 }
 

@@ -18,7 +18,7 @@ struct RuleSet {
 std::vector<RuleSet> read_rule_sets(const Registry& registry, const DocumentNode& node);
 // Returns each variant as the resolved config has it, and adds any Family of them to `families`.
 std::vector<Json> read_agent_entry(const ConfigReader& reader, const DocumentNode& node,
-                                   Json& families);
+                                   Json& families, const AgentChanges& changes = {});
 
 // Returns `text` trimmed. Fails at `node` if the text is unfit to be a name in a table.
 std::string read_label(const DocumentNode& node, std::string_view text);

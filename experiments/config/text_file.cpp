@@ -15,12 +15,12 @@ namespace {
 
 using namespace std::string_view_literals;
 
-// Detects the encoding by its byte-order mark, or else by the zero byte of a first ASCII character.
+// A file is UTF-8 unless its byte-order mark says otherwise.
 const char* encoding_of(std::string_view bytes) {
   if (bytes.starts_with("\xff\xfe\0\0"sv)) return "UTF-32LE";
   if (bytes.starts_with("\0\0\xfe\xff"sv)) return "UTF-32BE";
-  if (bytes.starts_with("\xff\xfe") || (bytes.size() > 1 && bytes[1] == '\0')) return "UTF-16LE";
-  if (bytes.starts_with("\xfe\xff") || bytes.starts_with('\0')) return "UTF-16BE";
+  if (bytes.starts_with("\xff\xfe")) return "UTF-16LE";
+  if (bytes.starts_with("\xfe\xff")) return "UTF-16BE";
   return "UTF-8";
 }
 

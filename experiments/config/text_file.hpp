@@ -6,7 +6,8 @@
 
 namespace pitlab::internal {
 
-// Reads UTF-8, UTF-16 or UTF-32, and returns UTF-8 with \n line ends. Throws InputError.
+// Reads UTF-8, or what a byte-order mark declares, and returns UTF-8 with \n line ends. Throws
+// InputError.
 std::string read_text_file(const std::filesystem::path& path, std::size_t max_megabytes);
 
 // Resolves a path from a config against `folder`. Windows's backslashes count as slashes.

@@ -21,13 +21,23 @@ namespace pitlab::internal {
 namespace {
 
 // The number of ranks that mpirun or Slurm says it started, or 0 if neither started this process.
+// Throws InputError for tasks that Slurm started without the means to form a cluster.
 int launched_ranks() {
   const auto number = [](const char* name) {
     const char* value = std::getenv(name);
     return value != nullptr ? std::atoi(value) : 0;
   };
   const int by_slurm = std::getenv("PMIX_RANK") != nullptr ? number("SLURM_STEP_NUM_TASKS") : 0;
-  return std::max({number("OMPI_COMM_WORLD_SIZE"), number("PMI_SIZE"), by_slurm});
+  const int ranks = std::max({number("OMPI_COMM_WORLD_SIZE"), number("PMI_SIZE"), by_slurm});
+  if (const int tasks = number("SLURM_STEP_NUM_TASKS"); ranks == 0 && tasks > 1) {
+    throw InputError(
+        fmt::format("srun started {} tasks that cannot reach each other. Pass --mpi=pmix to srun "
+                    "(or --mpi=pmi2; "
+                    "`srun --mpi=list` says which it has). For separate runs, start each with its "
+                    "own `srun -n 1`",
+                    tasks));
+  }
+  return ranks;
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <pitlab/agents/budget/budget.hpp>
+#include <pitlab/agents/ugi/ugi_agent.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/zeroed_array.hpp>
@@ -9,6 +11,25 @@
 #include <fmt/format.h>
 
 namespace pitlab::internal {
+
+namespace {
+
+// Checks those fields of a record that follow from its moves.
+void check_derived_fields(const GameRecord& record, const Replay& replay) {
+  if (record.opening_plies < 0 || record.opening_plies > record.plies ||
+      record.opening_key != opening_key(*replay.game, replay.positions()[record.opening_plies]))
+    throw std::runtime_error("the opening's key is not that of its moves");
+  std::array<std::int64_t, 2> choices{};
+  for (const TracedPly& ply : std::span(replay.trace.plies).subspan(record.opening_plies)) {
+    if (is_player(ply.mover) && ply.choices > 1) ++choices[seat_of(ply.mover)];
+  }
+  // The move that forfeits a game may be counted, but is not stored.
+  if (record.ending != Ending::kByForfeit &&
+      choices != std::array{record.effort[0].moves, record.effort[1].moves})
+    throw std::runtime_error("a player's count of moves is not that of the game");
+}
+
+}  // namespace
 
 Pairing Plan::stored_pairing(std::int64_t pair, Store& store) const {
   const auto note = note_of(pair);
@@ -24,12 +45,20 @@ void Experiment::check_agents_start() const {
     for (const AgentPointer& agent : agents) {
       throw_if_stopped();
       try {
-        const auto started = registry.make_agent(*game, agent->spec);
+        const auto started = registry.make_unchecked_agent(*game, agent->spec);
       } catch (const InputError& error) {
         throw InputError(fmt::format("agent {}: {}", quote(agent->label), error.what()));
       }
     }
   }
+}
+
+bool Experiment::is_timed(const AgentConfig& agent) const {
+  const auto budget = budget_in(registry.agent_options(games[0]->name(), agent.spec));
+  if (config().clock) return true;
+  // An engine's default budget is a time.
+  return budget ? budget->time_ms > 0 || budget->cpu_ms > 0
+                : agent.spec.name == describe_ugi_agent().name;
 }
 
 void install_format_1_check(Store& store, const Config& config, const GameList& games,
@@ -50,7 +79,9 @@ void install_format_1_check(Store& store, const Config& config, const GameList& 
             "players are");
     Replay replay;
     replay.load(games[pairing.rule_set].get(), record);
-    if (replay.game == nullptr || !same_openings) return;
+    if (replay.game == nullptr) return;
+    check_derived_fields(record, replay);
+    if (!same_openings) return;
     const Opening opening = unfiltered_opening(config, *replay.game, pairing.opening);
     replay.moves.resize(opening.moves.size());
     require(record.start == opening.start && record.opening_key == opening.key &&

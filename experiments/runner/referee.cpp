@@ -59,9 +59,10 @@ Referee::CachedAgent& Referee::agent_for(const AnyGame& game, const AgentPointer
   if (agents_.size() == kMaxCachedAgents)
     agents_.erase(std::next(agents_.begin(), taken != nullptr ? 1 : 0));
   try {
-    return agents_.emplace_front(
-        CachedAgent{&game, config, registry_.make_agent(game, config->spec),
-                    budget_in(registry_.agent_options(game.name(), config->spec))});
+    return agents_.emplace_front(CachedAgent{
+        &game, config, registry_.make_unchecked_agent(game, config->spec),
+        budget_in(registry_.agent_options(game.name(), config->spec)).value_or(Budget()).cpu_ms >
+            0});
   } catch (const InputError& error) {
     // The agent started when the config was checked, so the input is not at fault.
     throw std::runtime_error(error.what());
@@ -71,7 +72,7 @@ Referee::CachedAgent& Referee::agent_for(const AnyGame& game, const AgentPointer
 void Referee::prepare_opening(const Pairing& pairing) {
   const std::pair wanted(pairing.rule_set, pairing.opening);
   const AnyGame& game = *games_[pairing.rule_set];
-  opening_seed_ = combine(combine(config_.seed, game.text()), pairing.opening);
+
   if (pairing.self_play_epsilon) {
     prepared_.reset();
     opening_ = random_opening(game, /*plies=*/0, /*seed=*/0);
@@ -89,21 +90,56 @@ void Referee::prepare_opening(const Pairing& pairing) {
   prepared_ = wanted;
 }
 
+std::uint64_t Referee::seed_of_game(const Pairing& pairing, std::int64_t id) const {
+  const std::string& first = (id % 2 == 0 ? pairing.one : pairing.other)->label;
+  const std::string& second = (id % 2 == 0 ? pairing.other : pairing.one)->label;
+  const std::uint64_t of_opening =
+      combine(combine(config_.seed, games_[pairing.rule_set]->text()), pairing.opening);
+  const std::uint64_t seed = combine(combine(of_opening, first), second);
+  // When an agent plays itself, nothing else tells the two games apart.
+  return first == second ? combine(seed, id % 2) : seed;
+}
+
+std::optional<Referee::Departure> Referee::ask_again(const Pairing& pairing,
+                                                     const GameRecord& record, const Replay& replay,
+                                                     int seat,
+                                                     const std::function<bool()>& out_of_time) {
+  const AnyGame& game = *games_[pairing.rule_set];
+  const AgentPointer& config = seat == record.id % 2 ? pairing.one : pairing.other;
+  const Match::Seat asked{agent_for(game, config, nullptr).agent.get()};
+  asked.agent->new_game(combine(seed_of_game(pairing, record.id), seat));
+  Match match(game, replay.start, {}, /*chance_seed=*/0);
+  if (config_.clock) match.set_clock(*config_.clock);
+  for (int ply = 0; ply < record.plies; match.play(replay.moves[ply]), ++ply) {
+    const TracedPly& traced = replay.trace.plies[ply];
+    if (ply < record.opening_plies || traced.mover != static_cast<Mover>(seat) ||
+        traced.choices < 2)
+      continue;
+    std::optional<Move> move;
+    try {
+      move = match.ask(asked).move;
+    } catch (const Forfeit&) {  // NOLINT(bugprone-empty-catch): that is a departure too.
+    }
+    throw_if_stopped();
+    if (move != replay.moves[ply]) return Departure{ply, move};
+    if (out_of_time()) break;
+  }
+  return {};
+}
+
 GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
   const AnyGame& game = *games_[pairing.rule_set];
   const AgentPointer& first = id % 2 == 0 ? pairing.one : pairing.other;
   const AgentPointer& second = id % 2 == 0 ? pairing.other : pairing.one;
   prepare_opening(pairing);
-  std::uint64_t seed = combine(combine(opening_seed_, first->label), second->label);
-  // When an agent plays itself, nothing else tells the two games apart.
-  if (first->label == second->label) seed = combine(seed, id % 2);
+  const std::uint64_t seed = seed_of_game(pairing, id);
 
   std::array<CachedAgent*, 2> cached{&agent_for(game, first, nullptr)};
   cached[1] = &agent_for(game, second, cached[0]);
   std::array<Match::Seat, 2> seats;
   std::array<std::optional<EpsilonGreedyAgent>, 2> explorers;
   for (int i = 0; i < 2; ++i) {
-    seats[i] = {cached[i]->agent.get(), cached[i]->budget};
+    seats[i] = {.agent = cached[i]->agent.get(), .counts_cpu_time = cached[i]->counts_cpu_time};
     if (pairing.self_play_epsilon)
       seats[i].agent = &explorers[i].emplace(*cached[i]->agent, game, *pairing.self_play_epsilon);
     seats[i].agent->new_game(combine(seed, i));
@@ -111,7 +147,10 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
   const double began = pairing.self_play_epsilon ? thread_seconds() : 0;
   Match match(game, start_, seats, combine(seed, 2));
   if (config_.clock && !pairing.self_play_epsilon) match.set_clock(*config_.clock);
-  for (const Move move : opening_.moves) match.play(move);
+  if (config_.repetition_ends && game.repetition_key(start_)) match.end_at_repetition();
+  for (const Move move : opening_.moves) {
+    if (match.mover() != Mover::kNobody) match.play(move);  // A long opening may repeat a position.
+  }
   match.finish();
   std::array<Effort, 2> effort = match.effort();
   if (pairing.self_play_epsilon) {
@@ -129,7 +168,7 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
           .players = {first->label, second->label},
           .start = opening_.start,
           .opening_key = opening_.key,
-          .opening_plies = static_cast<int>(opening_.moves.size()),
+          .opening_plies = static_cast<int>(std::min(opening_.moves.size(), match.moves().size())),
           .ending = result.ending,
           .end = end_,
           .plies = static_cast<int>(match.moves().size()),

@@ -4,6 +4,7 @@
 #include <pitlab/core/system/zeroed_array.hpp>
 #include <pitlab/experiments/config/opening_source.hpp>
 #include <pitlab/experiments/runner/plan.hpp>
+#include <pitlab/experiments/store/replay.hpp>
 
 #include <list>
 
@@ -23,16 +24,30 @@ class Referee {
   // the next call. Throws Interrupted rather than return a game in which a search was cut short.
   GameRecord play(const Pairing& pairing, std::int64_t id);
 
+  // The first move at which an agent does not do as it did in a stored game.
+  struct Departure {
+    int ply;                   // Counted from 0.
+    std::optional<Move> move;  // Nothing if the agent forfeited.
+
+    bool operator==(const Departure&) const = default;
+  };
+  // Plays the stored moves, and asks the agent in `seat` for each of its own, until it differs or
+  // `out_of_time` says to stop. The agent has the seed that it had then.
+  std::optional<Departure> ask_again(const Pairing& pairing, const GameRecord& record,
+                                     const Replay& replay, int seat,
+                                     const std::function<bool()>& out_of_time);
+
  private:
   struct CachedAgent {
     const AnyGame* game;
     AgentPointer config;
     std::unique_ptr<Agent> agent;
-    std::optional<Budget> budget;
+    bool counts_cpu_time;
   };
 
   // Finds or makes the agent. `taken` is the one in the other seat, which cannot be shared.
   CachedAgent& agent_for(const AnyGame& game, const AgentPointer& config, const CachedAgent* taken);
+  [[nodiscard]] std::uint64_t seed_of_game(const Pairing& pairing, std::int64_t id) const;
   void prepare_opening(const Pairing& pairing);
 
   const Registry& registry_;
@@ -48,7 +63,7 @@ class Referee {
   std::optional<OpeningSource> source_;
   Opening opening_;
   AnyState start_;
-  std::uint64_t opening_seed_ = 0;
+
   // The latest record's texts are views of these three.
   std::string end_;
   std::string moves_;

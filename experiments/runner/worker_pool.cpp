@@ -1,6 +1,8 @@
+
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/parallel.hpp>
 #include <pitlab/core/system/stopwatch.hpp>
+#include <pitlab/core/system/suspension.hpp>
 #include <pitlab/experiments/runner/referee.hpp>
 #include <pitlab/experiments/runner/worker_pool.hpp>
 
@@ -18,7 +20,11 @@ constexpr double kMaxBatchGames = 8192;
 
 class LocalWorkerPool final : public WorkerPool {
  public:
-  explicit LocalWorkerPool(const Experiment& experiment) : experiment_(experiment) {}
+  explicit LocalWorkerPool(const Experiment& experiment)
+      : experiment_(experiment),
+        is_timed_(std::ranges::any_of(
+            experiment.plan->agents_to_check(),
+            [&](const AgentPointer& agent) { return experiment.is_timed(*agent); })) {}
 
   // The coordinator's part. `workers` other threads call `run_worker` meanwhile.
   void run_coordinator(int workers, const Coordinator& coordinate) {
@@ -102,7 +108,7 @@ class LocalWorkerPool final : public WorkerPool {
     Batch batch{task.begin, task.begin};
     std::exception_ptr error;
     try {
-      play(referee, task, batch);
+      play_undisturbed(referee, task, batch);
     } catch (const std::exception&) {
       error = std::current_exception();
     }
@@ -121,8 +127,27 @@ class LocalWorkerPool final : public WorkerPool {
     wake_workers_.notify_all();
   }
 
+  // A suspension runs down clocks, cuts searches short and inflates the time a move, so the games
+  // that it disturbed are played again. An overloaded machine causes short ones all the time, and
+  // must not stop the run, so those lead to only a few attempts.
+  void play_undisturbed(Referee& referee, const Task& task, Batch& batch) {
+    constexpr double kLongSeconds = 1;
+    constexpr int kMaxAttempts = 4;
+    for (int attempt = 1;; ++attempt) {
+      const double before = suspensions_.seconds_suspended();
+      const Stopwatch clock;
+      const bool forfeited = play(referee, task, batch);
+      const double suspended = suspensions_.seconds_suspended() - before;
+      const bool may_matter = is_timed_ && suspended > (forfeited ? 0 : clock.seconds() / 20);
+      if (suspended < kLongSeconds && (!may_matter || attempt >= kMaxAttempts)) return;
+      batch = {task.begin, task.begin};
+    }
+  }
+
   // Adds the task's games to `batch`, until they are done or have taken twice the time planned.
-  void play(Referee& referee, const Task& task, Batch& batch) const {
+  // Returns whether any was forfeited.
+  bool play(Referee& referee, const Task& task, Batch& batch) const {
+    bool forfeited = false;
     Pairing pairing{};
     std::string bytes;
     const Stopwatch clock;
@@ -132,10 +157,14 @@ class LocalWorkerPool final : public WorkerPool {
       const GameRecord record = referee.play(pairing, batch.end);
       record.write(bytes);
       batch.add_new(bytes, record.half_points);
+      forfeited = forfeited || record.ending == Ending::kByForfeit;
     }
+    return forfeited;
   }
 
   const Experiment& experiment_;
+  bool is_timed_;
+  SuspensionWatch suspensions_;
   int workers_ = 1;                              // Set before the first task is submitted.
   std::optional<Referee> coordinators_referee_;  // Only where there is no other thread to play.
 

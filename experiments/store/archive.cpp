@@ -6,19 +6,21 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <fstream>
+
 namespace pitlab::internal {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kFormat = 2;
+constexpr int kFormat = 3;
 constexpr std::int64_t kApplicationId = 0x7069746c;  // "pitl"
 
 constexpr const char* kTables = R"(
 CREATE TABLE stages (id INTEGER PRIMARY KEY, config TEXT, version TEXT, signature INTEGER,
-  signatures TEXT, started TEXT, checksum INTEGER);
+  signatures TEXT, started TEXT, checksum INTEGER, provenance BLOB);
 CREATE TABLE seal (token INTEGER, stages INTEGER, games INTEGER, notes INTEGER, checksum INTEGER);
-CREATE TABLE notes (id INTEGER PRIMARY KEY, note TEXT, checksum INTEGER);
+CREATE TABLE notes (id INTEGER PRIMARY KEY, note BLOB, checksum INTEGER);
 CREATE TABLE games (id INTEGER PRIMARY KEY, half_points INTEGER, record BLOB, checksum INTEGER);
 )";
 
@@ -30,11 +32,12 @@ std::string signatures_text(const Stage& stage) {
   return text;
 }
 
-std::uint64_t stage_checksum(std::int64_t id, const Stage& stage) {
+// `provenance` is as it is stored, and is empty in format 2.
+std::uint64_t stage_checksum(std::int64_t id, const Stage& stage, std::string_view provenance) {
   std::uint64_t sum = checksum_of(stage.config, combine(id, stage.signature));
   for (const std::string& text : {stage.version, signatures_text(stage), stage.started})
     sum = checksum_of(text, sum);
-  return sum;
+  return provenance.empty() ? sum : checksum_of(provenance, sum);
 }
 
 // Flushes the draft to the disk, or a power cut could leave the new name on a file without its
@@ -52,6 +55,21 @@ void sync_draft(const fs::path& path) {
 void remove_sqlite_log(const fs::path& archive) {
   for (const char* suffix : {"-wal", "-shm", "-journal"}) fs::remove(fs::path(archive) += suffix);
 }
+
+void check_writable(const fs::path& archive) {
+  if (access(archive.c_str(), W_OK) == 0 || errno != EACCES) return;
+  throw InputError(archive.string() +
+                   " is read-only; make it writable, or copy the run to a folder of your own");
+}
+
+bool has_archive_header(const fs::path& path) {
+  constexpr std::size_t kApplicationIdOffset = 68;
+  std::string header(kApplicationIdOffset + 4, '\0');
+  std::ifstream(path, std::ios::binary).read(header.data(), std::ssize(header));
+  return header.ends_with("pitl");
+}
+
+bool Archive::is_of_older_format() const { return format_ < kFormat; }
 
 void Archive::merge_sqlite_log() {
   if (copy_) {
@@ -112,21 +130,27 @@ void Archive::open() {
 }
 
 void Archive::read_stages() {
+  // The columns that each format has, with stand-ins for those that it lacks.
+  constexpr std::array kColumns{"'', 0, ''", "signatures, checksum, ''",
+                                "signatures, checksum, provenance"};
   Statement rows(
       *database_,
       fmt::format("SELECT config, version, signature, started, {} FROM stages ORDER BY id",
-                  is_format_1() ? "'', 0" : "signatures, checksum"));
+                  kColumns.at(format_ - 1)));
   while (rows.step()) {
     Stage& stage = stages_.emplace_back();
     std::string_view signatures;
     std::uint64_t checksum = 0;
-    rows.read(stage.config, stage.version, stage.signature, stage.started, signatures, checksum);
+    std::string_view provenance;
+    rows.read(stage.config, stage.version, stage.signature, stage.started, signatures, checksum,
+              provenance);
     const auto parts = words(signatures);
     if (!parts.empty()) stage.signatures.emplace();
     for (std::size_t i = 2; i < parts.size(); i += 2)
       stage.signatures->emplace(parts[i - 1], parts[i]);
-    if (!is_format_1() && checksum != stage_checksum(std::ssize(stages_), stage))
+    if (!is_format_1() && checksum != stage_checksum(std::ssize(stages_), stage, provenance))
       throw Damage(path_, "a config fails its checksum");
+    if (!provenance.empty()) ByteReader{provenance}(stage.provenance);
   }
   if (stages_.empty()) throw Damage(path_, "its config is missing");
 }
@@ -164,6 +188,7 @@ void Archive::scan(Series series, std::int64_t begin, const Visitor& visit) {
 }
 
 ArchiveDraft::ArchiveDraft(fs::path path, const Archive* base) : path_(std::move(path)) {
+  check_writable(path_);
   const fs::path draft = draft_of(path_);
   std::error_code error;
   fs::remove(draft, error);
@@ -194,11 +219,13 @@ ArchiveDraft::~ArchiveDraft() {
 
 void ArchiveDraft::add(const Stage& stage) {
   ++seal_.stages;
-  const std::uint64_t checksum = stage_checksum(seal_.stages, stage);
+  std::string provenance;
+  ByteWriter{provenance}(stage.provenance);
+  const std::uint64_t checksum = stage_checksum(seal_.stages, stage, provenance);
   const std::string signatures = signatures_text(stage);
-  Statement(*database_, "INSERT INTO stages VALUES (?,?,?,?,?,?,?)")
+  Statement(*database_, "INSERT INTO stages VALUES (?,?,?,?,?,?,?,?)")
       .bind(seal_.stages, stage.config, stage.version, stage.signature, signatures, stage.started,
-            checksum)
+            checksum, Statement::Blob{provenance})
       .step();
   seal_.token = combine(seal_.token, checksum);
 }
@@ -207,6 +234,8 @@ void ArchiveDraft::add(Series series, const Entry& entry) {
   if (series == Series::kGames) {
     insert_game_->bind(entry.id, entry.half_points, Statement::Blob{entry.bytes}, entry.checksum)
         .step();
+  } else if (entry.bytes.find('\0') != std::string_view::npos) {  // As in any network, and no text.
+    insert_note_->bind(entry.id, Statement::Blob{entry.bytes}, entry.checksum).step();
   } else {
     insert_note_->bind(entry.id, entry.bytes, entry.checksum).step();
   }

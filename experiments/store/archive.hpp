@@ -41,10 +41,12 @@ class Archive {
   [[nodiscard]] bool empty() const { return format_ == 0; }
   // Format 1 is that of release 1.0.0. It has no checksums, no seal and no journal.
   [[nodiscard]] bool is_format_1() const { return format_ == 1; }
+  [[nodiscard]] bool is_of_older_format() const;
   [[nodiscard]] const Seal& seal() const { return seal_; }
   [[nodiscard]] const std::vector<Stage>& stages() const { return stages_; }
   std::int64_t game_count() { return database_->integer("SELECT count(*) FROM games"); }
 
+  std::int64_t end_of_games() { return database_->integer("SELECT max(id) + 1 FROM games"); }
   // Visits the entries in order of id, from `begin`. Throws Damage at an entry that is not as it
   // was written.
   void scan(Series series, std::int64_t begin, const Visitor& visit);
@@ -73,6 +75,11 @@ class Archive {
   Seal seal_;
   std::vector<Stage> stages_;
 };
+
+// Throws InputError if the file exists, but may not be changed.
+void check_writable(const std::filesystem::path& archive);
+// Whether the file begins as a run does, however damaged the rest may be.
+bool has_archive_header(const std::filesystem::path& path);
 
 // Deletes the files that SQLite kept beside an archive of format 1.
 void remove_sqlite_log(const std::filesystem::path& archive);

@@ -27,6 +27,28 @@ inline constexpr std::uint64_t kNodeCountOfRelease1_0 = 59378;
 // The signatures that stand in for that count when such a run is resumed.
 const Signatures& signatures_of_release_1_0();
 
+// The digest of one part of a user's code. An empty digest matches any other.
+struct CodeDigest {
+  std::string owner;  // Such as "agent 'mine'" or "game 'nim'".
+  std::string part;   // Such as "the file engine.py".
+  std::string digest;
+
+  bool operator==(const CodeDigest&) const = default;
+  static void fields(auto& self, auto& visit) { visit(self.owner, self.part, self.digest); }
+};
+
+// What a stage knows of the code that played. Formats 1 and 2 have none of it.
+struct Provenance {
+  std::vector<CodeDigest> code;
+  std::vector<std::string> changes;   // Since the previous stage, which the user allowed.
+  std::int64_t first_game = 0;        // Games from this id on were played since any such change.
+  std::vector<std::string> warnings;  // Those given as the stage began.
+
+  static void fields(auto& self, auto& visit) {
+    visit(self.code, self.changes, self.first_game, self.warnings);
+  }
+};
+
 // A run gains a stage when it is started, extended, or taken over by another build.
 struct Stage {
   std::string config;  // JSON, with every default filled in.
@@ -35,6 +57,7 @@ struct Stage {
   std::uint64_t signature = 0;
   std::optional<Signatures> signatures{};  // Format 1 had none.
   std::string started{};                   // The date and time, in UTC.
+  Provenance provenance{};
 
   // If a later stage's build plays differently, returns a phrase that names the changed signature.
   [[nodiscard]] std::optional<std::string> signature_mismatch(const Stage& later) const;

@@ -11,7 +11,8 @@ void Replay::load(const AnyGame* rules, const GameRecord& record) {
   }
   start = start_state(*game, record.start);
   game->decode_moves(record.moves, moves);
-  const AnyState last = game->trace(start, moves, trace);
+  last = game->trace(start, moves, trace);
+  if (record.end == "repetition" && is_player(game->mover(last))) game->end_by_repetition(last);
   const Mover mover = game->mover(last);
   bool agrees = record.ending == Ending::kByForfeit
                     ? is_player(mover) && record.half_points == 2 * seat_of(mover)
@@ -27,6 +28,7 @@ void Replay::load(const AnyGame* rules, const GameRecord& record) {
 std::vector<AnyState> Replay::positions() const {
   std::vector<AnyState> states{start};
   for (const Move move : moves) game->play(states.emplace_back(states.back()), move);
+  states.back() = last;
   return states;
 }
 

@@ -9,6 +9,7 @@ namespace pitlab::internal {
 struct Replay {
   const AnyGame* game = nullptr;  // Null if this program lacks the game. The rest is then empty.
   AnyState start;
+  AnyState last;  // It shows the end of a game that the referee ended for repetition.
   std::vector<Move> moves;
   Trace trace;
 

@@ -30,16 +30,26 @@ std::filesystem::path back_up_damaged_files(const std::filesystem::path& folder)
 
 }  // namespace
 
-StoreWriter::StoreWriter(const std::filesystem::path& folder)
+StoreWriter::StoreWriter(const std::filesystem::path& folder,
+                         const std::function<void()>& when_locked)
     : folder_(folder), lock_(folder / kLockName) {
   if (!lock_.try_lock())
     throw InputError("another pitlab is already writing to " + folder.string());
+  if (when_locked) when_locked();
   if (exists(folder / kArchiveName)) store_.emplace(folder);
   if (store_ && store_->archive().empty()) store_.reset();
 }
 
 std::vector<Stage> StoreWriter::stages() {
   return store_ ? store_->archive().stages() : std::vector<Stage>();
+}
+
+std::int64_t StoreWriter::end_of_games() {
+  if (!store_) return 0;
+  std::int64_t end = store_->archive().end_of_games();
+  for (const Journal::Frame& frame : store_->journal().frames(Series::kGames))
+    end = std::max(end, frame.end);
+  return end;
 }
 
 void StoreWriter::mark_stored(Series series, std::int64_t begin, std::int64_t end) {
@@ -106,19 +116,29 @@ std::optional<Damage> StoreWriter::salvage(const std::function<void(Series, cons
   return damage;
 }
 
-void StoreWriter::begin(const std::optional<Stage>& stage) {
+void StoreWriter::begin(std::optional<Stage> stage) {
   std::optional<Damage> damage;
   if (store_) {
     damage = salvage([](Series /*series*/, const Entry& /*entry*/) {});
     if (const auto& found = damage ? damage : store_->journal().damage()) {
+      check_writable(folder_ / kArchiveName);
+      const std::filesystem::path kept = back_up_damaged_files(folder_);
       log_warning(
           fmt::format("{}. The games that were lost will be played again. The files are kept as "
                       "they were in {}",
-                      found->what(), back_up_damaged_files(folder_).string()));
+                      found->what(), kept.string()));
+      if (!stage) {
+        stage = stages().back();
+        stage->provenance.changes.clear();
+      }
+      stage->provenance.warnings.push_back(
+          fmt::format("the store was damaged, and the games that it had lost were played again. {} "
+                      "has the files as they were.",
+                      kept.filename().string()));
     }
     if (!damage) store_->archive().merge_sqlite_log();
   }
-  const bool rebuild = !store_ || damage || store_->archive().is_format_1();
+  const bool rebuild = !store_ || damage || store_->archive().is_of_older_format();
   if (!rebuild && !stage && !exists(folder_ / kJournalName)) return;
 
   ArchiveDraft draft(folder_ / kArchiveName, rebuild ? nullptr : &store_->archive());
@@ -156,6 +176,7 @@ void StoreWriter::add(Series series, const Batch& batch) {
     check_lock();
     next_lock_check_ = now + 0.1;
   }
+  if (store_->journal().bytes() == 0) check_writable(folder_ / kArchiveName);
   store_->journal().append(series, batch);
   mark_stored(series, batch.begin, batch.end);
   if (now < next_checkpoint_) return;

@@ -10,18 +10,22 @@ namespace pitlab::internal {
 
 class StoreWriter {
  public:
-  // Takes the folder's lock, and changes nothing else. Throws InputError if it is taken.
-  explicit StoreWriter(const std::filesystem::path& folder);
+  // Takes the folder's lock, calls any `when_locked`, and then opens the store. Changes nothing
+  // else. Throws InputError if the lock is taken.
+  explicit StoreWriter(const std::filesystem::path& folder,
+                       const std::function<void()>& when_locked = {});
   // Whether any writer holds the lock. This stays true for a few seconds after a writer is killed.
   static bool is_writing(const std::filesystem::path& folder);
 
+  // An id above that of every stored game.
+  [[nodiscard]] std::int64_t end_of_games();
   // The stages that are stored. A new run has none.
   [[nodiscard]] std::vector<Stage> stages();
   // The reference is valid until the next write. A new run has no store before `begin`.
   Store& store() { return *store_; }
   // Checks all that is stored, and drops what is damaged; migrates an older format; and adds any
-  // stage. Call this before the methods below.
-  void begin(const std::optional<Stage>& stage);
+  // stage. Damage is noted in a stage too. Call this before the methods below.
+  void begin(std::optional<Stage> stage);
 
   [[nodiscard]] std::int64_t game_count() const;
   // The first range of ids from `begin` on that the series lacks. It may run to the largest id.

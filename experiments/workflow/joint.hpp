@@ -8,8 +8,10 @@
 
 namespace pitlab::internal {
 
-// Throws InputError, before anything is written, if one name stands for two different agents.
+// Throws InputError, before anything is written, if one name stands for two different agents, or if
+// `out` holds games that the new report would lack. `overwrite` allows that for a joint report.
 void join_runs(const Registry& registry, const std::vector<std::string>& folders,
-               const std::filesystem::path& out, const std::optional<std::string>& anchor);
+               const std::filesystem::path& out, const std::optional<std::string>& anchor,
+               bool overwrite);
 
 }  // namespace pitlab::internal

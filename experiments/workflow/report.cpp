@@ -3,6 +3,7 @@
 #include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/report/grading/grade_files.hpp>
 #include <pitlab/experiments/workflow/open_run.hpp>
+#include <pitlab/experiments/workflow/provenance.hpp>
 #include <pitlab/experiments/workflow/report.hpp>
 
 #include <fmt/format.h>
@@ -15,31 +16,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The stamp file tells whether a folder's tables are up to date. It has a line of their names, a
-// line with pitlab's version, the run's state and the tables' sizes and times, and the summary.
-constexpr std::string_view kStampName = ".tables-stamp";
-
 std::string file_stamp(const fs::path& path) {
   std::error_code ignored;
   return fmt::format(" {}:{}", file_size(path, ignored),
                      last_write_time(path, ignored).time_since_epoch().count());
 }
 
+// The stamp has a line of the tables' names, and a line with pitlab's version, the run's state and
+// the tables' sizes and times. The summary follows it in the file.
 std::string stamp_of(const std::string& run_state, const fs::path& folder, std::string_view names) {
   std::string stamp = fmt::format("{}\n{} {}", names, program_version(), run_state);
   for (const std::string_view name : words(names)) stamp += file_stamp(folder / name);
   for (const char* name : kGradeFiles) stamp += file_stamp(folder / name);
   return stamp + '\n';
-}
-
-// Removes the tables that the previous report wrote and this one did not.
-void remove_stale_files(const fs::path& folder, const std::vector<std::string>& written) {
-  const std::string stamp = file_bytes(folder / kStampName);
-  for (const std::string_view name : words(std::string_view(stamp).substr(0, stamp.find('\n')))) {
-    if ((name.ends_with(".csv") || name.ends_with(".tex")) &&
-        std::ranges::count(written, name) == 0)
-      fs::remove(folder / fs::path(name).filename());
-  }
 }
 
 CsvWriter& add_game(CsvWriter& table, const GameRecord& game, std::size_t opening) {
@@ -81,35 +70,6 @@ bool report_games(OpenRun& open, Tally& tally, Reporter& reporter, Report& repor
   return complete;
 }
 
-void report_builds(const std::vector<Stage>& stages, Report& report) {
-  bool changed = false;
-  for (std::size_t i = 1; i < stages.size(); ++i) {
-    const auto change = stages[i - 1].signature_mismatch(stages[i]);
-    if (!change) continue;
-    changed = true;
-    report.warnings.push_back(fmt::format(
-        "the run was continued by a build whose agents play differently ({}).", *change));
-  }
-  report.add_json_fields({{"changed_build", changed}, {"version", stages.back().version}});
-  report.add_json_field("signature", stages.back().signature);
-  report.add_json_field("signatures", stages.back().signatures.value_or(Signatures()));
-}
-
-// Lists the games and agents that do not come with pitlab, which anyone who repeats the run needs.
-void report_plug_ins(const OpenRun& open, Report& report) {
-  const Registry stock = stock_registry();
-  std::set<std::string> games;
-  std::set<std::string> agents;
-  for (const std::string& text : open.run.config().games) {
-    if (const std::string name = Spec::parse(text).name; !open.run.played_stock(name))
-      games.insert(name);
-  }
-  for (const AgentPointer& agent : open.plan->agents_to_check()) agents.insert(agent->spec.name);
-  for (const std::string& name : stock.agent_names()) agents.erase(name);
-  report.add_json_field("added_games", games);
-  report.add_json_field("added_agents", agents);
-}
-
 // A joint report is a folder into which join_runs has copied the games of several runs.
 void report_joint(const Config& config, Report& report) {
   if (!config.has("joint")) return;
@@ -124,9 +84,12 @@ void report_joint(const Config& config, Report& report) {
 
 // Says how many games `pitlab grade` has covered, and returns the worst blunders that it found.
 std::vector<NotableGame> report_grades(const fs::path& folder, std::int64_t games, Report& report) {
-  const bool graded = exists(folder / "grades.csv");
+  const bool graded = WrittenFiles(folder).has("grades.csv");
   const auto summary = graded ? GradeSummary::read(folder) : std::nullopt;
   report.add_json_field("graded_games", summary ? Json(summary->games) : Json());
+  report.add_json_field("ungraded_moves", summary ? Json(summary->ungraded_moves) : Json());
+  if (summary && summary->ungraded_moves > 0)
+    report.warnings.push_back(summary->coverage_warning());
   if (graded && !summary)
     report.warnings.emplace_back(
         "grades.csv does not say which games it covers; `pitlab grade` brings it up to date.");
@@ -139,7 +102,7 @@ std::vector<NotableGame> report_grades(const fs::path& folder, std::int64_t game
 }
 
 std::vector<ExactValues> exact_values(const Registry& registry, const StoredRun& run, bool wanted,
-                                      Report& report) {
+                                      SolvedPositions& solved, Report& report) {
   std::vector<ExactValues> exact(run.games().size());
   for (std::size_t i = 0; i < exact.size(); ++i) {
     if (!run.games()[i]) {
@@ -147,7 +110,7 @@ std::vector<ExactValues> exact_values(const Registry& registry, const StoredRun&
           fmt::format("this program lacks the game {}, so its games were not replayed.",
                       run.config().games[i]));
     } else if (wanted) {
-      exact[i] = ExactValues::solve(registry, run.config(), run.game(i));
+      exact[i] = ExactValues::solve(registry, run.config(), run.game(i), solved);
     }
   }
   return exact;
@@ -164,22 +127,27 @@ Reported write_report(const Registry& registry, const fs::path& folder,
   StoredRun& run = open.run;
   const bool lacks_game = std::ranges::count(run.games(), nullptr) > 0;
   const bool keeps_old_tables =
-      exists(folder / "games.csv") && (lacks_game || run.has_lost_games());
+      (lacks_game || run.has_lost_games()) && exists(folder / "games.csv");
+  std::optional<std::string> warning = out->warning();
   if (keeps_old_tables && !out->is_temporary()) {
-    log_warning("the tables in " + folder.string() +
-                " stay as they are, since new ones would hold less");
+    warning =
+        "the tables in " + folder.string() + " stay as they are, since new ones would hold less.";
+    log_warning(*warning);
     out->use_temporary_folder();
   }
   Report report(out->path());
-  report.add_json_fields({{"experiment", open.kind->form.name}, {"title", open.kind->title}});
+  report.conditions = run.config().openings_text();
+  if (warning) report.warnings.push_back(*warning);
+  report.add_json_fields({{"experiment", open.kind->form.name},
+                          {"title", open.kind->title},
+                          {"conditions", report.conditions}});
   const auto reporter = open.kind->reporter({registry, run, report});
   Tally tally(run, *open.plan);
   const auto anchor_index =
       anchor ? std::optional(index_of_label(tally.labels(), *anchor)) : std::nullopt;
   const bool complete = report_games(open, tally, *reporter, report);
   const std::vector<Stage>& stages = run.stages();
-  report_builds(stages, report);
-  report_plug_ins(open, report);
+  report_provenance(registry, open, folder, report);
   std::vector<std::string> with_margins;
   for (const auto& game : run.games()) {
     if (game && game->margin(game->start())) with_margins.push_back(game->text());
@@ -192,8 +160,10 @@ Reported write_report(const Registry& registry, const fs::path& folder,
   report.add_json_field("anchor", options.anchor ? Json(tally.labels()[*options.anchor]) : Json());
   const EloByRuleSet elos = report_results(tally, options, report);
   const std::vector<NotableGame> blunders = report_grades(folder, tally.games(), report);
+  SolvedPositions solved;
+  if (reporter->wants_exact_values()) solved.load(folder);
   const std::vector<ExactValues> exact =
-      exact_values(registry, run, reporter->wants_exact_values(), report);
+      exact_values(registry, run, reporter->wants_exact_values(), solved, report);
   if (!lacks_game || !keeps_old_tables) {
     const Measures measures = measure_run(run, *open.plan, tally, elos, exact, report);
     reporter->present(tally, measures);
@@ -204,8 +174,8 @@ Reported write_report(const Registry& registry, const fs::path& folder,
       open.kind->form.name,
       fmt::format("pitlab {}, signature {}", stages.back().version, stages.back().signature),
       run.config().resolved());
-  const std::vector<std::string> names = report.commit();
-  remove_stale_files(out->path(), names);
+  const std::vector<std::string> names = report.commit(Author::kReport);
+  solved.save(out->path());
   if (!lacks_game) {
     replace_file(out->path() / kStampName,
                  stamp_of(std::to_string(run.store().token()) + archive_stamp, out->path(),

@@ -1,4 +1,7 @@
-#include <pitlab/agents/network/network_cache.hpp>
+#include <pitlab/core/text/flags.hpp>
+#include <pitlab/experiments/runner/user_code.hpp>
+#include <pitlab/experiments/workflow/run_folder.hpp>
+
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/log.hpp>
 #include <pitlab/core/system/parallel.hpp>
@@ -22,50 +25,85 @@ Experiment experiment_of(const Registry& registry, const std::vector<Config>& co
           kind_named(configs.back().experiment).plan(configs)};
 }
 
-void check_resumable(const Stage& last, const Config& stored, const Stage& next,
-                     const Config& wanted, const RunOptions& options) {
-  if (stored.has("joint"))
-    throw InputError(options.folder.string() +
-                     " holds a joint report; choose another folder with --out");
-  if (const auto changes = forbidden_changes(kind_named(wanted.experiment).form, stored, wanted);
-      !changes.empty()) {
-    throw InputError(fmt::format(
-        "{} holds a different run:\n  {}\nOnly raising games_per_pairing or validation_games, or "
-        "adding an agent or a rule set, extends a run. Choose another folder with --out.",
-        options.folder.string(), fmt::join(changes, "\n  ")));
-  }
-  if (const auto change = last.signature_mismatch(next); change && !options.allow_changed_build) {
-    throw InputError(
-        fmt::format("the agents of this build (pitlab {}) play differently from those that began "
-                    "{} (pitlab {}): {}. Use "
-                    "that build, or pass --allow-changed-build, which the run will record.",
-                    next.version, options.folder.string(), last.version, *change));
-  }
+std::string how_to_start_afresh() {
+  return fmt::format("Choose another folder with {}, or pass {} to start afresh.",
+                     argument_name("out"), switch_name("overwrite"));
 }
 
-// Opens the store for this config and build, adding a stage if either differs from the last one.
-void enter_stage(StoreWriter& writer, Experiment& experiment, Stage stage,
-                 const RunOptions& options) {
-  Config config = experiment.config();
+// Returns the config with which to resume the stored run, or throws InputError.
+Config config_to_resume(const Registry& registry, const std::vector<Config>& stages,
+                        const Config& given, const std::filesystem::path& folder) {
+  const Config& stored = stages.back();
+  if (stored.has("joint"))
+    throw InputError(folder.string() + " holds a joint report. " + how_to_start_afresh());
+  given.raise_objections(stages);
+  const ConfigForm& form = kind_named(given.experiment).form;
+  Config wanted = form.inherit_from_run && stored.experiment == given.experiment
+                      ? form.inherit_from_run(stored, given)
+                      : given;
+  const std::vector<std::string> changes = forbidden_changes(registry, form, stored, wanted);
+  if (changes.empty()) return wanted;
+  throw InputError(fmt::format(
+      "{} holds a different run:\n  {}\nOnly raising games_per_pairing or validation_games, or "
+      "adding an agent or a rule set, extends a run. {}",
+      folder.string(), fmt::join(changes, "\n  "), how_to_start_afresh()));
+}
+
+void refuse_changes(const Stage& last, const Stage& next, const RunOptions& options) {
+  if (options.allow_changed_build) return;
+  const std::string choices =
+      fmt::format("{} Or pass {} to go on, which every report will then say.",
+                  how_to_start_afresh(), switch_name("allow_changed_build"));
+  if (const auto change = last.signature_mismatch(next)) {
+    throw InputError(
+        fmt::format("the agents of this build (pitlab {}) play differently from those that began "
+                    "{} (pitlab {}): {}.\n{}",
+                    next.version, options.folder.string(), last.version, *change, choices));
+  }
+  if (next.provenance.changes.empty()) return;
+  throw InputError(fmt::format("the games in {} were played by other code:\n  {}\n{}",
+                               options.folder.string(), fmt::join(next.provenance.changes, "\n  "),
+                               choices));
+}
+
+// Makes `experiment` go on from the stored run, and tells `stage` what has changed since.
+void resume(StoreWriter& writer, Experiment& experiment, UserCode& code, Stage& stage,
+            const RunOptions& options) {
   const std::vector<Stage> stages = writer.stages();
   std::vector<Config> configs = configs_of(stages, options.folder);
-  if (!stages.empty()) {
-    const auto& inherit_from_run = kind_named(config.experiment).form.inherit_from_run;
-    if (inherit_from_run && configs.back().experiment == config.experiment)
-      config = inherit_from_run(configs.back(), config);
-    stage.config = config.resolved();
-    check_resumable(stages.back(), configs.back(), stage, config, options);
-  }
-  const auto identity = [](const Stage& s) {
-    return std::tie(s.config, s.version, s.signature, s.signatures);
-  };
-  const bool is_new = stages.empty() || identity(stages.back()) != identity(stage);
-  if (is_new) configs.push_back(config);
-  copy_networks(config.resolved(), options.folder);
+  configs.push_back(
+      config_to_resume(experiment.registry, configs, experiment.config(), options.folder));
+  stage.config = configs.back().resolved();
+  if (stage.config == stages.back().config) configs.pop_back();
   experiment.configs = configs;
-  experiment.plan = kind_named(config.experiment).plan(configs);
-  if (!stages.empty())
-    install_format_1_check(writer.store(), experiment.config(), experiment.games, *experiment.plan);
+  experiment.plan = kind_named(configs.back().experiment).plan(configs);
+  install_format_1_check(writer.store(), experiment.config(), experiment.games, *experiment.plan);
+
+  const Provenance& earlier = stages.back().provenance;
+  const std::int64_t end = writer.end_of_games();
+  if (end > 0) stage.provenance.changes = code.changes_since(earlier, writer.store(), end);
+  const bool changed = !stage.provenance.changes.empty() || stages.back().signature_mismatch(stage);
+  stage.provenance.first_game = changed ? end : earlier.first_game;
+  refuse_changes(stages.back(), stage, options);
+}
+
+// Opens the store for this config and code, adding a stage if either differs from the last one.
+void enter_stage(StoreWriter& writer, Experiment& experiment, UserCode& code, Stage stage,
+                 const RunOptions& options) {
+  const std::vector<Stage> stages = writer.stages();
+  if (stages.empty()) {
+    experiment.config().raise_objections();
+  } else {
+    resume(writer, experiment, code, stage, options);
+  }
+  stage.provenance.code = code.digests();
+  const auto identity = [](const Stage& s) {
+    return std::tie(s.config, s.version, s.signature, s.signatures, s.provenance.code);
+  };
+  const bool is_new = stages.empty() || identity(stages.back()) != identity(stage) ||
+                      !stage.provenance.changes.empty();
+  if (is_new) check_writable(options.folder / kArchiveName);
+  copy_networks(experiment.config(), options.folder);
   writer.begin(is_new ? std::optional(stage) : std::nullopt);
   if (!stages.empty())
     log_info(fmt::format("resuming {}, which has {} games", options.folder.string(),
@@ -74,35 +112,20 @@ void enter_stage(StoreWriter& writer, Experiment& experiment, Stage stage,
 
 }  // namespace
 
-void prepare_folder(const std::filesystem::path& folder) {
-  std::error_code error;
-  if (exists(folder / kArchiveName, error) && !Archive(folder / kArchiveName).empty()) return;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-    const std::string name = entry.path().filename().string();
-    if (name.ends_with(".csv") || name.starts_with("summary.") || name == "report.html" ||
-        name == "standings.tex" || name.ends_with("_agent.json") || name == "figures" ||
-        name == "network.safetensors" || name == kJournalName) {
-      throw InputError(
-          fmt::format("{} holds {}, but its {} is missing or damaged, and results are never "
-                      "overwritten; choose another folder",
-                      folder.string(), name, kArchiveName));
-    }
-  }
-  create_directories(folder, error);
-  if (error)
-    throw InputError(
-        fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
-}
-
 void play_experiment(const Registry& registry, const Config& config, const RunOptions& options) {
+  if (options.overwrite || !exists(options.folder / kArchiveName)) config.raise_objections();
   Experiment experiment = experiment_of(registry, {config});
+  UserCode code(experiment);
   experiment.check_agents_start();
   const Signatures signatures = signatures_of(experiment);
-  const Stage stage{config.resolved(), program_version(), combined_signature(signatures),
-                    signatures, fmt::format("{:%F %T}", fmt::gmtime(std::time(nullptr)))};
-  prepare_folder(options.folder);
-  StoreWriter writer(options.folder);
-  enter_stage(writer, experiment, stage, options);
+  Stage stage{config.resolved(), program_version(), combined_signature(signatures), signatures,
+              fmt::format("{:%F %T}", fmt::gmtime(std::time(nullptr)))};
+  stage.provenance.warnings = config.warnings;
+  prepare_folder(options.folder, config, options.overwrite);
+  StoreWriter writer(options.folder, [&] {
+    if (options.overwrite) clear_folder(options.folder);
+  });
+  enter_stage(writer, experiment, code, stage, options);
   const auto coordinate = [&](WorkerPool& pool) {
     Executor executor(experiment, writer, pool);
     experiment.plan->play(executor);
@@ -135,6 +158,7 @@ Forecast forecast(const Registry& registry, const Config& config) {
   constexpr int kEnoughGames = 30;
   // Storing a game and writing its rows of the report take about this long, on one thread.
   constexpr double kSecondsToStore = 3e-6;
+  config.raise_objections();
   const Experiment experiment = experiment_of(registry, {config});
   experiment.check_agents_start();
   const std::int64_t count = experiment.plan->games();

@@ -12,12 +12,9 @@ class Cluster;
 struct RunOptions {
   std::filesystem::path folder;
   bool allow_changed_build = false;
+  bool overwrite = false;      // Whether to remove any run that the folder holds, and start afresh.
   Cluster* cluster = nullptr;  // Optional: the other MPI ranks.
 };
-
-// Makes the folder if need be. Throws InputError if it has no run, but has files that a report
-// would replace.
-void prepare_folder(const std::filesystem::path& folder);
 
 // Plays and stores the games that are missing, on thread_count() threads. Throws InputError, before
 // anything is written, if the config or the folder is refused.

@@ -7,7 +7,7 @@ from pathlib import Path
 from .catalogue import FIGURE_TYPES
 from .page import page
 from .run import RunRows
-from .saving import FORMATS, SavedFigure, replace_file, save_figure
+from .saving import FORMATS, SavedFigure, save_figure
 from .style import COLOURS
 
 __all__ = ["draw", "main"]
@@ -15,28 +15,23 @@ __all__ = ["draw", "main"]
 MAX_FIGURES_PER_TYPE = 4  # Rule sets that do not fit in NAME go to NAME_2, NAME_3 and NAME_4.
 
 
-def main(folder: str | os.PathLike[str]) -> None:
-    """Writes figures/ and report.html into a run's folder."""
+def main(folder: str | os.PathLike[str], out: str | os.PathLike[str]) -> None:
+    """Draws a run, and writes figures/ and report.html into the empty folder `out`."""
     run = RunRows(Path(folder))
-    figure_folder = run.folder / "figures"
-    figure_folder.mkdir(exist_ok=True)
     saved: list[SavedFigure] = []
     for name, figure_type in FIGURE_TYPES.items():
         rule_sets = figure_type.rule_sets(run)
         size = figure_type.rule_sets_per_figure
         for index in range(MAX_FIGURES_PER_TYPE):
-            stem = figure_folder / (f"{name}_{index + 1}" if index else name)
+            stem = Path(out, "figures", f"{name}_{index + 1}" if index else name)
             if chosen := rule_sets[index * size : (index + 1) * size]:
                 saved.append(save_figure(run, figure_type, chosen, stem))
-                continue
-            for extension in FORMATS:  # An earlier state of the run may have had this figure.
-                stem.with_suffix(f".{extension}").unlink(missing_ok=True)
         if len(rule_sets) > (drawn := MAX_FIGURES_PER_TYPE * size):
             saved[-1].caption += (
                 f" Only the first {drawn} of {len(rule_sets)} rule sets are drawn;"
                 " the tables have all."
             )
-    replace_file(run.folder / "report.html", page(run, saved).encode())
+    Path(out, "report.html").write_text(page(run, saved), encoding="utf-8")
 
 
 def draw(

@@ -28,6 +28,14 @@ def _has_rows(table: str, experiment: str | None = None) -> Condition:
     return lambda run, game: experiment in (None, run.experiment) and bool(run.rows(table, game))
 
 
+def _has_graded_moves(run: RunRows, game: str) -> bool:
+    return any(row["moves"] != "0" for row in run.rows("grades", game))
+
+
+def _has_pooled_scores(run: RunRows, game: str) -> bool:
+    return run.experiment == "analysis" and bool(fairness.pooled_rows(run, game))
+
+
 def _is_adaptive_tune(run: RunRows, _game: str) -> bool:
     """A grid search only cycles through its points, so its trials are not worth drawing."""
     return run.experiment == "tune" and run.config["method"] != "grid"
@@ -58,13 +66,13 @@ FIGURE_TYPES = {
         "Cross table", strength.cross_table, _has_rows("ratings", "tournament")
     ),
     "advantage": FigureType(
-        "Advantage against skill",
+        "The first player's score against skill",
         fairness.advantage,
-        _has_rows("advantage", "analysis"),
+        _has_pooled_scores,
         rule_sets_per_figure=4,
     ),
     "grades": FigureType(
-        "Moves against perfect play", strength.grades, _has_rows("grades"), rule_sets_per_figure=4
+        "Moves against perfect play", strength.grades, _has_graded_moves, rule_sets_per_figure=4
     ),
     "margins": FigureType("Margins", rounds.margins, _has_rows("margins"), rule_sets_per_figure=3),
     "holes_by_round": FigureType(

@@ -33,21 +33,30 @@ def _exact_percent(row: Row) -> float:
     return 100 * number(row, "exact_score")
 
 
-def _draw_rule_set(axes: Axes, rows_by_x: dict[float, Row], exact_x: float, series: int) -> None:
-    """Draws whole matches and first rounds as separate lines, as they are different measures."""
+def pooled_rows(run: RunRows, rule_set: str) -> list[Row]:
+    """The rows of advantage.csv, less those whose openings differ too much for one score."""
+    return [row for row in run.rows("advantage", rule_set) if row["verdict"] != "openings_differ"]
+
+
+def _family_of(run: RunRows, agent: str) -> str:
+    """An agent outside any family is a family of its own."""
+    families = run.config.get("families", {})
+    return next((f"family {key}" for key in families if agent in families[key]["agents"]), agent)
+
+
+def _draw_rule_set(
+    axes: Axes, run: RunRows, rows_by_x: dict[float, Row], exact_x: float, series: int
+) -> None:
+    """A line joins one family's scores. Whole matches and first rounds are different measures."""
     colour = style.COLOURS[series]
     for round_one in (False, True):
-        on_line = [row for row in rows_by_x.values() if _shows_round_one(row) == round_one]
-        if not on_line:
-            continue
-        # A scale of NaN leaves a gap for each row that belongs to the other line.
-        scores = [
-            interval(row, _score_column(row), 100 if row in on_line else math.nan)
-            for row in rows_by_x.values()
-        ]
+        points = {x: row for x, row in rows_by_x.items() if _shows_round_one(row) == round_one}
         face, line = ("white", ":") if round_one else (colour, "-")
-        style.error_bars(axes, list(rows_by_x), scores, series=series, mfc=face, linestyle=line)
-        exact = _exact_percent(on_line[0])
+        for family in dict.fromkeys(_family_of(run, row["agent"]) for row in points.values()):
+            xs = [x for x, row in points.items() if _family_of(run, row["agent"]) == family]
+            scores = [interval(points[x], _score_column(points[x]), 100) for x in xs]
+            style.error_bars(axes, xs, scores, series=series, mfc=face, linestyle=line)
+        exact = _exact_percent(next(iter(points.values()))) if points else math.nan
         if not math.isnan(exact):
             size = 8 if round_one else 12  # The two stars stay visible where they coincide.
             axes.plot(exact_x, exact, "*", color=colour, markerfacecolor=face, markersize=size)
@@ -83,9 +92,15 @@ def _centre_on_even_score(axes: Axes) -> None:
 
 def _caption(run: RunRows, rule_sets: Sequence[str], shown: Sequence[Row]) -> str:
     caption = (
-        "The first player's score when each agent plays itself, with 95% intervals. A draw counts "
-        "half, so 50% is fair. Agents are in the config's order."
+        f"The first player's score when each agent plays itself {run.conditions}, with 95% "
+        "intervals. A draw counts half. Agents are in the config's order."
     )
+    if run.config.get("families"):
+        caption += " A line joins the members of one family."
+    if any(
+        row["verdict"] == "openings_differ" for g in rule_sets for row in run.rows("advantage", g)
+    ):
+        caption += " Scores are left out where the openings differ too much to be pooled."
     if any(map(_shows_round_one, shown)):
         caption += (
             " Hollow marks show round one instead of the match, since too few of those matches "
@@ -97,12 +112,11 @@ def _caption(run: RunRows, rule_sets: Sequence[str], shown: Sequence[Row]) -> st
             "score without it."
         )
     if _any_solved(shown):
-        caption += " Stars are exact values for perfect play from the true start."
+        caption += f" Stars are exact values for perfect play {run.conditions}."
         has_chain = any(run.rows("markov", game) for game in rule_sets)
         if has_chain and not all(map(_shows_round_one, shown)):
             caption += " Those of whole matches assume no round limit."
-    if not run.from_true_start:
-        caption += " The games began from openings, which change the advantage."
+
     return caption
 
 
@@ -112,9 +126,9 @@ def advantage(run: RunRows, rule_sets: Sequence[str], names: Names) -> Captioned
     shown: list[Row] = []
     for series, rule_set in enumerate(rule_sets):
         shift = 0.09 * (series - (len(rule_sets) - 1) / 2)
-        rows = [row for row in run.rows("advantage", rule_set) if row["agent"] in agents]
+        rows = [row for row in pooled_rows(run, rule_set) if row["agent"] in agents]
         rows_by_x = {agents.index(row["agent"]) + shift: row for row in rows}
-        _draw_rule_set(axes, rows_by_x, len(agents) + 1.6 * shift, series)
+        _draw_rule_set(axes, run, rows_by_x, len(agents) + 1.6 * shift, series)
         shown += rows_by_x.values()
     _label_agents(axes, agents, names, solved=_any_solved(shown))
     _centre_on_even_score(axes)

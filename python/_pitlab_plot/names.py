@@ -70,7 +70,7 @@ class Names:
         agent, opponent = pairing
         if agent == opponent:
             return self.label(agent, width)
-        return f"{self.label(agent, width, 1)}\nv {self.label(opponent, width, 1)}"
+        return f"{self.label(agent, width, 1)} and\n{self.label(opponent, width, 1)}"
 
     def footnotes(self) -> list[str]:
         """The full name of each label that has been abbreviated so far."""

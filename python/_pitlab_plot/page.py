@@ -4,11 +4,11 @@ import base64
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import Any
 
-from .run import Interval, Row, RunRows, interval
+from .run import Interval, Row, RunRows, interval, percent_text
 from .saving import SavedFigure
 
 MAX_TABLE_ROWS = 200
@@ -93,10 +93,10 @@ def _figures(figures: Sequence[SavedFigure]) -> Iterable[str]:
         )
 
 
-def _interval_text(estimate: Interval, format_spec: str) -> str:
+def _interval_text(estimate: Interval, text: Callable[[float], str]) -> str:
     if math.isnan(estimate.value):
         return ""
-    value, low, high = (format(number, format_spec) for number in estimate)
+    value, low, high = map(text, estimate)
     known = estimate.low < estimate.high
     return f"{value} ({low} to {high})" if known else value
 
@@ -105,15 +105,16 @@ def _rating_cells(row: Row) -> dict[str, str]:
     # Adding 0.0 turns -0.0 into 0.0, so that no rating is shown as "-0".
     elo = Interval(*(round(number, 0) + 0.0 for number in interval(row, "elo")))
     counts = {column: row[column] for column in ("games", "wins", "draws", "losses")}
-    return {"agent": row["agent"], "Elo": _interval_text(elo, "+.0f"), **counts}
+    return {"agent": row["agent"], "Elo": _interval_text(elo, "{:+.0f}".format), **counts}
 
 
 def _advantage_cells(row: Row) -> dict[str, str]:
     cells = {"agent": row["agent"], "games": row["games"], "draws": row["draws"]}
-    score = _interval_text(interval(row, "score"), ".1%")
-    cells["first player's score"] = "no verdict" if row["verdict"] == "no_verdict" else score
+    score = _interval_text(interval(row, "score"), percent_text)
+    without_score = {"no_verdict": "no verdict", "openings_differ": "by opening"}
+    cells["first player's score"] = without_score.get(row["verdict"], score)
     if row["round_one_score"]:
-        cells["in round one"] = _interval_text(interval(row, "round_one_score"), ".1%")
+        cells["in round one"] = _interval_text(interval(row, "round_one_score"), percent_text)
     return cells
 
 
@@ -192,7 +193,8 @@ def page(run: RunRows, figures: Sequence[SavedFigure]) -> str:
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             f"{_tag('title', title)}<style>{_STYLE}</style></head><body>",
             _tag("h1", title),
-            f'<p class="note">{run.summary["games"]:,} games. Brackets hold 95% intervals. '
+            f'<p class="note">{run.summary["games"]:,} games, played {escape(run.conditions)}. '
+            "Brackets hold 95% intervals. "
             'Go to the <a href="#figures">figures</a>, the <a href="#tables">tables</a> or the '
             '<a href="#reproduce">config</a>.</p>',
             *_findings(run),

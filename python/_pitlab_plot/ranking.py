@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from . import style
 from .names import Names
-from .run import Row, RunRows, evenly_spaced, interval, number
+from .run import Row, RunRows, evenly_spaced, interval, number, percent_text
 from .style import CaptionedFigure
 
 MAX_RULE_SETS = 200
@@ -25,7 +25,7 @@ def _notes_at_right(axes: Axes, notes: Sequence[str]) -> None:
 def _rank_note(row: Row) -> str:
     low, high = row["rank_low"], row["rank_high"]
     rank = f"rank {row['rank']}" + (f" ({low}\N{EN DASH}{high})" if low != high else "")
-    return f"{rank if row['rank'] else 'no rank'}, {number(row, 'draws'):.0%} drawn"
+    return f"{rank if row['rank'] else 'no rank'}, {percent_text(number(row, 'draws'), 0)} drawn"
 
 
 def _draw_ranking(axes: Axes, rows: Sequence[Row], names: Names) -> None:
@@ -57,12 +57,16 @@ def rule_sets_by_fairness(run: RunRows, rule_sets: Sequence[str], names: Names) 
         shown += rows
     legend: style.Legend = [(style.legend_handle(style.BLUE, "o"), "measured")]
     caption = (
-        "The rule sets from the fairest down, as each agent plays itself, with 95% intervals. A "
-        "draw counts half. Brackets hold the ranks that the data allow, all at once."
+        f"The rule sets from the fairest down, as each agent plays itself {run.conditions}, with "
+        "95% intervals. A draw counts half. "
+        "Brackets hold the ranks that the data allow, all at once."
     )
     if not all(row["rank"] for row in shown):
-        legend.append((style.legend_handle(style.BLUE, "o", mfc="white"), "round one only"))
-        caption += " Hollow marks show round one, because too few matches ended to rank them."
+        legend.append((style.legend_handle(style.BLUE, "o", mfc="white"), "not ranked"))
+        caption += (
+            " Hollow marks are not ranked. Either too few matches ended, and they show round one,"
+            " or they pool openings that differ."
+        )
     if any(row["exact_score"] for row in shown):
         start = "" if "list" in run.config["openings"] else " from the true start"
         star = style.legend_handle(style.VERMILION, "*", markersize=8)

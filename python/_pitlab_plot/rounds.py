@@ -70,8 +70,9 @@ def margins(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFi
         style.label_rows(axes, [names.pairing(pairing) for pairing in pairings])
         axes.spines[["left", "bottom"]].set_visible(False)
         axes.grid(axis="x")
-        axes.set(xlim=(-x_limit, x_limit), xlabel="Margin (counters)")
+        axes.set(xlim=(-x_limit, x_limit), xlabel="First player's margin (counters)")
         axes.set_title(names.rule_set(rule_set, 66 // min(len(tables), 3), 4))
+    swapped = run.experiment != "analysis"
     outcomes = {-1: "second player wins", 0: "level", 1: "first player wins"}
     legend: style.Legend = [(Patch(color=colours[sign]), text) for sign, text in outcomes.items()]
     if not all(map(math.isnan, exact)):
@@ -82,6 +83,7 @@ def margins(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFi
         "How often a round ends with each margin: the counters captured by the match's first "
         "player less the second's, over all rounds. An odd margin counts with the next even one "
         "away from zero. Each histogram is scaled to its tallest bar."
+        + (" Two agents take each seat in turn, so it does not show which is stronger." * swapped)
         + style.omission_note(len(pairings), len(all_pairings), "pairings", "margins"),
     )
 

@@ -3,6 +3,7 @@
 import csv
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -26,6 +27,11 @@ def number(row: Row, column: str) -> float:
 def interval(row: Row, column: str, scale: float = 1) -> Interval:
     """Reads the columns NAME, NAME_low and NAME_high, and multiplies them by `scale`."""
     return Interval(*(scale * number(row, column + end) for end in ("", "_low", "_high")))
+
+
+def percent_text(share: float, decimals: int = 1) -> str:
+    """Rounds as the findings do: to the tables' nine digits, and then a half to the even digit."""
+    return f"{round(Decimal(f'{share:.9f}') * 100, decimals):f}%"
 
 
 def evenly_spaced(items: Sequence[Any], limit: int) -> list[Any]:
@@ -63,6 +69,11 @@ class RunRows(Run):
         return bool(self.config["openings"] == {"random_plies": 0})
 
     @property
+    def conditions(self) -> str:
+        """Where the games began, such as "after 6 random plies"."""
+        return str(self.summary.get("conditions", "from the config's openings"))
+
+    @property
     def rating_zero(self) -> str:
         """What is rated 0 Elo, in words for a caption."""
         return self.summary.get("anchor") or "the mean rating"
@@ -72,9 +83,8 @@ class RunRows(Run):
 
     def read_rows(self, table: str) -> Iterator[Row]:
         """Streams the rows of NAME.csv. A table that the run lacks has no rows."""
-        path = self.folder / f"{table}.csv"
-        if path.exists():
-            with path.open(encoding="utf-8", errors="replace", newline="") as file:
+        if table in self.tables:
+            with self._paths[table].open(encoding="utf-8", errors="replace", newline="") as file:
                 yield from csv.DictReader(file)
 
     def rows(self, table: str, rule_set: str) -> list[Row]:

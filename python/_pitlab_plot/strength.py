@@ -48,10 +48,8 @@ def ratings(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFi
         caption += " Some agents are linked by no games, and their ratings cannot be compared."
     if any(r["bounded"] != "true" for g in rule_sets for r in run.rows("rating_differences", g)):
         caption += " Only sweeps link some agents, so the size of their gap comes from the prior."
-    if run.experiment == "tune":
-        caption += (
-            " The fit allows for the first move, so its gap differs from the gain in the findings."
-        )
+    if "elo_gain" in run.summary and run.summary["complete"]:
+        caption += " The result's rating is its gain in the validation games."
     caption += style.omission_note(len(agents), len(all_agents), "agents", "ratings")
     return CaptionedFigure(figure, caption)
 
@@ -125,11 +123,13 @@ def grades(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFig
         coverage = "An unknown part of the run's games"
     if graded_games == games:
         coverage = f"All {games:,} games"
+    ungraded = run.summary.get("ungraded_moves")
+    left_out = f"; {ungraded:,} were beyond it" if ungraded else ""
     figure.suptitle(coverage, size=9)
     return CaptionedFigure(
         figure,
         f"{coverage}, marked against perfect play by `pitlab grade`, with 95% intervals. Only "
-        "moves that an agent chose, within the solver's reach, count. Value is the final margin, "
-        "or the result in a game without margins."
+        f"moves that an agent chose, within the solver's reach, count{left_out}. Value is the "
+        "final margin, or the result in a game without margins."
         + style.omission_note(len(agents), len(all_agents), "agents", "grades"),
     )

@@ -71,6 +71,10 @@ def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Captione
         values = [row["value"] for row in rows]
         elos = [interval(row, "elo") for row in rows]
         best = recommendations[name]["best"]
+        if not rows:
+            axes.text(0.5, 0.5, "switched off", ha="center", transform=axes.transAxes)
+            axes.set(xticks=[], xlabel=names.label(name, 30))
+            continue
         if "values" in parameter:
             for x, (row, elo) in enumerate(zip(rows, elos, strict=True)):
                 colour = style.BLUE if number(row, "support") >= 0.25 else "#99c7e0"

@@ -1,6 +1,7 @@
 // The entry point of the extension pitlab._core, whose types python/pitlab/_core.pyi declares.
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/version.hpp>
+#include <pitlab/core/text/flags.hpp>
 #include <pitlab/experiments/command_line.hpp>
 
 #include "python_registry.hpp"
@@ -39,10 +40,12 @@ int command_line(const std::vector<nb::bytes>& arguments, nb::handle plugins) {
   std::vector<const char*> argv{"pitlab"};
   for (const nb::bytes& argument : arguments) argv.push_back(argument.c_str());
   PythonRegistry registry(plugins);
+  internal::name_python_keywords(false);
   int status = 0;
   registry.run([&] {
     status = run_command_line(registry.get(), static_cast<int>(argv.size()), argv.data());
   });
+  internal::name_python_keywords(true);
   return status;
 }
 
@@ -69,6 +72,7 @@ NB_MODULE(_core, scope) {  // NOLINT(performance-unnecessary-value-param): the m
   // Build the registry now, so that no fork can happen during its static initialization.
   builtin_registry();
   nb::module_::import_("atexit").attr("register")(nb::cpp_function(LongCall::stop_all_at_exit));
+  pitlab::internal::name_python_keywords(true);
   bind_errors(scope);
   bind_game(scope);
   bind_state(scope);

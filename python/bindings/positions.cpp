@@ -1,4 +1,5 @@
 // The Python classes pitlab.Game and pitlab.State.
+#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/report/positions/describe.hpp>
 
 #include <fmt/format.h>
@@ -102,6 +103,19 @@ StateHandle after_action(const StateHandle& self, std::int64_t action) {
   if (action < 0 || action >= std::ssize(moves))
     throw InputError(fmt::format("an action is from 0 to {}, not {}", moves.size() - 1, action));
   return after_moves(self, self.rules->move_text(moves[action]));
+}
+
+// In a sowing game, a number could be a hole or an index, and those are different moves.
+StateHandle refuse_action(const StateHandle& /*self*/, std::int64_t number) {
+  throw InputError(fmt::format(
+      "play takes a move's text, as in play('{0}'); for an index into game.actions, use apply({0})",
+      number));
+}
+
+StateHandle refuse_text(const StateHandle& /*self*/, const std::string& text) {
+  throw InputError(
+      fmt::format("apply takes an index into game.actions; for a move's text, use play({})",
+                  internal::quote(text)));
 }
 
 nb::dict features(const StateHandle& self) {
@@ -209,7 +223,9 @@ void bind_state(nb::module_& scope) {
                    [](const StateHandle& self) { return self.rules->legal_texts(self.state); })
       .def("play", after_moves, nb::arg("moves"),
            "The state after a move, or after several that are separated by spaces.")
-      .def("play", after_action, nb::arg("action"), "The state after an index into game.actions.")
+      .def("play", refuse_action, nb::arg("moves"))
+      .def("apply", after_action, nb::arg("action"), "The state after an index into game.actions.")
+      .def("apply", refuse_text, nb::arg("action"))
       .def_prop_ro(
           "margin", [](const StateHandle& self) { return self.rules->margin(self.state); },
           "Player 1's lead so far, or None in a game that keeps no count.")

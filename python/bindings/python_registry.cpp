@@ -1,18 +1,16 @@
 #include "python_registry.hpp"
 
-#include <pitlab/agents/search/search_limit.hpp>
-
 #include "arrays.hpp"
 
 #include <nanobind/stl/map.h>
+#include <nanobind/stl/pair.h>
 
 namespace pitlab::python {
 namespace {
 
 // The fields of a pitlab.Turn, as the tuple that PlayerAdapter.__call__ unpacks.
-nb::tuple turn_fields(const std::shared_ptr<const AnyGame>& rules, const Turn& turn,
-                      const Budget& default_budget) {
-  const Budget budget = turn.budget.value_or(default_budget);
+nb::tuple turn_fields(const std::shared_ptr<const AnyGame>& rules, const Turn& turn) {
+  const Budget budget = turn.budget.value_or(Budget());
   nb::object clock = nb::none();
   if (turn.clock) {
     const auto& [left, increment] = *turn.clock;
@@ -43,7 +41,7 @@ class PythonAgent final : public Agent {
       : registry_(registry),
         factory_(factory),
         rules_(builtin_registry().load_game(Spec::parse(game.text()))),
-        budget_(internal::budget_in(options).value_or(Budget())),
+
         settings_(options.given().begin(), options.given().end()) {}
 
   ~PythonAgent() override {
@@ -62,7 +60,7 @@ class PythonAgent final : public Agent {
     Decision decision;
     registry_.current_call->call_back([&] {
       const nb::object turn_or_none = nb::cast<bool>(player_.attr("takes_turn"))
-                                          ? nb::object(turn_fields(rules_, turn, budget_))
+                                          ? nb::object(turn_fields(rules_, turn))
                                           : nb::none();
       const nb::tuple arguments = nb::make_tuple(StateHandle{rules_, turn.state}, turn_or_none);
       decision = to_decision(*rules_, turn.state, call_python(player_, arguments));
@@ -74,7 +72,7 @@ class PythonAgent final : public Agent {
   const PythonRegistry& registry_;
   nb::handle factory_;
   std::shared_ptr<const AnyGame> rules_;
-  Budget budget_;
+
   std::map<std::string, std::string> settings_;
   nb::object player_;  // A pitlab._players.PlayerAdapter.
 };
@@ -128,7 +126,29 @@ Description describe_python_agent(const std::string& name, nb::handle factory) {
       option.default_value = option.canonical(option.default_value);
     description.options.push_back(std::move(option));
   }
+  for (std::size_t index = 0; const nb::handle declared : factory.attr("declarations")()) {
+    using Needs = std::map<std::string, std::vector<std::string>>;
+    for (const auto& [other, values] : nb::cast<Needs>(declared.attr("needs"))) {
+      const Option& needed = *internal::find_option(description, other).first;
+      Requirement& any_of = description.options[index].requirements.emplace_back();
+      for (const std::string& value : values)
+        any_of.push_back({needed.name, needed.canonical(value)});
+    }
+    ++index;
+  }
   return description;
+}
+
+// `source` has the method `digests`, as a PlayerFactory has.
+internal::Code code_of(const PythonRegistry& registry, nb::handle source) {
+  internal::Code code;
+  registry.current_call->call_back([&] {
+    using Parts = std::map<std::string, std::pair<std::string, bool>>;
+    for (const auto& [part, digest] :
+         nb::cast<Parts>(call_python(source.attr("digests"), nb::tuple())))
+      code[part] = {digest.first, digest.second};
+  });
+  return code;
 }
 
 }  // namespace
@@ -142,6 +162,9 @@ PythonRegistry::PythonRegistry(nb::handle plugins) : plugins_(plugins) {
         return std::make_unique<PythonAgent>(*this, load_class(options.text("class")).factory, game,
                                              options);
       });
+  registry_.set_agent_code(Registry::kPythonAgent, [this](const Options& options) {
+    return code_of(*this, load_class(options.text("class")).factory);
+  });
   const std::vector<std::string> taken = registry_.agent_names();
   try {
     for (const auto& entry : nb::dict(plugins.attr("agents"))) {
@@ -153,12 +176,19 @@ PythonRegistry::PythonRegistry(nb::handle plugins) : plugins_(plugins) {
           [this, factory = entry.second](const AnyGame& game, const Options& options) {
             return std::make_unique<PythonAgent>(*this, factory, game, options);
           });
+      registry_.set_agent_code(name, [this, factory = entry.second](const Options& /*options*/) {
+        return code_of(*this, factory);
+      });
     }
     for (const auto& entry : nb::dict(plugins.attr("evaluators"))) {
       registry_.add_evaluator(nb::cast<std::string>(entry.first),
                               [this, function = entry.second](const AnyGame& game) {
                                 return std::make_unique<PythonEvaluator>(*this, function, game);
                               });
+      registry_.set_evaluator_code(nb::cast<std::string>(entry.first),
+                                   [this, function = entry.second](const Options& /*options*/) {
+                                     return code_of(*this, function);
+                                   });
     }
   } catch (const std::logic_error& error) {
     throw InputError(std::string("the name ") + error.what());

@@ -18,7 +18,7 @@ int checked_threads(std::optional<std::int64_t> threads) {
 // it in error messages. Otherwise the config is read from the file `source`.
 void play(const std::filesystem::path& source, const std::optional<std::string>& text,
           const std::filesystem::path& folder, nb::handle plugins,
-          std::optional<std::int64_t> threads, bool allow_changed_build) {
+          std::optional<std::int64_t> threads, bool allow_changed_build, bool overwrite) {
   PythonRegistry registry(plugins);
   const internal::ThreadLimit limit(checked_threads(threads));
   registry.run([&] {
@@ -26,7 +26,7 @@ void play(const std::filesystem::path& source, const std::optional<std::string>&
     const internal::Config config =
         text ? internal::parse_config(registry.get(), forms, *text, source, {})
              : internal::read_config(registry.get(), forms, source);
-    internal::play_experiment(registry.get(), config, {folder, allow_changed_build});
+    internal::play_experiment(registry.get(), config, {folder, allow_changed_build, overwrite});
   });
 }
 
@@ -49,7 +49,8 @@ nb::tuple write_report(const std::filesystem::path& folder, std::optional<std::i
 
 void bind_runs(nb::module_& scope) {
   scope.def("play", play, nb::arg("source"), nb::arg("text").none(), nb::arg("folder"),
-            nb::arg("plugins"), nb::arg("threads").none(), nb::arg("allow_changed_build"));
+            nb::arg("plugins"), nb::arg("threads").none(), nb::arg("allow_changed_build"),
+            nb::arg("overwrite"));
   const nb::class_<internal::Reported> opaque_type(scope, "Reported");
   scope.def("current_report", current_report, nb::arg("folder"));
   scope.def("write_report", write_report, nb::arg("folder"), nb::arg("threads").none());

@@ -1,5 +1,5 @@
 // The code behind pitlab.Agent and pitlab.solve, which search or solve a single position.
-#include <pitlab/agents/search/search_limit.hpp>
+#include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/experiments/report/positions/describe.hpp>
 
 #include "python_registry.hpp"
@@ -24,7 +24,6 @@ class Searcher {
     for (const auto& entry : nb::dict(plugins.attr("evaluators")))
       spec_.set("evaluator", nb::cast<std::string>(entry.first));
     registry_.run([&] { agent_ = registry_.get().make_agent(*rules_, spec_); });
-    budget_ = internal::budget_in(registry_.get().agent_options(rules_->name(), spec_));
   }
 
   void new_game(std::uint64_t seed) {
@@ -43,7 +42,7 @@ class Searcher {
       // If an evaluator raised during the last search, the agent's tree is half built.
       if (search_unfinished_) agent_->new_game(seed_);
       search_unfinished_ = true;
-      decision = agent_->choose({position.state, position.state, {}, budget_});
+      decision = agent_->choose({position.state, position.state, {}});
       search_unfinished_ = false;
       internal::throw_if_stopped();
     });
@@ -85,7 +84,7 @@ class Searcher {
   PythonRegistry registry_;
   std::shared_ptr<const AnyGame> rules_;
   Spec spec_;
-  std::optional<Budget> budget_;
+
   std::uint64_t seed_ = 0;
   std::unique_ptr<Agent> agent_;
   bool search_unfinished_ = false;

@@ -1,7 +1,8 @@
 // The code behind pitlab.VectorEnv, which steps many games in one call. It writes the results into
 // the arrays of a pitlab.Step, which Python has allocated.
-#include <pitlab/agents/search/search_limit.hpp>
+#include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/text/text.hpp>
+#include <pitlab/experiments/report/positions/describe.hpp>
 
 #include <fmt/format.h>
 
@@ -35,7 +36,6 @@ class VectorGames {
     if (!opponent) return;
     const Spec spec = Spec::parse(*opponent);
     registry_.run([&] { opponent_ = registry_.get().make_agent(*rules_, spec); });
-    budget_ = internal::budget_in(registry_.get().agent_options(rules_->name(), spec));
   }
 
   void reset(std::optional<std::uint64_t> seed) {
@@ -45,8 +45,16 @@ class VectorGames {
     });
   }
 
-  void step(const ArrayView<const std::int64_t>& actions) {
+  void restart_some(const ArrayView<const bool>& where) {
     advance_all([&](std::size_t index, Slot& slot) {
+      if (where.data()[index]) restart(slot);
+    });
+  }
+
+  void step(const ArrayView<const std::int64_t>& actions,
+            const std::optional<ArrayView<const bool>>& where) {
+    advance_all([&](std::size_t index, Slot& slot) {
+      if (where && !where->data()[index]) return;
       slot.seat = seat_of(rules_->mover(slot.state));
       rules_->play(slot.state, checked_move(index, actions.data()[index]));
       if (advance_to_caller(slot)) return;
@@ -68,6 +76,29 @@ class VectorGames {
   [[nodiscard]] StateHandle state(std::size_t index) const {
     require_idle();
     return {rules_, slots_.at(index).state};
+  }
+
+  // The last position of a game that the latest step ended, drawn as text.
+  [[nodiscard]] std::string final_board(std::size_t index) const {
+    require_idle();
+    for (const auto& [ended, last] : ended_) {
+      if (ended == index) return internal::describe_position(*rules_, last.state);
+    }
+    throw InputError("that game has not just ended");
+  }
+
+  // The games and their generators, for copying and pickling.
+  [[nodiscard]] nb::bytes save() const {
+    require_idle();
+    return nb::bytes(slots_.data(), slots_.size() * sizeof(Slot));
+  }
+
+  void load(const nb::bytes& saved) {
+    static_assert(std::is_trivially_copyable_v<Slot>);
+    if (saved.size() != slots_.size() * sizeof(Slot))
+      throw InputError("these are another environment's games");
+    std::memcpy(static_cast<void*>(slots_.data()), saved.data(), saved.size());
+    write_arrays();
   }
 
  private:
@@ -128,7 +159,7 @@ class VectorGames {
     const MoveList legal = rules_->legal_moves(slot.state);
     if (legal.size() == 1) return legal[0];
     opponent_->new_game(slot.rng.next());
-    const Move move = opponent_->choose({slot.state, slot.state, {}, budget_}).move;
+    const Move move = opponent_->choose({slot.state, slot.state, {}}).move;
     internal::throw_if_stopped();
     if (!legal.contains(move))
       throw InputError("the opponent chose an illegal move in " +
@@ -190,7 +221,7 @@ class VectorGames {
   std::vector<AnyState> starts_;
   std::vector<std::pair<std::size_t, Slot>> ended_;  // The games that this step ended, by index.
   std::unique_ptr<Agent> opponent_;
-  std::optional<Budget> budget_;
+
   bool busy_ = false;  // Guarded by the GIL.
 };
 
@@ -204,7 +235,11 @@ void bind_vector_games(nb::module_& scope) {
            nb::arg("game"), nb::arg("starts"), nb::arg("margins"), nb::arg("opponent").none(),
            nb::arg("player").none(), nb::arg("plugins"), nb::arg("arrays"))
       .def("reset", &VectorGames::reset, nb::arg("seed").none())
-      .def("step", &VectorGames::step, nb::arg("actions"))
+      .def("restart", &VectorGames::restart_some, nb::arg("where"))
+      .def("step", &VectorGames::step, nb::arg("actions"), nb::arg("where").none())
+      .def("final_board", &VectorGames::final_board, nb::arg("index"))
+      .def("save", &VectorGames::save)
+      .def("load", &VectorGames::load, nb::arg("saved"))
       .def("sample", &VectorGames::sample, nb::arg("seed"))
       .def("state", &VectorGames::state, nb::arg("index"));
 }

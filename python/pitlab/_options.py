@@ -1,8 +1,8 @@
 """The options that a Python agent declares."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from numbers import Integral, Real
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ class Declaration(NamedTuple):
     max: float
     choices: list[str]
     is_budget: bool
+    needs: dict[str, list[str]]
 
 
 _BOOLEAN, _INTEGER, _REAL, _CHOICE, _TEXT = range(5)  # The values of C++ Option::Kind.
@@ -29,7 +30,7 @@ _NO_LIMIT = 1e15
 _RESERVED = ("name", "type", "class", "file")
 # The standard search limits, which an agent accepts if its `choose` takes `turn`.
 BUDGETS = {
-    name: Declaration(name, kind, "", "budget", low, high, choices=[], is_budget=True)
+    name: Declaration(name, kind, "", "budget", low, high, choices=[], is_budget=True, needs={})
     for name, kind, low, high in (
         ("depth", _INTEGER, 1, 1e9),
         ("nodes", _INTEGER, 1, 1e15),
@@ -42,7 +43,11 @@ BUDGETS = {
 
 @dataclass(frozen=True)
 class Option:
-    """An option of a Python agent. Its default, a bool, a number or text, gives its type."""
+    """An option of a Python agent. Its default, a bool, a number or text, gives its type.
+
+    `needs` names the options that must have a certain value, or one of a list, for this one to
+    have any effect, as in `needs={"prune": True}`.
+    """
 
     default: Setting
     _: KW_ONLY
@@ -50,6 +55,7 @@ class Option:
     max: float | None = None
     choices: Sequence[str] = ()
     help: str = ""
+    needs: Mapping[str, Setting | Sequence[Setting]] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         numeric = _kind(self) in (_INTEGER, _REAL)
@@ -80,7 +86,8 @@ def _kind(option: Option) -> int:
     return _INTEGER if all(isinstance(number, Integral) for number in numbers) else _REAL
 
 
-def declaration(name: str, option: Option) -> Declaration:
+def declaration(name: str, option: Option, fixed: Mapping[str, object]) -> Declaration:
+    """`fixed` has the arguments that are no longer options, and so cannot be needed."""
     if not re.fullmatch("[a-z][a-z0-9_]*", name) or name in _RESERVED:
         raise InputError(
             f"an option cannot be called {name!r}: use lower-case letters, digits and _, "
@@ -90,7 +97,13 @@ def declaration(name: str, option: Option) -> Declaration:
     choices = [choice.lower() for choice in option.choices]
     is_budget = name in BUDGETS and kind in (_INTEGER, _REAL)
     low, high = map(float, _limits(option))
-    return Declaration(name, kind, str(option.default), option.help, low, high, choices, is_budget)
+    needs = {
+        other: [str(value) for value in ([wanted] if isinstance(wanted, Setting) else wanted)]
+        for other, wanted in option.needs.items()
+        if other not in fixed
+    }
+    default = str(option.default)
+    return Declaration(name, kind, default, option.help, low, high, choices, is_budget, needs)
 
 
 def parse_value(option: Option, text: str | None) -> Setting:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from pitlab._core import InputError, State
+from pitlab._digests import Digests, digests
 from pitlab._options import BUDGETS, Declaration, Option, declaration, parse_value
 from pitlab._turns import Budget, Clock, Decision, Turn
 
@@ -72,6 +73,12 @@ class PlayerAdapter:
             return InputError(f"agent {self._name!r} {what} in {state!r}; {rule}")
 
         legal = state.legal_moves
+        if hasattr(decision.move, "__index__"):
+            raise invalid(
+                f"chose the number {decision.move}",
+                "that could be a move or an action's index. Return text, as for State.play: "
+                f"one of {legal}, or state.game.actions[index] for an index as for State.apply",
+            )
         if not isinstance(decision.move, str) or decision.move not in legal:
             raise invalid(f"chose {decision.move!r}", f"the legal moves are {legal}")
         value = None if decision.value is None else float(decision.value)
@@ -105,33 +112,50 @@ class PlayerFactory:
         ):
             declared = {}
         # An argument that functools.partial has fixed is no longer an option.
-        fixed = getattr(make, "keywords", {}) if source is not make else {}
-        self._options: dict[str, Option] = {k: o for k, o in declared.items() if k not in fixed}
-        self._budgets = BUDGETS if _takes_turn(getattr(source, "choose", None)) else {}
+        self._fixed = getattr(make, "keywords", {}) if source is not make else {}
+        self._options: dict[str, Option] = {
+            key: option for key, option in declared.items() if key not in self._fixed
+        }
+        # A function shows what it makes only when it is called.
+        is_class = isinstance(source, type) and hasattr(source, "choose")
+        example = source if is_class else self._new_player({})
+        self._budgets = BUDGETS if _takes_turn(getattr(example, "choose", None)) else {}
+
+    def _new_player(self, settings: Mapping[str, str]) -> Player:
+        values = {name: parse_value(o, settings.get(name)) for name, o in self._options.items()}
+        return self._make(**values)
 
     def declarations(self) -> list[Declaration]:
-        own = {name: declaration(name, option) for name, option in self._options.items()}
+        own = {name: declaration(name, o, self._fixed) for name, o in self._options.items()}
         return list((self._budgets | own).values())
+
+    def digests(self) -> Digests:
+        return digests(self._make, "its Python code")
 
     def start(self, settings: Mapping[str, str], seed: int) -> PlayerAdapter:
         """Makes the player of a new game. `settings` has the options that the config gives."""
-        values = {name: parse_value(o, settings.get(name)) for name, o in self._options.items()}
-        player = self._make(**values)
+        player = self._new_player(settings)
         adapter = PlayerAdapter(self._name, player)
         if hasattr(player, "new_game"):
             player.new_game(seed)
         return adapter
 
 
-def _checked_evaluator(name: str, evaluate: Evaluator) -> Callable[..., object]:
-    import numpy as np  # Not at the top, because it would slow every `pitlab` command.
+class EvaluatorAdapter:
+    """Wraps an evaluator, and checks the shapes of what it returns."""
 
-    if not callable(evaluate):
-        raise InputError(f"evaluator {name!r}: give a function")
+    def __init__(self, name: str, evaluate: Evaluator) -> None:
+        if not callable(evaluate):
+            raise InputError(f"evaluator {name!r}: give a function")
+        self._name = name
+        self._evaluate = evaluate
 
-    def checked(observations: "NDArray[np.float32]", actions: int) -> object:
+    def __call__(self, observations: "NDArray[np.float32]", actions: int) -> object:
+        import numpy as np  # Not at the top, because it would slow every `pitlab` command.
+
         count = len(observations)
-        values, priors = (np.ascontiguousarray(part, np.float32) for part in evaluate(observations))
+        parts = self._evaluate(observations)
+        values, priors = (np.ascontiguousarray(part, np.float32) for part in parts)
         if values.size != count or priors.shape != (count, actions):
             raise InputError(
                 f"an evaluator must return values of shape {(count,)} and priors of shape "
@@ -139,7 +163,8 @@ def _checked_evaluator(name: str, evaluate: Evaluator) -> Callable[..., object]:
             )
         return values, priors
 
-    return checked
+    def digests(self) -> Digests:
+        return digests(self._evaluate, f"the evaluator {self._name!r}")
 
 
 class Plugins:
@@ -156,8 +181,7 @@ class Plugins:
     ) -> None:
         self.agents = {name: PlayerFactory(name, make) for name, make in (agents or {}).items()}
         self.evaluators = {
-            name: _checked_evaluator(name, function)
-            for name, function in (evaluators or {}).items()
+            name: EvaluatorAdapter(name, function) for name, function in (evaluators or {}).items()
         }
         self._folders = [str(folder.absolute()) for folder in (*folders, Path())]
         self._classes: dict[str, PlayerFactory] = {}

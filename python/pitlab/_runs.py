@@ -35,12 +35,16 @@ def run(
     evaluators: Mapping[str, Evaluator] | None = None,
     threads: int | None = None,
     allow_changed_build: bool = False,
+    overwrite: bool = False,
 ) -> Run:
     """Runs or resumes an experiment, as `pitlab run` does.
 
     `config` is a dict or a file. `out` is the run's folder, by default runs/NAME for the file
     NAME.json. `agents` gives Python classes the names by which the config calls them, and
     `evaluators` does so for `mcts:evaluator=NAME`.
+
+    If their code has changed since the folder's games were played, the run is refused. `overwrite`
+    then starts it afresh, and `allow_changed_build` goes on, and says so in every report.
     """
     if isinstance(config, Mapping):
         if out is None:
@@ -52,7 +56,7 @@ def run(
     folder = (Path("runs", source.stem) if out is None else Path(out)).absolute()
     plugins = Plugins(agents, evaluators, [source.parent])
     try:
-        _core.play(source, text, folder, plugins, threads, allow_changed_build)
+        _core.play(source, text, folder, plugins, threads, allow_changed_build, overwrite)
     except InputError as error:
         # Drop the line number from the message, since a dict has no lines.
         error.args = (str(error).replace(f"{_DICT_SOURCE}:1:", f"{_DICT_SOURCE}:", 1),)

@@ -67,6 +67,8 @@ class Solution(Value):
     nodes: int
     note: str
     """A remark for people, such as why the position was not solved."""
+    quiet_limit: int | None
+    """The plies without progress after which the values assume that the game ends, if it does."""
 
 
 def solve(state: State, *, memory_mb: int = 1024, nodes: int = 20_000_000) -> Solution:
@@ -84,4 +86,5 @@ def solve(state: State, *, memory_mb: int = 1024, nodes: int = 20_000_000) -> So
         line=tuple(found["line"]),
         nodes=found["nodes"],
         note=found["note"],
+        quiet_limit=found["quiet_limit"],
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pitlab import _core
 from pitlab._core import Game, InputError, State
@@ -75,6 +75,12 @@ class VectorEnv:
             np.zeros(count, np.bool_),
             np.zeros((count, width), np.float32),
         )
+        self._keywords = {
+            "positions": None if positions is None else self._starts(positions),
+            "reward": reward,
+            "opponent": opponent,
+            "player": player,
+        }
         self._plugins = Plugins()
         self._games = _core.VectorGames(
             self.game,
@@ -87,6 +93,34 @@ class VectorEnv:
         )
         self._first_seed: int | None = checked_seed(seed)  # None after the first reset.
         self._sampler = np.random.default_rng(seed)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "version": _core.version,
+            "arguments": (self.game, self.count),
+            "keywords": self._keywords,
+            "games": self._games.save() if self._first_seed is None else None,
+            "step": {name: array.copy() for name, array in vars(self._step).items()},
+            "own": {"_first_seed": self._first_seed, "_sampler": self._sampler},
+        }
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        if saved["version"] != _core.version:
+            raise InputError(f"this environment was pickled by pitlab {saved['version']}")
+        VectorEnv.__init__(self, *saved["arguments"], **saved["keywords"])
+        if saved["games"] is not None:
+            self._games.load(saved["games"])
+        for name, array in saved["step"].items():
+            getattr(self._step, name)[...] = array
+        vars(self).update(saved["own"])
+
+    def _mask(self, where: ArrayLike) -> NDArray[np.bool_]:
+        import numpy as np
+
+        mask = np.asarray(where)
+        if mask.shape != (self.count,) or mask.dtype != np.bool_:
+            raise InputError(f"a mask must be {self.count} bools, not {mask.dtype} {mask.shape}")
+        return np.ascontiguousarray(mask)
 
     def _starts(self, positions: Sequence[State | str]) -> list[State]:
         if isinstance(positions, str | State) or len(positions) == 0:
@@ -111,8 +145,17 @@ class VectorEnv:
             self._sampler = np.random.default_rng(seed)
         return self._step
 
-    def step(self, actions: ArrayLike) -> Step:
-        """Plays an index into `game.actions` in each game. If one is illegal, none is played."""
+    def restart(self, where: ArrayLike) -> Step:
+        """Starts again the games for which the mask `where` is true."""
+        self._require_reset()
+        self._games.restart(self._mask(where))
+        return self._step
+
+    def step(self, actions: ArrayLike, where: ArrayLike | None = None) -> Step:
+        """Plays an index into `game.actions` in each game. If one is illegal, none is played.
+
+        Games for which the mask `where` is false stay as they are.
+        """
         import numpy as np
 
         self._require_reset()
@@ -121,7 +164,8 @@ class VectorEnv:
             raise InputError(
                 f"actions must be {self.count} integers, not {given.dtype} of shape {given.shape}"
             )
-        self._games.step(np.ascontiguousarray(given, np.int64))
+        mask = None if where is None else self._mask(where)
+        self._games.step(np.ascontiguousarray(given, np.int64), mask)
         return self._step
 
     def sample(self) -> NDArray[np.int64]:

@@ -84,7 +84,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]  # PettingZoo is untyped.
         elif action is None or not 0 <= action < len(self._actions):
             raise InputError(f"an action is from 0 to {len(self._actions) - 1}, not {action}")
         else:
-            self._set_state(self.game_state.play(action))
+            self._set_state(self.game_state.apply(action))
 
     def render(self) -> str | None:
         if self.render_mode == "human":

@@ -58,5 +58,23 @@ TEST(EngineLines, GiveTheScoreAsTheValue) {
   EXPECT_EQ(decision.value, -35);
 }
 
+std::optional<double> value_after(std::initializer_list<const char*> lines) {
+  const auto game = game_of("kalah");
+  Decision decision;
+  for (const char* line : lines) internal::read_search_line(*game, game->start(), line, decision);
+  return decision.value;
+}
+
+TEST(EngineLines, TheValueIsThatOfTheBestLine) {
+  EXPECT_EQ(value_after({"info multipv 1 score cp 300", "info score cp -900 multipv 2"}), 300);
+  EXPECT_EQ(value_after({"info score cp 7", "info string score cp 9", "info nodes 5"}), 7);
+}
+
+TEST(EngineLines, AMateOutweighsAnyEvaluation) {
+  EXPECT_EQ(value_after({"info score cp -50", "info score mate 3"}), 999'997);
+  EXPECT_EQ(value_after({"info score cp 50", "info score mate -2"}), -999'998);
+  EXPECT_EQ(value_after({"info score mate 0"}), -1e6);
+}
+
 }  // namespace
 }  // namespace pitlab::test

@@ -20,7 +20,8 @@ inline std::shared_ptr<const AnyGame> game_of(std::string_view text) {
 
 inline std::unique_ptr<Agent> agent_of(const AnyGame& game, std::string_view text,
                                        std::uint64_t seed = 1) {
-  auto agent = stock().make_agent(game, Spec::parse(text));
+  // Tests combine options at random, so some are inactive.
+  auto agent = stock().make_unchecked_agent(game, Spec::parse(text));
   agent->new_game(seed);
   return agent;
 }

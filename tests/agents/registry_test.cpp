@@ -104,7 +104,7 @@ TEST(Registry, StockAgentsPlayAnAddedGame) {
   const auto game = registry.load_game(Spec::parse("take_away"));
   EXPECT_EQ(game->perft(game->start(), 3), 27U);
   for (const char* text : {"alphabeta:depth=10", "alphabeta:depth=10,quiescence=true,pvs=true",
-                           "mcts:iterations=5000", "mcts:solver=true,mast=true,batch_leaves=4"}) {
+                           "mcts:iterations=5000", "mcts:solver=true,batch_leaves=4"}) {
     const auto agent = registry.make_agent(*game, Spec::parse(text));
     agent->new_game(1);
     for (const int stones : {5, 6, 7, 9, 10}) {

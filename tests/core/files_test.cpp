@@ -109,5 +109,21 @@ TEST(Cores, AQuotaIsTheLeastOfAControlGroupAndItsAncestors) {
   EXPECT_EQ(quota(), 1);
 }
 
+TEST(Cores, TheMemoryQuotaIsTheLeastOfAGroupAndItsAncestors) {
+  for (const bool version_2 : {true, false}) {
+    const internal::TemporaryFolder groups;
+    const auto root = version_2 ? groups.path() : groups / "memory";
+    const char* name = version_2 ? "memory.max" : "memory.limit_in_bytes";
+    const auto quota = [&] { return internal::memory_quota(groups / "membership", groups.path()); };
+    std::filesystem::create_directories(root / "job/step");
+    internal::replace_file(groups / "membership",
+                           version_2 ? "0::/job/step\n" : "5:cpu:/other\n4:memory:/job/step\n");
+    EXPECT_EQ(quota(), std::nullopt);
+    internal::replace_file(root / "job/step" / name, version_2 ? "max\n" : "9223372036854771712\n");
+    internal::replace_file(root / "job" / name, "4000000000\n");
+    EXPECT_EQ(quota(), 4'000'000'000U);
+  }
+}
+
 }  // namespace
 }  // namespace pitlab::test

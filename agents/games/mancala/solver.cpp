@@ -1,5 +1,8 @@
 #include <pitlab/agents/games/mancala/solver.hpp>
 #include <pitlab/agents/solvers/table_cache.hpp>
+#include <pitlab/core/text/flags.hpp>
+
+#include <fmt/format.h>
 
 namespace pitlab::internal {
 namespace {
@@ -107,6 +110,19 @@ std::optional<int> MancalaSolver::value(const Mancala::State& state) {
   if (!quick_size_) quick_size_ = cached_quick_size(game_);
   if (counters > *quick_size_) return std::nullopt;
   return try_solve(search_, state, std::nullopt);
+}
+
+std::string MancalaSolver::why_unsolved(const Mancala::State& state) const {
+  const int most = MancalaTraits::max_counters(game_);
+  if (game_.on_board(state) > most) {
+    return fmt::format(
+        "The game is too large to solve from here: the solver's keys hold {} counters, and {} are "
+        "on the board.",
+        most, game_.on_board(state));
+  }
+  return fmt::format(
+      "The game is too large to solve from here within the limit on nodes, which {} raises.",
+      argument_name("nodes"));
 }
 
 bool MancalaSolver::can_reach(const Mancala::State& state, Mover player, int margin) {

@@ -29,15 +29,13 @@ using MancalaSearch = MarginSolver<Mancala, GainProver<MancalaTraits>>;
 
 class MancalaSolver {
  public:
-  static constexpr const char* kUnsolvedNote =
-      "The game is too large to solve from here within the limit on nodes, which --nodes raises.";
-
   MancalaSolver(const Mancala& game, const SolverLimits& limits);
 
   static bool is_quick(const Mancala& game) { return cached_quick_size(game) == game.max_margin(); }
   [[nodiscard]] std::uint64_t nodes() const { return search_.nodes(); }
 
   std::optional<int> value(const Mancala::State& state);
+  [[nodiscard]] std::string why_unsolved(const Mancala::State& state) const;
   // Searches without a node limit, so call it only after `value` has solved `state` or its parent.
   bool can_reach(const Mancala::State& state, Mover player, int margin);
 

@@ -15,7 +15,7 @@ class AlphaBetaAgent {
   static Description describe() {
     Description description = AlphaBetaSettings::describe();
     declare_endgames<Endgames>(description.options);
-    Evaluation<R>::declare(description.options);
+    for (const Option& option : Evaluation<R>::options()) description.options.push_back(option);
     return description;
   }
 

@@ -173,7 +173,7 @@ class AlphaBetaSearch {
     if constexpr (HasNoisyMoves<R>) {
       rules_.noisy_moves(state, moves);
     } else {
-      rules_.legal_moves(state, moves);
+      list_legal_moves(rules_, state, moves);
     }
     for (const Move move : moves) {
       State next = state;
@@ -191,7 +191,7 @@ class AlphaBetaSearch {
   int ordered_moves(const State& state, int depth, int ply, const TranspositionTable::Entry* entry,
                     MoveList& moves) const {
     const Mover mover = rules_.mover(state);
-    rules_.legal_moves(state, moves);
+    list_legal_moves(rules_, state, moves);
     int noisy = 0;
     if (killers_and_history_.in_use()) {
       if constexpr (HasNoisyMoves<R>) {

@@ -4,6 +4,7 @@
 
 #include <pitlab/agents/search/mcts/tree.hpp>
 
+#include <memory>
 #include <span>
 
 namespace pitlab::internal {
@@ -50,8 +51,8 @@ class GraveTables {
   using Table = MoveStatistics<R::kMoveCodes>;
 
   // A node gets a table at `threshold` visits, and is a reference node after as many more.
-  GraveTables(MctsTree<typename R::State>& tree, std::size_t count, std::uint32_t threshold)
-      : tree_(tree), tables_(count), threshold_(threshold) {}
+  GraveTables(MctsTree<typename R::State>& tree, std::size_t max_tables, std::uint32_t threshold)
+      : tree_(tree), max_tables_(max_tables), threshold_(threshold) {}
 
   void clear() { used_ = 0; }
 
@@ -59,14 +60,15 @@ class GraveTables {
   const Table* reference_table(NodeId id, const Table* parents_table) {
     std::uint32_t& number = tree_.data(id).amaf_table;
     const bool is_root = id == kRootNode;
-    if (number == 0 && used_ < tables_.size() && (is_root || tree_[id].visits >= threshold_)) {
-      tables_[used_] = {};
+    if (number == 0 && used_ < max_tables_ && (is_root || tree_[id].visits >= threshold_)) {
+      if (used_ == tables_.size()) tables_.push_back(std::make_unique<Table>());
+      *tables_[used_] = {};
       ++used_;
       number = used_;
     }
     const bool is_reference =
-        number != 0 && (is_root || tables_[number - 1].playouts >= threshold_);
-    return is_reference ? &tables_[number - 1] : parents_table;
+        number != 0 && (is_root || tables_[number - 1]->playouts >= threshold_);
+    return is_reference ? tables_[number - 1].get() : parents_table;
   }
 
   // Credits the reward, at each node of the path that has a table, to the moves made after it.
@@ -74,13 +76,14 @@ class GraveTables {
   void update(const NodePath& path, std::span<const PlayerMove> moves, float first_player_reward) {
     for (std::size_t depth = 0; depth + 1 < path.size(); ++depth) {
       const std::uint32_t number = tree_.data(path[depth]).amaf_table;
-      if (number != 0) tables_[number - 1].update(moves.subspan(depth), first_player_reward);
+      if (number != 0) tables_[number - 1]->update(moves.subspan(depth), first_player_reward);
     }
   }
 
  private:
   MctsTree<typename R::State>& tree_;
-  ScratchArray<Table> tables_;  // Table number n, counted from 1, is at index n - 1.
+  std::size_t max_tables_;
+  std::vector<std::unique_ptr<Table>> tables_;  // Table number n, from 1, is at index n - 1.
   std::uint32_t threshold_;
   std::uint32_t used_ = 0;
 };

@@ -17,8 +17,16 @@ class MctsAgent {
   static Description describe() {
     Description description = MctsSettings::describe();
     declare_endgames<Endgames>(description.options);
-    Evaluation<R>::declare(description.options);
+    for (const Option& option : Evaluation<R>::options())
+      description.options.push_back(MctsSettings::for_evaluation(option));
     return description;
+  }
+
+  // The values that options come to in this rule set, for judging what others depend on.
+  static Settings settings_in_effect(const G& game, const Options& options) {
+    const bool by_margin =
+        HasMargin<R> && MctsSettings(options, several_rounds(game)).margin_reward;
+    return {{"reward", by_margin ? "margin" : "win"}};
   }
 
   MctsAgent(const G& game, const Options& options)

@@ -55,6 +55,7 @@ class MctsSearch {
 
   // Runs one iteration, or a batch of at most `max_iterations`. Returns how many it ran.
   [[gnu::flatten]] int iterate(Rng& rng, std::uint64_t max_iterations) {
+    tree_.reserve(paths_.size() * MoveList::kCapacity);  // Each descent expands one node at most.
     if (settings_.has_evaluator || (settings_.light_playouts() && settings_.batched())) {
       const auto count =
           static_cast<int>(std::min<std::uint64_t>(max_iterations, settings_.leaves_per_batch));

@@ -8,6 +8,12 @@
 namespace pitlab::internal {
 
 Description MctsSettings::describe() {
+  // An Evaluator takes the place of playouts, and selection is then by PUCT alone.
+  const Condition no_evaluator{"evaluator", "none"};
+  const Condition some_evaluator{"evaluator", "none", /*equal=*/false};
+  const auto on = [](const char* name) { return Condition{name, "true"}; };
+  const auto off = [](const char* name) { return Condition{name, "false"}; };
+  const Requirement some_playout{off("cutoff"), {"cutoff_plies", "0", /*equal=*/false}};
   return {
       "mcts",
       "Monte Carlo tree search: textbook UCT unless options add to it. With no budget it runs "
@@ -21,20 +27,44 @@ Description MctsSettings::describe() {
        Option::integer("memory_mb", 256, 1, 65536, "the tree stops growing at this size"),
        Option::boolean("reuse", false, "keep the subtree of the position reached"),
        Option::boolean("solver", false, "prove wins and losses (MCTS-Solver)"),
-       Option::boolean("grave", false, "generalised rapid action value estimation"),
-       Option::integer("grave_visits", 50, 1, 1e6, "playouts that make a node a reference node"),
+       Option::boolean("grave", false, "generalised rapid action value estimation")
+           .needs({no_evaluator}),
+       Option::integer("grave_visits", 50, 1, 1e6, "playouts that make a node a reference node")
+           .needs({on("grave")}),
        Option::real("grave_bias", 0.001, 0, 100,
-                    "the larger, the sooner a move's own mean takes over"),
-       Option::boolean("mast", false, "playouts prefer the moves that have done well"),
+                    "the larger, the sooner a move's own mean takes over")
+           .needs({on("grave")}),
+       Option::boolean("mast", false, "playouts prefer the moves that have done well")
+           .needs({no_evaluator})
+           .needs(some_playout),
        Option::real("mast_epsilon", 0.3, 0, 1,
-                    "the share of MAST's moves that stay uniformly random"),
-       Option::boolean("cutoff", false, "cut playouts short and score them by the evaluation"),
-       Option::integer("cutoff_plies", 10, 0, 10000, "the length of a playout that is cut short"),
-       Option::real("eval_scale", 2, 0.001, 1000,
-                    "the evaluation that counts as a 75% chance of winning"),
-       Option::real("minimax_weight", 0, 0, 1, "the share of implicit minimax backups in Q"),
-       Option::integer("batch_leaves", 1, 1, 1024, "leaves to evaluate at once, in vector lanes"),
-       Option::integer("batch_playouts", 1, 1, 1024, "playouts from each leaf, in vector lanes")}};
+                    "the share of MAST's moves that stay uniformly random")
+           .needs({on("mast")})
+           .needs(some_playout),
+       Option::boolean("cutoff", false, "cut playouts short and score them by the evaluation")
+           .needs({no_evaluator}),
+       Option::integer("cutoff_plies", 10, 0, 10000, "the length of a playout that is cut short")
+           .needs({on("cutoff")})
+           .needs({no_evaluator}),
+       for_evaluation(Option::real("eval_scale", 2, 0.001, 1000,
+                                   "the evaluation that counts as a 75% chance of winning"))
+           .needs({{"reward", "margin", /*equal=*/false}}),
+       Option::real("minimax_weight", 0, 0, 1, "the share of implicit minimax backups in Q")
+           .needs({no_evaluator}),
+       Option::integer("batch_leaves", 1, 1, 1024, "leaves to evaluate at once, in vector lanes")
+           .needs({off("grave"), some_evaluator})
+           .needs({off("mast"), some_evaluator})
+           .needs({off("cutoff"), some_evaluator}),
+       Option::integer("batch_playouts", 1, 1, 1024, "playouts from each leaf, in vector lanes")
+           .needs({no_evaluator})}};
+}
+
+Option MctsSettings::for_evaluation(Option option) {
+  // A network takes the place of playouts, unless other options say otherwise.
+  if (option.is_network)
+    option.defaults_by_choice["*"] = {{"cutoff", "true"}, {"cutoff_plies", "0"}};
+  return option.needs({{"cutoff", "true"}, {"minimax_weight", "0", /*equal=*/false}})
+      .needs({{"evaluator", "none"}});
 }
 
 SignatureAgents MctsSettings::signature() {
@@ -66,14 +96,6 @@ MctsSettings::MctsSettings(const Options& options, bool several_rounds, bool has
       minimax_weight(static_cast<float>(options.real("minimax_weight"))),
       leaves_per_batch(static_cast<int>(options.integer("batch_leaves"))),
       playouts_per_leaf(static_cast<int>(options.integer("batch_playouts"))) {
-  if (options.has("network")) {
-    const auto given = [&](const char* name) {
-      return std::ranges::count(options.given(), name, &Settings::value_type::first) > 0;
-    };
-    // A network takes the place of playouts, unless the options say otherwise.
-    cutoff = cutoff || !given("cutoff");
-    if (!given("cutoff_plies")) cutoff_plies = 0;
-  }
   if (has_evaluator) {  // Selection is then by PUCT alone.
     grave = false;
     minimax_weight = 0;

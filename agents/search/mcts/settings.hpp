@@ -9,6 +9,8 @@ namespace pitlab::internal {
 struct MctsSettings {
   static Description describe();
   static SignatureAgents signature();
+  // Adapts an option of the static evaluation, which MCTS consults only under some settings.
+  static Option for_evaluation(Option option);
   // `several_rounds` says that the game is a match, in which `reward=auto` means the margin.
   // `has_evaluator` says that an Evaluator takes the place of playouts and of the evaluation.
   MctsSettings(const Options& options, bool several_rounds, bool has_evaluator = false);

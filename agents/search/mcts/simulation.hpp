@@ -34,6 +34,7 @@ class Simulation {
     if (settings_.light_playouts()) return margin_to_reward(playout(rules_, state, rng));
     for (int ply = 0; rules_.mover(state) != Mover::kNobody; ++ply) {
       if (settings_.cutoff && ply == settings_.cutoff_plies) return evaluated_reward(state);
+      check_length(rules_, state, ply);
       const bool greedy = settings_.mast && rng.uniform() >= settings_.mast_epsilon;
       const Move move = greedy ? best_by_mast(state, rng) : random_move(rules_, state, rng);
       if (settings_.records_moves()) moves_made.push_back(player_move(move, rules_.mover(state)));

@@ -1,4 +1,5 @@
-// Internal. The search tree of MCTS, in a pool of fixed size. A node's children are adjacent.
+// Internal. The search tree of MCTS, in a pool that grows to a limit. A node's children are
+// adjacent.
 #pragma once
 
 #include <pitlab/core/game.hpp>
@@ -65,10 +66,18 @@ class MctsTree {
     PrefetchedPlayout prefetched{};
   };
 
-  MctsTree(std::size_t bytes, bool with_priors)
-      : nodes_(bytes / (sizeof(MctsNode) + sizeof(NodeData) + (with_priors ? sizeof(float) : 0))),
+  MctsTree(std::size_t max_bytes, bool with_priors)
+      : max_nodes_(max_bytes /
+                   (sizeof(MctsNode) + sizeof(NodeData) + (with_priors ? sizeof(float) : 0))),
+        nodes_(std::min(max_nodes_, kInitialNodes)),
         data_(nodes_.size()),
         priors_(with_priors ? nodes_.size() : 0) {}
+
+  // Makes room for more nodes, as far as the limit allows. This invalidates references to nodes.
+  void reserve(std::size_t more) {
+    if (size_ + more > nodes_.size() && nodes_.size() < max_nodes_) [[unlikely]]
+      grow(size_ + more);
+  }
 
   MctsNode& operator[](NodeId id) { return nodes_[id]; }
   const MctsNode& operator[](NodeId id) const { return nodes_[id]; }
@@ -123,9 +132,10 @@ class MctsTree {
     return best;
   }
 
-  // Makes this tree a copy of the subtree under `root` in `source`, whose pool has the same size.
+  // Makes this tree a copy of the subtree under `root` in `source`, whose pool has the same limit.
   void copy_subtree(const MctsTree& source, NodeId root) {
     size_ = 0;
+    reserve(source.size_);
     append_copy(source, root);
     for (NodeId id = 0; id < size_; ++id) {
       const NodeId first_in_source = std::exchange(nodes_[id].first_child, size_);
@@ -134,6 +144,15 @@ class MctsTree {
   }
 
  private:
+  static constexpr std::size_t kInitialNodes = 1 << 16;
+
+  [[gnu::noinline]] void grow(std::size_t wanted) {
+    const std::size_t count = std::min(max_nodes_, 2 * wanted);
+    data_.grow(count);
+    if (priors_.size() > 0) priors_.grow(count);
+    nodes_.grow(count);
+  }
+
   void append_copy(const MctsTree& source, NodeId id) {
     nodes_[size_] = source.nodes_[id];
     data_[size_] = source.data_[id];
@@ -142,6 +161,7 @@ class MctsTree {
     ++size_;
   }
 
+  std::size_t max_nodes_;
   ScratchArray<MctsNode> nodes_;
   ScratchArray<NodeData> data_;
   ScratchArray<float> priors_;

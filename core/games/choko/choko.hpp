@@ -19,6 +19,7 @@ class Choko {
  public:
   using Bitboard = choko::Bitboard;
   static constexpr int kMoveCodes = choko::kPass + 1;
+  static constexpr bool kKeepsContract = true;
   static constexpr std::array<Feature, 11> kFeatures{{
       {"material", 1, "sticks on the board and in hand"},
       {"hand", 0, "sticks in hand"},
@@ -227,7 +228,7 @@ class Choko {
   }
 
   static void add_moves(MoveList& moves, int first_code, std::uint64_t squares) {
-    for_each_bit(squares, [&](int square) { moves.push_back(first_code + square); });
+    for_each_bit(squares, [&](int square) { moves.push_back_if(first_code + square, true); });
   }
 
   // All of the mover's steps and jumps, as the squares that they start from in each direction.

@@ -18,6 +18,8 @@ class Jimafesosh {
   static constexpr Move kLotToFirst = 14;
   static constexpr Move kLotToSecond = 15;
   static constexpr int kMoveCodes = 16;
+  static constexpr bool kKeepsContract = true;
+  static constexpr bool kSowingGame = true;
 
   enum class Phase : std::uint8_t { kRound, kLot, kAllCaptured, kRoundLimit };
 

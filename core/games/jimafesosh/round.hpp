@@ -45,6 +45,7 @@ class Round {
  public:
   using State = RoundState;
   static constexpr int kMoveCodes = 14;
+  static constexpr bool kKeepsContract = true;
   static constexpr std::array<Feature, 6> kFeatures{{
       {"material", 1, "counters captured"},
       {"holdings", 0, "counters in one's own holes"},

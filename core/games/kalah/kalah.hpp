@@ -20,7 +20,9 @@ namespace pitlab::internal {
 class Kalah {
  public:
   static constexpr int kMoveCodes = 12;  // A move is the hole's number minus one.
-  static constexpr int kMaxSeeds = 72;   // On the whole board.
+  static constexpr bool kKeepsContract = true;
+  static constexpr bool kSowingGame = true;
+  static constexpr int kMaxSeeds = 72;                         // On the whole board.
   static constexpr std::uint64_t kHoleBytes = 0xffffffffffff;  // Masks out the store.
   static constexpr int kStoreByte = 6;
   static constexpr std::array<Feature, 4> kFeatures{{

@@ -117,7 +117,7 @@ void Mancala::capture_by_any_rule(Pits& pits, int seat, int origin, int last) co
 void Mancala::finish(State& state, End end) const {
   using mancala::Remainder;
   const bool stalled = end == End::kQuietLimit || end == End::kEndlessRelay;
-  if (rules_.remainder == Remainder::kRows ||
+  if (rules_.remainder == Remainder::kRows || end == End::kRepetition ||
       (rules_.remainder == Remainder::kRowsUnlessStalled && !stalled)) {
     for (int hole = 0; hole < 2 * rules_.holes; ++hole) {
       const int pit = pit_of_hole(hole);
@@ -157,9 +157,18 @@ MoveEvents Mancala::play_traced(State& state, Move move) const {
 }
 
 Outcome Mancala::outcome(const State& state) {
-  constexpr std::array<std::string_view, 7> kEnds{
-      "", "majority", "row_empty", "no_move", "played_out", "quiet_limit", "endless_relay"};
+  constexpr std::array<std::string_view, 8> kEnds{
+      "",           "majority",    "row_empty",     "no_move",
+      "played_out", "quiet_limit", "endless_relay", "repetition"};
   return {winner_by(margin(state)), kEnds.at(static_cast<std::size_t>(state.end))};
+}
+
+std::string Mancala::why_over(const State& state) {
+  if (state.end == End::kMajority)
+    return "majority: a player has over half the counters; with majority=false, play goes on";
+  if (state.end == End::kQuietLimit)
+    return "quiet_limit: too many plies without a capture; with a higher quiet_limit, play goes on";
+  return std::string(outcome(state).end);
 }
 
 }  // namespace pitlab::internal

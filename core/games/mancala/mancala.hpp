@@ -12,6 +12,7 @@
 #include <pitlab/core/games/mancala/pits.hpp>
 #include <pitlab/core/games/mancala/rules.hpp>
 
+#include <optional>
 #include <vector>
 
 namespace pitlab::internal {
@@ -24,6 +25,8 @@ class Mancala {
  public:
   static constexpr Move kPass = 2 * mancala::kMaxHoles;  // Other moves are a hole's number minus 1.
   static constexpr int kMoveCodes = kPass + 1;
+  static constexpr bool kKeepsContract = true;
+  static constexpr bool kSowingGame = true;
   static constexpr int kLapLimit = 4096;  // A relay that goes on after this lap counts as endless.
   static constexpr std::array<Feature, 4> kFeatures{{
       {"material", 1, "counters captured"},
@@ -39,7 +42,8 @@ class Mancala {
     kNoMove,
     kPlayedOut,
     kQuietLimit,
-    kEndlessRelay
+    kEndlessRelay,
+    kRepetition
   };
 
   struct State {
@@ -89,6 +93,15 @@ class Mancala {
   int playout(State state, Rng& rng) const;
   MoveEvents play_traced(State& state, Move move) const;
   static Outcome outcome(const State& state);
+  static std::string why_over(const State& state);
+  [[nodiscard]] std::optional<int> quiet_limit() const {
+    return rules_.can_stall() ? std::optional(rules_.quiet_limit) : std::nullopt;
+  }
+  static std::uint64_t repetition_key(State state) {
+    state.quiet = 0;
+    return hash(state);
+  }
+  void end_by_repetition(State& state) const { finish(state, End::kRepetition); }
 
   static std::uint64_t hash(const State& state) {
     const auto words = std::bit_cast<std::array<std::uint64_t, 4>>(state.pits);

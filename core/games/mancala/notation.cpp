@@ -34,7 +34,7 @@ Mancala::State Mancala::parse_position(std::string_view text) const {
   if (total != rules_.total())
     reader.fail(fmt::format("its counters sum to {}, and must sum to {}", total, rules_.total()));
   if (const End end = end_reason(state); end != End::kNone)
-    reader.fail(fmt::format("the game is over ({})", outcome({.end = end}).end));
+    reader.fail(fmt::format("the game is over ({})", why_over({.end = end})));
   return state;
 }
 

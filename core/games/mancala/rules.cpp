@@ -55,7 +55,7 @@ Description describe_family() {
       "mancala",
       "Two-row sowing games of one round, whose rules are options.",
       {like_option(), Option::integer("holes", 6, 2, kMaxHoles, "holes a side"),
-       Option::integer("counters", 4, 1, 12, "counters a hole at the start"),
+       Option::integer("counters", 4, 1, 12, "counters a hole at the start").also_called("seeds"),
        Option::choice("stores", {"extra_turn", "sown", "none"},
                       "whether one sows into one's store, and moves again on ending there"),
        Option::boolean("skip_origin", false, "a lap passes over the hole that it emptied"),

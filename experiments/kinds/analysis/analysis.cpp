@@ -1,6 +1,7 @@
 // The experiment "analysis": each agent plays itself, to measure the first player's advantage.
 #include <pitlab/experiments/kind.hpp>
 #include <pitlab/experiments/kinds/analysis/sections.hpp>
+#include <pitlab/experiments/report/positions/describe.hpp>
 #include <pitlab/experiments/runner/schedule.hpp>
 
 #include <fmt/format.h>
@@ -28,39 +29,59 @@ Schedule::Lineup analysis_stage(const Config& config) {
   return stage;
 }
 
-std::string fairness_finding(const Fairness& fairness) {
+// Only games from the true start can show an advantage. Any others show whom their openings favour.
+std::string verdict_text(Fairness::Verdict verdict, const Config& config) {
+  constexpr std::array kOfTheGame{"the first player has the advantage",
+                                  "the second player has the advantage",
+                                  "no advantage shows either way"};
+  constexpr std::array kOfOpenings{"player 1 scores above half", "player 2 scores above half",
+                                   "neither player is shown to score above half"};
+  if (verdict == Fairness::Verdict::kNone) return "the round limit leaves no verdict";
+  if (verdict == Fairness::Verdict::kOpeningsDiffer) return "the score depends on the opening";
+  return (config.from_true_start() ? kOfTheGame : kOfOpenings)
+      .at(static_cast<std::size_t>(verdict));
+}
+
+std::string fairness_finding(const Fairness& fairness, const std::vector<OpeningScore>& openings,
+                             const Config& config) {
   if (fairness.limit_dominates()) {
     return fmt::format(
-        "no verdict on fairness from match scores: {:.0f}% of matches ended at the round limit, "
+        "no verdict on fairness from match scores: {} of matches ended at the round limit, "
         "where the score mostly measures who started the last round.",
-        100 * fairness.share_decided_by_limit);
+        percent_text(fairness.share_decided_by_limit, /*decimals=*/0));
   }
-  constexpr std::array kMeanings{"so the first player has the advantage",
-                                 "so the second player has the advantage",
-                                 "which shows no advantage either way"};
-  return fmt::format("the first player scores {}, {}.",
+  if (fairness.openings_differ) {
+    const auto [low, high] =
+        std::ranges::minmax(openings, {}, [](const auto& opening) { return opening.score.value; });
+    return fmt::format(
+        "the openings differ too much for one score. The first player's runs from {} after the "
+        "opening {} to {} after {}.",
+        percent_text(low.score), quote(low.text), percent_text(high.score), quote(high.text));
+  }
+  return fmt::format("{}, the first player scores {}, so {}.", config.openings_text(),
                      percent_text(wilson_interval(fairness.score)),
-                     kMeanings.at(static_cast<int>(fairness.verdict())));
+                     verdict_text(fairness.verdict(), config));
 }
 
-// `verdicts` has the number of agents with each Fairness::Verdict.
-std::string overall_finding(const std::array<int, 4>& verdicts) {
-  constexpr std::array kMeanings{"the first player has the advantage",
-                                 "the second player has the advantage", "no advantage shows",
-                                 "the round limit leaves no verdict"};
-  const int agents = verdicts[0] + verdicts[1] + verdicts[2] + verdicts[3];
+// `verdicts` has the number of agents with each verdict.
+std::string overall_finding(const std::map<Fairness::Verdict, int>& verdicts,
+                            const Config& config) {
+  int agents = 0;
   std::vector<std::string> parts;
-  for (std::size_t i = 0; i < verdicts.size(); ++i) {
-    if (verdicts[i] == agents)
-      return fmt::format("With each of the {} agents, {}.", agents, kMeanings[i]);
-    if (verdicts[i] > 0) parts.push_back(fmt::format("{} with {}", kMeanings[i], verdicts[i]));
+  for (const auto& [verdict, count] : verdicts) {
+    agents += count;
+    parts.push_back(fmt::format("{} with {}", verdict_text(verdict, config), count));
   }
-  return fmt::format("Of {} agents, {}.", agents, fmt::join(parts, "; "));
+  if (verdicts.size() > 1)
+    return fmt::format("Of {} agents playing {}, {}.", agents, config.openings_text(),
+                       fmt::join(parts, "; "));
+  return fmt::format("With each of the {} agents playing {}, {}.", agents, config.openings_text(),
+                     verdict_text(verdicts.begin()->first, config));
 }
 
-// `from` says in words which position `exact` is the value of.
-void add_exact_findings(const AnyGame& game, const ExactValues::Value& exact, const char* from,
-                        Section& section) {
+// `from` says which position `exact` is the value of, as in "from the true start".
+void add_exact_findings(const AnyGame& game, const ExactValues::Value& exact,
+                        const std::string& from, Section& section) {
   if (!exact.margin) return;
   const int max_rounds = game.max_rounds();
   constexpr std::array kResults{"the game is a draw", "the first player wins",
@@ -69,21 +90,27 @@ void add_exact_findings(const AnyGame& game, const ExactValues::Value& exact, co
   if (game.margin(game.start()))
     result = fmt::format("the first player's margin{} is exactly {:+}",
                          max_rounds > 0 ? " in round one" : "", *exact.margin);
-  section.findings.push_back({fmt::format("With perfect play from {}, {}.", from, result)});
+  section.findings.push_back(
+      {.text = fmt::format("With perfect play {}, {}{}.", from, result, quiet_limit_clause(game)),
+       .conditions = from});
   if (!exact.score || max_rounds <= 1) return;
   section.findings.push_back(
-      {fmt::format("With perfect play and no round limit, he scores exactly {:.4g}% in the "
-                   "match; one that never ends counts as a draw.",
-                   100 * *exact.score)});
+      {.text = fmt::format("With perfect play {} and no round limit, the first player's score in "
+                           "the match is {}; one that never ends counts as a draw.",
+                           from, percent_text(*exact.score)),
+       .conditions = from});
 }
 
 Row self_play_row(const std::string& agent, const Fairness& fairness,
                   const PairingResults& results) {
   const auto [second_wins, draws, first_wins] = results.first_player_outcomes();
   const Interval score = wilson_interval(fairness.score);
-  const bool has_elo = !fairness.limit_dominates() && score.value > 0 && score.value < 1;
+  const bool has_elo = !fairness.limit_dominates() && !fairness.openings_differ &&
+                       score.value > 0 && score.value < 1;
+  std::string score_text = fairness.openings_differ ? "by opening" : percent_text(score);
+  if (fairness.limit_dominates()) score_text = "no verdict";
   return {{"agent", agent},
-          {"first player's score", fairness.limit_dominates() ? "no verdict" : percent_text(score)},
+          {"first player's score", score_text},
           {"games", results.games()},
           {"first wins", first_wins},
           {"draws", draws},
@@ -111,36 +138,35 @@ class AnalysisReporter final : public Reporter {
   void present_rule_set(const Tally& tally, const Measures& measures, std::size_t rule_set) {
     Section& section = report_.section(config_.title(rule_set));
     Table table;
-    std::array<int, 4> verdicts{};
+    std::map<Fairness::Verdict, int> verdicts;
     std::vector<Finding> by_agent;
     for (std::size_t i = 0; i < measures.pairings.size(); ++i) {
       const Fairness& fairness = measures.pairings[i];
       if (fairness.key.game != rule_set) continue;
       const std::string& agent = tally.labels()[fairness.key.agent];
-      ++verdicts[static_cast<int>(fairness.verdict())];
+      ++verdicts[fairness.verdict()];
       table.push_back(self_play_row(agent, fairness, tally.pairings().at(fairness.key).results));
-      by_agent.push_back({agent + ": " + fairness_finding(fairness)});
+      by_agent.push_back(
+          {agent + ": " + fairness_finding(fairness, measures.openings[i], config_)});
       // A terminal omits these remarks, unless the round limit leaves no verdict to show instead.
       for (const std::string& remark : measures.remarks[i])
-        by_agent.push_back({fmt::format("{}: {}", agent, remark), !fairness.limit_dominates()});
+        by_agent.push_back({fmt::format("{}: {}, {}", agent, report_.conditions, remark),
+                            !fairness.limit_dominates()});
     }
     if (!table.empty()) section.tables.push_back({table, /*caption=*/"", /*tex_file=*/"standings"});
-    if (table.size() > 1) section.findings.push_back({overall_finding(verdicts)});
-    if (config_.first_moves_plies > 0) {
-      section.findings.insert(section.findings.begin(),
-                              {"These scores pool all the lines, and their intervals allow for how "
-                               "much the lines differ."});
-    }
+    if (table.size() > 1) section.findings.push_back({overall_finding(verdicts, config_)});
+
     // A section's first finding is its answer. Without an overall one, the agent's own comes first.
     const bool has_answer = !section.findings.empty();
     const ExactValues& exact = measures.exact[rule_set];
     const bool from_opening = !config_.from_true_start() && exact.played.margin;
     add_exact_findings(run_.game(rule_set), from_opening ? exact.played : exact.true_start,
-                       from_opening ? "this opening" : "the true start", section);
+                       from_opening ? report_.conditions : "from the true start", section);
     section.findings.push_back(
         {config_.from_true_start()
              ? "All games began from the true start, and the results hold from that position only."
-             : "These games began from openings, which change the advantage being measured."});
+             : "These games were played " + report_.conditions +
+                   ", so they do not show how fair the game is from its true start."});
     section.findings.insert(has_answer ? section.findings.end() : section.findings.begin(),
                             by_agent.begin(), by_agent.end());
   }
@@ -161,10 +187,10 @@ class AnalysisReporter final : public Reporter {
       if (!found.significant() || findings.size() > kMaxFindings) continue;
       const auto [value, low, high] = found.change;
       findings.push_back(
-          {fmt::format("{}: against {}, {} moves the first player's {} by {} points.",
+          {fmt::format("{}: against {}, {} moves the first player's {} by {} points, {}.",
                        tally.labels()[found.key.agent], config_.title(found.baseline),
                        config_.title(found.key.game), kScores[static_cast<int>(found.measure)],
-                       signed_text({100 * value, 100 * low, 100 * high}, 1))});
+                       signed_text({100 * value, 100 * low, 100 * high}, 1), report_.conditions)});
     }
   }
 };
@@ -185,7 +211,8 @@ Kind analysis_kind() {
        .read = &ConfigReader::read_agents},
       "Analysis",
       [](const auto& configs) { return std::make_shared<Schedule>(configs, analysis_stage); },
-      make_reporter<AnalysisReporter>};
+      make_reporter<AnalysisReporter>,
+      {"fairness.csv", "fairness.tex", "option_effects.csv"}};
 }
 
 }  // namespace pitlab::internal

@@ -23,9 +23,8 @@ std::string best_opening_finding(const std::vector<OpeningScore>& sorted, const 
     return player == 1 ? score : Interval{1 - score.value, 1 - score.high, 1 - score.low};
   };
   // The best opening was chosen from the data, so Bonferroni's correction covers all pairs of them.
-  const auto count = static_cast<double>(sorted.size());
   const auto widened = [&](const OpeningScore& opening) {
-    return for_player(wilson_interval(opening.estimate, 1 - 0.1 / (count * (count - 1))));
+    return for_player(simultaneous_score(opening, sorted.size()));
   };
   const auto unseparated =
       std::count_if(sorted.begin() + 1, sorted.end(), [&](const OpeningScore& opening) {
@@ -37,6 +36,18 @@ std::string best_opening_finding(const std::vector<OpeningScore>& sorted, const 
       who, player == 1 ? "first" : "second", sorted[0].text,
       percent_text(for_player(sorted[0].score)), std::ssize(sorted) - 1 - unseparated,
       sorted.size() - 1);
+}
+
+// Listed openings are starts that the experimenter chose, such as handicaps, and not a player's.
+std::string fairest_opening_finding(const std::vector<OpeningScore>& openings,
+                                    const std::string& who) {
+  const OpeningScore& fairest = *std::ranges::min_element(
+      openings, {},
+      [](const OpeningScore& opening) { return std::abs(opening.score.value - 0.5); });
+  return fmt::format(
+      "For {}, the first player's score is nearest to half after the opening {}: {}.{}", who,
+      quote(fairest.text), percent_text(fairest.score),
+      scores_differ(openings) ? "" : " The data separate none of the openings.");
 }
 
 }  // namespace
@@ -58,10 +69,13 @@ void present_openings(const GameList& games, const Tally& tally, const Measures&
     });
     const std::string who =
         tally.labels()[key.agent] + (games.size() > 1 ? " in " + config.title(key.game) : "");
-    Section& section = report.section("Which openings are good", config.first_moves_plies > 0
-                                                                     ? Section::Order::kAnswer
-                                                                     : Section::Order::kAside);
-    section.findings.push_back({best_opening_finding(openings, who, player)});
+    const bool are_moves = config.first_moves_plies > 0;
+    const bool is_answer =
+        are_moves || std::ranges::any_of(measures.pairings, &Fairness::openings_differ);
+    Section& section = report.section(are_moves ? "Which openings are good" : "Each opening apart",
+                                      is_answer ? Section::Order::kAnswer : Section::Order::kAside);
+    section.findings.push_back({are_moves ? best_opening_finding(openings, who, player)
+                                          : fairest_opening_finding(openings, who)});
     if (measures.pairings[i].limit_dominates())
       section.findings.back().text +=
           " The round limit decided many of these matches; try max_rounds=1.";
@@ -76,7 +90,7 @@ void present_openings(const GameList& games, const Tally& tally, const Measures&
     }
     std::string scope = "Every opening";
     if (table.size() < openings.size())
-      scope = fmt::format("The best {} of {} openings", table.size(), openings.size());
+      scope = fmt::format("The first {} of {} openings by score", table.size(), openings.size());
     section.tables.push_back({table, fmt::format("{}, for {}", scope, who)});
   }
 }

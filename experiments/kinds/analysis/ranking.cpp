@@ -10,7 +10,8 @@ namespace {
 
 // The ranking by one agent's self-play. If the round limit decides many matches of any rule set,
 // every score is an estimate for a match without a limit. A rule set that lacks such an estimate
-// goes unranked, and shows the score of round one instead.
+// goes unranked, and shows the score of round one instead. Nor is one ranked whose listed openings
+// differ, since a mean of unfair starts may look fair.
 class Ranking {
  public:
   Ranking(const RuleGrid& grid, const Tally& tally, const Measures& measures, int agent)
@@ -28,11 +29,19 @@ class Ranking {
     if (entries_.size() < 2) return;
     Section& section = report.section("Which rules are fairest", Section::Order::kOverview);
     section.findings.push_back({answer()});
-    if (ranked_count_ < std::ssize(entries_)) {
+    const auto unlike = std::ranges::count_if(
+        entries_, [&](const Entry& entry) { return has_unlike_starts(entry); });
+    if (unlike > 0) {
+      section.findings.push_back(
+          {fmt::format("{}: under {} of the {} rule sets the openings differ too much to be ranked "
+                       "as one; see opening_scores.csv.",
+                       agent_, unlike, entries_.size())});
+    }
+    if (const auto cut_short = std::ssize(entries_) - ranked_count_ - unlike; cut_short > 0) {
       section.findings.push_back(
           {fmt::format("{}: too few matches ended to rank {} of the {} rule sets, so round one is "
                        "shown for those. Raise max_rounds or the number of games.",
-                       agent_, std::ssize(entries_) - ranked_count_, entries_.size())});
+                       agent_, cut_short, entries_.size())});
     }
     const char* scope = measure_ == FairnessMeasure::kScore ? "" : " with no round limit";
     section.tables.push_back(
@@ -52,23 +61,29 @@ class Ranking {
     [[nodiscard]] std::size_t rule_set() const { return pairing->key.game; }
   };
 
+  [[nodiscard]] bool has_unlike_starts(const Entry& entry) const {
+    return entry.pairing->openings_differ && tally_.config().opening_line_count() > 0;
+  }
+  [[nodiscard]] bool can_be_ranked(const Entry& entry) const {
+    return entry.pairing->estimate(measure_) && !has_unlike_starts(entry);
+  }
+
   void score_and_rank_entries() {
-    ranked_count_ = std::ranges::count_if(entries_, [&](const Entry& entry) {
-      return entry.pairing->estimate(measure_).has_value();
-    });
+    ranked_count_ =
+        std::ranges::count_if(entries_, [&](const Entry& entry) { return can_be_ranked(entry); });
     std::vector<Interval> simultaneous;  // With Bonferroni's correction.
     for (Entry& entry : entries_) {
       const auto estimate = entry.pairing->estimate(measure_);
       entry.measure = estimate ? measure_ : FairnessMeasure::kRoundOne;
       entry.score = wilson_interval(entry.pairing->estimate(entry.measure).value());
-      if (estimate)
+      if (can_be_ranked(entry))
         simultaneous.push_back(
             wilson_interval(*estimate, 1 - 0.05 / static_cast<double>(ranked_count_)));
     }
     const std::vector<Interval> ranks = ranks_by_distance(simultaneous, 0.5);
     auto rank = ranks.begin();
     for (Entry& entry : entries_) {
-      if (entry.measure == measure_) entry.rank = *rank++;
+      if (can_be_ranked(entry)) entry.rank = *rank++;
     }
     std::ranges::stable_sort(
         entries_, {}, [](const Entry& entry) { return entry.rank ? entry.rank->value : INFINITY; });
@@ -108,13 +123,14 @@ class Ranking {
     for (const Entry& entry : entries_) {
       Interval rank = entry.rank.value_or(kNoInterval);
       if (rank.low == rank.high) rank.low = NAN;  // A certain rank is shown without bounds.
+      const char* unranked = has_unlike_starts(entry) ? "- (openings differ)" : "- (round 1)";
       const auto exact = exact_score(entry);
-      table.push_back({{"rank", entry.rank ? decimal_text(rank, 0) : "- (round 1)"},
+      table.push_back({{"rank", entry.rank ? decimal_text(rank, 0) : unranked},
                        {grid_.heading(), grid_.cell(entry.rule_set())},
                        {"score", percent_text(entry.score)},
-                       {"draws", fmt::format("{:.0f}%", 100 * draw_rate(entry))},
+                       {"draws", percent_text(draw_rate(entry), /*decimals=*/0)},
                        {exact_is_of_played_start ? "exact" : "exact at start",
-                        exact ? fmt::format("{:.3g}%", 100 * *exact) : ""}});
+                        exact ? percent_text(*exact) : ""}});
     }
     return table;
   }
@@ -127,10 +143,11 @@ class Ranking {
     });
     const std::string best = grid_.label(entries_[0].rule_set());
     if (rivals == 0)
-      return fmt::format("For {}, {} is fairest, and the data separate it from all the others.",
-                         agent_, best);
-    return fmt::format("For {}, {} looks fairest, but the data cannot separate it from {}.", agent_,
-                       best, rivals == 1 ? "one other" : fmt::format("{} others", rivals));
+      return fmt::format("For {}, {} is fairest {}, and the data separate it from all the others.",
+                         agent_, best, tally_.config().openings_text());
+    return fmt::format("For {}, {} looks fairest {}, but the data cannot separate it from {}.",
+                       agent_, best, tally_.config().openings_text(),
+                       rivals == 1 ? "one other" : fmt::format("{} others", rivals));
   }
 
   // Writes each option's mean effect on the score to option_effects.csv, and returns it as a table.

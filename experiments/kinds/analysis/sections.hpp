@@ -9,7 +9,7 @@ namespace pitlab::internal {
 // Adds the section "Which rules are fairest", fairness.csv and option_effects.csv.
 void rank_rule_sets(const RuleGrid& grid, const Tally& tally, const Measures& measures,
                     Report& report);
-// Adds the section "Which openings are good", which summarises opening_scores.csv.
+// Adds a section that summarises opening_scores.csv.
 void present_openings(const GameList& games, const Tally& tally, const Measures& measures,
                       Report& report);
 

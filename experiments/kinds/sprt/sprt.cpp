@@ -106,10 +106,11 @@ class SprtReporter final : public Reporter {
       const bool h1 = test_.verdict() == SequentialTest::Verdict::kH1;
       const auto agents = config_.agents("agents");
       return fmt::format(
-          " accepted, so the lead of {} over {} is taken to be {} than {} {} Elo. The risk of that "
+          " accepted, so the lead of {} over {} is taken to be {} than {} {} Elo {}. The risk of "
+          "that "
           "verdict, were it false, is at most about {:g}%",
           agents[0]->label, agents[1]->label, h1 ? "more" : "less",
-          h1 ? settings_.elo0 : settings_.elo1, config_.text("elo_model"),
+          h1 ? settings_.elo0 : settings_.elo1, config_.text("elo_model"), report_.conditions,
           100 * (h1 ? settings_.alpha : settings_.beta));
     }
     if (test_.only_repeats())
@@ -150,7 +151,8 @@ Kind sprt_kind() {
        .check = check_hypotheses},
       "Sequential test",
       [](const auto& configs) { return std::make_shared<SprtPlan>(configs); },
-      make_reporter<SprtReporter>};
+      make_reporter<SprtReporter>,
+      {"sprt.csv"}};
 }
 
 }  // namespace pitlab::internal

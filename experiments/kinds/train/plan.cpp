@@ -50,7 +50,7 @@ Generation Generation::read(Store& store, std::int64_t number) {
 TrainPlan::TrainPlan(const Config& config)
     : config_(config),
       untrained_(std::make_shared<const AgentConfig>(
-          AgentConfig{kUntrainedLabel, config.agents("agent").at(0)->spec})),
+          AgentConfig{baseline_label(config), config.agents("agent").at(0)->spec})),
       opponents_(config.has("opponents") ? config.agents("opponents") : std::vector{untrained_}),
       generations_(static_cast<int>(std::clamp<std::int64_t>(
           config.pairs("max_games") / kMinPairsPerGeneration, 1, kMaxGenerations))) {

@@ -26,6 +26,10 @@ class TrainPlan final : public Plan {
  public:
   static constexpr const char* kTrainedLabel = "trained";
   static constexpr const char* kUntrainedLabel = "untrained";
+  // The name of the agent as it was before training.
+  static std::string baseline_label(const Config& config) {
+    return config.has("baseline") ? config.text("baseline") : kUntrainedLabel;
+  }
 
   struct Phase {
     enum class Kind { kSelfPlay, kCheckpoint, kValidation };

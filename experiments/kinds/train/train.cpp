@@ -1,6 +1,7 @@
 // The experiment "train": its config keys, their checks, and its report.
 #include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/core/system/progress.hpp>
+#include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kind.hpp>
 #include <pitlab/experiments/kinds/train/plan.hpp>
@@ -22,6 +23,38 @@ constexpr const char* kTrainStarter = R"({
 }
 )";
 
+// Null if the agent starts from material alone.
+NetworkPointer starting_network(const Registry& registry, const AnyGame& game, const Spec& agent) {
+  const Options options = registry.agent_options(game.name(), agent);
+  if (!options.has("network")) return nullptr;
+  return registry.network_for(game, options.text("network"));
+}
+
+// A network that the agent brings has its own size, and is what the result is measured against.
+void read_starting_network(const ConfigReader& reader) {
+  if (const auto node = reader.root.find("baseline"))
+    reader.resolved["baseline"] = read_label(*node, node->scalar());
+  const Spec agent = agent_config(reader.resolved["agent"]).spec;
+  const NetworkPointer network = starting_network(reader.registry, *reader.games[0], agent);
+  if (!network) return;
+  const int hidden = network->weights().hidden;
+  if (reader.root.find("hidden") && reader.resolved["hidden"] != hidden) {
+    reader.node_for("hidden").fail(fmt::format(
+        "the agent's network has {} hidden units, and training cannot change that; leave out "
+        "\"hidden\", or the network",
+        hidden));
+  }
+  reader.resolved["hidden"] = hidden;
+  if (!reader.resolved.contains("baseline") &&
+      reader.resolved["agent"].value("network", "") != kUntrainedNetwork)
+    reader.resolved["baseline"] = "starting network";
+}
+
+std::optional<std::string> baseline_conflict(const Config& stored, const Config& wanted) {
+  if (stored.has("baseline") || !wanted.has("baseline")) return {};
+  return R"(to train further, start a new run with {"file": ".../trained_agent.json"} as its agent)";
+}
+
 void read_train(ConfigReader& reader) {
   const AnyGame& game = *reader.games[0];
   const Document default_agent(reader.root.find("budget")
@@ -33,22 +66,31 @@ void read_train(ConfigReader& reader) {
     static_cast<void>(reader.registry.describe_agent("alphabeta", game.name()));
     return Weights::untrained(game, 1, 0);
   });
-  Json agent = reader.agent(reader.root.find("agent").value_or(default_agent.root()));
+  Json agent =
+      reader.agent(reader.root.find("agent").value_or(default_agent.root()),
+                   {{{"network", {std::string(kUntrainedNetwork)}}}, /*trains_network=*/true});
   if (!takes_network(reader.registry.describe_agent(agent["type"], game.name())))
     reader.node_for("agent").fail("only alphabeta and mcts can be trained");
-  if (agent.value("evaluator", "none") != "none")
-    reader.node_for("agent").fail("with an evaluator, the search would never ask the network");
+  Spec learner = agent_config(agent).spec;
+  learner.set("network", std::string(kUntrainedNetwork));
+  if (const auto reason = reader.registry.why_inactive(game, learner, "network"))
+    reader.node_for("agent").fail("the search would never ask the network that it trains. " +
+                                  *reason);
   if (agent["type"] == "mcts" && game.margin(game.start())) {
     if (agent.value("reward", "auto") == "win")
       reader.node_for("agent").fail("the network learns margins here, so reward must be margin");
     agent["reward"] = "margin";
   }
   reader.resolved["agent"] = agent;
+  read_starting_network(reader);
   reader.read_opponents();
 }
 
 void check_train(const ConfigReader& reader, const Config& config) {
-  refuse_reserved_labels(reader, config, {TrainPlan::kTrainedLabel, TrainPlan::kUntrainedLabel});
+  const std::string baseline = TrainPlan::baseline_label(config);
+  if (baseline == TrainPlan::kTrainedLabel)
+    reader.node_for("baseline").fail("that name is kept for the result");
+  refuse_reserved_labels(reader, config, {TrainPlan::kTrainedLabel, baseline});
 }
 
 // Writes the latest network, an agent that uses it, the learning curve and the validated gain.
@@ -80,8 +122,14 @@ class TrainReporter final : public Reporter {
     Json agent;
     if (latest_) {
       agent = config_.json()["agent"];
-      agent["name"] = TrainPlan::kTrainedLabel;
+      const AgentPointer original = config_.agents("agent")[0];
+      agent["name"] = original->given_name().value_or(TrainPlan::kTrainedLabel);
       agent["network"] = "network.safetensors";
+      // The new network is of these rules, and takes the place of the weighted features.
+      for (const auto& setting : original->spec.settings) {
+        if (setting.first == "transfer" || setting.first.starts_with("weight_"))
+          agent.erase(setting.first);
+      }
       report_.file("network.safetensors").write(latest_->network);
       report_.file("trained_agent.json").write(json_text(agent) + '\n');
       Section& section = report_.section("Training", Section::Order::kAnswer);
@@ -91,13 +139,24 @@ class TrainReporter final : public Reporter {
                        games_learnt_, duration_text(seconds_learnt_))});
       section.tables.push_back({curve_, "The learning curve"});
     }
-    validation_.report(run_, complete, "Training", report_);
+    validation_.report(run_, complete, "Training",
+                       starts_from_network() ? "the starting network" : "the untrained agent",
+                       report_);
     report_.add_json_field("trained_agent", agent);
   }
 
-  [[nodiscard]] RatingOptions rating_options() const override { return kValidationRatings; }
+  [[nodiscard]] RatingOptions rating_options() const override {
+    return validation_.rating_options();
+  }
 
  private:
+  [[nodiscard]] bool starts_from_network() const {
+    const auto options =
+        known_options(registry_, run_.games()[0].get(), config_.agents("agent")[0]->spec);
+    if (!options) return config_.has("baseline");
+    return options->has("network") && options->text("network") != kUntrainedNetwork;
+  }
+
   static Interval mistake_rate(const Generation& trained) {
     return binomial_interval(static_cast<double>(trained.mistakes),
                              static_cast<double>(trained.positions));
@@ -131,7 +190,7 @@ class TrainReporter final : public Reporter {
   }
 
   TrainPlan plan_;
-  Validation validation_{{TrainPlan::kTrainedLabel, TrainPlan::kUntrainedLabel}};
+  Validation validation_{{TrainPlan::kTrainedLabel, TrainPlan::baseline_label(config_)}};
   std::int64_t playing_nanoseconds_ = 0;
   std::vector<PairingResults> checkpoint_results_;  // By opponent.
   // The remaining members describe the run up to its last complete checkpoint.
@@ -156,6 +215,9 @@ Kind train_kind() {
                                        "further games that test the result", /*may_increase=*/true),
                 {Option::integer("hidden", 128, 1, Weights::kMaxHidden,
                                  "hidden units, unless the agent brings a network")},
+                {Option::unset(
+                    "baseline", Option::Kind::kText,
+                    "the agent's name before training (default: untrained, or starting network)")},
                 {Option::real("learning_rate", 0.003, 1e-6, 0.1, "at first; it falls to zero")},
                 {Option::real("lambda", 0.8, 0, 1,
                               "0 learns the search's own value, and 1 the result")},
@@ -165,10 +227,12 @@ Kind train_kind() {
                  {.name = "opponents", .holds = Holds::kAgents, .required = false}},
        .distinct_openings = true,
        .read = read_train,
-       .check = check_train},
+       .check = check_train,
+       .conflict = baseline_conflict},
       "Training",
       [](const auto& configs) { return std::make_shared<TrainPlan>(configs.back()); },
-      make_reporter<TrainReporter>};
+      make_reporter<TrainReporter>,
+      {"learning.csv", "network.safetensors", "trained_agent.json"}};
 }
 
 }  // namespace pitlab::internal

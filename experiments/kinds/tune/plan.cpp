@@ -34,9 +34,9 @@ TuningMethod method_of(const Config& config) {
   return static_cast<TuningMethod>(std::ranges::find(names, config.text("method")) - names.begin());
 }
 
-std::vector<Parameter> parameters_of(const Config& config) {
+std::vector<Parameter> parameters_of(const Json& config) {
   std::vector<Parameter> parameters;
-  for (const auto& [name, json] : config.json().at("parameters").items()) {
+  for (const auto& [name, json] : config.at("parameters").items()) {
     std::vector<std::string> values;
     for (const Json& value : json.value("values", Json::array()))
       values.push_back(setting_text(value));
@@ -52,7 +52,7 @@ std::int64_t validation_openings(const Config& config) {
 }
 
 std::unique_ptr<Tuner> make_tuner(const Config& config, Point origin) {
-  const std::vector<Parameter> parameters = parameters_of(config);
+  const std::vector<Parameter> parameters = parameters_of(config.json());
   origin.resize(parameters.size());
   const std::uint64_t seed = combine(config.seed, "tuner");
   if (method_of(config) == TuningMethod::kSpsa)
@@ -64,7 +64,7 @@ std::unique_ptr<Tuner> make_tuner(const Config& config, Point origin) {
 
 TunePlan::TunePlan(const Config& config)
     : config_(config),
-      parameters_(parameters_of(config)),
+      parameters_(parameters_of(config.json())),
       untuned_(std::make_shared<const AgentConfig>(
           AgentConfig{kUntunedLabel, config.agents("agent").at(0)->spec})),
       opponents_(config.has("opponents") ? config.agents("opponents") : std::vector{untuned_}),

@@ -13,7 +13,8 @@ enum class TuningMethod { kModel, kSpsa, kGrid };
 
 Option method_option();
 TuningMethod method_of(const Config& config);
-std::vector<Parameter> parameters_of(const Config& config);
+// `config` is the JSON of a resolved config.
+std::vector<Parameter> parameters_of(const Json& config);
 // How many openings, at the end of the config's list, are reserved for validation.
 std::int64_t validation_openings(const Config& config);
 // `origin` is the untuned agent's point, where SPSA starts. Without one, it starts in the middle.

@@ -1,6 +1,7 @@
 // Reports a tuning run: its trials, the recommended values and the validated gain. A trial is a
 // pair of games that tries out one set of values.
 #include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/kinds/tune/activity.hpp>
 #include <pitlab/experiments/kinds/tune/plan.hpp>
 #include <pitlab/experiments/kinds/tune/surface.hpp>
 #include <pitlab/experiments/kinds/validation/validation.hpp>
@@ -41,6 +42,11 @@ class TuneReporter final : public Reporter {
         method_(method_of(config_)) {
     const double terms = QuadraticTerms::count(parameters_, method_ == TuningMethod::kModel) + 6;
     share_to_fit_ = kMaxFittedTerms / terms / static_cast<double>(plan_.trials());
+    needs_ = config_.json().value("parameter_needs", Json::object());
+    // A run of an earlier release did not store them.
+    if (const Spec agent = config_.agents("agent")[0]->spec;
+        needs_.empty() && known_options(registry_, run_.games()[0].get(), agent))
+      needs_ = parameter_needs(registry_, run_.game(0), agent, parameters_);
     report_.declare("trials", trial_row(0, "", 0, plan_.middle_values()));
   }
 
@@ -73,20 +79,25 @@ class TuneReporter final : public Reporter {
       agent = config_.json()["agent"];
       agent["name"] = TunePlan::kTunedLabel;
       agent.update(best);
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        if (unmet_need(needs_, parameters_, values, i)) agent.erase(parameters_[i].name);
+      }
       report_.file("tuned_agent.json").write(json_text(agent) + '\n');
       report_.section("Tuning", Section::Order::kAnswer)
           .findings.push_back(
               {fmt::format("After {} games, the recommended agent is {} (see tuned_agent.json).",
-                           2 * trials_, plan_.agent_with(values)->spec.text())});
+                           2 * trials_, agent_config(agent).spec.text())});
     }
-    validation_.report(run_, complete, "Tuning", report_);
+    validation_.report(run_, complete, "Tuning", "the untuned agent", report_);
     warn_of_sweeps();
     report_.add_json_field("best", best);
     report_.add_json_field("tuned_agent", agent);
     if (note) report_parameters(values);
   }
 
-  [[nodiscard]] RatingOptions rating_options() const override { return kValidationRatings; }
+  [[nodiscard]] RatingOptions rating_options() const override {
+    return validation_.rating_options();
+  }
 
  private:
   [[nodiscard]] Json value_as_json(const Parameter& parameter, const std::string& value) const {
@@ -110,6 +121,9 @@ class TuneReporter final : public Reporter {
   std::vector<Response> response_curves(const Point& best) {
     std::vector<Response> found =
         fit_responses(parameters_, trials_to_fit_, best, method_ == TuningMethod::kModel);
+    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+      if (needs_.contains(parameters_[i].name)) found[i] = response_where_active(i, best);
+    }
     if (grid_.empty()) return found;
     for (Response& response : found) response.curve.clear();
     for (const auto& [point, results] : grid_) {
@@ -126,11 +140,27 @@ class TuneReporter final : public Reporter {
     return found;
   }
 
+  // Trials in which a parameter was switched off say nothing about it, and would only dilute it.
+  [[nodiscard]] Response response_where_active(std::size_t index, const Point& best) const {
+    constexpr std::size_t kMinTrials = 10;
+    std::vector<Trial> active = trials_to_fit_;
+    std::erase_if(active, [&](const Trial& trial) {
+      return unmet_need(needs_, parameters_, values_at(parameters_, trial.point), index)
+          .has_value();
+    });
+    if (active.size() < kMinTrials) return {{}, NAN};
+    return fit_responses(parameters_, active, best, method_ == TuningMethod::kModel)[index];
+  }
+
   void report_parameters(const std::vector<std::string>& best) {
     const Point point = point_of(parameters_, best);
-    const std::vector<Response> found = response_curves(point);
+    std::vector<Response> found = response_curves(point);
+    report_.declare("response",
+                    {{"parameter", ""}, {"value", ""}, {"elo", kNoInterval}, {"support", 0}});
     for (std::size_t i = 0; i < best.size(); ++i) {
       const Parameter& parameter = parameters_[i];
+      const auto need = unmet_need(needs_, parameters_, best, i);
+      if (need) found[i].curve.clear();  // With the others at their best, it has no effect.
       for (const auto& sample : found[i].curve) {
         report_.add("response", {{"parameter", parameter.name},
                                  {"value", parameter.value_at(sample.coordinate)},
@@ -139,13 +169,20 @@ class TuneReporter final : public Reporter {
       }
       const double p_value = found[i].p_value;
       const bool matters = p_value < 0.05;
-      const int edge = parameter.is_list() ? 0 : edge_reached(found[i], point[i]);
+      const int edge =
+          parameter.is_list() || found[i].curve.empty() ? 0 : edge_reached(found[i], point[i]);
       report_.add("parameters", {{"parameter", parameter.name},
                                  {"best", best[i]},
                                  {"p_value", p_value},
                                  {"matters", matters},
-                                 {"at_edge", edge != 0}});
-      if (!matters) {
+                                 {"at_edge", edge != 0},
+                                 {"active", !need}});
+      if (need || std::isnan(p_value)) {
+        report_.add_finding(
+            "Tuning", need ? fmt::format("{} has no effect in the recommended agent: it needs {}.",
+                                         parameter.name, *need)
+                           : parameter.name + " was active in too few trials to be judged.");
+      } else if (!matters) {
         report_.add_finding(
             "Tuning",
             fmt::format("{} makes no difference that these games can detect (p = {:.2f}).",
@@ -185,6 +222,7 @@ class TuneReporter final : public Reporter {
   TunePlan plan_;
   const std::vector<Parameter>& parameters_;
   TuningMethod method_;
+  Json needs_;
   std::int64_t trials_ = 0;
   PairCounts trials_by_points_{};  // By the trial agent's half points, from 0 to 4.
   double share_to_fit_;

@@ -1,8 +1,10 @@
 // The experiment "tune": its config keys and their checks.
 #include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/core/system/cores.hpp>
+#include <pitlab/experiments/config/inactive_options.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/json/json.hpp>
+#include <pitlab/experiments/kinds/tune/activity.hpp>
 #include <pitlab/experiments/kinds/tune/plan.hpp>
 #include <pitlab/experiments/kinds/tune/surface.hpp>
 #include <pitlab/experiments/kinds/validation/validation.hpp>
@@ -70,9 +72,27 @@ void resolve_tuned_networks(const ConfigReader& reader, const DocumentNode& para
     value = node->locate_errors([&] { return resolve_network(reader, reader.folder, value); });
 }
 
+// Refuses a parameter that no trial would switch on, and a tuned network of other rules.
+void check_parameters_act(const ConfigReader& reader, const DocumentNode& parameters,
+                          const AgentChanges& changes) {
+  for (const auto& [name, values] : changes.values) {
+    const DocumentNode node = parameters.find(name).value_or(parameters);
+    for (const std::string& value : values) {
+      Spec trial = agent_config(reader.resolved["agent"]).spec;
+      trial.set(name, value);
+      auto reason = why_always_inactive(reader, trial, name, changes);
+      if (!reason && name == "network")
+        reason = reader.registry.why_network_unfit(*reader.games[0], trial);
+      if (reason) node.fail(*reason);
+    }
+  }
+}
+
 void read_tune(ConfigReader& reader) {
-  reader.resolved["agent"] =
-      reader.agent(reader.root.require("agent", R"("mcts:iterations=1000")"));
+  // The agent is read twice, since the parameters decide which of its options can have an effect.
+  const DocumentNode agent_node = reader.root.require("agent", R"("mcts:iterations=1000")");
+  reader.resolved["agent"] = reader.agent(agent_node, {});
+  reader.objections.clear();
   reader.read_opponents();
   const DocumentNode all = reader.root.require(
       "parameters", R"({"exploration": {"min": 0.05, "max": 5, "scale": "log"}})");
@@ -93,10 +113,17 @@ void read_tune(ConfigReader& reader) {
         values ? read_value_list(*option, *values) : read_range(*option, node);
   }
   if (takes_network(agent)) resolve_tuned_networks(reader, all);
+  const std::vector<Parameter> parameters = parameters_of(reader.resolved);
+  const AgentChanges changes = changes_by(parameters, agent);
+  reader.resolved["agent"] = reader.agent(agent_node, changes);
+  check_parameters_act(reader, all, changes);
+  const Json needs = parameter_needs(reader.registry, *reader.games[0],
+                                     agent_config(reader.resolved["agent"]).spec, parameters);
+  if (!needs.empty()) reader.resolved["parameter_needs"] = needs;
 }
 
 void check_model(const ConfigReader& reader, const Config& config) {
-  const double terms = QuadraticTerms::count(parameters_of(config), /*interactions=*/true);
+  const double terms = QuadraticTerms::count(parameters_of(config.json()), /*interactions=*/true);
   if (terms > kMaxModelTerms)
     reader.node_for("parameters")
         .fail(R"(there are too many for a quadratic model; use "method": "spsa")");
@@ -165,7 +192,12 @@ Kind tune_kind() {
                 {.option = reserved_openings, .may_change = true}},
        .parts = {{"agent", Holds::kAgent},
                  {.name = "opponents", .holds = Holds::kAgents, .required = false},
-                 {.name = "parameters", .holds = Holds::kOther, .schema = kParametersSchema}},
+                 {.name = "parameters", .holds = Holds::kOther, .schema = kParametersSchema},
+                 {.name = "parameter_needs",
+                  .holds = Holds::kOther,
+                  .required = false,
+                  .schema = R"({"type": "object"})",
+                  .derived = true}},
        .distinct_openings = true,
        .read = read_tune,
        .check = check_tune,
@@ -173,7 +205,8 @@ Kind tune_kind() {
        .inherit_from_run = keep_opening_split},
       "Tuning",
       [](const auto& configs) { return std::make_shared<TunePlan>(configs.back()); },
-      make_tune_reporter};
+      make_tune_reporter,
+      {"trials.csv", "response.csv", "parameters.csv", "grid.csv", "tuned_agent.json"}};
 }
 
 }  // namespace pitlab::internal

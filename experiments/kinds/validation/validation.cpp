@@ -19,12 +19,13 @@ void refuse_reserved_labels(const ConfigReader& reader, const Config& config,
 }
 
 void Validation::report(const StoredRun& run, bool complete, const std::string& section,
-                        Report& report) const {
+                        const std::string& original, Report& report) {
   Interval gain = kNoInterval;
   // An unfinished validation shows no gain, since optional stopping would bias it.
   if (complete) {
     gain = run.config().has("opponents") ? difference(elo_of(results_[0]), elo_of(results_[1]))
                                          : elo_of(results_[0]);
+    gain_ = gain;
   }
   report.add_json_fields({{"improved", gain.low > 0}, {"elo_gain", gain}});
   if (!complete) return;
@@ -38,17 +39,13 @@ void Validation::report(const StoredRun& run, bool complete, const std::string& 
                          ((score == 0 || before == 1) && gain.high < 0);
   const std::string amount = one_sided ? one_sided_text(gain) : signed_text(gain);
   auto& findings = report.section(section).findings;
-  findings.push_back(
-      {fmt::format("In {} fresh validation games it gains {} Elo on the {} agent: {}.",
-                   results_[0].games() + results_[1].games(), amount, labels_[1], verdict)});
+  findings.push_back({fmt::format("In {} fresh validation games, {}, it gains {} Elo on {}: {}.",
+                                  results_[0].games() + results_[1].games(), report.conditions,
+                                  amount, original, verdict)});
   if (run.configs()[0].integer("validation_games") != run.config().integer("validation_games"))
     findings.push_back(
         {"The validation was extended. If its first result prompted that, the interval is a "
          "little too sure."});
-  findings.push_back(
-      {"The gain comes from the validation's scores. ratings.csv fits a model that also allows "
-       "for the first move, so its gap differs.",
-       /*detail=*/true});
 }
 
 }  // namespace pitlab::internal

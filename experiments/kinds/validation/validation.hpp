@@ -8,9 +8,6 @@
 
 namespace pitlab::internal {
 
-// Agent 1, the original one, is rated 0. The summary omits the ratings, since it has the gain.
-inline constexpr RatingOptions kValidationRatings{1, false};
-
 // The agent's Elo lead over its opponents.
 Interval elo_of(const PairingResults& results);
 
@@ -26,13 +23,17 @@ class Validation {
   void add(const GamePair& pair, std::size_t opening) {
     add_pair(results_[pair[0].players[0] == labels_[0] ? 0 : 1], pair, opening);
   }
-  // Adds `improved` and `elo_gain` to the summary, and findings to the section.
+  // Adds `improved` and `elo_gain` to the summary, and findings to the section. `original` names
+  // the original agent in a sentence.
   void report(const StoredRun& run, bool complete, const std::string& section,
-              Report& report) const;
+              const std::string& original, Report& report);
+  // The original agent is rated 0, and the resulting one is rated by the reported gain.
+  [[nodiscard]] RatingOptions rating_options() const { return {1, /*shown=*/false, gain_}; }
 
  private:
   std::array<std::string, 2> labels_;
   std::array<PairingResults, 2> results_{PairingResults(), PairingResults()};  // By label.
+  std::optional<Interval> gain_;
 };
 
 }  // namespace pitlab::internal

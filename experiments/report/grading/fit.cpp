@@ -31,14 +31,14 @@ std::vector<Example> examples_from(const GameRecord& record, const Replay& repla
   const Trace& trace = replay.trace;
   const std::vector<AnyState> positions = replay.positions();
   const bool has_margin = game.margin(replay.start).has_value();
-  const auto& final_material = trace.plies.back().material;
+
   Rng rng(record.id);
   std::vector<Example> examples;
   auto round = trace.rounds.begin();
   for (int ply = 0; ply < record.plies; ++ply) {
     const AnyState& state = positions[ply];
     const int margin =
-        round != trace.rounds.end() ? round->margin() : final_material[0] - final_material[1];
+        round != trace.rounds.end() ? round->margin() : game.margin(replay.last).value_or(0);
     if (trace.plies[ply].ends_round) ++round;
     if (ply < record.opening_plies || !is_player(trace.plies[ply].mover) ||
         rng.uniform() >= probability)

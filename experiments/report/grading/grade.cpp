@@ -16,6 +16,7 @@ namespace {
 // The totals of one player's graded moves in one game.
 struct MoveTotals {
   int moves = 0;
+  int ungraded = 0;         // Other moves, whose values the solver could not find.
   int best = 0;             // Moves that kept the value of the position.
   int loss = 0;             // The value that the other moves lost.
   int results_changed = 0;  // Moves that changed the result under perfect play.
@@ -28,6 +29,7 @@ struct GradedGame {
 
 // One agent's MoveTotals over all its games.
 struct Grades {
+  std::int64_t ungraded = 0;
   Average best;
   Average loss;
   std::int64_t results_changed = 0;          // The tables call these "blunders".
@@ -46,9 +48,14 @@ GradedGame grade_game(const GameRecord& record, const Replay& replay, Solver& so
     const TracedPly& traced = replay.trace.plies[ply];
     if (!is_player(traced.mover) || traced.choices <= 1) continue;
     const auto before = solver.value(positions[ply]);
-    if (!before) continue;
-    const int after = solver.value_after(positions[ply], replay.moves[ply]).value();
+    const auto found =
+        before ? solver.value_after(positions[ply], replay.moves[ply]) : std::nullopt;
     MoveTotals& totals = graded.seats[seat_of(traced.mover)];
+    if (!found) {
+      ++totals.ungraded;
+      continue;
+    }
+    const int after = *found;
     ++totals.moves;
     totals.best += static_cast<int>(after == *before);
     if (after == *before) continue;
@@ -91,10 +98,12 @@ void add_totals(const GameRecord& record, std::size_t rule_set, const GradedGame
   const GameIdAndBlock source{record.id, static_cast<int>(cluster % kBlocks)};
   for (int seat = 0; seat < 2; ++seat) {
     const MoveTotals& totals = graded.seats[seat];
-    if (totals.moves == 0) continue;
+    if (totals.moves + totals.ungraded == 0) continue;
     // The candidates that a tune or a training tried out are graded as one agent.
     const std::string label(!key && seat == record.id % 2 ? "trials" : record.players[seat]);
     Grades& grades = by_agent[{rule_set, label}];
+    grades.ungraded += totals.ungraded;
+    if (totals.moves == 0) continue;
     grades.best.add(source, totals.best, totals.moves);
     grades.loss.add(source, totals.loss, totals.moves);
     grades.results_changed += totals.results_changed;
@@ -140,13 +149,14 @@ Row grade_row(const Row& names, const Grades& grades) {
           {"best_moves", grades.best.sum.total_count()},
           {"best_share", grades.best.share(clusters)},
           {"loss_per_move", grades.loss.nonnegative_mean(clusters)},
-          {"blunders", grades.results_changed}};
+          {"blunders", grades.results_changed},
+          {"ungraded_moves", grades.ungraded}};
 }
 
 }  // namespace
 
-Summary grade_run(StoredRun& run, const Plan& plan, std::int64_t max_games, SolverPool& solvers,
-                  Report& report) {
+std::pair<Summary, GradeSummary> grade_run(StoredRun& run, const Plan& plan, std::int64_t max_games,
+                                           SolverPool& solvers, Report& report) {
   const auto names = [&](const GradesByAgent::key_type& key) -> Row {
     return {{"game", run.config().games[key.first]}, {"agent", key.second}};
   };
@@ -157,10 +167,14 @@ Summary grade_run(StoredRun& run, const Plan& plan, std::int64_t max_games, Solv
   Table shown;
   report.declare("blunders", blunder_row({}, "", {}));
   TopGames worst;
+  GradeSummary summary{tally.games()};
   do {
     for (const auto& [key, grades] : grade_current_rule_sets(run, tally, solvers, worst, report)) {
       rows.push_back(grade_row(names(key), grades));
       report.add("grades", rows.back());
+      summary.moves += grades.best.case_count();
+      summary.ungraded_moves += grades.ungraded;
+      if (grades.best.case_count() == 0) continue;
       const auto clusters = static_cast<double>(grades.clusters.size());
       shown.push_back({names(key),
                        {"moves", grades.best.case_count()},
@@ -169,14 +183,22 @@ Summary grade_run(StoredRun& run, const Plan& plan, std::int64_t max_games, Solv
                        {"blunders", grades.results_changed}});
     }
   } while (tally.next_rule_sets());
-  GradeSummary{tally.games(), worst.games()}.write(report);
+  summary.worst = worst.games();
+  summary.write(report);
   std::string text =
       shown.empty() ? "No move of these games is within the solver's reach.\n" : plain_text(shown);
+  if (summary.ungraded_moves > 0)
+    text += wrapped("\nWarning: " + summary.coverage_warning() + '\n');
+  if (run.config().repetition_ends)
+    text += "\nExact values assume the quiet limit, and not the repetition rule.\n";
   if (!worst.games().empty())
     text += "\nblunders.csv has every move that lost value. The worst, for `pitlab replay`:\n";
   for (const NotableGame& game : worst.games())
     text += fmt::format("  Game {}: {}.\n", game.id, game.text);
-  return {text, json_text({{"grades", table_json(rows)}, {"games", tally.games()}}) + '\n'};
+  const Json json{{"grades", table_json(rows)},
+                  {"games", tally.games()},
+                  {"ungraded_moves", summary.ungraded_moves}};
+  return {{text, json_text(json) + '\n'}, summary};
 }
 
 }  // namespace pitlab::internal

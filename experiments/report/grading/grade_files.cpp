@@ -8,6 +8,16 @@
 
 namespace pitlab::internal {
 
+namespace {
+
+std::vector<std::string> cells_of(const std::string& line) {
+  using Separator = boost::escaped_list_separator<char>;
+  const boost::tokenizer<Separator> tokens(line, Separator("", ",", "\""));
+  return {tokens.begin(), tokens.end()};
+}
+
+}  // namespace
+
 std::string Blunder::text() const {
   return fmt::format("loses {}{}; {} was best", loss,
                      changes_result ? " and changes the result" : "", best);
@@ -22,14 +32,12 @@ Row blunder_row(const GameRecord& record, std::string_view agent, const Blunder&
 }
 
 std::map<int, Blunder> read_blunders(const std::filesystem::path& folder, std::int64_t id) {
-  using Separator = boost::escaped_list_separator<char>;
   std::map<int, Blunder> found;
   std::ifstream file(folder / "blunders.csv");
   const std::string prefix = std::to_string(id) + ',';
   for (std::string line; std::getline(file, line);) {
     if (!line.starts_with(prefix)) continue;
-    const boost::tokenizer<Separator> tokens(line, Separator("", ",", "\""));
-    std::vector<std::string> cells(tokens.begin(), tokens.end());
+    std::vector<std::string> cells = cells_of(line);
     cells.resize(8);  // The columns are those of blunder_row.
     const auto integer = [&](int column) {
       return static_cast<int>(parse_number(cells[column]).value_or(0));
@@ -40,16 +48,41 @@ std::map<int, Blunder> read_blunders(const std::filesystem::path& folder, std::i
   return found;
 }
 
+std::int64_t count_graded_moves(const std::filesystem::path& folder) {
+  constexpr std::size_t kMovesColumn = 3;
+  double moves = 0;
+  std::ifstream file(folder / "grades.csv");
+  for (std::string line; std::getline(file, line);) {
+    if (const auto cells = cells_of(line); cells.size() > kMovesColumn)
+      moves += parse_number(cells[kMovesColumn]).value_or(0);
+  }
+  return std::llround(moves);
+}
+
+std::string GradeSummary::coverage_warning() const {
+  return fmt::format(
+      "{} of {} chosen moves are beyond the solver or its tables, and are not graded. The grades "
+      "hold for the other moves only.",
+      ungraded_moves, moves + ungraded_moves);
+}
+
 void GradeSummary::write(Report& report) const {
   Json list = Json::array();
   for (const NotableGame& game : worst)
     list.push_back({{"id", game.id}, {"game", game.game}, {"text", game.text}});
-  report.file("grades.json").write(json_text({{"games", games}, {"worst", list}}) + '\n');
+  report.file("grades.json")
+      .write(json_text({{"games", games},
+                        {"moves", moves},
+                        {"ungraded_moves", ungraded_moves},
+                        {"worst", list}}) +
+             '\n');
 }
 
 std::optional<GradeSummary> GradeSummary::read(const std::filesystem::path& folder) try {
   const Json json = Json::parse(file_bytes(folder / "grades.json"));
   GradeSummary summary{json.at("games")};
+  summary.moves = json.value("moves", std::int64_t{0});
+  summary.ungraded_moves = json.value("ungraded_moves", std::int64_t{0});
   for (const Json& game : json.at("worst"))
     summary.worst.push_back(
         {.id = game.at("id"), .game = game.at("game"), .text = game.at("text")});

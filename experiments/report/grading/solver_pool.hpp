@@ -3,14 +3,16 @@
 
 #include <pitlab/agents/registry.hpp>
 #include <pitlab/core/system/parallel.hpp>
+#include <pitlab/experiments/report/measures/solved_positions.hpp>
 
 namespace pitlab::internal {
 
 class SolverPool {
  public:
-  SolverPool(const Registry& registry, SolverLimits limits)
-      : registry_(registry), limits_(limits), slots_(thread_count()) {
+  SolverPool(const Registry& registry, SolverLimits limits, SolvedPositions& solved)
+      : registry_(registry), solved_(solved), limits_(limits), slots_(thread_count()) {
     limits_.memory_mb = std::max<std::size_t>(limits.memory_mb / slots_.size(), 1);
+    limits_.solvers = slots_.size();
     limits_.nodes = 1;  // Forbids open-ended searches: only quick answers are wanted.
   }
 
@@ -19,7 +21,7 @@ class SolverPool {
     auto& [solver_game, solver] = slots_[thread];
     if (solver_game != &game) {
       solver.reset();
-      solver = registry_.make_solver(game, limits_);
+      solver = solved_.make_solver(registry_, game, limits_);
       solver_game = &game;
     }
     return *solver;
@@ -27,6 +29,7 @@ class SolverPool {
 
  private:
   const Registry& registry_;
+  SolvedPositions& solved_;
   SolverLimits limits_;
   std::vector<std::pair<const AnyGame*, std::unique_ptr<Solver>>> slots_;
 };

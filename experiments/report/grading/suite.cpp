@@ -12,7 +12,7 @@ namespace {
 std::vector<Move> moves_chosen(const Registry& registry, const AnyGame& game, const Spec& agent,
                                const std::vector<SuitePosition>& suite, std::uint64_t seed) {
   std::vector<std::unique_ptr<Agent>> agents(thread_count());
-  for (auto& instance : agents) instance = registry.make_agent(game, agent);
+  for (auto& instance : agents) instance = registry.make_unchecked_agent(game, agent);
   std::vector<Move> chosen(suite.size());
   parallel_for(suite.size(), [&](std::size_t index, int thread) {
     const AnyState& state = suite[index].state;

@@ -27,18 +27,19 @@ std::pair<AnyState, std::size_t> first_choice(const AnyGame& game) {
   AnyState state = game.start();
   std::size_t plies = 0;
   while (game.legal_moves(state).size() == 1) {
+    game.check_length(state, static_cast<std::int64_t>(plies));
     game.play(state, game.legal_moves(state)[0]);
     ++plies;
   }
   return {state, plies};
 }
 
-ExactValues ExactValues::solve(const Registry& registry, const Config& config,
-                               const AnyGame& game) {
+ExactValues ExactValues::solve(const Registry& registry, const Config& config, const AnyGame& game,
+                               SolvedPositions& solved) {
   ExactValues exact;
   const Knowledge& known = registry.knowledge(game.name());
   if (!known.solves_quickly || !known.solves_quickly(game)) return exact;
-  const auto solver = registry.make_solver(game, {});
+  const auto solver = solved.make_solver(registry, game, {});
   const bool one_round = game.max_rounds() <= 1;
   const auto value_of = [&](std::optional<int> margin) {
     return Value{margin,

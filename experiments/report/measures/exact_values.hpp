@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pitlab/experiments/config/config.hpp>
+#include <pitlab/experiments/report/measures/solved_positions.hpp>
 
 namespace pitlab::internal {
 
@@ -22,7 +23,8 @@ struct ExactValues {
   // The margins of rounds after the first, by player 1's holes and the player who starts.
   std::map<std::pair<int, int>, int> round_margins;
 
-  static ExactValues solve(const Registry& registry, const Config& config, const AnyGame& game);
+  static ExactValues solve(const Registry& registry, const Config& config, const AnyGame& game,
+                           SolvedPositions& solved);
 };
 
 constexpr double score_of_margin(int margin) {

@@ -36,6 +36,7 @@ RuleDifference compare_rules(const GameList& games, const Fairness& a, const Fai
 
 Fairness::Verdict Fairness::verdict() const {
   if (limit_dominates()) return Verdict::kNone;
+  if (openings_differ) return Verdict::kOpeningsDiffer;
   const Interval interval = wilson_interval(score);
   if (interval.low > 0.5) return Verdict::kFirst;
   return interval.high < 0.5 ? Verdict::kSecond : Verdict::kNoEdgeFound;
@@ -51,7 +52,8 @@ std::optional<Estimate> Fairness::estimate(FairnessMeasure measure) const {
 void report_advantage(const Tally& tally, const std::vector<Fairness>& pairings,
                       const std::vector<ExactValues>& exact, Report& report) {
   const auto row_of = [&](const Fairness& pairing, const PairingResults& results) -> Row {
-    constexpr std::array kVerdicts{"first", "second", "no_edge_found", "no_verdict"};
+    constexpr std::array kVerdicts{"first", "second", "no_edge_found", "no_verdict",
+                                   "openings_differ"};
     const Interval score = wilson_interval(pairing.score);
     return {
         tally.name_columns(pairing.key),

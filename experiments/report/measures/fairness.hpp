@@ -15,16 +15,20 @@ inline const char* name_of(FairnessMeasure measure) {
 }
 
 struct Fairness {
-  enum class Verdict { kFirst, kSecond, kNoEdgeFound, kNone };  // Who has the advantage.
+  // Whom the score favours, if it says.
+  enum class Verdict { kFirst, kSecond, kNoEdgeFound, kNone, kOpeningsDiffer };
 
   PairingKey key;
   Estimate score;  // The first player's, as are `round_one` and `without_limit`.
   std::optional<Estimate> round_one{};
   std::optional<Estimate> without_limit{};  // Missing if the Markov chain has too little data.
   double share_decided_by_limit = 0;        // Stays 0 unless a match has several rounds.
+  bool openings_differ = false;             // The data separate two openings, which `score` pools.
 
   // If the round limit decides many matches, the score mostly shows who started the last round.
-  [[nodiscard]] bool limit_dominates() const { return share_decided_by_limit > 0.05; }
+  [[nodiscard]] bool limit_dominates() const {
+    return share_decided_by_limit > kMaxShareDecidedByLimit;
+  }
   [[nodiscard]] Verdict verdict() const;
   // If the limit decides few matches, `score` stands in for a missing `without_limit`.
   [[nodiscard]] std::optional<Estimate> estimate(FairnessMeasure measure) const;

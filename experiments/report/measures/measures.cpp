@@ -123,6 +123,7 @@ Measures measure_run(StoredRun& run, const Plan& plan, Tally& tally, const EloBy
     measured.rounds.write(writer);
     fairness.without_limit = measured.rounds.score_without_limit();
     measures.openings.push_back(measured.openings.write(writer));
+    fairness.openings_differ = scores_differ(measures.openings.back());
     auto& remarks = measures.remarks.emplace_back(measured.rounds.findings(clusters));
     std::ranges::move(measured.games.findings(clusters), std::back_inserter(remarks));
   }

@@ -13,6 +13,21 @@ std::optional<int> margin_at(const std::map<Key, int>& margins, Key key) {
 
 }  // namespace
 
+Interval simultaneous_score(const OpeningScore& opening, std::size_t count) {
+  return wilson_interval(opening.estimate, 1 - 0.1 / static_cast<double>(count * (count - 1)));
+}
+
+bool scores_differ(const std::vector<OpeningScore>& openings) {
+  if (openings.size() < 2) return false;
+  std::vector<Interval> scores;
+  scores.reserve(openings.size());
+  for (const OpeningScore& opening : openings)
+    scores.push_back(simultaneous_score(opening, openings.size()));
+  return difference(std::ranges::max(scores, {}, &Interval::low),
+                    std::ranges::min(scores, {}, &Interval::high))
+             .low > 0;
+}
+
 OpeningStatistics::OpeningStatistics(const AnyGame& game, const Config& config,
                                      const PairingResults& pairing, bool self_play)
     : game_(game),

@@ -17,6 +17,12 @@ struct OpeningScore {
   std::optional<int> exact_margin;  // The first player's; in a match, that of one round.
 };
 
+// The opening's interval, widened by Bonferroni's correction to cover all pairs of `count`
+// openings.
+Interval simultaneous_score(const OpeningScore& opening, std::size_t count);
+// Whether the data separate any two of the openings.
+bool scores_differ(const std::vector<OpeningScore>& openings);
+
 class OpeningStatistics {
  public:
   // `pairing` must already hold all of the pairing's results.

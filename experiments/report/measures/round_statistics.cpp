@@ -194,7 +194,7 @@ std::vector<std::string> RoundStatistics::findings(double clusters) const {
         "by the Markov chain, the first player wins {} of matches without a round limit, {}.",
         percent_text(start.first_wins),
         std::isnan(start.rounds.value)
-            ? fmt::format("and {:.1f}% reach no end that the data show", 100 * start.unresolved)
+            ? "and " + percent_text(start.unresolved) + " reach no end that the data show"
             : "which last " + decimal_text(start.rounds) + " rounds"));
   }
   return sentences;

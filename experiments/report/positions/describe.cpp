@@ -12,7 +12,7 @@ void require_player_to_move(const AnyGame& game, const AnyState& state) {
   if (is_player(mover)) return;
   throw InputError(fmt::format("no player is to move in '{}': {}", game.position_text(state),
                                mover == Mover::kNobody
-                                   ? "the game is over"
+                                   ? fmt::format("the game is over ({})", game.why_over(state))
                                    : fmt::format("chance decides, so play one of {}",
                                                  fmt::join(game.legal_texts(state), ", "))));
 }
@@ -22,10 +22,11 @@ std::string describe_position(const AnyGame& game, const AnyState& state) {
   const Mover mover = game.mover(state);
   if (mover == Mover::kNobody) {
     const Outcome outcome = game.outcome(state);
-    return board + fmt::format("{} ({}).\n",
-                               outcome.winner == 0 ? "A draw"
-                                                   : fmt::format("Player {} wins", outcome.winner),
-                               outcome.end);
+    return board +
+           wrapped(fmt::format(
+               "{} ({}).\n",
+               outcome.winner == 0 ? "A draw" : fmt::format("Player {} wins", outcome.winner),
+               game.why_over(state)));
   }
   return board +
          wrapped(fmt::format("{}: {}\n",
@@ -53,8 +54,14 @@ std::string solution_json(const AnyGame& game, const AnyState& state, const Solu
   json["line"] = words(game.moves_text(solution.line));
   json.update({{"nodes", solution.nodes},
                {"method", solution.from_tables ? "tables" : "search"},
-               {"note", solution.note}});
+               {"note", solution.note},
+               {"quiet_limit", or_null(game.quiet_limit())}});
   return json_text(json) + '\n';
+}
+
+std::string quiet_limit_clause(const AnyGame& game) {
+  return game.quiet_limit() ? fmt::format(", assuming the quiet limit of {}", *game.quiet_limit())
+                            : "";
 }
 
 }  // namespace pitlab::internal

@@ -11,4 +11,7 @@ void require_player_to_move(const AnyGame& game, const AnyState& state);
 std::string describe_position(const AnyGame& game, const AnyState& state);
 std::string solution_json(const AnyGame& game, const AnyState& state, const Solution& solution);
 
+// The words that an exact value needs after it in a game with a quiet limit, or else "".
+std::string quiet_limit_clause(const AnyGame& game);
+
 }  // namespace pitlab::internal

@@ -181,7 +181,7 @@ EloByRuleSet report_results(Tally& tally, const RatingOptions& options, Report& 
     }
     for (std::size_t i = tally.first_rule_set(); i < tally.end_rule_set(); ++i) {
       report_effort(tally, i, report);
-      const RuleSetRatings ratings(tally, i, options.anchor);
+      const RuleSetRatings ratings(tally, i, options.anchor, options.measured_lead);
       elos.emplace_back(tally.labels().size(), NAN);
       if (ratings.order().empty()) continue;
       for (const int agent : ratings.order()) elos.back()[agent] = ratings.elo(agent).value;

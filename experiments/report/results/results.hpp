@@ -11,6 +11,7 @@ struct RatingOptions {
   // The index in Tally::labels() of the agent rated 0. Without an anchor, the mean rating is 0.
   std::optional<int> anchor{};
   bool shown = true;  // Whether the summary shows ratings. The CSV tables always have them.
+  std::optional<Interval> measured_lead{};  // Of agent 0 over agent 1, if the summary reports it.
 };
 
 // Ratings by rule set and agent. An agent that had no opponent has NaN.

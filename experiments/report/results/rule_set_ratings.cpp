@@ -44,11 +44,13 @@ std::vector<std::size_t> strong_components(std::size_t count,
 
 }  // namespace
 
-RuleSetRatings::RuleSetRatings(const Tally& tally, std::size_t rule_set, std::optional<int> anchor)
+RuleSetRatings::RuleSetRatings(const Tally& tally, std::size_t rule_set, std::optional<int> anchor,
+                               std::optional<Interval> measured_lead)
     : tally_(tally),
       rule_set_(rule_set),
       pairings_(pairings_under(tally, rule_set)),
       fit_(static_cast<int>(tally.labels().size()), pairings_),
+      measured_lead_(measured_lead),
       groups_(tally.labels().size()),
       strong_components_(strong_components(groups_.size(), pairings_, /*by_points=*/true)),
       elos_(groups_.size(), kNoInterval) {
@@ -59,16 +61,32 @@ RuleSetRatings::RuleSetRatings(const Tally& tally, std::size_t rule_set, std::op
   std::erase_if(members, [](const auto& entry) { return entry.second.size() == 1; });
   for (int number = 1; auto& entry : members) {
     std::vector<int>& group = entry.second;
-    std::ranges::stable_sort(group, std::greater(), [&](int agent) { return fit_.value(agent); });
+    std::ranges::stable_sort(group, std::greater(),
+                             [&](int agent) { return fit_.value(agent) + correction(agent); });
     const std::vector<int> reference =
         std::ranges::count(group, anchor) > 0 ? std::vector{*anchor} : group;
     parallel_for(group.size(), [&](std::size_t i, int /*thread*/) {
-      elos_[group[i]] = fit_.elo_difference(group[i], reference);
+      elos_[group[i]] = gap(group[i], reference);
       groups_[group[i]] = number;
     });
     order_.insert(order_.end(), group.begin(), group.end());
     ++number;
   }
+}
+
+double RuleSetRatings::correction(int agent) const {
+  return measured_lead_ && agent == 0 ? measured_lead_->value - (fit_.value(0) - fit_.value(1)) : 0;
+}
+
+Interval RuleSetRatings::gap(int agent, const std::vector<int>& others) const {
+  if (measured_lead_ && others.size() == 1 && agent + others[0] == 1) {
+    const auto [value, low, high] = *measured_lead_;
+    return agent == 0 ? Interval{value, low, high} : Interval{-value, -high, -low};
+  }
+  double shift = correction(agent);
+  for (const int other : others) shift -= correction(other) / static_cast<double>(others.size());
+  const auto [value, low, high] = fit_.elo_difference(agent, others);
+  return {value + shift, low + shift, high + shift};
 }
 
 std::optional<Interval> RuleSetRatings::score(int agent, int opponent) const {

@@ -10,7 +10,9 @@ namespace pitlab::internal {
 // group is a connected component of agents, so no chain of games links two groups.
 class RuleSetRatings {
  public:
-  RuleSetRatings(const Tally& tally, std::size_t rule_set, std::optional<int> anchor);
+  // A `measured_lead` of agent 0 over agent 1 takes the place of the fitted one.
+  RuleSetRatings(const Tally& tally, std::size_t rule_set, std::optional<int> anchor,
+                 std::optional<Interval> measured_lead = {});
 
   [[nodiscard]] const Tally& tally() const { return tally_; }
   [[nodiscard]] std::size_t rule_set() const { return rule_set_; }
@@ -27,6 +29,8 @@ class RuleSetRatings {
   [[nodiscard]] int group_count() const { return order_.empty() ? 0 : group(order_.back()); }
   // The rating relative to the anchor or, in a group without the anchor, to the group's mean.
   [[nodiscard]] const Interval& elo(int agent) const { return elos_[agent]; }
+  // The agent's lead over the mean of the others.
+  [[nodiscard]] Interval gap(int agent, const std::vector<int>& others) const;
   // Whether the games bound the rating gap: each agent took points from the other, directly or
   // through a chain of agents. Otherwise only the prior limits the gap.
   [[nodiscard]] bool bounded(int one, int other) const {
@@ -39,10 +43,14 @@ class RuleSetRatings {
   [[nodiscard]] std::array<std::int64_t, 3> outcomes(int agent) const;
 
  private:
+  // What must be added to the agent's fitted rating, for agent 0 to have its measured lead.
+  [[nodiscard]] double correction(int agent) const;
+
   const Tally& tally_;
   std::size_t rule_set_;
   std::vector<RatedPairing> pairings_;
   Ratings fit_;
+  std::optional<Interval> measured_lead_;
   std::vector<int> order_;
   std::vector<int> groups_;
   std::vector<std::size_t> strong_components_;

@@ -28,6 +28,14 @@ Row gap_row(const Row& names, const Interval& gap, bool bounded) {
   return {names, {"difference", gap}, {"bounded", bounded}};
 }
 
+// Two significant digits, and no exponent. Less than a microsecond is mostly the cost of timing.
+std::string milliseconds_text(double milliseconds) {
+  if (std::isnan(milliseconds)) return "-";
+  if (milliseconds < 0.001) return "0.000";
+  return fmt::format("{:.{}f}", milliseconds,
+                     std::clamp(1 - static_cast<int>(std::floor(std::log10(milliseconds))), 0, 3));
+}
+
 Table standings_table(const RuleSetRatings& ratings, bool shows_elo) {
   Table table;
   int rank = 0;
@@ -41,9 +49,10 @@ Table standings_table(const RuleSetRatings& ratings, bool shows_elo) {
     if (ratings.group_count() > 1) row.add("group", group);
     if (shows_elo) row.add("Elo (95% interval)", elo.low == elo.high ? "0" : signed_text(elo));
     row = {row,
-           {"score", fmt::format("{:.1f}%", static_cast<double>(100 * won + 50 * drawn) /
-                                                static_cast<double>(games))},
-           {"games", games},
+           {"score",
+            percent_text(static_cast<double>(2 * won + drawn) / static_cast<double>(2 * games))},
+           {"ms/move",
+            milliseconds_text(ratings.tally().agent(ratings.rule_set(), agent).ms_per_move())},
            {"won", won},
            {"drawn", drawn},
            {"lost", lost}};
@@ -57,7 +66,7 @@ Table cross_table(const RuleSetRatings& ratings) {
     Row row{{"#", table.size() + 1}, {"score against", ratings.label(agent)}};
     for (int rank = 0; const int opponent : ratings.order()) {
       const auto score = ratings.score(agent, opponent);
-      row.add(std::to_string(++rank), score ? fmt::format("{:.1f}%", 100 * score->value) : "-");
+      row.add(std::to_string(++rank), score ? percent_text(score->value) : "-");
     }
     table.push_back(row);
   }
@@ -145,7 +154,7 @@ void Standings::write_tables(const RuleSetRatings& ratings) {
   }
   std::vector<Interval> gaps(compared.size());
   parallel_for(gaps.size(), [&](std::size_t i, int /*thread*/) {
-    gaps[i] = ratings.fit().elo_difference(compared[i].first, {compared[i].second});
+    gaps[i] = ratings.gap(compared[i].first, {compared[i].second});
   });
   for (std::size_t i = 0; i < gaps.size(); ++i) {
     const auto [one, other] = compared[i];
@@ -165,10 +174,11 @@ void Standings::present_leader(const RuleSetRatings& ratings, Section& section) 
   const int rival = *std::ranges::find_if(
       ratings.order(), [&](int agent) { return ratings.score(leader, agent).has_value(); });
   const Interval score = *ratings.score(leader, rival);
-  section.findings.push_back({fmt::format(
-      "{} is rated highest{}. It scores {} against {}{}.", ratings.label(leader),
-      ratings.group_count() > 1 ? " in group 1" : "", percent_text(score), ratings.label(rival),
-      score.low > 0.5 || score.high < 0.5 ? "" : ", which does not separate them")});
+  section.findings.push_back(
+      {fmt::format("{} is rated highest{}. It scores {} against {} {}{}.", ratings.label(leader),
+                   ratings.group_count() > 1 ? " in group 1" : "", percent_text(score),
+                   ratings.label(rival), report_.conditions,
+                   score.low > 0.5 || score.high < 0.5 ? "" : ", which does not separate them")});
   leaders_.push_back({{"rule set", section.title},
                       {"rated highest", ratings.label(leader)},
                       {"score against the next", percent_text(score)}});
@@ -204,9 +214,14 @@ void Standings::report_first_move(const RuleSetRatings& ratings, Section& sectio
       std::ranges::none_of(ratings.pairings(), [&](const RatedPairing& pairing) {
         return ratings.bounded(pairing.agent, pairing.opponent);
       });
+  // An opening changes the advantage, and a round limit hands it to whoever starts the last round.
+  if (!ratings.tally().config().from_true_start() ||
+      ratings.tally().limit_dominates(ratings.rule_set()))
+    return;
   if (!all_sweeps && first_move.high - first_move.low < kMaxInformativeEloWidth) {
     section.findings.push_back(
-        {fmt::format("In the joint fit, moving first is worth {} Elo.", signed_text(first_move))});
+        {fmt::format("Between these agents, moving first from the true start is worth {} Elo.",
+                     signed_text(first_move))});
   }
 }
 

@@ -81,6 +81,16 @@ std::size_t Tally::next_cluster(const GameRecord& record, const std::optional<Pa
                                     pairing.games_clustered++);
 }
 
+bool Tally::limit_dominates(std::size_t rule_set) const {
+  const auto& game = run_.games()[rule_set];
+  return game && game->max_rounds() > 1 && std::ranges::any_of(pairings_, [&](const auto& entry) {
+           const auto& [key, pairing] = entry;
+           return key.game == rule_set &&
+                  static_cast<double>(pairing.decided_by_limit) >
+                      kMaxShareDecidedByLimit * static_cast<double>(pairing.results.games());
+         });
+}
+
 Row Tally::name_columns(const PairingKey& key) const {
   return {{"game", config().games[key.game]},
           {"agent", labels_[key.agent]},

@@ -28,6 +28,10 @@ struct PairingTally {
   std::int64_t games_clustered = 0;
 };
 
+// If the round limit decides more matches than this, a score mostly shows who started the last
+// round.
+inline constexpr double kMaxShareDecidedByLimit = 0.05;
+
 struct AgentTally {
   std::int64_t games = 0;
   std::int64_t forfeits = 0;
@@ -72,6 +76,8 @@ class Tally {
   [[nodiscard]] const AgentTally& agent(std::size_t rule_set, int agent) const {
     return agent_tallies_[rule_set - first_rule_set_][agent];
   }
+  // Whether the round limit decided too many matches of some pairing under a current rule set.
+  [[nodiscard]] bool limit_dominates(std::size_t rule_set) const;
   // Returns the columns game, agent and opponent.
   [[nodiscard]] Row name_columns(const PairingKey& key) const;
 

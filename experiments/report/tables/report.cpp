@@ -27,7 +27,8 @@ TableFolder::TableFolder(const std::filesystem::path& run, const std::string& lo
   if (access(run.c_str(), W_OK) == 0) {
     lock_.emplace(run / lock_name).lock();
   } else {
-    log_warning(run.string() + " is read-only, so its tables stay as they are");
+    warning_ = run.string() + " is read-only, so its tables stay as they are.";
+    log_warning(*warning_);
     use_temporary_folder();
   }
 }
@@ -77,7 +78,10 @@ void Report::write_json(std::string_view config) {
   for (const Section& section : sections_) {
     for (const Finding& finding : section.findings)
       findings.push_back(
-          {{"topic", section.title}, {"text", finding.text}, {"detail", finding.detail}});
+          {{"topic", section.title},
+           {"text", finding.text},
+           {"detail", finding.detail},
+           {"conditions", finding.conditions.empty() ? conditions : finding.conditions}});
   }
   add_json_field("findings", findings);
   add_json_field("warnings", warnings);
@@ -95,7 +99,8 @@ void Report::write_json(std::string_view config) {
 
 void Report::write_markdown(const std::string& experiment, const std::string& played_by) {
   AtomicFile& page = file("summary.md");
-  page.write(fmt::format("# pitlab {}\n\nBrackets hold 95% intervals.\n", experiment));
+  page.write(fmt::format("# pitlab {}\n\nGames were played {}. Brackets hold 95% intervals.\n",
+                         experiment, markdown_escaped(conditions)));
   for (const std::string& warning : warnings)
     page.write("\n**Warning:** " + markdown_escaped(warning) + '\n');
   for (const Section& section : sections_) {
@@ -136,17 +141,13 @@ std::string Report::summarise(const std::string& experiment, const std::string& 
   return screen_summary(sections_, warnings);
 }
 
-std::vector<std::string> Report::commit() {
-  std::map<std::string, AtomicFile*> outputs;
-  for (auto& [name, writer] : tables_) outputs[name + ".csv"] = &writer.flush();
-  for (auto& [name, output] : files_) outputs[name] = &output;
-  // Flushing every file first reveals a full disk before any file is replaced.
-  for (const auto& entry : outputs) entry.second->flush();
+std::vector<std::string> Report::commit(Author author) {
+  Drafts drafts;
+  for (auto& [name, writer] : tables_) drafts[name + ".csv"] = &writer.flush();
+  for (auto& [name, output] : files_) drafts[name] = &output;
+  WrittenFiles::commit(folder_, author, drafts);
   std::vector<std::string> names;
-  for (const auto& [name, output] : outputs) {
-    output->commit();
-    names.push_back(name);
-  }
+  for (const auto& entry : drafts) names.push_back(entry.first);
   json_tables_.clear();  // Removes their temporary files before another writer may start.
   return names;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <pitlab/core/system/file_lock.hpp>
+#include <pitlab/experiments/folder/written_files.hpp>
 #include <pitlab/experiments/report/tables/csv.hpp>
 #include <pitlab/experiments/report/tables/section.hpp>
 
@@ -18,6 +19,8 @@ class TableFolder {
 
   void use_temporary_folder() { path_ = temporary_.emplace().path(); }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  // Says that the run's folder is read-only, if it is.
+  [[nodiscard]] const std::optional<std::string>& warning() const { return warning_; }
   [[nodiscard]] bool is_temporary() const { return temporary_.has_value(); }
   void unlock() { lock_.reset(); }
 
@@ -25,6 +28,7 @@ class TableFolder {
   std::filesystem::path path_;
   std::optional<TemporaryFolder> temporary_;
   std::optional<FileLock> lock_;
+  std::optional<std::string> warning_;
 };
 
 class Report {
@@ -50,10 +54,12 @@ class Report {
   // Adds summary.json, summary.md and the LaTeX files, and returns the summary for a terminal.
   std::string summarise(const std::string& experiment, const std::string& played_by,
                         std::string_view config);
-  // Moves the report's files into place, and returns their names.
-  std::vector<std::string> commit();
+  // Moves the files into place, instead of the author's earlier ones, and returns their names.
+  std::vector<std::string> commit(Author author);
 
   std::vector<std::string> warnings;
+  // Where the run's games began. Every finding holds under that condition, unless it has its own.
+  std::string conditions;
 
  private:
   struct JsonRows {

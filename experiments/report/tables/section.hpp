@@ -10,7 +10,8 @@ namespace pitlab::internal {
 // A sentence of the summary.
 struct Finding {
   std::string text;
-  bool detail = false;  // A web page may collapse a detail, and a terminal omits it.
+  bool detail = false;       // A web page may collapse a detail, and a terminal omits it.
+  std::string conditions{};  // Where play begins, if that is not where the run's games did.
 };
 
 struct CaptionedTable {

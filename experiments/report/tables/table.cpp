@@ -88,8 +88,15 @@ std::string markdown(const Table& table) {
   return text;
 }
 
+std::string percent_text(double share, int decimals) {
+  // The first rounding, to the nine digits that the tables hold, removes any floating-point error.
+  const double scale = std::pow(10, decimals);
+  const double units = std::nearbyint(std::round(share * 1e9) / (1e7 / scale));
+  return fmt::format("{:.{}f}%", units / scale, decimals);
+}
+
 std::string percent_text(const Interval& share) {
-  return interval_text(share, [](double value) { return fmt::format("{:.1f}%", 100 * value); });
+  return interval_text(share, [](double value) { return percent_text(value); });
 }
 
 std::string signed_text(const Interval& interval, int decimals) {

@@ -70,6 +70,9 @@ std::vector<std::string> latex_tabulars(const Table& table, const std::string& t
 // Returns each `tabular` as a captioned float. `count` numbers the labels, and is advanced.
 std::string latex_floats(const Table& table, const std::string& caption, int& count);
 
+// Formats a share as "61.4%". Every percentage is rounded here, with a half going to the even
+// digit, so that one share has one text however it was computed, and two opponents' add up to 100%.
+std::string percent_text(double share, int decimals = 1);
 // Formats an interval as "61.4% (61.1% to 61.7%)", or only its value if the bounds are NaN.
 std::string percent_text(const Interval& share);
 std::string signed_text(const Interval& interval, int decimals = 0);

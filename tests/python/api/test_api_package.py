@@ -70,7 +70,7 @@ def test_the_command_plots_with_its_own_interpreter(python, tournament, monkeypa
     # Drawing has its own tests. This stand-in only says who runs it.
     Path("site/_pitlab_plot").mkdir(parents=True)
     Path("site/_pitlab_plot/__init__.py").write_text(
-        "import sys\ndef main(folder): print(sys.executable)"
+        "import sys\ndef main(folder, out): print(sys.executable)"
     )
     path = os.pathsep.join(["site", os.environ["PYTHONPATH"]])
     done = python("-m", "pitlab", "plot", "out", PYTHONPATH=path)

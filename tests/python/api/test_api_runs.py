@@ -168,7 +168,7 @@ def test_an_exception_keeps_its_traceback_and_the_run_resumes(threads, tournamen
     assert not stopped["complete"]
     assert threads > 1 or stopped["games"] == 10
 
-    pitlab.run(config, "out", agents={"dice": Dice})
+    pitlab.run(config, "out", agents={"dice": Dice}, allow_changed_build=True)
     pitlab.run(config, "unbroken", agents={"dice": Dice})
     assert games_of("out") == games_of("unbroken")
 
@@ -179,7 +179,7 @@ def test_an_illegal_move_stops_the_run(move, tournament):
         def choose(self, state):
             return move
 
-    with pytest.raises(InputError, match=f"'wrong' chose {move!r} in .* the legal moves are"):
+    with pytest.raises(InputError, match=f"'wrong' chose .*{move!r} in .*(legal moves are|apply)"):
         pitlab.run(tournament("wrong", "random"), "out", agents={"wrong": Wrong})
 
 

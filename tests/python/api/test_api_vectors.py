@@ -29,7 +29,7 @@ def test_each_step_equals_that_of_the_states(game):
         assert list(step.to_move) == [state.to_move for state in before]
         actions = env.sample()
         assert env.step(actions) is step
-        for i, state in enumerate(map(pitlab.State.play, before, actions)):
+        for i, state in enumerate(map(pitlab.State.apply, before, actions)):
             if state.to_move == "lot":
                 continue
             assert step.terminated[i] == state.is_over
@@ -131,7 +131,7 @@ def test_twins_and_their_actions_commute_with_play(game, random_states):
         twins = state.twins()
         assert twins[0] == state and pickle.loads(pickle.dumps(twins)) == twins
         for action in np.flatnonzero(state.legal_mask()):
-            assert state.play(action).twins() == list(
+            assert state.apply(action).twins() == list(
                 map(pitlab.State.play, twins, images[:, action])
             )
 

@@ -2,6 +2,7 @@
 
 cli_record_runs.py finished tests/runs/format-N
 cli_record_runs.py killed tests/runs/killed-format-N
+cli_record_runs.py lenient tests/runs/lenient-format-2
 """
 
 import shutil
@@ -18,6 +19,14 @@ RUNS = {
         "sprt": sprt(elo1=100),
         "tune": tune(max_games=80, validation_games=8),
         "analysis": analysis(game="jimafesosh:max_rounds=3", games_per_pairing=16),
+    },
+    # Release 1.1.0 accepted an inactive option, and a network of other rules.
+    "lenient": {
+        "tournament": tournament(
+            game="kalah:seeds=3",
+            agents=["mcts:iterations=9,cutoff_plies=4", "alphabeta:depth=1,network=kalah"],
+            games_per_pairing=4,
+        ),
     },
     "killed": {
         "tournament": tournament(agents=[SLOW, "random"], games_per_pairing=100),

@@ -14,8 +14,10 @@ class Server:
         self.process = lab.spawn(command, stdout=subprocess.PIPE, text=True)
         self.url = self.process.stdout.readline().split()[-1]
         self.port = urlsplit(self.url).port
+        self.token = urlsplit(self.url).query.removeprefix("token=")
 
     def open(self, path, body=None, **headers):
+        headers = {"Cookie": f"pitlab-{self.port}={self.token}", **headers}
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
         connection.request("GET" if body is None else "POST", path, body, headers)
         return connection.getresponse()

@@ -52,3 +52,38 @@ def test_cpu_ms_is_a_budget_of_both_searches(lab):
 def test_a_bad_clock_is_refused(lab):
     assert "time_ms" in lab.refuse_run(tournament(clock={"increment_ms": 5}))
     assert "increment_ms" in lab.refuse_run(tournament(clock={"time_ms": 5, "increment": 1}))
+
+
+def test_the_first_move_has_its_increment(lab):
+    run = one_move_match(lab, clock={"time_ms": 0, "increment_ms": 60_000})
+    assert "p1time 60000 " in (lab.folder / "asked").read_text()
+    assert "forfeit_time" not in run.text("games.csv")
+    assert "above 0" in lab.refuse_run(tournament(clock={"time_ms": 0}), "none")
+
+
+def test_the_games_that_a_suspension_disturbed_are_played_again(lab):
+    # The engine suspends pitlab, its parent, for longer than the whole clock, but only once.
+    suspend = "[ -e done ] || { touch done; kill -STOP $PPID; sleep 2.5; kill -CONT $PPID; };"
+    engine = {
+        "name": "e",
+        "type": "ugi",
+        "command": ["sh", lab.write(DEAF.replace("sleep 0.05;", suspend), "engine.sh")],
+    }
+    config = tournament(
+        game="kalah:holes=2,seeds=1", agents=[engine, "random"], clock={"time_ms": 2000}
+    )
+    run = lab.run(config | {"games_per_pairing": 2, "openings": {"random_plies": 0}}, threads=1)
+    assert (lab.folder / "done").exists() and "forfeit_time" not in run.text("games.csv")
+    assert float(run.row("effort", agent="e")["ms_per_move"]) < 1000
+
+
+def test_a_query_after_a_refused_position_has_no_answer(lab):
+    said = lab.call(
+        "ugi", "kalah", "random", input="position startpos moves 1 none\nquery gameover\n"
+    ).stdout
+    assert "no valid position" in said and "response" not in said
+
+
+def test_an_engine_on_a_clock_keeps_its_own_budget(lab):
+    said = lab.call("ugi", "choko", "alphabeta:depth=2", input="go p1time 1e9 p2time 1e9\n").stdout
+    assert said.startswith("info depth 2 ")

@@ -51,7 +51,7 @@ def test_a_killed_job_resumes_with_another_number_of_ranks(lab, ranks, config):
 
 
 def test_ranks_train_the_network_of_one_process_against_a_file_that_only_rank_0_reads(lab, ranks):
-    opponent = {"type": "alphabeta", "depth": 1, "network": "own.safetensors"}
+    opponent = {"type": "alphabeta", "depth": 1, "network": "own.safetensors", "transfer": True}
     shipped = (ROOT / "data/networks/kalah.safetensors").read_bytes()
     lab.write(shipped + b" ", opponent["network"])
     config = train(opponents=[opponent])

@@ -20,7 +20,6 @@ ENCODINGS = {
     "bom": lambda text: codecs.BOM_UTF8 + text.encode(),
     "utf16le": lambda text: codecs.BOM_UTF16_LE + text.replace("\n", "\r\n").encode("utf-16-le"),
     "utf16be": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
-    "utf16_bare": lambda text: text.encode("utf-16-le"),
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "blank_lines_and_spaces": lambda text: "\n \t" + text.replace("\n", "  \n\n\t "),
     "no_last_newline": str.rstrip,
@@ -176,3 +175,8 @@ def test_the_resolved_config_is_itself_a_config(lab):
         run = lab.run(config, f"run{kind}")
         again = lab.run(json.dumps(run.summary["config"]), f"again{kind}")
         assert again.games_bytes == run.games_bytes
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_an_encoding_is_never_guessed(lab, encoding):
+    assert "save the file as UTF-8" in lab.refuse_run(json.dumps(tournament()).encode(encoding))

@@ -41,7 +41,7 @@ def test_a_model_too_large_for_any_machine_is_refused(lab):
     parameters = {
         f"weight_{name}": {"min": 0, "max": 1} for name in ("holdings", "tempo", "mobility")
     }
-    assert "spsa" in lab.refuse_run(tune(parameters=parameters, max_games=1e10))
+    assert "spsa" in lab.refuse_run(tune(agent="alphabeta", parameters=parameters, max_games=1e10))
 
 
 @needs_plain_build
@@ -107,3 +107,34 @@ def test_plot_from_a_program_copied_alone_works_or_says_what_to_do(lab):
 def test_the_launcher_of_another_mpi_is_refused(lab):
     launcher = ["env", "PMI_SIZE=2", "OMPI_MCA_ess_singleton_isolated=1", "OMPI_MCA_btl=self"]
     assert "started as 2 ranks" in lab.refuse_run(tournament(), launcher=launcher)
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer reserves terabytes of address space")
+def test_memory_follows_the_budget_and_a_failure_names_its_option(lab):
+    limit = ["prlimit", "--as=1000000000"]
+    agents = [{"type": "mcts", "iterations": list(range(1, 11)), "grave": True, "reuse": True}]
+    lab.run(tournament(agents=agents, games_per_pairing=2), launcher=limit)
+    for agent, option in [
+        ("mcts:iterations=1e9,memory_mb=9999,cutoff=true,cutoff_plies=0", "memory_mb"),
+        ("alphabeta:table_mb=9999", "table_mb"),
+    ]:
+        assert option in lab.call("search", "choko", agent, launcher=limit, status=1).stderr
+
+
+def test_tasks_that_srun_did_not_connect_are_told_what_to_pass(lab):
+    variables = os.environ | {"SLURM_PROCID": "1", "SLURM_STEP_NUM_TASKS": "4"}
+    assert "--mpi=pmix" in lab.refuse_run(tournament(), env=variables)
+
+
+def test_solving_again_rebuilds_a_table_with_one_flipped_bit(lab):
+    cache = {"env": os.environ | {"PITLAB_CACHE": str(lab.folder / "cache")}}
+    lab.call("solve", "choko:sticks=2", "--all", **cache)
+    (table,) = lab.folder.glob("cache/*/hand0-2v2.table")
+    sound = table.read_bytes()
+    for command in (
+        ["solve", "choko:sticks=2", "--all"],
+        ["search", "choko", "mcts:endgame_tables=4"],
+    ) * 2:
+        table.write_bytes(sound[:30] + bytes([sound[30] ^ 4]) + sound[31:])
+        lab.call(*command, **cache)
+        assert table.read_bytes() == sound

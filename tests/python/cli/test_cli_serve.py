@@ -174,3 +174,23 @@ def test_a_solve_ends_when_its_asker_leaves_and_ctrl_c_ends_the_server(lab):
     with endless_solve():
         server.process.send_signal(signal.SIGTERM)
         assert server.process.wait(PATIENCE) == 130
+
+
+def test_nothing_is_served_without_the_token(lab):
+    server = Server(lab)
+    assert len(server.token) >= 32 and Server(lab).token != server.token
+    for path, body in [
+        ("/", None),
+        ("/main.js", None),
+        ("/?token=", None),
+        ("/api/catalogue", "{}"),
+    ]:
+        assert server.open(path, body, Cookie=f"pitlab-{server.port}=0").status == 403
+    first = server.open(f"/?token={server.token}", Cookie="")
+    cookie = first.getheader("Set-Cookie").partition(";")[0]
+    assert (first.status, server.open("/main.js", Cookie=f"other=1; {cookie}").status) == (200, 200)
+
+
+@pytest.mark.parametrize("header", [{"Transfer-Encoding": "chunked"}, {"Content-Encoding": "gzip"}])
+def test_a_body_of_unknown_size_is_refused_unread(lab, header):
+    assert Server(lab).open("/api/catalogue", "", **header).status == 411

@@ -90,18 +90,18 @@ def test_validation_has_openings_of_its_own(lab):
 
 
 def test_an_edge_and_an_idle_parameter_are_reported(lab):
-    # Plain UCT never reads mast_epsilon.
-    parameters = {"iterations": {"min": 1, "max": 12}, "mast_epsilon": {"min": 0, "max": 1}}
+    # So small a tree never fills its memory.
+    parameters = {"iterations": {"min": 1, "max": 12}, "memory_mb": {"min": 1, "max": 9}}
     run = lab.run(tune(parameters=parameters, method="grid", grid_points=2, max_games=800))
     assert run.summary["best"]["iterations"] == 12
     assert "iterations looks best at the upper edge" in run.warnings
-    assert "mast_epsilon makes no difference" in run.findings
+    assert "memory_mb makes no difference" in run.findings
     assert "iterations makes no difference" not in run.findings
     assert [row["games"] for row in run.table("grid")] == ["200"] * 4
 
 
 def test_an_idle_parameter_is_no_improvement(lab):
-    run = lab.run(tune(parameters={"mast_epsilon": {"min": 0, "max": 1}}, validation_games=200))
+    run = lab.run(tune(parameters={"memory_mb": {"min": 1, "max": 9}}, validation_games=200))
     assert run.summary["improved"] is False and "no improvement" in run.findings
 
 

@@ -64,7 +64,7 @@ def test_a_run_of_an_earlier_release_opens_unchanged_and_extends(lab, old):
     if "games_per_pairing" in config:
         config["games_per_pairing"] += 2
     lab.run(config, "run", *["--allow-changed-build"] * (old in EARLY))
-    assert run.sql("PRAGMA user_version") == [(2,)]
+    assert run.sql("PRAGMA user_version") == [(3,)]
     assert as_of_old()[: len(expected)] == expected
     assert (len(as_of_old()) > len(expected)) == ("games_per_pairing" in config)
 
@@ -232,3 +232,10 @@ def test_replay_gives_what_the_agents_thought(lab):
     searched = lab.json("search", "choko", "alphabeta:depth=2", "--moves", game["moves"][:17])
     assert (moves[6]["player"], moves[6]["depth"], moves[6]["value"]) == (1, 2, searched["value"])
     assert "for the mover, depth 2" in lab.call("replay", "run", 0).stdout
+
+
+def test_what_follows_from_a_game_of_format_1_is_checked(lab):
+    for number, change in enumerate(["opening_key = opening_key + 1", "opening_plies = 1"]):
+        shutil.copytree(EARLY[0], lab.folder / str(number))
+        Run(lab.folder / str(number)).sql(f"UPDATE games SET {change} WHERE id = 2")
+        assert "is damaged: in game 2" in lab.call("report", number, status=1).stderr

@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from cli_harness import tournament, train, tune
+from cli_harness import ROOT, tournament, train, tune
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
@@ -59,7 +59,8 @@ def test_threads_and_instruction_sets_change_no_network(lab, monkeypatch, game):
 
 def test_a_joint_report_tells_trained_networks_apart(lab, trained):
     other = lab.run(train(seed=9), "other")
-    assert "two different agents" in lab.refuse("report", trained.folder, "other", "--out", "both")
+    ratings = lab.json("report", trained.folder, "other", "--out", "apart")["ratings"]
+    assert {"trained (other)", f"trained ({trained.folder})"} < {row["agent"] for row in ratings}
     agents = [{"file": "other/trained_agent.json", "name": "trained"}, "random"]
     used = lab.run(tournament(game=train()["game"], agents=agents), "used")
     joint = lab.json("report", other.folder, used.folder, "--out", "both")
@@ -101,7 +102,7 @@ def test_a_run_knows_a_network_by_its_content(lab, net):
     lab.run(with_network(moved.name, games_per_pairing=22))
     with safe_open(moved, "numpy") as file:
         about = file.metadata()
-    assert about == {"game": train()["game"], "inputs": "kalah-1"}
+    assert (about["game"], about["inputs"]) == (train()["game"], "kalah-1")
     save_file(load_file(moved) | {"output.bias": np.ones(1)}, moved, about)
     assert "a different run" in lab.refuse_run(with_network(moved.name, games_per_pairing=22))
     lab.run(with_network(moved.name), "other")
@@ -140,9 +141,7 @@ def test_a_wrong_network_is_refused_by_name(lab, net, change, complaint):
 
 def test_other_files_are_refused_by_name(lab, net):
     assert "not choko" in lab.refuse_run(with_network(game="choko"))
-    assert (
-        "trained on other rules" in lab.call("check", lab.write(with_network(game="kalah"))).stderr
-    )
+    assert "transfer=true" in lab.refuse("check", lab.write(with_network(game="kalah")))
     for size, complaint in ((1000, "cut short"), (0, "not a safetensors"), (41 * 10**6, "limit")):
         with net.open("r+b") as file:
             file.truncate(size)
@@ -157,3 +156,71 @@ def test_only_a_search_can_be_trained(lab):
     assert "is kept for" in lab.refuse_run(train(opponents=taken))
     checked = lab.json("check", lab.write({"experiment": "train", "game": "kalah"}))
     assert checked["games"] > 10_000 and "nodes" in json.dumps(checked["config"]["agent"])
+
+
+def test_further_training_is_measured_against_its_starting_network(lab, net):
+    config = train(game="kalah:holes=4,seeds=3", agent="alphabeta:depth=1,network=net.safetensors")
+    assert "has 128 hidden units" in lab.refuse_run(config | {"hidden": 16})
+    run = lab.run(config)
+    assert "Elo on the starting network" in run.findings
+    assert {row["agent"] for row in run.table("ratings")} == {"trained", "starting network"}
+    assert (
+        lab.run_file(lab.write(run.summary["config"], "run/again.json"), "again").games_bytes
+        == run.games_bytes
+    )
+
+
+def test_two_trainings_join_under_their_agents_names(lab, trained):
+    for name in "ab":
+        lab.run(train(agent={"name": name, "type": "alphabeta", "depth": 1}, seed=ord(name)), name)
+    assert json.loads((lab.folder / "a/trained_agent.json").read_text())["name"] == "a"
+    ratings = lab.json("report", "a", "b", "--out", "both")["ratings"]
+    assert {row["agent"] for row in ratings} == {"a", "b", "untrained"}
+
+
+def test_a_networks_notes_are_blobs(trained):
+    assert {type(note) for (note,) in trained.sql("SELECT note FROM notes")} == {bytes}
+
+
+def test_no_damaged_byte_of_a_network_changes_its_play(lab, net):
+    sound = net.read_bytes()
+    header_end = 8 + int.from_bytes(sound[:8], "little")
+    places = np.random.default_rng(1).integers(header_end, len(sound), 8)
+    for damaged in [
+        sound[:-4096] + bytes(4096),
+        *(sound[:at] + bytes([sound[at] ^ 1]) + sound[at + 1 :] for at in places),
+    ]:
+        net.write_bytes(damaged)
+        assert "cannot be used" in lab.refuse(
+            "search", train()["game"], "alphabeta:network=net.safetensors"
+        )
+
+
+def test_a_runs_copy_of_a_network_is_checked_against_its_name(lab):
+    shutil.copy(ROOT / "data/networks/kalah.safetensors", lab.folder / "net.safetensors")
+    run = lab.run(with_network(game="kalah", games_per_pairing=2))
+    (copy,) = run.folder.glob("networks/*")
+    copy.write_bytes(copy.read_bytes()[:-4] + bytes(4))
+    assert "is damaged" in lab.refuse("search", "kalah", f"alphabeta:network={copy}")
+    assert "is damaged" in lab.json("report", "run")["warnings"][0]
+    assert lab.run(with_network(game="kalah", games_per_pairing=2)).warnings == ""
+
+
+def test_a_network_that_another_program_saved_again(lab, net):
+    def search(**status):
+        return lab.call("search", train()["game"], "alphabeta:network=net.safetensors", **status)
+
+    with safe_open(net, "numpy") as file:
+        metadata = file.metadata()
+    tensors = {name: array / 2 for name, array in load_file(net).items()}
+    save_file(tensors, net, metadata | {"notes": "x" * 70_000})
+    search()
+    save_file(tensors, net)
+    assert 'metadata={"game"' in search(status=2).stderr
+    save_file(tensors, net, metadata)
+    length = int.from_bytes(net.read_bytes()[:8], "little")
+    header = json.loads(net.read_bytes()[8 : 8 + length])
+    header["output.weight"]["data_offsets"] = header["hidden.bias"]["data_offsets"]
+    text = json.dumps(header).encode()
+    net.write_bytes(len(text).to_bytes(8, "little") + text + net.read_bytes()[8 + length :])
+    assert "overlap" in search(status=2).stderr

@@ -88,10 +88,12 @@ def test_round_one_stands_in_where_matches_give_no_verdict(played):
         assert all((row["verdict"] == "no_verdict") == by_round_one for row in own)
         drawn = picture(folder, "advantage", [own[0]["game"]])
         (axes,) = drawn.figure.axes
-        scores, star = axes.lines[:2]
+        *scores, star = axes.lines[:3]  # No line joins the two, since they are not one family.
         assert texts(axes.get_xticklabels())[:2] == ["_z$a$", "alphabeta:depth=1"]
-        assert list(scores.get_ydata()) == [100 * float(row[column]) for row in own]
-        assert (scores.get_markerfacecolor() == "white") == by_round_one
+        assert [list(line.get_ydata()) for line in scores] == [
+            [100 * float(r[column])] for r in own
+        ]
+        assert (scores[0].get_markerfacecolor() == "white") == by_round_one
         assert ("round one instead" in drawn.caption) == by_round_one
         margin = int(own[0]["exact_margin"])
         assert list(star.get_ydata()) == [100 if margin > 0 else 0 if margin < 0 else 50]

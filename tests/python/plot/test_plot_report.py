@@ -17,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # Lost glyphs, co
 
 
 def figure_names(folder):
-    return {path.stem for path in (folder / "figures").iterdir()}
+    return {path.stem for path in folder.glob("figures/*")}
 
 
 def page_of(folder):
@@ -55,7 +55,7 @@ def test_each_run_gets_its_figures_from_the_small_tables(played, capfd, name, ga
     folder = played(name, games)
     for large in ("run.sqlite", "games.csv", "rounds.csv"):
         (folder / large).unlink()
-    _pitlab_plot.main(folder)
+    _pitlab_plot.main(folder, folder)
     assert capfd.readouterr().out == ""
     assert figure_names(folder) == set(figures.split())
     for figure in figures.split():
@@ -77,13 +77,13 @@ def test_each_run_gets_its_figures_from_the_small_tables(played, capfd, name, ga
 def test_grades_are_drawn_while_their_table_exists(played, pitlab_program):
     folder = played("match", 2)
     pitlab_program("grade", folder)
-    _pitlab_plot.main(folder)
+    pitlab_program("plot", folder)
     assert "grades" in figure_names(folder)
     margins = {path: path.read_bytes() for path in folder.glob("figures/margins.*")}
     (folder / "grades.csv").unlink()
     (folder / "figures/mine.svg").touch()
     with (folder / "report.html").open() as reader:
-        _pitlab_plot.main(folder)
+        pitlab_program("plot", folder)
         assert 'id="grades"' in reader.read()  # Replaced, not rewritten under its reader.
     assert figure_names(folder) == {"advantage", "fairness", "margins", "mine"}
     assert len(margins) == 3
@@ -94,7 +94,7 @@ def test_a_crowd_gets_few_figures_and_the_page_says_so(played, monkeypatch):
     monkeypatch.setattr(_pitlab_plot, "FIGURE_TYPES", {"ratings": FIGURE_TYPES["ratings"]})
     monkeypatch.setattr(_pitlab_plot, "MAX_FIGURES_PER_TYPE", 1)
     folder = played("crowd")
-    _pitlab_plot.main(folder)
+    _pitlab_plot.main(folder, folder)
     assert figure_names(folder) == {"ratings"}
     assert "Only 40 of 42 agents" in page_of(folder)
     assert "Only the first 3 of 14 rule sets" in page_of(folder)

@@ -2,6 +2,7 @@
 // agent `perfect` and the test suite. Each has a source file in this folder.
 #pragma once
 
+#include <pitlab/agents/games/choko/tables/table_key.hpp>
 #include <pitlab/agents/registry.hpp>
 #include <pitlab/agents/solvers/tablebase.hpp>
 
@@ -9,7 +10,7 @@ namespace pitlab::internal::choko {
 
 std::shared_ptr<const Tablebase> make_tablebase();
 // The most sticks, up to kSmallTableSticks, for which all endings fit in this much memory.
-int small_sticks_within(std::size_t memory_mb);
+int small_sticks_within(const TableRules& rules, std::size_t memory_mb);
 // Throws InputError, naming `feature`, if no table can exist for the game's starting position.
 void require_table_support(const AnyGame& game, const std::string& feature);
 

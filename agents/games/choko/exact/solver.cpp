@@ -6,6 +6,7 @@
 #include <pitlab/core/playout.hpp>
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/zeroed_array.hpp>
+#include <pitlab/core/text/flags.hpp>
 
 #include <fmt/format.h>
 
@@ -40,7 +41,8 @@ class ChokoSolver final : public Solver {
   ChokoSolver(const AnyGame& game, const SolverLimits& limits)
       : game_(game),
         rules_(concrete<Choko>(game)),
-        small_sticks_(small_sticks_within(limits.memory_mb / 2)),
+        small_sticks_(
+            small_sticks_within(table_rules(rules_), limits.memory_mb * limits.solvers / 2)),
         tables_(rules_, all_tables(table_rules(rules_), small_sticks_),
                 limits.memory_mb * kMegabyte / 4),
         proofs_(std::min<std::uint64_t>(limits.memory_mb * kMegabyte / 4 / sizeof(ProofEntry),
@@ -181,7 +183,8 @@ class ChokoSolver final : public Solver {
     if (!Prober::can_have_table(state) || !Prober::can_have_table(rules_.start()))
       return "With sticks in hand, tables have only what arises under forced_reply=always.";
     const std::optional<std::string> how = make_tablebase()->how_to_build(game_);
-    return how ? "Its tables are not in the cache. " + *how : "Its tables need more --memory-mb.";
+    return how ? "Its tables are not in the cache. " + *how
+               : fmt::format("Its tables need more {}.", argument_name("memory_mb"));
   }
 
   // If a drawn position is drawn only because of the quiet limit, returns a note that says so.

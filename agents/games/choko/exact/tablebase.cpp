@@ -4,6 +4,7 @@
 #include <pitlab/agents/games/choko/exact/shipped.hpp>
 #include <pitlab/agents/games/choko/exact/verify.hpp>
 #include <pitlab/agents/games/choko/tables/cache.hpp>
+#include <pitlab/agents/games/choko/tables/generator.hpp>
 #include <pitlab/core/adapter/game_adapter.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/files.hpp>
@@ -21,6 +22,14 @@ std::size_t small_tables_mb(int max_sticks) {
   for (const TableKey& key : ending_tables(kSticks, max_sticks))
     positions += static_cast<double>(position_count(key.sticks)) / kSymmetries;
   return static_cast<std::size_t>(kBytesPerPosition * positions) / kMegabyte + 1;
+}
+
+// The memory that building those endings takes for a moment.
+std::size_t small_build_mb(const TableRules& rules, int max_sticks) {
+  std::size_t chunks = 0;
+  for (const TableKey& key : ending_tables(kSticks, max_sticks))
+    chunks = std::max(chunks, Layout(key.sticks).chunks());
+  return bytes_to_generate(rules, chunks) / kMegabyte;
 }
 
 // The mover's wins are in the table `own`, and the losses in `other`, which has the sides swapped.
@@ -59,9 +68,9 @@ class ChokoTablebase final : public Tablebase {
     const TableRules rules = table_rules(concrete<Choko>(game));
     std::vector<TableKey> keys = ending_tables(concrete<Choko>(game).sticks(), pieces);
     const bool small = pieces <= kSmallTableSticks;
-    if (small && options.memory_mb && small_tables_mb(pieces) > *options.memory_mb) {
+    if (small && options.memory_mb && small_build_mb(rules, pieces) > *options.memory_mb) {
       throw InputError(fmt::format("the tables to {} sticks need --memory-mb {}", pieces,
-                                   small_tables_mb(pieces)));
+                                   small_build_mb(rules, pieces)));
     }
     if (!small) build_tables(rules, keys, options);
     const auto summary = [&](const TableKey& key) {
@@ -92,16 +101,27 @@ class ChokoTablebase final : public Tablebase {
   void export_solution(const Registry& registry, const AnyGame& game,
                        const std::string& folder) const override {
     const auto& rules = concrete<Choko>(game);
-    const auto write = [&](const char* suffix, const std::string& content) {
-      const auto path = std::filesystem::path(folder) /
-                        ((rules.double_capture() ? "double" : "single") + std::string(suffix));
-      replace_file(path, content);
-      log_info("wrote " + path.string());
+    const std::string stem =
+        std::filesystem::path(folder) / (rules.double_capture() ? "double" : "single");
+    std::vector<std::pair<std::string, std::string>> files;
+    // Equal rules give equal files, so a file that differs belongs to other rules, or to the user.
+    const auto prepare = [&](const char* suffix, std::string content) {
+      if (const std::string path = stem + suffix;
+          std::filesystem::exists(path) && file_bytes(path) != content) {
+        throw InputError(
+            fmt::format("{} is not that of {}, and is never replaced; export to another folder",
+                        path, game.text()));
+      }
+      files.emplace_back(stem + suffix, std::move(content));
     };
-    write("_counts.csv", counts_csv(rules));
-    if (rules.sticks() < kSticks) return;
-    write(".book", make_book(table_rules(rules)));
-    if (!how_to_build(game)) write("_suite.csv", make_suite(registry, game));
+    prepare("_counts.csv", counts_csv(rules));
+    if (rules.sticks() == kSticks) prepare(".book", make_book(table_rules(rules)));
+    if (rules.sticks() == kSticks && !how_to_build(game))
+      prepare("_suite.csv", make_suite(registry, game));
+    for (const auto& [path, content] : files) {
+      replace_file(path, content);
+      log_info("wrote " + path);
+    }
   }
 
   [[nodiscard]] Verification verify(const AnyGame& game, std::uint64_t seed,
@@ -129,9 +149,14 @@ class ChokoTablebase final : public Tablebase {
 
 }  // namespace
 
-int small_sticks_within(std::size_t memory_mb) {
+int small_sticks_within(const TableRules& rules, std::size_t memory_mb) {
   int sticks = kSmallTableSticks;
-  while (small_tables_mb(sticks) > std::max<std::size_t>(memory_mb, 1)) --sticks;
+  // The least tables take less to build than the program takes to start, and are always allowed.
+  constexpr std::size_t kNegligibleMb = 16;
+  while (small_tables_mb(sticks) > std::max<std::size_t>(memory_mb, 1) ||
+         small_tables_mb(sticks) + small_build_mb(rules, sticks) >
+             std::max(memory_mb, kNegligibleMb))
+    --sticks;
   return sticks;
 }
 

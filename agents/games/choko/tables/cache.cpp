@@ -4,6 +4,7 @@
 #include <pitlab/agents/resource.hpp>
 #include <pitlab/agents/solvers/table_cache.hpp>
 #include <pitlab/core/errors.hpp>
+#include <pitlab/core/system/checksum.hpp>
 #include <pitlab/core/system/cores.hpp>
 #include <pitlab/core/system/file_lock.hpp>
 #include <pitlab/core/system/files.hpp>
@@ -38,6 +39,15 @@ std::string generate_small_table(const TableRules& rules, const TableKey& key) {
   return generate_table(rules, key, [&](const TableKey& other) { return needed.at(other)->file; });
 }
 
+// Decompressing every block, to check it, takes much longer than reading the file. So a file with
+// this extension holds the digest of a small table that is known to be sound.
+constexpr std::string_view kCheckedExtension = "checked";
+
+void remember_as_sound(const TableRules& rules, const TableKey& key, std::string_view bytes) try {
+  replace_file(table_path(rules, key, kCheckedExtension), digest_of(bytes));
+} catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): it is only checked again.
+}
+
 Table read_or_generate(const TableRules& rules, const TableKey& key) {
   const fs::path path = table_path(rules, key);
   std::optional<Table> table;
@@ -45,18 +55,24 @@ Table read_or_generate(const TableRules& rules, const TableKey& key) {
   const auto load = [&](std::string content) {
     bytes = std::make_shared<const std::string>(std::move(content));
     table.emplace(TableFile(ByteSource::in_memory(path.string(), *bytes, bytes), rules, key));
-    table->preload();
+    table->keep_blocks();
   };
   const auto read = [&] {
     try {
       load(file_bytes(path));
+      if (file_bytes(table_path(rules, key, kCheckedExtension)) == digest_of(*bytes)) return true;
+      table->file.check_blocks();
     } catch (const DamagedTable&) {
       return false;
     }
+    remember_as_sound(rules, key, *bytes);
     return true;
   };
   const auto build = [&] { load(generate_small_table(rules, key)); };
-  read_or_build(path, read, build, [&](AtomicFile& file) { file.write(*bytes); });
+  read_or_build(path, read, build, [&](AtomicFile& file) {
+    file.write(*bytes);
+    remember_as_sound(rules, key, *bytes);
+  });
   return std::move(table.value());
 }
 
@@ -147,6 +163,20 @@ void check_resources(const BuildPlan& plan, const fs::path& folder,
   }
 }
 
+// Reads every block of the tables that the cache has, and deletes each table that is damaged.
+void remove_damaged_tables(const TableRules& rules, const std::vector<TableKey>& keys) {
+  Progress progress("checking Choko tables", "tables", std::ssize(keys));
+  for (std::int64_t done = 0; const TableKey& key : keys) {
+    try {
+      if (const std::optional<TableFile> file = open_table(rules, key)) file->check_blocks();
+    } catch (const DamagedTable& damaged) {
+      log_warning(damaged.file() + " is damaged; rebuilding it");
+      fs::remove(damaged.file());
+    }
+    progress.update(++done);
+  }
+}
+
 // Unlike read_or_build, this throws if the table cannot be saved, since the file is its only copy.
 void build_table(const TableRules& rules, const TableKey& key) {
   const fs::path path = table_path(rules, key);
@@ -219,24 +249,14 @@ std::shared_ptr<const Table> small_table(const TableRules& rules, const TableKey
 void build_tables(const TableRules& rules, const std::vector<TableKey>& keys,
                   const TableBuildOptions& options) {
   const fs::path folder = cache_folder(rules);
-  // A damaged table that the build runs into is deleted, once, and the plan is made again.
-  std::set<std::string> rebuilt;
-  while (true) {
-    const BuildPlan plan(rules, keys, options.discard);
-    if (plan.missing.empty()) return;
-    create_directories(folder);
-    check_resources(plan, folder, options);
-    log_info(fmt::format("building {} of {} tables in {}: {}. The same command resumes",
-                         plan.missing.size(), keys.size(), folder.string(), plan.cost()));
-    try {
-      run_plan(rules, plan);
-      return;
-    } catch (const DamagedTable& damaged) {
-      if (!rebuilt.insert(damaged.file()).second) throw;
-      log_warning(damaged.file() + " is damaged; rebuilding it");
-      fs::remove(damaged.file());
-    }
-  }
+  remove_damaged_tables(rules, keys);
+  const BuildPlan plan(rules, keys, options.discard);
+  if (plan.missing.empty()) return;
+  create_directories(folder);
+  check_resources(plan, folder, options);
+  log_info(fmt::format("building {} of {} tables in {}: {}. The same command resumes",
+                       plan.missing.size(), keys.size(), folder.string(), plan.cost()));
+  run_plan(rules, plan);
 }
 
 TableSummary built_summary(const TableRules& rules, const TableKey& key) {

@@ -18,12 +18,12 @@ std::filesystem::path table_path(const TableRules& rules, const TableKey& key,
 std::optional<TableFile> open_table(const TableRules& rules, const TableKey& key,
                                     std::string_view extension = "table");
 
-// Returns a table that is fully decompressed and shared by the whole process. Builds the table and
+// Returns a table that is held in memory and shared by the whole process. Builds the table and
 // those that it depends on if they are missing or damaged.
 std::shared_ptr<const Table> small_table(const TableRules& rules, const TableKey& key);
 
-// Builds the tables that the cache lacks. `keys` must list each table after all that it depends on.
-// Throws InputError before building any if there is too little memory or disk space. With
+// Builds the tables that are missing or damaged. `keys` must list each after all that it depends
+// on. Throws InputError before building any if there is too little memory or disk space. With
 // `discard`, a large table is replaced by its summary once no missing table depends on it.
 void build_tables(const TableRules& rules, const std::vector<TableKey>& keys,
                   const TableBuildOptions& options);

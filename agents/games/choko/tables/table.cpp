@@ -43,11 +43,13 @@ int Block::distance(const Address& at) const {
          (high < bytes_.size() ? 256 * static_cast<std::uint8_t>(bytes_[high]) : 0);
 }
 
-void Table::preload() {
-  for (std::size_t index = 0; index < kStreams * file.layout().block_count(); ++index) {
-    throw_if_stopped();
-    blocks.emplace_back(file, index / kStreams, static_cast<Stream>(index % kStreams));
-  }
+const Block& KeptBlock::get(const TableFile& file, std::size_t block, Stream stream) const {
+  const Block* kept = block_.load(std::memory_order_acquire);
+  if (kept != nullptr) [[likely]]
+    return *kept;
+  auto read = std::make_unique<const Block>(file, block, stream);
+  // If another thread was quicker, `kept` becomes its block.
+  return block_.compare_exchange_strong(kept, read.get()) ? *read.release() : *kept;
 }
 
 BlockCache::BlockCache(std::size_t bytes)
@@ -55,7 +57,7 @@ BlockCache::BlockCache(std::size_t bytes)
 
 const Block& BlockCache::get(const Table& table, std::size_t block, Stream stream) {
   const std::size_t index = frame_index(block, stream);
-  if (!table.blocks.empty()) return table.blocks[index];
+  if (!table.blocks.empty()) return table.blocks[index].get(table.file, block, stream);
   const TableKey& key = table.file.key();
   const int table_id = kHoles * (kHoles * key.hand + key.sticks[0]) + key.sticks[1];
   // Each set is ordered by most recent use. A direct-mapped cache would thrash on collisions.

@@ -3,6 +3,8 @@
 
 #include <pitlab/agents/games/choko/tables/table_file.hpp>
 
+#include <atomic>
+
 namespace pitlab::internal::choko {
 
 // One stream of one block, decompressed.
@@ -24,14 +26,24 @@ class Block {
   std::vector<std::uint32_t> bits_before_;
 };
 
+// A block that is decompressed when it is first read.
+class KeptBlock {
+ public:
+  ~KeptBlock() { delete block_.load(); }
+  const Block& get(const TableFile& file, std::size_t block, Stream stream) const;
+
+ private:
+  mutable std::atomic<const Block*> block_ = nullptr;
+};
+
 // A table that is ready for probing. Threads may share it.
 struct Table {
   explicit Table(TableFile solved) : file(std::move(solved)) {}
-  // Decompresses every block into `blocks`, and so checks it.
-  void preload();
+  // From now on, each block stays decompressed once any thread has read it.
+  void keep_blocks() { blocks = std::vector<KeptBlock>(kStreams * file.layout().block_count()); }
 
   TableFile file;
-  std::vector<Block> blocks;  // Empty unless the table is preloaded.
+  std::vector<KeptBlock> blocks;  // Empty unless keep_blocks was called.
 };
 
 // One thread's set-associative LRU cache of decompressed blocks. The tables must outlive it.

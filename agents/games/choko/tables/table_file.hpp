@@ -88,6 +88,9 @@ class TableFile {
   [[nodiscard]] std::string content(std::size_t block, Stream stream) const;
   // Decompresses every stream of every block, and passes each to `visit`, on several threads.
   void for_each_content(const std::function<void(std::size_t, Stream, std::string)>& visit) const;
+  void check_blocks() const {
+    for_each_content([](std::size_t, Stream, const std::string&) {});
+  }
   // The file without its frames. These bytes still open as a TableFile that has a summary.
   [[nodiscard]] std::string tail() const;
 

@@ -1,0 +1,50 @@
+// The Registry's digests of the code that does not come with pitlab.
+#include <pitlab/agents/registry.hpp>
+#include <pitlab/core/system/checksum.hpp>
+
+namespace pitlab {
+namespace {
+
+// A C++ plug-in is compiled into the program, and cannot be told apart from the rest of it.
+internal::Code this_program() {
+  static const std::string digest = internal::file_digest("/proc/self/exe");
+  return {{"the program that it is compiled into", {digest}}};
+}
+
+}  // namespace
+
+void Registry::mark_as_stock() {
+  for (const auto& entry : games_) stock_games_.insert(entry.first);
+  for (const auto& [agent, by_game] : agents_) {
+    stock_agents_.insert(agent);
+    for (const auto& [game, entry] : by_game) {
+      for (const auto& preset : entry.presets) stock_presets_.insert({game, agent, preset.first});
+    }
+  }
+}
+
+internal::Code Registry::code_of_game(const std::string& game) const {
+  return stock_games_.contains(game) ? internal::Code() : this_program();
+}
+
+internal::Code Registry::code_of_agent(const std::string& game, const Spec& spec) const {
+  const AgentEntry& entry = agent_entry(spec.name, game);
+  const Options options = agent_options(game, spec);
+  internal::Code code;
+  if (agent_code_.contains(spec.name)) {
+    code = agent_code_.at(spec.name)(options);
+  } else if (!stock_agents_.contains(spec.name)) {
+    code = this_program();
+  }
+  const std::string preset = entry.presets.empty() ? "none" : options.text("preset");
+  if (preset != "none" && !stock_presets_.contains({game, spec.name, preset}))
+    code.merge(this_program());
+  if (entry.make_with_evaluator && options.has("evaluator") &&
+      evaluators_.contains(options.text("evaluator"))) {
+    const auto found = evaluator_code_.find(options.text("evaluator"));
+    code.merge(found != evaluator_code_.end() ? found->second(options) : this_program());
+  }
+  return code;
+}
+
+}  // namespace pitlab

@@ -1,0 +1,89 @@
+#include <pitlab/core/system/file_lock.hpp>
+#include <pitlab/experiments/folder/written_files.hpp>
+#include <pitlab/experiments/report/measures/solved_positions.hpp>
+#include <pitlab/experiments/store/record.hpp>
+
+namespace pitlab::internal {
+namespace {
+
+// The file holds a digest, and then each key with its value, as ByteWriter writes them.
+constexpr const char* kSolvedPositionsName = "exact_values.bin";
+
+}  // namespace
+
+class SolvedPositions::Remembering final : public Solver {
+ public:
+  Remembering(SolvedPositions& known, const AnyGame& game, std::unique_ptr<Solver> solver)
+      : known_(known), game_(game), solver_(std::move(solver)) {}
+
+  Solution solve(const AnyState& state) override { return solver_->solve(state); }
+  std::optional<int> value(const AnyState& state) override {
+    return remember(state, /*move=*/"", solver_->value(state));
+  }
+  std::optional<int> value_after(const AnyState& state, Move move) override {
+    return remember(state, game_.move_text(move), solver_->value_after(state, move));
+  }
+  bool keeps_value(const AnyState& state, Move move, int value) override {
+    return value_after(state, move) == value;
+  }
+  [[nodiscard]] std::uint64_t nodes() const override { return solver_->nodes(); }
+
+ private:
+  std::optional<int> remember(const AnyState& state, std::string_view move,
+                              std::optional<int> found) {
+    const std::uint64_t key =
+        combine(combine(combine(0, game_.text()), game_.position_text(state)), move);
+    const std::lock_guard lock(known_.mutex_);
+    if (found) return known_.values_[key] = *found;
+    const auto kept = known_.values_.find(key);
+    return kept == known_.values_.end() ? std::nullopt : std::optional(kept->second);
+  }
+
+  SolvedPositions& known_;
+  const AnyGame& game_;
+  std::unique_ptr<Solver> solver_;
+};
+
+void SolvedPositions::load(const std::filesystem::path& folder) {
+  const std::string file = file_bytes(folder / kSolvedPositionsName);
+  if (file.empty()) return;
+  const std::size_t digest_size = digest_of("").size();
+  const std::string_view entries =
+      std::string_view(file).substr(std::min(digest_size, file.size()));
+  if (!file.starts_with(digest_of(entries)))
+    throw Damage(folder / kSolvedPositionsName,
+                 "it fails its checksum. Delete it, and the solver finds what values it can again");
+  for (ByteReader read(entries); !read.done();) {
+    std::uint64_t key = 0;
+    std::uint16_t value = 0;
+    read(key, value);
+    values_.emplace(key, static_cast<std::int16_t>(value));
+  }
+}
+
+void SolvedPositions::save(const std::filesystem::path& folder) {
+  if (values_.empty()) return;
+  FileLock lock(folder / ".exact_values.lock");
+  lock.lock();
+  SolvedPositions stored;
+  stored.load(folder);
+  const std::size_t count = stored.values_.size();
+  stored.values_.insert(values_.begin(), values_.end());
+  if (stored.values_.size() == count) return;
+  std::vector<std::pair<std::uint64_t, int>> sorted(stored.values_.begin(), stored.values_.end());
+  std::ranges::sort(sorted);
+  std::string entries;
+  for (const auto& [key, value] : sorted)
+    ByteWriter{entries}(key, static_cast<std::uint16_t>(value));
+  WrittenFiles::commit_contents(folder, Author::kSolver,
+                                {{kSolvedPositionsName, digest_of(entries) + entries}});
+}
+
+std::unique_ptr<Solver> SolvedPositions::make_solver(const Registry& registry, const AnyGame& game,
+                                                     const SolverLimits& limits) {
+  std::unique_ptr<Solver> solver = registry.make_solver(game, limits);
+  if (!registry.knowledge(game.name()).tablebase) return solver;
+  return std::make_unique<Remembering>(*this, game, std::move(solver));
+}
+
+}  // namespace pitlab::internal

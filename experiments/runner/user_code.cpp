@@ -1,0 +1,212 @@
+#include <pitlab/core/system/stopwatch.hpp>
+#include <pitlab/experiments/runner/referee.hpp>
+#include <pitlab/experiments/runner/user_code.hpp>
+#include <pitlab/experiments/store/store.hpp>
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace pitlab::internal {
+namespace {
+
+// The limits on checking one agent.
+constexpr std::size_t kGamesAskedAgain = 8;
+constexpr double kSecondsToAsk = 2;
+constexpr int kMinConfirmations = 3;
+constexpr int kMaxConfirmations = 200;
+
+struct SeatInGame {
+  std::int64_t id;
+  int seat;
+};
+
+// The latest stored games of each of these agents, with ids from `begin` up to `end`. A tune's
+// trials are the games of its first agent.
+std::map<std::string, std::vector<SeatInGame>> latest_games(const Plan& plan, Store& store,
+                                                            const std::set<std::string>& labels,
+                                                            std::int64_t begin, std::int64_t end) {
+  std::map<std::string, std::vector<SeatInGame>> found;
+  const std::string candidate = plan.agents_to_check()[0]->label;
+  std::size_t unsatisfied = labels.size();
+  for (std::int64_t id = std::min(end, plan.games()) - 1; id >= begin && unsatisfied > 0; --id) {
+    const auto note = plan.note_of(id / 2);
+    if (note && !store.note(*note)) continue;
+    const Pairing pairing = plan.stored_pairing(id / 2, store);
+    if (pairing.self_play_epsilon) continue;
+    for (int seat = 0; seat < 2; ++seat) {
+      const bool is_one = seat == id % 2;
+      const std::string& label = is_one && id / 2 < plan.trials()
+                                     ? candidate
+                                     : (is_one ? pairing.one : pairing.other)->label;
+      if (!labels.contains(label) || found[label].size() == kGamesAskedAgain) continue;
+      found[label].push_back({id, seat});
+      if (found[label].size() == kGamesAskedAgain) --unsatisfied;
+    }
+  }
+  return found;
+}
+
+// Asks one agent for its moves in stored games.
+class Examination {
+ public:
+  Examination(const Experiment& experiment, Store& store)
+      : experiment_(experiment),
+        store_(store),
+        referee_(experiment.registry, experiment.config(), experiment.games) {}
+
+  // Says how the agent has changed, if it plays a game differently, and does so every time. One
+  // that varies by itself has chance of its own, so its games prove nothing.
+  std::optional<std::string> find_change(const std::vector<SeatInGame>& games) {
+    for (const SeatInGame& game : games) {
+      if (clock_.seconds() > kSecondsToAsk) break;
+      if (!load(game.id)) continue;
+      const AnyGame& rules = *experiment_.games[pairing_.rule_set];
+      try {
+        replay_.load(&rules, record_);
+      } catch (const std::runtime_error& error) {
+        return fmt::format("the rules of {} no longer allow game {}: {}", rules.name(), game.id,
+                           error.what());
+      }
+      const auto departure = ask(game.seat, [&] { return clock_.seconds() > kSecondsToAsk; });
+      if (experiment_.is_timed(*(game.seat == game.id % 2 ? pairing_.one : pairing_.other))) break;
+      if (!departure) continue;
+      if (!is_repeated(game.seat, *departure)) break;
+      return fmt::format("at ply {} of game {} it played {}, and now it {}", departure->ply + 1,
+                         game.id, rules.move_text(replay_.moves[departure->ply]),
+                         departure->move && *departure->move <= rules.all_moves().back()
+                             ? "plays " + rules.move_text(*departure->move)
+                             : "forfeits");
+    }
+    return {};
+  }
+
+ private:
+  // Returns false for a game that is missing or damaged, which the run will play again anyway.
+  bool load(std::int64_t id) try {
+    batch_ = {id, id};
+    store_.scan(Series::kGames, id, id + 1, [&](const Batch& batch) {
+      batch_ = batch;
+      return false;
+    });
+    batch_.for_each([&](const Entry& entry) { record_ = GameRecord::read(entry); });
+    pairing_ = experiment_.plan->stored_pairing(id / 2, store_);
+    return batch_.end > id;
+  } catch (const Damage&) {
+    return false;
+  }
+
+  std::optional<Referee::Departure> ask(int seat, const std::function<bool()>& out_of_time) {
+    return referee_.ask_again(pairing_, record_, replay_, seat, out_of_time);
+  }
+
+  bool is_repeated(int seat, const Referee::Departure& departure) {
+    const Stopwatch clock;
+    for (int count = 0; count < kMaxConfirmations; ++count) {
+      if (count >= kMinConfirmations && clock.seconds() > kSecondsToAsk) break;
+      if (ask(seat, [] { return false; }) != departure) return false;
+    }
+    return true;
+  }
+
+  const Experiment& experiment_;
+  Store& store_;
+  Referee referee_;
+  Stopwatch clock_;
+  Batch batch_;  // Holds the bytes that `record_` refers to.
+  GameRecord record_;
+  Pairing pairing_{};
+  Replay replay_;
+};
+
+}  // namespace
+
+std::string agent_as_owner(const std::string& label) { return "agent '" + label + "'"; }
+
+UserCode::UserCode(const Experiment& experiment) : experiment_(experiment), code_(take_digests()) {}
+
+UserCode::CodeByOwner UserCode::take_digests() const {
+  CodeByOwner found;
+  const std::vector<AgentPointer> agents = experiment_.plan->agents_to_check();
+  std::set<std::string> seen;
+  for (const auto& game : experiment_.games) {
+    if (!seen.insert(game->name()).second) continue;
+    found["game '" + game->name() + "'"] = experiment_.registry.code_of_game(game->name());
+    for (const AgentPointer& agent : agents)
+      found[agent_as_owner(agent->label)].merge(
+          experiment_.registry.code_of_agent(game->name(), agent->spec));
+  }
+  std::erase_if(found, [](const auto& entry) { return entry.second.empty(); });
+  return found;
+}
+
+void UserCode::blank_outputs() {
+  if (code_.empty()) return;
+  CodeByOwner now = take_digests();
+  for (auto& [owner, code] : code_) {
+    for (auto& [part, digest] : code) {
+      if (digest.may_be_output && now[owner][part].value != digest.value) digest.value.clear();
+    }
+  }
+}
+
+std::vector<CodeDigest> UserCode::differences(const Provenance& earlier, bool outputs_too) const {
+  std::vector<CodeDigest> found;
+  for (const CodeDigest& before : earlier.code) {
+    if (!code_.contains(before.owner) || !code_.at(before.owner).contains(before.part)) continue;
+    const Digest& now = code_.at(before.owner).at(before.part);
+    if (before.digest.empty() || now.value.empty() || before.digest == now.value) continue;
+    if (outputs_too || !now.may_be_output) found.push_back(before);
+  }
+  return found;
+}
+
+std::vector<std::string> UserCode::changes_since(const Provenance& earlier, Store& store,
+                                                 std::int64_t end_of_games) {
+  const auto has = [](const std::vector<CodeDigest>& parts, const std::string& label) {
+    return std::ranges::count(parts, agent_as_owner(label), &CodeDigest::owner) > 0;
+  };
+  const bool has_own_game = std::ranges::any_of(experiment_.games, [&](const auto& game) {
+    return !experiment_.registry.code_of_game(game->name()).empty();
+  });
+  const std::vector<CodeDigest> certain = differences(earlier, /*outputs_too=*/false);
+  const std::vector<CodeDigest> suspected = differences(earlier, /*outputs_too=*/true);
+  std::set<std::string> labels;
+  for (const AgentPointer& agent : experiment_.plan->agents_to_check()) {
+    if (!has_own_game && !code_.contains(agent_as_owner(agent->label))) continue;
+    // A timed agent plays only to show whether it writes to what has changed.
+    if (has(certain, agent->label) ||
+        (experiment_.is_timed(*agent) && !has(suspected, agent->label)))
+      continue;
+    labels.insert(agent->label);
+  }
+  std::map<std::string, std::string> by_owner;
+  try {
+    for (const auto& [label, games] :
+         latest_games(*experiment_.plan, store, labels, earlier.first_game, end_of_games)) {
+      if (const auto change = Examination(experiment_, store).find_change(games))
+        by_owner[agent_as_owner(label)] = *change;
+    }
+  } catch (const Damage&) {  // NOLINT(bugprone-empty-catch): the writer reports and repairs it.
+  }
+  blank_outputs();
+  // A digest names the cause, so it takes the place of a game that shows the effect.
+  for (const CodeDigest& part : differences(earlier, /*outputs_too=*/true))
+    by_owner[part.owner] = part.part + " is different";
+  std::vector<std::string> changes;
+  changes.reserve(by_owner.size());
+  for (const auto& [owner, evidence] : by_owner)
+    changes.push_back(fmt::format("the {} has changed: {}", owner, evidence));
+  return changes;
+}
+
+std::vector<CodeDigest> UserCode::digests() {
+  blank_outputs();
+  std::vector<CodeDigest> list;
+  for (const auto& [owner, code] : code_) {
+    for (const auto& [part, digest] : code) list.push_back({owner, part, digest.value});
+  }
+  return list;
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,213 @@
+"""A run knows the Python code that played it, and gives every agent its budget and options."""
+
+import functools
+import json
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import pitlab
+from pitlab import InputError, Option
+from pitlab._digests import digests
+
+SOURCE = """
+import numpy as np
+import pitlab
+
+PICK = 0
+WEIGHTS = np.zeros(3)
+TABLE = {"index": 0}
+
+def helper(moves):
+    return moves[PICK + int(WEIGHTS[1]) + TABLE["index"]]
+
+class Base:
+    def order(self, moves):
+        return sorted(moves)
+
+class Mine(Base):
+    options = {"unused": pitlab.Option(1)}
+    spare = (1, "a")
+
+    def __init__(self, unused, offset=0):
+        pass
+
+    def choose(self, state):
+        return helper(self.order(state.legal_moves))
+"""
+# Each is a change to SOURCE, and the part that a refusal must name.
+EDITS = [
+    ("sorted(moves)", "sorted(moves, key=int)", "order"),
+    ("PICK = 0", "PICK = -1", "choose.helper.PICK"),
+    ("np.zeros(3)", "np.array([9, 0.0, 0])", "choose.helper.WEIGHTS"),
+    ("Option(1)", "Option(2)", "options"),
+    ('(1, "a")', '(1, "b")', "spare"),
+    ("offset=0", "offset=1", "__init__.offset"),
+    ("    spare =", "    def new_game(self, seed): pass\n    spare =", "its Python code"),
+]
+
+
+def define(source):
+    names = {"__name__": "notebook"}
+    exec(source, names)
+    return {"mine": names["Mine"]}
+
+
+def stored(folder="out"):
+    return Path(folder, "run.sqlite").read_bytes()
+
+
+@pytest.mark.parametrize(("old", "new", "part"), EDITS)
+def test_a_changed_agent_is_refused_by_name(tournament, old, new, part):
+    config = tournament("mine", "random", clock={"time_ms": 1e6})  # No game can be repeated.
+    pitlab.run(config, "out", agents=define(SOURCE))
+    before = stored()
+    with pytest.raises(InputError, match=f"agent 'mine' has changed: {part}") as refusal:
+        pitlab.run(config, "out", agents=define(SOURCE.replace(old, new)))
+    assert "overwrite=True" in str(refusal.value) and "--" not in str(refusal.value)
+    assert stored() == before
+
+
+def test_comments_and_layout_are_no_change(tournament):
+    pitlab.run(tournament("mine", "random"), "out", agents=define(SOURCE))
+    tidied = "# A title.\n" + SOURCE.replace(
+        "moves):\n    return", 'moves):\n    """Picks."""\n\n    return'
+    )
+    run = pitlab.run(
+        tournament("mine", "random", games_per_pairing=40), "out", agents=define(tidied)
+    )
+    assert (run.summary["games"], run.summary["changed_build"], run.summary["warnings"]) == (
+        40,
+        False,
+        [],
+    )
+
+
+def test_a_change_that_no_digest_sees_shows_in_stored_games(tournament):
+    config = tournament("random", "mine", "mcts:time_ms=0.01")
+    pitlab.run(config, "out", agents=define(SOURCE))
+    changed = define(SOURCE.replace('"index": 0', '"index": -1'))
+    with pytest.raises(InputError, match=r"agent 'mine' has changed: at ply \d+ of game"):
+        pitlab.run(config, "out", agents=changed)
+    for games in (30, 40):  # Once the change is allowed, the old games are no evidence.
+        longer = config | {"games_per_pairing": games}
+        run = pitlab.run(longer, "out", agents=changed, allow_changed_build=games == 30)
+        assert run.summary["changed_build"] and "'mine' has changed" in run.summary["warnings"][0]
+    afresh = pitlab.run(config, "out", agents=changed, overwrite=True)
+    assert afresh.summary["games"] == 60 and not afresh.summary["changed_build"]
+
+
+calls = 0
+model = None
+
+
+def test_working_state_and_chance_are_no_change(tournament):
+    seen = []
+    counts = np.zeros(1)
+
+    class Busy:
+        games = 0
+
+        def choose(self, state):
+            global calls, model
+            calls += 1
+            model = np.ones(3) if model is None else model
+            Busy.games += 1
+            counts[0] += 1
+            seen.append(state.position)
+            return random.choice(state.legal_moves)
+
+    for games in (10, 20, 30, 30):
+        run = pitlab.run(
+            tournament("busy", "random", games_per_pairing=games), "out", agents={"busy": Busy}
+        )
+        assert (run.summary["games"], run.summary["changed_build"]) == (games, False)
+
+
+def test_a_changed_evaluator_is_refused(tournament):
+    weights = np.zeros(12)
+
+    def evaluate(observations):
+        return np.zeros(len(observations)), np.ones((len(observations), 12)) + weights
+
+    config = tournament("mcts:evaluator=net,iterations=4", "random", games_per_pairing=2)
+    pitlab.run(config, "out", evaluators={"net": evaluate})
+    pitlab.run(config, "out", evaluators={"net": evaluate})
+    weights[3] = 1e-9
+    with pytest.raises(InputError, match="weights in the evaluator 'net' is different"):
+        pitlab.run(config, "out", evaluators={"net": evaluate})
+
+
+def test_a_model_is_known_by_its_arrays():
+    class Model:
+        def __init__(self, value):
+            self.layers = [{"weight": np.full(2, value)}]
+
+    def of(value):
+        return digests(functools.partial(dict, model=Model(value)), "it")
+
+    assert of(1) == of(1) != of(2)
+
+
+def test_a_class_named_in_a_config_has_one_digest_in_every_process(tournament, command):
+    Path("mine.py").write_text(SOURCE + "\nMine.words = frozenset('abcdefgh')\n")
+    config = tournament({"name": "me", "type": "python", "class": "mine:Mine"}, "random")
+    Path("c.json").write_text(json.dumps(config))
+    assert [command("run", "c.json").returncode for _ in range(2)] == [0, 0]
+    Path("mine.py").write_text(SOURCE.replace("PICK = 0", "PICK = -1"))
+    refused = command("run", "c.json")
+    assert (
+        refused.returncode == 2
+        and "agent 'me'" in refused.stderr
+        and "--overwrite" in refused.stderr
+    )
+
+
+def test_a_joint_report_does_not_pool_two_versions(tournament, command):
+    pitlab.run(tournament("mine", "random"), "one", agents=define(SOURCE))
+    pitlab.run(
+        tournament("mine", "random"), "two", agents=define(SOURCE.replace("PICK = 0", "PICK = -1"))
+    )
+    assert (
+        "PICK in its Python code is different"
+        in command("report", "one", "two", "--out", "both").stderr
+    )
+
+
+def test_a_function_gets_the_budget_as_its_class_does(tournament):
+    depths = set()
+
+    class Searcher:
+        def choose(self, state, turn):
+            depths.add(turn.budget.depth)
+            return state.legal_moves[0]
+
+    agents = {"a": Searcher, "b": lambda: Searcher(), "c": functools.partial(lambda: Searcher())}
+    pitlab.run(tournament("a", "b", "c", budget={"depth": 5}), "out", agents=agents)
+    assert depths == {5}
+
+
+def test_an_option_may_need_another(tournament):
+    class Pruner:
+        options = {"prune": Option(False), "width": Option(2, needs={"prune": True})}  # noqa: RUF012
+
+        def __init__(self, prune, width):
+            pass
+
+        def choose(self, state):
+            return state.legal_moves[0]
+
+    with pytest.raises(InputError, match="width has no effect here: it needs prune=true"):
+        pitlab.run(tournament("p:width=3", "random"), "out", agents={"p": Pruner})
+    assert pitlab.run(tournament("p:width=3,prune=true", "random"), "out", agents={"p": Pruner})
+
+
+def test_a_number_is_never_taken_for_a_hole():
+    state = pitlab.Game("kalah").start()
+    assert state.apply(np.int64(2)) == state.play("3")
+    with pytest.raises(InputError, match=r"apply\(3\)"):
+        state.play(3)
+    with pytest.raises(InputError, match=r"play\('3'\)"):
+        state.apply("3")
