@@ -80,8 +80,8 @@ std::string internal::requirement_text(const Description& description,
 std::string internal::requirements_text(const Description& description, const Option& option) {
   std::vector<std::string> parts;
   for (const Requirement& requirement : option.requirements)
-    parts.push_back(requirement_text(description, requirement));
-  std::erase(parts, "");
+    if (std::string part = requirement_text(description, requirement); !part.empty())
+      parts.push_back(std::move(part));
   return fmt::to_string(fmt::join(parts, ", and "));
 }
 

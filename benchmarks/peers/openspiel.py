@@ -98,6 +98,11 @@ def check_position(pitlab: Pitlab, moves: list[str], state: Any) -> None:
     require_equal(f"The legal pits after '{line}'", legal, sorted(state.legal_actions()))
 
 
+def check_result(row: dict[str, str], state: Any) -> None:
+    require_equal(f"Game {row['id']}, over", True, state.is_terminal())
+    require_equal(f"Game {row['id']}, score", float(row["score"]), (state.returns()[0] + 1) / 2)
+
+
 def check_game(pitlab: Pitlab, game: Any, row: dict[str, str]) -> int:
     """Replays a row of games.csv, and returns its length."""
     moves = row["moves"].split()
@@ -112,8 +117,7 @@ def check_game(pitlab: Pitlab, game: Any, row: dict[str, str]) -> int:
         if ply == inspected_ply:
             check_position(pitlab, moves[:ply], state)
         state.apply_action(PIT_OF_HOLE[move])
-    require_equal(f"Game {row['id']}, over", True, state.is_terminal())
-    require_equal(f"Game {row['id']}, score", float(row["score"]), (state.returns()[0] + 1) / 2)
+    check_result(row, state)
     return len(moves)
 
 
@@ -124,18 +128,39 @@ def perft(state: Any, depth: int) -> int:
     return sum(perft(state.child(action), depth - 1) for action in actions)
 
 
-def compare_rules(pyspiel: Any, options: argparse.Namespace) -> None:
-    game = pyspiel.load_game("mancala")
+def random_games(options: argparse.Namespace, **keys: str) -> list[dict[str, str]]:
+    """The rows of games.csv, for a config with these keys."""
     config = {
         "experiment": "analysis",
-        "game": "kalah",
         "agents": ["random"],
         "games_per_pairing": options.games,
         "seed": options.seed,
+        **keys,
     }
     with tempfile.TemporaryDirectory() as scratch:
         options.pitlab.run(config, Path(scratch, "run"))
-        rows = read_table(Path(scratch, "run", "games.csv"))
+        return read_table(Path(scratch, "run", "games.csv"))
+
+
+def compare_oware(pyspiel: Any, options: argparse.Namespace) -> None:
+    game = pyspiel.load_game("oware")
+    rows = random_games(options, game="oware", repetition="ends")
+    for row in rows:
+        state = game.new_initial_state()
+        for ply, move in enumerate(row["moves"].split(), 1):
+            # OpenSpiel numbers each player's holes from 0.
+            action = int(move) - 1 - 6 * state.current_player()
+            where = f"Oware game {row['id']}, ply {ply}"
+            require_equal(f"{where}, {move} is legal", True, action in state.legal_actions())
+            state.apply_action(action)
+        check_result(row, state)
+    repeated = sum(row["end"] == "repetition" for row in rows)
+    print(f"{len(rows):,} random games of Oware agree too; {repeated:,} end by repetition")
+
+
+def compare_rules(pyspiel: Any, options: argparse.Namespace) -> None:
+    game = pyspiel.load_game("mancala")
+    rows = random_games(options, game="kalah")
     plies = sum(check_game(options.pitlab, game, row) for row in rows)
     print(f"{len(rows):,} random games ({plies:,} plies) agree in legality, movers, end and winner")
     print(f"{len(rows):,} positions, one from each game, agree in seeds and legal moves")
@@ -143,6 +168,7 @@ def compare_rules(pyspiel: Any, options: argparse.Namespace) -> None:
         nodes = options.pitlab.json_output("perft", "kalah", str(depth))["nodes"]
         require_equal(f"Perft {depth}", nodes, perft(game.new_initial_state(), depth))
         print(f"perft {depth} agrees: {nodes:,}")
+    compare_oware(pyspiel, options)
 
 
 def main() -> None:

@@ -54,7 +54,7 @@ void read_games(const ConfigForm& form, ConfigReader& reader) {
   const DocumentNode node =
       reader.root.require("game", '"' + reader.registry.game_names()[0] + '"');
   for (const DocumentNode& item : node.items(kMaxVariants, "rule sets")) {
-    for (const auto& [game, name] : read_rule_sets(reader.registry, item)) {
+    for (const auto& [game, name] : read_rule_sets(reader, item)) {
       if (std::ranges::count(reader.games, game->text(), &AnyGame::text) > 0)
         item.fail(quote(game->text()) + " is given twice");
       reader.games.push_back(game);

@@ -198,6 +198,26 @@ void add_to_family(const SpecVariant& member, const std::optional<std::string>& 
   families[key]["agents"].push_back(label);
 }
 
+// The repetition rule takes the place of the default quiet limit. Searches and solvers do not see
+// repetitions, and need some limit still, so they get the longest game that OpenSpiel allows.
+std::shared_ptr<const AnyGame> load_rules(const ConfigReader& reader, Spec spec) {
+  constexpr int kLongestGame = 1000;
+  auto game = reader.registry.load_game(spec);
+  if (reader.resolved.value("repetition", "") != "ends" || !game->quiet_limit() ||
+      !game->repetition_key(game->start()))
+    return game;
+  const auto sets_limit = [](const Spec& rules) {
+    return std::ranges::any_of(
+        rules.settings, [](const auto& setting) { return lower(setting.first) == "quiet_limit"; });
+  };
+  if (sets_limit(Spec::parse(game->text()))) return game;
+  if (sets_limit(spec))
+    throw InputError(
+        "the repetition rule replaces the default quiet_limit; leave it out, or give another");
+  spec.set("quiet_limit", std::to_string(kLongestGame));
+  return reader.registry.load_game(spec);
+}
+
 }  // namespace
 
 std::string read_label(const DocumentNode& node, std::string_view text) {
@@ -239,10 +259,10 @@ std::string resolve_network(const ConfigReader& reader, const std::filesystem::p
   return network->reference();
 }
 
-std::vector<RuleSet> read_rule_sets(const Registry& registry, const DocumentNode& node) {
+std::vector<RuleSet> read_rule_sets(const ConfigReader& reader, const DocumentNode& node) {
   std::vector<RuleSet> rule_sets;
-  for (const SpecVariant& variant : read_variants(registry, node, /*game=*/nullptr)) {
-    rule_sets.push_back({node.locate_errors([&] { return registry.load_game(variant.spec); }), {}});
+  for (const SpecVariant& variant : read_variants(reader.registry, node, /*game=*/nullptr)) {
+    rule_sets.push_back({node.locate_errors([&] { return load_rules(reader, variant.spec); }), {}});
     const auto name = node.find("name");
     if (!name || variant.settings.contains("name")) continue;
     rule_sets.back().name =

@@ -15,7 +15,7 @@ struct RuleSet {
   std::optional<std::string> name;
 };
 
-std::vector<RuleSet> read_rule_sets(const Registry& registry, const DocumentNode& node);
+std::vector<RuleSet> read_rule_sets(const ConfigReader& reader, const DocumentNode& node);
 // Returns each variant as the resolved config has it, and adds any Family of them to `families`.
 std::vector<Json> read_agent_entry(const ConfigReader& reader, const DocumentNode& node,
                                    Json& families, const AgentChanges& changes = {});

@@ -150,12 +150,13 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, NDArray[np.int64], NDArr
     def _view(self) -> tuple[Observation, NDArray[np.int8], NDArray[np.int8]]:
         """Copies of each game's observation, action mask and player."""
         now, ended = self._learner.now, self._ended
-        view = now.observation.copy(), now.legal_mask.astype(np.int8), now.to_move.copy()
+        observation, player = now.observation.copy(), now.to_move.copy()
+        mask = now.legal_mask.astype(np.int8)
         if self._last is not None and ended.any():
-            lasts = self._last.last_observation, self._last.last_mask, self._last.last_player
-            for array, last in zip(view, lasts, strict=True):
-                array[ended] = last[ended]
-        return view
+            observation[ended] = self._last.last_observation[ended]
+            mask[ended] = self._last.last_mask[ended]
+            player[ended] = self._last.last_player[ended]
+        return observation, mask, player
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None

@@ -19,7 +19,7 @@ struct Subject {
   const char* moves;
 };
 
-constexpr std::array<Subject, 6> kSubjects{{
+constexpr std::array<Subject, 7> kSubjects{{
     {"jimafesosh", "5,0,1,6,6,0/2,7,0,1,6,0 3,11 2 owned=7 round=2 starter=2 quiet=1", "gambit"},
     {"jimafesosh:endless_relay=illegal", "0,0,0,0,0,0/0,0,0,0,0,0 46,2 lot", "gambit"},
     {"choko", "...xo/xxo.o/..xx./o..oo/.x.o. 6,5 1 forced", "c3 b2 c3-c4"},
@@ -27,6 +27,7 @@ constexpr std::array<Subject, 6> kSubjects{{
      "....o/...../x..../...../..... 0,2 1 quiet=1 moved removing", "c3 c2 c3-c1"},
     {"kalah:holes=3,seeds=2", "2,0,3/1,2,2 1,1 2", "2 3"},
     {"mancala:like=gabata,holes=3", "2,0,3/1,2,2 4,4 2 quiet=3", "2"},
+    {"oware", "6,4,0,5,0,1/1,7,3,8,7,6 0,0 2 quiet=5", "[Event x] 1. Cc {a note} 2. F+2 1-0"},
 }};
 
 const Registry& registry() {
@@ -73,8 +74,10 @@ void check_config(const std::string& text) {
   require(internal::kind_named(config->experiment).plan({*config})->pairing(0, "").one != nullptr,
           "no first game");
   const internal::Config again = parse_config(registry(), forms, config->resolved(), "stored", {});
-  require(forbidden_changes(internal::kind_named(config->experiment).form, *config, again).empty(),
-          "a stored config changes");
+  require(
+      forbidden_changes(registry(), internal::kind_named(config->experiment).form, *config, again)
+          .empty(),
+      "a stored config changes");
 }
 
 void fuzz_config(const Input& input) {

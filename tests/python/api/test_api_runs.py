@@ -30,7 +30,8 @@ def test_a_dict_a_file_and_the_command_play_the_same_games(tournament, command):
     assert pitlab.run(Path("mine.json")).folder == Path("runs/mine").absolute()
     done = command("run", "mine.json", "--out", "command")
     assert games_of("dict") == games_of("runs/mine") == games_of("command")
-    assert str(from_dict) == done.stdout
+    assert str(pitlab.open_run("command")) == done.stdout
+    assert from_dict.summary == pitlab.open_run("command").summary
     assert len(from_dict["games"]) == from_dict.summary["games"] == 20
 
 

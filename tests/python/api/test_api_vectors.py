@@ -132,7 +132,7 @@ def test_twins_and_their_actions_commute_with_play(game, random_states):
         assert twins[0] == state and pickle.loads(pickle.dumps(twins)) == twins
         for action in np.flatnonzero(state.legal_mask()):
             assert state.apply(action).twins() == list(
-                map(pitlab.State.play, twins, images[:, action])
+                map(pitlab.State.apply, twins, images[:, action])
             )
 
 

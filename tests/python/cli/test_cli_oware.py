@@ -82,3 +82,13 @@ def test_a_repetition_ends_the_game_and_each_takes_his_row(lab):
     assert "not choko" in lab.refuse_run(
         tournament(game=["kalah", "choko"], repetition="ends"), "other"
     )
+
+
+def test_the_repetition_rule_replaces_the_default_quiet_limit_only(lab):
+    config = analysis(game=["oware", "oware:quiet_limit=30"], games_per_pairing=1000)
+    games = lab.run(config | {"repetition": "ends"}).table("games")
+    assert {game["game"] for game in games} == {"oware:quiet_limit=1000", "oware:quiet_limit=30"}
+    assert {g["game"] for g in games if g["end"] == "quiet_limit"} == {"oware:quiet_limit=30"}
+    assert "leave it out" in lab.refuse_run(
+        analysis(game="oware:quiet_limit=100", repetition="ends"), "other"
+    )
