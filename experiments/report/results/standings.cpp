@@ -31,7 +31,7 @@ Row gap_row(const Row& names, const Interval& gap, bool bounded) {
 // Two significant digits, and no exponent. Less than a microsecond is mostly the cost of timing.
 std::string milliseconds_text(double milliseconds) {
   if (std::isnan(milliseconds)) return "-";
-  if (milliseconds < 0.001) return "0.000";
+  if (milliseconds < 0.001) return "<0.001";
   return fmt::format("{:.{}f}", milliseconds,
                      std::clamp(1 - static_cast<int>(std::floor(std::log10(milliseconds))), 0, 3));
 }
