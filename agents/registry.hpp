@@ -19,8 +19,17 @@ namespace pitlab {
 namespace internal {
 
 struct Digest {
+  // What a difference proves. Python's _digests.Kind has the same numbers.
+  enum class Kind {
+    kCode,  // That the agent has changed.
+    kData,  // The same, unless the agent itself writes to this part, as to a log file.
+    // As kData, but the part may have no bearing on play, like a switch for logging. So it counts
+    // only where the agent's stored games cannot be repeated.
+    kIndirect
+  };
+
   std::string value;
-  bool may_be_output = false;  // The agent itself may write to this part, as to a log file.
+  Kind kind = Kind::kCode;
 };
 
 // A user's code, in parts. Each key is a phrase that names its part, such as "the file x.py".

@@ -59,8 +59,13 @@ std::optional<std::string> Registry::why_inactive(const AnyGame& game, const Spe
                                                   const std::string& key) const {
   const Description& description = describe_agent(spec, game.name());
   const auto [option, name] = internal::find_option(description, key);
-  if (option->requirements.empty()) return {};
   const Options options = options_in_effect(game, spec);
+  if (const Options written = agent_options(game.name(), spec);
+      written.has(name) && written.text(name) != option->default_value &&
+      written.text(name) != options.text(name)) {
+    return fmt::format("{}={} has no effect in {}, where it is always {}", name, written.text(name),
+                       game.name(), options.text(name));
+  }
   const Requirement* unmet = options.unmet_requirement(*option);
   if (unmet == nullptr || asks_for_nothing(*option, options.text(name))) return {};
   return fmt::format("{} has no effect here: it needs {}", name,

@@ -2,6 +2,8 @@
 #include <pitlab/agents/registry.hpp>
 #include <pitlab/core/system/checksum.hpp>
 
+#include <filesystem>
+
 namespace pitlab {
 namespace {
 
@@ -35,6 +37,16 @@ internal::Code Registry::code_of_agent(const std::string& game, const Spec& spec
     code = agent_code_.at(spec.name)(options);
   } else if (!stock_agents_.contains(spec.name)) {
     code = this_program();
+  }
+  // An option of a user's own agent may name a file, such as its weights.
+  if (!code.empty()) {
+    for (const auto& setting : spec.settings) {
+      std::error_code ignored;
+      if (!std::filesystem::is_regular_file(setting.second, ignored)) continue;
+      code.try_emplace(
+          "the file " + setting.second,
+          internal::Digest{internal::file_digest(setting.second), internal::Digest::Kind::kData});
+    }
   }
   const std::string preset = entry.presets.empty() ? "none" : options.text("preset");
   if (preset != "none" && !stock_presets_.contains({game, spec.name, preset}))

@@ -16,7 +16,7 @@
 namespace pitlab::internal {
 namespace {
 
-constexpr Budget kDefaultBudget{.time_ms = 100};
+constexpr Budget kDefaultBudget{.time_ms = kDefaultEngineTimeMs};
 
 ChildProcess::Deadline deadline_in(double milliseconds) {
   return std::chrono::steady_clock::now() +

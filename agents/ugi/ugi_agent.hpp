@@ -6,6 +6,8 @@
 
 namespace pitlab::internal {
 
+inline constexpr double kDefaultEngineTimeMs = 100;
+
 Description describe_ugi_agent();
 // Starts the engine, and throws InputError if it does not answer or lacks an option that is set.
 std::unique_ptr<Agent> make_ugi_agent(const AnyGame& game, const Options& options);

@@ -20,6 +20,8 @@ void deduct_time_spent(Turn& turn, const Stopwatch& watch) {
 }  // namespace
 
 void EnginePlayer::set_option(const std::string& key, const std::string& value) {
+  const Options before = registry_.agent_options(game_.name(), spec_);
+  if (!before.has(key) || before.text(key) != value) options_to_check_.push_back(key);
   spec_.set(key, value);
   agent_.reset();
 }
@@ -73,9 +75,14 @@ std::string EnginePlayer::answer(Turn turn, const Stopwatch& watch) {
   std::string remark;
   Decision decision;
   try {
+    // Options arrive one by one, so only a search shows that the user has finished setting them.
+    for (const std::string& key : std::exchange(options_to_check_, {})) {
+      if (const auto reason = registry_.why_inactive(game_, spec_, key))
+        remark += fmt::format("info string {}\n", *reason);
+    }
     decision = decide(turn, watch);
   } catch (const Interrupted&) {
-    remark = fmt::format(
+    remark += fmt::format(
         "info string {} had no answer in time, so a plain search chose this move\n", spec_.name);
     decision = fallback_decision(turn, watch);
   } catch (const std::exception& error) {

@@ -31,6 +31,7 @@ class EnginePlayer {
   const Registry& registry_;
   const AnyGame& game_;
   Spec spec_;
+  std::vector<std::string> options_to_check_;  // Those changed since the last search.
   std::uint64_t seed_;
   std::uint64_t games_started_ = 0;
   std::unique_ptr<Agent> agent_;

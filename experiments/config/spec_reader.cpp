@@ -131,7 +131,7 @@ std::vector<SpecVariant> read_variants(const Registry& registry, const DocumentN
 }
 
 // A file's budget is only that of the tune or training that wrote it. So it gives way, whole, to
-// one in the `entry` that names the file, or to the config's.
+// one in the `entry` that names the file, or to the config's budget or clock.
 void drop_replaced_budget(const ConfigReader& reader, const DocumentNode& entry,
                           SpecVariant& from_file) {
   std::vector<std::string> budgets;
@@ -139,7 +139,9 @@ void drop_replaced_budget(const ConfigReader& reader, const DocumentNode& entry,
     if (option.is_budget) budgets.push_back(option.name);
   }
   const auto in_entry = [&](const std::string& key) { return entry.find(key).has_value(); };
-  if (!reader.root.find("budget") && std::ranges::none_of(budgets, in_entry)) return;
+  if (!reader.root.find("budget") && !reader.root.find("clock") &&
+      std::ranges::none_of(budgets, in_entry))
+    return;
   for (const std::string& key : budgets) {
     from_file.settings.erase(key);
     std::erase_if(from_file.spec.settings,
@@ -160,7 +162,8 @@ std::set<std::string> excused_options(const ConfigReader& reader, const Document
 }
 
 // If the agent sets no budget of its own, gives it each limit in `budget` that it takes.
-void apply_budget(const Description& description, const DocumentNode& budget, Json& agent) {
+void apply_budget(const ConfigReader& reader, const Description& description,
+                  const DocumentNode& budget, Json& agent) {
   std::vector<std::string> accepted;
   for (const Option& option : description.options) {
     if (option.is_budget) accepted.push_back(option.name);
@@ -176,6 +179,15 @@ void apply_budget(const Description& description, const DocumentNode& budget, Js
   if (!has_budget()) {
     budget.fail(fmt::format("{} cannot use this budget; it takes {}, here or in its own entry",
                             description.name, fmt::join(accepted, " or ")));
+  }
+  // Agents count their work in different units, but a time must hold for all of them.
+  if (budget.find("cpu_ms") && !agent.contains("cpu_ms") && !agent.contains("time_ms")) {
+    const auto given =
+        std::ranges::find_if(accepted, [&](const auto& key) { return agent.contains(key); });
+    reader.objections.push_back(
+        {agent["name"], *given, /*rule_set=*/"",
+         fmt::format("{}: {} cannot use cpu_ms, and so would have no limit of time; use time_ms",
+                     budget.location(), description.name)});
   }
 }
 
@@ -312,7 +324,7 @@ std::vector<Json> read_agent_entry(const ConfigReader& reader, const DocumentNod
           [&] { return resolve_network(reader, folder, agent["network"]); });
     }
     if (const auto budget = reader.root.find("budget"))
-      apply_budget(*variant.description, *budget, agent);
+      apply_budget(reader, *variant.description, *budget, agent);
     add_to_family(variant, name, label, families);
   }
   settle_inactive_options(reader, node, excused, changes, agents);

@@ -75,7 +75,8 @@ void add_stamped_files(const std::filesystem::path& folder,
   }
 }
 
-// A page's captions name its figures, as in "(figures/ratings.svg, .pdf, .png)".
+// A page's captions name its figures, as in "(figures/ratings.svg, .pdf, .png)". Nothing
+// shows that they are still the files that it wrote, so they count as edited.
 void add_figures(const std::filesystem::path& folder, std::vector<WrittenFiles::Entry>& found) {
   const std::string page = file_bytes(folder / "report.html");
   std::error_code none;
@@ -84,7 +85,7 @@ void add_figures(const std::filesystem::path& folder, std::vector<WrittenFiles::
     const std::string extension = entry.path().extension();
     if ((extension == ".svg" || extension == ".pdf" || extension == ".png") &&
         page.find('(' + stem + ".svg, .pdf, .png)") != std::string::npos)
-      found.push_back({Author::kPlot, stem + extension, ""});
+      found.push_back({Author::kPlot, stem + extension, "edited"});
   }
 }
 

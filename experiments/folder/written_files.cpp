@@ -96,7 +96,8 @@ void WrittenFiles::rescue_if_edited(const std::string& name) {
   }
   create_directories((rescue_folder_ / name).parent_path());
   rename(folder_ / name, rescue_folder_ / name);
-  log_info(fmt::format("{} had been edited, so it is now in {}", name, rescue_folder_.string()));
+  log_info(fmt::format("{} may hold changes of yours, so it is now in {}", name,
+                       rescue_folder_.string()));
 }
 
 void WrittenFiles::remove_file(const std::string& name) {

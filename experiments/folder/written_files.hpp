@@ -60,7 +60,7 @@ class WrittenFiles {
 inline constexpr std::string_view kStampName = ".tables-stamp";
 
 // The files of a run whose folder has no record: one of release 1.0.0 or 1.1.0, or a copy that was
-// made without hidden files. The digest is left empty, unless the file is known to be edited.
+// made without hidden files. The digest is left empty, unless the file may have been edited.
 std::vector<WrittenFiles::Entry> recognise_files(const std::filesystem::path& folder);
 
 }  // namespace pitlab::internal

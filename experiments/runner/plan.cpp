@@ -53,12 +53,12 @@ void Experiment::check_agents_start() const {
   }
 }
 
-bool Experiment::is_timed(const AgentConfig& agent) const {
+std::optional<double> Experiment::ms_per_move(const AgentConfig& agent) const {
+  if (config().clock) return 0;
   const auto budget = budget_in(registry.agent_options(games[0]->name(), agent.spec));
-  if (config().clock) return true;
-  // An engine's default budget is a time.
-  return budget ? budget->time_ms > 0 || budget->cpu_ms > 0
-                : agent.spec.name == describe_ugi_agent().name;
+  if (!budget && agent.spec.name == describe_ugi_agent().name) return kDefaultEngineTimeMs;
+  if (!budget || (budget->time_ms == 0 && budget->cpu_ms == 0)) return {};
+  return budget->time_ms > 0 ? budget->time_ms : budget->cpu_ms;
 }
 
 void install_format_1_check(Store& store, const Config& config, const GameList& games,

@@ -65,8 +65,9 @@ struct Experiment {
   // Makes each agent once for each rule set, and throws InputError if one cannot start. This also
   // builds any endgame tables while all cores are free.
   void check_agents_start() const;
-  // Whether the agent's moves may depend on the time that passes, and so cannot be repeated.
-  [[nodiscard]] bool is_timed(const AgentConfig& agent) const;
+  // The time that the agent can count on for a move, which is 0 on a clock. Nothing if it is not
+  // timed.
+  [[nodiscard]] std::optional<double> ms_per_move(const AgentConfig& agent) const;
 };
 
 // Format 1 has no checksums, so its games are checked against the plan and the rules instead.

@@ -103,7 +103,7 @@ std::uint64_t Referee::seed_of_game(const Pairing& pairing, std::int64_t id) con
 std::optional<Referee::Departure> Referee::ask_again(const Pairing& pairing,
                                                      const GameRecord& record, const Replay& replay,
                                                      int seat,
-                                                     const std::function<bool()>& out_of_time) {
+                                                     const std::function<bool(double)>& must_stop) {
   const AnyGame& game = *games_[pairing.rule_set];
   const AgentPointer& config = seat == record.id % 2 ? pairing.one : pairing.other;
   const Match::Seat asked{agent_for(game, config, nullptr).agent.get()};
@@ -116,13 +116,14 @@ std::optional<Referee::Departure> Referee::ask_again(const Pairing& pairing,
         traced.choices < 2)
       continue;
     std::optional<Move> move;
+    const Stopwatch watch;
     try {
       move = match.ask(asked).move;
     } catch (const Forfeit&) {  // NOLINT(bugprone-empty-catch): that is a departure too.
     }
     throw_if_stopped();
+    if (must_stop(watch.seconds())) break;
     if (move != replay.moves[ply]) return Departure{ply, move};
-    if (out_of_time()) break;
   }
   return {};
 }

@@ -31,11 +31,12 @@ class Referee {
 
     bool operator==(const Departure&) const = default;
   };
-  // Plays the stored moves, and asks the agent in `seat` for each of its own, until it differs or
-  // `out_of_time` says to stop. The agent has the seed that it had then.
+  // Plays the stored moves, and asks the agent in `seat` for each of its own, until it differs.
+  // `must_stop` is given the seconds that each answer took, and can end the search for a departure.
+  // The agent has the seed that it had then.
   std::optional<Departure> ask_again(const Pairing& pairing, const GameRecord& record,
                                      const Replay& replay, int seat,
-                                     const std::function<bool()>& out_of_time);
+                                     const std::function<bool(double)>& must_stop);
 
  private:
   struct CachedAgent {

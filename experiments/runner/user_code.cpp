@@ -15,6 +15,8 @@ constexpr std::size_t kGamesAskedAgain = 8;
 constexpr double kSecondsToAsk = 2;
 constexpr int kMinConfirmations = 3;
 constexpr int kMaxConfirmations = 200;
+// A timed agent that never uses more than this share of its time plays as if it had no limit.
+constexpr double kNegligibleShare = 0.25;
 
 struct SeatInGame {
   std::int64_t id;
@@ -55,12 +57,12 @@ class Examination {
         store_(store),
         referee_(experiment.registry, experiment.config(), experiment.games) {}
 
-  // Says how the agent has changed, if it plays a game differently, and does so every time. One
-  // that varies by itself has chance of its own, so its games prove nothing.
-  std::optional<std::string> find_change(const std::vector<SeatInGame>& games) {
+  // Says how the agent has changed, if it plays a game differently, and does so every time.
+  // `must_play` has it make a move even if that can prove nothing.
+  std::optional<std::string> find_change(const std::vector<SeatInGame>& games, bool must_play) {
     for (const SeatInGame& game : games) {
-      if (clock_.seconds() > kSecondsToAsk) break;
-      if (!load(game.id)) continue;
+      if (clock_.seconds() > kSecondsToAsk || !repeatable_) break;
+      if (!load(game)) continue;
       const AnyGame& rules = *experiment_.games[pairing_.rule_set];
       try {
         replay_.load(&rules, record_);
@@ -68,10 +70,14 @@ class Examination {
         return fmt::format("the rules of {} no longer allow game {}: {}", rules.name(), game.id,
                            error.what());
       }
-      const auto departure = ask(game.seat, [&] { return clock_.seconds() > kSecondsToAsk; });
-      if (experiment_.is_timed(*(game.seat == game.id % 2 ? pairing_.one : pairing_.other))) break;
+      const Effort& effort = record_.effort[game.seat];
+      if (effort.moves == 0) continue;
+      note_time(1e-9 * static_cast<double>(effort.nanoseconds) / static_cast<double>(effort.moves));
+      if (!repeatable_ && !must_play) break;
+      const auto departure = ask(game.seat, clock_);
       if (!departure) continue;
-      if (!is_repeated(game.seat, *departure)) break;
+      if (!is_repeated(game.seat, *departure)) repeatable_ = false;
+      if (!repeatable_) break;
       return fmt::format("at ply {} of game {} it played {}, and now it {}", departure->ply + 1,
                          game.id, rules.move_text(replay_.moves[departure->ply]),
                          departure->move && *departure->move <= rules.all_moves().back()
@@ -81,30 +87,45 @@ class Examination {
     return {};
   }
 
+  // False once the agent has used its time, or shown chance of its own. Its games prove nothing.
+  [[nodiscard]] bool repeatable() const { return repeatable_; }
+
  private:
   // Returns false for a game that is missing or damaged, which the run will play again anyway.
-  bool load(std::int64_t id) try {
-    batch_ = {id, id};
-    store_.scan(Series::kGames, id, id + 1, [&](const Batch& batch) {
+  bool load(const SeatInGame& game) try {
+    batch_ = {game.id, game.id};
+    store_.scan(Series::kGames, game.id, game.id + 1, [&](const Batch& batch) {
       batch_ = batch;
       return false;
     });
     batch_.for_each([&](const Entry& entry) { record_ = GameRecord::read(entry); });
-    pairing_ = experiment_.plan->stored_pairing(id / 2, store_);
-    return batch_.end > id;
+    pairing_ = experiment_.plan->stored_pairing(game.id / 2, store_);
+    ms_per_move_ =
+        experiment_.ms_per_move(*(game.seat == game.id % 2 ? pairing_.one : pairing_.other));
+    return batch_.end > game.id;
   } catch (const Damage&) {
     return false;
   }
 
-  std::optional<Referee::Departure> ask(int seat, const std::function<bool()>& out_of_time) {
-    return referee_.ask_again(pairing_, record_, replay_, seat, out_of_time);
+  void note_time(double seconds_for_a_move) {
+    if (ms_per_move_ && 1000 * seconds_for_a_move >= kNegligibleShare * *ms_per_move_)
+      repeatable_ = false;
+  }
+
+  // With a `clock`, it gives up when that shows kSecondsToAsk. A timed agent that takes its time
+  // still plays on, since it may write its files only later in a game.
+  std::optional<Referee::Departure> ask(int seat, const std::optional<Stopwatch>& clock) {
+    return referee_.ask_again(pairing_, record_, replay_, seat, [&](double seconds) {
+      note_time(seconds);
+      return clock && clock->seconds() > kSecondsToAsk;
+    });
   }
 
   bool is_repeated(int seat, const Referee::Departure& departure) {
     const Stopwatch clock;
-    for (int count = 0; count < kMaxConfirmations; ++count) {
+    for (int count = 0; count < kMaxConfirmations && repeatable_; ++count) {
       if (count >= kMinConfirmations && clock.seconds() > kSecondsToAsk) break;
-      if (ask(seat, [] { return false; }) != departure) return false;
+      if (ask(seat, {}) != departure) return false;
     }
     return true;
   }
@@ -117,6 +138,8 @@ class Examination {
   GameRecord record_;
   Pairing pairing_{};
   Replay replay_;
+  std::optional<double> ms_per_move_;
+  bool repeatable_ = true;
 };
 
 }  // namespace
@@ -145,18 +168,19 @@ void UserCode::blank_outputs() {
   CodeByOwner now = take_digests();
   for (auto& [owner, code] : code_) {
     for (auto& [part, digest] : code) {
-      if (digest.may_be_output && now[owner][part].value != digest.value) digest.value.clear();
+      if (digest.kind != Digest::Kind::kCode && now[owner][part].value != digest.value)
+        digest.value.clear();
     }
   }
 }
 
-std::vector<CodeDigest> UserCode::differences(const Provenance& earlier, bool outputs_too) const {
+std::vector<CodeDigest> UserCode::differences(const Provenance& earlier, Digest::Kind up_to) const {
   std::vector<CodeDigest> found;
   for (const CodeDigest& before : earlier.code) {
     if (!code_.contains(before.owner) || !code_.at(before.owner).contains(before.part)) continue;
     const Digest& now = code_.at(before.owner).at(before.part);
     if (before.digest.empty() || now.value.empty() || before.digest == now.value) continue;
-    if (outputs_too || !now.may_be_output) found.push_back(before);
+    if (now.kind <= up_to) found.push_back(before);
   }
   return found;
 }
@@ -169,29 +193,33 @@ std::vector<std::string> UserCode::changes_since(const Provenance& earlier, Stor
   const bool has_own_game = std::ranges::any_of(experiment_.games, [&](const auto& game) {
     return !experiment_.registry.code_of_game(game->name()).empty();
   });
-  const std::vector<CodeDigest> certain = differences(earlier, /*outputs_too=*/false);
-  const std::vector<CodeDigest> suspected = differences(earlier, /*outputs_too=*/true);
+  const std::vector<CodeDigest> certain = differences(earlier, Digest::Kind::kCode);
+  const std::vector<CodeDigest> suspected = differences(earlier, Digest::Kind::kIndirect);
   std::set<std::string> labels;
   for (const AgentPointer& agent : experiment_.plan->agents_to_check()) {
-    if (!has_own_game && !code_.contains(agent_as_owner(agent->label))) continue;
-    // A timed agent plays only to show whether it writes to what has changed.
-    if (has(certain, agent->label) ||
-        (experiment_.is_timed(*agent) && !has(suspected, agent->label)))
-      continue;
-    labels.insert(agent->label);
+    if ((has_own_game || code_.contains(agent_as_owner(agent->label))) &&
+        !has(certain, agent->label))
+      labels.insert(agent->label);
   }
   std::map<std::string, std::string> by_owner;
+  std::set<std::string> unrepeatable;
   try {
     for (const auto& [label, games] :
          latest_games(*experiment_.plan, store, labels, earlier.first_game, end_of_games)) {
-      if (const auto change = Examination(experiment_, store).find_change(games))
+      Examination examination(experiment_, store);
+      // Only by playing can the agent show that it writes to a part that differs.
+      if (const auto change = examination.find_change(games, has(suspected, label)))
         by_owner[agent_as_owner(label)] = *change;
+      if (!examination.repeatable()) unrepeatable.insert(agent_as_owner(label));
     }
   } catch (const Damage&) {  // NOLINT(bugprone-empty-catch): the writer reports and repairs it.
   }
   blank_outputs();
+  for (const CodeDigest& part : differences(earlier, Digest::Kind::kIndirect)) {
+    if (unrepeatable.contains(part.owner)) by_owner[part.owner] = part.part + " is different";
+  }
   // A digest names the cause, so it takes the place of a game that shows the effect.
-  for (const CodeDigest& part : differences(earlier, /*outputs_too=*/true))
+  for (const CodeDigest& part : differences(earlier, Digest::Kind::kData))
     by_owner[part.owner] = part.part + " is different";
   std::vector<std::string> changes;
   changes.reserve(by_owner.size());

@@ -27,9 +27,9 @@ class UserCode {
 
   [[nodiscard]] CodeByOwner take_digests() const;
   void blank_outputs();
-  // The parts that differ. Unless `outputs_too`, those that an agent may write to are left out.
+  // The parts that differ, of the kinds up to this one.
   [[nodiscard]] std::vector<CodeDigest> differences(const Provenance& earlier,
-                                                    bool outputs_too) const;
+                                                    Digest::Kind up_to) const;
 
   const Experiment& experiment_;
   CodeByOwner code_;

@@ -22,9 +22,10 @@ class LocalWorkerPool final : public WorkerPool {
  public:
   explicit LocalWorkerPool(const Experiment& experiment)
       : experiment_(experiment),
-        is_timed_(std::ranges::any_of(
-            experiment.plan->agents_to_check(),
-            [&](const AgentPointer& agent) { return experiment.is_timed(*agent); })) {}
+        is_timed_(
+            std::ranges::any_of(experiment.plan->agents_to_check(), [&](const AgentPointer& agent) {
+              return experiment.ms_per_move(*agent).has_value();
+            })) {}
 
   // The coordinator's part. `workers` other threads call `run_worker` meanwhile.
   void run_coordinator(int workers, const Coordinator& coordinate) {

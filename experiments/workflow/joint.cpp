@@ -87,9 +87,9 @@ class RunJoiner {
       warnings_.push_back(fmt::format(
           "{} was played by a build whose agents play differently ({}).", folder, *change));
     if (open.plan->may_stop_early())
-      warnings_.push_back(
-          folder +
-          " stopped when its results looked extreme, so its games lean towards its verdict.");
+      warnings_.push_back(folder +
+                          " is a sequential test. Such a test stops when its results look extreme, "
+                          "so its games lean towards any verdict that it reached.");
   }
 
   // Call this once all the runs have been added.

@@ -52,24 +52,32 @@ void report_network(const Registry& registry, const AnyGame& game, const AgentCo
           ->weights()
           .game;
   if (registry.same_rules(game, trained_on)) return;
-  warn_once(fmt::format("the network of {} was trained on {}, and played {} by transfer.",
-                        agent.label, trained_on, game.text()),
+  warn_once(fmt::format("{} played {} by transfer, with a network that was trained on {}.",
+                        agent.label, game.text(), trained_on),
             report);
 } catch (const InputError& error) {
   warn_once(error.what() + std::string(". `pitlab run` copies it again."), report);
 }
 
-void report_networks(const Registry& registry, const OpenRun& open,
+// In a joint report, an agent may have played only some of the rule sets.
+bool played_no_game(const Tally& tally, std::size_t rule_set, const std::string& label) {
+  const auto found = std::ranges::find(tally.labels(), label);
+  return tally.config().has("joint") && found != tally.labels().end() &&
+         rule_set >= tally.first_rule_set() && rule_set < tally.end_rule_set() &&
+         tally.agent(rule_set, static_cast<int>(found - tally.labels().begin())).games == 0;
+}
+
+void report_networks(const Registry& registry, const OpenRun& open, const Tally& tally,
                      const std::filesystem::path& folder, Report& report) {
-  const Config& config = open.run.config();
-  for (const char* key : {"agents", "agent", "opponents"}) {
-    for (const AgentPointer& agent : config.agents(key)) {
-      for (const auto& game : open.run.games()) {
-        const auto options = known_options(registry, game.get(), agent->spec);
-        if (options && options->has("network") &&
-            takes_network(registry.describe_agent(agent->spec, game->name())))
-          report_network(registry, *game, *agent, options->text("network"), folder, report);
-      }
+  for (const AgentPointer& agent : open.plan->agents_to_check()) {
+    for (std::size_t rule_set = 0; rule_set < open.run.games().size(); ++rule_set) {
+      const AnyGame* game = open.run.games()[rule_set].get();
+      const auto options = known_options(registry, game, agent->spec);
+      if (options && options->has("network") &&
+          takes_network(registry.describe_agent(agent->spec, game->name())) &&
+          !registry.why_inactive(*game, agent->spec, "network") &&
+          !played_no_game(tally, rule_set, agent->label))
+        report_network(registry, *game, *agent, options->text("network"), folder, report);
     }
   }
 }
@@ -110,14 +118,14 @@ std::vector<std::string> stage_warnings(const std::vector<Stage>& stages, std::s
   return warnings;
 }
 
-void report_provenance(const Registry& registry, const OpenRun& open,
+void report_provenance(const Registry& registry, const OpenRun& open, const Tally& tally,
                        const std::filesystem::path& folder, Report& report) {
   const Config& config = open.run.config();
   report_stages(open.run.stages(),
                 config.has("joint") && config.json()["joint"].value("changed_build", false),
                 report);
   report_plug_ins(open, report);
-  report_networks(registry, open, folder, report);
+  report_networks(registry, open, tally, folder, report);
   for (const Config& stage : open.run.configs())
     report_inactive_options(registry, open, stage, report);
 }

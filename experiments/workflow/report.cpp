@@ -106,7 +106,10 @@ std::vector<ExactValues> exact_values(const Registry& registry, const StoredRun&
   std::vector<ExactValues> exact(run.games().size());
   for (std::size_t i = 0; i < exact.size(); ++i) {
     if (!run.games()[i]) {
-      report.warnings.push_back(
+      // First, since the screen may cut the list, and no file will then be written to hold the
+      // rest.
+      report.warnings.insert(
+          report.warnings.begin(),
           fmt::format("this program lacks the game {}, so its games were not replayed.",
                       run.config().games[i]));
     } else if (wanted) {
@@ -147,7 +150,7 @@ Reported write_report(const Registry& registry, const fs::path& folder,
       anchor ? std::optional(index_of_label(tally.labels(), *anchor)) : std::nullopt;
   const bool complete = report_games(open, tally, *reporter, report);
   const std::vector<Stage>& stages = run.stages();
-  report_provenance(registry, open, folder, report);
+  report_provenance(registry, open, tally, folder, report);
   std::vector<std::string> with_margins;
   for (const auto& game : run.games()) {
     if (game && game->margin(game->start())) with_margins.push_back(game->text());

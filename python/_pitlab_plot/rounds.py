@@ -81,8 +81,9 @@ def margins(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFi
     return CaptionedFigure(
         figure,
         "How often a round ends with each margin: the counters captured by the match's first "
-        "player less the second's, over all rounds. An odd margin counts with the next even one "
-        "away from zero. Each histogram is scaled to its tallest bar."
+        f"player less the second's, over all rounds of games played {run.conditions}. An odd "
+        "margin counts with the next even one away from zero. "
+        "Each histogram is scaled to its tallest bar."
         + (" Two agents take each seat in turn, so it does not show which is stronger." * swapped)
         + style.omission_note(len(pairings), len(all_pairings), "pairings", "margins"),
     )
@@ -124,7 +125,8 @@ def holes_by_round(run: RunRows, rule_sets: Sequence[str], names: Names) -> Capt
     sizes = " to ".join(f"{size:,}" for size in extremes)
     return CaptionedFigure(
         figure,
-        "The mean number of the 12 holes that the first player owns as each round begins, with "
+        f"For games played {run.conditions}: "
+        "the mean number of the 12 holes that the first player owns as each round begins, with "
         f"95% bands, over all {sizes} matches of a line. One that has ended gives all its holes "
         "to its winner. Beside it is the share of matches that reach the round. Lines end with the "
         f"last match, or at round {MAX_ROUNDS}."

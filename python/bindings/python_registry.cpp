@@ -143,10 +143,10 @@ Description describe_python_agent(const std::string& name, nb::handle factory) {
 internal::Code code_of(const PythonRegistry& registry, nb::handle source) {
   internal::Code code;
   registry.current_call->call_back([&] {
-    using Parts = std::map<std::string, std::pair<std::string, bool>>;
+    using Parts = std::map<std::string, std::pair<std::string, int>>;
     for (const auto& [part, digest] :
          nb::cast<Parts>(call_python(source.attr("digests"), nb::tuple())))
-      code[part] = {digest.first, digest.second};
+      code[part] = {digest.first, static_cast<internal::Digest::Kind>(digest.second)};
   });
   return code;
 }

@@ -49,6 +49,8 @@ class LearnerGames:
         self._max_steps = max_steps
         self._steps = np.zeros(count, np.int64)
         self._last_boards: dict[int, str] = {}
+        if options.get("seed", 0) is None:  # That is Gymnasium's way to give no seed.
+            del options["seed"]
         self.games = _vector.VectorEnv(game, count, opponent=opponent, **options)
         self.games.reset()
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from pitlab._core import InputError, State
-from pitlab._digests import Digests, digests
+from pitlab._digests import Digester, Digests
 from pitlab._options import BUDGETS, Declaration, Option, declaration, parse_value
 from pitlab._turns import Budget, Clock, Decision, Turn
 
@@ -105,6 +105,7 @@ class PlayerFactory:
             raise InputError(f"agent {name!r}: give a class, or a function that makes an instance")
         self._name = name
         self._make = make
+        self.digester = Digester(make, "its Python code")
         source = make.func if isinstance(make, functools.partial) else make
         declared = getattr(source, "options", None)
         if not (
@@ -130,7 +131,7 @@ class PlayerFactory:
         return list((self._budgets | own).values())
 
     def digests(self) -> Digests:
-        return digests(self._make, "its Python code")
+        return self.digester.take()
 
     def start(self, settings: Mapping[str, str], seed: int) -> PlayerAdapter:
         """Makes the player of a new game. `settings` has the options that the config gives."""
@@ -149,6 +150,7 @@ class EvaluatorAdapter:
             raise InputError(f"evaluator {name!r}: give a function")
         self._name = name
         self._evaluate = evaluate
+        self.digester = Digester(evaluate, f"the evaluator {name!r}")
 
     def __call__(self, observations: "NDArray[np.float32]", actions: int) -> object:
         import numpy as np  # Not at the top, because it would slow every `pitlab` command.
@@ -164,7 +166,7 @@ class EvaluatorAdapter:
         return values, priors
 
     def digests(self) -> Digests:
-        return digests(self._evaluate, f"the evaluator {self._name!r}")
+        return self.digester.take()
 
 
 class Plugins:
@@ -185,6 +187,12 @@ class Plugins:
         }
         self._folders = [str(folder.absolute()) for folder in (*folders, Path())]
         self._classes: dict[str, PlayerFactory] = {}
+
+    def end_run(self) -> None:
+        for factory in (*self.agents.values(), *self._classes.values()):
+            factory.digester.end_run()
+        for evaluator in self.evaluators.values():
+            evaluator.digester.end_run()
 
     def _check_module_clash(self, module: str) -> None:
         """Python imports a name only once, so another config's module could shadow this one's."""

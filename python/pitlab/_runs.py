@@ -61,6 +61,8 @@ def run(
         # Drop the line number from the message, since a dict has no lines.
         error.args = (str(error).replace(f"{_DICT_SOURCE}:1:", f"{_DICT_SOURCE}:", 1),)
         raise
+    finally:
+        plugins.end_run()
     return open_run(folder, threads=threads)
 
 

@@ -65,7 +65,7 @@ class Env(gymnasium.Env[Observation, np.int64]):
 
     def action_masks(self) -> Flags:
         """The legal actions, under the name that sb3-contrib looks for."""
-        return self._learner.now.legal_mask.reshape(-1).copy()
+        return self._learner.now.legal_mask.reshape(-1) & (not self._ended)
 
     def _info(self) -> Info:
         mask = self.action_masks().astype(np.int8)
@@ -83,6 +83,8 @@ class Env(gymnasium.Env[Observation, np.int64]):
         return self._learner.now.observation[0].copy(), self._info()
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, Info]:
+        if self._ended:
+            raise InputError("the game has ended; call reset() first")
         step = self._learner.step(np.reshape(action, 1), np.ones(1, np.bool_))
         self._ended = bool(step.terminated[0])
         if self.render_mode == "human":
@@ -159,14 +161,19 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, NDArray[np.int64], NDArr
         return observation, mask, player
 
     def reset(
-        self, *, seed: int | None = None, options: Info | None = None
+        self, *, seed: int | list[int] | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
         options = dict(options or {})
-        where = options.pop("reset_mask", None)
+        where = np.asarray(options.pop("reset_mask", np.ones(self.num_envs)), np.bool_)
         _reject_reset_options(options)
+        if where.shape != (self.num_envs,):
+            raise InputError(f"reset_mask must have the shape {(self.num_envs,)}")
+        if seed is not None and not where.all():
+            raise InputError("one seed serves all the games, so it cannot go with a reset_mask")
+        if isinstance(seed, list):
+            seed = int(np.random.default_rng(seed).integers(2**63))
         super().reset(seed=seed)
-        if where is None:
-            where = np.ones(self.num_envs, np.bool_)
+        if where.all():
             self._learner.reset(self.np_random)
         else:
             self._learner.restart(where)

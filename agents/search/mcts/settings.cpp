@@ -56,7 +56,8 @@ Description MctsSettings::describe() {
            .needs({off("mast"), some_evaluator})
            .needs({off("cutoff"), some_evaluator}),
        Option::integer("batch_playouts", 1, 1, 1024, "playouts from each leaf, in vector lanes")
-           .needs({no_evaluator})}};
+           .needs({no_evaluator})
+           .needs(some_playout)}};
 }
 
 Option MctsSettings::for_evaluation(Option option) {

@@ -43,7 +43,9 @@ class Ranking {
                        "shown for those. Raise max_rounds or the number of games.",
                        agent_, cut_short, entries_.size())});
     }
-    const char* scope = measure_ == FairnessMeasure::kScore ? "" : " with no round limit";
+    const char* scope = measure_ == FairnessMeasure::kScore
+                            ? ""
+                            : " with no round limit in matches of several rounds";
     section.tables.push_back(
         {table(), fmt::format("The first player's score{}, for {}", scope, agent_), "fairness"});
     if (const Table effects = report_effects(report); !effects.empty())
@@ -125,10 +127,11 @@ class Ranking {
       if (rank.low == rank.high) rank.low = NAN;  // A certain rank is shown without bounds.
       const char* unranked = has_unlike_starts(entry) ? "- (openings differ)" : "- (round 1)";
       const auto exact = exact_score(entry);
-      table.push_back({{"rank", entry.rank ? decimal_text(rank, 0) : unranked},
+      const std::string place = ranked_count_ < 2 ? "-" : decimal_text(rank, 0);
+      table.push_back({{"rank", entry.rank ? place : unranked},
                        {grid_.heading(), grid_.cell(entry.rule_set())},
                        {"score", percent_text(entry.score)},
-                       {"draws", percent_text(draw_rate(entry), /*decimals=*/0)},
+                       {"draws", percent_text(draw_rate(entry))},
                        {exact_is_of_played_start ? "exact" : "exact at start",
                         exact ? percent_text(*exact) : ""}});
     }

@@ -86,13 +86,16 @@ class SprtReporter final : public Reporter {
                       "its error rates hold for no others. Raise random_plies.",
                       openings_, openings_ == 1 ? "" : "s"));
     }
-    report_.section("SPRT", Section::Order::kAnswer).findings = {
+    auto& findings = report_.section("SPRT", Section::Order::kAnswer).findings;
+    findings = {
         {fmt::format("Verdict after {} games: {}{}.", 2 * test_.pairs(), verdict,
                      verdict_explanation(complete))},
         {fmt::format("The log-likelihood ratio is {:.2f}, against bounds of {:.2f} and {:.2f}.",
-                     test_.llr(), settings_.lower_bound(), settings_.upper_bound())},
+                     test_.llr(), settings_.lower_bound(), settings_.upper_bound())}};
+    if (test_.verdict() == SequentialTest::Verdict::kUndecided) return;
+    findings.push_back(
         {"A verdict does not say how large the lead is. The test stops when the results look "
-         "extreme, so its Elo estimate leans towards the verdict."}};
+         "extreme, so its Elo estimate leans towards the verdict."});
   }
 
   // Agent 1, the baseline, is rated 0.

@@ -82,6 +82,13 @@ class TuneReporter final : public Reporter {
       for (std::size_t i = 0; i < values.size(); ++i) {
         if (unmet_need(needs_, parameters_, values, i)) agent.erase(parameters_[i].name);
       }
+      // The recommended values may also switch off options that the config fixed.
+      if (const Spec spec = agent_config(agent).spec;
+          known_options(registry_, run_.games()[0].get(), spec)) {
+        for (const auto& setting : spec.settings) {
+          if (registry_.why_inactive(run_.game(0), spec, setting.first)) agent.erase(setting.first);
+        }
+      }
       report_.file("tuned_agent.json").write(json_text(agent) + '\n');
       report_.section("Tuning", Section::Order::kAnswer)
           .findings.push_back(

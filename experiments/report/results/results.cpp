@@ -130,8 +130,8 @@ std::string variety_warning(const Config& config, const PairingResults& results,
   if (results.openings() > 1 && results.games() >= 3 * results.openings() &&
       widening_from_reuse(results, self_play) > 1.25) {
     return fmt::format(
-        "too few openings limit the precision, and more games from these {} will not help much. "
-        "{}.",
+        "too few openings limit a pooled score's precision, and more games from these {} will not "
+        "help it much. {}.",
         results.openings(), remedy);
   }
   return {};

@@ -9,7 +9,7 @@ namespace pitlab::internal {
 
 bool aligns_right(const TextGrid& grid, std::size_t column) {
   return std::all_of(grid.begin() + 1, grid.end(), [&](const auto& line) {
-    return line[column].empty() || line[column].find_first_of("+-0123456789") == 0;
+    return line[column].empty() || line[column].find_first_of("<+-0123456789") == 0;
   });
 }
 

@@ -10,7 +10,7 @@ import pytest
 
 import pitlab
 from pitlab import InputError, Option
-from pitlab._digests import digests
+from pitlab._digests import Digester
 
 SOURCE = """
 import numpy as np
@@ -146,7 +146,7 @@ def test_a_model_is_known_by_its_arrays():
             self.layers = [{"weight": np.full(2, value)}]
 
     def of(value):
-        return digests(functools.partial(dict, model=Model(value)), "it")
+        return Digester(functools.partial(dict, model=Model(value)), "it").take()
 
     assert of(1) == of(1) != of(2)
 
@@ -211,3 +211,68 @@ def test_a_number_is_never_taken_for_a_hole():
         state.play(3)
     with pytest.raises(InputError, match=r"play\('3'\)"):
         state.apply("3")
+
+
+# Each defines `pick`, with @ for a value that is then changed, and has the part to be named.
+INDIRECT = [
+    ("D = {'i': @}; pick = lambda: D['i']", "the content of choose.pick.D"),
+    ("S = {@}; pick = lambda: min(S)", "the content of choose.pick.S"),
+    ("pick = functools.partial(lambda w: w[0], w=[@])", "the content of choose.pick.w"),
+    ("args = argparse.Namespace(i=@); pick = lambda: args.i", "choose.pick.args.i"),
+    ("E = enum.Enum('E', {'X': @}); pick = lambda: E.X.value", "choose.pick.E"),
+    ("i = @\ndef pick():\n    global i\n    i = i\n    return i", "choose.pick.i"),
+    ("np.savez('z', w=@); Z = np.load('z.npz'); pick = lambda: int(Z['w'])", r"choose.pick.Z\S+"),
+    ("np.save('w.npy', @); pick = lambda: int(np.load('w.npy'))", "the file w.npy"),
+    (
+        "Path('late.py').write_text('i = @')\ndef pick():\n    if 0 > random.random():\n"
+        "        import late\n    return 0",
+        "the file late.py",
+    ),
+]
+EXPLORER = """
+import argparse, enum, functools, random, numpy as np
+from pathlib import Path
+{}
+class Mine:
+    def choose(self, state):
+        moves = state.legal_moves
+        return random.choice(moves) if random.random() < {} else moves[pick()]
+"""
+
+
+@pytest.mark.parametrize(("source", "part"), INDIRECT)
+def test_an_agent_with_chance_of_its_own_is_known_by_its_data(tournament, source, part):
+    def run(value, games):
+        agents = define(EXPLORER.format(source.replace("@", value), 0.5))
+        pitlab.run(tournament("mine", "random", games_per_pairing=games), "out", agents=agents)
+
+    run("0", 10)
+    run("0", 20)
+    with pytest.raises(InputError, match=f"'mine' has changed: {part} "):
+        run("-1", 30)
+
+
+def test_data_with_no_bearing_on_repeatable_games_may_change(tournament):
+    for games, verbose in ((10, True), (20, False)):
+        source = f"D = {{'verbose': {verbose}}}; pick = lambda: len(D) - 1"
+        config = tournament("mine", "random", games_per_pairing=games)
+        run = pitlab.run(config, "out", agents=define(EXPLORER.format(source, 0)))
+    assert (run.summary["games"], run.summary["changed_build"]) == (20, False)
+
+
+def test_a_file_that_an_option_names_is_part_of_the_agent(tournament):
+    class Loader:
+        options = {"weights": Option("none")}  # noqa: RUF012
+
+        def __init__(self, weights):
+            pass
+
+        def choose(self, state):
+            return state.legal_moves[0]
+
+    config = tournament("loader:weights=w.bin", "random")
+    Path("w.bin").write_text("one")
+    pitlab.run(config, "out", agents={"loader": Loader})
+    Path("w.bin").write_text("two")
+    with pytest.raises(InputError, match=r"the file w\.bin is different"):
+        pitlab.run(config, "out", agents={"loader": Loader})

@@ -111,3 +111,26 @@ def test_a_copy_plays_on_alike(make, clone):
             start = env.reset()
             assert_same(twin.reset(), start)
             info = start[1]
+
+
+def test_an_ended_game_has_no_actions_until_it_is_reset():
+    env = Env(GAME, seed=None)
+    _, info = env.reset()
+    ended = False
+    while not ended:
+        _, _, ended, _, info = env.step(first_legal(info))
+    assert not env.action_masks().any()
+    with pytest.raises(pitlab.InputError, match="reset"):
+        env.step(0)
+
+
+@pytest.mark.parametrize("seed", [7, list(range(8))])
+def test_a_seed_is_never_ignored(seed):
+    def start(mask):
+        env = VectorEnv("choko", 8, player=2, autoreset_mode="Disabled")
+        env.reset()
+        return env.reset(seed=seed, options={"reset_mask": mask})[0]
+
+    assert (start([True] * 8) == start([True] * 8)).all()
+    with pytest.raises(pitlab.InputError, match="reset_mask"):
+        start([True, False] * 4)

@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 from cli_harness import tournament
 
 # It plays Kalah's first or last legal move, as the file in its first argument, or $PICK, says.
@@ -79,3 +80,25 @@ def test_a_change_outside_its_files_shows_in_its_stored_games(lab):
     )
     lab.run(config(4), "run", "--overwrite", **changed)
     assert {game["moves"][0] for game in run.table("games", first="mine")} == {"2"}
+
+
+def test_an_engine_that_ignores_its_time_is_asked_again(lab):
+    timed = {"budget": {"time_ms": 5000}}
+    start(lab, **timed)
+    assert "at ply 1 of game 0" in refusal(lab, config(4, **timed), env=os.environ | {"PICK": "1"})
+
+
+@pytest.mark.parametrize(
+    "program", [["python3", "-m", "engine"], ["python3", "main.py"], ["sh", "start.sh"]]
+)
+def test_a_script_is_followed_to_the_files_that_it_runs(lab, program):
+    wanted = config() | {"clock": {"time_ms": 1e6}}  # No game can be repeated.
+    wanted["agents"][0]["command"][:2] = program
+    lab.write('python3 main.py "$@"', "start.sh")
+    lab.write("import engine", "main.py")
+    lab.write(ENGINE, "engine.py")
+    lab.write("0", "pick.txt")
+    lab.run(wanted)
+    lab.run(wanted | {"games_per_pairing": 4})
+    lab.write(ENGINE + "# edited\n", "engine.py")
+    assert "the file engine.py is different" in refusal(lab, wanted | {"games_per_pairing": 6})

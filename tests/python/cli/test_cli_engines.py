@@ -65,6 +65,9 @@ def test_the_handshake_declares_options_that_can_be_set(lab):
     engine.send("setoption name Iterations value 17", "uginewgame", "position startpos")
     assert "nodes 17 " in engine.go()[1]
     assert "nodes 33 " in engine.go("nodes 33")[1]
+    assert "no effect" not in engine.go()[1]
+    engine.send("setoption name cutoff_plies value 3")
+    assert "cutoff_plies has no effect here: it needs cutoff=true" in engine.go()[1]
     assert "nodes 17 " in engine.go()[1]
     engine.send("quit")
     assert engine.process.wait(PATIENCE) == 0

@@ -163,3 +163,14 @@ def test_exact_values_outlast_the_tables_that_gave_them(lab):
             (run.text("grades.csv"), run.text("blunders.csv"), run.row("advantage")["exact_margin"])
         )
     assert found[0] == found[1] and found[0][2] != "" and run.summary["ungraded_moves"] == 0
+
+
+def test_figures_that_no_record_vouches_for_are_moved_aside(lab):
+    run = lab.run(tournament())
+    (run.folder / "figures").mkdir()
+    page = "default-src 'none'; img-src data: (figures/ratings.svg, .pdf, .png)"
+    lab.write(page, "run/report.html")
+    lab.write(MINE, "run/figures/ratings.pdf")
+    (run.folder / ".pitlab-files").unlink()
+    lab.run(tournament(), "run", "--overwrite")
+    assert run.text("edited-1/figures/ratings.pdf") == MINE

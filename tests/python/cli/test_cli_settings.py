@@ -14,6 +14,7 @@ INACTIVE = [
     ("mcts:weight_mobility=1", "cutoff=true or minimax_weight other than 0"),
     ("mcts:cutoff=true,reward=margin,eval_scale=3", "reward other than margin"),
     ("mcts:mast=true,batch_leaves=8", "mast=false"),
+    ("mcts:network=kalah,batch_playouts=8", "cutoff_plies other than 0"),
     ("mcts:network=kalah,cutoff=false", "cutoff=true"),
     ("mcts:preset=strong-2,mast=true", "cutoff_plies other than 0"),
     ("alphabeta:preset=strong-2,weight_mobility=1", "no network"),
@@ -105,6 +106,44 @@ def test_a_files_budget_gives_way(lab, beside, budget, expected):
     assert "| ms/move |" in run.text("summary.md")
 
 
+def test_a_clock_replaces_a_files_budget(lab):
+    lab.write({"name": "tuned", "type": "mcts", "iterations": 7}, "tuned.json")
+    agents = [{"file": "tuned.json"}, "random"]
+    run = lab.run(tournament(agents=agents, games_per_pairing=2, clock={"time_ms": 100}))
+    assert run.summary["config"]["agents"][0] == {"name": "tuned", "type": "mcts"}
+
+
+def test_an_engine_is_not_spared_the_others_limit_of_time(lab):
+    agents = [{"type": "ugi", "command": "false"}, "alphabeta"]
+    refusal = lab.refuse_run(tournament(agents=agents, budget={"cpu_ms": 1, "depth": 4}))
+    assert "ugi cannot use cpu_ms" in refusal
+
+
+def test_a_game_without_margins_has_no_reward_by_margin(lab):
+    assert "no effect in choko" in lab.refuse("search", "choko", "mcts:reward=margin")
+    agents = ["mcts:reward=margin,iterations=2", "random"]
+    assert lab.run(tournament(game=["choko", "kalah"], agents=agents, games_per_pairing=2))
+
+
+def test_a_recommended_agent_has_no_option_that_the_tune_switched_off(lab):
+    agent = "mcts:iterations=30,cutoff_plies=0,weight_material=-5"
+    run = lab.run(
+        tune(agent=agent, parameters={"cutoff": {"values": [False, True]}}, method="grid")
+    )
+    assert "agent is mcts:iterations=30,cutoff=false (" in run.findings
+
+
+def test_only_the_agent_that_played_by_transfer_is_said_to(lab):
+    train = {"experiment": "train", "game": "kalah:seeds=3", "max_games": 40, "validation_games": 4}
+    run = lab.run(train | {"agent": "alphabeta:nodes=20,network=kalah"})
+    assert run.warnings.count("by transfer") == 1
+    assert "starting network played kalah:seeds=3 by transfer" in run.warnings
+    agents = ["alphabeta:depth=1,network=kalah", "random"]
+    lab.run(tournament(game="kalah", agents=agents, games_per_pairing=2), "a")
+    lab.run(tournament(game="kalah:seeds=3", agents=["mcts", "random"], games_per_pairing=2), "b")
+    assert "by transfer" not in str(lab.json("report", "a", "b", "--out", "both")["warnings"])
+
+
 def test_a_network_of_other_rules_needs_transfer(lab):
     game, agent = "choko:double_capture=true", "alphabeta:depth=1,network=choko"
     for command in ("search", "ugi", "play", "suite"):
@@ -113,7 +152,7 @@ def test_a_network_of_other_rules_needs_transfer(lab):
     config = tournament(game=["choko", game], agents=[agent, "random"], games_per_pairing=2)
     assert game in lab.refuse_run(config)
     run = lab.run(config | {"agents": [agent + ",transfer=true", "random"]})
-    assert run.warnings.endswith(f"was trained on choko, and played {game} by transfer.")
+    assert run.warnings.endswith(f"{game} by transfer, with a network that was trained on choko.")
     preset = "alphabeta:depth=1,preset=strong-2,endgame_tables=0"
     assert (
         "by transfer"
