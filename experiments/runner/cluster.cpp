@@ -60,7 +60,7 @@ void Cluster::serve(const std::function<Experiment(std::vector<Config>)>& /*prep
 }
 
 void Cluster::with_workers(const Experiment& /*experiment*/, const Signatures& /*signatures*/,
-                           const Coordinator& /*coordinate*/) {
+                           UserCode& /*code*/, const Coordinator& /*coordinate*/) {
   throw std::logic_error("there is only rank 0");
 }
 
@@ -94,9 +94,10 @@ struct Request {
   bool idle = true;  // The rank has no games under way.
   std::string error{};
   std::vector<Batch> finished{};
+  std::vector<CodeDigest> code{};  // Sent once, before the rank is given any game.
 
   static void fields(auto& self, auto& visit) {
-    visit(self.games_wanted, self.idle, self.error, self.finished);
+    visit(self.games_wanted, self.idle, self.error, self.finished, self.code);
   }
 };
 
@@ -154,8 +155,8 @@ void play_for_rank_0(WorkerPool& pool, Reply& reply) {
 class Cluster::RankPool final : public WorkerPool {
  public:
   RankPool(Cluster& cluster, WorkerPool& local, const Experiment& experiment,
-           const Signatures& signatures)
-      : cluster_(cluster), local_(local) {
+           const Signatures& signatures, UserCode& code)
+      : cluster_(cluster), local_(local), code_(code) {
     first_reply_.signature = combined_signature(signatures);
     for (const Config& config : experiment.configs)
       first_reply_.configs.push_back(config.resolved());
@@ -200,6 +201,10 @@ class Cluster::RankPool final : public WorkerPool {
       }
       Request request;
       ByteReader{message->bytes}(request);
+      if (const auto difference = code_.difference_from(request.code)) {
+        request.error = fmt::format("its code is not rank 0's: {}. Give every host the same files",
+                                    *difference);
+      }
       if (!request.error.empty())
         failure_ = fmt::format("rank {}: {}", message->from, request.error);
       cluster_.waiting_.push_back({message->from, request.games_wanted, request.idle});
@@ -217,6 +222,7 @@ class Cluster::RankPool final : public WorkerPool {
 
   Cluster& cluster_;
   WorkerPool& local_;
+  UserCode& code_;
   Reply first_reply_;
   std::set<int> known_ranks_;  // The ranks that have been sent the first reply.
   std::int64_t locally_wanted_ = 0;
@@ -250,9 +256,9 @@ Cluster::~Cluster() {
 }
 
 void Cluster::with_workers(const Experiment& experiment, const Signatures& signatures,
-                           const Coordinator& coordinate) {
+                           UserCode& code, const Coordinator& coordinate) {
   with_local_workers(experiment, thread_count(), [&](WorkerPool& local) {
-    RankPool all(*this, local, experiment, signatures);
+    RankPool all(*this, local, experiment, signatures, code);
     coordinate(all);
   });
 }
@@ -264,9 +270,11 @@ void Cluster::serve(const std::function<Experiment(std::vector<Config>)>& prepar
     for (const std::string& file : reply.networks) pin_network(load_network(file, "from rank 0"));
     const Experiment experiment =
         prepare(std::vector<Config>(reply.configs.begin(), reply.configs.end()));
+    UserCode code(experiment);
     experiment.check_agents_start();
     if (combined_signature(signatures_of(experiment)) != reply.signature)
       throw std::runtime_error("its build of pitlab plays differently from rank 0's");
+    reply = ask_rank_0({.idle = false, .code = code.digests()});
     with_local_workers(experiment, thread_count(),
                        [&](WorkerPool& pool) { play_for_rank_0(pool, reply); });
   } catch (const std::exception& failure) {

@@ -1,6 +1,7 @@
 // Internal. The MPI ranks of a run. Rank 0 schedules and stores the games; every rank plays them.
 #pragma once
 
+#include <pitlab/experiments/runner/user_code.hpp>
 #include <pitlab/experiments/runner/worker_pool.hpp>
 
 namespace pitlab::internal {
@@ -17,7 +18,7 @@ class Cluster {
   [[nodiscard]] bool alone() const { return size_ == 1; }
   [[nodiscard]] bool is_rank_0() const { return rank_ == 0; }
   // For rank 0. Calls `coordinate` with a pool of this rank's threads and all the other ranks.
-  void with_workers(const Experiment& experiment, const Signatures& signatures,
+  void with_workers(const Experiment& experiment, const Signatures& signatures, UserCode& code,
                     const Coordinator& coordinate);
   // For the other ranks. Plays the games that rank 0 hands out, until it says to stop. `prepare`
   // makes the experiment from the configs that rank 0 sends.

@@ -174,9 +174,10 @@ void UserCode::blank_outputs() {
   }
 }
 
-std::vector<CodeDigest> UserCode::differences(const Provenance& earlier, Digest::Kind up_to) const {
+std::vector<CodeDigest> UserCode::differences(const std::vector<CodeDigest>& earlier,
+                                              Digest::Kind up_to) const {
   std::vector<CodeDigest> found;
-  for (const CodeDigest& before : earlier.code) {
+  for (const CodeDigest& before : earlier) {
     if (!code_.contains(before.owner) || !code_.at(before.owner).contains(before.part)) continue;
     const Digest& now = code_.at(before.owner).at(before.part);
     if (before.digest.empty() || now.value.empty() || before.digest == now.value) continue;
@@ -193,8 +194,8 @@ std::vector<std::string> UserCode::changes_since(const Provenance& earlier, Stor
   const bool has_own_game = std::ranges::any_of(experiment_.games, [&](const auto& game) {
     return !experiment_.registry.code_of_game(game->name()).empty();
   });
-  const std::vector<CodeDigest> certain = differences(earlier, Digest::Kind::kCode);
-  const std::vector<CodeDigest> suspected = differences(earlier, Digest::Kind::kIndirect);
+  const std::vector<CodeDigest> certain = differences(earlier.code, Digest::Kind::kCode);
+  const std::vector<CodeDigest> suspected = differences(earlier.code, Digest::Kind::kIndirect);
   std::set<std::string> labels;
   for (const AgentPointer& agent : experiment_.plan->agents_to_check()) {
     if ((has_own_game || code_.contains(agent_as_owner(agent->label))) &&
@@ -215,17 +216,26 @@ std::vector<std::string> UserCode::changes_since(const Provenance& earlier, Stor
   } catch (const Damage&) {  // NOLINT(bugprone-empty-catch): the writer reports and repairs it.
   }
   blank_outputs();
-  for (const CodeDigest& part : differences(earlier, Digest::Kind::kIndirect)) {
+  for (const CodeDigest& part : differences(earlier.code, Digest::Kind::kIndirect)) {
     if (unrepeatable.contains(part.owner)) by_owner[part.owner] = part.part + " is different";
   }
   // A digest names the cause, so it takes the place of a game that shows the effect.
-  for (const CodeDigest& part : differences(earlier, Digest::Kind::kData))
+  for (const CodeDigest& part : differences(earlier.code, Digest::Kind::kData))
     by_owner[part.owner] = part.part + " is different";
   std::vector<std::string> changes;
   changes.reserve(by_owner.size());
   for (const auto& [owner, evidence] : by_owner)
     changes.push_back(fmt::format("the {} has changed: {}", owner, evidence));
   return changes;
+}
+
+std::optional<std::string> UserCode::difference_from(const std::vector<CodeDigest>& others) {
+  if (differences(others, Digest::Kind::kData).empty()) return {};
+  // Games may be under way, and have added to a log that both processes see.
+  blank_outputs();
+  const std::vector<CodeDigest> parts = differences(others, Digest::Kind::kData);
+  if (parts.empty()) return {};
+  return fmt::format("{} is different, for the {}", parts[0].part, parts[0].owner);
 }
 
 std::vector<CodeDigest> UserCode::digests() {

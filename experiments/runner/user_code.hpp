@@ -19,6 +19,9 @@ class UserCode {
   std::vector<std::string> changes_since(const Provenance& earlier, Store& store,
                                          std::int64_t end_of_games);
 
+  // Returns a phrase if another process, such as one on another host, has other code.
+  std::optional<std::string> difference_from(const std::vector<CodeDigest>& others);
+
   // The digests to store. What the agents have themselves changed by now is left blank.
   std::vector<CodeDigest> digests();
 
@@ -28,7 +31,7 @@ class UserCode {
   [[nodiscard]] CodeByOwner take_digests() const;
   void blank_outputs();
   // The parts that differ, of the kinds up to this one.
-  [[nodiscard]] std::vector<CodeDigest> differences(const Provenance& earlier,
+  [[nodiscard]] std::vector<CodeDigest> differences(const std::vector<CodeDigest>& earlier,
                                                     Digest::Kind up_to) const;
 
   const Experiment& experiment_;

@@ -132,7 +132,7 @@ void play_experiment(const Registry& registry, const Config& config, const RunOp
   };
   try {
     if (options.cluster != nullptr && !options.cluster->alone()) {
-      options.cluster->with_workers(experiment, signatures, coordinate);
+      options.cluster->with_workers(experiment, signatures, code, coordinate);
     } else {
       // If there is to be only one thread, the coordinator plays the games itself.
       const int other_threads = thread_count() > 1 ? thread_count() : 0;

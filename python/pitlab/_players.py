@@ -38,11 +38,25 @@ class Player(Protocol):
 PlayerConstructor = Callable[..., Player]
 
 
-def _takes_turn(choose: Any) -> bool:
-    try:
-        return "turn" in inspect.signature(choose).parameters
-    except (TypeError, ValueError):
-        return False
+def _takes_turn(player: Any) -> bool:
+    """Whether `choose` has a parameter `turn`, or hands `**kwargs` on to a function that has."""
+    classes = inspect.getmro(player if isinstance(player, type) else type(player))
+    waiting = [owner.choose for owner in (player, *classes) if hasattr(owner, "choose")]
+    seen = []
+    while waiting:
+        if (choose := waiting.pop(0)) in seen:
+            continue
+        seen.append(choose)
+        try:
+            parameters = inspect.signature(choose).parameters
+            if "turn" in parameters or all(p.kind != p.VAR_KEYWORD for p in parameters.values()):
+                return "turn" in parameters
+            # A decorator without functools.wraps shows what it calls only in its closure.
+            closure = inspect.getclosurevars(choose).nonlocals
+        except (TypeError, ValueError):
+            return False
+        waiting[:0] = filter(inspect.isfunction, closure.values())
+    return False
 
 
 class PlayerAdapter:
@@ -53,7 +67,7 @@ class PlayerAdapter:
             raise InputError(f"agent {name!r}: {type(player).__name__} has no choose(state) method")
         self._name = name
         self._player = player
-        self.takes_turn = _takes_turn(player.choose)
+        self.takes_turn = _takes_turn(player)
 
     def __call__(self, state: State, turn: Sequence[Any] | None) -> DecisionFields:
         keywords = {}
@@ -120,7 +134,7 @@ class PlayerFactory:
         # A function shows what it makes only when it is called.
         is_class = isinstance(source, type) and hasattr(source, "choose")
         example = source if is_class else self._new_player({})
-        self._budgets = BUDGETS if _takes_turn(getattr(example, "choose", None)) else {}
+        self._budgets = BUDGETS if _takes_turn(example) else {}
 
     def _new_player(self, settings: Mapping[str, str]) -> Player:
         values = {name: parse_value(o, settings.get(name)) for name, o in self._options.items()}

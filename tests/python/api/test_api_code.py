@@ -189,6 +189,39 @@ def test_a_function_gets_the_budget_as_its_class_does(tournament):
     assert depths == {5}
 
 
+def test_a_choose_that_hands_its_keywords_on_gets_the_budget(tournament):
+    turns = {}
+
+    def counted(method):
+        def wrapper(*args, **kwargs):
+            wrapper.calls += 1
+            return method(*args, **kwargs)
+
+        wrapper.calls = 0
+        return wrapper
+
+    class Searcher:
+        def choose(self, state, turn=None):
+            turns[type(self).__name__] = turn and turn.budget.depth
+            return state.legal_moves[0]
+
+    class Decorated:
+        choose = counted(Searcher.choose)
+
+    class Derived(Searcher):
+        def choose(self, state, **kwargs):
+            return super().choose(state, **kwargs)
+
+    class Plain(Searcher):
+        @counted
+        def choose(self, state):
+            return super().choose(state)
+
+    agents = {"a": Decorated, "b": Derived, "c": Plain}
+    pitlab.run(tournament("a", "b", "c", budget={"depth": 5}), "out", agents=agents)
+    assert turns == {"Decorated": 5, "Derived": 5, "Plain": None}
+
+
 def test_an_option_may_need_another(tournament):
     class Pruner:
         options = {"prune": Option(False), "width": Option(2, needs={"prune": True})}  # noqa: RUF012

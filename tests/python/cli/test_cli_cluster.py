@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from cli_harness import ROOT, SANITIZED, sprt, tournament, train, tune
+from cli_harness import PITLAB, ROOT, SANITIZED, sprt, tournament, train, tune
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="the sanitized build has no MPI")
 AGENTS = ["mcts:iterations=60", "mcts:iterations=61"]
@@ -60,6 +60,35 @@ def test_ranks_train_the_network_of_one_process_against_a_file_that_only_rank_0_
         len({(run.games_bytes, (run.folder / "network.safetensors").read_bytes()) for run in runs})
         == 1
     )
+
+
+# It writes to its log only when it moves, so merely starting it does not show that the log is one.
+ENGINE = (ROOT / "examples/engine.py").read_text()
+ENGINE = ENGINE.replace(
+    'print("bestmove"', 'print(best, file=open(sys.argv[1], "a")); print("bestmove"'
+)
+
+
+def engine_match(games):
+    engine = {"name": "mine", "type": "ugi", "command": ["python3", "engine.py", "log.txt"]}
+    return tournament(game="kalah", agents=[engine, "random"], games_per_pairing=games)
+
+
+def test_ranks_may_share_an_engine_and_its_log(lab, ranks):
+    lab.write(ENGINE, "engine.py")
+    lab.write("from an earlier day", "log.txt")
+    assert lab.run(engine_match(1000), threads=1, launcher=ranks(3)).summary["games"] == 1000
+    assert len((lab.folder / "log.txt").read_text().splitlines()) > 1000
+
+
+def test_a_rank_with_another_copy_of_an_engine_plays_no_game(lab, ranks):
+    lab.write(ENGINE, "engine.py")
+    lab.write(ENGINE + "# edited\n", "host/engine.py")
+    command = ("run", lab.write(engine_match(10**6)), "--out", "run", "--threads", "1")
+    launcher = [*ranks(1), PITLAB, *command, ":", "-n", "1", "-wdir", lab.folder / "host"]
+    message = lab.call(*command, launcher=launcher, status=1).stderr
+    assert "rank 1: its code is not rank 0's: the file engine.py is different" in message
+    assert not (lab.folder / "host" / "log.txt").exists()
 
 
 def test_a_bad_config_ends_every_rank_with_one_message(lab, ranks):
