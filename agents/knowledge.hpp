@@ -34,6 +34,7 @@ struct MatchSolution {
 
 struct Knowledge {
   SolverFactory make_solver;
+  std::uint64_t solver_nodes = SolverLimits().nodes;  // The solver's default budget.
   // Says whether the solver answers for the game's start within about a second.
   std::function<bool(const AnyGame&)> solves_quickly;
   // Solves a whole match, where the solver values single rounds.

@@ -56,12 +56,21 @@ void add_choice(Description& agent, const std::string& option, const std::string
 
 void Registry::add_game_entry(const GameEntry& entry) {
   check_names(entry.description);
+  if (is_stock_game(entry.description.name) && games_.at(entry.description.name).type != entry.type)
+    remove_stock_game(entry.description.name);
   if (!games_.emplace(entry.description.name, entry).second)
     throw std::logic_error("the game " + entry.description.name + " is added twice");
   add_agent_entry(entry.description.name, {internal::RandomAgent::describe(),
                                            [](const AnyGame& game, const Options& /*options*/) {
                                              return std::make_unique<internal::RandomAgent>(game);
                                            }});
+}
+
+void Registry::remove_stock_game(const std::string& game) {
+  games_.erase(game);
+  stock_games_.erase(game);
+  for (auto& agent : agents_) agent.second.erase(game);
+  std::erase_if(stock_presets_, [&](const auto& preset) { return preset[0] == game; });
 }
 
 void Registry::add_game_like(const std::string& other, const Description& description) {
@@ -76,6 +85,7 @@ void Registry::add_agent_entry(const std::string& game, AgentEntry entry) {
   check_names(entry.description);
   for (const auto& evaluator : evaluators_) offer_evaluator(entry, evaluator.first);
   auto& by_game = agents_[entry.description.name];
+  if (by_game.contains(game) && by_game.at(game).comes_with_solver) by_game.erase(game);
   if (game == kEveryGame ? !by_game.empty() : by_game.contains(game))
     throw std::logic_error("there is an agent called " + entry.description.name + " already");
   by_game.emplace(game, std::move(entry));
@@ -224,8 +234,10 @@ std::unique_ptr<Agent> Registry::make_unchecked_agent(const AnyGame& game, const
 std::unique_ptr<internal::Solver> Registry::make_solver(const AnyGame& game,
                                                         const SolverLimits& limits) const {
   const auto& factory = knowledge(game.name()).make_solver;
-  if (!factory) throw InputError("there is no solver for " + game.name());
-  return factory(game, limits);
+  if (!factory) throw InputError("there is no solver for " + game.name() + ", since it has chance");
+  SolverLimits resolved = limits;
+  if (limits.nodes == internal::kDefaultNodes) resolved.nodes = knowledge(game.name()).solver_nodes;
+  return factory(game, resolved);
 }
 
 }  // namespace pitlab

@@ -15,7 +15,6 @@
 
 namespace pitlab {
 
-// Adding a name that is taken, or one that users could not type, throws std::logic_error.
 namespace internal {
 
 struct Digest {
@@ -37,6 +36,8 @@ using Code = std::map<std::string, Digest>;
 
 }  // namespace internal
 
+// Adding a name that is taken, or one that users could not type, throws std::logic_error. But a
+// user's game may take a stock game's name, and then replaces it.
 class Registry {
  public:
   using AgentFactory = std::function<std::unique_ptr<Agent>(const AnyGame&, const Options&)>;
@@ -44,13 +45,14 @@ class Registry {
 
   // To call the three templates, include <pitlab/agents/stock.hpp>.
 
-  // Adds a game, with every stock agent that can play it. The searches consult `Endgames`.
+  // Adds a game, with every stock agent that can play it and, unless it has chance, the stock
+  // solver. The searches consult `Endgames`.
   template <Game G, class Endgames = internal::NoEndgames>
   Registry& add_game();
   // Adds an agent for the stock games and for any others named.
   template <template <class> class A, Game... OtherGames>
   Registry& add_agent();
-  // Gives a game `solve` and `grade`; and `perfect`, if the solver values every position.
+  // Replaces a game's solver for `solve` and `grade`. It has `perfect` if S values every position.
   template <class S, Game G>
   Registry& add_solver();
 
@@ -67,6 +69,12 @@ class Registry {
   [[nodiscard]] std::unique_ptr<Agent> make_agent(const AnyGame& game, const Spec& spec) const;
 
   // The members below are internal.
+
+  // add_game is these two.
+  template <Game G, class Endgames = internal::NoEndgames>
+  Registry& add_game_without_solver();
+  template <Game G, Rules R = SearchRules<G>>
+  Registry& add_search_solver(std::uint64_t default_nodes = SolverLimits().nodes);
 
   [[nodiscard]] std::vector<std::string> game_names() const;
   [[nodiscard]] std::vector<std::string> agent_names() const;
@@ -114,6 +122,9 @@ class Registry {
   void set_evaluator_code(const std::string& name, const CodeFunction& code) {
     evaluator_code_[name] = code;
   }
+  [[nodiscard]] bool is_stock_game(const std::string& game) const {
+    return stock_games_.contains(game);
+  }
   // Both are empty for what comes with pitlab.
   [[nodiscard]] internal::Code code_of_game(const std::string& game) const;
   [[nodiscard]] internal::Code code_of_agent(const std::string& game, const Spec& spec) const;
@@ -156,12 +167,17 @@ class Registry {
         make_with_evaluator{};
     std::map<std::string, Settings> presets{};
     std::function<Settings(const AnyGame&, const Options&)> settings_in_effect{};
+    bool comes_with_solver = false;  // If so, an agent of the user's may take its name.
   };
 
   template <class A, Game G>
   void bind(const std::string& game);
   void add_game_entry(const GameEntry& entry);
+  void remove_stock_game(const std::string& game);
   void add_agent_entry(const std::string& game, AgentEntry entry);
+  void set_solver(const std::string& game, const internal::SolverFactory& make,
+                  std::uint64_t default_nodes, const std::function<bool(const AnyGame&)>& is_quick,
+                  const std::optional<Description>& perfect);
   static void offer_evaluator(AgentEntry& entry, const std::string& name);
   [[nodiscard]] const AgentEntry& agent_entry(const std::string& agent,
                                               const std::string& game) const;

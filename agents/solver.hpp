@@ -9,12 +9,18 @@
 
 namespace pitlab {
 
+namespace internal {
+class Progress;
+}
+
 struct SolverLimits {
   std::size_t memory_mb = 1024;
-  // The limit for a proof search, which may give up. With a limit of 1, no such search is begun.
+  // The limit for a search that may give up.
   std::uint64_t nodes = 20'000'000;
   // Internal. So many solvers run at once, and may pool their memory for tables that they share.
   std::size_t solvers = 1;
+  // Internal. If this is set, a long search counts its nodes there.
+  internal::Progress* progress = nullptr;
 };
 
 // `value` takes a position in which a player is to move, and gives the first player's final margin
@@ -27,6 +33,11 @@ concept SolverFor = std::constructible_from<S, const G&, const SolverLimits&> &&
 };
 
 namespace internal {
+
+// Two special values of SolverLimits::nodes. Registry::make_solver replaces the first by the game's
+// Knowledge::solver_nodes.
+inline constexpr std::uint64_t kDefaultNodes = 0;
+inline constexpr std::uint64_t kUnlimitedNodes = std::uint64_t{1} << 62;
 
 // A position's exact value, and that of each move. Values are player 1's final margins, and are
 // missing where the solver could not tell.
@@ -53,13 +64,21 @@ class Solver {
   virtual ~Solver() = default;
 
   virtual Solution solve(const AnyState& state) = 0;
-  // `value` and `value_after` give nothing for a position that is beyond the solver and its limits.
+  // These three give nothing for a position that is beyond the solver and its limits.
   virtual std::optional<int> value(const AnyState& state) = 0;
   virtual std::optional<int> value_after(const AnyState& state, Move move) = 0;
   // Whether the move is optimal, given that the position has this `value`.
-  virtual bool keeps_value(const AnyState& state, Move move, int value) = 0;
+  virtual std::optional<bool> keeps_value(const AnyState& state, Move move, int value) = 0;
   // The nodes searched since the solver was made.
   [[nodiscard]] virtual std::uint64_t nodes() const = 0;
+
+  // The rest concern a solver that has a budget of nodes. Each query has a whole budget, until this
+  // is called. From then on, the queries between two calls share one.
+  virtual void share_budget() {}
+  // Forgets all that was found, so that what a budget achieves does not depend on earlier queries.
+  virtual void forget() {}
+  // Why a search under the present budget gave up, or nothing if none did.
+  [[nodiscard]] virtual std::string why_unsolved() const { return {}; }
 };
 
 using SolverFactory = std::function<std::unique_ptr<Solver>(const AnyGame&, const SolverLimits&)>;

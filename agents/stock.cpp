@@ -13,7 +13,7 @@ namespace pitlab {
 Registry stock_registry() {
   using namespace internal;
   Registry registry;
-  std::apply([&](auto... game) { (game.add(registry), ...); }, kStockGames);
+  std::apply([&](auto... game) { (decltype(game)::add(registry), ...); }, kStockGames);
   registry.add_agent(describe_ugi_agent(), make_ugi_agent);
   registry.set_agent_code(describe_ugi_agent().name, engine_code);
   registry.add_agent({Registry::kPythonAgent,

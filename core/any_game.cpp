@@ -8,8 +8,31 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 namespace pitlab {
+namespace {
+
+// Players write b2-c3, b2xc3 and b2c3 for one move, and some put a dash between moves.
+std::string without_separators(std::string_view text) {
+  std::string plain = internal::lower(text);
+  std::erase_if(plain, [](char c) { return c == '-' || c == 'x'; });
+  return plain;
+}
+
+// Sorts moves as people would list them: short ones first, and 9 before 10.
+std::pair<int, std::string> listing_key(std::string_view text) {
+  std::pair<int, std::string> key;
+  for (; !text.empty(); ++key.first) {
+    const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+    key.second +=
+        digits > 0 ? fmt::format("{:0>9}", text.substr(0, digits)) : std::string(1, text[0]);
+    text.remove_prefix(std::max<std::size_t>(digits, 1));
+  }
+  return key;
+}
+
+}  // namespace
 
 AnyGame::AnyGame(const Spec& spec, std::vector<std::string> move_texts)
     : name_(spec.name),
@@ -21,6 +44,12 @@ AnyGame::AnyGame(const Spec& spec, std::vector<std::string> move_texts)
     all_moves_.push_back(static_cast<Move>(move));
     lookup_[lookup_slot(move_texts_[move])] = static_cast<int>(move);
   }
+  std::vector<std::pair<std::pair<int, std::string>, Move>> listed;
+  listed.reserve(all_moves_.size());
+  for (const Move move : all_moves_) listed.emplace_back(listing_key(move_texts_[move]), move);
+  std::ranges::sort(listed);
+  listing_ranks_.resize(move_texts_.size());
+  for (int rank = 0; rank < std::ssize(listed); ++rank) listing_ranks_[listed[rank].second] = rank;
 }
 
 // The slot that holds the move with this text, or else the free slot where it would go.
@@ -35,6 +64,8 @@ inline std::size_t AnyGame::lookup_slot(std::string_view text) const {
   }
   return slot;
 }
+
+bool AnyGame::is_move_text(std::string_view text) const { return lookup_[lookup_slot(text)] >= 0; }
 
 std::string AnyGame::moves_text(std::span<const Move> moves) const {
   std::string text;
@@ -73,20 +104,25 @@ void AnyGame::throw_illegal_move(const AnyState& state, Move move) const {
 }
 
 std::vector<std::string> AnyGame::legal_texts(const AnyState& state) const {
+  MoveList legal = legal_moves(state);
+  std::ranges::sort(legal, {}, [&](Move move) { return listing_rank(move); });
   std::vector<std::string> texts;
-  for (const Move move : legal_moves(state)) texts.push_back(move_texts_[move]);
-  // Shorter first, so that 9 comes before 10.
-  std::sort(texts.begin(), texts.end(), [](const auto& a, const auto& b) {
-    return std::pair(a.size(), a) < std::pair(b.size(), b);
-  });
+  for (const Move move : legal) texts.push_back(move_texts_[move]);
   return texts;
 }
 
 Move AnyGame::parse_move(const AnyState& state, std::string_view text) const {
-  const std::string typed = internal::lower(internal::trim(text));
   const MoveList legal = legal_moves(state);
+  // The exact text comes first, since a user's game may have moves that differ only in case.
+  const int exact = lookup_[lookup_slot(internal::trim(text))];
+  if (exact >= 0 && legal.contains(static_cast<Move>(exact))) return static_cast<Move>(exact);
+  const bool compact = has_compact_move_lists();
+  const auto plain = [&](std::string_view word) {
+    return compact ? without_separators(word) : internal::lower(word);
+  };
+  const std::string typed = plain(internal::trim(text));
   for (const Move move : legal) {
-    if (internal::lower(move_texts_[move]) == typed) return move;
+    if ((exact < 0 || compact) && plain(move_texts_[move]) == typed) return move;
   }
   throw InputError(fmt::format(
       "illegal move {} in '{}'; {}", internal::quote(text), position_text(state),
@@ -94,34 +130,68 @@ Move AnyGame::parse_move(const AnyState& state, std::string_view text) const {
                     : fmt::format("the legal moves are {}", fmt::join(legal_texts(state), " "))));
 }
 
+// Takes the longest move each time, so "a10a1" is a10 and a1. What is no move is left whole, to be
+// refused when its turn comes.
+std::vector<std::string> AnyGame::split_compact_list(std::string_view word) const {
+  std::set<std::string, std::less<>> known;
+  std::size_t longest = 0;
+  for (const Move move : all_moves_)
+    longest = std::max(longest, known.insert(without_separators(move_texts_[move])).first->size());
+  const std::string list = without_separators(word);
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  std::vector<std::string> moves;
+  for (std::string_view rest = list; !rest.empty(); rest.remove_prefix(moves.back().size())) {
+    std::size_t length = std::min(rest.size(), longest);
+    while (length > 0 && !known.contains(rest.substr(0, length))) --length;
+    // What follows a square's name is never a digit: "a12" is not a1 and 2.
+    if (length < rest.size() && !is_digit(rest[0]) && is_digit(rest[length])) length = 0;
+    moves.emplace_back(length > 0 ? rest.substr(0, length) : rest);
+    // On a wide board, the digits 12 may be one column or two.
+    if (length == 2 && known.contains(rest.substr(0, 1)) && known.contains(rest.substr(1, 1))) {
+      throw InputError(fmt::format("{} can be read in more than one way; put spaces between moves",
+                                   internal::quote(word)));
+    }
+  }
+  return moves;
+}
+
 // In the records of sowing games, a letter is a move. Capitals are player 1's holes, from A.
 std::vector<std::string> AnyGame::moves_in_word(std::string_view word) const {
-  const std::string typed = internal::lower(word);
-  const auto is_a_move = [&](const std::string& text) { return lookup_[lookup_slot(text)] >= 0; };
+  if (is_move_text(internal::lower(word))) return {std::string(word)};
+  if (has_compact_move_lists()) return split_compact_list(word);
+  if (!is_sowing_game()) return {std::string(word)};
   int holes = 0;
-  while (is_a_move(std::to_string(holes + 1))) ++holes;
-  if (!is_sowing_game() || is_a_move(typed)) return {std::string(word)};
+  while (is_move_text(std::to_string(holes + 1))) ++holes;
   return internal::lettered_holes(word, holes / 2).value_or(std::vector{std::string(word)});
 }
 
 std::vector<Move> AnyGame::play_moves(AnyState& state, std::string_view text) const {
   std::vector<Move> moves;
+  int typed = 0;
+  const bool passes_may_be_left_out = has_compact_move_lists() && is_move_text("pass");
   const auto play_word = [&](std::string_view word) {
+    ++typed;
+    if (passes_may_be_left_out && internal::lower(word) != "pass") {
+      const MoveList legal = legal_moves(state);
+      if (!legal.empty() && move_text(legal[0]) == "pass")
+        play(state, moves.emplace_back(legal[0]));
+    }
     try {
       moves.push_back(parse_move(state, word));
     } catch (const InputError& error) {
-      throw InputError(fmt::format("move {}: {}", moves.size() + 1, error.what()));
+      throw InputError(fmt::format("move {}: {}", typed, error.what()));
     }
     play(state, moves.back());
   };
-  const auto is_a_move = [&](std::string_view word) { return lookup_[lookup_slot(word)] >= 0; };
   const std::vector<std::string_view> words = internal::words(text);
-  if (std::ranges::all_of(words, is_a_move)) {
+  if (std::ranges::all_of(words, [&](std::string_view word) { return is_move_text(word); })) {
     std::ranges::for_each(words, play_word);
-  } else {
-    for (const std::string_view word : internal::record_words(text))
-      std::ranges::for_each(moves_in_word(word), play_word);
+    return moves;
   }
+  std::string record(text);
+  if (has_compact_move_lists()) std::ranges::replace(record, ',', ' ');
+  for (const std::string_view word : internal::record_words(record))
+    std::ranges::for_each(moves_in_word(word), play_word);
   return moves;
 }
 

@@ -15,6 +15,21 @@
 
 namespace pitlab {
 
+namespace internal {
+
+// How random games are played: by `legal_moves` and `play` alone; by the game's own `playout`; or
+// by its SIMD code. A game that lacks one way uses the way before it.
+enum class Playouts { kPlain, kSingle, kBatched };
+
+// What a game's optional members tell the solver about a position.
+struct SolverHints {
+  std::string key;  // Its bytes, or nothing if the game has no `key`.
+  ValueBounds bounds;
+  std::optional<MoveList> non_losing_moves;
+};
+
+}  // namespace internal
+
 // Any game's state, as a value. Only the game that made it can read it.
 class AnyState {
  public:
@@ -37,6 +52,9 @@ class AnyState {
     std::memcpy(static_cast<void*>(&state), bytes_.data(), sizeof(State));
     return state;
   }
+
+  // Internal. One position may be held in different bytes, since a state may have padding.
+  [[nodiscard]] bool same_bytes(const AnyState& other) const { return bytes_ == other.bytes_; }
 
  private:
   alignas(8) std::array<std::byte, kMaxStateBytes> bytes_{};
@@ -78,6 +96,7 @@ class AnyGame {
 
   // The texts of the legal moves, sorted as people would list them.
   [[nodiscard]] std::vector<std::string> legal_texts(const AnyState& state) const;
+  [[nodiscard]] int listing_rank(Move move) const { return listing_ranks_[move]; }
   // Every move code that is in use, in ascending order.
   [[nodiscard]] const std::vector<Move>& all_moves() const { return all_moves_; }
   // Does what moves_text does, but reuses the memory of `text`.
@@ -96,9 +115,15 @@ class AnyGame {
   virtual std::array<int, 2> play_randomly(AnyState& state, std::array<Rng, 3>& rngs,
                                            std::vector<Move>& moves) const = 0;
   // Fills `margins` with player 1's final leads in random playouts of the game, or of its current
-  // round. With `batched`, the game's SIMD code plays them, if it has any.
-  virtual void playouts(const AnyState& state, std::uint64_t seed, bool batched,
-                        std::span<int> margins) const = 0;
+  // round. The playouts are shared equally among the starts, in order.
+  virtual void playouts(std::span<const AnyState> starts, std::uint64_t seed,
+                        internal::Playouts way, std::span<int> margins) const = 0;
+
+  // These let the conformance checks see what the searches and the solver use.
+  [[nodiscard]] virtual bool has_chance() const = 0;
+  [[nodiscard]] virtual std::uint64_t hash(const AnyState& state) const = 0;
+  [[nodiscard]] virtual MoveList noisy_moves(const AnyState& state) const = 0;
+  [[nodiscard]] virtual internal::SolverHints solver_hints(const AnyState& state) const = 0;
 
   // A hash that is equal for positions that the board's symmetries map onto each other.
   [[nodiscard]] virtual std::uint64_t symmetric_hash(const AnyState& state) const = 0;
@@ -161,14 +186,19 @@ class AnyGame {
 
  private:
   virtual void check_long_game(const AnyState& state, std::int64_t plies) const = 0;
+  // Whether players write move lists without spaces, and leave out passes.
+  [[nodiscard]] virtual bool has_compact_move_lists() const = 0;
   // The moves that one word of a record stands for.
   [[nodiscard]] std::vector<std::string> moves_in_word(std::string_view word) const;
+  [[nodiscard]] std::vector<std::string> split_compact_list(std::string_view word) const;
+  [[nodiscard]] bool is_move_text(std::string_view text) const;
   [[nodiscard]] std::size_t lookup_slot(std::string_view text) const;
 
   std::string name_;
   std::string text_;
   std::vector<std::string> move_texts_;
   std::vector<Move> all_moves_;
+  std::vector<int> listing_ranks_;
   // A hash table with open addressing, from a move's text to the move. A free slot holds -1.
   std::vector<int> lookup_;
 };

@@ -22,10 +22,26 @@ struct Diagram {
     double height = 1;
   };
 
+  // How the places and the pieces look. All but the first need `pieces_have_owners`.
+  enum class Style {
+    kHoles,
+    kDroppedDiscs,  // An upright frame. A click anywhere in a column counts for its top place.
+    kFlippedDiscs,  // Black and white discs on green squares.
+    kChequered,     // White and black pieces on light and dark squares.
+    kHexagons       // Player 1 owns the top and bottom edges, and player 2 the sides.
+  };
+
   std::vector<Place> places;
   // True if `owner` says whose pieces are in a place, and false if it says whose place it is.
   bool pieces_have_owners = false;
   std::string caption{};
+  Style style = Style::kHoles;
+
+  // Internal. The style as the board's page and summary.json name it.
+  [[nodiscard]] const char* style_name() const {
+    constexpr std::array kNames{"holes", "dropped_discs", "flipped_discs", "chequered", "hexagons"};
+    return kNames.at(static_cast<std::size_t>(style));
+  }
 };
 
 // Optional: the game has a Diagram. `places_of` gives the one or two places that are clicked,

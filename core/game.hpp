@@ -141,6 +141,41 @@ concept HasSymmetries = requires(const G& rules, const typename G::State& state)
   { rules.twin_move(Move(), 0) } -> std::same_as<Move>;
 };
 
+// Optional, for the solver: a position in fewer bytes than its state, or without what has no
+// bearing on the rest of the game. Unlike a hash it is exact. If two positions have the same key,
+// their movers can add the same amount to their margins or, without margins, force the same result.
+template <class G>
+concept HasKey = requires(const G& rules, const typename G::State& state) {
+  requires std::is_trivially_copyable_v<decltype(rules.key(state))>;
+};
+
+// The least and the most that the mover's final lead can be under perfect play. In a game without
+// margins, 1 is a win, 0 a draw and -1 a loss.
+struct ValueBounds {
+  int lower;
+  int upper;
+};
+
+// Optional, for the solver: what can be proved about a position without a search.
+template <class G>
+concept HasValueBounds = requires(const G& rules, const typename G::State& state) {
+  { rules.value_bounds(state) } -> std::same_as<ValueBounds>;
+};
+
+// Optional, for the solver of a game without margins: appends the legal moves, less any that are
+// sure to lose. The solver asks only where `value_bounds` has not shown that the mover wins.
+template <class G>
+concept HasNonLosingMoves = requires(const G& rules, const typename G::State& state,
+                                     MoveList& moves) {
+  rules.non_losing_moves(state, moves);
+};
+
+// Optional, for the solver, which tries the highest score first. `move` leads to `next`.
+template <class G>
+concept HasMoveScore = requires(const G& rules, const typename G::State& state, Move move) {
+  { rules.move_score(state, move, /*next=*/state) } -> std::same_as<int>;
+};
+
 // Optional: the game has chance moves, and draws them itself.
 template <class G>
 concept HasChance = requires(const G& rules, const typename G::State& state, Rng& rng) {

@@ -41,17 +41,39 @@ int max_margin(const G& rules) {
   return 1;
 }
 
+namespace internal {
+
+// The final margin of a game whose moves are chosen by `choose(state)`.
+template <Rules G, class Choose>
+int play_to_end(const G& rules, typename G::State state, Choose choose) {
+  for (std::int64_t plies = 0; rules.mover(state) != Mover::kNobody; ++plies) {
+    check_length(rules, state, plies);
+    rules.play(state, choose(state));
+  }
+  return final_margin(rules, state);
+}
+
+// A random game that uses none of the game's faster ways. It is the model for those.
+template <Rules G>
+int plain_playout(const G& rules, const typename G::State& start, Rng& rng) {
+  return play_to_end(rules, start, [&](const typename G::State& state) {
+    if (rules.mover(state) == Mover::kChance) return random_move(rules, state, rng);
+    MoveList moves;
+    list_legal_moves(rules, state, moves);
+    return moves[rng.below(moves.size())];
+  });
+}
+
+}  // namespace internal
+
 // The final margin of one uniformly random game.
 template <Rules G>
 int playout(const G& rules, typename G::State state, Rng& rng) {
   if constexpr (requires { rules.playout(state, rng); }) {
     return rules.playout(state, rng);
   } else {
-    for (std::int64_t plies = 0; rules.mover(state) != Mover::kNobody; ++plies) {
-      internal::check_length(rules, state, plies);
-      rules.play(state, random_move(rules, state, rng));
-    }
-    return final_margin(rules, state);
+    return internal::play_to_end(
+        rules, state, [&](const typename G::State& now) { return random_move(rules, now, rng); });
   }
 }
 

@@ -2,10 +2,12 @@
 // They are apart from stock.hpp so that one game's module need not include the other games.
 #pragma once
 
+#include <pitlab/agents/binding/stock_game.hpp>
 #include <pitlab/agents/registry.hpp>
 #include <pitlab/agents/search/alphabeta/alphabeta.hpp>
 #include <pitlab/agents/search/mcts/mcts.hpp>
 #include <pitlab/agents/solvers/perfect.hpp>
+#include <pitlab/agents/solvers/search_solver.hpp>
 #include <pitlab/agents/solvers/solver_adapter.hpp>
 #include <pitlab/core/adapter/game_adapter.hpp>
 
@@ -36,6 +38,13 @@ class AgentAdapter final : public Agent {
   A agent_;
 };
 
+template <class S, Game G>
+SolverFactory solver_factory() {
+  return [](const AnyGame& game, const SolverLimits& limits) {
+    return std::make_unique<SolverAdapter<S, G>>(concrete<G>(game), limits);
+  };
+}
+
 }  // namespace internal
 
 template <class A, Game G>
@@ -56,6 +65,13 @@ void Registry::bind(const std::string& game) {
 
 template <Game G, class Endgames>
 Registry& Registry::add_game() {
+  add_game_without_solver<G, Endgames>();
+  if constexpr (!HasChance<SearchRules<G>>) add_search_solver<G>();
+  return *this;
+}
+
+template <Game G, class Endgames>
+Registry& Registry::add_game_without_solver() {
   static_assert(EndgamesFor<Endgames, SearchRules<G>>);
   add_game_entry({G::describe(),
                   [](const Spec& spec, const Options& options) {
@@ -69,22 +85,29 @@ Registry& Registry::add_game() {
   return *this;
 }
 
+template <Game G, Rules R>
+Registry& Registry::add_search_solver(std::uint64_t default_nodes) {
+  using namespace internal;
+  const SolverFactory make = solver_factory<SearchSolver<G, R>, G>();
+  const auto is_quick = [make](const AnyGame& game) {
+    return start_is_solved_quickly(game, make, /*cached=*/KeepsContract<G>);
+  };
+  set_solver(G::describe().name, make, default_nodes, is_quick,
+             describe_perfect_agent(default_nodes));
+  return *this;
+}
+
 template <class S, Game G>
 Registry& Registry::add_solver() {
-  internal::Knowledge& known = knowledge(G::describe().name);
-  known.make_solver = [](const AnyGame& game, const SolverLimits& limits) {
-    return std::make_unique<internal::SolverAdapter<S, G>>(internal::concrete<G>(game), limits);
-  };
-  if constexpr (requires(const G& game) { S::is_quick(game); }) {
-    known.solves_quickly = [](const AnyGame& any) {
-      return S::is_quick(internal::concrete<G>(any));
-    };
-  }
+  std::function<bool(const AnyGame&)> is_quick;
+  if constexpr (requires(const G& game) { S::is_quick(game); })
+    is_quick = [](const AnyGame& any) { return S::is_quick(internal::concrete<G>(any)); };
   using Value = decltype(std::declval<S&>().value(std::declval<typename SearchRules<G>::State>()));
-  if (std::integral<Value> && !HasChance<SearchRules<G>>) {
-    add_agent_for(G::describe().name, internal::describe_perfect_agent(),
-                  internal::perfect_agent_factory(known.make_solver));
-  }
+  std::optional<Description> perfect;
+  if (std::integral<Value> && !HasChance<SearchRules<G>>)
+    perfect = internal::describe_perfect_agent();
+  set_solver(G::describe().name, internal::solver_factory<S, G>(), SolverLimits().nodes, is_quick,
+             perfect);
   return *this;
 }
 

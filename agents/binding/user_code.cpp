@@ -26,7 +26,7 @@ void Registry::mark_as_stock() {
 }
 
 internal::Code Registry::code_of_game(const std::string& game) const {
-  return stock_games_.contains(game) ? internal::Code() : this_program();
+  return is_stock_game(game) ? internal::Code() : this_program();
 }
 
 internal::Code Registry::code_of_agent(const std::string& game, const Spec& spec) const {

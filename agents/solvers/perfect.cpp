@@ -8,26 +8,38 @@ namespace {
 
 class SolverPlayer final : public PerfectAgent {
  public:
-  SolverPlayer(const AnyGame& game, const Options& options, std::unique_ptr<Solver> solver)
-      : PerfectAgent(game, options), solver_(std::move(solver)) {}
+  SolverPlayer(const AnyGame& game, const Options& options, const SolverFactory& make_solver,
+               const SolverLimits& limits)
+      : PerfectAgent(game, options),
+        solver_(make_solver(game, limits)),
+        node_limit_(limits.nodes) {}
 
  private:
   int value_of(const AnyState& state) override {
-    const std::uint64_t nodes_before = solver_->nodes();
-    if (const auto value = solver_->value(state)) return *value;
-    // A solver that searched and gave up was stopped by this agent's limit.
-    const std::string reason = solver_->nodes() > nodes_before
+    const std::uint64_t nodes_before = nodes();
+    return known(solver_->value(state), state, nodes_before);
+  }
+
+  bool keeps_value(const AnyState& state, Move move, int value) override {
+    const std::uint64_t nodes_before = nodes();
+    return known(solver_->keeps_value(state, move, value), state, nodes_before);
+  }
+
+  template <class Answer>
+  [[nodiscard]] Answer known(const std::optional<Answer>& answer, const AnyState& state,
+                             std::uint64_t nodes_before) const {
+    if (answer) return *answer;
+    const std::string reason = nodes() - nodes_before >= node_limit_
                                    ? "it is too large to solve within solver_nodes"
-                                   : "it is too large for the solver, whatever solver_nodes says";
+                                   : "no solver_nodes would do. " + solver_->why_unsolved();
     throw InputError("perfect cannot play " + game_.text() + " from '" +
                      game_.position_text(state) + "': " + reason);
   }
-  bool keeps_value(const AnyState& state, Move move, int value) override {
-    return solver_->keeps_value(state, move, value);
-  }
+
   [[nodiscard]] std::uint64_t nodes() const override { return solver_->nodes(); }
 
   std::unique_ptr<Solver> solver_;
+  std::uint64_t node_limit_;
 };
 
 }  // namespace
@@ -64,15 +76,25 @@ Description describe_perfect_agent() {
            Option::integer("memory_mb", 512, 1, 65536, "the most that the solver may use")}};
 }
 
+Description describe_perfect_agent(std::uint64_t default_nodes) {
+  Description perfect = describe_perfect_agent();
+  if (default_nodes == kUnlimitedNodes) return perfect;
+  perfect.options.push_back(
+      Option::integer("solver_nodes", static_cast<double>(default_nodes), 2, 1e15,
+                      "it then gives up on a position; the default depends on the game"));
+  return perfect;
+}
+
 SignatureAgents perfect_signature() {
   return {"perfect", {"perfect:error_rate=0.2"}, {{"memory_mb", "1"}}, /*is_solver=*/true};
 }
 
-Registry::AgentFactory perfect_agent_factory(const SolverFactory& make_solver) {
-  return [make_solver](const AnyGame& game, const Options& options) {
-    SolverLimits limits{static_cast<std::size_t>(options.integer("memory_mb"))};
+Registry::AgentFactory perfect_agent_factory(const SolverFactory& make_solver,
+                                             std::uint64_t default_nodes) {
+  return [=](const AnyGame& game, const Options& options) {
+    SolverLimits limits{static_cast<std::size_t>(options.integer("memory_mb")), default_nodes};
     if (options.has("solver_nodes")) limits.nodes = options.integer("solver_nodes");
-    return std::make_unique<SolverPlayer>(game, options, make_solver(game, limits));
+    return std::make_unique<SolverPlayer>(game, options, make_solver, limits);
   };
 }
 

@@ -32,8 +32,11 @@ class PerfectAgent : public Agent {
 };
 
 Description describe_perfect_agent();
+// The same, for a solver that may give up.
+Description describe_perfect_agent(std::uint64_t default_nodes);
 SignatureAgents perfect_signature();
 // Makes PerfectAgents that get their values from a solver.
-Registry::AgentFactory perfect_agent_factory(const SolverFactory& make_solver);
+Registry::AgentFactory perfect_agent_factory(const SolverFactory& make_solver,
+                                             std::uint64_t default_nodes);
 
 }  // namespace pitlab::internal

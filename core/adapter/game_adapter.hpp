@@ -3,6 +3,7 @@
 #pragma once
 
 #include <pitlab/core/any_game.hpp>
+#include <pitlab/core/kernels/packed_key.hpp>
 #include <pitlab/core/playout.hpp>
 #include <pitlab/core/system/interrupt.hpp>
 
@@ -131,15 +132,54 @@ class GameAdapter final : public AnyGame {
     return unforced_moves;
   }
 
-  void playouts(const AnyState& state, std::uint64_t seed, bool batched,
+  void playouts(std::span<const AnyState> any_starts, std::uint64_t seed, Playouts way,
                 std::span<int> margins) const override {
-    const auto start = searched(state);
-    if (batched) {
-      batch_playouts(search_rules(game_), std::span(&start, 1), seed, margins);
+    const auto& rules = search_rules(game_);
+    std::vector<typename SearchRules<G>::State> starts;
+    for (const AnyState& start : any_starts) starts.push_back(searched(start));
+    if (way == Playouts::kBatched) {
+      batch_playouts(rules, std::span(std::as_const(starts)), seed, margins);
       return;
     }
     Rng rng(seed);
-    for (int& margin : margins) margin = playout(search_rules(game_), start, rng);
+    const std::size_t games = margins.size() / starts.size();
+    for (std::size_t i = 0; i < starts.size(); ++i) {
+      for (int& margin : margins.subspan(i * games, games)) {
+        margin = way == Playouts::kSingle ? playout(rules, starts[i], rng)
+                                          : plain_playout(rules, starts[i], rng);
+      }
+    }
+  }
+
+  [[nodiscard]] bool has_chance() const override { return HasChance<G>; }
+
+  [[nodiscard]] std::uint64_t hash(const AnyState& state) const override {
+    return game_.hash(state.as<State>());
+  }
+
+  [[nodiscard]] MoveList noisy_moves([[maybe_unused]] const AnyState& state) const override {
+    MoveList moves;
+    if constexpr (HasNoisyMoves<SearchRules<G>>)
+      search_rules(game_).noisy_moves(searched(state), moves);
+    return moves;
+  }
+
+  [[nodiscard]] SolverHints solver_hints(const AnyState& any) const override {
+    using R = SearchRules<G>;
+    [[maybe_unused]] const R& rules = search_rules(game_);
+    [[maybe_unused]] const auto state = searched(any);
+    SolverHints hints{{}, {-max_margin(), max_margin()}, {}};
+    if constexpr (requires { rules.why_no_key(state); }) {
+      if (rules.why_no_key(state)) return hints;
+    }
+    if constexpr (HasKey<R>) {
+      const auto key = PackedKey<sizeof rules.key(state)>::of(rules.key(state));
+      hints.key.assign(key.bytes.begin(), key.bytes.end());
+    }
+    if constexpr (HasValueBounds<R>) hints.bounds = rules.value_bounds(state);
+    if constexpr (HasNonLosingMoves<R> && !HasMargin<R>)
+      rules.non_losing_moves(state, hints.non_losing_moves.emplace());
+    return hints;
   }
 
   [[nodiscard]] std::uint64_t symmetric_hash(const AnyState& any) const override {
@@ -281,6 +321,10 @@ class GameAdapter final : public AnyGame {
  private:
   void check_long_game(const AnyState& state, std::int64_t plies) const override {
     internal::check_length(game_, state.as<State>(), plies);
+  }
+
+  [[nodiscard]] bool has_compact_move_lists() const override {
+    return requires { G::kCompactMoveLists; };
   }
 
   static std::vector<std::string> move_texts_of(const G& game) {

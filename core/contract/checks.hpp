@@ -5,6 +5,7 @@
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/game.hpp>
 
+#include <limits>
 #include <string>
 
 namespace pitlab::internal {
@@ -13,17 +14,32 @@ namespace pitlab::internal {
 template <class G>
 concept KeepsContract = G::kKeepsContract;
 
+struct ContractBreach : InputError {
+  ContractBreach(const std::string& position, const std::string& breach)
+      : InputError("the game's code is at fault" +
+                   (position.empty() ? "" : " in the position '" + position + "'") + ": " + breach),
+        position(position) {}
+
+  std::string position;  // Empty within a round, which has no text of its own.
+};
+
 // A game that lasts longer is taken never to end, unless it declares a larger `kMaxPlies`.
 inline constexpr std::int64_t kDefaultMaxPlies = 100'000;
+
+template <Rules G>
+constexpr std::int64_t max_plies() {
+  if constexpr (requires { G::kMaxPlies; }) return G::kMaxPlies;
+  // Under a quiet limit of 10,000, a stock game can last longer than the default.
+  return KeepsContract<G> ? std::numeric_limits<std::int64_t>::max() : kDefaultMaxPlies;
+}
 
 template <Rules G>
 [[noreturn, gnu::cold, gnu::noinline]] void throw_breach(const G& rules,
                                                          const typename G::State& state,
                                                          const std::string& breach) {
-  std::string place;
   if constexpr (requires { rules.position_text(state); })
-    place = " in the position '" + rules.position_text(state) + "'";
-  throw InputError("the game's code is at fault" + place + ": " + breach);
+    throw ContractBreach(rules.position_text(state), breach);
+  throw ContractBreach("", breach);
 }
 
 // Fills the empty list `moves` for a position in which the game is not over.
@@ -52,11 +68,9 @@ template <Rules G>
 void check_length([[maybe_unused]] const G& rules, [[maybe_unused]] const typename G::State& state,
                   [[maybe_unused]] std::int64_t plies) {
   if constexpr (!KeepsContract<G>) {
-    std::int64_t limit = kDefaultMaxPlies;
-    if constexpr (requires { G::kMaxPlies; }) limit = G::kMaxPlies;
-    if (plies <= limit) return;
+    if (plies <= max_plies<G>()) return;
     throw_breach(rules, state,
-                 "it has not ended after " + std::to_string(limit) +
+                 "it has not ended after " + std::to_string(max_plies<G>()) +
                      " plies, and every game must end. If it is just long, declare kMaxPlies");
   }
 }

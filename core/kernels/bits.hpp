@@ -1,6 +1,8 @@
 // Internal. Bit manipulation and hashing. Results are the same with and without BMI2 instructions.
 #pragma once
 
+#include <pitlab/core/rng.hpp>
+
 #include <bit>
 #include <cstdint>
 
@@ -18,6 +20,34 @@ inline int nth_set_bit(std::uint64_t bits, int n) {
   for (; n > 0; --n) bits &= bits - 1;
   return std::countr_zero(bits);
 #endif
+}
+
+// The nth lowest set bit alone, for any n below 64. It is 0 if n is negative, or there are too few.
+inline std::uint64_t nth_bit(std::uint64_t bits, int n) {
+#ifdef __BMI2__
+  return _pdep_u64(static_cast<std::uint64_t>(n >= 0) << (n & 63), bits);
+#else
+  if (n < 0 || n >= std::popcount(bits)) return 0;
+  return std::uint64_t{1} << nth_set_bit(bits, n);
+#endif
+}
+
+// One of the set bits alone, each being equally likely.
+inline std::uint64_t random_bit(std::uint64_t bits, Rng& rng) {
+  return nth_bit(bits, rng.below(std::popcount(bits)));
+}
+
+// Exchanges the bits under `mask` with those that are `distance` places higher.
+constexpr std::uint64_t swap_bits(std::uint64_t bits, std::uint64_t mask, int distance) {
+  const std::uint64_t differing = (bits ^ bits >> distance) & mask;
+  return bits ^ differing ^ differing << distance;
+}
+
+// Reverses the bits within each byte, which mirrors a board that has a byte for each row.
+constexpr std::uint64_t mirror_bytes(std::uint64_t bits) {
+  bits = swap_bits(bits, 0x5555555555555555, 1);
+  bits = swap_bits(bits, 0x3333333333333333, 2);
+  return swap_bits(bits, 0x0f0f0f0f0f0f0f0f, 4);
 }
 
 template <class Visit>

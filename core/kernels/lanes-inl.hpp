@@ -59,6 +59,20 @@ HWY_INLINE std::uint64_t lane_bits(D d, hn::Mask<D> mask) {
   return bits;
 }
 
+// A vector of 64-bit bitboards.
+using WordTag = hn::ScalableTag<std::uint64_t>;
+using Words = hn::Vec<WordTag>;
+
+// A bit for each word that is not zero.
+template <std::size_t kCount>
+HWY_INLINE std::uint64_t nonzero_lanes(const std::array<std::uint64_t, kCount>& words) {
+  const WordTag d;
+  std::uint64_t zeros = 0;
+  for (std::size_t at = 0; at < kCount; at += hn::Lanes(d))
+    zeros |= lane_bits(d, hn::Load(d, &words[at]) == hn::Zero(d)) << at;
+  return ~zeros & ~std::uint64_t{0} >> (64 - kCount);
+}
+
 }  // namespace pitlab::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -25,8 +25,15 @@ struct SmallFastChaotic {
 
   static SmallFastChaotic seeded(std::uint64_t seed) {
     constexpr int kBits = 8 * sizeof(Word);
-    return {{static_cast<Word>(seed), static_cast<Word>(seed >> kBits),
+    const std::uint64_t second = kBits < 64 ? seed >> kBits % 64 : scramble(seed);
+    return {{static_cast<Word>(seed), static_cast<Word>(second),
              static_cast<Word>(seed * 0x9e3779b97f4a7c15 >> (64 - kBits)), 1}};
+  }
+
+  // The generator of one lane, where word k of lane i's generator is words[k][i].
+  template <class Words>
+  static SmallFastChaotic of_lane(const Words& words, int lane) {
+    return {{words[0][lane], words[1][lane], words[2][lane], words[3][lane]}};
   }
 
   Word next() {
@@ -38,6 +45,7 @@ struct SmallFastChaotic {
   }
 };
 
+using WordLaneRandom = SmallFastChaotic<std::uint64_t, 24, 11, 3>;
 using ByteLaneRandom = SmallFastChaotic<std::uint16_t, 6, 5, 3>;
 
 // The generators of 64 one-byte lanes. A generator's words are twice as wide as a lane, so the even

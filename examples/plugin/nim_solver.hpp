@@ -1,4 +1,5 @@
-// A solver for Nim. The player to move loses if and only if the heap is a multiple of four.
+// A solver for Nim, which needs no search. The player to move loses if and only if the heap is a
+// multiple of four.
 #pragma once
 
 #include <pitlab/agents/solver.hpp>

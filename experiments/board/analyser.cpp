@@ -57,6 +57,7 @@ void Analyser::exact_values(const Line& line, const Emit& emit) {
   if (!registry_.knowledge(game.name()).make_solver) return;
   const auto [solver, lock] =
       position_solver_.lock(line.game, [&] { return registry_.make_solver(game, limits_); });
+  solver.share_budget();
   Stopwatch since_emit;
   for (auto& move : known.moves) {
     move.value = solver.value_after(line.state(), move.move);
@@ -93,7 +94,9 @@ void Analyser::exact_values_by_ply(const Line& line, const Emit& emit) {
   if (!registry_.knowledge(game.name()).make_solver) return;
   const auto [solver, lock] =
       game_solver_.lock(line.game, [&] { return registry_.make_solver(game, limits_); });
-  for (std::size_t ply = line.moves.size(); ply > 0; --ply) {
+  // Earlier positions are harder, so once the budget is spent the rest would be unknown too.
+  solver.share_budget();
+  for (std::size_t ply = line.moves.size(); ply > 0 && solver.why_unsolved().empty(); --ply) {
     const AnyState& state = line.states[ply - 1];
     if (!is_player(game.mover(state))) continue;
     const auto after = solver.value_after(state, line.moves[ply - 1]);

@@ -27,13 +27,15 @@ std::map<std::string, std::vector<Spec>> levels_by_agent(const Registry& registr
 
 Spec strongest_without_tables(const Registry& registry, const std::string& game,
                               const std::string& search) {
-  const bool is_stock_game = registry.knowledge(game).signature.has_value();
+  Spec spec{search, {}};
+  if (!registry.is_stock_game(game)) return spec;
   for (const Option& option : registry.describe_agent(search, game).options) {
-    if (is_stock_game && option.name == "preset" &&
-        std::ranges::count(option.choices, "strong-2") > 0)
-      return {search, {{"preset", "strong-2"}, {"endgame_tables", "0"}}};
+    // A game's presets are added in order of strength.
+    if (option.name == "preset")
+      spec.settings.emplace(spec.settings.begin(), option.name, option.choices.back());
+    if (option.name == kEndgameTablesOption) spec.set(option.name, "0");
   }
-  return {search, {}};
+  return spec;
 }
 
 Json opponents_json(const Registry& registry, const std::string& game) {

@@ -33,6 +33,7 @@ Json diagram_json(const AnyGame& game, const AnyState& state) {
                       {"height", place.height}});
   }
   return {{"places", places},
+          {"style", diagram->style_name()},
           {"pieces_have_owners", diagram->pieces_have_owners},
           {"caption", diagram->caption}};
 }

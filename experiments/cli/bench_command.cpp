@@ -31,11 +31,11 @@ void measure_game(const Registry& registry, const std::string& rule_set, double 
   std::vector<int> margins(10000);
   // Batched playouts run several at once, in vector registers, if the game can do that.
   for (const bool batched : {false, true}) {
-    rates[rule_set + (batched ? ".batch_playouts" : ".playouts")] =
-        measure_rate(seconds, [&](std::uint64_t seed) {
-          game->playouts(state, seed, batched, margins);
-          return margins.size();
-        });
+    rates[rule_set + (batched ? ".batch_playouts"
+                              : ".playouts")] = measure_rate(seconds, [&](std::uint64_t seed) {
+      game->playouts({&state, 1}, seed, batched ? Playouts::kBatched : Playouts::kSingle, margins);
+      return margins.size();
+    });
   }
   for (const auto& [name, text] :
        {std::pair(".mcts_iterations", "mcts:iterations=10000"),

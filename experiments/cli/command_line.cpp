@@ -17,7 +17,7 @@ namespace {
 
 class CommandLine {
  public:
-  CommandLine() : app_("Game-AI research on Jimafesosh, Choko and their relatives.", "pitlab") {
+  CommandLine() : app_("Game-AI research on Jimafesosh, Choko and other games.", "pitlab") {
     app_.set_version_flag("--version", std::string("pitlab ") + program_version());
     app_.require_subcommand(0, 1);
     add_experiment_commands();
@@ -121,8 +121,9 @@ class CommandLine {
                    "the solver's memory cap (default: 1024; building large tables may use more)");
         return;
       case kNodes:
-        add_number("--nodes", arguments_.limits.nodes, 1, 1e15,
-                   "the budget of a proof search (default: 20000000)");
+        add_number(
+            "--nodes", arguments_.limits.nodes, 1, 1e15,
+            "the solver's budget (default: 20000000; more in games that it can solve whole)");
         return;
       case kThreads:
         add_number("--threads", arguments_.threads, 1, 4096, "threads to use (default: all cores)");
@@ -141,8 +142,12 @@ class CommandLine {
     current_->add_option("FILE", arguments_.config,
                          "where to write it (default: KIND.json; - prints it)");
 
-    add_command("check", check_command, "Validate a config, and estimate its games and time",
-                "my.json", {kConfig, kThreads, kJson});
+    add_command("check", check_command,
+                "Validate a config and estimate its time, or test a game's code", "my.json");
+    add_required("CONFIG", arguments_.config, "a JSON file; or a game, such as hex:size=7");
+    add_number("--seed", arguments_.seed, 0, kMaxSeed, "of a game's random games (default: 1)");
+    add_shared(kThreads);
+    add_shared(kJson);
 
     add_command("run", run_command, "Run an experiment, or resume or extend it",
                 "my.json --out runs/my", {kConfig, kThreads, kJson});
@@ -170,6 +175,8 @@ class CommandLine {
                 {kDir, kMemory, kThreads, kJson});
     add_number("--max-games", arguments_.max_games, 1, 1e15,
                "grade only the first so many games, in whole pairs");
+    add_number("--nodes", arguments_.limits.nodes, 1, 1e15,
+               "the solver's budget for each game (default: up to about a second's work)");
 
     add_command("fit", fit_command, "Fit the evaluation's weights to a run's positions",
                 "runs/my --label result", {kDir, kMemory, kThreads, kJson});
@@ -221,6 +228,9 @@ class CommandLine {
         ->excludes("--position", "--moves", "--match", "--endings", "--all");
     add_number("--seed", arguments_.seed, 0, kMaxSeed, "the --verify sample's seed (default: 1)");
     add_shared(kNodes);
+    current_
+        ->add_flag("--value-only", arguments_.value_only, "leave out the moves, which is quicker")
+        ->excludes("--match", "--endings", "--all", "--verify");
 
     add_command("suite", suite_command, "Try an agent on positions whose moves have exact values",
                 "choko alphabeta:depth=4", {kGame, kAgent, kSeed, kThreads, kJson});

@@ -33,7 +33,8 @@ struct Arguments {
   int endings = 0;       // The most pieces in an ending to count, or 0 without --endings.
   int port = 8448;
   double seconds = 12;
-  SolverLimits limits;
+  SolverLimits limits{.nodes = kDefaultNodes};
+  bool value_only = false;
   TableBuildOptions table_build;
   bool json = false;
   bool whole_match = false;
@@ -48,6 +49,7 @@ struct CommandContext {
   const Arguments& arguments;
 
   [[nodiscard]] std::shared_ptr<const AnyGame> load_game() const;
+  [[nodiscard]] std::string threads_text() const;
   // `start` comes from --position, `moves` from --moves, and `state` is the result of playing them.
   struct InitialPosition {
     AnyState start;

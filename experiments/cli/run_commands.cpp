@@ -56,13 +56,13 @@ struct RunAnalysis {
   Report report;
 };
 
-std::string threads_text(const Arguments& arguments) {
+}  // namespace
+
+std::string CommandContext::threads_text() const {
   const std::string_view limit = arguments.threads > 0 ? "" : usable_cores().limited_by;
   return fmt::format("{} thread{}{}", thread_count(), thread_count() == 1 ? "" : "s",
                      limit.empty() ? "" : fmt::format(", because of {}", limit));
 }
-
-}  // namespace
 
 void init_command(const CommandContext& context) {
   const ConfigForm& form = kind_named(context.arguments.name).form;
@@ -78,23 +78,6 @@ void schema_command(const CommandContext& context) {
   print(config_schema(context.registry, config_forms()) + '\n');
 }
 
-void check_command(const CommandContext& context) {
-  const Config config = read_config(context.registry, config_forms(), context.arguments.config);
-  const Forecast expected = forecast(context.registry, config);
-  if (context.arguments.json) {
-    return print_json({{"experiment", config.experiment},
-                       {"games", expected.games},
-                       {"seconds", expected.seconds},
-                       {"seconds_is_lower_bound", expected.at_least},
-                       {"threads", thread_count()},
-                       {"config", Json::parse(config.resolved())}});
-  }
-  print(fmt::format("{} is valid. It plays {}{} games, in {} {} on {}.\n", context.arguments.config,
-                    expected.at_most ? "at most " : "", expected.games,
-                    expected.at_least ? "more than" : "about", duration_text(expected.seconds),
-                    threads_text(context.arguments)));
-}
-
 void run_command(const CommandContext& context) {
   const Arguments& arguments = context.arguments;
   const std::filesystem::path folder = arguments.folder.empty()
@@ -106,7 +89,7 @@ void run_command(const CommandContext& context) {
     if (!cluster.is_rank_0()) return serve_experiment(context.registry);
     const Config config = read_config(context.registry, config_forms(), arguments.config);
     if (arguments.threads == 0 && !usable_cores().limited_by.empty())
-      log_info("playing on " + threads_text(arguments) + "; --threads sets another number");
+      log_info("playing on " + context.threads_text() + "; --threads sets another number");
     play_experiment(context.registry, config,
                     {folder, arguments.allow_changed_build, arguments.overwrite, &cluster});
   }

@@ -1,4 +1,6 @@
 // `pitlab solve`: solves a position or a match, or builds or verifies endgame tables.
+#include <pitlab/core/conformance/conformance.hpp>
+#include <pitlab/core/system/progress.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/report/tables/table.hpp>
 
@@ -108,6 +110,29 @@ void verify_cached_tables(const CommandContext& context, const AnyGame& game) {
         fmt::format("the tables are not sound:\n  {}", fmt::join(found.faults, "\n  ")));
 }
 
+Solution solve_position(const CommandContext& context, const AnyGame& game, const AnyState& state) {
+  // A wrong key or symmetry would give a wrong value, with nothing to show for it.
+  if (!context.registry.is_stock_game(game.name())) check_conformance(game, kBriefCheck);
+  Progress progress("solve:", "nodes", /*total=*/0);
+  progress.set_status("searched");
+  SolverLimits limits = context.arguments.limits;
+  limits.progress = &progress;
+  const auto solver = context.registry.make_solver(game, limits);
+  if (!context.arguments.value_only) return solver->solve(state);
+  Solution solution;
+  // Where a game has tables, `value` only reads them, and `solve` goes on to a proof search.
+  if (context.registry.knowledge(game.name()).tablebase) {
+    solution = solver->solve(state);
+    solution.moves.clear();
+    solution.line.clear();
+  } else {
+    solution.value = solver->value(state);
+    solution.nodes = solver->nodes();
+    solution.note = solver->why_unsolved();
+  }
+  return solution;
+}
+
 }  // namespace
 
 void solve_command(const CommandContext& context) {
@@ -121,20 +146,21 @@ void solve_command(const CommandContext& context) {
   if (context.arguments.verify) return verify_cached_tables(context, *game);
   const AnyState state = context.initial_position(*game).state;
   require_player_to_move(*game, state);
-  const auto solver = context.registry.make_solver(*game, context.arguments.limits);
-  const Solution solution = solver->solve(state);
+  const Solution solution = solve_position(context, *game, state);
   if (context.arguments.json) return print(solution_json(*game, state, solution));
 
   const bool has_margin = game->margin(state).has_value();
   Table moves;
-  for (const auto& move : solution.moves)
+  std::vector<Solution::MoveValue> listed = solution.moves;
+  std::ranges::sort(listed, {}, [&](const auto& move) { return game->listing_rank(move.move); });
+  for (const auto& move : listed)
     moves.push_back({{"move", game->move_text(move.move)},
                      {"value", value_text(has_margin, move.value, move.distance)}});
-  std::string text =
-      fmt::format("{}\nWith perfect play{}: {}{}.\n\n{}\n", game->position_text(state),
-                  game->max_rounds() > 0 ? ", this round" : "",
-                  value_text(has_margin, solution.value, solution.distance),
-                  solution.value ? quiet_limit_clause(*game) : "", plain_text(moves));
+  std::string text = fmt::format("{}\nWith perfect play{}: {}{}.\n", game->position_text(state),
+                                 game->max_rounds() > 0 ? ", this round" : "",
+                                 value_text(has_margin, solution.value, solution.distance),
+                                 solution.value ? quiet_limit_clause(*game) : "");
+  if (!moves.empty()) text += '\n' + plain_text(moves) + '\n';
   if (!solution.line.empty()) text += "A best line: " + game->moves_text(solution.line) + '\n';
   if (!solution.note.empty()) text += solution.note + '\n';
   print(text + (solution.from_tables ? "From the tables.\n"

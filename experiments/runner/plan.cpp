@@ -1,5 +1,6 @@
 #include <pitlab/agents/budget/budget.hpp>
 #include <pitlab/agents/ugi/ugi_agent.hpp>
+#include <pitlab/core/conformance/conformance.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/zeroed_array.hpp>
@@ -37,6 +38,17 @@ Pairing Plan::stored_pairing(std::int64_t pair, Store& store) const {
 }
 
 void Plan::play(Executor& executor) const { executor.play(0, games()); }
+
+void Experiment::check_user_games() const {
+  for (const auto& game : games) {
+    if (registry.is_stock_game(game->name())) continue;
+    try {
+      check_conformance(*game, kBriefCheck);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", game->text(), error.what()));
+    }
+  }
+}
 
 void Experiment::check_agents_start() const {
   const PageRecycler recycler;

@@ -62,6 +62,8 @@ struct Experiment {
   std::shared_ptr<const Plan> plan;
 
   [[nodiscard]] const Config& config() const { return configs.back(); }
+  // Makes a brief conformance check of each game that does not come with pitlab.
+  void check_user_games() const;
   // Makes each agent once for each rule set, and throws InputError if one cannot start. This also
   // builds any endgame tables while all cores are free.
   void check_agents_start() const;

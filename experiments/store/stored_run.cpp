@@ -26,9 +26,10 @@ StoredRun::StoredRun(const Registry& registry, const std::filesystem::path& fold
     rule_sets_[text] = games_.size();
     try {
       const auto game = registry.load_game(Spec::parse(text));
-      // A user's game may have had a name that a later release gave to a stock game.
-      const bool same_name_only =
-          registry.knowledge(game->name()).signature && !played_stock(game->name());
+      // A user's game may have a stock game's name.
+      const bool same_name_only = registry.is_stock_game(game->name())
+                                      ? !played_stock(game->name())
+                                      : has_signature_of(game->name());
       games_.push_back(same_name_only ? nullptr : game);
     } catch (const InputError&) {
       games_.emplace_back();
@@ -37,9 +38,13 @@ StoredRun::StoredRun(const Registry& registry, const std::filesystem::path& fold
 }
 
 bool StoredRun::played_stock(const std::string& game) const {
-  const std::string name = game + ".random";  // Every run of a stock game has this signature.
+  return signatures_of_release_1_0().contains(game + ".random") || has_signature_of(game);
+}
+
+// Since release 1.1, every run of a stock game has the signature of its random play.
+bool StoredRun::has_signature_of(const std::string& game) const {
   const auto& signatures = stages().back().signatures;
-  return signatures_of_release_1_0().contains(name) || (signatures && signatures->contains(name));
+  return signatures && signatures->contains(game + ".random");
 }
 
 std::size_t StoredRun::rule_set_of(const GameRecord& record) const {

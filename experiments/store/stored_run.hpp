@@ -50,6 +50,7 @@ class StoredRun {
   [[nodiscard]] const std::optional<Damage>& loss() const { return loss_; }
 
  private:
+  [[nodiscard]] bool has_signature_of(const std::string& game) const;
   void load(const GameRecord& record, Replay& replay);
   // Sets `loss_` if this game, which is missing, was once stored.
   void check_if_lost(std::int64_t id);

@@ -119,6 +119,22 @@ std::vector<ExactValues> exact_values(const Registry& registry, const StoredRun&
   return exact;
 }
 
+// What the figures need to know about each rule set, since they see only the tables.
+void report_rule_sets(const GameList& games, Report& report) {
+  std::vector<std::string> with_margins;
+  Json boards = Json::object();
+  for (const auto& game : games) {
+    if (!game) continue;
+    if (game->margin(game->start())) with_margins.push_back(game->text());
+    const std::optional<Diagram> board = game->diagram(game->start());
+    if (!board || board->style == Diagram::Style::kHoles || board->places.empty()) continue;
+    boards[game->text()] = {{"style", board->style_name()},
+                            {"a1_at_top", board->places[0].name == "a1"}};
+  }
+  report.add_json_field("games_with_margins", with_margins);
+  if (!boards.empty()) report.add_json_field("boards", boards);
+}
+
 }  // namespace
 
 Reported write_report(const Registry& registry, const fs::path& folder,
@@ -151,11 +167,7 @@ Reported write_report(const Registry& registry, const fs::path& folder,
   const bool complete = report_games(open, tally, *reporter, report);
   const std::vector<Stage>& stages = run.stages();
   report_provenance(registry, open, tally, folder, report);
-  std::vector<std::string> with_margins;
-  for (const auto& game : run.games()) {
-    if (game && game->margin(game->start())) with_margins.push_back(game->text());
-  }
-  report.add_json_field("games_with_margins", with_margins);
+  report_rule_sets(run.games(), report);
   report_joint(run.config(), report);
   reporter->conclude(complete);
   RatingOptions options = reporter->rating_options();

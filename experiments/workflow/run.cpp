@@ -116,6 +116,7 @@ void play_experiment(const Registry& registry, const Config& config, const RunOp
   if (options.overwrite || !exists(options.folder / kArchiveName)) config.raise_objections();
   Experiment experiment = experiment_of(registry, {config});
   UserCode code(experiment);
+  experiment.check_user_games();
   experiment.check_agents_start();
   const Signatures signatures = signatures_of(experiment);
   Stage stage{config.resolved(), program_version(), combined_signature(signatures), signatures,
@@ -160,6 +161,7 @@ Forecast forecast(const Registry& registry, const Config& config) {
   constexpr double kSecondsToStore = 3e-6;
   config.raise_objections();
   const Experiment experiment = experiment_of(registry, {config});
+  experiment.check_user_games();
   experiment.check_agents_start();
   const std::int64_t count = experiment.plan->games();
   Referee referee(registry, config, experiment.games);

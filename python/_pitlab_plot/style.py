@@ -10,6 +10,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
+from matplotlib.collections import PolyCollection
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -170,6 +171,26 @@ def score_heatmap(axes: Axes, percents: NDArray[np.float64]) -> ScalarMappable:
         edgecolors="white",
         linewidth=0.8,
     )
+
+
+def score_hexagons(axes: Axes, percents: NDArray[np.float64]) -> None:
+    """Draws score_heatmap's cells as a rhombus of hexagons, whose row y is shifted by y / 2."""
+    rows, columns = percents.shape
+    corners = np.array([(0, -4), (3, -2), (3, 2), (0, 4), (-3, 2), (-3, -2)]) / 6
+    centres = [(x + y / 2, y) for y in range(rows) for x in range(columns)]
+    cells = PolyCollection(
+        [corners + centre for centre in centres],
+        array=np.ma.masked_invalid(percents).ravel(),
+        cmap=_SCORE_COLOURS.with_extremes(bad="#cccccc"),
+        norm=Normalize(0, 100),
+        edgecolors="white",
+        linewidth=0.8,
+    )
+    axes.add_collection(cells)
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+    axes.set_xlim(-1.3, columns + rows / 2 - 0.9)
+    axes.set_ylim(rows - 0.3, -0.7)
 
 
 def cell_text(axes: Axes, x: float, y: float, text: str, percent: float, **properties: Any) -> None:

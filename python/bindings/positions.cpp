@@ -158,7 +158,7 @@ nb::object playouts(const StateHandle& self, std::int64_t count, std::uint64_t s
     for (std::size_t done = 0; done < margins.size(); done += kPlayoutsPerStopCheck) {
       internal::throw_if_stopped();
       self.rules->playouts(
-          self.state, combine(seed, done), /*batched=*/true,
+          {&self.state, 1}, combine(seed, done), internal::Playouts::kBatched,
           std::span(margins).subspan(done, std::min(kPlayoutsPerStopCheck, margins.size() - done)));
     }
   });

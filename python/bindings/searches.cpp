@@ -91,11 +91,12 @@ class Searcher {
   std::atomic<pid_t> lock_holder_ = 0;  // The process that is using the agent, or 0.
 };
 
-std::string solve_json(const StateHandle& position, std::int64_t memory_mb, std::int64_t nodes) {
+std::string solve_json(const StateHandle& position, std::int64_t memory_mb,
+                       std::optional<std::int64_t> nodes) {
   internal::require_player_to_move(*position.rules, position.state);
   SolverLimits limits;
   limits.memory_mb = checked_count("memory_mb", memory_mb, 1 << 20);
-  limits.nodes = checked_count("nodes", nodes, 1e15);
+  limits.nodes = nodes ? checked_count("nodes", *nodes, 1e15) : internal::kDefaultNodes;
   internal::Solution solution;
   LongCall().run([&] {
     solution = builtin_registry().make_solver(*position.rules, limits)->solve(position.state);
@@ -111,7 +112,8 @@ void bind_searches(nb::module_& scope) {
            nb::arg("spec"), nb::arg("plugins"))
       .def("new_game", &Searcher::new_game, nb::arg("seed"))
       .def("search", &Searcher::search, nb::arg("state"));
-  scope.def("solve_json", solve_json, nb::arg("state"), nb::arg("memory_mb"), nb::arg("nodes"));
+  scope.def("solve_json", solve_json, nb::arg("state"), nb::arg("memory_mb"),
+            nb::arg("nodes").none());
 }
 
 }  // namespace pitlab::python

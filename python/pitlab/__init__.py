@@ -1,4 +1,4 @@
-"""Game-AI research on Jimafesosh, Choko and Kalah: positions, agents, solvers and experiments."""
+"""Game-AI research on Jimafesosh, Choko and more: positions, agents, solvers and experiments."""
 
 from pitlab import _processor
 

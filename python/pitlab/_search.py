@@ -71,8 +71,8 @@ class Solution(Value):
     """The plies without progress after which the values assume that the game ends, if it does."""
 
 
-def solve(state: State, *, memory_mb: int = 1024, nodes: int = 20_000_000) -> Solution:
-    """Solves a position. `nodes` limits Choko's proof search, which may not reach an answer."""
+def solve(state: State, *, memory_mb: int = 1024, nodes: int | None = None) -> Solution:
+    """Solves a position. A search gives up after `nodes`, whose default is `pitlab solve`'s."""
     found = json.loads(_core.solve_json(state, memory_mb, nodes))
     return Solution(
         winner=found["winner"],

@@ -70,6 +70,10 @@ TEST(Contract, ABreachIsNamedWithItsPosition) {
           << fault << ' ' << agent;
     }
   }
+  const auto endless = registry.load_game(Spec::parse("countdown:fault=endless"));
+  const internal::Solution solution = registry.make_solver(*endless, {})->solve(endless->start());
+  EXPECT_EQ(solution.value, std::nullopt);
+  EXPECT_THAT(solution.note, testing::HasSubstr("has not ended"));
   const auto wide = registry.load_game(Spec::parse("countdown:fault=wide"));
   EXPECT_THAT(error_of([&] { return wide->perft(wide->start(), 5); }),
               testing::HasSubstr("limit of 512"));

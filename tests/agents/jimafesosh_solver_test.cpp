@@ -85,7 +85,7 @@ TEST(OutcomeProver, EqualsBruteForceForAnyGoal) {
     internal::MarginSet goal;
     for (std::size_t i = 0; i < goal.size(); ++i) goal[i] = rng.below(4) <= trial % 3;
     BruteForce brute(rules, [&](int margin) { return goal[48 + margin] ? sign_of(player) : 0; });
-    internal::RoundSolver solver(game, {.memory_mb = 1});
+    internal::RoundSolver solver(game, {.memory_mb = 1, .nodes = internal::kUnlimitedNodes});
     internal::OutcomeProver prover(rules, solver, player, goal, 1 << 12);
 
     const auto start = small_position(game, 6, rng);

@@ -81,6 +81,7 @@ void check_mutations() {
 TEST(MutatedText, Jimafesosh) { check_mutations<Jimafesosh>(); }
 
 TEST(MutatedText, Choko) { check_mutations<Choko>(); }
+TEST(MutatedText, ConnectFour) { check_mutations<ConnectFour>(); }
 
 TEST(MutatedText, Kalah) { check_mutations<Kalah>(); }
 

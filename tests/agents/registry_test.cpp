@@ -112,8 +112,17 @@ TEST(Registry, StockAgentsPlayAnAddedGame) {
       EXPECT_EQ(decide(*agent, state).move, stones % 4) << text << " with " << stones;
     }
   }
-  EXPECT_FALSE(registry.plays("perfect", "take_away"));
-  EXPECT_THROW(static_cast<void>(registry.make_solver(*game, {})), InputError);
+}
+
+TEST(Registry, AnAddedGameHasTheStockSolver) {
+  const Registry registry = extended_registry();
+  for (int stones = 90; stones < 99; ++stones) {
+    const auto game = registry.load_game({"take_away", {{"stones", std::to_string(stones)}}});
+    EXPECT_TRUE(registry.knowledge("take_away").solves_quickly(*game));
+    EXPECT_EQ(registry.make_solver(*game, {})->value(game->start()), stones % 4 == 0 ? -1 : 1);
+    if (stones % 4 == 0) continue;
+    EXPECT_EQ(decide(*registry.make_agent(*game, {"perfect", {}}), game->start()).move, stones % 4);
+  }
 }
 
 TEST(Registry, AnAddedSolverGivesSolutionsAndAPerfectAgent) {
@@ -126,11 +135,22 @@ TEST(Registry, AnAddedSolverGivesSolutionsAndAPerfectAgent) {
   EXPECT_EQ(decide(*registry.make_agent(*game, {"perfect", {}}), game->start()).move, 2);
 }
 
-class OwnOware : public TakeAway {
+class OwnHex : public TakeAway {
  public:
   using TakeAway::TakeAway;
-  static Description describe() { return {"oware", "A namesake.", TakeAway::describe().options}; }
+  static Description describe() { return {"hex", "A namesake.", TakeAway::describe().options}; }
 };
+
+TEST(Registry, AUsersGameReplacesTheStockGameOfItsName) {
+  Registry registry = stock_registry();
+  registry.add_game<OwnHex>();
+  const auto game = registry.load_game({"hex", {}});
+  EXPECT_EQ(decide(*registry.make_agent(*game, {"perfect", {}}), game->start()).move, 2);
+  EXPECT_FALSE(registry.is_stock_game("hex"));
+  EXPECT_THROW(static_cast<void>(registry.make_agent(*game, Spec::parse("mcts:preset=strong-1"))),
+               InputError);
+  EXPECT_THROW(registry.add_game<OwnHex>(), std::logic_error);
+}
 
 TEST(Registry, ACompiledAgentSeesTheBudgetAndTheClock) {
   Registry registry = stock_registry();
@@ -198,7 +218,6 @@ TEST(Registry, RefusesANameTwiceOrOneThatCannotBeTyped) {
   Registry registry = extended_registry();
   EXPECT_THROW(registry.add_game<TakeAway>(), std::logic_error);
   EXPECT_THROW(registry.add_agent<FirstMoveAgent>(), std::logic_error);
-  EXPECT_THROW(registry.add_game<OwnOware>(), std::logic_error);
   EXPECT_THROW(registry.add_agent({"python", "", {}}, {}), std::logic_error);
   EXPECT_THROW(registry.add_agent({"mcts", "", {}}, {}), std::logic_error);
   EXPECT_THROW(registry.add_agent({"My:Agent", "", {}}, {}), std::logic_error);

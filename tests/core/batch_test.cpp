@@ -20,7 +20,7 @@ class Batch : public testing::Test {
   std::string isa_ = internal::current_isa();
 };
 
-using BatchedGames = testing::Types<Jimafesosh, Choko, Kalah>;
+using BatchedGames = testing::Types<Jimafesosh, Choko, Kalah, ConnectFour, Othello>;
 TYPED_TEST_SUITE(Batch, BatchedGames);
 
 template <Rules R>

@@ -1,7 +1,9 @@
-// What every game must do, under any of its options.
+// What every stock game must do, under any of its options: pass the check that users' games get,
+// and more.
+#include <pitlab/core/conformance/conformance.hpp>
+
 #include <gtest/gtest.h>
 
-#include <cmath>
 #include <iterator>
 #include <map>
 #include <numeric>
@@ -28,8 +30,15 @@ class Conformance : public testing::Test {
   }
 };
 
-using StockGames = testing::Types<Jimafesosh, Choko, Kalah, Mancala>;
+template <Game... G>
+testing::Types<G...> test_types(internal::StockGameList<G...> games);
+using StockGames = decltype(test_types(internal::kStockGames));
 TYPED_TEST_SUITE(Conformance, StockGames);
+
+template <class G>
+class Conservation : public Conformance<G> {};
+using GamesOfCounters = testing::Types<Jimafesosh, Choko, Kalah, Mancala>;
+TYPED_TEST_SUITE(Conservation, GamesOfCounters);
 
 // The sum of the numbers on the board and in the captures.
 int counters_in_text(const std::string& position) {
@@ -53,38 +62,22 @@ bool conserves(const Choko& game, const Choko::State& before, Move move) {
   return Choko::material(state_after(game, before, move)) == expected;
 }
 
-TYPED_TEST(Conformance, PositionsRoundTrip) {
-  this->for_random_rules(60, [](const TypeParam& game, Rng& rng) {
-    auto state = game.start();
-    for (; game.mover(state) != Mover::kNobody; game.play(state, random_move(game, state, rng))) {
-      const std::string text = game.position_text(state);
-      const auto read = game.parse_position(text);
-      ASSERT_EQ(game.position_text(read), text);
-      ASSERT_EQ(game.hash(read), game.hash(state)) << text;
-      ASSERT_TRUE(std::ranges::equal(legal_moves_of(game, read), legal_moves_of(game, state)))
-          << text;
-    }
-    EXPECT_NE(error_of([&] { return game.parse_position(game.position_text(state)); }), "");
-  });
-}
-
-TYPED_TEST(Conformance, MovesRoundTrip) {
-  Rng rng(2);
-  for (int i = 0; i < 10; ++i) {
+TYPED_TEST(Conformance, PassesTheCheck) {
+  Rng rng(1);
+  for (int i = 0; i < 12; ++i) {
     const auto game = adapted<TypeParam>(random_spec<TypeParam>(rng));
-    for (const auto& position : random_game(game.game(), rng)) {
-      const AnyState state = AnyState::of(position);
-      for (const Move move : game.legal_moves(state)) {
-        ASSERT_EQ(game.parse_move(state, game.move_text(move)), move);
-      }
-    }
+    EXPECT_EQ(error_of([&] {
+                return internal::check_conformance(game, {.moves = 3000, .presentation = true}, i);
+              }),
+              "")
+        << game.text();
     std::vector<Move> decoded;
     game.decode_moves(game.moves_text(game.all_moves()), decoded);
     EXPECT_EQ(decoded, game.all_moves());
   }
 }
 
-TYPED_TEST(Conformance, CountersAreConserved) {
+TYPED_TEST(Conservation, CountersAreConserved) {
   this->for_random_rules(30, [](const TypeParam& game, Rng& rng) {
     for (const auto& state : random_game(game, rng)) {
       for (const Move move : legal_moves_of(game, state)) {
@@ -110,37 +103,19 @@ TYPED_TEST(Conformance, HashesAreEqualExactlyWhenPositionsAre) {
   });
 }
 
-TYPED_TEST(Conformance, RandomGamesEndWithAnOutcome) {
+TYPED_TEST(Conformance, AFinishedGameHasAnOutcomeAndIsNoStart) {
   this->for_random_rules(300, [](const TypeParam& game, Rng& rng) {
     auto state = game.start();
-    for (int ply = 0; game.mover(state) != Mover::kNobody; ++ply) {
-      ASSERT_LT(ply, 50000);
-      ASSERT_FALSE(legal_moves_of(game, state).empty());
-      game.play(state, random_move(game, state, rng));
-    }
+    while (game.mover(state) != Mover::kNobody) game.play(state, random_move(game, state, rng));
     EXPECT_FALSE(game.outcome(state).end.empty());
-    const int margin = final_margin(search_rules(game), search_state(game, state));
-    EXPECT_EQ(game.outcome(state).winner, winner_by(margin));
-    EXPECT_LE(std::abs(margin), max_margin(search_rules(game)));
-  });
-}
-
-TYPED_TEST(Conformance, RandomMoveIsUniformOverTheLegalMoves) {
-  constexpr int kDrawsAMove = 500;
-  this->for_random_rules(150, [](const TypeParam& game, Rng& rng) {
-    const auto state = random_position(game, rng);
-    const MoveList legal = legal_moves_of(game, state);
-    std::map<Move, int> counts;
-    for (int i = 0; i < kDrawsAMove * legal.size(); ++i) ++counts[random_move(game, state, rng)];
-    EXPECT_EQ(std::ssize(counts), legal.size());
-    for (const Move move : legal) {
-      EXPECT_NEAR(counts[move], kDrawsAMove, 5 * std::sqrt(kDrawsAMove))
-          << game.position_text(state) << " then " << game.move_text(move);
-    }
+    EXPECT_EQ(game.outcome(state).winner,
+              winner_by(final_margin(search_rules(game), search_state(game, state))));
+    EXPECT_NE(error_of([&] { return game.parse_position(game.position_text(state)); }), "");
   });
 }
 
 TYPED_TEST(Conformance, PlayoutIsRandomMoveStepByStep) {
+  if (std::is_same_v<TypeParam, Hex>) GTEST_SKIP() << "Hex's playout fills the board at once";
   this->for_random_rules(1500, [](const TypeParam& game, Rng& rng) {
     const auto& rules = search_rules(game);
     auto state = search_state(game, random_position(game, rng));
@@ -152,7 +127,7 @@ TYPED_TEST(Conformance, PlayoutIsRandomMoveStepByStep) {
   });
 }
 
-TYPED_TEST(Conformance, TheFirstFeatureIsTheMaterialLead) {
+TYPED_TEST(Conservation, TheFirstFeatureIsTheMaterialLead) {
   this->for_random_rules(20, [](const TypeParam& game, Rng& rng) {
     for (const auto& state : random_game(game, rng)) {
       const auto [first, second] = game.material(state);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/naive_choko.hpp"
+#include "core/naive_grids.hpp"
 #include "core/naive_jimafesosh.hpp"
 #include "core/naive_kalah.hpp"
 #include "core/naive_mancala.hpp"
@@ -19,10 +20,11 @@ template <Game G>
 Move pick_move(const G& game, const typename G::State& state, int favoured_sign, Rng& rng) {
   MoveList moves = legal_moves_of(game, state);
   shuffle(moves, rng);
+  if (favoured_sign == 0) return moves[0];
   return *std::max_element(moves.begin(), moves.end(), [&](Move a, Move b) {
     const auto lead = [&](Move move) {
-      const auto material = game.material(state_after(game, state, move));
-      return favoured_sign * (material[0] - material[1]);
+      return favoured_sign *
+             search_rules(game).material_lead(search_state(game, state_after(game, state, move)));
     };
     return lead(a) < lead(b);
   });
@@ -47,6 +49,9 @@ void compare_one_game(const internal::GameAdapter<G>& game, Naive naive, Rng& rn
   }
   EXPECT_EQ(game.outcome(state).winner, naive.winner);
   EXPECT_EQ(game.outcome(state).end, naive.end);
+  if constexpr (std::is_same_v<G, Othello>) {
+    EXPECT_EQ(game.margin(state), naive.margin);
+  }
   seen.insert(naive.end);
 }
 
@@ -81,6 +86,24 @@ TEST(NaiveRules, AgreeOnMancala) {
   EXPECT_THAT((compare_games<Mancala, naive::Mancala>(3000)),
               IsSupersetOf({"18", "pass", "majority", "row_empty", "no_move", "played_out",
                             "quiet_limit", "endless_relay"}));
+}
+
+TEST(NaiveRules, AgreeOnConnectFour) {
+  EXPECT_THAT((compare_games<ConnectFour, naive::ConnectFour>(1500)),
+              IsSupersetOf({"12", "four_in_a_line", "full_board"}));
+}
+
+TEST(NaiveRules, AgreeOnOthello) {
+  EXPECT_THAT((compare_games<Othello, naive::Othello>(600)), IsSupersetOf({"a1", "h8", "pass"}));
+}
+
+TEST(NaiveRules, AgreeOnBreakthrough) {
+  EXPECT_THAT((compare_games<Breakthrough, naive::Breakthrough>(1000)),
+              IsSupersetOf({"g7xh8", "far_rank", "all_captured"}));
+}
+
+TEST(NaiveRules, AgreeOnHex) {
+  EXPECT_THAT((compare_games<Hex, naive::Hex>(200)), IsSupersetOf({"a1", "m13", "connected"}));
 }
 
 }  // namespace

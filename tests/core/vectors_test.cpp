@@ -61,6 +61,18 @@ TEST(Vectors, OpenSpielOwareGames) { replay_recorded_games("games_oware", Fields
 
 TEST(Vectors, LudiiRelatives) { replay_recorded_games("games_relatives", Fields::kFirstThree); }
 
+TEST(Vectors, OpenSpielClassics) { replay_recorded_games("games_classics"); }
+
+// These counts were computed outside this code base.
+TEST(Vectors, PerftOfTheClassics) {
+  const auto connect_four = adapted<ConnectFour>({"connect_four", {}});
+  EXPECT_EQ(connect_four.perft(connect_four.start(), 9), 39'394'572U);
+  const auto othello = adapted<Othello>({"othello", {}});
+  EXPECT_EQ(othello.perft(othello.start(), 9), 3'005'288U);
+  const auto breakthrough = adapted<Breakthrough>({"breakthrough", {}});
+  EXPECT_EQ(breakthrough.perft(breakthrough.start(), 6), 149'264'638U);
+}
+
 TEST(Vectors, Corners) {
   for (const auto& row : read_vectors("corners")) {
     SCOPED_TRACE(row.at("case").get<std::string>());

@@ -19,9 +19,13 @@ struct Subject {
   const char* moves;
 };
 
-constexpr std::array<Subject, 7> kSubjects{{
+constexpr std::array<Subject, 11> kSubjects{{
     {"jimafesosh", "5,0,1,6,6,0/2,7,0,1,6,0 3,11 2 owned=7 round=2 starter=2 quiet=1", "gambit"},
     {"jimafesosh:endless_relay=illegal", "0,0,0,0,0,0/0,0,0,0,0,0 46,2 lot", "gambit"},
+    {"connect_four:columns=4,rows=4", "..../..../.o../.x.. 1", "2231"},
+    {"othello:size=4", "..../.ox./.xo./.... 1", "b1a1A2"},
+    {"breakthrough:columns=2,rows=5", "oo/oo/../xx/xx 1", "a2-b3 a4xb3"},
+    {"hex:size=3", ".../.x./o.. 1", "b2a3"},
     {"choko", "...xo/xxo.o/..xx./o..oo/.x.o. 6,5 1 forced", "c3 b2 c3-c4"},
     {"choko:double_capture=true,forced_reply=after_first_move,blocked=loses",
      "....o/...../x..../...../..... 0,2 1 quiet=1 moved removing", "c3 c2 c3-c1"},

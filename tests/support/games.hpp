@@ -2,22 +2,23 @@
 #pragma once
 
 #include <pitlab/agents/search/moves.hpp>
+#include <pitlab/agents/stock_games.hpp>
 #include <pitlab/core/adapter/game_adapter.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/games/choko/choko.hpp>
-#include <pitlab/core/games/jimafesosh/jimafesosh.hpp>
-#include <pitlab/core/games/kalah/kalah.hpp>
-#include <pitlab/core/games/mancala/mancala.hpp>
 
 #include <algorithm>
 #include <memory>
 
 namespace pitlab::test {
 
+using internal::Breakthrough;
 using internal::Choko;
+using internal::ConnectFour;
+using internal::Hex;
 using internal::Jimafesosh;
 using internal::Kalah;
 using internal::Mancala;
+using internal::Othello;
 
 // A game as its own type and as an AnyGame.
 template <Game G>
@@ -35,10 +36,13 @@ template <class Visit>
 void with_game(std::string_view text, Visit visit) {
   Spec spec = Spec::parse(text);
   if (spec.name == "oware") spec.set("like", "oware");
-  if (spec.name == "oware" || spec.name == "mancala") return visit(adapted<Mancala>(spec));
-  if (spec.name == "choko") return visit(adapted<Choko>(spec));
-  if (spec.name == "kalah") return visit(adapted<Kalah>(spec));
-  visit(adapted<Jimafesosh>(spec));
+  const std::string name = spec.name == "oware" ? "mancala" : spec.name;
+  const auto try_game = [&]<Game G>(internal::StockGame<G> /*stock*/) {
+    if (G::describe().name == name) visit(adapted<G>(spec));
+    return G::describe().name == name;
+  };
+  if (!std::apply([&](auto... stock) { return (try_game(stock) || ...); }, internal::kStockGames))
+    throw std::logic_error("no stock game is called " + name);
 }
 
 // Sets every option. Whole numbers stay small, so that limits are often reached.
@@ -55,10 +59,15 @@ Spec random_spec(Rng& rng) {
     } else if (option.kind == Option::Kind::kInteger) {
       const int most = option.name == "quiet_limit" && rng.below(3) > 0 ? 120 : 6;
       const bool wide = option.name == "holes" && option.max > 6;
+      const bool is_board_size =
+          option.name == "columns" || option.name == "rows" || option.name == "size";
       // Only a full board often blocks a player.
       const bool full = option.name == "sticks" && rng.below(4) > 0;
       value = full ? option.default_value
                    : std::to_string(static_cast<int>(option.min) + rng.below(wide ? 8 : most));
+      if (is_board_size)
+        value = std::to_string(static_cast<int>(option.min) +
+                               rng.below(static_cast<int>(option.max - option.min) + 1));
     }
     spec.set(option.name, value);
   }

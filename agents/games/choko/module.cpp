@@ -52,8 +52,9 @@ void add_choko_solver(Registry& registry) {
 
 }  // namespace
 
-void add_choko(Registry& registry) {
-  registry.add_game<Choko, ChokoEndgames>();
+template <>
+void StockGame<Choko>::add(Registry& registry) {
+  registry.add_game_without_solver<Choko, ChokoEndgames>();
   const std::string shared =
       "endgame_tables=8,weight_hand=0.208,weight_mobility=0.018,weight_threats=0.057,"
       "weight_edge=0.149,weight_corner=0.061,weight_support=0.014,weight_initiative=0.406,"

@@ -33,7 +33,7 @@ class MatchSolver {
  public:
   MatchSolver(const Jimafesosh& game, const SolverLimits& limits)
       : game_(game),
-        solver_(game, {std::max<std::size_t>(limits.memory_mb / 2, 1)}),
+        solver_(game, {std::max<std::size_t>(limits.memory_mb / 2, 1), kUnlimitedNodes}),
         prover_bytes_(std::min(limits.memory_mb * kMegabyte / 4, 32 * kMegabyte)) {}
 
   MatchSolution solve(InitialStrategy initial) {
@@ -41,7 +41,7 @@ class MatchSolver {
     Margins best{};
     std::array<Strategy, 2> strategies;
     for (int start = 0; start < kMatchStarts; ++start) {
-      best[start] = solver_.value(round_at(start));
+      best[start] = *solver_.value(round_at(start));
       strategies[0][start] = strategies[1][start] = MarginSet().set();
       if (initial == InitialStrategy::kNone) continue;
       strategies[0][start] <<= kCounters + best[start];  // The margins from best[start] up.

@@ -2,7 +2,6 @@
 // changes; configs/strong/ has the experiments that chose the presets.
 #include <pitlab/agents/binding/binding.hpp>
 #include <pitlab/agents/games/jimafesosh/match_solver.hpp>
-#include <pitlab/agents/games/jimafesosh/round_prover.hpp>
 #include <pitlab/agents/games/jimafesosh/round_tables.hpp>
 
 namespace pitlab::internal {
@@ -29,8 +28,10 @@ class RoundEndgameProbe {
 
 }  // namespace
 
-void add_jimafesosh(Registry& registry) {
-  registry.add_game<Jimafesosh, RoundEndgameProbe>().add_solver<RoundSolver, Jimafesosh>();
+template <>
+void StockGame<Jimafesosh>::add(Registry& registry) {
+  registry.add_game_without_solver<Jimafesosh, RoundEndgameProbe>().add_search_solver<Jimafesosh>(
+      kUnlimitedNodes);
   const std::string shared =
       "endgame_tables=12,weight_mobility=0.72,weight_tempo_counters=0.088,weight_territory=0.197";
   for (const char* search : {"alphabeta:",
@@ -42,6 +43,7 @@ void add_jimafesosh(Registry& registry) {
   }
 
   Knowledge& known = registry.knowledge("jimafesosh");
+  known.solves_quickly = [](const AnyGame& /*game*/) { return true; };
   known.solve_match = [](const AnyGame& game, const SolverLimits& limits) {
     return solve_match(concrete<Jimafesosh>(game), limits);
   };

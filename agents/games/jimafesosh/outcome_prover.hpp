@@ -4,13 +4,14 @@
 // decides who starts the next round.
 #pragma once
 
-#include <pitlab/agents/games/jimafesosh/round_prover.hpp>
-#include <pitlab/agents/search/moves.hpp>
-#include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/agents/solvers/search_solver.hpp>
+#include <pitlab/core/games/jimafesosh/jimafesosh.hpp>
 
 #include <bitset>
 
 namespace pitlab::internal {
+
+using RoundSolver = SearchSolver<Jimafesosh>;
 
 // Bit kCounters + m stands for player 1's margin m.
 using MarginSet = std::bitset<2 * jimafesosh::kCounters + 1>;
@@ -19,6 +20,7 @@ class OutcomeProver {
  public:
   using State = jimafesosh::RoundState;
 
+  // The solver must have kUnlimitedNodes.
   OutcomeProver(const jimafesosh::Round& rules, RoundSolver& solver, Mover player,
                 const MarginSet& goal, std::size_t memory_bytes)
       : rules_(rules),
@@ -64,10 +66,10 @@ class OutcomeProver {
     const int worst_lead = 2 * sign * state.margin - best_lead;
     int sufficient = best_lead + 1;
     while (sufficient > worst_lead && in_goal(sign * (sufficient - 1))) --sufficient;
-    if (solver_.can_reach(state, player_, sufficient)) return true;
+    if (*solver_.can_reach(state, player_, sufficient)) return true;
     int necessary = worst_lead;
     while (necessary <= best_lead && !in_goal(sign * necessary)) ++necessary;
-    if (!solver_.can_reach(state, player_, necessary)) return false;
+    if (!*solver_.can_reach(state, player_, necessary)) return false;
     return {};
   }
 

@@ -1,8 +1,7 @@
 // Registers Kalah with its endgame table, solver and presets. A released preset never changes;
 // configs/strong/ has the experiments that chose the presets.
 #include <pitlab/agents/binding/binding.hpp>
-#include <pitlab/agents/games/kalah/prover.hpp>
-#include <pitlab/agents/solvers/margin_solver.hpp>
+#include <pitlab/agents/games/kalah/solver_rules.hpp>
 
 namespace pitlab::internal {
 namespace {
@@ -30,9 +29,13 @@ class KalahEndgameProbe {
 
 }  // namespace
 
-void add_kalah(Registry& registry) {
-  registry.add_game<Kalah, KalahEndgameProbe>()
-      .add_solver<MarginSolver<Kalah, KalahProver>, Kalah>();
+template <>
+void StockGame<Kalah>::add(Registry& registry) {
+  registry.add_game_without_solver<Kalah, KalahEndgameProbe>()
+      .add_search_solver<Kalah, KalahWithEndgames>(kUnlimitedNodes);
+  registry.knowledge("kalah").solves_quickly = [](const AnyGame& game) {
+    return game.max_margin() <= 36;
+  };
   for (const char* search :
        {"alphabeta:pvs=true,quiescence=true,endgame_tables=18,weight_holdings=0.024,"
         "weight_mobility=1.99,weight_tempo=0.52",

@@ -8,21 +8,23 @@
 
 namespace pitlab::internal {
 
+// Adds a move to `count` others that are sorted by falling score, after any of an equal score.
+inline void insert_by_score(Move* moves, int* scores, int count, Move move, int score) {
+  int at = count;
+  for (; at > 0 && scores[at - 1] < score; --at) {
+    scores[at] = scores[at - 1];
+    moves[at] = moves[at - 1];
+  }
+  scores[at] = score;
+  moves[at] = move;
+}
+
 // Sorts moves by falling score. An insertion sort is stable, and quick for so short a list.
 template <class Score>
 void sort_best_first(Move* first, const Move* last, Score score) {
   std::array<int, MoveList::kCapacity> scores;
-  for (int i = 0; i < last - first; ++i) {
-    const Move move = first[i];
-    const int value = score(move);
-    int at = i;
-    for (; at > 0 && scores[at - 1] < value; --at) {
-      scores[at] = scores[at - 1];
-      first[at] = first[at - 1];
-    }
-    scores[at] = value;
-    first[at] = move;
-  }
+  for (int i = 0; i < last - first; ++i)
+    insert_by_score(first, scores.data(), i, first[i], score(first[i]));
 }
 
 // Killer moves (Akl and Newborn 1977) and the history heuristic (Schaeffer 1989).

@@ -48,9 +48,7 @@ class ChokoBatch {
                        static_cast<Choko::Obligation>(lanes_.obligation[lane]),
                        lanes_.placing_forces_reply[lane] != 0};
     if (state.forced != Choko::Obligation::kRemove) state.end = rules_.end_reason(state);
-    Random random{};
-    for (int k = 0; k < 4; ++k) random.words[k] = lanes_.random[k][lane];
-    return scalar_playout(state, random);
+    return scalar_playout(state, Random::of_lane(lanes_.random, lane));
   }
 
   // To match a lane, this loop uses exactly one random number for every ply, a pass included.

@@ -97,7 +97,7 @@ bool PositionReader::flag(std::string_view name) {
 void PositionReader::finish(std::string_view optional_fields) const {
   if (next_ == fields_.size()) return;
   fail(fmt::format("{} is not expected here; after the player may come {}", quote(fields_[next_]),
-                   optional_fields));
+                   optional_fields.empty() ? "nothing" : optional_fields));
 }
 
 std::string mover_text(Mover mover) {

@@ -8,6 +8,7 @@
 
 #include <pitlab/core/capabilities/network_inputs.hpp>
 #include <pitlab/core/games/jimafesosh/board.hpp>
+#include <pitlab/core/kernels/packed_key.hpp>
 
 #include <span>
 
@@ -71,16 +72,34 @@ class Round {
   static InputLayout input_layout() { return {"jimafesosh-1", hole_input(2 * kHoles, 0)}; }
   static Input* network_inputs(const State& state, Input* next);
 
-  // An exact key for the state without its margin, which has no bearing on the rest of the round.
-  static std::array<std::uint64_t, 2> key(const State& state) {
-    const std::uint64_t flags = state.owned | static_cast<unsigned>(state.mover) << 4 |
-                                static_cast<unsigned>(state.gambit_due) << 6;
-    return {state.rows[0] | std::uint64_t{state.quiet} << 48, state.rows[1] | flags << 48};
+  // The solver's key leaves out the margin, which has no bearing on the rest of the round. A hole's
+  // count needs six bits of its byte, so the top two bits of each count in the second row go into
+  // the first row's spare bits, and the low four into the high word.
+  static Key96 key(const State& state) {
+    const std::uint64_t nibbles = state.rows[1] & 0x0f * kLowBitOfSixBytes;
+    const std::uint64_t low = state.rows[0] | (state.rows[1] & 0x30 * kLowBitOfSixBytes) << 2 |
+                              std::uint64_t{state.quiet} << 48;
+    const std::uint64_t flags =
+        state.owned | seat_of(state.mover) << 4 | static_cast<int>(state.gambit_due) << 5;
+    return {low, static_cast<std::uint32_t>(((nibbles | nibbles >> 20) & 0xffffff) | flags << 24)};
+  }
+
+  static ValueBounds value_bounds(const State& state) {
+    const int lead = sign_of(state.mover) * state.margin;
+    return {lead - state.counters_left, lead + state.counters_left};
+  }
+
+  // Large captures first, then moves that leave the opponent few replies.
+  static int move_score(const State& state, Move /*move*/, const State& next) {
+    const auto replies = occupied(next.rows) & kOwnedHoles[next.owned][seat_of(next.mover)];
+    return 2 * (state.counters_left - next.counters_left) - std::popcount(replies);
   }
 
   static std::array<std::uint64_t, 2> key_with_margin(const State& state) {
-    const auto [low, high] = key(state);
-    return {low, high | std::uint64_t{static_cast<std::uint8_t>(state.margin)} << 56};
+    const std::uint64_t flags = state.owned | static_cast<unsigned>(state.mover) << 4 |
+                                static_cast<unsigned>(state.gambit_due) << 6 |
+                                unsigned{static_cast<std::uint8_t>(state.margin)} << 8;
+    return {state.rows[0] | std::uint64_t{state.quiet} << 48, state.rows[1] | flags << 48};
   }
 
   static std::uint64_t hash(const State& state) {

@@ -1,7 +1,18 @@
-// What evaluation functions and neural networks see of a mancala position.
+// What evaluation functions, neural networks and the solver see of a mancala position.
 #include <pitlab/core/games/mancala/mancala.hpp>
 
+#include <fmt/format.h>
+
 namespace pitlab::internal {
+
+std::optional<std::string> Mancala::why_no_key(const State& state) const {
+  const int most = 96 - 2 * rules_.holes - quiet_bits() - (rules_.majority ? kCaptureBits : 0);
+  if (on_board(state) <= most) return std::nullopt;
+  return fmt::format(
+      "The game is too large to solve from here: the solver's keys hold {} counters, and {} are on "
+      "the board.",
+      most, on_board(state));
+}
 
 std::array<int, Mancala::kFeatures.size()> Mancala::features(const State& state) const {
   int holdings = 0;

@@ -11,6 +11,7 @@
 #include <pitlab/core/any_game.hpp>
 #include <pitlab/core/games/mancala/pits.hpp>
 #include <pitlab/core/games/mancala/rules.hpp>
+#include <pitlab/core/kernels/packed_key.hpp>
 
 #include <optional>
 #include <vector>
@@ -111,6 +112,29 @@ class Mancala {
                           static_cast<std::uint64_t>(state.mover) << 40);
   }
 
+  // The solver's key has 96 bits, and so holds only positions with few enough counters.
+  [[nodiscard]] std::optional<std::string> why_no_key(const State& state) const;
+  [[nodiscard]] Key96 key(const State& state) const {
+    const int own = kRowStride * seat_of(state.mover);
+    __uint128_t bits = on_board(state) + 2 * rules_.holes <= 64
+                           ? holes_in_unary<std::uint64_t>(state.pits, own)
+                           : holes_in_unary<__uint128_t>(state.pits, own);
+    if (rules_.majority) bits = bits << kCaptureBits | state.pits[own + kStoreOffset];
+    bits = bits << quiet_bits() | state.quiet;
+    return {static_cast<std::uint64_t>(bits), static_cast<std::uint32_t>(bits >> 64)};
+  }
+
+  [[nodiscard]] ValueBounds value_bounds(const State& state) const {
+    const int lead = sign_of(state.mover) * margin(state);
+    return {lead - on_board(state), lead + on_board(state)};
+  }
+
+  // Extra turns first, then large captures, then moves that leave the opponent few replies.
+  [[nodiscard]] int move_score(const State& state, Move /*move*/, const State& next) const {
+    return (next.mover == state.mover ? 200 : 0) + 2 * (on_board(state) - on_board(next)) -
+           std::popcount(mancala::nonempty_columns(next.pits, 1 - seat_of(state.mover)));
+  }
+
   [[nodiscard]] std::array<int, kFeatures.size()> features(const State& state) const;
   [[nodiscard]] InputLayout input_layout() const;
   Input* network_inputs(const State& state, Input* next) const;
@@ -129,6 +153,23 @@ class Mancala {
   [[nodiscard]] std::vector<std::string> rules_in_words() const;
 
  private:
+  static constexpr int kCaptureBits = 7;  // In a key, for a store that has no majority yet.
+
+  [[nodiscard]] int quiet_bits() const {
+    return rules_.can_stall() ? std::bit_width(static_cast<unsigned>(rules_.quiet_limit)) : 0;
+  }
+
+  // Encodes the holes, the mover's first: a one bit for each hole, then a zero for each counter.
+  template <class Word>
+  [[nodiscard]] Word holes_in_unary(const Pits& pits, int own) const {
+    Word bits = 0;
+    for (const int side : {own, own ^ kRowStride}) {
+      for (int column = 0; column < rules_.holes; ++column)
+        bits = (bits << 1 | 1) << pits[side + column];
+    }
+    return bits;
+  }
+
   // Where a lap ends, and what may follow it.
   struct Landing {
     std::uint8_t last = 0;             // The pit of the last counter.

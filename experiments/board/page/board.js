@@ -1,11 +1,13 @@
 // Draws a position as SVG, and turns clicks into moves. A place is a hole, a store or a square.
 import { html, setContent, svg } from "./dom.js";
+import { cellElements, changedCells, gridBackdrop, GRID_MARGIN } from "./grids.js";
 
 /** @typedef {import("./values.js").MoveValue} MoveValue */
 /** @typedef {{attributes?: import("./dom.js").Attributes, extra?: import("./dom.js").Child[]}} Decoration */
 
 const UNIT = 100; // The distance between neighbouring holes, in SVG units.
 const RADIUS = 41; // The radius of a hole.
+const MAX_ESTIMATES_IF_CROWDED = 8;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /**
@@ -51,6 +53,7 @@ function pieces(place) {
  * @param {Diagram} diagram
  */
 function placeElements(place, diagram) {
+  if (diagram.style !== "holes") return cellElements(place, diagram.style);
   const holeClass = `hole owner${diagram.pieces_have_owners ? 0 : place.owner}`;
   const contents = diagram.pieces_have_owners ? pieces(place) : counters(place);
   if (place.is_store) {
@@ -95,8 +98,9 @@ function valueBadge(value, centred) {
  * @param {(place: Place, index: number) => Decoration} decorate Gives what to add to each place.
  */
 function drawDiagram(diagram, decorate) {
+  const isGrid = diagram.style !== "holes";
   const extent = (/** @type {(place: Place) => number} */ edge) =>
-    UNIT * Math.max(...diagram.places.map(edge)) + 24;
+    UNIT * Math.max(...diagram.places.map(edge)) + (isGrid ? GRID_MARGIN : 24);
   const x = -extent((place) => place.width / 2 - place.x);
   const y = -extent((place) => place.height / 2 - place.y);
   const width = extent((place) => place.width / 2 + place.x) - x;
@@ -120,7 +124,19 @@ function drawDiagram(diagram, decorate) {
   const pit = svg("radialGradient", { id: "pit", cy: 0.62, r: 0.62 }, ...stops("pit"));
   const surface = svg("rect", { x, y, width, height, rx: 36, class: "surface" });
   const root = { viewBox: `${x} ${y} ${width} ${height}`, role: "group", "aria-label": "Board" };
-  setContent("board", svg("svg", root, svg("defs", {}, wood, pit), surface, ...places));
+  const backdrop = isGrid ? gridBackdrop(diagram) : [svg("defs", {}, wood, pit), surface];
+  setContent("board", svg("svg", { ...root, class: diagram.style }, ...backdrop, ...places));
+}
+
+/**
+ * Marks a place that can be clicked. Every empty hexagon can be, so those need no mark.
+ * @param {Place} place
+ * @param {Diagram} diagram
+ */
+function playableMark(place, diagram) {
+  const centred = diagram.style !== "holes" && place.count === 0;
+  const dot = { cy: centred ? 0 : RADIUS, r: 7, class: "playable" };
+  return diagram.style !== "hexagons" && svg("circle", dot);
 }
 
 const ring = (/** @type {string} */ kind) =>
@@ -148,6 +164,7 @@ export class Board {
     this.play = play;
     /** @type {Map<string, MoveValue>} */
     this.values = new Map();
+    this.drawn = false;
     this.selected = -1; // The index of the place whose piece is selected, or -1.
   }
 
@@ -160,14 +177,26 @@ export class Board {
   draw() {
     const { diagram, drawing: asciiArt, last } = this.scene;
     if (!diagram) return setContent("board", html("pre", {}, asciiArt));
-    drawDiagram(diagram, (place, index) => {
+    // A dropped disc is played at the top of its column, and comes to rest lower down.
+    const drops = diagram.style === "dropped_discs";
+    const changed = last && last.before ? changedCells(last.before, diagram) : [];
+    const lastPlaces = drops || !last ? changed : last.places;
+    // Values arrive in many steps, and each redraws the board, so only the first is animated.
+    const animated = this.drawn ? [] : changed;
+    this.drawn = true;
+    // On a large board of hexagons, a number in every cell would hide the stones.
+    const ranked = [...this.values.values()].map(({ sortKey }) => sortKey).sort((a, b) => b - a);
+    const crowded = diagram.style === "hexagons" && ranked.length > 36;
+    const leastShown = crowded ? ranked[MAX_ESTIMATES_IF_CROWDED - 1] : -Infinity;
+    const decorate = (/** @type {Place} */ place, /** @type {number} */ index) => {
       const extra = [
-        Boolean(last && last.places.includes(index)) && ring("last"),
+        lastPlaces.includes(index) && ring("last"),
         index === this.selected && ring("chosen"),
       ];
-      const moves = this.movesAt(index);
+      const moves = this.movesAt(drops ? place.x : index);
       const play = this.play;
       if (!play || moves.length === 0) return { extra };
+      if (drops && place.y > 0) return { extra, attributes: { click: () => play(moves[0].move) } };
       const values = moves.flatMap(({ move }) => this.values.get(move) || []);
       // A piece shows the best of its moves, once all of them have values.
       values.sort((a, b) => b.sortKey - a.sortKey);
@@ -191,10 +220,15 @@ export class Board {
           activate();
         },
       };
-      const mark = value
-        ? valueBadge(value, diagram.pieces_have_owners && place.count === 0)
-        : svg("circle", { cy: RADIUS, r: 7, class: "playable" });
+      const mark =
+        value && (value.kind !== "estimate" || value.sortKey >= leastShown)
+          ? valueBadge(value, diagram.pieces_have_owners && place.count === 0)
+          : playableMark(place, diagram);
       return { attributes, extra: [...extra, ring("focus"), mark] };
+    };
+    drawDiagram(diagram, (place, index) => {
+      const { attributes, extra } = decorate(place, index);
+      return { attributes: { ...attributes, class: animated.includes(index) ? "changed" : "" }, extra };
     });
   }
 

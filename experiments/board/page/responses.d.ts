@@ -35,6 +35,7 @@ interface Place {
 
 interface Diagram {
   places: Place[];
+  style: "holes" | "dropped_discs" | "flipped_discs" | "chequered" | "hexagons";
   pieces_have_owners: boolean; // False if the places hold counters that are all alike.
   caption: string;
 }

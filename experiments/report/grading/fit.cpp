@@ -33,20 +33,24 @@ std::vector<Example> examples_from(const GameRecord& record, const Replay& repla
   const bool has_margin = game.margin(replay.start).has_value();
 
   Rng rng(record.id);
-  std::vector<Example> examples;
+  std::vector<std::pair<int, int>> samples;  // Each is a ply, and the result that was played.
   auto round = trace.rounds.begin();
   for (int ply = 0; ply < record.plies; ++ply) {
-    const AnyState& state = positions[ply];
     const int margin =
         round != trace.rounds.end() ? round->margin() : game.margin(replay.last).value_or(0);
     if (trace.plies[ply].ends_round) ++round;
-    if (ply < record.opening_plies || !is_player(trace.plies[ply].mover) ||
-        rng.uniform() >= probability)
-      continue;
-    const std::optional<int> played = has_margin ? margin : record.half_points - 1;
+    if (ply >= record.opening_plies && is_player(trace.plies[ply].mover) &&
+        rng.uniform() < probability)
+      samples.emplace_back(ply, has_margin ? margin : record.half_points - 1);
+  }
+  std::vector<Example> examples;
+  std::ranges::reverse(samples);  // The solver's budget may reach only the last ones.
+  for (const auto& [ply, played] : samples) {
+    const AnyState& state = positions[ply];
     const std::optional<int> value = solver != nullptr ? solver->value(state) : played;
     if (value) examples.push_back({game.features(state), has_margin ? *value : (*value + 1) / 2.0});
   }
+  std::ranges::reverse(examples);
   return examples;
 }
 
@@ -72,7 +76,8 @@ Examples collect_examples(StoredRun& run, const std::string& rule_set, std::int6
     std::vector<std::vector<Example>> found(records.size());
     parallel_for(records.size(), [&](std::size_t i, int thread) {
       if (records[i].game != rule_set || records[i].ending == Ending::kByForfeit) return;
-      Solver* solver = solvers != nullptr ? &solvers->get(thread, *replays[i].game) : nullptr;
+      Solver* solver =
+          solvers != nullptr ? &solvers->for_one_game(thread, *replays[i].game) : nullptr;
       found[i] = examples_from(records[i], replays[i], probability, solver);
       if (thread == 0) progress.update(records[i].id);
     });
@@ -163,10 +168,10 @@ Summary fit_run(StoredRun& run, std::int64_t max_positions, SolverPool* solvers,
     fits.back().update(row_json(errors));
     text += fmt::format(
         "{}: {} positions, labelled by the {}\n  {}\n  The error of the predicted {} (root mean "
-        "square) on {} positions from held-out games is {:.4f}; material alone gives {:.4f}.\n",
+        "square) on {} positions from held-out games is {:.4f}; {} alone gives {:.4f}.\n",
         rule_set, examples.training.size(), labelled_by, agent.text(),
         has_margin ? "margin" : "score", examples.held_out.size(), model.held_out_error,
-        material_only_error);
+        features[0].name, material_only_error);
   }
   return {text, json_text({{"fits", fits}}) + '\n'};
 }

@@ -25,6 +25,7 @@ struct MoveTotals {
 struct GradedGame {
   std::array<MoveTotals, 2> seats;
   std::vector<Blunder> blunders;
+  int max_loss = 0;
 };
 
 // One agent's MoveTotals over all its games.
@@ -32,8 +33,15 @@ struct Grades {
   std::int64_t ungraded = 0;
   Average best;
   Average loss;
-  std::int64_t results_changed = 0;          // The tables call these "blunders".
+  int max_loss = 0;                  // What one move can lose: the whole range of the margin.
+  std::int64_t results_changed = 0;  // The tables call these "blunders".
   std::unordered_set<std::size_t> clusters;  // See Tally::next_cluster.
+
+  [[nodiscard]] Interval loss_per_move() const {
+    Interval interval = loss.nonnegative_mean(static_cast<double>(clusters.size()));
+    interval.high = std::min<double>(interval.high, max_loss);
+    return interval;
+  }
 };
 
 // Grades by rule set and agent's label.
@@ -43,8 +51,9 @@ using GradesByAgent = std::map<std::pair<std::size_t, std::string>, Grades>;
 GradedGame grade_game(const GameRecord& record, const Replay& replay, Solver& solver) {
   GradedGame graded;
   const AnyGame& game = *replay.game;
+  graded.max_loss = 2 * game.max_margin();
   const std::vector<AnyState> positions = replay.positions();
-  for (int ply = record.opening_plies; ply < record.plies; ++ply) {
+  for (int ply = record.plies - 1; ply >= record.opening_plies; --ply) {
     const TracedPly& traced = replay.trace.plies[ply];
     if (!is_player(traced.mover) || traced.choices <= 1) continue;
     const auto before = solver.value(positions[ply]);
@@ -61,7 +70,7 @@ GradedGame grade_game(const GameRecord& record, const Replay& replay, Solver& so
     if (after == *before) continue;
     const MoveList moves = game.legal_moves(positions[ply]);
     const auto* best = std::find_if(moves.begin(), moves.end(), [&](Move move) {
-      return move != replay.moves[ply] && solver.keeps_value(positions[ply], move, *before);
+      return move != replay.moves[ply] && solver.keeps_value(positions[ply], move, *before) == true;
     });
     const Blunder& blunder = graded.blunders.emplace_back(
         Blunder{ply + 1, game.position_text(positions[ply]), game.move_text(replay.moves[ply]),
@@ -70,6 +79,7 @@ GradedGame grade_game(const GameRecord& record, const Replay& replay, Solver& so
     totals.loss += blunder.loss;
     totals.results_changed += static_cast<int>(blunder.changes_result);
   }
+  std::ranges::reverse(graded.blunders);
   return graded;
 }
 
@@ -102,6 +112,7 @@ void add_totals(const GameRecord& record, std::size_t rule_set, const GradedGame
     // The candidates that a tune or a training tried out are graded as one agent.
     const std::string label(!key && seat == record.id % 2 ? "trials" : record.players[seat]);
     Grades& grades = by_agent[{rule_set, label}];
+    grades.max_loss = graded.max_loss;
     grades.ungraded += totals.ungraded;
     if (totals.moves == 0) continue;
     grades.best.add(source, totals.best, totals.moves);
@@ -129,7 +140,8 @@ GradesByAgent grade_current_rule_sets(StoredRun& run, Tally& tally, SolverPool& 
     std::vector<GradedGame> graded(records.size());
     parallel_for(order.size(), [&](std::size_t job, int thread) {
       const auto [rule_set, i] = order[job];
-      graded[i] = grade_game(records[i], replays[i], solvers.get(thread, run.game(rule_set)));
+      graded[i] =
+          grade_game(records[i], replays[i], solvers.for_one_game(thread, run.game(rule_set)));
       if (thread == 0) progress.update(records[0].id + static_cast<std::int64_t>(job));
     });
     for (std::size_t i = 0; i < records.size(); ++i)
@@ -148,7 +160,7 @@ Row grade_row(const Row& names, const Grades& grades) {
           {"moves", grades.best.case_count()},
           {"best_moves", grades.best.sum.total_count()},
           {"best_share", grades.best.share(clusters)},
-          {"loss_per_move", grades.loss.nonnegative_mean(clusters)},
+          {"loss_per_move", grades.loss_per_move()},
           {"blunders", grades.results_changed},
           {"ungraded_moves", grades.ungraded}};
 }
@@ -179,7 +191,7 @@ std::pair<Summary, GradeSummary> grade_run(StoredRun& run, const Plan& plan, std
       shown.push_back({names(key),
                        {"moves", grades.best.case_count()},
                        {"best moves", percent_text(grades.best.share(clusters))},
-                       {"lost a move", decimal_text(grades.loss.nonnegative_mean(clusters), 3)},
+                       {"lost a move", decimal_text(grades.loss_per_move(), 3)},
                        {"blunders", grades.results_changed}});
     }
   } while (tally.next_rule_sets());

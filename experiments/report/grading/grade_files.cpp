@@ -19,8 +19,8 @@ std::vector<std::string> cells_of(const std::string& line) {
 }  // namespace
 
 std::string Blunder::text() const {
-  return fmt::format("loses {}{}; {} was best", loss,
-                     changes_result ? " and changes the result" : "", best);
+  return fmt::format("loses {}{}{}", loss, changes_result ? " and changes the result" : "",
+                     best.empty() ? "" : "; " + best + " was best");
 }
 
 Row blunder_row(const GameRecord& record, std::string_view agent, const Blunder& blunder) {

@@ -39,7 +39,7 @@ ExactValues ExactValues::solve(const Registry& registry, const Config& config, c
   ExactValues exact;
   const Knowledge& known = registry.knowledge(game.name());
   if (!known.solves_quickly || !known.solves_quickly(game)) return exact;
-  const auto solver = solved.make_solver(registry, game, {});
+  const auto solver = solved.make_solver(registry, game, {}, /*may_give_up=*/false);
   const bool one_round = game.max_rounds() <= 1;
   const auto value_of = [&](std::optional<int> margin) {
     return Value{margin,

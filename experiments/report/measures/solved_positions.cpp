@@ -18,23 +18,35 @@ class SolvedPositions::Remembering final : public Solver {
 
   Solution solve(const AnyState& state) override { return solver_->solve(state); }
   std::optional<int> value(const AnyState& state) override {
-    return remember(state, /*move=*/"", solver_->value(state));
+    return remember(state, /*move=*/"", has_given_up() ? std::nullopt : solver_->value(state));
   }
   std::optional<int> value_after(const AnyState& state, Move move) override {
-    return remember(state, game_.move_text(move), solver_->value_after(state, move));
+    return remember(state, game_.move_text(move),
+                    has_given_up() ? std::nullopt : solver_->value_after(state, move));
   }
-  bool keeps_value(const AnyState& state, Move move, int value) override {
-    return value_after(state, move) == value;
+  std::optional<bool> keeps_value(const AnyState& state, Move move, int value) override {
+    // Even with its budget spent, a solver knows the move by which it proved the value.
+    if (const std::optional<bool> keeps = solver_->keeps_value(state, move, value)) {
+      if (*keeps) remember(state, game_.move_text(move), value);
+      return keeps;
+    }
+    const std::optional<int> after = remember(state, game_.move_text(move), std::nullopt);
+    return after ? std::optional(*after == value) : std::nullopt;
   }
   [[nodiscard]] std::uint64_t nodes() const override { return solver_->nodes(); }
+  void share_budget() override { solver_->share_budget(); }
+  void forget() override { solver_->forget(); }
 
  private:
+  // Once a budget is spent, only the easiest positions could be solved, which would bias a grade.
+  [[nodiscard]] bool has_given_up() const { return !solver_->why_unsolved().empty(); }
+
   std::optional<int> remember(const AnyState& state, std::string_view move,
                               std::optional<int> found) {
     const std::uint64_t key =
         combine(combine(combine(0, game_.text()), game_.position_text(state)), move);
     const std::lock_guard lock(known_.mutex_);
-    if (found) return known_.values_[key] = *found;
+    if (found) return known_.found_[key] = *found;
     const auto kept = known_.values_.find(key);
     return kept == known_.values_.end() ? std::nullopt : std::optional(kept->second);
   }
@@ -62,6 +74,7 @@ void SolvedPositions::load(const std::filesystem::path& folder) {
 }
 
 void SolvedPositions::save(const std::filesystem::path& folder) {
+  values_.merge(found_);
   if (values_.empty()) return;
   FileLock lock(folder / ".exact_values.lock");
   lock.lock();
@@ -80,9 +93,9 @@ void SolvedPositions::save(const std::filesystem::path& folder) {
 }
 
 std::unique_ptr<Solver> SolvedPositions::make_solver(const Registry& registry, const AnyGame& game,
-                                                     const SolverLimits& limits) {
+                                                     const SolverLimits& limits, bool may_give_up) {
   std::unique_ptr<Solver> solver = registry.make_solver(game, limits);
-  if (!registry.knowledge(game.name()).tablebase) return solver;
+  if (!may_give_up && !registry.knowledge(game.name()).tablebase) return solver;
   return std::make_unique<Remembering>(*this, game, std::move(solver));
 }
 

@@ -47,6 +47,7 @@ std::string solution_json(const AnyGame& game, const AnyState& state, const Solu
                          {"position", game.position_text(state)},
                          {"solved", solution.value.has_value()}},
                         solution.value, solution.distance);
+  json["moves"] = Json::array();
   for (const auto& move : solution.moves) {
     json["moves"].push_back(
         add_value({{"move", game.move_text(move.move)}}, move.value, move.distance));

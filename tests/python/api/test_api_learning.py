@@ -27,7 +27,9 @@ def test_observations_have_one_shape_and_range(game, random_states):
 # PettingZoo excuses only its own games, by name, from this advice against action masks.
 @pytest.mark.filterwarnings("ignore:Observation is not a NumPy array")
 @pytest.mark.filterwarnings("ignore:Observation space for each agent probably")
-@pytest.mark.parametrize("name", ["jimafesosh", "choko", "kalah"])
+@pytest.mark.parametrize(
+    "name", ["jimafesosh", "choko", "kalah", "connect_four", "othello", "breakthrough", "hex"]
+)
 def test_pettingzoo_accepts_the_environment(name):
     api_test(pitlab.aec.env(name), num_cycles=1000)
     seed_test(lambda: pitlab.aec.env(name))

@@ -23,7 +23,7 @@ def capped(amount, top):
     return min(float(amount), top)
 
 
-def cheap_agent(agent, budget_is_shared):
+def cheap_agent(agent, budget_is_shared, has_tables):
     if isinstance(agent, str):
         agent = {"name": agent, "type": agent}
     if "file" in agent:
@@ -31,7 +31,7 @@ def cheap_agent(agent, budget_is_shared):
     kind, _, options = agent["type"].partition(":")
     agent = {**agent, "type": kind, **dict(o.split("=") for o in options.split(",") if o)}
     small = {key: capped(agent[key], top) for key, top in SMALL_BUDGETS.items() if key in agent}
-    if "preset" in agent:
+    if "preset" in agent and has_tables:
         small.setdefault("endgame_tables", SMALL_BUDGETS["endgame_tables"])
     usual = {"mcts": "iterations", "alphabeta": "depth"}.get(agent["type"])
     if usual and not budget_is_shared and small.keys() <= {"endgame_tables"}:
@@ -52,14 +52,15 @@ def short_game(game):
 def scaled_down(config):
     small = {**config, "game": short_game(config["game"])}
     shared = "budget" in config
+    tables = not re.search("connect_four|othello|breakthrough|hex", str(config["game"]))
     if shared:
         small["budget"] = {key: SMALL_BUDGETS[key] for key in config["budget"]}
     for key in config.keys() & {"agents", "opponents"}:
-        small[key] = [cheap_agent(agent, shared) for agent in config[key]]
+        small[key] = [cheap_agent(agent, shared, tables) for agent in config[key]]
     if config["experiment"] == "tune":
-        small.update(agent=cheap_agent(config["agent"], shared), validation_games=4)
+        small.update(agent=cheap_agent(config["agent"], shared, tables), validation_games=4)
     if config["experiment"] == "train":
-        agent = cheap_agent(config.get("agent", "alphabeta"), shared)
+        agent = cheap_agent(config.get("agent", "alphabeta"), shared, tables)
         small.update(agent=agent, validation_games=4, checkpoint_games=2)
     paired = config["experiment"] in ("tournament", "analysis")
     small["games_per_pairing" if paired else "max_games"] = 2

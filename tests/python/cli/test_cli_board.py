@@ -70,7 +70,7 @@ def click_move(page, move):
     if move in ("pass", "gambit", "lot1", "lot2"):
         page.locator("#values").get_by_role("button", name=move).click()
     else:
-        for name in move.lstrip("x").split("-"):
+        for name in filter(None, re.split("[-x]", move)):
             hole(page, name).click()
 
 
@@ -82,6 +82,9 @@ def click_move(page, move):
         "kalah:holes=3,seeds=2",
         "oware:counters=2,holes=3,quiet_limit=10",
         "mancala:counters=2,holes=3,like=sungka",
+        "othello:size=4",
+        "breakthrough:columns=3,rows=5",
+        "hex:size=3",
     ],
 )
 @pytest.mark.slow
@@ -96,6 +99,16 @@ def test_a_game_is_clicked_to_its_end_and_reloaded(page, server, game):
         expect(page.locator("#status")).to_contain_text(scene["outcome"]["end"])
         expect(page.locator(".plies button")).to_have_text(moves)
         page.reload()
+
+
+def test_a_click_anywhere_in_a_column_drops_a_disc(page, server):
+    page.goto(f"{server.url}#game=connect_four:columns=4,rows=4")
+    for discs, cell in enumerate(["b2", "b4", "b1"], 1):
+        page.locator(f'#board [data-place="{cell}"]').click()
+        expect(page.locator("#board .disc")).to_have_count(discs)
+    expect(position(page)).to_have_value("..../.x../.o../.x.. 2")
+    expect(page.locator('#board [data-place="b3"] .ring.last')).to_have_count(1)
+    expect(page.locator(".verdict")).to_contain_text("With perfect play")
 
 
 def test_values_are_the_movers_and_estimates_are_marked(page, server):

@@ -126,10 +126,13 @@ def test_every_game_is_drawn_with_its_counters_and_every_move_has_its_own_clicks
             totals.add(sum(place["count"] for place in places))
             for move in scene["moves"]:
                 clicks = "-".join(places[i]["name"] for i in move["places"])
-                assert clicks == move["move"].lstrip("x") or move["move"][:3] in "pas gam lot"
+                if game == "connect_four":
+                    assert clicks == "abcdefg"[int(move["move"]) - 1] + "6"
+                elif move["move"][:3] not in "pas gam lot":
+                    assert clicks == move["move"].lstrip("x").replace("x", "-")
             moves.append(rng.choice(scene["moves"])["move"])
-        assert len(totals) == 1 or game.startswith("choko")
-        assert len(scene["rules"]) >= 3
+        assert len(totals) == 1 or scene["diagram"]["pieces_have_owners"]
+        assert len(scene["rules"]) >= 2
 
 
 def test_standings_and_filters_agree_with_the_tables(server, run):

@@ -34,6 +34,12 @@ TUNE = {
     "validation_games": 20,
 }
 CONFIGS = {
+    "hex": {
+        "experiment": "analysis",
+        "game": "hex:size=3",
+        "agents": ["random"],
+        "games_per_pairing": 400,
+    },
     "train": {
         "experiment": "train",
         "game": "kalah:holes=3",

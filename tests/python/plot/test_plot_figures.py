@@ -109,6 +109,18 @@ def test_the_board_gives_symmetric_holes_one_score(played):
     assert cells.flatten().tolist() == [None if hole == "c3" else score[hole] for hole in holes]
 
 
+def test_a_board_of_hexagons_has_a1_at_the_top_and_each_row_shifted(played):
+    folder = played("hex")
+    cells = picture(folder, "opening_board").figure.axes[0].collections[0]
+    score = {
+        move: 100 * float(row["score"])
+        for row in table(folder, "first_moves")
+        for move in row["same_as"].split()
+    }
+    assert cells.get_array().tolist() == [score[f + r] for r in "123" for f in "abc"]
+    assert [path.vertices[0, 0] for path in cells.get_paths()[::3]] == [0, 0.5, 1]
+
+
 def rewrite_table(folder, name, changes):
     """Replaces a table by copies of its first row, each with some cells changed."""
     template = table(folder, name)[0]

@@ -83,8 +83,9 @@ class ChokoSolver final : public Solver {
     return lookup_value(state_after(rules_, state.as<State>(), move));
   }
 
-  bool keeps_value(const AnyState& state, Move move, int value) override {
-    return value_after(state, move) == value;
+  std::optional<bool> keeps_value(const AnyState& state, Move move, int value) override {
+    const std::optional<int> after = value_after(state, move);
+    return after ? std::optional(*after == value) : std::nullopt;
   }
   [[nodiscard]] std::uint64_t nodes() const override { return nodes_; }
 

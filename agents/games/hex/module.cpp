@@ -1,0 +1,24 @@
+// Registers Hex with its presets. A released preset never changes; configs/strong/ has the
+// experiments that chose the presets.
+#include <pitlab/agents/binding/binding.hpp>
+#include <pitlab/core/games/hex/hex.hpp>
+
+namespace pitlab::internal {
+
+template <>
+void StockGame<Hex>::add(Registry& registry) {
+  registry.add_game<Hex>();
+  for (const char* search :
+       {"alphabeta:history=true,sort_depth=3,"
+        "weight_distance=0.195,weight_two_distance=0.335,weight_bridges=0.04,weight_centre=0.019",
+        "mcts:reuse=true,solver=true,grave=true,exploration=0.013,grave_bias=0.0002,grave_visits="
+        "28"})
+    registry.add_preset("hex", "strong-1", Spec::parse(search));
+  registry.knowledge("hex").solves_quickly = [](const AnyGame& game) {
+    return concrete<Hex>(game).grid().rows <= 5;
+  };
+  registry.knowledge("hex").signature = {
+      .rules = "hex:size=5", .endings = {"c3 b4 d2 c2"}, .solvable_rules = "hex:size=3"};
+}
+
+}  // namespace pitlab::internal

@@ -1,0 +1,51 @@
+// `pitlab check`: validates a config and estimates its time, or tests a game's code.
+#include <pitlab/core/conformance/conformance.hpp>
+#include <pitlab/core/system/parallel.hpp>
+#include <pitlab/core/system/progress.hpp>
+#include <pitlab/experiments/cli/commands.hpp>
+#include <pitlab/experiments/kinds.hpp>
+#include <pitlab/experiments/workflow/run.hpp>
+
+namespace pitlab::internal {
+namespace {
+
+void check_game(const CommandContext& context, const std::string& rules) {
+  const auto game = context.registry.load_game(Spec::parse(rules));
+  const std::int64_t positions = check_conformance(*game, kFullCheck, context.arguments.seed);
+  if (context.arguments.json) return print_json({{"game", game->text()}, {"positions", positions}});
+  print(fmt::format("No breach of the contract was found in {} positions of {}.\n", positions,
+                    game->text()));
+}
+
+void check_config(const CommandContext& context, const std::string& path) {
+  const Config config = read_config(context.registry, config_forms(), path);
+  const Forecast expected = forecast(context.registry, config);
+  if (context.arguments.json) {
+    return print_json({{"experiment", config.experiment},
+                       {"games", expected.games},
+                       {"seconds", expected.seconds},
+                       {"seconds_is_lower_bound", expected.at_least},
+                       {"threads", thread_count()},
+                       {"config", Json::parse(config.resolved())}});
+  }
+  print(fmt::format("{} is valid. It plays {}{} games, in {} {} on {}.\n", path,
+                    expected.at_most ? "at most " : "", expected.games,
+                    expected.at_least ? "more than" : "about", duration_text(expected.seconds),
+                    context.threads_text()));
+}
+
+}  // namespace
+
+void check_command(const CommandContext& context) {
+  const std::string& subject = context.arguments.config;
+  const std::string name = subject.substr(0, subject.find(':'));
+  // A game's name has neither a dot nor a slash. A folder may well be named after its game.
+  std::error_code ignored;
+  const auto status = std::filesystem::status(subject, ignored);
+  const bool is_file = exists(status) && !is_directory(status);
+  if (is_file || name.find_first_of("./") != std::string::npos)
+    return check_config(context, subject);
+  check_game(context, subject);
+}
+
+}  // namespace pitlab::internal
