@@ -16,7 +16,6 @@ from harness import Comparison, Pitlab, Rates, positive_integer, read_table
 
 TARGET_RATIO = 20
 TARGET_OWARE_RATIO = 10
-ROLLOUTS_A_CALL = 10_000
 SIMULATIONS = 10_000  # The size of `pitlab bench`'s searches.
 # OpenSpiel's returns span [-1, 1], twice our range, so this is our exploration of sqrt(2).
 EXPLORATION = 2 * math.sqrt(2)
@@ -35,7 +34,7 @@ def rate_of(seconds: float, work: Callable[[], int]) -> float:
     return done / (time.perf_counter() - start)
 
 
-def measure(pyspiel: Any, name: str, seconds: float) -> Rates:
+def measure(pyspiel: Any, name: str, seconds: float, rollouts_a_call: int = 10_000) -> Rates:
     game = pyspiel.load_game(name)
     start = game.new_initial_state()
 
@@ -55,7 +54,7 @@ def measure(pyspiel: Any, name: str, seconds: float) -> Rates:
     # Python cannot call the evaluator itself, but a search of one simulation does nothing
     # except evaluate the root.
     return {
-        "playouts": rate_of(seconds, searcher(1, ROLLOUTS_A_CALL)),
+        "playouts": rate_of(seconds, searcher(1, rollouts_a_call)),
         "mcts_iterations": rate_of(seconds, searcher(SIMULATIONS, 1)),
     }
 
