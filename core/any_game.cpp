@@ -13,10 +13,16 @@
 namespace pitlab {
 namespace {
 
-// Players write b2-c3, b2xc3 and b2c3 for one move, and some put a dash between moves.
+// Players write b2-c3, b2xc3 and b2c3 for one move, and some put a dash between moves. Such a mark
+// is left out only between a square and the next.
 std::string without_separators(std::string_view text) {
-  std::string plain = internal::lower(text);
-  std::erase_if(plain, [](char c) { return c == '-' || c == 'x'; });
+  const std::string typed = internal::lower(text);
+  std::string plain;
+  for (std::size_t i = 0; i < typed.size(); ++i) {
+    const bool between_squares = i > 0 && i + 1 < typed.size() && typed[i - 1] >= '0' &&
+                                 typed[i - 1] <= '9' && typed[i + 1] >= 'a' && typed[i + 1] <= 'z';
+    if (!between_squares || (typed[i] != '-' && typed[i] != 'x')) plain += typed[i];
+  }
   return plain;
 }
 

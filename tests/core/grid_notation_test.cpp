@@ -37,6 +37,9 @@ TEST(GridNotation, AWrongMoveInAListIsNamed) {
   EXPECT_THAT(moves_read("connect_four", "4483"), HasSubstr("move 3: illegal move '83'"));
   EXPECT_THAT(moves_read("connect_four", "4444444"), HasSubstr("move 7: illegal move '4'"));
   EXPECT_THAT(moves_read("hex", "b2a12"), HasSubstr("move 2: illegal move 'a12'"));
+  EXPECT_THAT(moves_read("connect_four", "X"), HasSubstr("move 1: illegal move 'x'"));
+  EXPECT_THAT(moves_read("connect_four", "4 x3"), HasSubstr("move 2: illegal move 'x3'"));
+  EXPECT_THAT(moves_read("othello", "-"), HasSubstr("move 1: illegal move '-'"));
   EXPECT_THAT(moves_read("kalah", "34"), HasSubstr("illegal move '34'"));
 }
 
