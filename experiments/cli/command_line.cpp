@@ -121,9 +121,8 @@ class CommandLine {
                    "the solver's memory cap (default: 1024; building large tables may use more)");
         return;
       case kNodes:
-        add_number(
-            "--nodes", arguments_.limits.nodes, 1, 1e15,
-            "the solver's budget (default: 20000000; more in games that it can solve whole)");
+        add_number("--nodes", arguments_.limits.nodes, 1, 1e15,
+                   "the solver's budget (default: 20000000, but some games have their own)");
         return;
       case kThreads:
         add_number("--threads", arguments_.threads, 1, 4096, "threads to use (default: all cores)");

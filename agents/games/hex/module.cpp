@@ -7,12 +7,14 @@ namespace pitlab::internal {
 
 template <>
 void StockGame<Hex>::add(Registry& registry) {
-  registry.add_game<Hex>();
+  // A node takes a hundred times as long as in Connect Four. This many solve every move of size 5.
+  constexpr std::uint64_t kSolverNodes = 1'000'000;
+  registry.add_game_without_solver<Hex>().add_search_solver<Hex>(kSolverNodes);
   for (const char* search :
        {"alphabeta:history=true,sort_depth=3,"
         "weight_distance=0.195,weight_two_distance=0.335,weight_bridges=0.04,weight_centre=0.019",
-        "mcts:reuse=true,solver=true,grave=true,exploration=0.013,grave_bias=0.0002,grave_visits="
-        "28"})
+        "mcts:reuse=true,solver=true,grave=true,exploration=0.013,"
+        "grave_bias=0.0002,grave_visits=28"})
     registry.add_preset("hex", "strong-1", Spec::parse(search));
   registry.knowledge("hex").solves_quickly = [](const AnyGame& game) {
     return concrete<Hex>(game).grid().rows <= 5;
