@@ -5,6 +5,11 @@ target_include_directories(pitlab_agents SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(pitlab_agents PRIVATE PITLAB_DATA_FOLDER="${PROJECT_SOURCE_DIR}/data")
 
 file(GLOB games CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/games games/*)
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  # Speed does not matter there, and one unit for all the games is quicker to compile.
+  set(games "")
+  pitlab_unit(modules "^games/[^/]+/module")
+endif()
 foreach(game IN LISTS games)
   # The searches are large enough to make GCC stop inlining the rules.
   pitlab_unit(${game} "^games/${game}/module" $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=400>)

@@ -40,7 +40,8 @@ install_build_packages() { install_packages g++ cmake ninja-build pkgconf "${lib
 # These compare many numbers, in code that quicker tests also reach.
 slow_tests='Naive|Perft|EqualsMinimaxIn(Choko|Jim)|RoundTables|Choko(Tables|Book|Verify|Solver.Equals)'
 slow_tests+='|JimafesoshSolver.Solved|MatchSolver|Uct|Markov.Covers|Sprt.Error|Intervals|Ratings|Tuners|EachStartHas'
-slow_tests+='|SearchSolver.(Gives|Equals)|Check.EvenABrief|PassesTheCheck.*(Choko|Jim|Kalah|Mancala)'
+slow_tests+='|SearchSolver.(Gives|Equals)|MancalaSolver.Solved|Mcts.EveryVariantBeats'
+slow_tests+='|Check.(EvenABrief|Passes)|PassesTheCheck.*(Choko|Jim|Kalah|Mancala|Hex)'
 
 install_sanitizer_packages() {
   install_packages clang-14 libclang-rt-14-dev libomp-14-dev libgtest-dev libgmock-dev python3-dev

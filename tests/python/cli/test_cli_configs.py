@@ -33,7 +33,7 @@ def test_configs_are_shipped():
 
 
 @pytest.mark.parametrize(
-    "name", [slow_if("/study/" in name or "/questions/" in name, name) for name in SHIPPED]
+    "name", [slow_if(name.count("/") > 1 and "/train/" not in name, name) for name in SHIPPED]
 )
 def test_a_shipped_config_fits_the_schema_and_runs(lab, validator, name):
     shutil.copytree(ROOT / "configs", lab.folder / "configs")

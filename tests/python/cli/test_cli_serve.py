@@ -111,6 +111,7 @@ def test_deep_estimates_reach_the_exact_values(server):
     assert {m: v["value"] for m, v in guessed.items()} == {m: v["value"] for m, v in exact.items()}
 
 
+@pytest.mark.slow
 def test_every_game_is_drawn_with_its_counters_and_every_move_has_its_own_clicks(server):
     games = server.ask("catalogue")["games"]
     (family,) = (game for game in games if game["name"] == "mancala")
