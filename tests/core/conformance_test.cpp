@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <iterator>
 #include <map>
 #include <numeric>
@@ -75,6 +76,35 @@ TYPED_TEST(Conformance, PassesTheCheck) {
     game.decode_moves(game.moves_text(game.all_moves()), decoded);
     EXPECT_EQ(decoded, game.all_moves());
   }
+}
+
+TYPED_TEST(Conformance, PositionsRoundTrip) {
+  this->for_random_rules(60, [](const TypeParam& game, Rng& rng) {
+    for (auto state = game.start(); game.mover(state) != Mover::kNobody;
+         game.play(state, random_move(game, state, rng))) {
+      const std::string text = game.position_text(state);
+      const auto read = game.parse_position(text);
+      ASSERT_EQ(game.position_text(read), text);
+      ASSERT_EQ(game.hash(read), game.hash(state)) << text;
+      ASSERT_TRUE(std::ranges::equal(legal_moves_of(game, read), legal_moves_of(game, state)))
+          << text;
+    }
+  });
+}
+
+TYPED_TEST(Conformance, RandomMoveIsUniformOverTheLegalMoves) {
+  constexpr int kDrawsAMove = 500;
+  this->for_random_rules(150, [](const TypeParam& game, Rng& rng) {
+    const auto state = random_position(game, rng);
+    const MoveList legal = legal_moves_of(game, state);
+    std::map<Move, int> counts;
+    for (int i = 0; i < kDrawsAMove * legal.size(); ++i) ++counts[random_move(game, state, rng)];
+    EXPECT_EQ(std::ssize(counts), legal.size());
+    for (const Move move : legal) {
+      EXPECT_NEAR(counts[move], kDrawsAMove, 5 * std::sqrt(kDrawsAMove))
+          << game.position_text(state) << " then " << game.move_text(move);
+    }
+  });
 }
 
 TYPED_TEST(Conservation, CountersAreConserved) {
