@@ -27,6 +27,7 @@ std::vector<std::string> keys_of(const Map& map) {
 
 // A name with other characters could not be typed: a Spec is lower-cased and split at punctuation.
 void check_name(const std::string& name) {
+  if (internal::is_python_file(name)) return;
   if (name.empty() ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos) {
     throw std::logic_error(internal::quote(name) +
@@ -39,10 +40,19 @@ void check_names(const Description& description) {
   for (const Option& option : description.options) check_name(option.name);
 }
 
-// Adds a choice to one of the agent's options. If the agent lacks the option, it is declared here,
-// with the default `none`.
-void add_choice(Description& agent, const std::string& option, const std::string& help,
-                const std::string& choice) {
+// Only the stock searches take rules.
+internal::AgentEntry entry_without_rules(const Description& description,
+                                         const Registry::AgentFactory& factory) {
+  return {description,
+          [factory](const AnyGame& game, const Options& options, internal::SearchParts /*parts*/) {
+            return factory(game, options);
+          }};
+}
+
+}  // namespace
+
+void Registry::add_choice(Description& agent, const std::string& option, const std::string& help,
+                          const std::string& choice) {
   check_name(choice);
   auto found = std::ranges::find(agent.options, option, &Option::name);
   if (found == agent.options.end())
@@ -52,18 +62,16 @@ void add_choice(Description& agent, const std::string& option, const std::string
   found->choices.push_back(choice);
 }
 
-}  // namespace
-
 void Registry::add_game_entry(const GameEntry& entry) {
   check_names(entry.description);
   if (is_stock_game(entry.description.name) && games_.at(entry.description.name).type != entry.type)
     remove_stock_game(entry.description.name);
   if (!games_.emplace(entry.description.name, entry).second)
     throw std::logic_error("the game " + entry.description.name + " is added twice");
-  add_agent_entry(entry.description.name, {internal::RandomAgent::describe(),
-                                           [](const AnyGame& game, const Options& /*options*/) {
-                                             return std::make_unique<internal::RandomAgent>(game);
-                                           }});
+  add_agent_for(entry.description.name, internal::RandomAgent::describe(),
+                [](const AnyGame& game, const Options& /*options*/) {
+                  return std::make_unique<internal::RandomAgent>(game);
+                });
 }
 
 void Registry::remove_stock_game(const std::string& game) {
@@ -82,8 +90,8 @@ void Registry::add_game_like(const std::string& other, const Description& descri
 }
 
 void Registry::add_agent_entry(const std::string& game, AgentEntry entry) {
+  for (const RuleEntry& known : rules_) offer_rule(entry, known.rule);
   check_names(entry.description);
-  for (const auto& evaluator : evaluators_) offer_evaluator(entry, evaluator.first);
   auto& by_game = agents_[entry.description.name];
   if (by_game.contains(game) && by_game.at(game).comes_with_solver) by_game.erase(game);
   if (game == kEveryGame ? !by_game.empty() : by_game.contains(game))
@@ -92,8 +100,13 @@ void Registry::add_agent_entry(const std::string& game, AgentEntry entry) {
 }
 
 Registry& Registry::add_agent(const Description& description, const AgentFactory& factory) {
-  add_agent_entry(kEveryGame, {description, factory});
+  add_agent_for(kEveryGame, description, factory);
   return *this;
+}
+
+void Registry::add_agent_for(const std::string& game, const Description& description,
+                             const AgentFactory& factory) {
+  add_agent_entry(game, entry_without_rules(description, factory));
 }
 
 Registry& Registry::add_preset(const std::string& game, const std::string& name,
@@ -105,27 +118,18 @@ Registry& Registry::add_preset(const std::string& game, const std::string& name,
   return *this;
 }
 
-void Registry::offer_evaluator(AgentEntry& entry, const std::string& name) {
-  if (entry.make_with_evaluator)
-    add_choice(entry.description, "evaluator", "gives values and priors, in place of playouts",
-               name);
-}
-
-Registry& Registry::add_evaluator(const std::string& name, const EvaluatorFactory& factory) {
-  for (auto& agent : agents_) {
-    for (auto& for_game : agent.second) offer_evaluator(for_game.second, name);
-  }
-  evaluators_[name] = factory;
-  return *this;
-}
-
 std::vector<std::string> Registry::game_names() const { return keys_of(games_); }
 std::vector<std::string> Registry::agent_names() const { return keys_of(agents_); }
 
 const Description& Registry::describe_game(const std::string& name) const {
   const auto found = games_.find(name);
-  if (found == games_.end()) throw InputError(internal::unknown_name("game", name, game_names()));
-  return found->second.description;
+  if (found != games_.end()) return found->second.description;
+  if (python_files_.contains(name)) {
+    throw InputError(name +
+                     " holds no game, which needs the functions start, to_move, legal_moves, play "
+                     "and winner");
+  }
+  throw InputError(internal::unknown_name("game", name, game_names()));
 }
 
 std::shared_ptr<const AnyGame> Registry::load_game(const Spec& spec) const {
@@ -146,6 +150,9 @@ const Registry::AgentEntry& Registry::agent_entry(const std::string& agent,
     throw InputError(internal::unknown_name("agent", agent, agent_names()));
   const auto& by_game = found->second;
   if (!plays(agent, game)) {
+    // Every game has the stock searches, unless it has chance.
+    if (agent == "alphabeta" && plays("mcts", game))
+      throw InputError("the agent alphabeta cannot play " + game + ", which has chance; mcts can");
     throw InputError(fmt::format("the agent {} cannot play {}; it plays {}", agent, game,
                                  fmt::join(keys_of(by_game), ", ")));
   }
@@ -171,7 +178,8 @@ const Description& Registry::describe_agent(const Spec& agent, const std::string
 
 void Registry::enable_python_agents(const ClassDescriber& describe, const AgentFactory& factory) {
   describe_class_ = describe;
-  agents_.at(kPythonAgent).at(kEveryGame).make = factory;
+  AgentEntry& entry = agents_.at(kPythonAgent).at(kEveryGame);
+  entry = entry_without_rules(entry.description, factory);
 }
 
 Options Registry::agent_options(const std::string& game, const Spec& spec) const {
@@ -218,14 +226,7 @@ std::unique_ptr<Agent> Registry::make_unchecked_agent(const AnyGame& game, const
     resolved.set("network", network->reference());
     options = Options(entry.description, resolved.settings);
   }
-  const auto make = [&] {
-    if (entry.make_with_evaluator && options.has("evaluator")) {
-      const auto evaluator = evaluators_.find(options.text("evaluator"));
-      if (evaluator != evaluators_.end())
-        return entry.make_with_evaluator(game, options, evaluator->second(game));
-    }
-    return entry.make(game, options);
-  };
+  const auto make = [&] { return entry.make(game, options, make_parts(entry, game, options)); };
   // Random play spends nothing, and Match::finish must be able to recognise it.
   if (spec.name == internal::RandomAgent::describe().name) return make();
   return internal::with_budget(game, entry.description, options, make);

@@ -3,9 +3,9 @@
 
 #include <pitlab/agents/agent.hpp>
 #include <pitlab/agents/endgames.hpp>
-#include <pitlab/agents/evaluator.hpp>
 #include <pitlab/agents/knowledge.hpp>
 #include <pitlab/agents/network/network.hpp>
+#include <pitlab/agents/search_rules.hpp>
 
 #include <functional>
 #include <map>
@@ -34,6 +34,33 @@ struct Digest {
 // A user's code, in parts. Each key is a phrase that names its part, such as "the file x.py".
 using Code = std::map<std::string, Digest>;
 
+// A game or search rules in Python.
+struct PythonFile {
+  std::string name;  // The path as the user wrote it, which names the game or the rule.
+  std::string path;  // Where it was found.
+  std::string text;
+
+  [[nodiscard]] std::string digest() const;
+};
+
+struct GameEntry {
+  Description description;
+  std::function<std::shared_ptr<const AnyGame>(const Spec&, const Options&)> make;
+  std::type_index type;
+  Knowledge knowledge{};
+};
+
+struct AgentEntry {
+  Description description;
+  std::function<std::unique_ptr<Agent>(const AnyGame&, const Options&, SearchParts)> make;
+  // The options whose values name rules, and the rule that each comes to. Only searches have them.
+  std::vector<std::string> rule_options{};
+  std::function<std::string(const Options&, const std::string& option)> rule_named{};
+  std::map<std::string, Settings> presets{};
+  std::function<Settings(const AnyGame&, const Options&)> settings_in_effect{};
+  bool comes_with_solver = false;  // If so, an agent of the user's may take its name.
+};
+
 }  // namespace internal
 
 // Adding a name that is taken, or one that users could not type, throws std::logic_error. But a
@@ -43,7 +70,10 @@ class Registry {
   using AgentFactory = std::function<std::unique_ptr<Agent>(const AnyGame&, const Options&)>;
   using EvaluatorFactory = std::function<std::unique_ptr<Evaluator>(const AnyGame&)>;
 
-  // To call the three templates, include <pitlab/agents/stock.hpp>.
+  // It has no games or agents yet, but it has the rules of MCTS that come with pitlab.
+  Registry();
+
+  // To call the next three templates, include <pitlab/agents/stock.hpp>.
 
   // Adds a game, with every stock agent that can play it and, unless it has chance, the stock
   // solver. The searches consult `Endgames`.
@@ -61,7 +91,28 @@ class Registry {
   // Makes `preset=NAME` stand for these settings of an agent, in one game.
   Registry& add_preset(const std::string& game, const std::string& name, const Spec& agent);
   // Offers `mcts:evaluator=NAME`. The factory may refuse a game with InputError.
-  Registry& add_evaluator(const std::string& name, const EvaluatorFactory& factory);
+  Registry& add_evaluator(const std::string& name, const EvaluatorFactory& factory) {
+    return add_search_rule(internal::evaluator_rule(name, factory));
+  }
+
+  // These offer a rule to `mcts` in every game, as `selection=NAME`, `root=NAME`, `playout=NAME` or
+  // `final_move=NAME`. The rule's options become the agent's.
+  template <ScoreRule S>
+  Registry& add_selection() {
+    return add_search_rule(internal::selection_rule<S>());
+  }
+  template <std::derived_from<RootRule> S>
+  Registry& add_root() {
+    return add_search_rule(internal::root_rule<S>());
+  }
+  template <std::derived_from<PlayoutPolicy> P>
+  Registry& add_playout() {
+    return add_search_rule(internal::playout_rule<P>());
+  }
+  template <ScoreRule S>
+  Registry& add_final_move() {
+    return add_search_rule(internal::final_move_rule<S>());
+  }
 
   // A wrong name or option throws InputError, as do an option that can have no effect and a network
   // of other rules. A game must outlive its agents.
@@ -112,16 +163,29 @@ class Registry {
   // The Python package calls this to make the agent `python` work. Until then it is refused.
   void enable_python_agents(const ClassDescriber& describe, const AgentFactory& factory);
 
+  // The Python package gives a function that runs a file, and adds the game or rules in it.
+  using PythonLoader = std::function<void(Registry&, const internal::PythonFile&)>;
+  void enable_python_files(const PythonLoader& load) { load_python_ = load; }
+  // Throws InputError if this program cannot run Python. `name` is a file that would need it.
+  void require_python(const std::string& name) const;
+  // Runs the file's code, unless it has been added already. Nothing else loads a Python file, so a
+  // name that is merely read from a stored run or a request can never run any.
+  void add_python_file(const internal::PythonFile& file);
+  [[nodiscard]] const std::map<std::string, internal::PythonFile>& python_files() const {
+    return python_files_;
+  }
+  // Whether this option of the agent may name a Python file.
+  [[nodiscard]] bool takes_python_file(const std::string& agent, std::string_view key) const;
+
   // All that has been added so far comes with pitlab, and is covered by signatures. The code of
-  // what is added later is this program, unless one of the two setters says otherwise.
+  // what is added later is this program, unless it is given a CodeFunction.
   void mark_as_stock();
   using CodeFunction = std::function<internal::Code(const Options&)>;
   void set_agent_code(const std::string& agent, const CodeFunction& code) {
     agent_code_[agent] = code;
   }
-  void set_evaluator_code(const std::string& name, const CodeFunction& code) {
-    evaluator_code_[name] = code;
-  }
+  Registry& add_search_rule(const internal::SearchRule& rule, const CodeFunction& code = {});
+  [[nodiscard]] std::vector<Description> search_rules_named(const std::string& name) const;
   [[nodiscard]] bool is_stock_game(const std::string& game) const {
     return stock_games_.contains(game);
   }
@@ -138,9 +202,12 @@ class Registry {
   void add_game_like(const std::string& other, const Description& description);
   // Adds an agent that plays only this game.
   void add_agent_for(const std::string& game, const Description& description,
-                     const AgentFactory& factory) {
-    add_agent_entry(game, {description, factory});
-  }
+                     const AgentFactory& factory);
+  // What the templates come to.
+  void add_game_entry(const internal::GameEntry& entry);
+  void add_agent_entry(const std::string& game, internal::AgentEntry entry);
+  void set_search_solver(const std::string& game, const internal::SolverFactory& make,
+                         std::uint64_t default_nodes, bool cache_quickness = false);
 
   internal::Knowledge& knowledge(const std::string& game) { return games_.at(game).knowledge; }
   [[nodiscard]] const internal::Knowledge& knowledge(const std::string& game) const {
@@ -151,48 +218,42 @@ class Registry {
                                                               const SolverLimits& limits) const;
 
  private:
-  struct GameEntry {
-    Description description;
-    std::function<std::shared_ptr<const AnyGame>(const Spec&, const Options&)> make;
-    std::type_index type;
-    internal::Knowledge knowledge{};
+  using GameEntry = internal::GameEntry;
+  using AgentEntry = internal::AgentEntry;
+
+  struct RuleEntry {
+    internal::SearchRule rule;
+    CodeFunction code;
   };
 
-  struct AgentEntry {
-    Description description;
-    AgentFactory make;
-    // Empty unless the agent can take an Evaluator.
-    std::function<std::unique_ptr<Agent>(const AnyGame&, const Options&,
-                                         std::unique_ptr<Evaluator>)>
-        make_with_evaluator{};
-    std::map<std::string, Settings> presets{};
-    std::function<Settings(const AnyGame&, const Options&)> settings_in_effect{};
-    bool comes_with_solver = false;  // If so, an agent of the user's may take its name.
-  };
-
-  template <class A, Game G>
-  void bind(const std::string& game);
-  void add_game_entry(const GameEntry& entry);
   void remove_stock_game(const std::string& game);
-  void add_agent_entry(const std::string& game, AgentEntry entry);
   void set_solver(const std::string& game, const internal::SolverFactory& make,
                   std::uint64_t default_nodes, const std::function<bool(const AnyGame&)>& is_quick,
                   const std::optional<Description>& perfect);
-  static void offer_evaluator(AgentEntry& entry, const std::string& name);
   [[nodiscard]] const AgentEntry& agent_entry(const std::string& agent,
                                               const std::string& game) const;
+  // Adds a choice to one of the agent's options, which is declared here if the agent lacks it.
+  static void add_choice(Description& agent, const std::string& option, const std::string& help,
+                         const std::string& choice);
+  static void offer_rule(AgentEntry& entry, const internal::SearchRule& rule);
+  // The rules that these options of an agent name.
+  [[nodiscard]] std::vector<const RuleEntry*> chosen_rules(const AgentEntry& entry,
+                                                           const Options& options) const;
+  [[nodiscard]] internal::SearchParts make_parts(const AgentEntry& entry, const AnyGame& game,
+                                                 const Options& options) const;
 
   std::map<std::string, GameEntry> games_;
   // By agent, then by game.
   std::map<std::string, std::map<std::string, AgentEntry>> agents_;
-  std::map<std::string, EvaluatorFactory> evaluators_;
+  std::vector<RuleEntry> rules_;
   std::vector<internal::SignatureAgents> signature_agents_;
   ClassDescriber describe_class_;
   std::set<std::string> stock_games_;
   std::set<std::string> stock_agents_;
   std::set<std::array<std::string, 3>> stock_presets_;  // Each is a game, an agent and a name.
   std::map<std::string, CodeFunction> agent_code_;
-  std::map<std::string, CodeFunction> evaluator_code_;
+  PythonLoader load_python_;
+  std::map<std::string, internal::PythonFile> python_files_;
 };
 
 // The games and agents that come with pitlab.

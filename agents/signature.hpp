@@ -23,8 +23,8 @@ struct SignatureGames {
 
 // The agents that play for one signature.
 struct SignatureAgents {
-  // The signature is called GAME.NAME. A run needs it if one of its agents has this name, or has a
-  // value for an option of this name.
+  // The signature is called GAME.NAME. A run needs it if one of its agents has this name, or sets
+  // one of the `options`.
   std::string name;
   // Together, the specs should use every option. A game leaves out any spec that it cannot load.
   std::vector<std::string> specs;
@@ -32,6 +32,7 @@ struct SignatureAgents {
   Settings small_memory{};
   // A solver would take too long over whole games of the usual rules.
   bool is_solver = false;
+  std::vector<std::string> options{};
 };
 
 }  // namespace pitlab::internal

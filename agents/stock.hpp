@@ -11,7 +11,8 @@ namespace pitlab {
 template <template <class> class A, Game... OtherGames>
 Registry& Registry::add_agent() {
   const auto bind_to = [&]<Game G>(internal::StockGame<G>, const std::string& name) {
-    if constexpr (requires { typename A<G>; }) bind<A<G>, G>(name);
+    if constexpr (requires { typename A<G>; })
+      add_agent_entry(name, internal::agent_entry_for<A<G>, G>());
   };
   // One class may be registered under several names, as Mancala is.
   const auto bind_to_stock = [&]<Game G>(internal::StockGame<G> stock) {

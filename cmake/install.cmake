@@ -9,8 +9,8 @@ install(DIRECTORY data/choko DESTINATION ${CMAKE_INSTALL_DATADIR}/pitlab FILES_M
 
 # Agents are compiled for a user's game, so the public headers need those that they include.
 set(headers core/game core/diagram core/playout core/any_game core/options core/rng core/errors agents/agent
-  agents/endgames agents/evaluator agents/registry agents/resource agents/solver agents/stock
-  experiments/command_line)
+  agents/endgames agents/evaluator agents/registry agents/resource agents/search_rules agents/solver
+  agents/stock experiments/command_line)
 set(installed "")
 while(headers)
   list(POP_FRONT headers header)

@@ -40,6 +40,16 @@ std::pair<int, std::string> listing_key(std::string_view text) {
 
 }  // namespace
 
+void AnyState::assign_bytes(std::span<const std::byte> bytes) {
+  if (bytes.size() <= kInlineBytes) {
+    std::ranges::copy(bytes, small_.begin());
+    return;
+  }
+  const auto large = std::make_shared<LargeBytes>();
+  std::ranges::copy(bytes, large->begin());
+  large_ = large;
+}
+
 AnyGame::AnyGame(const Spec& spec, std::vector<std::string> move_texts)
     : name_(spec.name),
       text_(spec.text()),

@@ -1,6 +1,7 @@
 // A type-erased game, so that the runner and the command line need not be templates.
 #pragma once
 
+#include <pitlab/core/capabilities/board_array.hpp>
 #include <pitlab/core/capabilities/network_inputs.hpp>
 #include <pitlab/core/capabilities/sowing_display.hpp>
 #include <pitlab/core/capabilities/trace.hpp>
@@ -8,6 +9,7 @@
 #include <pitlab/core/game.hpp>
 
 #include <cstring>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -43,25 +45,39 @@ class AnyState {
   template <class State>
   void assign(const State& state) {
     static_assert(std::is_trivially_copyable_v<State> && sizeof(State) <= kMaxStateBytes);
-    std::memcpy(bytes_.data(), &state, sizeof(State));
+    if constexpr (sizeof(State) <= kInlineBytes) {
+      std::memcpy(small_.data(), &state, sizeof(State));
+    } else {
+      assign_bytes(std::as_bytes(std::span(&state, 1)));
+    }
   }
 
   template <class State>
   [[nodiscard]] State as() const {
     State state;
-    std::memcpy(static_cast<void*>(&state), bytes_.data(), sizeof(State));
+    std::memcpy(static_cast<void*>(&state),
+                sizeof(State) <= kInlineBytes ? small_.data() : large_->data(), sizeof(State));
     return state;
   }
 
   // Internal. One position may be held in different bytes, since a state may have padding.
-  [[nodiscard]] bool same_bytes(const AnyState& other) const { return bytes_ == other.bytes_; }
+  [[nodiscard]] std::span<const std::byte> bytes() const {
+    return large_ ? std::span<const std::byte>(*large_) : small_;
+  }
+  // Internal. The bytes must be those of a state of the same game.
+  void assign_bytes(std::span<const std::byte> bytes);
 
  private:
-  alignas(8) std::array<std::byte, kMaxStateBytes> bytes_{};
+  // A larger state goes on the heap, so that the stock games' states stay quick to copy.
+  static constexpr std::size_t kInlineBytes = 128;
+  using LargeBytes = std::array<std::byte, kMaxStateBytes>;
+
+  alignas(8) std::array<std::byte, kInlineBytes> small_{};
+  std::shared_ptr<const LargeBytes> large_;
 };
 
 // Any game's rules. Registry::load_game makes an AnyGame; programs do not derive from this class.
-class AnyGame {
+class AnyGame : public std::enable_shared_from_this<AnyGame> {
  public:
   virtual ~AnyGame() = default;
 
@@ -84,6 +100,8 @@ class AnyGame {
   // A picture of the position, in lines of text.
   [[nodiscard]] virtual std::string draw(const AnyState& state) const = 0;
 
+  // Every move is a number below this.
+  [[nodiscard]] int move_codes() const { return static_cast<int>(move_texts_.size()); }
   [[nodiscard]] const std::string& move_text(Move move) const { return move_texts_[move]; }
   [[nodiscard]] std::string moves_text(std::span<const Move> moves) const;
   // Throws InputError, listing the legal moves, unless the text is one of them.
@@ -172,6 +190,8 @@ class AnyGame {
   virtual int network_inputs(const AnyState& state, std::vector<internal::Input>& active) const = 0;
   [[nodiscard]] virtual int network_baseline(const AnyState& state) const = 0;
 
+  // It has no rows if the game lacks the member.
+  [[nodiscard]] virtual internal::BoardArray board_array(const AnyState& state) const = 0;
   [[nodiscard]] virtual bool is_sowing_game() const = 0;
   // These four show the game to people. Each result is empty if the game lacks that member.
   [[nodiscard]] virtual std::optional<Diagram> diagram(const AnyState& state) const = 0;

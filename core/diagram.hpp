@@ -3,6 +3,7 @@
 
 #include <pitlab/core/game.hpp>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -48,7 +49,7 @@ struct Diagram {
 // in order, to play a move. A move with none gets a button.
 template <class G>
 concept HasDiagram = requires(const G& game, const typename G::State& state, Move move) {
-  { game.diagram(state) } -> std::same_as<Diagram>;
+  { game.diagram(state) } -> std::convertible_to<std::optional<Diagram>>;
   { game.places_of(move) } -> std::same_as<std::vector<int>>;
 };
 

@@ -44,7 +44,7 @@ constexpr int winner_by(int margin) {
 // every node.
 class MoveList {
  public:
-  static constexpr int kCapacity = 512;
+  static constexpr int kCapacity = 2048;
 
   void push_back(int move) {
     if (size_ == kCapacity) throw std::length_error("a MoveList is full");
@@ -55,6 +55,8 @@ class MoveList {
     moves_[size_] = static_cast<Move>(move);
     size_ += static_cast<int>(condition);
   }
+  // Internal. Takes in moves that have been written from begin().
+  void resize(int size) { size_ = size; }
   void clear() { size_ = 0; }
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
@@ -83,7 +85,7 @@ struct Feature {
   std::string_view help;
 };
 
-inline constexpr std::size_t kMaxStateBytes = 128;
+inline constexpr std::size_t kMaxStateBytes = 1024;
 
 // The part of a game that a search needs. `legal_moves` appends to an empty list, and `play` takes
 // a legal move.

@@ -94,7 +94,8 @@ std::string Option::range() const {
     case Kind::kReal:
       return fmt::format("a number from {} to {}", number_text(min), number_text(max));
     case Kind::kChoice:
-      return fmt::format("one of {}", fmt::join(choices, ", "));
+      return fmt::format("one of {}{}", fmt::join(choices, ", "),
+                         python_function.empty() ? "" : ", or a path that ends in .py");
     case Kind::kList:
       return "a list of words";
     case Kind::kGroup:
@@ -120,6 +121,8 @@ std::string Option::canonical(std::string_view value) const {
       }
       break;
     case Kind::kChoice:
+      if (!python_function.empty() && internal::is_python_file(trim(value)))
+        return std::string(trim(value));
       if (std::ranges::count(choices, word) > 0) return word;
       throw InputError(internal::unknown_name(name, value, choices));
     case Kind::kList:
@@ -137,7 +140,8 @@ std::string Option::canonical(std::string_view value) const {
 
 Spec Spec::parse(std::string_view text) {
   const auto colon = text.find(':');
-  Spec spec{lower(trim(text.substr(0, colon))), {}};
+  const std::string_view name = trim(text.substr(0, colon));
+  Spec spec{internal::is_python_file(name) ? std::string(name) : lower(name), {}};
   if (colon == std::string_view::npos) return spec;
   for (const auto part : internal::split(text.substr(colon + 1), ',')) {
     if (trim(part).empty()) continue;

@@ -53,6 +53,8 @@ struct Option {
   // The option has an effect only if all of these are met. Otherwise it is "inactive".
   std::vector<Requirement> requirements{};
   std::string alias{};  // Another name that users may write.
+  // Internal. Besides its choices, the option takes a Python file that defines this function.
+  std::string python_function{};
 
   static Option boolean(std::string name, bool default_value, std::string help);
   static Option integer(std::string name, double default_value, double min, double max,
@@ -129,6 +131,9 @@ class Options {
 };
 
 namespace internal {
+
+// Such a name is a path, so it keeps its letter case.
+inline bool is_python_file(std::string_view name) { return name.ends_with(".py"); }
 
 // Says what an option needs, leaving out the conditions on options that `description` lacks. The
 // text is empty if that leaves nothing to ask for.

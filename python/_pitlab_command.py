@@ -1,5 +1,6 @@
 """The wheel's `pitlab` command. It is outside the package, so it can catch a failed import."""
 
+import gc
 import os
 import signal
 import sys
@@ -23,3 +24,5 @@ def main() -> int:
     except _core.InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
+    finally:
+        gc.freeze()  # At exit, Python would spend a tenth of a second collecting Numba's objects.

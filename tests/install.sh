@@ -18,9 +18,9 @@ for game in nim kalah; do
   awk -F, -v game="$game" '$1 == game && $2 == "flat" && $3 == "random" && $10 > 0.7 { found = 1 }
     END { exit !found }' "$scratch/run/pairings.csv"
 done
-# Its solver and its preset reach the commands.
+# Its solver, its preset and its search rule reach the commands.
 "$scratch/build/mylab" solve nim | grep 'player 1 wins'
-for agent in perfect alphabeta:preset=deep; do
+for agent in perfect alphabeta:preset=deep mcts:selection=ucb_v,zeta=1,solver=true,iterations=1e5; do
   "$scratch/build/mylab" search nim:stones=18 "$agent" | grep -x 'move  *2'
 done
 "$scratch/build/mylab" grade "$scratch/run" --max-games 12 >/dev/null

@@ -13,7 +13,8 @@ namespace {
 // A value such as `false` or a weight of 0 asks for nothing, so nothing is missed without it.
 bool asks_for_nothing(const Option& option, const std::string& value) {
   if (value != option.default_value) return false;
-  return value == "false" || value == "0" || value == "none" ||
+  return value == "false" || !option.python_function.empty() ||
+         option.name == internal::kFinalMoveOption || value == "0" || value == "none" ||
          (option.kind == Option::Kind::kInteger && value == internal::number_text(option.min));
 }
 
@@ -73,7 +74,10 @@ std::optional<std::string> Registry::why_inactive(const AnyGame& game, const Spe
 }
 
 bool Registry::same_rules(const AnyGame& game, const std::string& other) const try {
-  const Spec spec = Spec::parse(other);
+  Spec spec = Spec::parse(other);
+  // A Python game is the same by whatever path its file is reached.
+  const auto file_name = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };
+  if (file_name(spec.name) == file_name(game.name())) spec.name = game.name();
   return rules_of(describe_game(spec.name), spec) ==
          rules_of(describe_game(game.name()), Spec::parse(game.text()));
 } catch (const InputError&) {
@@ -96,7 +100,8 @@ std::optional<std::string> Registry::why_network_unfit(const AnyGame& game,
 }
 
 void Registry::check_agent(const AnyGame& game, const Spec& spec) const {
-  static_cast<void>(agent_options(game.name(), spec));
+  static_cast<void>(
+      chosen_rules(agent_entry(spec.name, game.name()), agent_options(game.name(), spec)));
   for (const auto& setting : spec.settings) {
     if (const auto reason = why_inactive(game, spec, setting.first)) throw InputError(*reason);
   }

@@ -14,14 +14,18 @@
 namespace pitlab {
 namespace internal {
 
+// The stock searches, which are handed their rules.
+template <class A, class G>
+concept TakesRules = std::constructible_from<A, const G&, const Options&, SearchParts>;
+
 // Implements Agent for an agent that is compiled for the game G.
 template <class A, Game G>
-requires AgentFor<A, G>
+requires AgentFor<A, G> || TakesRules<A, G>
 class AgentAdapter final : public Agent {
  public:
-  template <class... MaybeEvaluator>
-  AgentAdapter(const AnyGame& game, const Options& options, MaybeEvaluator... evaluator)
-      : agent_(concrete<G>(game), options, std::move(evaluator)...) {}
+  template <class... MaybeParts>
+  AgentAdapter(const AnyGame& game, const Options& options, MaybeParts... parts)
+      : agent_(concrete<G>(game), options, std::move(parts)...) {}
 
   void new_game(std::uint64_t seed) override { agent_.new_game(seed); }
 
@@ -45,23 +49,29 @@ SolverFactory solver_factory() {
   };
 }
 
-}  // namespace internal
-
 template <class A, Game G>
-void Registry::bind(const std::string& game) {
-  const auto make = [](const AnyGame& game, const Options& options, auto... evaluator) {
-    return std::make_unique<internal::AgentAdapter<A, G>>(game, options, std::move(evaluator)...);
-  };
-  AgentEntry entry{A::describe(), make};
-  if constexpr (std::constructible_from<A, const G&, const Options&, std::unique_ptr<Evaluator>>)
-    entry.make_with_evaluator = make;
+AgentEntry agent_entry_for(const Description& description = A::describe()) {
+  AgentEntry entry{description, [](const AnyGame& game, const Options& options,
+                                   [[maybe_unused]] SearchParts parts) {
+                     if constexpr (TakesRules<A, G>) {
+                       return std::make_unique<AgentAdapter<A, G>>(game, options, std::move(parts));
+                     } else {
+                       return std::make_unique<AgentAdapter<A, G>>(game, options);
+                     }
+                   }};
+  if constexpr (TakesRules<A, G>) {
+    entry.rule_options = {A::kRuleOptions.begin(), A::kRuleOptions.end()};
+    entry.rule_named = A::rule_named;
+  }
   if constexpr (requires { &A::settings_in_effect; }) {
     entry.settings_in_effect = [](const AnyGame& game, const Options& options) {
-      return A::settings_in_effect(internal::concrete<G>(game), options);
+      return A::settings_in_effect(concrete<G>(game), options);
     };
   }
-  add_agent_entry(game, std::move(entry));
+  return entry;
 }
+
+}  // namespace internal
 
 template <Game G, class Endgames>
 Registry& Registry::add_game() {
@@ -78,22 +88,17 @@ Registry& Registry::add_game_without_solver() {
                     return std::make_shared<const internal::GameAdapter<G>>(spec, G(options));
                   },
                   typeid(G)});
-  if constexpr (!HasChance<SearchRules<G>>) {
-    bind<internal::AlphaBetaAgent<G, Endgames>, G>(G::describe().name);
-    bind<internal::MctsAgent<G, Endgames>, G>(G::describe().name);
-  }
+  using namespace internal;
+  if constexpr (!HasChance<SearchRules<G>>)
+    add_agent_entry(G::describe().name, agent_entry_for<AlphaBetaAgent<G, Endgames>, G>());
+  add_agent_entry(G::describe().name, agent_entry_for<MctsAgent<G, Endgames>, G>());
   return *this;
 }
 
 template <Game G, Rules R>
 Registry& Registry::add_search_solver(std::uint64_t default_nodes) {
-  using namespace internal;
-  const SolverFactory make = solver_factory<SearchSolver<G, R>, G>();
-  const auto is_quick = [make](const AnyGame& game) {
-    return start_is_solved_quickly(game, make, /*cached=*/KeepsContract<G>);
-  };
-  set_solver(G::describe().name, make, default_nodes, is_quick,
-             describe_perfect_agent(default_nodes));
+  set_search_solver(G::describe().name, internal::solver_factory<internal::SearchSolver<G, R>, G>(),
+                    default_nodes, /*cache_quickness=*/internal::KeepsContract<G>);
   return *this;
 }
 

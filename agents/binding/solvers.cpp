@@ -1,6 +1,7 @@
 // How the Registry gives a game its solver, and the agent `perfect` that comes with that.
 #include <pitlab/agents/registry.hpp>
 #include <pitlab/agents/solvers/perfect.hpp>
+#include <pitlab/agents/solvers/search_solver.hpp>
 
 namespace pitlab {
 
@@ -17,9 +18,16 @@ void Registry::set_solver(const std::string& game, const internal::SolverFactory
     });
   }
   if (!perfect) return;
-  add_agent_entry(game, {.description = *perfect,
-                         .make = internal::perfect_agent_factory(make, default_nodes),
-                         .comes_with_solver = true});
+  add_agent_for(game, *perfect, internal::perfect_agent_factory(make, default_nodes));
+  agents_.at(perfect->name).at(game).comes_with_solver = true;
+}
+
+void Registry::set_search_solver(const std::string& game, const internal::SolverFactory& make,
+                                 std::uint64_t default_nodes, bool cache_quickness) {
+  const auto is_quick = [make, cache_quickness](const AnyGame& rules) {
+    return internal::start_is_solved_quickly(rules, make, cache_quickness);
+  };
+  set_solver(game, make, default_nodes, is_quick, internal::describe_perfect_agent(default_nodes));
 }
 
 }  // namespace pitlab

@@ -13,6 +13,10 @@ internal::Code this_program() {
   return {{"the program that it is compiled into", {digest}}};
 }
 
+internal::Code code_of_file(const internal::PythonFile& file) {
+  return {{"the file " + file.name, {file.digest()}}};
+}
+
 }  // namespace
 
 void Registry::mark_as_stock() {
@@ -26,6 +30,7 @@ void Registry::mark_as_stock() {
 }
 
 internal::Code Registry::code_of_game(const std::string& game) const {
+  if (python_files_.contains(game)) return code_of_file(python_files_.at(game));
   return is_stock_game(game) ? internal::Code() : this_program();
 }
 
@@ -51,10 +56,12 @@ internal::Code Registry::code_of_agent(const std::string& game, const Spec& spec
   const std::string preset = entry.presets.empty() ? "none" : options.text("preset");
   if (preset != "none" && !stock_presets_.contains({game, spec.name, preset}))
     code.merge(this_program());
-  if (entry.make_with_evaluator && options.has("evaluator") &&
-      evaluators_.contains(options.text("evaluator"))) {
-    const auto found = evaluator_code_.find(options.text("evaluator"));
-    code.merge(found != evaluator_code_.end() ? found->second(options) : this_program());
+  for (const RuleEntry* chosen : chosen_rules(entry, options)) {
+    if (const std::string& name = chosen->rule.description.name; python_files_.contains(name)) {
+      code.merge(code_of_file(python_files_.at(name)));
+    } else {
+      code.merge(chosen->code ? chosen->code(options) : this_program());
+    }
   }
   return code;
 }

@@ -37,7 +37,10 @@ bool takes_network(const Description& agent) {
 }
 
 SignatureAgents network_signature() {
-  return {"network", {"alphabeta:nodes=200,preset=strong-2"}, {{"table_mb", "1"}}};
+  return {.name = "network",
+          .specs = {"alphabeta:nodes=200,preset=strong-2"},
+          .small_memory = {{"table_mb", "1"}},
+          .options = {"network"}};
 }
 
 NetworkPointer find_cached_network(std::string_view reference) {

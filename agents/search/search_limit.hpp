@@ -8,6 +8,7 @@
 #include <pitlab/core/text/text.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace pitlab::internal {
@@ -37,15 +38,24 @@ class SearchLimit {
   bool reached(std::uint64_t nodes) {
     if (nodes < next_check_nodes_) [[likely]]
       return false;
-    if (nodes >= max_nodes_ || out_of_time() || stop_requested()) return true;
+    if (nodes >= max_nodes_ || out_of_time(nodes) || stop_requested()) return true;
     next_check_nodes_ = std::min(max_nodes_, nodes + nodes_between_checks_);
     return false;
   }
 
+  // The nodes that the whole budget allows. Under a limit of time, it is an estimate.
+  [[nodiscard]] std::uint64_t expected_nodes() const {
+    const double by_cpu = cpu_deadline_ > 0 ? next_cpu_check_seconds_ : HUGE_VAL;
+    const double seconds = max_seconds_ > 0 ? std::min(max_seconds_, by_cpu) : by_cpu;
+    const double nodes = nodes_per_second_ * seconds;
+    return nodes < static_cast<double>(max_nodes_) ? static_cast<std::uint64_t>(nodes) : max_nodes_;
+  }
+
  private:
-  bool out_of_time() {
+  bool out_of_time(std::uint64_t nodes) {
     if (max_seconds_ == 0 && cpu_deadline_ == 0) return false;
     const double now = clock_.seconds();
+    nodes_per_second_ = static_cast<double>(nodes) / now;
     if (max_seconds_ > 0 && now >= max_seconds_) return true;
     if (cpu_deadline_ == 0 || now < next_cpu_check_seconds_) return false;
     // Processor time cannot pass faster than wall time, so it need seldom be read.
@@ -57,6 +67,7 @@ class SearchLimit {
   double max_seconds_ = 0;   // Of wall time; 0 for no limit.
   double cpu_deadline_ = 0;  // A reading of thread_seconds(); 0 for no limit.
   double next_cpu_check_seconds_ = 0;
+  double nodes_per_second_ = HUGE_VAL;
   std::uint64_t nodes_between_checks_ = 0;
   std::uint64_t next_check_nodes_ = 0;
   Stopwatch clock_;

@@ -135,7 +135,7 @@ class NullWindowSearch {
   }
 
   [[nodiscard, gnu::noinline]] Key least_symmetric_key(const State& state, Key least) const {
-    for (int symmetry = 1; symmetry < R::kTwins; ++symmetry) {
+    for (int symmetry = 1; symmetry < traits_of(rules_).symmetries; ++symmetry) {
       const Key key = Key::of(exact_key(rules_, rules_.twin(state, symmetry)));
       if (key.bytes < least.bytes) least = key;
     }
@@ -266,10 +266,10 @@ class NullWindowSearch {
   Progress* progress_;
   std::vector<Frame> stack_;
   std::vector<Move> moves_;  // The open moves of every frame.
-  std::vector<State> successors_ = std::vector<State>(MoveList::kCapacity);
-  std::vector<Child> children_ = std::vector<Child>(MoveList::kCapacity);
+  std::vector<State> successors_ = std::vector<State>(max_branching(rules_));
+  std::vector<Child> children_ = std::vector<Child>(max_branching(rules_));
   std::size_t child_count_ = 0;
-  std::vector<int> history_ = std::vector<int>(2 * R::kMoveCodes);
+  std::vector<int> history_ = std::vector<int>(2 * traits_of(rules_).move_codes);
   std::uint64_t nodes_ = 0;
 };
 

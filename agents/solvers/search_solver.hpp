@@ -58,7 +58,9 @@ class SearchSolver {
     constexpr int kSearchesBeforeBisection = 16;
     int lower = -max_margin(rules_);
     int upper = max_margin(rules_);
-    int guess = HasMargin<R> ? last_value_ : static_cast<int>(rules_.mover(state) == Mover::kFirst);
+    int guess = traits_of(rules_).has_margin
+                    ? last_value_
+                    : static_cast<int>(rules_.mover(state) == Mover::kFirst);
     for (int searches = 0; lower < upper; ++searches) {
       if (searches >= kSearchesBeforeBisection) guess = std::midpoint(upper, lower);
       const int target = std::clamp(guess, lower + 1, upper);

@@ -75,7 +75,7 @@ class SolverAdapter final : public Solver {
   // win. A reader expects the winner to end the game when he can, and the loser to put that off.
   [[nodiscard]] MoveList natural_moves_first(const State& state, int value) const {
     MoveList moves = legal_moves_of(rules_, state);
-    if (HasMargin<SearchRules<G>> || value == 0) return moves;
+    if (traits_of(rules_).has_margin || value == 0) return moves;
     const auto ends_in_the_win = [&](const State& from, Move move) {
       const State next = state_after(rules_, from, move);
       return rules_.mover(next) == Mover::kNobody && final_margin(rules_, next) == value;

@@ -35,6 +35,20 @@ def compare_with_openspiel(options: argparse.Namespace) -> None:
     harness.compare_rates(options, "OpenSpiel", measure, comparisons)
 
 
+def compare_python_game(options: argparse.Namespace) -> None:
+    pyspiel = importlib.import_module("pyspiel")
+    example = os.path.relpath(Path(__file__).parents[2] / "examples/games/connect_four.py")
+    harness.compare_rates(
+        options,
+        "OpenSpiel",
+        lambda: openspiel.measure(pyspiel, "connect_four", options.seconds, 1000),
+        [
+            Comparison(f"{example}.playouts", "playouts", 4),
+            Comparison(f"{example}.mcts_iterations", "mcts_iterations"),
+        ],
+    )
+
+
 def compare_with_reasoners(options: argparse.Namespace) -> None:
     def rate_of(program: str) -> float:
         milliseconds = str(round(1000 * options.seconds))
@@ -124,6 +138,8 @@ def main() -> None:
         return command
 
     add_rates("openspiel", "playouts and UCT").set_defaults(compare=compare_with_openspiel)
+    python = add_rates("python", "the Connect Four in Python; --pitlab is the package's command")
+    python.set_defaults(compare=compare_python_game)
     reasoners = add_rates("reasoners", "playouts, to those of Regular Boardgames")
     reasoners.add_argument("folder", type=Path, help="has its built game-specific reasoners")
     reasoners.set_defaults(compare=compare_with_reasoners)

@@ -151,7 +151,7 @@ class GameAdapter final : public AnyGame {
     }
   }
 
-  [[nodiscard]] bool has_chance() const override { return HasChance<G>; }
+  [[nodiscard]] bool has_chance() const override { return traits_of(game_).has_chance; }
 
   [[nodiscard]] std::uint64_t hash(const AnyState& state) const override {
     return game_.hash(state.as<State>());
@@ -188,10 +188,7 @@ class GameAdapter final : public AnyGame {
     return game_.hash(state);
   }
 
-  [[nodiscard]] int symmetry_count() const override {
-    if constexpr (HasSymmetries<G>) return G::kTwins;
-    return 1;
-  }
+  [[nodiscard]] int symmetry_count() const override { return traits_of(game_).symmetries; }
 
   [[nodiscard]] AnyState symmetric_state(const AnyState& state,
                                          [[maybe_unused]] int symmetry) const override {
@@ -248,21 +245,23 @@ class GameAdapter final : public AnyGame {
   [[nodiscard]] bool has_material() const override { return kHasMaterial; }
 
   [[nodiscard]] std::optional<int> margin([[maybe_unused]] const AnyState& state) const override {
-    if constexpr (HasMargin<SearchRules<G>>) return search_rules(game_).margin(searched(state));
+    if constexpr (HasMargin<SearchRules<G>>) {
+      const auto& rules = search_rules(game_);
+      if (traits_of(rules).has_margin) return rules.margin(searched(state));
+    }
     return std::nullopt;
   }
 
   [[nodiscard]] int max_margin() const override { return pitlab::max_margin(search_rules(game_)); }
 
   [[nodiscard]] std::span<const Feature> feature_list() const override {
-    if constexpr (HasFeatures<SearchRules<G>>) return SearchRules<G>::kFeatures;
-    return {};
+    return traits_of(search_rules(game_)).features;
   }
 
   [[nodiscard]] std::vector<int> features([[maybe_unused]] const AnyState& state) const override {
     if constexpr (HasFeatures<SearchRules<G>>) {
       const auto values = search_rules(game_).features(searched(state));
-      return {values.begin(), values.end()};
+      return {values.begin(), values.begin() + feature_list().size()};
     }
     return {};
   }
@@ -304,6 +303,13 @@ class GameAdapter final : public AnyGame {
     return {};
   }
 
+  [[nodiscard]] BoardArray board_array(const AnyState& any) const override {
+    [[maybe_unused]] const auto state = any.as<State>();
+    if constexpr (requires { BoardArray{game_.board_array(state)}; })
+      return game_.board_array(state);
+    return {/*rows=*/0, /*columns=*/0};
+  }
+
   [[nodiscard]] bool is_sowing_game() const override {
     return requires { G::kSowingGame; };
   }
@@ -328,8 +334,9 @@ class GameAdapter final : public AnyGame {
   }
 
   static std::vector<std::string> move_texts_of(const G& game) {
-    std::vector<std::string> texts(G::kMoveCodes);
-    for (Move move = 0; move < G::kMoveCodes; ++move) texts[move] = game.move_text(move);
+    std::vector<std::string> texts(traits_of(game).move_codes);
+    for (std::size_t move = 0; move < texts.size(); ++move)
+      texts[move] = game.move_text(static_cast<Move>(move));
     return texts;
   }
 

@@ -31,13 +31,33 @@ concept HasOwnInputs = requires(const R& rules, const typename R::State& state, 
 inline constexpr int kObservedBits = 8;
 inline constexpr const char* kObservationLayout = "observation-1";
 
+template <Observable R>
+InputLayout observation_layout(const R& rules) {
+  return {kObservationLayout,
+          kObservedBits * static_cast<int>(rules.observe(rules.start(), 0).size())};
+}
+
+// `size` is that of the game's observations, which a user's game might exceed.
+template <Observable R>
+Input* observation_inputs(const R& rules, const typename R::State& state, std::size_t size,
+                          Input* next) {
+  const auto observation = rules.observe(state, seat_of(rules.mover(state)));
+  for (std::size_t i = 0; i < std::min(observation.size(), size); ++i) {
+    const float value = observation.data()[i];
+    const int level = value > 0 ? (static_cast<int>(256 * std::min(value, 1.0F)) + 1) / 2 : 0;
+    for (int bit = 0; bit < kObservedBits; ++bit) {
+      if ((level >> bit & 1) != 0) *next++ = static_cast<Input>(kObservedBits * i + bit);
+    }
+  }
+  return next;
+}
+
 template <Rules R>
 InputLayout input_layout([[maybe_unused]] const R& rules) {
   if constexpr (HasOwnInputs<R>) {
     return rules.input_layout();
   } else if constexpr (Observable<R>) {
-    return {kObservationLayout,
-            kObservedBits * static_cast<int>(rules.observe(rules.start(), 0).size())};
+    return observation_layout(rules);
   }
   return {};
 }
@@ -51,14 +71,7 @@ int network_inputs([[maybe_unused]] const R& rules, [[maybe_unused]] const typen
   if constexpr (HasOwnInputs<R>) {
     next = rules.network_inputs(state, next);
   } else if constexpr (Observable<R>) {
-    const auto observation = rules.observe(state, seat_of(rules.mover(state)));
-    for (std::size_t i = 0; i < std::min(observation.size(), active.size() / kObservedBits); ++i) {
-      const float value = observation.data()[i];
-      const int level = value > 0 ? (static_cast<int>(256 * std::min(value, 1.0F)) + 1) / 2 : 0;
-      for (int bit = 0; bit < kObservedBits; ++bit) {
-        if ((level >> bit & 1) != 0) *next++ = static_cast<Input>(kObservedBits * i + bit);
-      }
-    }
+    next = observation_inputs(rules, state, active.size() / kObservedBits, next);
   }
   return static_cast<int>(next - active.data());
 }

@@ -26,6 +26,12 @@ std::string SowingBoard::as_text(const std::array<std::string, 2>& remarks) cons
                      labels[0]);
 }
 
+BoardArray SowingBoard::array() const {
+  BoardArray board(/*rows=*/2, static_cast<int>(holes.size()) / 2);
+  std::ranges::copy(holes, board.cells.begin());
+  return board;
+}
+
 Diagram SowingBoard::diagram() const {
   constexpr double kRowGap = 1.4;
   const int columns = static_cast<int>(holes.size()) / 2;

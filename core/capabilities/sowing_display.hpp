@@ -1,6 +1,7 @@
 // Internal. How the two-row sowing games are shown, at the terminal and in the browser.
 #pragma once
 
+#include <pitlab/core/capabilities/board_array.hpp>
 #include <pitlab/core/diagram.hpp>
 
 namespace pitlab::internal {
@@ -16,6 +17,7 @@ struct SowingBoard {
                                                                                  "captured"}) const;
   // The places are the holes, and then the two stores. A row belongs to its player.
   [[nodiscard]] Diagram diagram() const;
+  [[nodiscard]] BoardArray array() const;
 };
 
 // One lap of a relay: a hole is emptied and its counters are sown. The optional member

@@ -162,7 +162,7 @@ class PositionChecks {
   // show only at the end of the game, and only in some games.
   std::optional<std::string> difference_in_play(const Position& position, const AnyState& other) {
     constexpr int kGamesIfTextsDiffer = 20;
-    if (position.state.same_bytes(other)) return std::nullopt;
+    if (std::ranges::equal(position.state.bytes(), other.bytes())) return std::nullopt;
     const bool same_text = game_.position_text(position.state) == game_.position_text(other);
     // States with one text mostly differ in padding alone, so few of those are played on.
     const int max_plies = same_text && explorer_.rng.below(16) > 0 ? 0 : 1000;

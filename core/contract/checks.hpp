@@ -2,8 +2,8 @@
 // a run, corrupt memory or give a wrong answer. A breach throws InputError, with the position.
 #pragma once
 
+#include <pitlab/core/capabilities/traits.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/game.hpp>
 
 #include <limits>
 #include <string>
@@ -58,7 +58,7 @@ template <Rules G>
     }
     if (moves.empty())
       throw_breach(rules, state, "it has no legal move, but `mover` does not say that it is over");
-    if (*std::ranges::max_element(moves) >= G::kMoveCodes)
+    if (*std::ranges::max_element(moves) >= traits_of(rules).move_codes)
       throw_breach(rules, state, "a legal move's number is not below kMoveCodes");
   }
 }

@@ -11,10 +11,11 @@ std::map<std::string, std::vector<Spec>> levels_by_agent(const Registry& registr
                               std::initializer_list<const char*> values, const Spec& base) {
     for (const char* value : values) agents[agent].emplace_back(base).set(option, value);
   };
-  if (registry.plays("alphabeta", game)) {
+  if (registry.plays("alphabeta", game))
     add_levels("alphabeta", "depth", {"1", "2", "4"}, {"alphabeta", {}});
-    add_levels("mcts", "iterations", {"10", "100", "1000"}, {"mcts", {}});
-    for (const char* search : {"alphabeta", "mcts"})
+  add_levels("mcts", "iterations", {"10", "100", "1000"}, {"mcts", {}});
+  for (const char* search : {"alphabeta", "mcts"}) {
+    if (registry.plays(search, game))
       add_levels(search, "time_ms", {"50", "1000"},
                  strongest_without_tables(registry, game, search));
   }

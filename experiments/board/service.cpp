@@ -1,4 +1,5 @@
 #include <pitlab/core/errors.hpp>
+#include <pitlab/core/system/log.hpp>
 #include <pitlab/experiments/board/opponents.hpp>
 #include <pitlab/experiments/board/responses.hpp>
 #include <pitlab/experiments/board/service.hpp>
@@ -19,9 +20,18 @@ Job constant_job(const Json& answer) {
 }  // namespace
 
 Service::Service(const Registry& registry, const std::filesystem::path& folder,
-                 const SolverLimits& limits)
-    : registry_(registry), analyser_(registry, limits), folder_(folder) {
-  if (!folder.empty()) trusted_games_ = StoredRun(registry, folder).config().games;
+                 std::string first_game, const SolverLimits& limits)
+    : registry_(registry),
+      analyser_(registry, limits),
+      folder_(folder),
+      first_game_(std::move(first_game)) {
+  if (folder.empty()) return;
+  const StoredRun run(registry, folder);
+  trusted_games_ = run.config().games;
+  const auto missing = std::ranges::find(run.games(), nullptr);
+  if (missing != run.games().end())
+    log_warning("games cannot be shown, since " +
+                run.why_game_is_missing(missing - run.games().begin()));
 }
 
 Job Service::make_job(const std::string& endpoint, const std::string& body) {
@@ -38,7 +48,9 @@ Job Service::make_job(const std::string& endpoint, const std::string& body) {
             }};
   };
   if (endpoint == "catalogue")
-    return constant_job({{"games", games_json(registry_)}, {"has_run", !folder_.empty()}});
+    return constant_job({{"games", games_json(registry_)},
+                         {"has_run", !folder_.empty()},
+                         {"first_game", first_game_}});
   if (endpoint == "scene") return constant_job(scene_json(registry_, request.line()));
   if (endpoint == "exact") return analysis_job(kPositionSeconds, &Analyser::exact_values);
   if (endpoint == "estimates") return analysis_job(kEstimateSeconds, &Analyser::estimates);

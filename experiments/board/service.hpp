@@ -15,8 +15,9 @@ struct Job {
 
 class Service {
  public:
-  // `folder` holds the run to review. An empty path means that there is none.
-  Service(const Registry& registry, const std::filesystem::path& folder,
+  // `folder` holds the run to review. An empty path means that there is none. The page opens on
+  // `first_game`, unless that is empty.
+  Service(const Registry& registry, const std::filesystem::path& folder, std::string first_game,
           const SolverLimits& limits);
 
   // Validates a request, and leaves any slow work to the job. Both may throw InputError.
@@ -26,6 +27,7 @@ class Service {
   const Registry& registry_;
   Analyser analyser_;
   std::filesystem::path folder_;
+  std::string first_game_;
   std::vector<std::string> trusted_games_;  // The run's rule sets.
 };
 

@@ -40,6 +40,7 @@ void measure_game(const Registry& registry, const std::string& rule_set, double 
   for (const auto& [name, text] :
        {std::pair(".mcts_iterations", "mcts:iterations=10000"),
         std::pair(".alphabeta_nodes", "alphabeta:nodes=1000000,table_mb=1")}) {
+    if (!registry.plays(Spec::parse(text).name, game->name())) continue;
     rates[rule_set + name] = measure_rate(
         seconds, [&, agent = registry.make_agent(*game, Spec::parse(text))](std::uint64_t seed) {
           agent->new_game(seed);

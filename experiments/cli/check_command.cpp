@@ -37,15 +37,8 @@ void check_config(const CommandContext& context, const std::string& path) {
 }  // namespace
 
 void check_command(const CommandContext& context) {
-  const std::string& subject = context.arguments.config;
-  const std::string name = subject.substr(0, subject.find(':'));
-  // A game's name has neither a dot nor a slash. A folder may well be named after its game.
-  std::error_code ignored;
-  const auto status = std::filesystem::status(subject, ignored);
-  const bool is_file = exists(status) && !is_directory(status);
-  if (is_file || name.find_first_of("./") != std::string::npos)
-    return check_config(context, subject);
-  check_game(context, subject);
+  if (context.arguments.config.empty()) return check_game(context, context.arguments.game);
+  check_config(context, context.arguments.config);
 }
 
 }  // namespace pitlab::internal

@@ -5,7 +5,9 @@
 #include <pitlab/core/system/version.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/command_line.hpp>
+#include <pitlab/experiments/config/python_files.hpp>
 #include <pitlab/experiments/kinds.hpp>
+#include <pitlab/experiments/store/stored_run.hpp>
 
 #include <CLI/CLI.hpp>
 
@@ -14,6 +16,18 @@
 namespace pitlab {
 namespace internal {
 namespace {
+
+bool names_python_game(const std::string& word) {
+  return is_python_file(word.substr(0, word.find(':')));
+}
+
+// A C++ game's name has neither a dot nor a slash. A folder may well be named after its game.
+bool names_config(const std::string& word) {
+  if (names_python_game(word)) return false;
+  std::error_code ignored;
+  const auto status = std::filesystem::status(word, ignored);
+  return (exists(status) && !is_directory(status)) || word.find_first_of("./") < word.find(':');
+}
 
 class CommandLine {
  public:
@@ -52,11 +66,23 @@ class CommandLine {
     if (memory != nullptr && !memory->empty())
       arguments_.table_build.memory_mb = arguments_.limits.memory_mb;
     const ThreadLimit limit(arguments_.threads);
-    handlers_.at(chosen.get_name())({registry, arguments_});
+    handlers_.at(chosen.get_name())({with_named_code(registry), arguments_});
   }
 
  private:
   using Handler = void (*)(const CommandContext&);
+
+  // Adds the Python files that the arguments name. A config's are added when it is read.
+  [[nodiscard]] Registry with_named_code(Registry registry) const {
+    std::vector<std::string> specs = arguments_.rule_sets;
+    specs.insert(specs.end(), {arguments_.game, arguments_.agent, arguments_.name});
+    for (const std::string& text : specs) load_python_files(registry, {}, Spec::parse(text));
+    if (!arguments_.trust_code) return registry;
+    for (const std::string& run : arguments_.runs) trust_code_of(run, registry);
+    if (arguments_.runs.empty() && !arguments_.folder.empty())
+      trust_code_of(arguments_.folder, registry);
+    return registry;
+  }
 
   // The arguments that several commands take.
   enum SharedArgument {
@@ -69,6 +95,7 @@ class CommandLine {
     kMemory,
     kNodes,
     kThreads,
+    kTrust,
     kJson
   };
 
@@ -101,7 +128,8 @@ class CommandLine {
   void add_shared(SharedArgument argument) {
     switch (argument) {
       case kGame:
-        return add_required("GAME", arguments_.game, "such as choko or jimafesosh:max_rounds=1");
+        return add_required("GAME", arguments_.game,
+                            "such as choko, jimafesosh:max_rounds=1 or mine.py");
       case kAgent:
         return add_required("AGENT", arguments_.agent, "such as mcts:iterations=1000");
       case kDir:
@@ -127,6 +155,10 @@ class CommandLine {
       case kThreads:
         add_number("--threads", arguments_.threads, 1, 4096, "threads to use (default: all cores)");
         return;
+      case kTrust:
+        current_->add_flag("--trust-code", arguments_.trust_code,
+                           "run the Python game that the run holds, in its folder code/");
+        return;
       case kJson:
         current_->add_flag("--json", arguments_.json, "print one JSON object");
         return;
@@ -143,7 +175,14 @@ class CommandLine {
 
     add_command("check", check_command,
                 "Validate a config and estimate its time, or test a game's code", "my.json");
-    add_required("CONFIG", arguments_.config, "a JSON file; or a game, such as hex:size=7");
+    current_
+        ->add_option_function<std::string>(
+            "CONFIG",
+            [this](const std::string& word) {
+              (names_config(word) ? arguments_.config : arguments_.game) = word;
+            },
+            "a JSON file; or a game, such as hex:size=7 or mine.py")
+        ->required();
     add_number("--seed", arguments_.seed, 0, kMaxSeed, "of a game's random games (default: 1)");
     add_shared(kThreads);
     add_shared(kJson);
@@ -164,27 +203,29 @@ class CommandLine {
     current_->add_option("--anchor", arguments_.anchor, "the agent to rate 0");
     current_->add_flag("--overwrite", arguments_.overwrite,
                        "first remove the figures and grades, or the joint report in --out");
+    add_shared(kTrust);
     add_shared(kThreads);
     add_shared(kJson);
 
     add_command("plot", plot_command, "Write a run's figures and report.html", "runs/my",
-                {kDir, kThreads, kJson});
+                {kDir, kTrust, kThreads, kJson});
 
     add_command("grade", grade_command, "Mark a run's moves against perfect play", "runs/my",
-                {kDir, kMemory, kThreads, kJson});
+                {kDir, kMemory, kTrust, kThreads, kJson});
     add_number("--max-games", arguments_.max_games, 1, 1e15,
                "grade only the first so many games, in whole pairs");
     add_number("--nodes", arguments_.limits.nodes, 1, 1e15,
                "the solver's budget for each game (default: up to about a second's work)");
 
     add_command("fit", fit_command, "Fit the evaluation's weights to a run's positions",
-                "runs/my --label result", {kDir, kMemory, kThreads, kJson});
+                "runs/my --label result", {kDir, kMemory, kTrust, kThreads, kJson});
     current_->add_option("--label", arguments_.fit_target, "result (the default) or solver")
         ->check(CLI::IsMember({"result", "solver"}));
     add_number("--max-positions", arguments_.max_positions, 100, 1e8,
                "about how many to use (default: 200000)");
 
-    add_command("replay", replay_command, "Step through a stored game", "runs/my 0", {kDir});
+    add_command("replay", replay_command, "Step through a stored game", "runs/my 0",
+                {kDir, kTrust});
     add_number("ID", arguments_.game_id, 0, 1e15, "the game's id in games.csv")->required();
     add_shared(kJson);
   }
@@ -239,7 +280,13 @@ class CommandLine {
     add_number("--seat", arguments_.human_player, 1, 2, "play as player 1 (the default) or 2");
 
     add_command("serve", serve_command, "Explore, play and review games in a browser", "runs/my");
-    current_->add_option("DIR", arguments_.folder, "a run to review");
+    current_->add_option_function<std::string>(
+        "DIR",
+        [this](const std::string& word) {
+          (names_python_game(word) ? arguments_.game : arguments_.folder) = word;
+        },
+        "a run to review, or a game's Python file");
+    add_shared(kTrust);
     add_number("--port", arguments_.port, 0, 65535,
                "on 127.0.0.1 (default: 8448; 0 picks a free one)");
     add_shared(kMemory);
@@ -248,7 +295,8 @@ class CommandLine {
 
   void add_other_commands() {
     add_command("list", list_command, "List the games and agents, or one's options", "mcts");
-    current_->add_option("NAME", arguments_.name, "a game, an agent or a kind of experiment");
+    current_->add_option("NAME", arguments_.name,
+                         "a game, an agent, a kind of experiment or a Python file");
     add_shared(kJson);
 
     add_command("cache", cache_command, "Say which tables the cache holds, and where", "", {kJson});

@@ -42,6 +42,7 @@ struct Arguments {
   bool verify = false;
   bool allow_changed_build = false;
   bool overwrite = false;
+  bool trust_code = false;
 };
 
 struct CommandContext {

@@ -58,6 +58,11 @@ std::map<std::string, Description> find_descriptions(const Registry& registry,
     if (registry.plays(name, game)) found[game] = registry.describe_agent(name, game);
     names.push_back(game);
   }
+  for (const Description& rule : registry.search_rules_named(name)) {
+    const auto [known, is_new] = found.emplace("", rule);
+    std::vector<Option>& options = known->second.options;
+    if (!is_new) options.insert(options.end(), rule.options.begin(), rule.options.end());
+  }
   if (!found.empty()) return found;
   for (const std::string& agent : registry.agent_names()) names.push_back(agent);
   throw InputError(unknown_name("name", name, names));
@@ -94,10 +99,10 @@ void list_command(const CommandContext& context) {
          {"help", option.help},
          {"needs", needs.empty() ? Json() : Json(needs)},
          {"games", in_all_games ? Json() : Json(games)}});
-    text +=
-        fmt::format("\n  {}{}: {}{}\n      {}", option.name,
-                    has_default ? " = " + option.default_value : "", option.range(),
-                    in_all_games ? "" : fmt::format(" ({})", fmt::join(games, ", ")), option.help);
+    text += fmt::format("\n  {}{}: {}{}", option.name,
+                        has_default ? " = " + option.default_value : "", option.range(),
+                        in_all_games ? "" : fmt::format(" ({})", fmt::join(games, ", ")));
+    if (!option.help.empty()) text += "\n      " + option.help;
     if (!needs.empty()) text += "\n      needs " + needs;
     if (!option.alias.empty()) text += "\n      also called " + option.alias;
   }

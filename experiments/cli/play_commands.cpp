@@ -243,7 +243,9 @@ void play_command(const CommandContext& context) {
 }
 
 void serve_command(const CommandContext& context) {
-  board::Service service(context.registry, context.arguments.folder, context.arguments.limits);
+  board::Service service(context.registry, context.arguments.folder,
+                         context.arguments.game.empty() ? "" : context.load_game()->text(),
+                         context.arguments.limits);
   board::serve(service, context.arguments.port, [](const std::string& url) {
     print("The board is at " + url + "\nCtrl-C stops it.\n");
   });

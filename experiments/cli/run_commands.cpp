@@ -3,6 +3,7 @@
 #include <pitlab/core/system/log.hpp>
 #include <pitlab/core/system/progress.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
+#include <pitlab/experiments/config/python_files.hpp>
 #include <pitlab/experiments/report/grading/fit.hpp>
 #include <pitlab/experiments/report/grading/grade.hpp>
 #include <pitlab/experiments/runner/cluster.hpp>
@@ -83,6 +84,7 @@ void run_command(const CommandContext& context) {
   const std::filesystem::path folder = arguments.folder.empty()
                                            ? "runs" / std::filesystem::path(arguments.config).stem()
                                            : std::filesystem::path(arguments.folder);
+  Registry registry = context.registry;
   {
     // Under MPI, rank 0 directs the run and the other ranks only play its games.
     Cluster cluster;
@@ -90,10 +92,11 @@ void run_command(const CommandContext& context) {
     const Config config = read_config(context.registry, config_forms(), arguments.config);
     if (arguments.threads == 0 && !usable_cores().limited_by.empty())
       log_info("playing on " + context.threads_text() + "; --threads sets another number");
-    play_experiment(context.registry, config,
+    registry = with_python_files(registry, config);
+    play_experiment(registry, config,
                     {folder, arguments.allow_changed_build, arguments.overwrite, &cluster});
   }
-  print_report(context, folder);
+  print_report({registry, arguments}, folder);
   log_info("the tables are in " + folder.string());
 }
 

@@ -152,6 +152,11 @@ GameList load_games(const Registry& registry, const Config& config) {
 std::optional<Options> known_options(const Registry& registry, const AnyGame* game,
                                      const Spec& agent) try {
   if (game == nullptr || agent.name == Registry::kPythonAgent) return {};
+  for (const auto& [key, value] : agent.settings) {
+    if (is_python_file(value) && registry.takes_python_file(agent.name, key) &&
+        !registry.python_files().contains(value))
+      return {};
+  }
   return registry.agent_options(game->name(), agent);
 } catch (const InputError&) {
   return {};

@@ -12,6 +12,8 @@ namespace pitlab::internal {
 using Json = nlohmann::ordered_json;
 using GameList = std::vector<std::shared_ptr<const AnyGame>>;
 
+inline constexpr const char* kPythonFilesKey = "python_files";
+
 struct AgentConfig {
   std::string label;
   Spec spec;                 // It includes what the config's "budget" gives this agent.
@@ -92,9 +94,10 @@ class Config {
   std::optional<Clock> clock;
   bool repetition_ends = false;  // Whether a position that comes round again ends the game.
 
-  // What reading the user's text brought up. A stored config has neither.
+  // What reading the user's text brought up. A stored config has none of these.
   std::vector<Objection> objections;
   std::vector<std::string> warnings;
+  std::vector<PythonFile> python_files;
 
  private:
   struct Lines {
@@ -109,8 +112,9 @@ class Config {
 
 GameList load_games(const Registry& registry, const Config& config);
 
-// The options of a stored run's agent, or nothing if this program lacks the game, the agent or one
-// of its options. It never imports a Python class, since reading a run must not run its code.
+// The options of a stored run's agent, or nothing if this program lacks the game, the agent, or one
+// of its options or rules. It never imports a Python class, since reading a run must not run its
+// code.
 std::optional<Options> known_options(const Registry& registry, const AnyGame* game,
                                      const Spec& agent);
 

@@ -99,8 +99,8 @@ std::vector<ConfigForm::Key> ConfigForm::all_keys() const {
 }
 
 std::vector<std::string> ConfigForm::key_names() const {
-  std::vector<std::string> names{"experiment", "game",    "openings",   "budget",
-                                 "clock",      "$schema", "game_names", "families"};
+  std::vector<std::string> names{"experiment", "game",       "openings", "budget",       "clock",
+                                 "$schema",    "game_names", "families", kPythonFilesKey};
   for (const Part& part : parts) names.push_back(part.name);
   for (const Key& key : all_keys()) names.push_back(key.option.name);
   return names;
@@ -141,8 +141,9 @@ std::vector<std::string> forbidden_changes(const Registry& registry, const Confi
         std::ranges::find(form.keys, name, [](const auto& k) { return k.option.name; });
     const auto part = std::ranges::find(form.parts, name, &ConfigForm::Part::name);
     const bool is_key = key != form.keys.end();
-    if (name == "game_names" || name == "families" || (is_key && key->may_change) ||
-        (part != form.parts.end() && part->derived))
+    // A changed Python file is refused as changed code, which the user may choose to allow.
+    if (name == "game_names" || name == "families" || name == kPythonFilesKey ||
+        (is_key && key->may_change) || (part != form.parts.end() && part->derived))
       continue;
     if (part != form.parts.end() && part->holds != ConfigForm::Part::Holds::kOther)
       drop_inactive_options(registry, stored, after, before);

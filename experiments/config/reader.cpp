@@ -170,13 +170,14 @@ void ConfigReader::read_opponents() {
     resolved["opponents"] = read_agent_list(*this, *node, ignored_families);
 }
 
-Config parse_config(const Registry& registry, const ConfigForms& forms, std::string text,
+Config parse_config(const Registry& known, const ConfigForms& forms, std::string text,
                     const std::string& source_name, const std::filesystem::path& folder) {
   const Document document(std::move(text), source_name);
   const ConfigForm& form = choose_form(document.root(), forms);
   Json resolved{{"experiment", form.name}, {"game", Json::array()}};
   std::vector<Objection> objections;
   std::vector<std::string> warnings;
+  Registry registry = known;
   ConfigReader reader{registry, document.root(), folder, resolved, objections, warnings};
   reader.root.allow_only(form.key_names());
   // These placeholders make the resolved config list the agents before the single-valued keys.
@@ -191,6 +192,8 @@ Config parse_config(const Registry& registry, const ConfigForms& forms, std::str
   check_repetition(reader);
   form.read(reader);
   read_families(reader);
+  for (const auto& [name, file] : registry.python_files())
+    resolved[kPythonFilesKey][name] = file.digest();
   const std::string openings = read_openings(form, reader);
 
   // The openings are JSON text already, so they are spliced in before the closing brace.
@@ -199,6 +202,7 @@ Config parse_config(const Registry& registry, const ConfigForms& forms, std::str
   Config config(text + ",\n  \"openings\": {\n    " + openings + "\n  }\n}");
   config.objections = objections;
   config.warnings = warnings;
+  for (const auto& entry : registry.python_files()) config.python_files.push_back(entry.second);
   if (form.check) form.check(reader, config);
   return config;
 }

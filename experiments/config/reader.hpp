@@ -13,7 +13,7 @@ namespace pitlab::internal {
 // than those that they leave in Config::objections.
 Config read_config(const Registry& registry, const ConfigForms& forms,
                    const std::filesystem::path& path);
-Config parse_config(const Registry& registry, const ConfigForms& forms, std::string text,
+Config parse_config(const Registry& known, const ConfigForms& forms, std::string text,
                     const std::string& source_name, const std::filesystem::path& folder);
 
 // How an experiment will change an agent, which decides whether its options can have an effect.
@@ -25,7 +25,7 @@ struct AgentChanges {
 // The state of a config that is being read, which is handed to a ConfigForm's functions.
 class ConfigReader {
  public:
-  const Registry& registry;
+  Registry& registry;  // It gains the Python files that the config names.
   DocumentNode root;
   std::filesystem::path folder;  // The config's paths are relative to this folder.
   Json& resolved;                // The resolved config so far.

@@ -47,6 +47,11 @@ Json listable_schema(const Description& owner, const Option& option) {
   value.erase("default");
   schema["type"] = Json::array({value["type"], "array"});
   schema["items"] = value;
+  if (!option.python_function.empty()) {
+    value.erase("enum");
+    value["anyOf"] = {{{"enum", option.choices}}, {{"pattern", "\\.py$"}}};
+    schema["items"] = value;
+  }
   if (schema.erase("enum") > 0) schema["anyOf"] = {value, {{"type", "array"}}};
   return schema;
 }
@@ -86,6 +91,13 @@ void allow_python_and_file_agents(Json& choices) {
     if (choice.contains("properties") &&
         choice["properties"]["type"]["default"] == Registry::kPythonAgent)
       choice["additionalProperties"] = true;
+  }
+  // A search with a rule in Python has that rule's options too.
+  for (const char* option : {kSelectionOption, kPlayoutOption, kEvaluationOption}) {
+    const Json file{{"type", "string"}, {"pattern", "\\.py$"}};
+    const Json files = any_of({file, {{"type", "array"}, {"contains", file}}});
+    choices.push_back(
+        {{"type", "object"}, {"properties", {{option, files}}}, {"required", {"type", option}}});
   }
   choices.push_back({{"type", "object"},
                      {"required", {"file"}},
@@ -151,6 +163,11 @@ Json definitions_of(const Registry& registry) {
   }
   definitions["game"] = any_of({reference("rule_set"), list_of(reference("rule_set"))});
   definitions["rule_set"] = spec_schema(games);
+  // Only its file knows the options of a Python game.
+  const Json python_game{{"type", "string"}, {"pattern", "^[^:]*\\.py(:.*)?$"}};
+  definitions["rule_set"]["anyOf"].push_back(python_game);
+  definitions["rule_set"]["anyOf"].push_back(
+      {{"type", "object"}, {"properties", {{"type", python_game}}}, {"required", {"type"}}});
   define_agents(registry, definitions);
   definitions["clock"] = closed_object(properties_of(clock_options()), {"time_ms"});
   return definitions;
@@ -173,6 +190,7 @@ Json experiment_schema(const Registry& registry, const ConfigForm& form) {
                   {"clock", reference("clock")},
                   {"game_names", {{"type", "object"}, {"additionalProperties", text}}},
                   {"families", {{"type", "object"}}},
+                  {kPythonFilesKey, {{"type", "object"}}},
                   {"budget", reference("budget")},
                   {"$schema", text}};
   std::vector<std::string> required{"game"};

@@ -1,6 +1,6 @@
 #include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/experiments/config/inactive_options.hpp>
-
+#include <pitlab/experiments/config/python_files.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/config/text_file.hpp>
 
@@ -93,15 +93,19 @@ std::vector<SpecVariant> expand_members(const SpecVariant& base, const DocumentN
   return variants;
 }
 
-// Reads an entry for an agent that is to play `game`, or for a game if `game` is null.
-std::vector<SpecVariant> read_variants(const Registry& registry, const DocumentNode& node,
-                                       const AnyGame* game) {
+// Reads an entry for an agent that is to play `game`, or for a game if `game` is null. The entry's
+// paths are from `folder`.
+std::vector<SpecVariant> read_variants(Registry& registry, const std::filesystem::path& folder,
+                                       const DocumentNode& node, const AnyGame* game) {
   const bool is_agent = game != nullptr;
   if (node.kind() == NodeKind::kList || node.kind() == NodeKind::kNull)
     node.fail(R"(this must be text, "name:key=value", or an object with a "type")");
   const DocumentNode type =
       node.kind() == NodeKind::kObject ? node.require("type", R"("mcts")") : node;
   SpecVariant base{type.locate_errors([text = type.scalar()] { return Spec::parse(text); })};
+  type.locate_errors([&] { load_python_files(registry, folder, base.spec); });
+  for (const DocumentNode& member : node.members())
+    load_named_rules(registry, folder, base.spec.name, member.key(), member);
   // A Python agent's class declares the agent's other options.
   Spec with_class = base.spec;
   const auto class_node = node.find("class");
@@ -256,6 +260,15 @@ std::vector<Json> read_distinct_values(const Option& option,
   return values;
 }
 
+void load_named_rules(Registry& registry, const std::filesystem::path& folder,
+                      const std::string& agent, const std::string& key,
+                      const DocumentNode& values) {
+  if (!registry.takes_python_file(agent, key)) return;
+  for (const DocumentNode& item : values.items(kMaxVariants, "values"))
+    item.locate_errors(
+        [&, name = item.scalar()] { load_python_file(registry, folder, trim(name)); });
+}
+
 std::string resolve_network(const ConfigReader& reader, const std::filesystem::path& folder,
                             const std::string& value) {
   if (is_known_network(value)) {
@@ -273,7 +286,8 @@ std::string resolve_network(const ConfigReader& reader, const std::filesystem::p
 
 std::vector<RuleSet> read_rule_sets(const ConfigReader& reader, const DocumentNode& node) {
   std::vector<RuleSet> rule_sets;
-  for (const SpecVariant& variant : read_variants(reader.registry, node, /*game=*/nullptr)) {
+  for (const SpecVariant& variant :
+       read_variants(reader.registry, reader.folder, node, /*game=*/nullptr)) {
     rule_sets.push_back({node.locate_errors([&] { return load_rules(reader, variant.spec); }), {}});
     const auto name = node.find("name");
     if (!name || variant.settings.contains("name")) continue;
@@ -299,13 +313,16 @@ std::vector<Json> read_agent_entry(const ConfigReader& reader, const DocumentNod
   std::vector<SpecVariant> variants;
   std::set<std::string> excused;
   for (const auto& game : reader.games) {
-    variants = read_variants(reader.registry, source, game.get());
+    variants = read_variants(reader.registry, file ? path.parent_path() : reader.folder, source,
+                             game.get());
     if (!file) continue;
     if (variants.size() > 1) file->fail("the file must hold one agent");
     const std::string own_name = source.find("name") ? source.find("name")->scalar() : "";
     excused =
         excused_options(reader, node, variants[0], own_name == "tuned" || own_name == "trained");
     drop_replaced_budget(reader, node, variants[0]);
+    for (const DocumentNode& member : node.members())
+      load_named_rules(reader.registry, reader.folder, variants[0].spec.name, member.key(), member);
     variants = expand_members(variants[0], node, {"file", "name"}, /*overrides=*/true);
   }
   const auto name_node = node.find("name") ? node.find("name") : source.find("name");

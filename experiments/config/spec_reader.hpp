@@ -35,4 +35,8 @@ std::vector<Json> read_distinct_values(const Option& option,
 std::string resolve_network(const ConfigReader& reader, const std::filesystem::path& folder,
                             const std::string& value);
 
+// If `key` is an option of the agent that names rules, adds the Python files among its `values`.
+void load_named_rules(Registry& registry, const std::filesystem::path& folder,
+                      const std::string& agent, const std::string& key, const DocumentNode& values);
+
 }  // namespace pitlab::internal

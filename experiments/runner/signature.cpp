@@ -35,10 +35,13 @@ class SelfPlay {
   Referee referee_;
 };
 
-// A signature is named after a type of agent, or after an option of agents.
 bool needs_signature(const Registry& registry, const std::string& game, const Spec& agent,
                      const SignatureAgents& signature) {
-  return registry.agent_options(game, agent).has(signature.name) || agent.name == signature.name;
+  const Options options = registry.agent_options(game, agent);
+  return agent.name == signature.name ||
+         std::ranges::any_of(options.changed(), [&](const auto& setting) {
+           return std::ranges::count(signature.options, setting.first) > 0;
+         });
 }
 
 std::vector<AgentPointer> agents_for(const Registry& registry, const std::string& game,

@@ -1,5 +1,7 @@
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/parallel.hpp>
+#include <pitlab/core/text/flags.hpp>
+#include <pitlab/experiments/config/python_files.hpp>
 #include <pitlab/experiments/store/stored_run.hpp>
 
 #include <fmt/format.h>
@@ -17,6 +19,11 @@ std::vector<Config> configs_of(const std::vector<Stage>& stages,
   return configs;
 }
 
+void trust_code_of(const std::filesystem::path& folder, Registry& registry) {
+  const Config config = StoredRun(registry, folder).config();
+  load_python_copies(registry, folder, config);
+}
+
 StoredRun::StoredRun(const Registry& registry, const std::filesystem::path& folder)
     : store_(folder), configs_(configs_of(stages(), folder)), loss_(store_.journal().damage()) {
   if (configs_.empty())
@@ -32,6 +39,7 @@ StoredRun::StoredRun(const Registry& registry, const std::filesystem::path& fold
                                       : has_signature_of(game->name());
       games_.push_back(same_name_only ? nullptr : game);
     } catch (const InputError&) {
+      if (registry.python_files().contains(Spec::parse(text).name)) throw;
       games_.emplace_back();
     }
   }
@@ -55,11 +63,21 @@ std::size_t StoredRun::rule_set_of(const GameRecord& record) const {
   return found->second;
 }
 
+std::string StoredRun::why_game_is_missing(std::size_t rule_set) const {
+  const std::string& text = config().games[rule_set];
+  const std::map<std::string, std::string> copies = python_copies(config());
+  const auto copy = copies.find(Spec::parse(text).name);
+  if (copy == copies.end())
+    return "this program lacks the game " + text + "; use the one that played the run";
+  return fmt::format(
+      "the game {} is Python code, which is not run unasked. If you trust {}, pass {}, in the "
+      "Python package",
+      text, (store_.archive().path().parent_path() / copy->second).string(),
+      switch_name("trust_code"));
+}
+
 const AnyGame& StoredRun::game(std::size_t rule_set) const {
-  if (!games_[rule_set]) {
-    throw InputError("this program lacks the game " + config().games[rule_set] +
-                     "; use the one that played the run");
-  }
+  if (!games_[rule_set]) throw InputError(why_game_is_missing(rule_set));
   return *games_[rule_set];
 }
 

@@ -12,6 +12,9 @@ namespace pitlab::internal {
 std::vector<Config> configs_of(const std::vector<Stage>& stages,
                                const std::filesystem::path& folder);
 
+// Adds the Python files that the run holds to the registry, which runs their code.
+void trust_code_of(const std::filesystem::path& folder, Registry& registry);
+
 class StoredRun {
  public:
   StoredRun(const Registry& registry, const std::filesystem::path& folder);
@@ -27,6 +30,8 @@ class StoredRun {
   [[nodiscard]] const GameList& games() const { return games_; }
   // Whether the run's game of this name came with pitlab, rather than from a user's plug-in.
   [[nodiscard]] bool played_stock(const std::string& game) const;
+  // Says why an entry of games() is null, and what to do about it.
+  [[nodiscard]] std::string why_game_is_missing(std::size_t rule_set) const;
   // Throws InputError if this program lacks the game.
   [[nodiscard]] const AnyGame& game(std::size_t rule_set) const;
 

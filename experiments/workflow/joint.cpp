@@ -1,4 +1,5 @@
 // Copies the games of several runs into one archive, under a config that merges theirs.
+#include <pitlab/experiments/config/python_files.hpp>
 #include <pitlab/experiments/folder/written_files.hpp>
 #include <pitlab/experiments/report/measures/solved_positions.hpp>
 
@@ -239,9 +240,9 @@ class RunJoiner {
     return {};
   }
 
-  // Copies the runs' networks, and the exact values that they have kept.
+  // Copies the runs' networks and Python games, and the exact values that they have kept.
   void copy_run_files(const std::filesystem::path& out) const {
-    std::map<std::string, std::string> networks;
+    std::map<std::string, std::string> files;
     SolvedPositions solved;
     for (const std::filesystem::path folder : folders_) {
       solved.load(folder);
@@ -249,17 +250,26 @@ class RunJoiner {
       for (const auto& entry : std::filesystem::directory_iterator(folder / "networks", none)) {
         const std::string bytes = file_bytes(entry.path());
         const std::string name = Network::reference_to(bytes);
-        if (entry.path() == folder / name && file_bytes(out / name) != bytes)
-          networks[name] = bytes;
+        if (entry.path() == folder / name && file_bytes(out / name) != bytes) files[name] = bytes;
+      }
+      for (const auto& [name, copy] : python_copies(Config(json_text(config_)))) {
+        if (exists(folder / copy)) files[copy] = file_bytes(folder / copy);
       }
     }
-    WrittenFiles::commit_contents(out, Author::kRun, networks);
+    WrittenFiles::commit_contents(out, Author::kRun, files);
     solved.save(out);
   }
 
   void add_rule_set(const Config& config, std::size_t rule_set) {
     const std::string& text = config.games[rule_set];
     const std::string title = config.title(rule_set);
+    if (const std::string name = Spec::parse(text).name; python_copies(config).contains(name)) {
+      const Json& digest = config.json()[kPythonFilesKey][name];
+      Json& known = config_[kPythonFilesKey][name];
+      if (!known.is_null() && known != digest)
+        throw InputError("these runs played different versions of the game " + name);
+      known = digest;
+    }
     if (std::ranges::count(config_["game"], Json(text)) > 0) return;
     config_["game"].push_back(text);
     // A name that two rule sets share would tell them apart less well than their texts do.

@@ -108,10 +108,8 @@ std::vector<ExactValues> exact_values(const Registry& registry, const StoredRun&
     if (!run.games()[i]) {
       // First, since the screen may cut the list, and no file will then be written to hold the
       // rest.
-      report.warnings.insert(
-          report.warnings.begin(),
-          fmt::format("this program lacks the game {}, so its games were not replayed.",
-                      run.config().games[i]));
+      report.warnings.insert(report.warnings.begin(),
+                             "games were not replayed, since " + run.why_game_is_missing(i) + '.');
     } else if (wanted) {
       exact[i] = ExactValues::solve(registry, run.config(), run.game(i), solved);
     }
@@ -145,6 +143,13 @@ Reported write_report(const Registry& registry, const fs::path& folder,
   OpenRun open(registry, folder);
   StoredRun& run = open.run;
   const bool lacks_game = std::ranges::count(run.games(), nullptr) > 0;
+  // Tables that a Python game's code once helped to make need no trust to be read.
+  if (lacks_game && run.config().has(kPythonFilesKey) && !anchor && !out->is_temporary()) {
+    if (const auto text = current_report(folder)) {
+      out->unlock();
+      return {*text, out};
+    }
+  }
   const bool keeps_old_tables =
       (lacks_game || run.has_lost_games()) && exists(folder / "games.csv");
   std::optional<std::string> warning = out->warning();

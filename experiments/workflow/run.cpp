@@ -6,6 +6,7 @@
 #include <pitlab/core/system/log.hpp>
 #include <pitlab/core/system/parallel.hpp>
 #include <pitlab/core/system/version.hpp>
+#include <pitlab/experiments/config/python_files.hpp>
 #include <pitlab/experiments/kinds.hpp>
 #include <pitlab/experiments/runner/cluster.hpp>
 #include <pitlab/experiments/runner/executor.hpp>
@@ -103,7 +104,7 @@ void enter_stage(StoreWriter& writer, Experiment& experiment, UserCode& code, St
   const bool is_new = stages.empty() || identity(stages.back()) != identity(stage) ||
                       !stage.provenance.changes.empty();
   if (is_new) check_writable(options.folder / kArchiveName);
-  copy_networks(experiment.config(), options.folder);
+  copy_inputs(experiment.registry, experiment.config(), options.folder);
   writer.begin(is_new ? std::optional(stage) : std::nullopt);
   if (!stages.empty())
     log_info(fmt::format("resuming {}, which has {} games", options.folder.string(),
@@ -112,7 +113,8 @@ void enter_stage(StoreWriter& writer, Experiment& experiment, UserCode& code, St
 
 }  // namespace
 
-void play_experiment(const Registry& registry, const Config& config, const RunOptions& options) {
+void play_experiment(const Registry& known, const Config& config, const RunOptions& options) {
+  const Registry registry = with_python_files(known, config);
   if (options.overwrite || !exists(options.folder / kArchiveName)) config.raise_objections();
   Experiment experiment = experiment_of(registry, {config});
   UserCode code(experiment);
@@ -153,13 +155,14 @@ void serve_experiment(const Registry& registry) {
       [&](const std::vector<Config>& configs) { return experiment_of(registry, configs); });
 }
 
-Forecast forecast(const Registry& registry, const Config& config) {
+Forecast forecast(const Registry& known, const Config& config) {
   constexpr double kEnoughSeconds = 0.5;
   constexpr double kMaxSeconds = 3;
   constexpr int kEnoughGames = 30;
   // Storing a game and writing its rows of the report take about this long, on one thread.
   constexpr double kSecondsToStore = 3e-6;
   config.raise_objections();
+  const Registry registry = with_python_files(known, config);
   const Experiment experiment = experiment_of(registry, {config});
   experiment.check_user_games();
   experiment.check_agents_start();

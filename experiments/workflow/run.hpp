@@ -18,7 +18,7 @@ struct RunOptions {
 
 // Plays and stores the games that are missing, on thread_count() threads. Throws InputError, before
 // anything is written, if the config or the folder is refused.
-void play_experiment(const Registry& registry, const Config& config, const RunOptions& options);
+void play_experiment(const Registry& known, const Config& config, const RunOptions& options);
 // On an MPI rank other than 0, plays the games that play_experiment hands out on rank 0.
 void serve_experiment(const Registry& registry);
 
@@ -31,6 +31,6 @@ struct Forecast {
 };
 
 // Starts every agent, and times a sample of the run's games.
-Forecast forecast(const Registry& registry, const Config& config);
+Forecast forecast(const Registry& known, const Config& config);
 
 }  // namespace pitlab::internal

@@ -1,5 +1,6 @@
 #include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/core/text/flags.hpp>
+#include <pitlab/experiments/config/python_files.hpp>
 #include <pitlab/experiments/folder/written_files.hpp>
 #include <pitlab/experiments/kinds.hpp>
 #include <pitlab/experiments/workflow/run_folder.hpp>
@@ -55,11 +56,16 @@ void clear_folder(const std::filesystem::path& folder) {
   remove_sqlite_log(folder / kArchiveName);
 }
 
-void copy_networks(const Config& config, const std::filesystem::path& folder) {
+void copy_inputs(const Registry& registry, const Config& config,
+                 const std::filesystem::path& folder) {
   std::map<std::string, std::string> missing;
   for (const NetworkPointer& network : networks_in(config.resolved())) {
     if (file_bytes(folder / network->reference()) != network->bytes())
       missing[network->reference()] = network->bytes();
+  }
+  for (const auto& [name, copy] : python_copies(config)) {
+    const std::string& text = registry.python_files().at(name).text;
+    if (file_bytes(folder / copy) != text) missing[copy] = text;
   }
   if (!missing.empty() || !exists(folder / kArchiveName))
     WrittenFiles::commit_contents(folder, Author::kRun, missing);

@@ -14,8 +14,10 @@ void prepare_folder(const std::filesystem::path& folder, const Config& config, b
 // Removes the store, and every other file that pitlab wrote. The caller holds the writer's lock.
 void clear_folder(const std::filesystem::path& folder);
 
-// Saves the networks that the config refers to. A new folder gets its WrittenFiles record here.
-void copy_networks(const Config& config, const std::filesystem::path& folder);
+// Saves the networks and Python files that the config refers to. A new folder gets its WrittenFiles
+// record here.
+void copy_inputs(const Registry& registry, const Config& config,
+                 const std::filesystem::path& folder);
 
 // The files that a report of this config may write.
 std::vector<std::string> report_files(const Config& config);

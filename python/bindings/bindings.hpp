@@ -34,6 +34,8 @@ struct StateHandle {
 
 // The games and agents that come with pitlab.
 const Registry& builtin_registry();
+// The same, with the Python files that the run holds if the user trusts them.
+Registry registry_for_run(const std::filesystem::path& folder, bool trust_code);
 // Returns `value` if it is from 1 to `max`. Otherwise throws the InputError that an option would.
 std::int64_t checked_count(const std::string& name, std::int64_t value, double max);
 

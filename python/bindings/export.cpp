@@ -67,12 +67,12 @@ std::size_t chosen_rule_set(const internal::Config& config, const std::optional<
 }
 
 nb::dict export_arrays(const std::filesystem::path& folder, const std::optional<GameHandle>& game,
-                       std::optional<std::int64_t> max_games) {
+                       std::optional<std::int64_t> max_games, bool trust_code) {
   if (max_games) checked_count("max_games", *max_games, 1e15);
   TrainingColumns columns;
   std::shared_ptr<const AnyGame> rules;
   LongCall().run([&] {
-    internal::OpenRun open(builtin_registry(), folder);
+    internal::OpenRun open(registry_for_run(folder, trust_code), folder);
     const std::size_t rule_set = chosen_rule_set(open.run.config(), game);
     static_cast<void>(open.run.game(rule_set));  // Throws if this program lacks the game.
     rules = open.run.games()[rule_set];
@@ -103,7 +103,7 @@ nb::dict export_arrays(const std::filesystem::path& folder, const std::optional<
 
 void bind_export(nb::module_& scope) {
   scope.def("export_arrays", export_arrays, nb::arg("folder"), nb::arg("game").none(),
-            nb::arg("max_games").none());
+            nb::arg("max_games").none(), nb::arg("trust_code"));
 }
 
 }  // namespace pitlab::python

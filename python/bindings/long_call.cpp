@@ -83,6 +83,22 @@ nb::object call_python(nb::handle function, const nb::tuple& arguments) {
   return nb::steal(result);
 }
 
+void call_loader(const std::function<void()>& work) {
+  std::exception_ptr failure;
+  with_gil([&] {
+    try {
+      work();
+    } catch (const nb::python_error& error) {
+      failure = error.matches(PyExc_Exception)
+                    ? std::make_exception_ptr(InputError(nb::str(error.value()).c_str()))
+                    : std::make_exception_ptr(Interrupted());
+    } catch (const std::exception&) {
+      failure = std::current_exception();
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
+}
+
 void LongCall::run(const std::function<void()>& work) {
   if (exiting_thread && exiting_thread != PyThread_get_thread_ident())
     std::rethrow_exception(system_exit());

@@ -24,6 +24,10 @@ void with_gil(const std::function<void()>& work);
 // unwinding any further would release the caller's Python objects without the GIL.
 nanobind::object call_python(nanobind::handle function, const nanobind::tuple& arguments);
 
+// Runs `work` with the GIL, on any thread. It loads a user's code, so a Python exception becomes an
+// InputError, to which the config reader can add the file and the line.
+void call_loader(const std::function<void()>& work);
+
 // One call from Python into long-running C++.
 class LongCall {
  public:

@@ -3,7 +3,9 @@
 #include <pitlab/core/system/version.hpp>
 #include <pitlab/core/text/flags.hpp>
 #include <pitlab/experiments/command_line.hpp>
+#include <pitlab/experiments/store/stored_run.hpp>
 
+#include "python_files.hpp"
 #include "python_registry.hpp"
 
 namespace pitlab::python {
@@ -53,7 +55,17 @@ int command_line(const std::vector<nb::bytes>& arguments, nb::handle plugins) {
 
 const Registry& builtin_registry() {
   // The registry is never destroyed, since Python may exit while a thread is using it.
-  static const Registry& registry = *new Registry(stock_registry());
+  static const Registry& registry = *[] {
+    auto* stock = new Registry(stock_registry());
+    stock->enable_python_files(add_games_and_rules);
+    return stock;
+  }();
+  return registry;
+}
+
+Registry registry_for_run(const std::filesystem::path& folder, bool trust_code) {
+  Registry registry = builtin_registry();
+  if (trust_code) internal::trust_code_of(folder, registry);
   return registry;
 }
 

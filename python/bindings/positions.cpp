@@ -1,11 +1,13 @@
 // The Python classes pitlab.Game and pitlab.State.
 #include <pitlab/core/text/text.hpp>
+#include <pitlab/experiments/config/python_files.hpp>
 #include <pitlab/experiments/report/positions/describe.hpp>
 
 #include <fmt/format.h>
 
 #include "arrays.hpp"
 #include "long_call.hpp"
+#include "python_files.hpp"
 
 namespace pitlab::python {
 
@@ -17,8 +19,16 @@ nb::tuple move_texts(const AnyGame& rules, std::span<const Move> moves) {
 
 namespace {
 
+GameHandle load_game(const std::string& text) {
+  const Spec spec = Spec::parse(text);
+  if (!internal::is_python_file(spec.name)) return {builtin_registry().load_game(spec)};
+  Registry registry = builtin_registry();
+  internal::load_python_file(registry, /*folder=*/{}, spec.name);
+  return {registry.load_game(spec)};
+}
+
 std::string game_text(const GameHandle& self) { return self.rules->text(); }
-bool same_game(const GameHandle& a, const GameHandle& b) { return game_text(a) == game_text(b); }
+bool same_game(const GameHandle& a, const GameHandle& b) { return same_rules(*a.rules, *b.rules); }
 StateHandle start_state(const GameHandle& self) { return {self.rules, self.rules->start()}; }
 std::string position_text(const StateHandle& self) { return self.rules->position_text(self.state); }
 
@@ -54,7 +64,7 @@ StateHandle after_moves(const StateHandle& self, const std::string& moves) {
 }
 
 bool same_state(const StateHandle& a, const StateHandle& b) {
-  return a.rules->text() == b.rules->text() && position_text(a) == position_text(b) &&
+  return same_rules(*a.rules, *b.rules) && position_text(a) == position_text(b) &&
          winner(a) == winner(b) && end_reason(a) == end_reason(b);
 }
 
@@ -181,8 +191,12 @@ void bind_game(nb::module_& scope) {
   type.attr("__module__") = "pitlab";
   type.def(
           "__init__",
-          [](GameHandle* self, const std::string& spec) {
-            new (self) GameHandle{builtin_registry().load_game(Spec::parse(spec))};
+          [](GameHandle* self, const std::string& spec) { new (self) GameHandle(load_game(spec)); },
+          nb::arg("spec"))
+      .def(
+          "__init__",
+          [](GameHandle* self, const std::filesystem::path& file) {
+            new (self) GameHandle(load_game(file));
           },
           nb::arg("spec"))
       .def_prop_ro(

@@ -1,6 +1,9 @@
 #include "python_registry.hpp"
 
+#include <pitlab/experiments/config/python_files.hpp>
+
 #include "arrays.hpp"
+#include "python_files.hpp"
 
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/pair.h>
@@ -40,8 +43,7 @@ class PythonAgent final : public Agent {
               const Options& options)
       : registry_(registry),
         factory_(factory),
-        rules_(builtin_registry().load_game(Spec::parse(game.text()))),
-
+        rules_(game.shared_from_this()),
         settings_(options.given().begin(), options.given().end()) {}
 
   ~PythonAgent() override {
@@ -112,35 +114,11 @@ class PythonEvaluator final : public Evaluator {
 
 // Describes a Python agent by the options that its PlayerFactory declares.
 Description describe_python_agent(const std::string& name, nb::handle factory) {
-  Description description{name, "A Python class.", {}};
-  for (const nb::handle declared : factory.attr("declarations")()) {
-    Option option{.name = nb::cast<std::string>(declared.attr("name")),
-                  .kind = static_cast<Option::Kind>(nb::cast<int>(declared.attr("kind"))),
-                  .default_value = nb::cast<std::string>(declared.attr("default")),
-                  .help = nb::cast<std::string>(declared.attr("help")),
-                  .min = nb::cast<double>(declared.attr("min")),
-                  .max = nb::cast<double>(declared.attr("max")),
-                  .choices = nb::cast<std::vector<std::string>>(declared.attr("choices")),
-                  .is_budget = nb::cast<bool>(declared.attr("is_budget"))};
-    if (!option.default_value.empty())
-      option.default_value = option.canonical(option.default_value);
-    description.options.push_back(std::move(option));
-  }
-  for (std::size_t index = 0; const nb::handle declared : factory.attr("declarations")()) {
-    using Needs = std::map<std::string, std::vector<std::string>>;
-    for (const auto& [other, values] : nb::cast<Needs>(declared.attr("needs"))) {
-      const Option& needed = *internal::find_option(description, other).first;
-      Requirement& any_of = description.options[index].requirements.emplace_back();
-      for (const std::string& value : values)
-        any_of.push_back({needed.name, needed.canonical(value)});
-    }
-    ++index;
-  }
-  return description;
+  return describe_options(name, "A Python class.", factory.attr("declarations")());
 }
 
 // `source` has the method `digests`, as a PlayerFactory has.
-internal::Code code_of(const PythonRegistry& registry, nb::handle source) {
+internal::Code digests_of(const PythonRegistry& registry, nb::handle source) {
   internal::Code code;
   registry.current_call->call_back([&] {
     using Parts = std::map<std::string, std::pair<std::string, int>>;
@@ -163,7 +141,7 @@ PythonRegistry::PythonRegistry(nb::handle plugins) : plugins_(plugins) {
                                              options);
       });
   registry_.set_agent_code(Registry::kPythonAgent, [this](const Options& options) {
-    return code_of(*this, load_class(options.text("class")).factory);
+    return digests_of(*this, load_class(options.text("class")).factory);
   });
   const std::vector<std::string> taken = registry_.agent_names();
   try {
@@ -177,48 +155,41 @@ PythonRegistry::PythonRegistry(nb::handle plugins) : plugins_(plugins) {
             return std::make_unique<PythonAgent>(*this, factory, game, options);
           });
       registry_.set_agent_code(name, [this, factory = entry.second](const Options& /*options*/) {
-        return code_of(*this, factory);
+        return digests_of(*this, factory);
       });
     }
     for (const auto& entry : nb::dict(plugins.attr("evaluators"))) {
-      registry_.add_evaluator(nb::cast<std::string>(entry.first),
-                              [this, function = entry.second](const AnyGame& game) {
-                                return std::make_unique<PythonEvaluator>(*this, function, game);
-                              });
-      registry_.set_evaluator_code(nb::cast<std::string>(entry.first),
-                                   [this, function = entry.second](const Options& /*options*/) {
-                                     return code_of(*this, function);
-                                   });
+      const auto make = [this, function = entry.second](const AnyGame& game) {
+        return std::make_unique<PythonEvaluator>(*this, function, game);
+      };
+      registry_.add_search_rule(internal::evaluator_rule(nb::cast<std::string>(entry.first), make),
+                                [this, function = entry.second](const Options& /*options*/) {
+                                  return digests_of(*this, function);
+                                });
     }
   } catch (const std::logic_error& error) {
     throw InputError(std::string("the name ") + error.what());
   }
 }
 
+void PythonRegistry::add_files(const AnyGame& game, const Spec& agent) {
+  add_file_of(game, registry_);
+  internal::load_python_files(registry_, /*folder=*/{}, agent);
+}
+
 const PythonRegistry::AgentClass& PythonRegistry::load_class(const std::string& name) {
   const AgentClass* found = nullptr;
-  std::exception_ptr failure;
-  with_gil([&] {
-    try {
-      if (!classes_.contains(name)) {
-        const nb::object factory = plugins_.attr("load")(name);
-        Description description = describe_python_agent(Registry::kPythonAgent, factory);
-        // Every Python agent also has the option "class".
-        description.options.push_back(
-            registry_.describe_agent(Registry::kPythonAgent, /*game=*/"").options[0]);
-        classes_.emplace(name, AgentClass{std::move(description), factory});
-      }
-      found = &classes_.at(name);
-    } catch (const nb::python_error& error) {
-      // The config reader adds the file and the line to an InputError.
-      failure = error.matches(PyExc_Exception)
-                    ? std::make_exception_ptr(InputError(nb::str(error.value()).c_str()))
-                    : std::make_exception_ptr(Interrupted());
-    } catch (const std::exception&) {
-      failure = std::current_exception();
+  call_loader([&] {
+    if (!classes_.contains(name)) {
+      const nb::object factory = plugins_.attr("load")(name);
+      Description description = describe_python_agent(Registry::kPythonAgent, factory);
+      // Every Python agent also has the option "class".
+      description.options.push_back(
+          registry_.describe_agent(Registry::kPythonAgent, /*game=*/"").options[0]);
+      classes_.emplace(name, AgentClass{std::move(description), factory});
     }
+    found = &classes_.at(name);
   });
-  if (failure) std::rethrow_exception(failure);
   return *found;
 }
 

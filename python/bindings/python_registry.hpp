@@ -15,6 +15,9 @@ class PythonRegistry {
 
   [[nodiscard]] const Registry& get() const { return registry_; }
 
+  // Adds the Python files that an agent of this game needs.
+  void add_files(const AnyGame& game, const Spec& agent);
+
   // Runs `work` without the GIL, as a LongCall in which the Python agents can be used.
   void run(const std::function<void()>& work) {
     LongCall call;

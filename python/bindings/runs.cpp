@@ -38,10 +38,12 @@ std::optional<std::string> current_report(const std::filesystem::path& folder) {
 
 // Rebuilds a run's tables. Returns the summary's text, the folder of the tables, and an object that
 // keeps that folder alive if it is a temporary one.
-nb::tuple write_report(const std::filesystem::path& folder, std::optional<std::int64_t> threads) {
+nb::tuple write_report(const std::filesystem::path& folder, std::optional<std::int64_t> threads,
+                       bool trust_code) {
   const internal::ThreadLimit limit(checked_threads(threads));
   internal::Reported reported;
-  LongCall().run([&] { reported = internal::write_report(builtin_registry(), folder); });
+  LongCall().run(
+      [&] { reported = internal::write_report(registry_for_run(folder, trust_code), folder); });
   return nb::make_tuple(reported.text, reported.tables->path(), reported);
 }
 
@@ -53,7 +55,8 @@ void bind_runs(nb::module_& scope) {
             nb::arg("overwrite"));
   const nb::class_<internal::Reported> opaque_type(scope, "Reported");
   scope.def("current_report", current_report, nb::arg("folder"));
-  scope.def("write_report", write_report, nb::arg("folder"), nb::arg("threads").none());
+  scope.def("write_report", write_report, nb::arg("folder"), nb::arg("threads").none(),
+            nb::arg("trust_code"));
 }
 
 }  // namespace pitlab::python

@@ -2,6 +2,7 @@
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/experiments/report/positions/describe.hpp>
 
+#include "python_files.hpp"
 #include "python_registry.hpp"
 
 #include <thread>
@@ -23,6 +24,7 @@ class Searcher {
       : registry_(plugins), rules_(game.rules), spec_(Spec::parse(spec)) {
     for (const auto& entry : nb::dict(plugins.attr("evaluators")))
       spec_.set("evaluator", nb::cast<std::string>(entry.first));
+    registry_.add_files(*rules_, spec_);
     registry_.run([&] { agent_ = registry_.get().make_agent(*rules_, spec_); });
   }
 
@@ -36,6 +38,8 @@ class Searcher {
   nb::tuple search(const StateHandle& position) {
     if (position.rules->text() != rules_->text())
       throw InputError("the agent plays " + rules_->text() + ", not " + position.rules->text());
+    if (!same_rules(*position.rules, *rules_))
+      throw InputError("the agent and the state are of different versions of " + rules_->name());
     internal::require_player_to_move(*rules_, position.state);
     Decision decision;
     run_exclusively([&] {
@@ -98,9 +102,10 @@ std::string solve_json(const StateHandle& position, std::int64_t memory_mb,
   limits.memory_mb = checked_count("memory_mb", memory_mb, 1 << 20);
   limits.nodes = nodes ? checked_count("nodes", *nodes, 1e15) : internal::kDefaultNodes;
   internal::Solution solution;
-  LongCall().run([&] {
-    solution = builtin_registry().make_solver(*position.rules, limits)->solve(position.state);
-  });
+  Registry registry = builtin_registry();
+  add_file_of(*position.rules, registry);
+  LongCall().run(
+      [&] { solution = registry.make_solver(*position.rules, limits)->solve(position.state); });
   return internal::solution_json(*position.rules, position.state, solution);
 }
 

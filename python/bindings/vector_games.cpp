@@ -35,6 +35,7 @@ class VectorGames {
     for (const Move move : rules_->all_moves()) action_by_move_[move] = action_index(*rules_, move);
     if (!opponent) return;
     const Spec spec = Spec::parse(*opponent);
+    registry_.add_files(*rules_, spec);
     registry_.run([&] { opponent_ = registry_.get().make_agent(*rules_, spec); });
   }
 
@@ -90,14 +91,25 @@ class VectorGames {
   // The games and their generators, for copying and pickling.
   [[nodiscard]] nb::bytes save() const {
     require_idle();
-    return nb::bytes(slots_.data(), slots_.size() * sizeof(Slot));
+    std::vector<std::byte> saved;
+    for (const Slot& slot : slots_) {
+      for (const auto part : {slot.state.bytes(), bytes_of(slot.rng), bytes_of(slot.seat)})
+        saved.insert(saved.end(), part.begin(), part.end());
+    }
+    return nb::bytes(saved.data(), saved.size());
   }
 
   void load(const nb::bytes& saved) {
-    static_assert(std::is_trivially_copyable_v<Slot>);
-    if (saved.size() != slots_.size() * sizeof(Slot))
+    const std::size_t state_bytes = starts_[0].bytes().size();
+    if (saved.size() != slots_.size() * (state_bytes + sizeof(Rng) + sizeof(int)))
       throw InputError("these are another environment's games");
-    std::memcpy(static_cast<void*>(slots_.data()), saved.data(), saved.size());
+    const auto* at = static_cast<const std::byte*>(saved.data());
+    for (Slot& slot : slots_) {
+      slot.state.assign_bytes({at, state_bytes});
+      std::memcpy(static_cast<void*>(&slot.rng), at += state_bytes, sizeof(Rng));
+      std::memcpy(&slot.seat, at += sizeof(Rng), sizeof(int));
+      at += sizeof(int);
+    }
     write_arrays();
   }
 
@@ -108,6 +120,10 @@ class VectorGames {
     Rng rng;
     int seat = 0;  // The caller's seat. Without an opponent, it is the seat that moved last.
   };
+
+  static std::span<const std::byte> bytes_of(const auto& value) {
+    return std::as_bytes(std::span(&value, 1));
+  }
 
   void require_idle() const {
     if (busy_) throw std::runtime_error("another thread is stepping this environment");

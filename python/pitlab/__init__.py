@@ -16,19 +16,23 @@ from pitlab._options import Option
 from pitlab._players import Player
 from pitlab._runs import export_arrays, open_run, run
 from pitlab._search import Agent, Solution, Value, solve
-from pitlab._turns import Budget, Clock, Decision, Turn
+from pitlab._turns import Budget, Clock, Decision, Node, Turn
 from pitlab._vector import Step, VectorEnv
 
 __version__: str = _core.version
+CHANCE = -1
+"""What the `to_move` of a game in Python returns when dice or cards decide."""
 Run.__module__ = "pitlab"
 
 __all__ = [
+    "CHANCE",
     "Agent",
     "Budget",
     "Clock",
     "Decision",
     "Game",
     "InputError",
+    "Node",
     "Option",
     "Player",
     "Run",

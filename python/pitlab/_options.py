@@ -1,4 +1,4 @@
-"""The options that a Python agent declares."""
+"""The options that a Python agent, game or search rule declares."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -43,7 +43,7 @@ BUDGETS = {
 
 @dataclass(frozen=True)
 class Option:
-    """An option of a Python agent. Its default, a bool, a number or text, gives its type.
+    """An option of an agent, a game or a rule. Its default (bool, number or text) gives its type.
 
     `needs` names the options that must have a certain value, or one of a list, for this one to
     have any effect, as in `needs={"prune": True}`.

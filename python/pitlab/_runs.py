@@ -17,14 +17,19 @@ if TYPE_CHECKING:
 _DICT_SOURCE = "<config>"  # What error messages call a config that was given as a dict.
 
 
-def open_run(folder: str | os.PathLike[str], *, threads: int | None = None) -> Run:
-    """Brings a run's tables up to date, as `pitlab report` does. The run may still be going."""
+def open_run(
+    folder: str | os.PathLike[str], *, threads: int | None = None, trust_code: bool = False
+) -> Run:
+    """Brings a run's tables up to date, as `pitlab report` does. The run may still be going.
+
+    A Python game that the run holds is run only with `trust_code`.
+    """
     path = Path(folder)
     if (text := _core.current_report(path)) is not None:
         return Run(path, text)
     if (path / "summary.md").exists() and not os.access(path, os.W_OK):
         return Run(path, (path / "summary.md").read_text(encoding="utf-8"))
-    return Run(path, *_core.write_report(path, threads))
+    return Run(path, *_core.write_report(path, threads, trust_code))
 
 
 def run(
@@ -63,7 +68,8 @@ def run(
         raise
     finally:
         plugins.end_run()
-    return open_run(folder, threads=threads)
+    # The code in the folder is now the code that this config named.
+    return open_run(folder, threads=threads, trust_code=True)
 
 
 def export_arrays(
@@ -71,13 +77,15 @@ def export_arrays(
     game: Game | str | None = None,
     *,
     max_games: int | None = None,
+    trust_code: bool = False,
 ) -> "dict[str, NDArray[Any]]":
     """Arrays with a row for each move that an agent chose, in the games with ids below `max_games`.
 
-    A run of several rule sets needs `game`.
+    A run of several rule sets needs `game`, and one of a Python game needs `trust_code`.
     """
     folder = run.folder if isinstance(run, Run) else Path(run)
-    return _core.export_arrays(folder, Game(game) if isinstance(game, str) else game, max_games)
+    rules = Game(game) if isinstance(game, str) else game
+    return _core.export_arrays(folder, rules, max_games, trust_code)
 
 
 def _to_json_value(value: object) -> object:

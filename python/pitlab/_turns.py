@@ -1,6 +1,7 @@
-"""The values that an agent is given when it must move (Turn), and that it returns (Decision)."""
+"""What an agent is given when it must move and what it returns, and what a search rule is given."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pitlab._core import State
 
@@ -46,3 +47,12 @@ class Decision:
     """How much the agent favours each move. The shares sum to 1."""
     visits: dict[str, int] = field(default_factory=dict, compare=False)
     """From `mcts`: the visits of each move at the root."""
+
+
+class Node(NamedTuple):
+    """What a selection rule is told of a node. Rewards are the choosing player's, from 0 to 1."""
+
+    mean: float
+    variance: float
+    visits: float
+    prior: float

@@ -13,7 +13,7 @@ namespace {
 // Counts down from 9, and has the fault that its option names from 5 on.
 class Countdown {
  public:
-  static constexpr int kMoveCodes = 700;
+  static constexpr int kMoveCodes = 2200;
   struct State {
     int count;
     int seat;
@@ -31,7 +31,7 @@ class Countdown {
     return state.count == 0 ? Mover::kNobody : static_cast<Mover>(state.seat);
   }
   void legal_moves(State state, MoveList& moves) const {
-    const std::map<std::string, int> faulty{{"stuck", 0}, {"forced", 1}, {"wide", 600}};
+    const std::map<std::string, int> faulty{{"stuck", 0}, {"forced", 1}, {"wide", 2049}};
     const int count = state.count == 5 && faulty.contains(fault_) ? faulty.at(fault_) : 2;
     for (int move = 0; move < count; ++move) moves.push_back(move);
     if (state.count == 5 && fault_ == "code") moves.push_back(kMoveCodes);
@@ -57,7 +57,7 @@ TEST(Contract, ABreachIsNamedWithItsPosition) {
        std::map<std::string, std::string>{{"stuck", "no legal move"},
                                           {"endless", "has not ended"},
                                           {"forced", "has not ended"},
-                                          {"wide", "limit of 512"},
+                                          {"wide", "limit of 2048"},
                                           {"code", "kMoveCodes"}}) {
     const auto game = registry.load_game(Spec::parse("countdown:fault=" + fault));
     for (const char* agent : {"random", "alphabeta:depth=1,table_mb=0", "mcts:iterations=2",
@@ -76,7 +76,7 @@ TEST(Contract, ABreachIsNamedWithItsPosition) {
   EXPECT_THAT(solution.note, testing::HasSubstr("has not ended"));
   const auto wide = registry.load_game(Spec::parse("countdown:fault=wide"));
   EXPECT_THAT(error_of([&] { return wide->perft(wide->start(), 5); }),
-              testing::HasSubstr("limit of 512"));
+              testing::HasSubstr("limit of 2048"));
 }
 
 }  // namespace

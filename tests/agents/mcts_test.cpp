@@ -17,13 +17,22 @@ std::vector<std::string> mcts_settings() {
           "reward=margin"};
 }
 
-// Plain UCT, each setting alone, then random combinations.
+std::vector<std::string> mcts_rules() {
+  return {"selection=ucb1_tuned",   "selection=puct",
+          "first_play_urgency=1.1", "root=sequential_halving",
+          "playout=decisive",       "playout=last_good_reply",
+          "final_move=mean",        "final_move=secure"};
+}
+
+// Plain UCT, each setting alone, random combinations, and each rule with such a combination.
 std::vector<std::string> mcts_variants(int iterations, int combinations) {
   const std::string plain = "mcts:iterations=" + std::to_string(iterations);
   std::vector<std::string> variants{plain};
   for (const auto& setting : mcts_settings()) variants.push_back((plain + ",").append(setting));
   Rng rng(1);
   for (int i = 0; i < combinations; ++i) variants.push_back(plain + some_of(mcts_settings(), rng));
+  for (const auto& rule : mcts_rules())
+    variants.push_back((plain + ",").append(rule).append(some_of(mcts_settings(), rng)));
   return variants;
 }
 
@@ -149,6 +158,9 @@ TEST(Mcts, EveryOptionChangesTheSearch) {
   for (const std::string& setting : mcts_settings()) {
     EXPECT_EQ(moves(setting) == moves(""), setting == "memory_mb=1") << setting;
   }
+  // Under UCT, the rules for the final move mostly agree. search_rules_test.cpp tells them apart.
+  for (const std::string& rule : mcts_rules())
+    EXPECT_TRUE(rule.starts_with("final_move") || moves(rule) != moves("")) << rule;
 }
 
 TEST(Mcts, EveryVariantBeatsRandom) {

@@ -51,14 +51,17 @@ struct TextbookNode {
 template <Rules R>
 struct PlainSearch {
   Options options;
-  internal::MctsSettings settings{options, false};
+  internal::SearchParts parts{.selection =
+                                  std::make_unique<internal::ScorerOf<internal::Uct>>(options)};
+  internal::MctsSettings settings{options, false, parts};
+  internal::SearchLimit limit;
   internal::MctsSearch<R> search;
 
   PlainSearch(const R& rules, Options chosen)
-      : options(std::move(chosen)), search(rules, settings, options) {}
+      : options(std::move(chosen)), search(rules, settings, options, parts, {}) {}
 
   void run(const typename R::State& root, int iterations, Rng& rng) {
-    search.new_search(root);
+    search.new_search(root, limit, /*seed=*/0);
     for (int i = 0; i < iterations; ++i) search.iterate(rng, 1);
   }
 };

@@ -45,7 +45,16 @@ TEST(Signatures, AreThoseOfTheLastRelease) {
                                       {"othello.alphabeta", "27838e3b7aa271c3"},
                                       {"othello.mcts", "8d3cfbb8d2ae2c0a"},
                                       {"othello.perfect", "e110bf575894b399"},
-                                      {"othello.random", "92730cf246fbca3e"}};
+                                      {"othello.random", "92730cf246fbca3e"},
+                                      {"breakthrough.mcts_rules", "a3ffcc42f994f07e"},
+                                      {"choko.mcts_rules", "a40eccad893c38f6"},
+                                      {"connect_four.mcts_rules", "a153e23e681897bf"},
+                                      {"hex.mcts_rules", "84ff8e513bd212b1"},
+                                      {"jimafesosh.mcts_rules", "eb998baa5afc9731"},
+                                      {"kalah.mcts_rules", "f1cade8918cddf9c"},
+                                      {"mancala.mcts_rules", "580a24e14cf2a043"},
+                                      {"othello.mcts_rules", "617dc9d8a7005909"},
+                                      {"oware.mcts_rules", "b62f1016f21e5bc7"}};
   EXPECT_EQ(internal::all_signatures(stock_registry()), released);
 }
 

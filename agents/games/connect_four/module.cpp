@@ -1,5 +1,5 @@
 // Registers Connect Four with its presets. A released preset never changes; configs/strong/ has the
-// experiments that chose the presets.
+// experiments that tuned their numbers.
 #include <pitlab/agents/binding/binding.hpp>
 #include <pitlab/core/games/connect_four/connect_four.hpp>
 
@@ -7,7 +7,7 @@ namespace pitlab::internal {
 
 template <>
 void StockGame<ConnectFour>::add(Registry& registry) {
-  // This is enough for any position of the usual board, with all its moves.
+  // This is enough for the start of the usual board, with all its moves.
   constexpr std::uint64_t kSolverNodes = 2'000'000'000;
   registry.add_game_without_solver<ConnectFour>().add_search_solver<ConnectFour>(kSolverNodes);
   const std::string weights =

@@ -1,5 +1,5 @@
 // Registers Othello with its presets. A released preset never changes; configs/strong/ has the
-// experiments that chose the presets.
+// experiments that tuned their numbers.
 #include <pitlab/agents/binding/binding.hpp>
 #include <pitlab/core/games/othello/othello.hpp>
 

@@ -12,15 +12,28 @@ class AlphaBetaAgent {
   using Window = typename AlphaBetaSearch<R, Endgames>::Window;
 
  public:
-  static Description describe() {
+  static constexpr std::array kRuleOptions{kEvaluationOption};
+
+  static Description describe(std::span<const Feature> features = static_traits<R>().features) {
     Description description = AlphaBetaSettings::describe();
     declare_endgames<Endgames>(description.options);
-    for (const Option& option : Evaluation<R>::options()) description.options.push_back(option);
+    for (const Option& option : Evaluation<R>::options(features))
+      description.options.push_back(option);
     return description;
   }
 
-  AlphaBetaAgent(const G& game, const Options& options)
-      : game_(game), search_(search_rules(game), options) {}
+  static std::string rule_named(const Options& options, const std::string& option) {
+    return options.text(option);
+  }
+
+  AlphaBetaAgent(const G& game, const Options& options, SearchParts parts = {})
+      : game_(game),
+        whole_state_(game),
+        search_(
+            search_rules(game), options,
+            {search_rules(game), options, std::move(parts.evaluation), std::ref(whole_state_)}) {}
+  AlphaBetaAgent(const AlphaBetaAgent&) = delete;
+  AlphaBetaAgent& operator=(const AlphaBetaAgent&) = delete;
 
   void new_game(std::uint64_t seed) {
     rng_ = Rng(seed);
@@ -28,6 +41,7 @@ class AlphaBetaAgent {
   }
 
   Decision choose(const typename G::State& game_state, const Turn& turn) {
+    whole_state_.set_root(game_state);
     const State state = search_state(game_, game_state);
     if (const auto known = table_move(search_rules(game_), search_.endgames(), state, rng_)) {
       return {known->move,
@@ -39,7 +53,7 @@ class AlphaBetaAgent {
     shuffle(moves, rng_);
 
     const Budget budget = turn.budget.value_or(search_.settings().budget);
-    search_.new_search(budget);
+    search_.new_search(budget, seed_for_rules(rng_));
     RootMove best;
     int finished_depth = 0;
     constexpr int kMaxDepth = AlphaBetaSettings::kMaxDepth;
@@ -106,6 +120,7 @@ class AlphaBetaAgent {
   }
 
   const G& game_;
+  WholeState<G> whole_state_;
   AlphaBetaSearch<R, Endgames> search_;
   Rng rng_;
 };

@@ -30,13 +30,13 @@ class AlphaBetaSearch {
     int beta;
   };
 
-  AlphaBetaSearch(const R& rules, const Options& options)
+  AlphaBetaSearch(const R& rules, const Options& options, Evaluation<R> evaluation)
       : rules_(rules),
         settings_(options),
-        evaluate_(rules, options),
+        evaluate_(std::move(evaluation)),
         endgames_(rules, endgame_pieces<Endgames>(options)),
         table_(settings_.table_bytes),
-        killers_and_history_(settings_, R::kMoveCodes) {}
+        killers_and_history_(settings_, traits_of(rules).move_codes) {}
 
   [[nodiscard]] const AlphaBetaSettings& settings() const { return settings_; }
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
@@ -53,7 +53,8 @@ class AlphaBetaSearch {
 
   void clear_table() { table_.clear(); }
 
-  void new_search(const Budget& budget) {
+  void new_search(const Budget& budget, std::uint64_t seed) {
+    evaluate_.new_search(seed);
     limit_ = SearchLimit(budget, /*nodes_between_checks=*/128);
     // A search to a fixed depth ignores deeper table entries, so that its value is minimax's.
     fixed_depth_ = budget.depth > 0;
@@ -111,7 +112,7 @@ class AlphaBetaSearch {
     const Mover mover = rules_.mover(state);
     if (mover == Mover::kNobody) {
       return sign_of(viewer) * final_margin(rules_, state) *
-             (HasMargin<R> ? kEvalPerPoint : kWinValue - ply);
+             (traits_of(rules_).has_margin ? kEvalPerPoint : kWinValue - ply);
     }
     if (const auto verdict = endgames_.probe(state))
       return value_of(mover == viewer ? *verdict : -*verdict);

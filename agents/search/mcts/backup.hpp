@@ -17,6 +17,17 @@ void back_up_reward(MctsTree<State>& tree, const NodePath& path, std::uint32_t n
   }
 }
 
+template <class State>
+[[gnu::noinline]] void back_up_square(MctsTree<State>& tree, const NodePath& path,
+                                      float first_player_reward) {
+  Mover chooser = tree[kRootNode].mover;
+  for (const NodeId id : path) {
+    const double reward = reward_for(chooser, first_player_reward);
+    tree.total_square(id) += reward * reward;
+    chooser = tree[id].mover;
+  }
+}
+
 // Virtual loss counts a visit whose reward is not known yet as a loss, which steers the batch's
 // other descents elsewhere. The reward is backed up later, with no new visit.
 template <class State>
@@ -45,12 +56,37 @@ void update_minimax(MctsTree<State>& tree, NodeId parent, const MctsSettings& se
   if (node.proven || !settings.has_evaluator) tree.set_value_for(node.mover, parent, best_value);
 }
 
-// Backs up proofs as far as they reach, and implicit minimax values all the way to the root.
+// The same for a chance node. Its outcomes are sampled with their true odds, so its value is their
+// mean by visits. It is proven only if the outcome makes no difference.
 template <class State>
-void back_up_minimax(MctsTree<State>& tree, const NodePath& path, const MctsSettings& settings) {
+void update_expectation(MctsTree<State>& tree, NodeId parent, const MctsSettings& settings) {
+  MctsNode& node = tree[parent];
+  const auto value_of = [&](NodeId id) { return tree.data(id).first_player_value; };
+  bool all_alike = settings.solver;
+  double total = 0;
+  double visits = 0;
+  for (NodeId child = node.first_child; child < node.children_end(); ++child) {
+    all_alike = all_alike && tree[child].proven && value_of(child) == value_of(node.first_child);
+    if (tree[child].visits == 0) continue;
+    total += static_cast<double>(value_of(child)) * tree[child].visits;
+    visits += tree[child].visits;
+  }
+  node.proven = all_alike;
+  tree.data(parent).first_player_value =
+      all_alike ? value_of(node.first_child) : static_cast<float>(total / visits);
+}
+
+// Backs up proofs as far as they reach, and implicit minimax values all the way to the root.
+template <Rules R>
+void back_up_minimax(MctsTree<typename R::State>& tree, const NodePath& path,
+                     const MctsSettings& settings) {
   for (std::size_t depth = path.size() - 1; depth > 0; --depth) {
     if (!settings.implicit_minimax() && !tree[path[depth]].proven) return;
-    update_minimax(tree, path[depth - 1], settings);
+    if (is_chance<R>(tree[path[depth - 1]].mover)) {
+      update_expectation(tree, path[depth - 1], settings);
+    } else {
+      update_minimax(tree, path[depth - 1], settings);
+    }
   }
 }
 

@@ -45,7 +45,7 @@ class Expansion {
       node.proven = true;
       data.first_player_value = simulation_.margin_to_reward(sign_of(node.mover) * verdict->margin);
     } else if (settings_.implicit_minimax()) {
-      data.first_player_value = simulation_.evaluated_reward(data.state);
+      data.first_player_value = simulation_.evaluated_reward_after_chance(data.state);
     }
   }
 

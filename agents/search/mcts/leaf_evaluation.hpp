@@ -2,12 +2,10 @@
 // leaf a value, and a prior for each of its moves.
 #pragma once
 
-#include <pitlab/agents/evaluator.hpp>
 #include <pitlab/agents/search/mcts/tree.hpp>
-#include <pitlab/agents/search/moves.hpp>
+#include <pitlab/agents/search/position.hpp>
 
 #include <algorithm>
-#include <functional>
 #include <stdexcept>
 
 namespace pitlab::internal {
@@ -17,22 +15,19 @@ class LeafEvaluation {
   using State = typename R::State;
 
  public:
-  // Makes the game's whole state from the search's, which may be only a round of a match.
-  using ToGameState = std::function<AnyState(const State&)>;
-
   LeafEvaluation(const R& rules, MctsTree<State>& tree, std::unique_ptr<Evaluator> evaluator,
-                 ToGameState to_game_state)
+                 ToWholeState<R> to_whole_state)
       : rules_(rules),
         tree_(tree),
         evaluator_(std::move(evaluator)),
-        to_game_state_(std::move(to_game_state)) {}
+        to_whole_state_(std::move(to_whole_state)) {}
 
   // Gives each node its value and, while the tree has room, its children with their priors.
   void evaluate(std::span<const NodeId> ids) {
     leaves_.resize(std::max(leaves_.size(), ids.size()));
     for (std::size_t i = 0; i < ids.size(); ++i) {
       const MoveList moves = legal_moves_of(rules_, tree_.data(ids[i]).state);
-      leaves_[i].state = to_game_state_(tree_.data(ids[i]).state);
+      leaves_[i].state = to_whole_state_(tree_.data(ids[i]).state);
       leaves_[i].moves.assign(moves.begin(), moves.end());
       leaves_[i].value = 0;
       leaves_[i].priors.assign(moves.size(), 1);
@@ -64,7 +59,7 @@ class LeafEvaluation {
   const R& rules_;
   MctsTree<State>& tree_;
   std::unique_ptr<Evaluator> evaluator_;
-  ToGameState to_game_state_;
+  ToWholeState<R> to_whole_state_;
   std::vector<Leaf> leaves_;
 };
 

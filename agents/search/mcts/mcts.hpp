@@ -2,7 +2,6 @@
 #pragma once
 
 #include <pitlab/agents/search/mcts/search.hpp>
-#include <pitlab/agents/search/search_limit.hpp>
 
 #include <tuple>
 
@@ -14,41 +13,34 @@ class MctsAgent {
   using State = typename R::State;
 
  public:
-  static Description describe() {
+  static constexpr std::array kRuleOptions{kSelectionOption, kRootOption,      kPlayoutOption,
+                                           kFinalMoveOption, kEvaluatorOption, kEvaluationOption};
+
+  static Description describe(std::span<const Feature> features = static_traits<R>().features) {
     Description description = MctsSettings::describe();
     declare_endgames<Endgames>(description.options);
-    for (const Option& option : Evaluation<R>::options())
+    for (const Option& option : Evaluation<R>::options(features))
       description.options.push_back(MctsSettings::for_evaluation(option));
     return description;
   }
 
   // The values that options come to in this rule set, for judging what others depend on.
   static Settings settings_in_effect(const G& game, const Options& options) {
-    const bool by_margin =
-        HasMargin<R> && MctsSettings(options, several_rounds(game)).margin_reward;
+    const bool by_margin = traits_of(search_rules(game)).has_margin &&
+                           MctsSettings::wants_margin(options, several_rounds(game));
     return {{"reward", by_margin ? "margin" : "win"}};
   }
 
-  MctsAgent(const G& game, const Options& options)
-      : game_(game),
-        settings_(options, several_rounds(game)),
-        search_(search_rules(game), settings_, options) {}
+  static std::string rule_named(const Options& options, const std::string& option) {
+    return MctsSettings::rule_named(options, option);
+  }
 
-  // An Evaluator sees whole positions. In a game of rounds, the search holds only a round, so the
-  // game must be able to put that round back into the match.
-  MctsAgent(const G& game, const Options& options, std::unique_ptr<Evaluator> evaluator) requires(
-      !HasRounds<G> ||
-      requires(typename G::State whole, State round) { G::set_round_state(whole, round); })
+  MctsAgent(const G& game, const Options& options, SearchParts parts)
       : game_(game),
-        settings_(options, several_rounds(game), /*has_evaluator=*/true),
-        search_(search_rules(game), settings_, options, std::move(evaluator),
-                [&](const State& state) {
-                  if constexpr (HasRounds<G>) {
-                    G::set_round_state(match_state_, state);
-                    return AnyState::of(match_state_);
-                  }
-                  return AnyState::of(state);
-                }) {}
+        settings_(options, several_rounds(game), parts),
+        whole_state_(game),
+        search_(search_rules(game), settings_, options, parts, std::ref(whole_state_)),
+        final_move_rule_(std::move(parts.final_move)) {}
   MctsAgent(const MctsAgent&) = delete;
   MctsAgent& operator=(const MctsAgent&) = delete;
 
@@ -57,8 +49,8 @@ class MctsAgent {
     search_.clear_tree();
   }
 
-  Decision choose(const typename G::State& game_state, const Turn& turn) {
-    match_state_ = game_state;
+  Decision choose(const typename G::State& game_state, const Turn& turn) try {
+    whole_state_.set_root(game_state);
     const State state = search_state(game_, game_state);
     // The tree cannot tell a quick win from a slow one, so in a solved ending the tables choose.
     if (const auto known = table_move(search_rules(game_), search_.endgames(), state, rng_)) {
@@ -68,11 +60,16 @@ class MctsAgent {
     const Budget budget = budget_for(turn);
     const bool slow_iterations = settings_.playouts_per_leaf > 1 || settings_.has_evaluator;
     SearchLimit limit(budget, /*nodes_between_checks=*/slow_iterations ? 1 : 4);
-    search_.new_search(state);
+    const std::uint64_t seed = seed_for_rules(rng_);
+    search_.new_search(state, limit, seed);
+    final_move_rule_->new_search(combine(seed, kFinalMoveOption));
     std::uint64_t iterations = 0;
     while (!tree_[kRootNode].proven && !limit.reached(iterations))
       iterations += search_.iterate(rng_, budget.nodes - iterations);
     return decision_after(iterations);
+  } catch (const RuleFailure& failure) {
+    throw InputError("in the search of the position '" + game_.position_text(game_state) + "', " +
+                     failure.what());
   }
 
  private:
@@ -86,12 +83,15 @@ class MctsAgent {
     return budget;
   }
 
-  [[nodiscard]] Decision decision_after(std::uint64_t iterations) const {
+  [[nodiscard]] Decision decision_after(std::uint64_t iterations) {
     const MctsNode& root = tree_[kRootNode];
     const NodeId best = final_choice(kRootNode);
-    Decision decision{
-        tree_[best].move, best_estimate(root.mover, best), {}, iterations, search_.max_depth()};
-    for (NodeId id = kRootNode; tree_[id].child_count > 0;) {
+    Decision decision{tree_[best].move,
+                      best_estimate(root.mover, best),
+                      {tree_[best].move},
+                      iterations,
+                      search_.max_depth()};
+    for (NodeId id = best; tree_[id].child_count > 0 && is_player(tree_[id].mover);) {
       id = final_choice(id);
       decision.line.push_back(tree_[id].move);
     }
@@ -123,16 +123,23 @@ class MctsAgent {
     return tree_[child].proven ? tree_.value_for(chooser, child) : tree_[child].mean_reward;
   }
 
-  // The most visited child, with ties going to the better value. Proofs come before visits: a
+  // The child with the highest score, with ties going to the better value. Proofs come first: a
   // proven node takes its best proven child, and under `solver` a proven loss is the last resort.
-  [[nodiscard]] NodeId final_choice(NodeId parent) const {
+  [[nodiscard]] NodeId final_choice(NodeId parent) {
     const MctsNode& node = tree_[parent];
+    const std::span<NodeStatistics> children = statistics_.read(tree_, parent);
+    for (int i = 0; i < node.child_count; ++i)
+      children[i].mean = best_estimate(node.mover, node.first_child + i);
+    const std::span<double> scores = statistics_.scores_of_tried(*final_move_rule_, -HUGE_VAL);
+    if (const auto own = parent == kRootNode ? search_.root_rules_move() : std::nullopt)
+      scores[*own - node.first_child] = HUGE_VAL;
     const auto preference = [&](NodeId id) {
       const MctsNode& child = tree_[id];
       const float value = best_estimate(node.mover, id);
-      if (node.proven) return std::tuple(child.proven ? value : -1, child.visits, value);
+      const double score = scores[id - node.first_child];
+      if (node.proven) return std::tuple(child.proven ? value : -1, score, value);
       const bool proven_loss = settings_.solver && child.proven && value <= 0;
-      return std::tuple(proven_loss ? -1.0F : 0.0F, child.visits, value);
+      return std::tuple(proven_loss ? -1.0F : 0.0F, score, value);
     };
     NodeId best = node.first_child;
     for (NodeId id = best + 1; id < node.children_end(); ++id) {
@@ -143,9 +150,11 @@ class MctsAgent {
 
   const G& game_;
   MctsSettings settings_;
-  typename G::State match_state_ = game_.start();  // What the Evaluator's rounds are put into.
+  WholeState<G> whole_state_;
   MctsSearch<R, Endgames> search_;
   const MctsTree<State>& tree_ = search_.tree();
+  std::unique_ptr<Scorer> final_move_rule_;
+  ChildStatistics statistics_;
   Rng rng_;
 };
 

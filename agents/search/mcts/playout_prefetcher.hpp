@@ -1,4 +1,4 @@
-// Internal. Lets plain UCT, which asks for one playout at a time, use a game's vector kernel.
+// Internal. Lets textbook MCTS, which asks for one playout at a time, use a game's vector kernel.
 //
 // The untried move that a node will try next is a random choice, and so is the playout after it.
 // Neither depends on anything that the search learns in between. Both can therefore be drawn
@@ -19,7 +19,12 @@ class PlayoutPrefetcher {
 
  public:
   PlayoutPrefetcher(const R& rules, MctsTree<State>& tree, bool wanted)
-      : rules_(rules), tree_(tree), wanted_(wanted && HasBatchPlayouts<R>) {}
+      : rules_(rules),
+        tree_(tree),
+        wanted_(wanted && HasBatchPlayouts<R> && !HasChance<R>),
+        queue_(wanted_ ? kMaxBatch + max_branching(rules) : 0),
+        margins_(queue_.size()),
+        starts_(queue_.size()) {}
 
   void new_search() {
     enabled_ = wanted_;
@@ -50,7 +55,6 @@ class PlayoutPrefetcher {
   // Fewer playouts would leave vector lanes idle, and more would overrun a time budget.
   static constexpr std::size_t kMinBatch = 48;
   static constexpr std::size_t kMaxBatch = 128;
-  static constexpr std::size_t kMaxQueued = kMaxBatch + MoveList::kCapacity;
 
   [[gnu::noinline, gnu::flatten]] void play_queued(Rng& rng) {
     std::size_t games = 0;
@@ -82,9 +86,9 @@ class PlayoutPrefetcher {
   bool wanted_;
   bool enabled_ = false;  // Like `wanted_`, until the kernel refuses the rule set.
   std::size_t queued_ = 0;
-  std::array<NodeId, kMaxQueued> queue_{};
-  std::array<int, kMaxQueued> margins_{};
-  std::vector<State> starts_ = std::vector<State>(kMaxQueued);
+  std::vector<NodeId> queue_;
+  std::vector<int> margins_;
+  std::vector<State> starts_;
 };
 
 }  // namespace pitlab::internal

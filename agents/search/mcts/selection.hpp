@@ -1,22 +1,58 @@
-// Internal. Step 1 of MCTS, selection: which child of a node the search descends to. In the
-// formulas, Q is a child's mean reward, n its visits, N its parent's visits and c `exploration`.
+// Internal. Step 1 of MCTS, selection: which child of a node the search descends to. The selection
+// rule scores the children. The two classes here differ in how they treat untried moves.
 #pragma once
 
-#include <pitlab/agents/search/mcts/amaf.hpp>
+#include <pitlab/agents/search/mcts/child_statistics.hpp>
 #include <pitlab/agents/search/mcts/playout_prefetcher.hpp>
+#include <pitlab/agents/search/mcts/rules/uct.hpp>
 #include <pitlab/agents/search/mcts/settings.hpp>
-#include <pitlab/agents/search/mcts/ucb1.hpp>
+
+#include <bit>
 
 namespace pitlab::internal {
 
-// UCT (Kocsis and Szepesvári 2006): every child once, in random order, and after that the child
-// with the greatest Q + c sqrt(ln N / n). For speed, each choice is made ahead and stored in the
-// parent's `next_child`: by `draw_untried_move` while moves are untried, and then by `update`.
+// The rule, if it is UCT. Its factors are stored in the tree, so its scores need no call.
+inline const Uct* as_uct(const Scorer& rule) {
+  const auto* scorer = dynamic_cast<const ScorerOf<Uct>*>(&rule);
+  return scorer != nullptr ? &scorer->rule : nullptr;
+}
+
+// The index of the child with the greatest UCB1. Ties go to the last child.
+[[gnu::always_inline]] inline std::uint16_t best_ucb_child(const MctsNode* children, int count,
+                                                           float c_sqrt_log_n) {
+  // Children are scored six at a time, repeating the last. A mancala seldom has more than six
+  // moves, so their number then causes no mispredicted branch.
+  constexpr int kGroup = 6;
+  // A score is not negative, so its bits sort as it does. With the child's index in the low bits,
+  // one integer maximum finds both.
+  std::uint64_t best = 0;
+  int first = 0;
+  do {
+#pragma GCC unroll 6
+    for (int i = first; i < first + kGroup; ++i) {
+      const auto index = static_cast<std::uint32_t>(std::min(i, count - 1));
+      const float score =
+          children[index].mean_reward + c_sqrt_log_n * children[index].inverse_sqrt_visits;
+      best = std::max(best, std::uint64_t{std::bit_cast<std::uint32_t>(score)} << 32 | index);
+    }
+    first += kGroup;
+  } while (first < count);
+  return static_cast<std::uint16_t>(best);
+}
+
+// Every child once, in random order, and after that the child with the highest score. For speed,
+// each choice is made ahead and stored in the parent's `next_child`: by `draw_untried_move` while
+// moves are untried, and then by `update`.
 template <Rules R>
-class UctSelection {
+class TextbookSelection {
  public:
-  UctSelection(const R& rules, MctsTree<typename R::State>& tree, float exploration, bool prefetch)
-      : tree_(tree), exploration_term_(exploration), prefetcher_(rules, tree, prefetch) {}
+  TextbookSelection(const R& rules, MctsTree<typename R::State>& tree, const MctsSettings& settings,
+                    Scorer& rule)
+      : tree_(tree),
+        first_depth_(settings.has_root_rule ? 1 : 0),
+        rule_(rule),
+        uct_(as_uct(rule)),
+        prefetcher_(rules, tree, settings.light_playouts() && !settings.batched()) {}
 
   void new_search() { prefetcher_.new_search(); }
 
@@ -43,64 +79,131 @@ class UctSelection {
     return playout;
   }
 
-  // Applies UCB1 at each node of a path whose statistics have just changed. Here the processor can
-  // overlap the levels; on the way down, each level would wait for the one above.
+  // Applies the rule at each node of a path whose statistics have just changed. Here the processor
+  // can overlap the levels; on the way down, each level would wait for the one above.
   void update(const NodePath& path) {
-    for (std::size_t depth = 0; depth + 1 < path.size(); ++depth) {
+    if (uct_ == nullptr) return update_by_rule(path);
+    for (std::size_t depth = first_depth_; depth + 1 < path.size(); ++depth) {
       MctsNode& node = tree_[path[depth]];
-      if (!tree_.fully_expanded(node)) continue;
-      node.next_child = best_ucb_child(&tree_[node.first_child], node.child_count,
-                                       exploration_term_(node.visits));
+      if (!chooses_by_score(node)) continue;
+      node.next_child =
+          best_ucb_child(&tree_[node.first_child], node.child_count, uct_->c_sqrt_log(node.visits));
     }
   }
 
  private:
+  [[nodiscard]] bool chooses_by_score(const MctsNode& node) const {
+    return !is_chance<R>(node.mover) && tree_.fully_expanded(node);
+  }
+
+  // Ties go to the last child, as they do under UCT.
+  [[gnu::noinline]] void update_by_rule(const NodePath& path) {
+    for (std::size_t depth = first_depth_; depth + 1 < path.size(); ++depth) {
+      MctsNode& node = tree_[path[depth]];
+      if (!chooses_by_score(node)) continue;
+      statistics_.read(tree_, path[depth]);
+      const std::span<const double> scores = statistics_.scores(rule_);
+      std::size_t best = 0;
+      double best_score = scores[0];
+      for (std::size_t i = 1; i < scores.size(); ++i) {
+        best = scores[i] >= best_score ? i : best;
+        best_score = std::max(best_score, scores[i]);
+      }
+      node.next_child = static_cast<std::uint16_t>(best);
+    }
+  }
+
   MctsTree<typename R::State>& tree_;
-  ExplorationTerm exploration_term_;
+  std::size_t first_depth_;  // A root rule chooses at depth 0.
+  Scorer& rule_;
+  const Uct* uct_;
   PlayoutPrefetcher<R> prefetcher_;
+  ChildStatistics statistics_;
 };
 
-// UCB1 with Q blended with a heuristic value: GRAVE's AMAF mean (Cazenave 2015), the implicit
-// minimax value (Lanctot, Winands, Pepels and Sturtevant 2014), or both. An unvisited child is
-// scored as if n were 1, with the heuristic value as Q, so it need not be tried first.
+// Selection in which an untried move has a value, and so need not be tried first. That value is
+// `first_play_urgency`, or the Evaluator's value of the parent, or a heuristic: GRAVE's AMAF mean
+// (Cazenave 2015), the implicit minimax value (Lanctot, Winands, Pepels and Sturtevant 2014), or
+// both. A heuristic is also blended into the Q of the tried moves.
 template <Rules R>
 class HeuristicSelection {
-  using AmafTable = MoveStatistics<R::kMoveCodes>;
-
  public:
-  HeuristicSelection(const MctsTree<typename R::State>& tree, const MctsSettings& settings)
-      : tree_(tree), settings_(settings), exploration_term_(settings.exploration) {}
+  HeuristicSelection(const MctsTree<typename R::State>& tree, const MctsSettings& settings,
+                     Scorer& rule)
+      : tree_(tree),
+        settings_(settings),
+        rule_(rule),
+        blended_uct_(settings.blends_values() ? as_uct(rule) : nullptr) {}
 
   // `amaf` is the table of GRAVE's reference node, or null without GRAVE.
-  NodeId select(NodeId parent, const AmafTable* amaf, Rng& rng) const {
+  NodeId select(NodeId parent, const MoveStatistics* amaf, Rng& rng) {
+    if (blended_uct_ == nullptr) return select_by_rule(parent, amaf, rng);
     const MctsNode& node = tree_[parent];
-    const float c_sqrt_log_n = exploration_term_(node.visits);
+    const float c_sqrt_log_n = blended_uct_->c_sqrt_log(node.visits);
+    return best_child(node, /*after=*/rng.below(node.child_count), [&](NodeId child) {
+      return blended_value(child, node.mover, amaf) +
+             c_sqrt_log_n * tree_[child].inverse_sqrt_visits;
+    });
+  }
+
+ private:
+  // Ties go to the first child that comes `after` the given index, going round.
+  template <class Score>
+  static NodeId best_child(const MctsNode& node, int after, Score score_of) {
     NodeId best = node.first_child;
-    float best_score = -1;
-    int index = rng.below(node.child_count);  // A random start breaks ties.
+    auto best_score = -std::numeric_limits<decltype(score_of(best))>::infinity();
+    int index = after;
     for (int scanned = 0; scanned < node.child_count; ++scanned) {
       index = index + 1 == node.child_count ? 0 : index + 1;
       const NodeId child = node.first_child + index;
-      const float score =
-          blended_value(child, node.mover, amaf) + c_sqrt_log_n * tree_[child].inverse_sqrt_visits;
+      const auto score = score_of(child);
       best = score > best_score ? child : best;
       best_score = std::max(score, best_score);
     }
     return best;
   }
 
- private:
+  [[gnu::noinline]] NodeId select_by_rule(NodeId parent, const MoveStatistics* amaf, Rng& rng) {
+    const MctsNode& node = tree_[parent];
+    const std::span<const double> scores = scores_at(parent, amaf);
+    // Priors seldom tie, so a search by them needs no random numbers.
+    const bool by_priors = settings_.has_evaluator && rule_.scores_untried_moves();
+    return best_child(node, by_priors ? node.child_count - 1 : rng.below(node.child_count),
+                      [&](NodeId child) { return scores[child - node.first_child]; });
+  }
+
+  std::span<const double> scores_at(NodeId parent, const MoveStatistics* amaf) {
+    const MctsNode& node = tree_[parent];
+    const std::span<NodeStatistics> children = statistics_.read(tree_, parent);
+    const bool scores_untried = rule_.scores_untried_moves();
+    if (settings_.blends_values()) {
+      // A rule that divides by n is told that an untried child has had one visit.
+      const double min_visits = scores_untried ? 0 : 1;
+      for (int i = 0; i < node.child_count; ++i) {
+        children[i].mean = blended_value(node.first_child + i, node.mover, amaf);
+        children[i].visits = std::max(children[i].visits, min_visits);
+      }
+      return statistics_.scores(rule_);
+    }
+    const std::optional<double> urgency = settings_.first_play_urgency;
+    if (!scores_untried) return statistics_.scores_of_tried(rule_, urgency.value_or(HUGE_VAL));
+    const double untried_mean = urgency.value_or(tree_.value_for(node.mover, parent));
+    for (NodeStatistics& child : children)
+      child.mean = child.visits > 0 ? child.mean : untried_mean;
+    return statistics_.scores(rule_);
+  }
+
   // GRAVE's (1 - beta) Q + beta AMAF, where beta falls from 1 as the child's own visits grow.
-  float grave_value(const MctsNode& child, Mover mover, const AmafTable& amaf) const {
-    const PlayerMove move = player_move(child.move, mover);
-    const float amaf_n = amaf.entries[move].count;
+  float grave_value(const MctsNode& child, Mover mover, const MoveStatistics& amaf) const {
+    const PlayerMove move{child.move, mover};
+    const float amaf_n = amaf.count(move);
     const auto n = static_cast<float>(child.visits);
     const float beta = n == 0 ? 1 : amaf_n / (amaf_n + n + settings_.grave_bias * amaf_n * n);
     return child.mean_reward + beta * (amaf.mean_reward(move) - child.mean_reward);
   }
 
   // Implicit minimax gives (1 - alpha) Q + alpha v, for minimax value v and `minimax_weight` alpha.
-  float blended_value(NodeId id, Mover mover, const AmafTable* amaf) const {
+  float blended_value(NodeId id, Mover mover, const MoveStatistics* amaf) const {
     const MctsNode& child = tree_[id];
     if (child.proven) return tree_.value_for(mover, id);
     const float q = amaf != nullptr ? grave_value(child, mover, *amaf) : child.mean_reward;
@@ -112,25 +215,9 @@ class HeuristicSelection {
 
   const MctsTree<typename R::State>& tree_;
   const MctsSettings& settings_;
-  ExplorationTerm exploration_term_;
+  Scorer& rule_;
+  const Uct* blended_uct_;  // The rule, if it is UCT and a heuristic is blended into Q.
+  ChildStatistics statistics_;
 };
-
-// PUCT, as in AlphaZero: the child with the greatest Q + c P sqrt(N) / (1 + n), where P is its
-// prior. An unvisited child takes its parent's value as Q.
-template <class State>
-NodeId select_by_puct(const MctsTree<State>& tree, NodeId parent, float exploration) {
-  const MctsNode& node = tree[parent];
-  const float c_sqrt_n = exploration * std::sqrt(static_cast<float>(std::max(node.visits, 1U)));
-  const float unvisited_q = tree.value_for(node.mover, parent);
-  const auto score = [&](NodeId id) {
-    const MctsNode& child = tree[id];
-    return (child.visits > 0 ? child.mean_reward : unvisited_q) +
-           c_sqrt_n * tree.prior(id) / static_cast<float>(1 + child.visits);
-  };
-  NodeId best = node.first_child;
-  for (NodeId id = best + 1; id < node.children_end(); ++id)
-    best = score(id) > score(best) ? id : best;
-  return best;
-}
 
 }  // namespace pitlab::internal

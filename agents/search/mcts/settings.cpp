@@ -1,27 +1,60 @@
+#include <pitlab/agents/search/mcts/rules/final_move.hpp>
+#include <pitlab/agents/search/mcts/rules/puct.hpp>
 #include <pitlab/agents/search/mcts/settings.hpp>
 #include <pitlab/agents/search/search_limit.hpp>
 #include <pitlab/core/system/zeroed_array.hpp>
 
 #include <algorithm>
-#include <numbers>
 
 namespace pitlab::internal {
+namespace {
+
+// The Registry adds the choices that are rules, and those rules' own options.
+Option rule_option(const char* name, const char* default_choice, const char* help,
+                   const char* python_function = "") {
+  Option option = Option::choice(name, {default_choice}, help);
+  option.python_function = python_function;
+  return option;
+}
+
+template <ScoreRule... S>
+bool is_one_of(const std::unique_ptr<Scorer>& rule) {
+  return ((dynamic_cast<const ScorerOf<S>*>(rule.get()) != nullptr) || ...);
+}
+
+}  // namespace
 
 Description MctsSettings::describe() {
-  // An Evaluator takes the place of playouts, and selection is then by PUCT alone.
+  // An Evaluator takes the place of playouts and of the heuristics that they feed.
   const Condition no_evaluator{"evaluator", "none"};
   const Condition some_evaluator{"evaluator", "none", /*equal=*/false};
   const auto on = [](const char* name) { return Condition{name, "true"}; };
   const auto off = [](const char* name) { return Condition{name, "false"}; };
   const Requirement some_playout{off("cutoff"), {"cutoff_plies", "0", /*equal=*/false}};
+  Option urgency =
+      Option::unset("first_play_urgency", Option::Kind::kReal,
+                    "the value of an untried move; unless it is set, each is tried once");
+  urgency.max = 1000;
+  Option final_move = rule_option(kFinalMoveOption, "visits", "which move is played");
+  final_move.choices.clear();  // Here the default is a rule too.
   return {
       "mcts",
       "Monte Carlo tree search: textbook UCT unless options add to it. With no budget it runs "
       "1,000 iterations.",
       {Option::budget("iterations", Option::Kind::kInteger, 1, 1e9,
                       "budget: leaves to evaluate a move"),
-       time_budget_option(), cpu_budget_option(),
-       Option::real("exploration", std::numbers::sqrt2, 0, 1000, "c in Q + c sqrt(ln N / n)"),
+       time_budget_option(),
+       cpu_budget_option(),
+       exploration_option(std::numbers::sqrt2),
+       rule_option(kSelectionOption, "auto",
+                   "the rule that chooses a child; auto is puct with an evaluator, or else uct",
+                   "score(parent, child)"),
+       urgency.needs({off("grave")}).needs({{"minimax_weight", "0"}}),
+       rule_option(kRootOption, "same", "the rule at the root; same is the selection rule"),
+       rule_option(kPlayoutOption, "random", "the playout policy", "weight(state, move)")
+           .needs({no_evaluator})
+           .needs(some_playout),
+       final_move.needs({{kRootOption, "same"}}),
        Option::choice("reward", {"auto", "win", "margin"},
                       "what a playout earns; auto is margin in a match of several rounds"),
        Option::integer("memory_mb", 256, 1, 65536, "the tree stops growing at this size"),
@@ -34,13 +67,10 @@ Description MctsSettings::describe() {
        Option::real("grave_bias", 0.001, 0, 100,
                     "the larger, the sooner a move's own mean takes over")
            .needs({on("grave")}),
-       Option::boolean("mast", false, "playouts prefer the moves that have done well")
+       Option::boolean("mast", false, "the same as playout=mast")
            .needs({no_evaluator})
-           .needs(some_playout),
-       Option::real("mast_epsilon", 0.3, 0, 1,
-                    "the share of MAST's moves that stay uniformly random")
-           .needs({on("mast")})
-           .needs(some_playout),
+           .needs(some_playout)
+           .needs({{kPlayoutOption, "random"}, {kPlayoutOption, "mast"}}),
        Option::boolean("cutoff", false, "cut playouts short and score them by the evaluation")
            .needs({no_evaluator}),
        Option::integer("cutoff_plies", 10, 0, 10000, "the length of a playout that is cut short")
@@ -54,6 +84,7 @@ Description MctsSettings::describe() {
        Option::integer("batch_leaves", 1, 1, 1024, "leaves to evaluate at once, in vector lanes")
            .needs({off("grave"), some_evaluator})
            .needs({off("mast"), some_evaluator})
+           .needs({{kPlayoutOption, "random"}, some_evaluator})
            .needs({off("cutoff"), some_evaluator}),
        Option::integer("batch_playouts", 1, 1, 1024, "playouts from each leaf, in vector lanes")
            .needs({no_evaluator})
@@ -77,27 +108,51 @@ SignatureAgents MctsSettings::signature() {
           {{"memory_mb", "1"}}};
 }
 
-MctsSettings::MctsSettings(const Options& options, bool several_rounds, bool has_evaluator)
-    : has_evaluator(has_evaluator),
+SignatureAgents MctsSettings::rules_signature() {
+  return {
+      .name = "mcts_rules",
+      .specs = {"mcts:iterations=30,selection=ucb1_tuned,playout=last_good_reply,final_move=mean",
+                "mcts:iterations=30,selection=puct,first_play_urgency=1,final_move=secure",
+                "mcts:iterations=8,root=sequential_halving,playout=decisive"},
+      .small_memory = {{"memory_mb", "1"}},
+      .options = {kSelectionOption, "first_play_urgency", kRootOption, kPlayoutOption,
+                  kFinalMoveOption}};
+}
+
+bool MctsSettings::wants_margin(const Options& options, bool several_rounds) {
+  return options.text("reward") == "auto" ? several_rounds : options.text("reward") == "margin";
+}
+
+std::string MctsSettings::rule_named(const Options& options, const std::string& option) {
+  const std::string name = options.has(option) ? options.text(option) : "none";
+  if (option == kSelectionOption && name == "auto")
+    return options.meets({kEvaluatorOption, "none"}) ? "uct" : "puct";
+  if (option == kPlayoutOption && name == "random" && options.boolean("mast")) return "mast";
+  return name;
+}
+
+MctsSettings::MctsSettings(const Options& options, bool several_rounds, const SearchParts& parts)
+    : has_evaluator(parts.evaluator != nullptr),
+      has_root_rule(parts.root != nullptr),
+      has_playout_policy(parts.playout != nullptr),
+      needs_variance(has_root_rule || !is_one_of<Uct, Puct>(parts.selection) ||
+                     !is_one_of<RobustChild, MaxChild, SecureChild>(parts.final_move)),
       budget(budget_in(options).value_or(Budget{.nodes = 1000})),
       memory_bytes(options.integer("memory_mb") * kMegabyte),
-      exploration(static_cast<float>(options.real("exploration"))),
-      margin_reward(options.text("reward") == "auto" ? several_rounds
-                                                     : options.text("reward") == "margin"),
+      margin_reward(wants_margin(options, several_rounds)),
       reuse(options.boolean("reuse")),
       solver(options.boolean("solver")),
       grave(options.boolean("grave")),
       grave_visits(static_cast<std::uint32_t>(options.integer("grave_visits"))),
       grave_bias(static_cast<float>(options.real("grave_bias"))),
-      mast(options.boolean("mast")),
-      mast_epsilon(options.real("mast_epsilon")),
       cutoff(options.boolean("cutoff")),
       cutoff_plies(static_cast<int>(options.integer("cutoff_plies"))),
       eval_scale(static_cast<float>(options.real("eval_scale"))),
       minimax_weight(static_cast<float>(options.real("minimax_weight"))),
       leaves_per_batch(static_cast<int>(options.integer("batch_leaves"))),
       playouts_per_leaf(static_cast<int>(options.integer("batch_playouts"))) {
-  if (has_evaluator) {  // Selection is then by PUCT alone.
+  if (options.has("first_play_urgency")) first_play_urgency = options.real("first_play_urgency");
+  if (has_evaluator) {
     grave = false;
     minimax_weight = 0;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/agent.hpp>
+#include <pitlab/agents/search_rules.hpp>
 #include <pitlab/agents/signature.hpp>
 
 namespace pitlab::internal {
@@ -9,14 +10,22 @@ namespace pitlab::internal {
 struct MctsSettings {
   static Description describe();
   static SignatureAgents signature();
+  static SignatureAgents rules_signature();
   // Adapts an option of the static evaluation, which MCTS consults only under some settings.
   static Option for_evaluation(Option option);
   // `several_rounds` says that the game is a match, in which `reward=auto` means the margin.
-  // `has_evaluator` says that an Evaluator takes the place of playouts and of the evaluation.
-  MctsSettings(const Options& options, bool several_rounds, bool has_evaluator = false);
+  static bool wants_margin(const Options& options, bool several_rounds);
+  // The rule that an option such as `selection` comes to.
+  static std::string rule_named(const Options& options, const std::string& option);
+
+  MctsSettings(const Options& options, bool several_rounds, const SearchParts& parts);
 
   [[nodiscard]] bool implicit_minimax() const { return minimax_weight > 0; }
-  [[nodiscard]] bool records_moves() const { return grave || mast; }
+  [[nodiscard]] bool blends_values() const { return grave || implicit_minimax(); }
+  [[nodiscard]] bool tries_each_move_first() const {
+    return !blends_values() && !has_evaluator && !first_play_urgency;
+  }
+  [[nodiscard]] bool records_moves() const { return grave || has_playout_policy; }
   // Light playouts are uniformly random to the game's end, so the game's own kernels can play them.
   [[nodiscard]] bool light_playouts() const { return !records_moves() && !cutoff; }
   [[nodiscard]] bool batched() const { return leaves_per_batch * playouts_per_leaf > 1; }
@@ -28,18 +37,19 @@ struct MctsSettings {
     return grave ? std::max<std::size_t>(memory_bytes / 2 / table_bytes, 1) : 0;
   }
 
-  bool has_evaluator;
+  bool has_evaluator;  // If so, it takes the place of playouts and of the static evaluation.
+  bool has_root_rule;
+  bool has_playout_policy;
+  bool needs_variance;
   Budget budget;
   std::size_t memory_bytes;
-  float exploration;
+  std::optional<double> first_play_urgency;
   bool margin_reward;
   bool reuse;
   bool solver;
   bool grave;
   std::uint32_t grave_visits;
   float grave_bias;
-  bool mast;
-  double mast_epsilon;
   bool cutoff;
   int cutoff_plies;
   float eval_scale;

@@ -3,12 +3,8 @@
 #pragma once
 
 #include <pitlab/agents/search/evaluation.hpp>
-#include <pitlab/agents/search/mcts/amaf.hpp>
 #include <pitlab/agents/search/mcts/settings.hpp>
-#include <pitlab/agents/search/moves.hpp>
-#include <pitlab/core/playout.hpp>
-
-#include <memory>
+#include <pitlab/agents/search/mcts/tree.hpp>
 
 namespace pitlab::internal {
 
@@ -17,30 +13,30 @@ class Simulation {
   using State = typename R::State;
 
  public:
-  Simulation(const R& rules, const MctsSettings& settings, const Options& options)
+  // Without a `policy`, playouts are uniformly random.
+  Simulation(const R& rules, const MctsSettings& settings, Evaluation<R> evaluation,
+             std::unique_ptr<PlayoutPolicy> policy, ToWholeState<R> to_whole_state)
       : rules_(rules),
         settings_(settings),
-        evaluate_(rules, options),
+        evaluate_(std::move(evaluation)),
         reward_per_margin_(0.5F / static_cast<float>(max_margin(rules))),
-        mast_(std::make_unique<MoveStatistics<R::kMoveCodes>>()) {}
+        policy_(std::move(policy)),
+        position_(rules, std::move(to_whole_state)) {}
 
-  void new_search() {
-    if (settings_.mast) *mast_ = {};
+  void new_search(std::uint64_t seed) {
+    checked_moves_ = 0;
+    evaluate_.new_search(combine(seed, kEvaluationOption));
+    if (policy_) policy_->new_search(combine(seed, kPlayoutOption));
   }
 
-  // The default policy, which returns the reward of one playout. Moves are uniformly random, or
-  // epsilon-greedy under MAST. If GRAVE or MAST needs the moves, they are added to `moves_made`.
+  // Returns the reward of one playout. If GRAVE or the policy needs the players' moves, they are
+  // added to `moves_made`.
   float play(State state, Rng& rng, std::vector<PlayerMove>& moves_made) {
     if (settings_.light_playouts()) return margin_to_reward(playout(rules_, state, rng));
-    for (int ply = 0; rules_.mover(state) != Mover::kNobody; ++ply) {
-      if (settings_.cutoff && ply == settings_.cutoff_plies) return evaluated_reward(state);
-      check_length(rules_, state, ply);
-      const bool greedy = settings_.mast && rng.uniform() >= settings_.mast_epsilon;
-      const Move move = greedy ? best_by_mast(state, rng) : random_move(rules_, state, rng);
-      if (settings_.records_moves()) moves_made.push_back(player_move(move, rules_.mover(state)));
-      rules_.play(state, move);
-    }
-    return margin_to_reward(final_margin(rules_, state));
+    if (!policy_)
+      return play_by(state, rng, moves_made, [&] { return random_move(rules_, state, rng); });
+    return play_by(position_.set(state), rng, moves_made,
+                   [&] { return policys_move(moves_made, rng); });
   }
 
   // Sets each of `rewards` to the mean of `playouts_per_leaf` light playouts from its start.
@@ -62,41 +58,70 @@ class Simulation {
     return 0.5F * static_cast<float>(static_cast<int>(margin > 0) + static_cast<int>(margin >= 0));
   }
 
+  // An evaluation is of a player's turn, so a chance node gets that of one sampled outcome.
+  [[nodiscard]] float evaluated_reward_after_chance(const State& state) const {
+    if (!is_chance<R>(rules_.mover(state))) return evaluated_reward(state);
+    State next = state;
+    Rng rng(rules_.hash(state));
+    roll_dice(next, rng);
+    return rules_.mover(next) == Mover::kNobody ? margin_to_reward(final_margin(rules_, next))
+                                                : evaluated_reward(next);
+  }
+
+  void update_policy(std::span<const PlayerMove> moves, float reward) {
+    if (policy_) policy_->update(moves, reward);
+  }
+
+ private:
+  // Plays on in `state` itself, with the players' moves that `choose` gives.
+  template <class Choose>
+  float play_by(State& state, Rng& rng, std::vector<PlayerMove>& moves_made, Choose choose) {
+    for (int ply = 0;; ++ply) {
+      roll_dice(state, rng);
+      const Mover mover = rules_.mover(state);
+      if (mover == Mover::kNobody) return margin_to_reward(final_margin(rules_, state));
+      if (settings_.cutoff && ply == settings_.cutoff_plies) return evaluated_reward(state);
+      check_length(rules_, state, ply);
+      const Move move = choose();
+      if (settings_.records_moves()) moves_made.push_back({move, mover});
+      rules_.play(state, move);
+    }
+  }
+
+  // Checking every move would list the legal moves twice, so only a search's first are checked.
+  Move policys_move(std::span<const PlayerMove> moves_made, Rng& rng) {
+    constexpr int kCheckedMoves = 200;
+    const Move move = policy_->choose(position_, moves_made, rng);
+    if (checked_moves_ == kCheckedMoves) return move;
+    ++checked_moves_;
+    if (position_.legal_moves().contains(move)) return move;
+    throw RuleFailure("the playout policy chose the illegal move " + std::to_string(move));
+  }
+
+  // Plays for as long as chance is to move.
+  void roll_dice(State& state, Rng& rng) const {
+    for (int ply = 0; is_chance<R>(rules_.mover(state)); ++ply) {
+      check_length(rules_, state, ply);
+      rules_.play(state, random_move(rules_, state, rng));
+    }
+  }
+
   // The reward that the evaluation function predicts. The sigmoid avoids exp, whose rounding
   // differs between libraries and would make games differ between machines.
   [[nodiscard]] float evaluated_reward(const State& state) const {
     const float lead = static_cast<float>(evaluate_(state)) / kEvalPerPoint;
-    if (HasMargin<R> && settings_.margin_reward)
+    if (traits_of(rules_).has_margin && settings_.margin_reward)
       return std::clamp(0.5F + reward_per_margin_ * lead, 0.0F, 1.0F);
     return 0.5F + 0.5F * lead / (std::abs(lead) + settings_.eval_scale);
-  }
-
-  void update_mast(std::span<const PlayerMove> moves, float reward) {
-    mast_->update(moves, reward);
-  }
-
- private:
-  // The Move-Average Sampling Technique (MAST) plays the move with the mover's best mean reward.
-  Move best_by_mast(const State& state, Rng& rng) const {
-    MoveList moves = legal_moves_of(rules_, state);
-    // Ties go to the first move, so a random one is put there.
-    std::swap(moves[0], moves[rng.below(moves.size())]);
-    const Mover mover = rules_.mover(state);
-    Move best = moves[0];
-    float best_mean = -1;
-    for (const Move move : moves) {
-      const float mean = mast_->mean_reward(player_move(move, mover));
-      best = mean > best_mean ? move : best;
-      best_mean = std::max(mean, best_mean);
-    }
-    return best;
   }
 
   const R& rules_;
   const MctsSettings& settings_;
   Evaluation<R> evaluate_;
   float reward_per_margin_;
-  std::unique_ptr<MoveStatistics<R::kMoveCodes>> mast_;
+  std::unique_ptr<PlayoutPolicy> policy_;
+  PositionIn<R> position_;
+  int checked_moves_ = 0;
   std::vector<int> margins_;
 };
 

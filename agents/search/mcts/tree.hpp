@@ -2,7 +2,7 @@
 // adjacent.
 #pragma once
 
-#include <pitlab/core/game.hpp>
+#include <pitlab/agents/search/mcts/rules/move_statistics.hpp>
 #include <pitlab/core/system/zeroed_array.hpp>
 
 #include <cmath>
@@ -17,12 +17,14 @@ inline constexpr NodeId kRootNode = 0;
 // The nodes that one iteration passes, from the root to a leaf.
 using NodePath = std::vector<NodeId>;
 
-// Rewards run from 0 to 1, and the two players' rewards add up to 1.
-constexpr float reward_for(Mover player, float first_player_reward) {
-  return player == Mover::kFirst ? first_player_reward : 1 - first_player_reward;
+// In a game without chance this is a constant, so that its search has no code for chance nodes.
+template <Rules R>
+constexpr bool is_chance(Mover mover) {
+  return HasChance<R> && mover == Mover::kChance;
 }
 
-// The statistics that selection reads. Rewards are for the player whose move leads to the node.
+// The statistics that selection reads. Rewards are for the player whose move leads to the node, or
+// for player 2 if chance's does.
 struct MctsNode {
   float mean_reward = 0;
   float inverse_sqrt_visits = 1;  // Stored, so that UCB takes no square root for each child.
@@ -30,7 +32,7 @@ struct MctsNode {
   std::uint32_t visits = 0;
   NodeId first_child = 0;
   std::uint16_t child_count = 0;  // 0 until the node is expanded.
-  std::uint16_t next_child = 0;   // The child that UctSelection takes next, counted from 0.
+  std::uint16_t next_child = 0;   // The child that TextbookSelection takes next, counted from 0.
   Move move = 0;                  // The move that leads to the node.
   Mover mover = Mover::kNobody;   // The player to move in the node's position.
   bool proven = false;            // Whether the node's exact value is known.
@@ -66,12 +68,15 @@ class MctsTree {
     PrefetchedPlayout prefetched{};
   };
 
-  MctsTree(std::size_t max_bytes, bool with_priors)
+  // `with_squares` keeps the sums of squared rewards, which give rules the variance.
+  MctsTree(std::size_t max_bytes, bool with_priors, bool with_squares)
       : max_nodes_(max_bytes /
-                   (sizeof(MctsNode) + sizeof(NodeData) + (with_priors ? sizeof(float) : 0))),
+                   (sizeof(MctsNode) + sizeof(NodeData) + (with_priors ? sizeof(float) : 0) +
+                    (with_squares ? sizeof(double) : 0))),
         nodes_(std::min(max_nodes_, kInitialNodes)),
         data_(nodes_.size()),
-        priors_(with_priors ? nodes_.size() : 0) {}
+        priors_(with_priors ? nodes_.size() : 0),
+        squares_(with_squares ? nodes_.size() : 0) {}
 
   // Makes room for more nodes, as far as the limit allows. This invalidates references to nodes.
   void reserve(std::size_t more) {
@@ -85,6 +90,10 @@ class MctsTree {
   [[nodiscard]] const NodeData& data(NodeId id) const { return data_[id]; }
   float& prior(NodeId id) { return priors_[id]; }
   [[nodiscard]] float prior(NodeId id) const { return priors_[id]; }
+  [[nodiscard]] bool has_priors() const { return priors_.size() > 0; }
+  double& total_square(NodeId id) { return squares_[id]; }
+  [[nodiscard]] double total_square(NodeId id) const { return squares_[id]; }
+  [[nodiscard]] bool has_squares() const { return squares_.size() > 0; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] float value_for(Mover player, NodeId id) const {
     return reward_for(player, data_[id].first_player_value);
@@ -93,8 +102,8 @@ class MctsTree {
     data_[id].first_player_value = player == Mover::kFirst ? value : 1 - value;
   }
 
-  // Whether every child has had a visit. UctSelection points `next_child` at an unvisited child
-  // for as long as there is one.
+  // Whether every child has had a visit. TextbookSelection points `next_child` at an unvisited
+  // child for as long as there is one.
   [[nodiscard]] bool fully_expanded(const MctsNode& node) const {
     return node.child_count > 0 && nodes_[node.first_child + node.next_child].visits > 0;
   }
@@ -105,6 +114,7 @@ class MctsTree {
   void reset(const State& state, Mover mover) {
     nodes_[kRootNode] = {.mover = mover};
     data_[kRootNode] = {state};
+    if (has_squares()) squares_[kRootNode] = 0;
     size_ = 1;
   }
 
@@ -113,6 +123,7 @@ class MctsTree {
     if (size_ + moves.size() > nodes_.size()) return false;
     nodes_[parent].first_child = size_;
     nodes_[parent].child_count = static_cast<std::uint16_t>(moves.size());
+    if (has_squares()) std::fill_n(&squares_[size_], moves.size(), 0);
     for (const Move move : moves) nodes_[size_++] = {.move = move};
     return true;
   }
@@ -149,14 +160,16 @@ class MctsTree {
   [[gnu::noinline]] void grow(std::size_t wanted) {
     const std::size_t count = std::min(max_nodes_, 2 * wanted);
     data_.grow(count);
-    if (priors_.size() > 0) priors_.grow(count);
+    if (has_priors()) priors_.grow(count);
+    if (has_squares()) squares_.grow(count);
     nodes_.grow(count);
   }
 
   void append_copy(const MctsTree& source, NodeId id) {
     nodes_[size_] = source.nodes_[id];
     data_[size_] = source.data_[id];
-    if (priors_.size() > 0) priors_[size_] = source.priors_[id];
+    if (has_priors()) priors_[size_] = source.priors_[id];
+    if (has_squares()) squares_[size_] = source.squares_[id];
     data_[size_].amaf_table = 0;
     ++size_;
   }
@@ -165,6 +178,7 @@ class MctsTree {
   ScratchArray<MctsNode> nodes_;
   ScratchArray<NodeData> data_;
   ScratchArray<float> priors_;
+  ScratchArray<double> squares_;
   NodeId size_ = 0;
 };
 

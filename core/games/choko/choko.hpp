@@ -6,6 +6,7 @@
 #pragma once
 
 #include <pitlab/core/any_game.hpp>
+#include <pitlab/core/capabilities/board_array.hpp>
 #include <pitlab/core/games/choko/moves.hpp>
 #include <pitlab/core/kernels/bits.hpp>
 
@@ -215,6 +216,7 @@ class Choko {
   [[nodiscard]] State parse_position(std::string_view text) const;
   static std::string draw(const State& state);
   static Diagram diagram(const State& state);
+  static BoardArray board_array(const State& state);
   static std::vector<int> places_of(Move move);
   [[nodiscard]] std::vector<std::string> rules_in_words() const;
 

@@ -32,6 +32,13 @@ std::string Choko::draw(const State& state) {
   return text + "  +----------\n    a b c d e\n";
 }
 
+BoardArray Choko::board_array(const State& state) {
+  BoardArray board(kBoardSize, kBoardSize);
+  for (int cell = 0; cell < kBoardSize * kBoardSize; ++cell)
+    board.cells[cell] = owner_at(state, cell % kBoardSize, kBoardSize - 1 - cell / kBoardSize);
+  return board;
+}
+
 Diagram Choko::diagram(const State& state) {
   constexpr std::array kCaptions{"", "A placement is forced.", "A second stick must be removed."};
   Diagram board{.places = {}, .pieces_have_owners = true};

@@ -68,6 +68,16 @@ class GridGame {
   [[nodiscard]] std::string draw(const State& state) const { return grid_.draw(cells_of(state)); }
   [[nodiscard]] Diagram diagram(const State& state) const { return grid_.diagram(cells_of(state)); }
 
+  [[nodiscard]] BoardArray board_array(const State& state) const {
+    static_assert(kMaxCells <= BoardArray::kMaxCells);
+    BoardArray board(grid_.rows, grid_.columns);
+    for (int row = 0; row < grid_.rows; ++row) {
+      for (int column = 0; column < grid_.columns; ++column)
+        board.cells[grid_.cell(column, row)] = game().owner_at(state, column, row);
+    }
+    return board;
+  }
+
   // The seat's pieces and then the opponent's, each row by row from the top left; the seat; and
   // whether it is to move.
   [[nodiscard]] auto observe(const State& state, int seat) const {
@@ -84,10 +94,7 @@ class GridGame {
   }
 
   [[nodiscard]] std::uint64_t symmetric_hash(const State& state) const {
-    std::uint64_t least = game().hash(state);
-    for (int symmetry = 1; symmetry < G::kTwins; ++symmetry)
-      least = std::min(least, game().hash(game().twin(state, symmetry)));
-    return least;
+    return least_symmetric_hash(game(), state);
   }
 
  private:

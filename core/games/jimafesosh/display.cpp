@@ -40,6 +40,10 @@ Diagram Jimafesosh::diagram(const State& state) const {
   return board;
 }
 
+BoardArray Jimafesosh::board_array(const State& state) {
+  return round_board(state.round, state.round.rows).array();
+}
+
 std::vector<Lap> Jimafesosh::laps(const State& state, Move move) {
   if (move >= jimafesosh::kPass && move != jimafesosh::kGambit) return {};
   const bool endless = Round::start_relay(state.round, move).run() == 0;

@@ -117,6 +117,7 @@ class Jimafesosh {
   [[nodiscard]] State parse_position(std::string_view text) const;
   [[nodiscard]] std::string draw(const State& state) const;
   [[nodiscard]] Diagram diagram(const State& state) const;
+  static BoardArray board_array(const State& state);
   static std::vector<int> places_of(Move move) { return hole_clicked(move, jimafesosh::kHoles); }
   static std::vector<Lap> laps(const State& state, Move move);
   [[nodiscard]] std::vector<std::string> rules_in_words() const;

@@ -146,6 +146,7 @@ class Mancala {
   [[nodiscard]] State parse_position(std::string_view text) const;
   [[nodiscard]] std::string draw(const State& state) const;
   [[nodiscard]] Diagram diagram(const State& state) const { return board_of(state).diagram(); }
+  [[nodiscard]] BoardArray board_array(const State& state) const { return board_of(state).array(); }
   [[nodiscard]] std::vector<int> places_of(Move move) const {
     return hole_clicked(move, 2 * rules_.holes);
   }

@@ -110,12 +110,4 @@ RuleSet::RuleSet(const Options& options)
   }
 }
 
-std::string RuleSet::code() const {
-  const auto digits = [](auto... options) { return std::array{static_cast<int>(options)...}; };
-  return fmt::format("{}x{}-{}-{}", holes, counters, quiet_limit,
-                     fmt::join(digits(stores, skip_origin, relay, capture, capture_row, takes,
-                                      grand_slam, feeding, ending, majority, remainder),
-                               ""));
-}
-
 }  // namespace pitlab::internal::mancala

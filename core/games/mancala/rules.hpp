@@ -26,8 +26,6 @@ struct RuleSet {
   [[nodiscard]] int total() const { return 2 * holes * counters; }
   // Whether play can cycle. With stores it cannot: changing rows always banks a counter.
   [[nodiscard]] bool can_stall() const { return stores == Stores::kNone; }
-  // A text that identifies these rules uniquely and is safe in a file name.
-  [[nodiscard]] std::string code() const;
 
   int holes;     // In one row.
   int counters;  // In each hole at the start.

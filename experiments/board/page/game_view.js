@@ -94,7 +94,7 @@ export async function showGame(catalogue, signal) {
   // An opponent left over from another game is replaced. An unknown one gets the server's error.
   const hasOpponent = (/** @type {GameInfo} */ { opponents }) => urlState().opponent in opponents;
   if (mode === "play" && !hasOpponent(info) && catalogue.games.some(hasOpponent))
-    return navigate({ opponent: "random", level: "1" }, { replace: true });
+    return navigate({ opponent: "mcts", level: "3" }, { replace: true });
 
   /** @param {string} move */
   const play = (move) => {

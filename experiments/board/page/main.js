@@ -15,6 +15,8 @@ async function show(signal) {
   if (!catalogue) catalogue = /** @type {Catalogue} */ (await request("catalogue", {}, signal));
   if (!location.hash && catalogue.has_run)
     history.replaceState(null, "", urlWith({ mode: "review" }));
+  if (!location.hash && catalogue.first_game)
+    history.replaceState(null, "", urlWith({ game: catalogue.first_game }));
   const { mode, id } = urlState();
   const modes = ["Explore", "Play", ...(catalogue.has_run ? ["Review"] : [])];
   const tabs = modes.map((name) => {

@@ -19,6 +19,7 @@ interface GameInfo {
 interface Catalogue {
   games: GameInfo[];
   has_run: boolean;
+  first_game: string;
 }
 
 // A hole, store or square. Lengths are in hole widths.

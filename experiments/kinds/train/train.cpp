@@ -1,6 +1,7 @@
 // The experiment "train": its config keys, their checks, and its report.
 #include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/core/system/progress.hpp>
+#include <pitlab/experiments/config/python_files.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kind.hpp>
@@ -57,15 +58,15 @@ std::optional<std::string> baseline_conflict(const Config& stored, const Config&
 
 void read_train(ConfigReader& reader) {
   const AnyGame& game = *reader.games[0];
-  const Document default_agent(reader.root.find("budget")
-                                   ? R"("alphabeta:quiescence=true")"
-                                   : R"("alphabeta:nodes=200,quiescence=true")",
-                               "the default agent");
-  // Both calls throw for a game that cannot be learnt.
-  reader.node_for("game").locate_errors([&] {
-    static_cast<void>(reader.registry.describe_agent("alphabeta", game.name()));
-    return Weights::untrained(game, 1, 0);
-  });
+  const bool has_budget = reader.root.find("budget").has_value();
+  const char* by_alphabeta =
+      has_budget ? R"("alphabeta:quiescence=true")" : R"("alphabeta:nodes=200,quiescence=true")";
+  const char* by_mcts = has_budget ? R"("mcts")" : R"("mcts:iterations=100")";
+  const Document default_agent(
+      reader.registry.plays("alphabeta", game.name()) ? by_alphabeta : by_mcts,
+      "the default agent");
+  // This throws for a game that cannot be learnt.
+  reader.node_for("game").locate_errors([&] { return Weights::untrained(game, 1, 0); });
   Json agent =
       reader.agent(reader.root.find("agent").value_or(default_agent.root()),
                    {{{"network", {std::string(kUntrainedNetwork)}}}, /*trains_network=*/true});
@@ -73,6 +74,8 @@ void read_train(ConfigReader& reader) {
     reader.node_for("agent").fail("only alphabeta and mcts can be trained");
   Spec learner = agent_config(agent).spec;
   learner.set("network", std::string(kUntrainedNetwork));
+  if (agent.value(kEvaluationOption, "none") != "none")
+    reader.node_for("agent").fail("the network that is trained takes the place of its evaluation");
   if (const auto reason = reader.registry.why_inactive(game, learner, "network"))
     reader.node_for("agent").fail("the search would never ask the network that it trains. " +
                                   *reason);
@@ -130,6 +133,7 @@ class TrainReporter final : public Reporter {
         if (setting.first == "transfer" || setting.first.starts_with("weight_"))
           agent.erase(setting.first);
       }
+      refer_to_copies(config_, agent);
       report_.file("network.safetensors").write(latest_->network);
       report_.file("trained_agent.json").write(json_text(agent) + '\n');
       Section& section = report_.section("Training", Section::Order::kAnswer);

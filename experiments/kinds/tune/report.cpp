@@ -1,5 +1,6 @@
 // Reports a tuning run: its trials, the recommended values and the validated gain. A trial is a
 // pair of games that tries out one set of values.
+#include <pitlab/experiments/config/python_files.hpp>
 #include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kinds/tune/activity.hpp>
 #include <pitlab/experiments/kinds/tune/plan.hpp>
@@ -89,7 +90,9 @@ class TuneReporter final : public Reporter {
           if (registry_.why_inactive(run_.game(0), spec, setting.first)) agent.erase(setting.first);
         }
       }
-      report_.file("tuned_agent.json").write(json_text(agent) + '\n');
+      Json in_file = agent;
+      refer_to_copies(config_, in_file);
+      report_.file("tuned_agent.json").write(json_text(in_file) + '\n');
       report_.section("Tuning", Section::Order::kAnswer)
           .findings.push_back(
               {fmt::format("After {} games, the recommended agent is {} (see tuned_agent.json).",
@@ -203,14 +206,14 @@ class TuneReporter final : public Reporter {
   }
 
   // Whether the option takes values beyond this edge. If its limits are not known, as for an
-  // external engine or an agent that this program lacks, the answer is yes.
+  // external engine, or an agent or a rule that this program lacks, the answer is yes.
   [[nodiscard]] bool can_widen(const Parameter& parameter, int edge) const {
-    const std::string type = config_.agents("agent")[0]->spec.name;
+    Spec agent = config_.agents("agent")[0]->spec;
+    agent.set(parameter.name, parameter.value_at(0));
     const auto& game = run_.games()[0];
-    if (!game || !registry_.plays(type, game->name()) || type == Registry::kPythonAgent)
-      return true;
+    if (!known_options(registry_, game.get(), agent)) return true;
     const Option& option =
-        *find_option(registry_.describe_agent(type, game->name()), parameter.name).first;
+        *find_option(registry_.describe_agent(agent.name, game->name()), parameter.name).first;
     return option.kind == Option::Kind::kGroup ||
            (edge > 0 ? parameter.max < option.max : parameter.min > option.min);
   }

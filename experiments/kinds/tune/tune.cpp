@@ -99,6 +99,11 @@ void read_tune(ConfigReader& reader) {
   if (all.members().empty() || all.members().size() > kMaxParameters)
     all.fail(fmt::format("this must be an object with from 1 to {} of the agent's options as keys",
                          kMaxParameters));
+  for (const DocumentNode& node : all.members()) {
+    if (const auto values = node.find("values"))
+      load_named_rules(reader.registry, reader.folder, reader.resolved["agent"]["type"], node.key(),
+                       *values);
+  }
   const Description& agent = reader.registry.describe_agent(
       agent_config(reader.resolved["agent"]).spec, reader.games[0]->name());
   for (const DocumentNode& node : all.members()) {

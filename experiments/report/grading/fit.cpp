@@ -131,9 +131,8 @@ Summary fit_run(StoredRun& run, std::int64_t max_positions, SolverPool* solvers,
   std::string text;
   for (std::size_t index = 0; index < run.config().games.size(); ++index) {
     const std::string& rule_set = run.config().games[index];
-    const AnyGame* game = run.games()[index].get();
-    if (game == nullptr || game->feature_list().empty())
-      throw InputError(rule_set + " names no features to fit");
+    const AnyGame* game = &run.game(index);
+    if (game->feature_list().empty()) throw InputError(rule_set + " names no features to fit");
     const Examples examples = collect_examples(run, rule_set, max_positions, solvers);
     if (std::min(examples.training.size(), examples.held_out.size()) < kMinExamples) {
       throw InputError(fmt::format(

@@ -1,0 +1,64 @@
+// Internal. Sequential Halving (Karnin, Koren and Somekh 2013, "Almost optimal exploration in
+// multi-armed bandits"), at the root alone. For k moves, a budget of T iterations is spent in
+// ceil(log2 k) rounds. In a round, each of the s moves that are left gets
+//
+//   floor(T / (s ceil(log2 k)))
+//
+// iterations, but at least one, and the better half goes on. The last two share what remains.
+#pragma once
+
+#include <pitlab/agents/search_rules.hpp>
+
+#include <bit>
+#include <numeric>
+
+namespace pitlab::internal {
+
+class SequentialHalving final : public RootRule {
+ public:
+  static Description describe() {
+    return {"sequential_halving", "equal shares, and the worse half is dropped each round", {}};
+  }
+
+  explicit SequentialHalving(const Options& /*options*/) {}
+
+  void new_search(int move_count, std::uint64_t seed) override {
+    // The order breaks ties, and decides which moves a very small budget reaches.
+    Rng rng(seed);
+    left_.resize(move_count);
+    std::iota(left_.begin(), left_.end(), 0);
+    for (int i = move_count - 1; i > 0; --i) std::swap(left_[i], left_[rng.below(i + 1)]);
+    rounds_ = std::bit_width(left_.size() - 1);
+    spent_in_round_ = 0;
+  }
+
+  int select(std::span<const NodeStatistics> children, std::uint64_t budget) override {
+    if (left_.size() > 2 && spent_in_round_ % left_.size() == 0) {
+      const std::uint64_t each = std::max<std::uint64_t>(budget / (left_.size() * rounds_), 1);
+      if (spent_in_round_ >= each * left_.size()) {
+        sort_by_mean(children);
+        left_.resize((left_.size() + 1) / 2);
+        spent_in_round_ = 0;
+      }
+    }
+    return left_[spent_in_round_++ % left_.size()];
+  }
+
+  int final_move(std::span<const NodeStatistics> children) override {
+    sort_by_mean(children);
+    return left_[0];
+  }
+
+ private:
+  void sort_by_mean(std::span<const NodeStatistics> children) {
+    std::ranges::stable_sort(left_, std::greater(), [&](int index) {
+      return children[index].visits > 0 ? children[index].mean : -1;
+    });
+  }
+
+  std::vector<int> left_;  // The indices of the moves that are still in.
+  std::uint64_t rounds_ = 0;
+  std::uint64_t spent_in_round_ = 0;
+};
+
+}  // namespace pitlab::internal

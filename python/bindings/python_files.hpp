@@ -1,0 +1,20 @@
+// Loads users' Python files through the module pitlab._jit.files, which has Numba compile them.
+#pragma once
+
+#include "bindings.hpp"
+
+namespace pitlab::python {
+
+// The Registry's PythonLoader. Any thread may call it, with the GIL or without.
+void add_games_and_rules(Registry& registry, const internal::PythonFile& file);
+
+// Adds the file of a Python game that was loaded through another registry. Others need nothing.
+void add_file_of(const AnyGame& game, Registry& registry);
+
+// Two loads of one path differ if the file was edited in between.
+bool same_rules(const AnyGame& one, const AnyGame& other);
+
+// `declarations` is a list of pitlab._options.Declaration.
+Description describe_options(std::string name, std::string summary, nb::handle declarations);
+
+}  // namespace pitlab::python
