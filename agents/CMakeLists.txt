@@ -14,7 +14,7 @@ foreach(game IN LISTS games)
   # The searches are large enough to make GCC stop inlining the rules.
   pitlab_unit(${game} "^games/${game}/module" $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=400>)
 endforeach()
-pitlab_unit(solvers "^(games/|network/(learner|shipped))")
+pitlab_unit(solvers "^(games/|network/(learner|shipped)|search/mcts/rules/)")
 pitlab_unit(agents ".*" $<$<CONFIG:Release>:-O2> $<$<CONFIG:Sanitize>:-O0> ${PITLAB_FUZZED})
 
 # The files called shipped.cpp embed these.

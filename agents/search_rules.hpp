@@ -191,6 +191,9 @@ SearchRule final_move_rule() {
   return search_rule<ScorerOf<S>>(kFinalMoveOption, S::describe(), &SearchParts::final_move);
 }
 
+// agents/search/mcts/rules/stock_rules.cpp lists them.
+std::vector<SearchRule> stock_search_rules();
+
 inline SearchRule evaluator_rule(
     const std::string& name,
     const std::function<std::unique_ptr<Evaluator>(const AnyGame&)>& make) {

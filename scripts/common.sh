@@ -3,6 +3,10 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# The tests start Python hundreds of times, and without bytecode each start compiles NumPy anew.
+export PYTHONPYCACHEPREFIX=$PWD/build/bytecode
+unset PYTHONDONTWRITEBYTECODE
+
 say() { printf '%s\n' "$*" >&2; }
 
 cores() { nproc 2>/dev/null || echo 2; }

@@ -1,6 +1,5 @@
 // How the Registry offers rules to the searches, and makes the rules that an agent's options name.
 #include <pitlab/agents/registry.hpp>
-#include <pitlab/agents/search/mcts/rules/stock_rules.hpp>
 #include <pitlab/core/errors.hpp>
 
 #include <fmt/format.h>

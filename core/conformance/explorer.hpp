@@ -24,8 +24,8 @@ class Explorer {
   Position after(const Position& position, Move move);
   // These do not rely on the game's own `random_move`, except where chance moves.
   Move random_move(const Position& position);
-  // Every position of a random game, from the start to the end. It takes each of `wanted` in turn
-  // for as long as they are legal.
+  // Every position of a random game, from the start to the end. At each ply it takes the move
+  // that `wanted` has there, if that is legal.
   std::vector<Position> random_game(std::span<const Move> wanted = {});
   [[nodiscard]] std::vector<Move> moves_to(const Position& position) const;
 

@@ -21,20 +21,22 @@ class HintChecks {
     const std::vector<Position> positions = explorer_.random_game();
     end_of_work_ = explorer_.moves_played() + kMovesAnEnding;
     for (auto ply = std::ssize(positions) - 1; ply >= 0; --ply) {
-      if (!minimax(positions[ply])) return;
+      if (!minimax(positions[ply], /*depth=*/0)) return;
     }
   }
 
  private:
   // Player 1's value, or nothing once the work for this ending is spent.
-  std::optional<int> minimax(const Position& position) {
+  std::optional<int> minimax(const Position& position, int depth) {
+    // In a game whose positions repeat, a line could be long enough to overflow the stack.
+    constexpr int kMaxDepth = 100;
     if (explorer_.is_over(position)) return explorer_.final_value(position.state);
     const int sign = sign_of(game_.mover(position.state));
     std::vector<std::pair<Move, int>> leads;
     int best = -game_.max_margin();
     for (const Move move : game_.legal_moves(position.state)) {
-      if (explorer_.moves_played() >= end_of_work_) return std::nullopt;
-      const std::optional<int> value = minimax(explorer_.after(position, move));
+      if (explorer_.moves_played() >= end_of_work_ || depth == kMaxDepth) return std::nullopt;
+      const std::optional<int> value = minimax(explorer_.after(position, move), depth + 1);
       if (!value) return std::nullopt;
       leads.emplace_back(move, sign * *value);
       best = std::max(best, sign * *value);

@@ -55,9 +55,8 @@ void perft_command(const CommandContext& context) {
 void search_command(const CommandContext& context) {
   const auto game = context.load_game();
   const auto [start, moves, state] = context.initial_position(*game);
+  const auto agent = context.registry.make_agent(*game, Spec::parse(context.arguments.agent));
   require_player_to_move(*game, state);
-  const Spec spec = Spec::parse(context.arguments.agent);
-  const auto agent = context.registry.make_agent(*game, spec);
 
   agent->new_game(context.arguments.seed);
   const Stopwatch watch;

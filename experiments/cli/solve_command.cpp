@@ -111,13 +111,14 @@ void verify_cached_tables(const CommandContext& context, const AnyGame& game) {
 }
 
 Solution solve_position(const CommandContext& context, const AnyGame& game, const AnyState& state) {
-  // A wrong key or symmetry would give a wrong value, with nothing to show for it.
-  if (!context.registry.is_stock_game(game.name())) check_conformance(game, kBriefCheck);
   Progress progress("solve:", "nodes", /*total=*/0);
   progress.set_status("searched");
   SolverLimits limits = context.arguments.limits;
   limits.progress = &progress;
   const auto solver = context.registry.make_solver(game, limits);
+  require_player_to_move(game, state);
+  // A wrong key or symmetry would give a wrong value, with nothing to show for it.
+  if (!context.registry.is_stock_game(game.name())) check_conformance(game, kBriefCheck);
   if (!context.arguments.value_only) return solver->solve(state);
   Solution solution;
   // Where a game has tables, `value` only reads them, and `solve` goes on to a proof search.
@@ -145,7 +146,6 @@ void solve_command(const CommandContext& context) {
   if (context.arguments.all_tables) return solve_all_tables(context, *game);
   if (context.arguments.verify) return verify_cached_tables(context, *game);
   const AnyState state = context.initial_position(*game).state;
-  require_player_to_move(*game, state);
   const Solution solution = solve_position(context, *game, state);
   if (context.arguments.json) return print(solution_json(*game, state, solution));
 

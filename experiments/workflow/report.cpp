@@ -156,7 +156,9 @@ Reported write_report(const Registry& registry, const fs::path& folder,
   if (keeps_old_tables && !out->is_temporary()) {
     warning =
         "the tables in " + folder.string() + " stay as they are, since new ones would hold less.";
-    log_warning(*warning);
+    const auto missing = std::ranges::find(run.games(), nullptr) - run.games().begin();
+    log_warning(*warning +
+                (lacks_game ? " That is because " + run.why_game_is_missing(missing) + '.' : ""));
     out->use_temporary_folder();
   }
   Report report(out->path());

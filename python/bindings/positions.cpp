@@ -27,6 +27,23 @@ GameHandle load_game(const std::string& text) {
   return {registry.load_game(spec)};
 }
 
+// A pickle has the text of a Python game, whose file may have changed by the time it is loaded.
+nb::tuple reduce_game(const GameHandle& self) {
+  const internal::PythonFile* file = file_of(*self.rules);
+  if (file == nullptr)
+    return nb::make_tuple(nb::type<GameHandle>(), nb::make_tuple(self.rules->text()));
+  return nb::make_tuple(nb::module_::import_("pitlab._jit.files").attr("unpickle_game"),
+                        nb::make_tuple(self.rules->text(), file->path, file->text));
+}
+
+GameHandle game_from_text(const std::string& spec_text, const std::string& path,
+                          const std::string& source) {
+  const Spec spec = Spec::parse(spec_text);
+  Registry registry = builtin_registry();
+  registry.add_python_file({spec.name, path, source});
+  return {registry.load_game(spec)};
+}
+
 std::string game_text(const GameHandle& self) { return self.rules->text(); }
 bool same_game(const GameHandle& a, const GameHandle& b) { return same_rules(*a.rules, *b.rules); }
 StateHandle start_state(const GameHandle& self) { return {self.rules, self.rules->start()}; }
@@ -213,9 +230,8 @@ void bind_game(nb::module_& scope) {
       .def("__repr__", [](const GameHandle& self) { return "Game('" + game_text(self) + "')"; })
       .def("__eq__", same_game, nb::is_operator())
       .def("__hash__", [](const GameHandle& self) { return combine(0, game_text(self)); })
-      .def("__reduce__", [](const GameHandle& self) {
-        return nb::make_tuple(nb::type<GameHandle>(), nb::make_tuple(game_text(self)));
-      });
+      .def("__reduce__", reduce_game);
+  scope.def("game_from_text", game_from_text, nb::arg("spec"), nb::arg("path"), nb::arg("source"));
 }
 
 void bind_state(nb::module_& scope) {

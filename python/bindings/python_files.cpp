@@ -140,15 +140,19 @@ void add_games_and_rules(Registry& registry, const internal::PythonFile& file) {
   });
 }
 
+const internal::PythonFile* file_of(const AnyGame& game) {
+  const GameCode* code = code_of(game);
+  return code != nullptr ? &code->declaration->file : nullptr;
+}
+
 void add_file_of(const AnyGame& game, Registry& registry) {
-  if (const GameCode* code = code_of(game)) registry.add_python_file(code->declaration->file);
+  if (const auto* file = file_of(game)) registry.add_python_file(*file);
 }
 
 bool same_rules(const AnyGame& one, const AnyGame& other) {
   if (&one == &other) return true;
   if (one.text() != other.text()) return false;
-  const GameCode* code = code_of(one);
-  return code == nullptr || code->declaration->file.text == code_of(other)->declaration->file.text;
+  return file_of(one) == nullptr || file_of(one)->text == file_of(other)->text;
 }
 
 Description describe_options(std::string name, std::string summary, nb::handle declarations) {

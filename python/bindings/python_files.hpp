@@ -8,6 +8,8 @@ namespace pitlab::python {
 // The Registry's PythonLoader. Any thread may call it, with the GIL or without.
 void add_games_and_rules(Registry& registry, const internal::PythonFile& file);
 
+// Null for a game that is not in Python.
+const internal::PythonFile* file_of(const AnyGame& game);
 // Adds the file of a Python game that was loaded through another registry. Others need nothing.
 void add_file_of(const AnyGame& game, Registry& registry);
 

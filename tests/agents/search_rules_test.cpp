@@ -1,5 +1,10 @@
 // Each rule of MCTS against its formula, and the rules together with the rest of the search.
-#include <pitlab/agents/search/mcts/rules/stock_rules.hpp>
+#include <pitlab/agents/search/mcts/rules/decisive.hpp>
+#include <pitlab/agents/search/mcts/rules/final_move.hpp>
+#include <pitlab/agents/search/mcts/rules/last_good_reply.hpp>
+#include <pitlab/agents/search/mcts/rules/mast.hpp>
+#include <pitlab/agents/search/mcts/rules/puct.hpp>
+#include <pitlab/agents/search/mcts/rules/ucb1_tuned.hpp>
 #include <pitlab/agents/stock.hpp>
 
 #include <gmock/gmock.h>

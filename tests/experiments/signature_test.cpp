@@ -46,15 +46,15 @@ TEST(Signatures, AreThoseOfTheLastRelease) {
                                       {"othello.mcts", "8d3cfbb8d2ae2c0a"},
                                       {"othello.perfect", "e110bf575894b399"},
                                       {"othello.random", "92730cf246fbca3e"},
-                                      {"breakthrough.mcts_rules", "a3ffcc42f994f07e"},
-                                      {"choko.mcts_rules", "a40eccad893c38f6"},
-                                      {"connect_four.mcts_rules", "a153e23e681897bf"},
-                                      {"hex.mcts_rules", "84ff8e513bd212b1"},
+                                      {"breakthrough.mcts_rules", "c431c2610e0a0fb9"},
+                                      {"choko.mcts_rules", "0d435aa15a49b8d8"},
+                                      {"connect_four.mcts_rules", "c659dd89bd26581c"},
+                                      {"hex.mcts_rules", "9ba1a1f05ac658a0"},
                                       {"jimafesosh.mcts_rules", "eb998baa5afc9731"},
-                                      {"kalah.mcts_rules", "f1cade8918cddf9c"},
+                                      {"kalah.mcts_rules", "25636f04fc4566ed"},
                                       {"mancala.mcts_rules", "580a24e14cf2a043"},
-                                      {"othello.mcts_rules", "617dc9d8a7005909"},
-                                      {"oware.mcts_rules", "b62f1016f21e5bc7"}};
+                                      {"othello.mcts_rules", "79af288c14780ec7"},
+                                      {"oware.mcts_rules", "a566e1d6ae4f6035"}};
   EXPECT_EQ(internal::all_signatures(stock_registry()), released);
 }
 

@@ -17,14 +17,23 @@ void back_up_reward(MctsTree<State>& tree, const NodePath& path, std::uint32_t n
   }
 }
 
+// This follows back_up_reward.
 template <class State>
-[[gnu::noinline]] void back_up_square(MctsTree<State>& tree, const NodePath& path,
+[[gnu::noinline]] void back_up_spread(MctsTree<State>& tree, const NodePath& path,
                                       float first_player_reward) {
   Mover chooser = tree[kRootNode].mover;
   for (const NodeId id : path) {
     const double reward = reward_for(chooser, first_player_reward);
-    tree.total_square(id) += reward * reward;
-    chooser = tree[id].mover;
+    const MctsNode& node = tree[id];
+    RewardSpread& spread = tree.spread(id);
+    spread.total_square += reward * reward;
+    const double inverse = 1.0 / node.visits;
+    const double mean = node.total_reward * inverse;
+    // Rounding could make it slightly negative, and a rule may take its square root.
+    spread.variance =
+        static_cast<float>(std::max(spread.total_square * inverse - mean * mean, 0.0));
+    spread.movers_mean = reward_for(node.mover, reward_for(chooser, node.mean_reward));
+    chooser = node.mover;
   }
 }
 

@@ -21,12 +21,14 @@ std::span<double> ChildStatistics::scores_of_tried(Scorer& rule, double untried_
   return scores_;
 }
 
-void ChildStatistics::throw_not_a_number(const NodeStatistics& parent,
-                                         const NodeStatistics& child) {
+void ChildStatistics::check_scores() const {
+  const auto found = std::ranges::find_if(scores_, [](double score) { return std::isnan(score); });
+  if (found == scores_.end()) return;
+  const NodeStatistics& child = children_[found - scores_.begin()];
   throw RuleFailure(fmt::format(
       "a rule's score is not a number (NaN) for a child with mean {}, variance {} and {} of its "
       "parent's {} visits",
-      child.mean, child.variance, child.visits, parent.visits));
+      child.mean, child.variance, child.visits, parent_.visits));
 }
 
 }  // namespace pitlab::internal

@@ -3,6 +3,9 @@
 
 #include <pitlab/agents/search/mcts/tree.hpp>
 
+#include <bit>
+#include <limits>
+
 namespace pitlab::internal {
 
 class ChildStatistics {
@@ -13,33 +16,44 @@ class ChildStatistics {
     const MctsNode& node = tree[parent];
     children_.resize(node.child_count);
     const double equal_prior = 1.0 / node.child_count;
-    double total = 0;
-    double total_square = 0;
-    double visits = 0;
-    for (int i = 0; i < node.child_count; ++i) {
-      const NodeId id = node.first_child + i;
-      const MctsNode& child = tree[id];
-      const double square = tree.has_squares() ? tree.total_square(id) : 0;
-      children_[i] = {child.mean_reward, variance_of(child.total_reward, square, child.visits),
-                      static_cast<double>(child.visits),
-                      tree.has_priors() ? tree.prior(id) : equal_prior};
-      total += child.total_reward;
-      total_square += square;
-      visits += child.visits;
+    const bool has_priors = tree.has_priors();
+    const bool has_spreads = tree.has_spreads();
+    NodeStatistics* statistics = children_.data();
+    for (NodeId id = node.first_child, end = node.children_end(); id < end; ++id) {
+      *statistics++ = {tree[id].mean_reward, has_spreads ? tree.spread(id).variance : 0,
+                       static_cast<double>(tree[id].visits),
+                       has_priors ? tree.prior(id) : equal_prior};
     }
-    // The parent's own rewards may be the other player's, so it takes its children's.
-    parent_ = {visits > 0 ? total / visits : 0.5, variance_of(total, total_square, visits),
-               static_cast<double>(std::max(node.visits, 1U)), /*prior=*/1};
+    const RewardSpread spread = has_spreads ? tree.spread(parent) : RewardSpread();
+    parent_ = {spread.movers_mean, spread.variance, static_cast<double>(std::max(node.visits, 1U)),
+               /*prior=*/1};
     return children_;
   }
 
-  // The rule's score for each of the children that were last read.
-  std::span<double> scores(Scorer& rule) {
-    scores_.resize(children_.size());
-    rule.score(parent_, children_, scores_.data());
-    for (std::size_t i = 0; i < scores_.size(); ++i) {
-      if (std::isnan(scores_[i])) throw_not_a_number(parent_, children_[i]);
+  // The index of the child that the rule scores highest, among those that were last read. Ties go
+  // to the last child.
+  int best_by(Scorer& rule) {
+    constexpr std::int64_t kIndexMask = MoveList::kCapacity - 1;
+    score_by(rule);
+    // As integers in the scores' order, with the index in the last bits, they need only one
+    // maximum. Comparing doubles and keeping an index would take four times as long.
+    std::int64_t best = std::numeric_limits<std::int64_t>::min();
+    bool has_nan = false;
+    for (std::int64_t index = 0; const double score : scores_) {
+      const auto bits = std::bit_cast<std::int64_t>(score);
+      const std::int64_t ordered =
+          bits < 0 ? bits ^ std::numeric_limits<std::int64_t>::max() : bits;
+      best = std::max(best, (ordered & ~kIndexMask) | index++);
+      has_nan |= std::isnan(score);
     }
+    if (has_nan) check_scores();
+    return static_cast<int>(best & kIndexMask);
+  }
+
+  // The rule's score for each of those children.
+  std::span<double> scores(Scorer& rule) {
+    score_by(rule);
+    check_scores();
     return scores_;
   }
 
@@ -47,14 +61,13 @@ class ChildStatistics {
   std::span<double> scores_of_tried(Scorer& rule, double untried_score);
 
  private:
-  static double variance_of(double total, double total_square, double visits) {
-    if (visits == 0) return 0;
-    // Rounding could make it slightly negative, and a rule may take its square root.
-    return std::max((total_square * visits - total * total) / (visits * visits), 0.0);
+  void score_by(Scorer& rule) {
+    scores_.resize(children_.size());
+    rule.score(parent_, children_, scores_.data());
   }
 
-  [[noreturn]] static void throw_not_a_number(const NodeStatistics& parent,
-                                              const NodeStatistics& child);
+  // Throws RuleFailure if a score is NaN.
+  void check_scores() const;
 
   NodeStatistics parent_{};
   std::vector<NodeStatistics> children_;

@@ -123,8 +123,9 @@ class MctsAgent {
     return tree_[child].proven ? tree_.value_for(chooser, child) : tree_[child].mean_reward;
   }
 
-  // The child with the highest score, with ties going to the better value. Proofs come first: a
-  // proven node takes its best proven child, and under `solver` a proven loss is the last resort.
+  // The child with the highest score, with ties going to the better value and then to more visits.
+  // Proofs come first: a proven node takes its best proven child, and under `solver` a proven loss
+  // is the last resort.
   [[nodiscard]] NodeId final_choice(NodeId parent) {
     const MctsNode& node = tree_[parent];
     const std::span<NodeStatistics> children = statistics_.read(tree_, parent);
@@ -137,9 +138,9 @@ class MctsAgent {
       const MctsNode& child = tree_[id];
       const float value = best_estimate(node.mover, id);
       const double score = scores[id - node.first_child];
-      if (node.proven) return std::tuple(child.proven ? value : -1, score, value);
+      if (node.proven) return std::tuple(child.proven ? value : -1, score, value, child.visits);
       const bool proven_loss = settings_.solver && child.proven && value <= 0;
-      return std::tuple(proven_loss ? -1.0F : 0.0F, score, value);
+      return std::tuple(proven_loss ? -1.0F : 0.0F, score, value, child.visits);
     };
     NodeId best = node.first_child;
     for (NodeId id = best + 1; id < node.children_end(); ++id) {

@@ -196,7 +196,7 @@ class MctsSearch {
 
   void back_up(const NodePath& path, std::uint32_t new_visits, float reward) {
     back_up_reward(tree_, path, new_visits, reward);
-    if (tree_.has_squares()) back_up_square(tree_, path, reward);
+    if (tree_.has_spreads()) back_up_spread(tree_, path, reward);
     if (by_textbook_) textbook_.update(path);
     if (settings_.solver || settings_.implicit_minimax())
       back_up_minimax<R>(tree_, path, settings_);

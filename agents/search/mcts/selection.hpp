@@ -102,14 +102,7 @@ class TextbookSelection {
       MctsNode& node = tree_[path[depth]];
       if (!chooses_by_score(node)) continue;
       statistics_.read(tree_, path[depth]);
-      const std::span<const double> scores = statistics_.scores(rule_);
-      std::size_t best = 0;
-      double best_score = scores[0];
-      for (std::size_t i = 1; i < scores.size(); ++i) {
-        best = scores[i] >= best_score ? i : best;
-        best_score = std::max(best_score, scores[i]);
-      }
-      node.next_child = static_cast<std::uint16_t>(best);
+      node.next_child = static_cast<std::uint16_t>(statistics_.best_by(rule_));
     }
   }
 

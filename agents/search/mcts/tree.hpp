@@ -49,6 +49,14 @@ struct MctsNode {
   }
 };
 
+// What rules other than UCT may ask of a node's rewards. It is worked out at each backup, since
+// selection reads it many times as often.
+struct RewardSpread {
+  double total_square = 0;
+  float variance = 0;
+  float movers_mean = 0.5F;  // The mean reward of the player who moves next.
+};
+
 // The untried move that a node will try next, and a playout after it. See PlayoutPrefetcher.
 struct PrefetchedPlayout {
   int margin = 0;  // The playout's final margin, for player 1.
@@ -68,15 +76,14 @@ class MctsTree {
     PrefetchedPlayout prefetched{};
   };
 
-  // `with_squares` keeps the sums of squared rewards, which give rules the variance.
-  MctsTree(std::size_t max_bytes, bool with_priors, bool with_squares)
+  MctsTree(std::size_t max_bytes, bool with_priors, bool with_spreads)
       : max_nodes_(max_bytes /
                    (sizeof(MctsNode) + sizeof(NodeData) + (with_priors ? sizeof(float) : 0) +
-                    (with_squares ? sizeof(double) : 0))),
+                    (with_spreads ? sizeof(RewardSpread) : 0))),
         nodes_(std::min(max_nodes_, kInitialNodes)),
         data_(nodes_.size()),
         priors_(with_priors ? nodes_.size() : 0),
-        squares_(with_squares ? nodes_.size() : 0) {}
+        spreads_(with_spreads ? nodes_.size() : 0) {}
 
   // Makes room for more nodes, as far as the limit allows. This invalidates references to nodes.
   void reserve(std::size_t more) {
@@ -91,9 +98,9 @@ class MctsTree {
   float& prior(NodeId id) { return priors_[id]; }
   [[nodiscard]] float prior(NodeId id) const { return priors_[id]; }
   [[nodiscard]] bool has_priors() const { return priors_.size() > 0; }
-  double& total_square(NodeId id) { return squares_[id]; }
-  [[nodiscard]] double total_square(NodeId id) const { return squares_[id]; }
-  [[nodiscard]] bool has_squares() const { return squares_.size() > 0; }
+  RewardSpread& spread(NodeId id) { return spreads_[id]; }
+  [[nodiscard]] const RewardSpread& spread(NodeId id) const { return spreads_[id]; }
+  [[nodiscard]] bool has_spreads() const { return spreads_.size() > 0; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] float value_for(Mover player, NodeId id) const {
     return reward_for(player, data_[id].first_player_value);
@@ -114,7 +121,7 @@ class MctsTree {
   void reset(const State& state, Mover mover) {
     nodes_[kRootNode] = {.mover = mover};
     data_[kRootNode] = {state};
-    if (has_squares()) squares_[kRootNode] = 0;
+    if (has_spreads()) spreads_[kRootNode] = {};
     size_ = 1;
   }
 
@@ -123,7 +130,7 @@ class MctsTree {
     if (size_ + moves.size() > nodes_.size()) return false;
     nodes_[parent].first_child = size_;
     nodes_[parent].child_count = static_cast<std::uint16_t>(moves.size());
-    if (has_squares()) std::fill_n(&squares_[size_], moves.size(), 0);
+    if (has_spreads()) std::fill_n(&spreads_[size_], moves.size(), RewardSpread());
     for (const Move move : moves) nodes_[size_++] = {.move = move};
     return true;
   }
@@ -161,7 +168,7 @@ class MctsTree {
     const std::size_t count = std::min(max_nodes_, 2 * wanted);
     data_.grow(count);
     if (has_priors()) priors_.grow(count);
-    if (has_squares()) squares_.grow(count);
+    if (has_spreads()) spreads_.grow(count);
     nodes_.grow(count);
   }
 
@@ -169,7 +176,7 @@ class MctsTree {
     nodes_[size_] = source.nodes_[id];
     data_[size_] = source.data_[id];
     if (has_priors()) priors_[size_] = source.priors_[id];
-    if (has_squares()) squares_[size_] = source.squares_[id];
+    if (has_spreads()) spreads_[size_] = source.spreads_[id];
     data_[size_].amaf_table = 0;
     ++size_;
   }
@@ -178,7 +185,7 @@ class MctsTree {
   ScratchArray<MctsNode> nodes_;
   ScratchArray<NodeData> data_;
   ScratchArray<float> priors_;
-  ScratchArray<double> squares_;
+  ScratchArray<RewardSpread> spreads_;
   NodeId size_ = 0;
 };
 

@@ -145,7 +145,9 @@ Summary fit_run(StoredRun& run, std::int64_t max_positions, SolverPool* solvers,
     const FittedModel model = fit_features(examples, static_cast<int>(features.size()), has_margin);
     const double material_only_error = fit_features(examples, 1, has_margin).held_out_error;
     const char* labelled_by = solvers != nullptr ? "solver" : "result";
-    Spec agent{"alphabeta", {}};
+    // A match's rounds have no chance, so `alphabeta` plays it.
+    const bool needs_mcts = game->has_chance() && game->max_rounds() == 0;
+    Spec agent = Spec::parse(needs_mcts ? "mcts:cutoff=true" : "alphabeta");
     Json weights;
     const Row errors{{"training_error", model.training_error},
                      {"held_out_error", model.held_out_error},

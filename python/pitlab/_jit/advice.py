@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from pitlab._jit.program import Program
 
 _SUBSET = (
-    "Compiled code can use numbers, tuples, lists of one type, NumPy arrays, math, and this file's "
-    "functions."
+    "Compiled code can use numbers, tuples, lists of one type, this file's functions, and most "
+    "of math and NumPy."
 )
 
 # A pattern in Numba's message, the problem in plain words, and the advice. The first match counts.
@@ -21,6 +21,11 @@ _KNOWN = [
         r"a move is of the type (.*)",
         "a move must be a whole number, and not {0}",
         "It is an index into move_names, such as row * columns + column. Divide with //.",
+    ),
+    (
+        r"required for linear algebra",
+        "a matrix product cannot be compiled",
+        "Write np.sum(a * b), or a loop.",
     ),
     (
         r"NameError: name '(\w+)' is not defined",
@@ -51,7 +56,8 @@ _KNOWN = [
     (
         r"Untyped global name '(\w+)'",
         "{0} cannot be used in compiled code",
-        _SUBSET + " Change the state in place, and copy an array with its .copy().",
+        "Write what it does as a function of this file. Change a state in place, rather than "
+        "making another.",
     ),
     (
         r"Use of unsupported NumPy function '([\w.]+)'|Unknown attribute '(\w+)' of type Module",
@@ -86,8 +92,8 @@ _KNOWN = [
     (
         r"No implementation of function .*?<(?:built-in function|function|class|ufunc) '?([\w.]+)"
         r".*?>>> (.*?)\n",
-        "{0} cannot be compiled as {1}",
-        "Check the types of those values, or write a plain loop in its place.",
+        "compiled code has no {0} for these types: {1}",
+        "Write a plain loop in its place. A list from the top of the file is a tuple or an array.",
     ),
 ]
 
@@ -124,6 +130,7 @@ def _line_with(names: list[str], function: ast.FunctionDef) -> int:
         for node in ast.walk(function)
         if getattr(node, "attr", getattr(node, "id", None)) in names
         or (not names and isinstance(node, ast.With | ast.Try | ast.Match | ast.Delete))
+        or (not names and isinstance(getattr(node, "op", None), ast.MatMult))
     )
     return min(lines, default=function.lineno)
 

@@ -14,6 +14,7 @@ from numba import types
 from numba.core.compiler_lock import global_compiler_lock
 
 from pitlab._jit.advice import explain_refusal, explain_wrong_result
+from pitlab._jit.checked_math import with_checks
 from pitlab._jit.intrinsics import HELPERS
 
 if TYPE_CHECKING:
@@ -96,6 +97,7 @@ def compile_entry(program: "Program", name: str, text: str, digest: str) -> Any:
     if not program.compiled_names:
         # Cached code imports its module again by this name.
         names = program.compiled_names = program.names | HELPERS | {"__name__": __name__}
+        names |= {key: with_checks(value) for key, value in program.constants.items()}
         names["_state"] = program.state and _with_bytes_for_bools(program.state)
         for key, function in program.functions.items():
             names[key] = _dispatcher(function, names, digest, program.failures)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from pitlab._core import InputError
+from pitlab._core import Game, InputError, game_from_text
 from pitlab._jit.game_file import REQUIRED_FUNCTIONS, GameFile
 from pitlab._jit.rule_file import RULE_FUNCTIONS, RuleFile
 from pitlab._jit.source import Source
@@ -43,3 +43,8 @@ def load(path: Path, text: str, cache: Path) -> LoadedFile:
                 "parameter of that name",
             )
     return LoadedFile(game, rules)
+
+
+def unpickle_game(spec: str, path: str, source: str) -> Game:
+    """Pickle cannot name a function of the extension itself."""
+    return game_from_text(spec, path, source)

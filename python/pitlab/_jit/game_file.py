@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from pitlab._core import InputError
-from pitlab._jit import entries, rewrite
+from pitlab._jit import entries
+from pitlab._jit.move_lister import MAX_LEGAL_MOVES, move_lister
 from pitlab._jit.program import Entry, Program
 from pitlab._jit.records import Layout
 from pitlab._jit.source import Source, call_text
@@ -167,7 +168,7 @@ class GameCode:
 
         bodies = self._bodies()
         legal_moves = self._source.functions["legal_moves"]
-        lister = rewrite.move_lister(legal_moves, "_legal_moves", len(self.move_names))
+        lister = move_lister(legal_moves, "_legal_moves", len(self.move_names))
         program = Program(self._source, bodies, self._layout.dtype, [lister])
         if line := program.random_use():
             advice = "Let to_move return pitlab.CHANCE, and legal_moves list what chance may do."
@@ -211,9 +212,7 @@ class GameCode:
                 to_move=call("to_move"),
                 has_chance=game.has_chance,
             ),
-            "legal_moves": entries.LEGAL_MOVES.format(
-                capacity=rewrite.MAX_LEGAL_MOVES, legal_moves=lister
-            ),
+            "legal_moves": entries.LEGAL_MOVES.format(capacity=MAX_LEGAL_MOVES, legal_moves=lister),
         }
         if "chance_weight" in game.options_of:
             weight = call("chance_weight", "state, _int(moves[index])")

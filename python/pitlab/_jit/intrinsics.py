@@ -5,6 +5,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, overload
 from numba.np.numpy_support import carray
 
@@ -65,6 +66,49 @@ def _type_as_bools(_typing: Any, value: Any) -> Any:
     return (types.Array(types.boolean, value.ndim, "C") if is_field else value)(value), generate
 
 
+def _type_bound(_typing: Any, is_bound: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        with builder.if_then(builder.not_(arguments[0]), likely=False):
+            context.call_conv.return_user_exc(builder, UnboundLocalError, ())
+        context.nrt.incref(builder, value, arguments[1])
+        return arguments[1]
+
+    return value(types.boolean, value), generate
+
+
+def _type_comparable(_typing: Any, value: Any) -> Any:
+    """None, where a whole number may stand, becomes a number that no game uses."""
+    is_optional = isinstance(value, types.Optional) and isinstance(value.type, types.Integer)
+    may_be_none = is_optional or value == types.none
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        if not may_be_none:
+            context.nrt.incref(builder, value, arguments[0])
+            return arguments[0]
+        for_none = context.get_constant(types.int64, np.iinfo(np.int64).min)
+        if not is_optional:
+            return for_none
+        optional = context.make_helper(builder, value, arguments[0])
+        number = context.cast(builder, optional.data, value.type, types.int64)
+        return builder.select(cgutils.as_bool_bit(builder, optional.valid), number, for_none)
+
+    return (types.int64 if may_be_none else value)(value), generate
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    return base**exponent
+
+
+def _compile_power(base: Any, exponent: Any) -> Any:
+    def of_whole_numbers(base: Any, exponent: Any) -> Any:
+        if exponent < 0:
+            raise ValueError
+        return base**exponent
+
+    are_whole = isinstance(base, types.Integer) and isinstance(exponent, types.Integer)
+    return of_whole_numbers if are_whole else _power
+
+
 def _assign(holder: Any, index: Any, value: Any) -> None:
     holder[index] = value
 
@@ -84,6 +128,7 @@ def _compile_assign(holder: Any, index: Any, value: Any) -> Any:
     return by_loop if gives_view and are_arrays else _assign
 
 
+overload(_power, strict=False)(_compile_power)
 overload(_assign, strict=False)(_compile_assign)
 
 HELPERS = {
@@ -92,6 +137,9 @@ HELPERS = {
     "_as_bools": intrinsic(_type_as_bools),
     "_as_move": intrinsic(_type_as_move),
     "_assign": _assign,
+    "_bound": intrinsic(_type_bound),
+    "_comparable": intrinsic(_type_comparable),
+    "_power": _power,
     "_fit": intrinsic(_type_fit),
     "_refuse": intrinsic(_type_refuse),
 }

@@ -47,6 +47,16 @@ def _fit(holder: Any, value: Any) -> Any:
     return value
 
 
+def _power(base: Any, exponent: Any) -> Any:
+    if (
+        isinstance(base, int | np.integer)
+        and isinstance(exponent, int | np.integer)
+        and exponent < 0
+    ):
+        raise ValueError(f"compiled, {base} ** {exponent} is whole; write {base}.0 for a fraction")
+    return base**exponent
+
+
 _SUPPORT = {
     "_asarray": np.asarray,
     "_bool": bool,
@@ -64,6 +74,9 @@ _INTERPRETED = {
     "_as_move": operator.index,
     "_assign": operator.setitem,
     "_refuse": _refuse,
+    "_bound": lambda _is_bound, value: value,
+    "_comparable": lambda value: value,
+    "_power": _power,
     "_fit": _fit,
 }
 
@@ -108,7 +121,7 @@ class Program:
         self.names: dict[str, Any] = source.names | _SUPPORT | _INTERPRETED | {"_state": state}
         source.run(lambda: exec(code, self.names))
         self.definitions = {node.name: node for node in definitions}
-        self.functions = {name: self.names[name] for name in self.definitions}
+        self.functions: dict[str, Any] = {name: self.names[name] for name in self.definitions}
         self.constants = self._freeze_constants()
         self.names |= self.constants
         # These two are the compiler's: Numba's `names`, and the functions that it has refused.

@@ -1,18 +1,26 @@
 """Rewrites a user's functions, keeping their lines, so that Numba compiles them and they are safe.
 
 Numba lacks some everyday Python, such as `any` of a generator. It also lets a number wrap round in
-a small array, and a loop or a recursion run for ever. The same rewritten code is run by the
-interpreter when it explains an exception.
+a small array, a loop or a recursion run for ever, and 2 ** -1 be 0. The same rewritten code is run
+by the interpreter when it explains an exception.
 """
 
 import ast
 import copy
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any, TypeVar
 
 from pitlab._jit.source import Source
+from pitlab._jit.syntax import (
+    as_loaded,
+    contains,
+    expression,
+    function_def,
+    loops_over,
+    names_in,
+    statements,
+)
+from pitlab._jit.unbound import check_unbound_reads
 
-MAX_LEGAL_MOVES = 2048
 _MAX_LOOP_TURNS = 1_000_000
 _MAX_RECURSION = 900  # About Python's own limit.
 _UNCHECKED_ATTRIBUTES = {
@@ -25,115 +33,6 @@ _REDUCTIONS = {
     "all": ("pass", "if not VALUE: return False", "return True"),
     "sum": ("_total = 0", "_total += VALUE", "return _total"),
 }
-
-Node = TypeVar("Node", bound=ast.AST)
-
-
-def _statements(text: str, at: ast.AST, **parts: ast.expr) -> list[ast.stmt]:
-    """Parses code that counts as being on the line of `at`. `parts` replace names in it."""
-    tree = ast.parse(text)
-    for node in ast.walk(tree):
-        ast.copy_location(node, at)
-
-    class Substitute(ast.NodeTransformer):
-        def visit_Name(self, node: ast.Name) -> ast.expr:
-            return parts.get(node.id, node)
-
-    statements: list[ast.stmt] = Substitute().visit(tree).body
-    return statements
-
-
-def _expression(text: str, at: ast.AST, **parts: ast.expr) -> ast.expr:
-    (statement,) = _statements(text, at, **parts)
-    assert isinstance(statement, ast.Expr)
-    return statement.value
-
-
-def _function(header: str, body: list[ast.stmt], at: ast.AST) -> ast.FunctionDef:
-    (function,) = _statements(f"def {header}: pass", at)
-    assert isinstance(function, ast.FunctionDef)
-    function.body = body
-    return function
-
-
-def _loops_over(values: ast.expr, body: str) -> list[ast.stmt]:
-    """Runs `body` with each of the values as VALUE. A comprehension then builds no list."""
-    if isinstance(values, ast.List | ast.Tuple) and not _has(values, ast.Starred):
-        return [line for value in values.elts for line in _statements(body, value, VALUE=value)]
-    if isinstance(values, ast.IfExp):
-        branches = (_loops_over(branch, body) for branch in (values.body, values.orelse))
-        then, otherwise = (lines or _statements("pass", values) for lines in branches)
-        return [ast.copy_location(ast.If(values.test, then, otherwise), values)]
-    clauses = [ast.comprehension(ast.Name("_value", ast.Store()), values, [], 0)]
-    value: ast.expr = ast.Name("_value", ast.Load())
-    if isinstance(values, ast.GeneratorExp | ast.ListComp):
-        clauses, value = values.generators, values.elt
-    statements = _statements(body, values, VALUE=value)
-    for clause in reversed(clauses):
-        for condition in reversed(clause.ifs):
-            statements = [ast.copy_location(ast.If(condition, statements, []), values)]
-        loop = ast.For(clause.target, clause.iter, statements, [])
-        statements = [ast.copy_location(loop, values)]
-    return statements
-
-
-def _has(tree: ast.AST, kind: type[ast.AST]) -> bool:
-    return any(isinstance(node, kind) for node in ast.walk(tree))
-
-
-def names_in(tree: ast.AST, context: type[ast.expr_context] = ast.Load) -> set[str]:
-    nodes = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
-    return {node.id for node in nodes if isinstance(node.ctx, context)}
-
-
-def _as_loaded(target: Node) -> Node:
-    loaded: Any = copy.deepcopy(target)
-    loaded.ctx = ast.Load()
-    return loaded  # type: ignore[no-any-return]
-
-
-def move_lister(legal_moves: ast.FunctionDef, name: str, move_count: int) -> ast.FunctionDef:
-    """A copy of `legal_moves` that writes the moves to a first parameter, and returns their number.
-
-    It allocates nothing for a comprehension or a generator, and its branches may return sequences
-    of different types.
-    """
-    put = f"""
-_move = _as_move(VALUE)
-if not 0 <= _move < {move_count}:
-    return _refuse("the move {{}} is not an index into move_names, which has {move_count}", _move)
-if _count == {MAX_LEGAL_MOVES}:
-    return _refuse("there are more legal moves than the limit of {{}}", _count)
-_out[_count] = _move
-_count += 1
-"""
-
-    function = copy.deepcopy(legal_moves)
-
-    class Lister(ast.NodeTransformer):
-        def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-            return self.generic_visit(node) if node is function else node
-
-        def visit_Return(self, node: ast.Return) -> list[ast.stmt]:
-            listed = _loops_over(node.value, put) if node.value else []
-            return [*listed, *_statements("return _count", node)]
-
-        def visit_Expr(self, node: ast.Expr) -> ast.stmt | list[ast.stmt]:
-            if isinstance(node.value, ast.Yield) and node.value.value:
-                return _statements(put, node, VALUE=node.value.value)
-            if isinstance(node.value, ast.YieldFrom):
-                return _loops_over(node.value.value, put) or _statements("pass", node)
-            return node
-
-    Lister().visit(function)
-    function.name = name
-    function.args.posonlyargs.insert(0, ast.arg("_out"))
-    function.body = [
-        *_statements("_count = 0", function),
-        *function.body,
-        *_statements("return _count", function),
-    ]
-    return function
 
 
 class _Rewriter(ast.NodeTransformer):
@@ -172,9 +71,9 @@ class _Rewriter(ast.NodeTransformer):
         used = ", ".join(sorted((names_in(values) - own) & self._locals))
         header = f"_{name}_{len(self.helpers)}_in_{self._function.name}({used})"
         first, each, last = _REDUCTIONS[name]
-        body = [*_statements(first, node), *_loops_over(values, each), *_statements(last, node)]
-        self.helpers.append(_function(header, body, node))
-        return _expression(header, node)
+        body = [*statements(first, node), *loops_over(values, each), *statements(last, node)]
+        self.helpers.append(function_def(header, body, node))
+        return expression(header, node)
 
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.AST:
         return self.generic_visit(ast.copy_location(ast.ListComp(node.elt, node.generators), node))
@@ -186,7 +85,27 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         if isinstance(node.ops[0], ast.In | ast.NotIn):
             node.comparators[0] = self._without_list(node.comparators[0])
-        return self.generic_visit(node)
+        self.generic_visit(node)
+        if all(isinstance(op, ast.Eq | ast.NotEq | ast.In | ast.NotIn) for op in node.ops):
+            node.left, *node.comparators = map(self._comparable, [node.left, *node.comparators])
+        return node
+
+    def _comparable(self, value: ast.expr) -> ast.expr:
+        """Numba raises on `winner(state) == 1` while that is None."""
+        if isinstance(value, ast.Tuple):
+            value.elts = list(map(self._comparable, value.elts))
+        is_none = isinstance(value, ast.Constant) and value.value is None
+        is_local = isinstance(value, ast.Name) and value.id in self._locals
+        is_own = isinstance(value, ast.Call) and ast.unparse(value.func) in self._source.functions
+        if is_none or is_local or is_own:
+            return expression("_comparable(VALUE)", value, VALUE=value)
+        return value
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Pow) and not isinstance(node.right, ast.Constant):
+            return expression("_power(BASE, EXPONENT)", node, BASE=node.left, EXPONENT=node.right)
+        return node
 
     @staticmethod
     def _without_list(values: ast.expr) -> ast.expr:
@@ -203,7 +122,7 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_Return(self, node: ast.Return) -> ast.AST:
         if isinstance(node.value, ast.List) and not node.value.elts:
-            node.value = _expression("[0][:0]", node)  # An empty list has no type of its own.
+            node.value = expression("[0][:0]", node)  # An empty list has no type of its own.
         return self.generic_visit(node)
 
     def visit_While(self, node: ast.While) -> list[ast.stmt]:
@@ -214,8 +133,8 @@ class _Rewriter(ast.NodeTransformer):
 if {turns} > {_MAX_LOOP_TURNS}:
     raise RuntimeError("this loop has not ended after {_MAX_LOOP_TURNS:,} turns")
 """
-        node.body[:0] = _statements(guard, node)
-        return [*_statements(f"{turns} = 0", node), node]
+        node.body[:0] = statements(guard, node)
+        return [*statements(f"{turns} = 0", node), node]
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
         if node.value is None:
@@ -229,10 +148,13 @@ if {turns} > {_MAX_LOOP_TURNS}:
         return self._with_quick_slices(node)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        if isinstance(node.target, ast.Attribute) and node.target.attr in self._arrays:
+            whole = ast.Subscript(as_loaded(node.target), ast.Slice(), ast.Store())
+            node.target = ast.copy_location(whole, node)
         self.generic_visit(node)
-        if isinstance(node.target, ast.Name) or _has(node.target, ast.Call):
+        if isinstance(node.target, ast.Name) or contains(node.target, ast.Call):
             return node
-        total = ast.copy_location(ast.BinOp(_as_loaded(node.target), node.op, node.value), node)
+        total = ast.copy_location(ast.BinOp(as_loaded(node.target), node.op, node.value), node)
         assignment = ast.Assign([node.target], self._fitted(node.target, total))
         return self._with_quick_slices(ast.copy_location(assignment, node))
 
@@ -256,7 +178,7 @@ if {turns} > {_MAX_LOOP_TURNS}:
         if not any(isinstance(part, ast.Slice) for part in getattr(index, "elts", [index])):
             return node
         parts = {"HOLDER": target.value, "INDEX": as_value(index), "VALUE": node.value}
-        return _statements("_assign(HOLDER, INDEX, VALUE)", node, **parts)[0]
+        return statements("_assign(HOLDER, INDEX, VALUE)", node, **parts)[0]
 
     def _fitted(self, target: ast.expr, value: ast.expr) -> ast.expr:
         """The value, checked to be one that the target can hold."""
@@ -267,9 +189,9 @@ if {turns} > {_MAX_LOOP_TURNS}:
         if not isinstance(target, ast.Subscript | ast.Attribute):
             return value
         holder = target.value if isinstance(target, ast.Subscript) else target
-        if _has(holder, ast.Call):
+        if contains(holder, ast.Call):
             return value  # It would be called twice.
-        return _expression("_fit(HOLDER, VALUE)", value, HOLDER=_as_loaded(holder), VALUE=value)
+        return expression("_fit(HOLDER, VALUE)", value, HOLDER=as_loaded(holder), VALUE=value)
 
 
 class _BoolArrays(ast.NodeTransformer):
@@ -287,7 +209,7 @@ class _BoolArrays(ast.NodeTransformer):
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         self.generic_visit(node)
         return (
-            _expression("_as_bools(ARRAY)", node, ARRAY=node) if node.attr in self._names else node
+            expression("_as_bools(ARRAY)", node, ARRAY=node) if node.attr in self._names else node
         )
 
 
@@ -298,11 +220,11 @@ def _limit_recursion(functions: dict[str, ast.FunctionDef]) -> None:
     for name, function in functions.items():
         for call in ast.walk(function):
             if isinstance(call, ast.Call) and getattr(call.func, "id", "") in recursive:
-                call.args.insert(0, _expression("_depth + 1" if name in recursive else "0", call))
+                call.args.insert(0, expression("_depth + 1" if name in recursive else "0", call))
         if name in recursive:
             function.args.posonlyargs.insert(0, ast.arg("_depth"))
             guard = f"if _depth > {_MAX_RECURSION}: raise RecursionError('it recurses too deeply')"
-            function.body[:0] = _statements(guard, function)
+            function.body[:0] = statements(guard, function)
 
 
 def reachable(functions: dict[str, ast.FunctionDef], names: Iterable[str]) -> set[str]:
@@ -335,6 +257,7 @@ def rewritten(
         function.decorator_list = []
         rewriter = _Rewriter(source, function, arrays)
         functions[function.name] = rewriter.visit(function)
+        check_unbound_reads(function)
         waiting += rewriter.helpers
     with_entries = functions | {entry.name: entry for entry in entries}
     _limit_recursion(with_entries)

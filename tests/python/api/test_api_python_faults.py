@@ -12,7 +12,7 @@ import copy, math, random
 from dataclasses import dataclass
 import numpy as np
 import pitlab
-move_names = range(20)
+move_names = range(30)
 SHORT, LONG, RAGGED, NAMES = [1, 2], list(range(17)), [[1], [], [2, 3]], {1: 2}
 @dataclass
 class State:
@@ -20,7 +20,7 @@ class State:
     player: int = 1
 def start(): return State(np.zeros((2, 3), np.int8))
 def to_move(state): return state.player
-def legal_moves(state): return range(20)
+def legal_moves(state): return range(30)
 def winner(state): return 0 if state.board[1, 2] else None
 """
 
@@ -42,15 +42,24 @@ FAULTS_IN_PLAY = [
     ("raise KeyError('mine')", "KeyError: 'mine'"),
     ("state.player = spin(move)", "RuntimeError: this loop has not ended"),
     ("state.player = dive(move)", "RecursionError"),
+    ("state.player = first_above(move)", "UnboundLocalError"),
+    ("state.player = int(4 * 2 ** (16 - move))", "ValueError: compiled, 2 ** -1 is whole"),
+    ("state.player = int(math.log(move - 18) > 0)", "ValueError: math domain error"),
+    ("state.player = int(math.exp(100 * move) > 0)", "OverflowError"),
 ]
 FAULTY = (
     GAME
     + "def play(state, move):\n"
     + "".join(f"    if move == {n}: {line}\n" for n, (line, _) in enumerate(FAULTS_IN_PLAY))
     + """\
-    if move == 16: state.player = 0
-    if move == 17: state.board[:, 1:] = state.board[:, :-1]
-    if move == 18: state.board[0, 0] += any(x in (2, 3) for row in RAGGED for x in row)
+    if move == 26: state.player = 0
+    if move == 27: state.board[:, 1:] = state.board[:, :-1]
+    if move == 28: state.board[0, 0] += any(x in (2, 3) for row in RAGGED for x in row)
+    if move == 29 and winner(state) != 1 and winner(state) in (None, 2): state.board += 1
+def first_above(n):
+    for row in range(3):
+        if row > n: found = row
+    return found
 def spin(n):
     while n > 0: n = n % 3 + 1
     return n
@@ -74,9 +83,10 @@ def test_a_fault_in_play_has_the_position_and_a_traceback():
         assert f'File "g.py", line {16 + move}, in play\n    if move == {move}: {line}' in message
         assert message.splitlines()[-1].startswith(exception)
     with pytest.raises(pitlab.InputError, match="to_move returns 0, and not 1, 2"):
-        start.play("16")
+        start.play("26")
     # What the rewriting changes must still mean what it does in Python.
-    assert start.play("18 18 17 18 17").position == "board=3,3,2/0,0,0 player=1"
+    assert start.play("28 28 27 28 27").position == "board=3,3,2/0,0,0 player=1"
+    assert start.play("29").position == "board=1,1,1/1,1,1 player=1"
 
 
 def test_a_fault_stops_a_check_and_a_run(command, tournament):
@@ -105,6 +115,7 @@ def test_a_fault_stops_a_check_and_a_run(command, tournament):
         ("x = state.board.flat[move]", "would not check its indices", "ravel"),
         ("state.board = state.board * 2", "cannot be replaced", "state.board[:]"),
         ("return state.board.copy()", "play cannot make a new state", "Change the state"),
+        ("x = state.board[0] @ state.board[1]", "cannot be compiled", "loop"),
         ("import os", "cannot be compiled", "Compiled code can use"),
     ],
 )
@@ -146,6 +157,12 @@ def test_a_wrong_declaration_is_named(addition, cause):
         game_from(f"{GAME}def play(state, move): pass\n{addition}\n")
 
 
+def test_a_game_whose_positions_repeat_is_checked_without_a_crash(command):
+    Path("g.py").write_text(GAME + "def play(state, move): state.board[1, 2] = move == 29\n")
+    done = command("solve", "g.py", "--moves", "0")
+    assert (done.returncode, done.stderr.count("error")) == (0, 0)
+
+
 def test_a_file_as_windows_saves_it_is_the_same_game():
     Path("w.py").write_bytes(FAULTY.replace("\n", "\r\n").encode("utf-8-sig"))
-    assert pitlab.Game("w.py").start().play("18").position == "board=1,0,0/0,0,0 player=1"
+    assert pitlab.Game("w.py").start().play("28").position == "board=1,0,0/0,0,0 player=1"

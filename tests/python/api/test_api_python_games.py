@@ -241,6 +241,7 @@ def test_two_versions_of_a_file_are_different_games():
     before = game_from(COIN)
     after = game_from(WIDE)
     assert before != after
+    assert pickle.loads(pickle.dumps(before.start())).legal_moves == ["bet", "settle"]
     with pytest.raises(pitlab.InputError, match="different versions"):
         pitlab.Agent(after, "mcts").choose(before.start())
     with pytest.raises(pitlab.InputError):

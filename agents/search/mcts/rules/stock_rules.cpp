@@ -1,6 +1,4 @@
-// Internal. The rules of MCTS that come with pitlab.
-#pragma once
-
+// The rules of MCTS that come with pitlab.
 #include <pitlab/agents/search/mcts/rules/decisive.hpp>
 #include <pitlab/agents/search/mcts/rules/final_move.hpp>
 #include <pitlab/agents/search/mcts/rules/last_good_reply.hpp>
@@ -11,7 +9,7 @@
 
 namespace pitlab::internal {
 
-inline std::vector<SearchRule> stock_search_rules() {
+std::vector<SearchRule> stock_search_rules() {
   return {selection_rule<Uct>(),       selection_rule<Ucb1Tuned>(),
           selection_rule<Puct>(),      root_rule<SequentialHalving>(),
           playout_rule<Mast>(),        playout_rule<LastGoodReply>(),
