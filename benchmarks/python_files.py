@@ -67,19 +67,16 @@ def time_start(folder: Path, repeats: int) -> None:
     show("seconds for a run with nothing changed", unchanged)
 
 
-def compare_threads(folder: Path, repeats: int) -> None:
-    config = tournament(str(GAME), 1000, 200)
+def compare_threads(folder: Path, game: str, iterations: int, repeats: int) -> None:
+    config = tournament(game, iterations, 400)
 
     def seconds_on(threads: int) -> float:
-        return seconds_for(
-            lambda: pitlab.run(config, folder / "run", threads=threads, overwrite=True)
-        )
+        run = functools.partial(pitlab.run, config, folder / "run", overwrite=True)
+        return seconds_for(lambda: run(threads=threads))
 
-    pitlab.Game(GAME)  # Compiling is not timed.
-    show(
-        "a tournament on two threads to one",
-        [seconds_on(1) / seconds_on(2) for _ in range(repeats)],
-    )
+    pitlab.Game(game)  # Compiling is not timed.
+    ratios = [seconds_on(1) / seconds_on(2) for _ in range(repeats)]
+    show(f"{Path(game).name}: a tournament on two threads to one", ratios)
 
 
 def main() -> None:
@@ -90,7 +87,9 @@ def main() -> None:
         compare_rules(game, repeats)
     with tempfile.TemporaryDirectory() as folder:
         time_start(Path(folder), repeats)
-        compare_threads(Path(folder), repeats)
+        compare_threads(Path(folder), str(GAME), 1000, repeats)
+        # The built-in game, for about as long, shows what the machine allows.
+        compare_threads(Path(folder), "connect_four", 4000, repeats)
 
 
 if __name__ == "__main__":

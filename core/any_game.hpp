@@ -139,6 +139,8 @@ class AnyGame : public std::enable_shared_from_this<AnyGame> {
 
   // These let the conformance checks see what the searches and the solver use.
   [[nodiscard]] virtual bool has_chance() const = 0;
+  [[nodiscard]] virtual bool has_fast_paths() const = 0;
+  [[nodiscard]] virtual bool has_solver_hints() const = 0;
   [[nodiscard]] virtual std::uint64_t hash(const AnyState& state) const = 0;
   [[nodiscard]] virtual MoveList noisy_moves(const AnyState& state) const = 0;
   [[nodiscard]] virtual internal::SolverHints solver_hints(const AnyState& state) const = 0;

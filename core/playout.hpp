@@ -8,13 +8,27 @@
 
 namespace pitlab {
 
+namespace internal {
+
+template <class G>
+concept HasRandomMove = requires(const G& rules, const typename G::State& state, Rng& rng) {
+  rules.random_move(state, rng);
+};
+
+template <class G>
+concept HasPlayout = requires(const G& rules, typename G::State state, Rng& rng) {
+  rules.playout(state, rng);
+};
+
+}  // namespace internal
+
 // A uniformly random legal move, or a chance move drawn with its true odds.
 template <Rules G>
 Move random_move(const G& rules, const typename G::State& state, Rng& rng) {
   if constexpr (HasChance<G>) {
     if (rules.mover(state) == Mover::kChance) return rules.chance_move(state, rng);
   }
-  if constexpr (requires { rules.random_move(state, rng); }) {
+  if constexpr (internal::HasRandomMove<G>) {
     return rules.random_move(state, rng);
   } else {
     MoveList moves;
@@ -69,7 +83,7 @@ int plain_playout(const G& rules, const typename G::State& start, Rng& rng) {
 // The final margin of one uniformly random game.
 template <Rules G>
 int playout(const G& rules, typename G::State state, Rng& rng) {
-  if constexpr (requires { rules.playout(state, rng); }) {
+  if constexpr (internal::HasPlayout<G>) {
     return rules.playout(state, rng);
   } else {
     return internal::play_to_end(

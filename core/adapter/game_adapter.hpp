@@ -153,6 +153,16 @@ class GameAdapter final : public AnyGame {
 
   [[nodiscard]] bool has_chance() const override { return traits_of(game_).has_chance; }
 
+  [[nodiscard]] bool has_fast_paths() const override {
+    using R = SearchRules<G>;
+    return HasRandomMove<G> || HasRandomMove<R> || HasPlayout<R> || HasBatchPlayouts<R>;
+  }
+
+  [[nodiscard]] bool has_solver_hints() const override {
+    using R = SearchRules<G>;
+    return HasKey<R> || HasValueBounds<R> || HasNonLosingMoves<R>;
+  }
+
   [[nodiscard]] std::uint64_t hash(const AnyState& state) const override {
     return game_.hash(state.as<State>());
   }

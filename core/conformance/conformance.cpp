@@ -216,8 +216,8 @@ std::int64_t check_conformance(const AnyGame& game, const CheckScope& scope, std
     PositionChecks checks(explorer);
     checks.check_random_games(moves);
     checks.check_breadth_first(moves / 4);
-    check_fast_paths(explorer, 4 * moves);
-    check_solver_hints(explorer, moves);
+    if (game.has_fast_paths()) check_fast_paths(explorer, 4 * moves);
+    if (game.has_solver_hints()) check_solver_hints(explorer, moves);
     if (scope.presentation) check_presentation(explorer, moves / 20);
     return checks.positions();
   } catch (const Explorer::Breach& breach) {

@@ -140,6 +140,32 @@ TEST(Check, FaultsThatCannotChangeAResultAreLeftToTheFullOne) {
   }
 }
 
+// Move 0 changes nothing, so minimax could follow it for ever. Move 1 ends the game.
+struct Dawdle {
+  static constexpr int kMoveCodes = 2;
+  using State = std::array<char, kMaxStateBytes>;
+
+  static Description describe() { return {"dawdle", "", {}}; }
+  explicit Dawdle(const Options& /*options*/) {}
+  static State start() { return {}; }
+  static Mover mover(const State& state) { return state[0] == 0 ? Mover::kFirst : Mover::kNobody; }
+  static void legal_moves(const State& /*state*/, MoveList& moves) {
+    for (const int move : {0, 1}) moves.push_back(move);
+  }
+  static void play(State& state, Move move) { state[0] = static_cast<char>(move); }
+  static char key(const State& state) { return state[0]; }
+  static std::uint64_t hash(const State& state) { return state[0]; }
+  static Outcome outcome(const State& /*state*/) { return {0, "end"}; }
+  static std::string move_text(Move move) { return std::to_string(move); }
+  static std::string position_text(const State& /*state*/) { return "start"; }
+  static State parse_position(std::string_view /*text*/) { return {}; }
+  static std::string draw(const State& /*state*/) { return "\n"; }
+};
+
+TEST(Check, EndsInAGameWhosePositionsRepeat) {
+  EXPECT_EQ(internal::check_conformance(adapted<Dawdle>({"dawdle", {}}), {1000, false}), 1);
+}
+
 TEST(MoveTexts, ThatDifferOnlyInCaseAreDifferentMoves) {
   FaultyHex hex(Options(Hex::describe(), {}));
   hex.fault = "texts that differ in case";

@@ -157,12 +157,6 @@ def test_a_wrong_declaration_is_named(addition, cause):
         game_from(f"{GAME}def play(state, move): pass\n{addition}\n")
 
 
-def test_a_game_whose_positions_repeat_is_checked_without_a_crash(command):
-    Path("g.py").write_text(GAME + "def play(state, move): state.board[1, 2] = move == 29\n")
-    done = command("solve", "g.py", "--moves", "0")
-    assert (done.returncode, done.stderr.count("error")) == (0, 0)
-
-
 def test_a_file_as_windows_saves_it_is_the_same_game():
     Path("w.py").write_bytes(FAULTY.replace("\n", "\r\n").encode("utf-8-sig"))
     assert pitlab.Game("w.py").start().play("28").position == "board=1,0,0/0,0,0 player=1"

@@ -6,7 +6,11 @@ import re
 import runpy
 import shlex
 import shutil
+import subprocess
+import sys
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -228,6 +232,27 @@ class TestARunThatHoldsCode:
         assert command("replay", "joint", "0", "--trust-code", "--json").returncode == 0
         assert Path("ran").exists()
         assert pitlab.export_arrays("out", trust_code=True)["legal_mask"].shape[1] == 7
+
+    @pytest.mark.slow
+    @pytest.mark.parametrize(
+        ("arguments", "is_shown"),
+        [(["out"], False), (["out", "--trust-code"], True), (["My Game.py"], True)],
+    )
+    def test_the_board_shows_it_only_if_asked(self, config, arguments, is_shown):
+        shutil.copy("study/My Game.py", ".")
+        serve = [sys.executable, "-m", "pitlab", "serve", *arguments, "--port", "0"]
+        with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                url = urlsplit(server.stdout.readline().split()[-1])
+                connection = HTTPConnection("127.0.0.1", url.port, timeout=60)
+                cookie = {"Cookie": url.query.replace("token", f"pitlab-{url.port}")}
+                connection.request("POST", "/api/scene", '{"game": "My Game.py"}', cookie)
+                scene = json.loads(connection.getresponse().read())
+            finally:
+                server.terminate()
+        assert ("error" not in scene, Path("ran").exists()) == (is_shown, is_shown)
+        if is_shown:
+            assert [move["places"] for move in scene["moves"]] == [[n] for n in range(7)]
 
     def test_trust_covers_only_the_code_that_played(self, config):
         (copy,) = Path("out/code").iterdir()
