@@ -15,13 +15,13 @@ auto with_type(const Field& field, Visit visit) {
   const bool is_signed = field.kind == 'i';
   switch (field.item_bytes) {
     case 1:
-      return is_signed ? visit(std::int8_t()) : visit(std::uint8_t());
+      return is_signed ? visit(std::int8_t{0}) : visit(std::uint8_t{0});
     case 2:
-      return is_signed ? visit(std::int16_t()) : visit(std::uint16_t());
+      return is_signed ? visit(std::int16_t{0}) : visit(std::uint16_t{0});
     case 4:
-      return is_signed ? visit(std::int32_t()) : visit(std::uint32_t());
+      return is_signed ? visit(std::int32_t{0}) : visit(std::uint32_t{0});
     default:
-      return is_signed ? visit(std::int64_t()) : visit(std::uint64_t());
+      return is_signed ? visit(std::int64_t{0}) : visit(std::uint64_t{0});
   }
 }
 

@@ -140,13 +140,21 @@ class PythonScorer final : public internal::Scorer {
 
 // What a policy and an evaluation share: a function of records that are written from positions.
 class PositionRule {
- protected:
+ public:
   PositionRule(const RuleDeclaration& rule, const AnyGame& game, const Options& options)
       : game_(game),
         writer_(game, rule.attributes),
         caller_(rule.compile(options, writer_.fields(), writer_.bytes())) {}
 
-  // `write` fills `records_`. It is called again after an exception, as the rule may change them.
+  void seed(std::uint64_t seed) const { caller_.seed(seed); }
+
+  void write_record(std::size_t index, const SearchPosition& position) {
+    const std::size_t bytes = writer_.bytes();
+    if (records_.size() < (index + 1) * bytes) records_.resize((index + 1) * bytes);
+    writer_.write(position, &records_[index * bytes]);
+  }
+
+  // `write` fills the records. It is called again after an exception, as the rule may change them.
   template <class Write>
   void call(const char* what, const SearchPosition& position, const Write& write,
             std::int64_t number, void* more, void* out) {
@@ -158,22 +166,23 @@ class PositionRule {
                                  caller_.traceback(records_.data(), number, more, out)));
   }
 
+ private:
   const AnyGame& game_;
   StateWriter writer_;
   RuleCaller caller_;
-  std::vector<std::byte> records_ = std::vector<std::byte>(writer_.bytes());
+  std::vector<std::byte> records_;
 };
 
-class PythonPolicy final : public PlayoutPolicy, PositionRule {
+class PythonPolicy final : public PlayoutPolicy {
  public:
   PythonPolicy(const RuleDeclaration& rule, const AnyGame& game, const Options& options)
-      : PositionRule(rule, game, options),
+      : rule_(rule, game, options),
         takes_after_(rule.takes_after),
         action_by_move_(game.move_codes()) {
     for (Move action = 0; const Move move : game.all_moves()) action_by_move_[move] = action++;
   }
 
-  void new_search(std::uint64_t seed) override { caller_.seed(seed); }
+  void new_search(std::uint64_t seed) override { rule_.seed(seed); }
 
   Move choose(const SearchPosition& position, std::span<const PlayerMove> /*moves*/,
               Rng& rng) override {
@@ -181,37 +190,38 @@ class PythonPolicy final : public PlayoutPolicy, PositionRule {
     if (legal.size() == 1) return legal[0];
     MoveList actions;
     for (const Move move : legal) actions.push_back(action_by_move_[move]);
-    const std::size_t bytes = writer_.bytes();
-    if (takes_after_) records_.resize(std::max(records_.size(), (1 + legal.size()) * bytes));
     const auto write = [&] {
-      writer_.write(position, records_.data());
+      rule_.write_record(0, position);
       if (!takes_after_) return;
-      for (int i = 0; i < legal.size(); ++i)
-        writer_.write(position.after(legal[i]), &records_[(1 + i) * bytes]);
+      for (int i = 0; i < legal.size(); ++i) rule_.write_record(1 + i, position.after(legal[i]));
     };
     std::array<double, MoveList::kCapacity> weights;
-    call("playout policy", position, write, legal.size(), actions.begin(), weights.data());
+    rule_.call("playout policy", position, write, legal.size(), actions.begin(), weights.data());
     return legal[draw_by_weight(std::span(weights.data(), legal.size()), rng)];
   }
 
  private:
+  PositionRule rule_;
   bool takes_after_;
   std::vector<Move> action_by_move_;  // An action is an index into the game's all_moves().
 };
 
-class PythonEvaluation final : public internal::EvaluationFunction, PositionRule {
+class PythonEvaluation final : public internal::EvaluationFunction {
  public:
   PythonEvaluation(const RuleDeclaration& rule, const AnyGame& game, const Options& options)
-      : PositionRule(rule, game, options) {}
+      : rule_(rule, game, options) {}
 
-  void new_search(std::uint64_t seed) override { caller_.seed(seed); }
+  void new_search(std::uint64_t seed) override { rule_.seed(seed); }
 
   double evaluate(const SearchPosition& position) override {
     double value = 0;
-    const auto write = [&] { writer_.write(position, records_.data()); };
-    call("evaluation", position, write, 0, nullptr, &value);
+    const auto write = [&] { rule_.write_record(0, position); };
+    rule_.call("evaluation", position, write, 0, nullptr, &value);
     return value;
   }
+
+ private:
+  PositionRule rule_;
 };
 
 }  // namespace

@@ -18,10 +18,9 @@ std::vector<std::string> mcts_settings() {
 }
 
 std::vector<std::string> mcts_rules() {
-  return {"selection=ucb1_tuned",   "selection=puct",
-          "first_play_urgency=1.1", "root=sequential_halving",
-          "playout=decisive",       "playout=last_good_reply",
-          "final_move=mean",        "final_move=secure"};
+  return {"selection=ucb1_tuned",    "selection=puct",   "first_play_urgency=1.1",
+          "root=sequential_halving", "playout=decisive", "playout=last_good_reply",
+          "final_move=mean",         "final_move=secure"};
 }
 
 // Plain UCT, each setting alone, random combinations, and each rule with such a combination.

@@ -8,7 +8,7 @@ namespace pitlab::test {
 
 // The message of the error that `work` throws; empty if it throws none.
 template <class Error = InputError, class Work>
-std::string error_of(Work work) {
+std::string error_of(const Work& work) {
   try {
     static_cast<void>(work());
   } catch (const Error& error) {

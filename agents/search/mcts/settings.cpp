@@ -124,7 +124,7 @@ bool MctsSettings::wants_margin(const Options& options, bool several_rounds) {
 }
 
 std::string MctsSettings::rule_named(const Options& options, const std::string& option) {
-  const std::string name = options.has(option) ? options.text(option) : "none";
+  std::string name = options.has(option) ? options.text(option) : "none";
   if (option == kSelectionOption && name == "auto")
     return options.meets({kEvaluatorOption, "none"}) ? "uct" : "puct";
   if (option == kPlayoutOption && name == "random" && options.boolean("mast")) return "mast";
