@@ -46,6 +46,7 @@ slow_tests='Naive|Perft|EqualsMinimaxIn(Choko|Jim)|RoundTables|Choko(Tables|Book
 slow_tests+='|JimafesoshSolver.Solved|MatchSolver|Uct|Markov.Covers|Sprt.Error|Intervals|Ratings|Tuners|EachStartHas'
 slow_tests+='|SearchSolver.(Gives|Equals)|MancalaSolver.Solved|Mcts.EveryVariantBeats'
 slow_tests+='|Check.(EvenABrief|Passes)|PassesTheCheck.*(Choko|Jim|Kalah|Mancala|Hex)'
+slow_tests+='|NewGameForgetsEverythingInChoko|InAnySector.*/tune'
 
 install_sanitizer_packages() {
   install_packages clang-14 libclang-rt-14-dev libomp-14-dev libgtest-dev libgmock-dev python3-dev

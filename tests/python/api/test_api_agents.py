@@ -141,6 +141,7 @@ def test_a_module_never_plays_for_its_namesake(tmp_path):
         run(tmp_path / "b")
 
 
+@pytest.mark.slow
 def test_the_command_tunes_a_class_beside_its_config_and_reports_without_it(command):
     Path("lab").mkdir()
     Path("lab/nth.py").write_text(MODULE)

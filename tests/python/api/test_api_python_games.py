@@ -57,6 +57,7 @@ def game_from(text):
     return pitlab.Game("Mine.py")
 
 
+@pytest.mark.slow
 def test_the_connect_four_example_is_short_and_has_the_stock_games_rules(random_states):
     assert len(Path(CONNECT_FOUR).read_text().splitlines()) <= 80
     ours, stock = pitlab.Game(CONNECT_FOUR), pitlab.Game("connect_four")
@@ -153,6 +154,7 @@ def test_a_bad_position_is_refused(position, cause):
         pitlab.State(pitlab.Game(PIG), position)
 
 
+@pytest.mark.slow
 def test_games_are_the_same_on_any_number_of_threads(tournament):
     config = tournament("random", "mcts:iterations=40,reuse=true", game=PIG, games_per_pairing=200)
     one, two = (pitlab.run(config, f"on{threads}", threads=threads) for threads in (1, 2))

@@ -101,6 +101,7 @@ def test_a_game_is_clicked_to_its_end_and_reloaded(page, server, game):
         page.reload()
 
 
+@pytest.mark.slow
 def test_a_click_anywhere_in_a_column_drops_a_disc(page, server):
     page.goto(f"{server.url}#game=connect_four:columns=4,rows=4")
     for discs, cell in enumerate(["b2", "b4", "b1"], 1):
@@ -111,6 +112,7 @@ def test_a_click_anywhere_in_a_column_drops_a_disc(page, server):
     expect(page.locator(".verdict")).to_contain_text("With perfect play")
 
 
+@pytest.mark.slow
 def test_values_are_the_movers_and_estimates_are_marked(page, server):
     page.goto(f"{server.url}#game=jimafesosh&moves=gambit")
     expect(page.locator(".verdict")).to_have_text(
@@ -123,6 +125,7 @@ def test_values_are_the_movers_and_estimates_are_marked(page, server):
     expect(page.locator("#values")).to_contain_text("not an exact value")
 
 
+@pytest.mark.slow
 def test_the_keyboard_plays_steps_and_branches(page, server):
     page.goto(f"{server.url}#game=kalah:seeds=2")
     for name in ("1", "7"):
@@ -139,6 +142,7 @@ def test_the_keyboard_plays_steps_and_branches(page, server):
     expect(page.locator(".plies button")).to_have_text(["1", "8"])
 
 
+@pytest.mark.slow
 def test_a_relay_is_sown_lap_by_lap_and_can_be_skipped(page, server):
     page.clock.install()
     page.goto(f"{server.url}#game=jimafesosh")
@@ -222,6 +226,7 @@ def test_a_run_is_filtered_and_a_game_reviewed_and_left(page, server, run, modul
     expect(page.locator(".plies [aria-current]")).to_have_attribute("aria-label", ply)
 
 
+@pytest.mark.slow
 def test_a_run_that_is_going_shows_its_progress(page, lab):
     going = lab.start(
         tournament(agents=["random", "mcts:iterations=300"], games_per_pairing=10**6), threads=1
@@ -246,6 +251,7 @@ def test_a_plugin_without_a_diagram_gets_its_text_and_buttons(page, lab):
     expect(page.locator("#board pre")).to_have_text("oooo")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "address", ["game=mancala:holes=9", "mode=play&game=choko", "mode=review", "mode=review&id=0"]
 )

@@ -43,6 +43,7 @@ def refusal(lab, wanted, **options):
     return lab.call("run", lab.write(wanted), "--out", "run", status=2, **options).stderr
 
 
+@pytest.mark.slow
 def test_an_engine_that_writes_its_own_log_has_not_changed(lab):
     start(lab)
     for games in (4, 4, 6):

@@ -154,6 +154,7 @@ def test_an_analysis_has_the_book_s_values(lab, cache):
     assert not cache.exists()
 
 
+@pytest.mark.slow
 def test_the_suite_tells_agents_apart(lab):
     def thrown(agent, *flags):
         phases = lab.json("suite", "choko", agent, *flags)["phases"]

@@ -32,9 +32,7 @@ def test_configs_are_shipped():
     assert "configs/quickstart_choko.json" in SHIPPED
 
 
-@pytest.mark.parametrize(
-    "name", [slow_if(name.count("/") > 1 and "/train/" not in name, name) for name in SHIPPED]
-)
+@pytest.mark.parametrize("name", [slow_if("/train/" not in name, name) for name in SHIPPED])
 def test_a_shipped_config_fits_the_schema_and_runs(lab, validator, name):
     shutil.copytree(ROOT / "configs", lab.folder / "configs")
     shutil.copytree(ROOT / "examples", lab.folder / "examples")

@@ -39,6 +39,7 @@ def test_rule_sets_that_each_change_one_option_are_shown_by_that_change(lab):
     assert all(f"| {cell} |" in run.text("summary.md") for cell in ["none", *changes])
 
 
+@pytest.mark.slow
 def test_a_rule_sets_name_labels_it_and_changes_no_game(lab):
     games = [{"name": "Traditional", "type": ROUND}, PLAIN_ROUND]
     named = lab.run(analysis(game=games))
@@ -62,6 +63,7 @@ def test_a_rule_of_later_rounds_is_never_judged_by_round_one(lab):
     assert "loser" in run.row("fairness", rank="")["game"]
 
 
+@pytest.mark.slow
 def test_the_mean_holes_keep_the_matches_that_ended(lab):
     run = lab.run(
         analysis(game="jimafesosh:max_rounds=8,next_starter=winner", agents=["alphabeta"])

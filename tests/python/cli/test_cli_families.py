@@ -60,6 +60,7 @@ def test_a_ladder_plays_at_length_only_between_neighbours(lab):
     assert statistics.mean(gaps) < 0.75 * statistics.mean(everyone)
 
 
+@pytest.mark.slow
 def test_a_ladder_is_the_same_at_any_threads_and_after_a_kill(lab):
     config = ladder(agents=["random", {**UCT, "iterations": [100, 200, 400, 800]}])
     whole = lab.run(config, "whole", threads=1)

@@ -40,6 +40,7 @@ def test_starts_that_differ_are_reported_apart(lab):
     assert "differ too much for one score" in run.findings and "advantage" not in run.findings
 
 
+@pytest.mark.slow
 def test_a_score_is_rounded_one_way(lab):
     halves = 0
     for seed in range(8):
@@ -55,6 +56,7 @@ def test_a_score_is_rounded_one_way(lab):
     assert halves > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "config", [tune(), tune(opponents=["random", "mcts:iterations=9"]), train()]
 )

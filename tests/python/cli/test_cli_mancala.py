@@ -1,5 +1,6 @@
 """Every kind of work on the family of sowing games."""
 
+import pytest
 from cli_harness import tournament, train
 
 SMALL = "mancala:like=gabata,holes=3,counters=2,quiet_limit=20"
@@ -25,6 +26,7 @@ def test_a_grid_of_variants_has_exact_values_that_perfect_play_reaches(lab):
     assert len(rows) == 4 and all(row["score"] == row["exact_score"] != "" for row in rows)
 
 
+@pytest.mark.slow
 def test_a_large_game_is_graded_where_it_can_be_and_refused_elsewhere(lab):
     run = lab.run(tournament(game="oware:quiet_limit=20", games_per_pairing=10))
     graded = sum(row["moves"] for row in lab.json("grade", run.folder)["grades"])
@@ -34,6 +36,7 @@ def test_a_large_game_is_graded_where_it_can_be_and_refused_elsewhere(lab):
     assert "too large" in lab.refuse("search", "mancala:like=sungka", "perfect")
 
 
+@pytest.mark.slow
 def test_a_variant_is_trained_and_tuned(lab):
     rows = lab.run(train(game=SMALL, max_games=600, learning_rate=0.01)).table("learning")
     assert float(rows[-1]["mistake_rate"]) < float(rows[0]["mistake_rate"])

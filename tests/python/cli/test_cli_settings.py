@@ -133,6 +133,7 @@ def test_a_recommended_agent_has_no_option_that_the_tune_switched_off(lab):
     assert "agent is mcts:iterations=30,cutoff=false (" in run.findings
 
 
+@pytest.mark.slow
 def test_only_the_agent_that_played_by_transfer_is_said_to(lab):
     train = {"experiment": "train", "game": "kalah:seeds=3", "max_games": 40, "validation_games": 4}
     run = lab.run(train | {"agent": "alphabeta:nodes=20,network=kalah"})

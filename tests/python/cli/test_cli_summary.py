@@ -37,7 +37,7 @@ def test_tex_is_there_in_ci():
     assert shutil.which("pdflatex")
 
 
-@pytest.mark.parametrize("name", [slow_if(name == "crowd", name) for name in CONFIGS])
+@pytest.mark.parametrize("name", [slow_if(name not in ("grid", "sprt"), name) for name in CONFIGS])
 def test_the_summary_fits_a_screen_and_the_latex_a_page(lab, name):
     lines = lab.call("run", lab.write(CONFIGS[name]), "--out", "run").stdout.splitlines()
     assert len(lines) <= 22 and max(map(len, lines)) <= 80

@@ -5,7 +5,7 @@ import resource
 import signal
 
 import pytest
-from cli_harness import SANITIZED, analysis, sprt, tournament, tune, wait_for
+from cli_harness import SANITIZED, analysis, slow_if, sprt, tournament, tune, wait_for
 
 GAMES = 1500 if SANITIZED else 3000
 EVEN = ["mcts:iterations=30", "mcts:iterations=31"]
@@ -25,7 +25,7 @@ def file_size_limit(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
-@pytest.mark.parametrize("kind", LONG)
+@pytest.mark.parametrize("kind", [slow_if(kind != "tune", kind) for kind in LONG])
 def test_signals_and_repeated_kills_change_no_game(lab, undisturbed, kind):
     stored = 0
     stops = [signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGTERM, signal.SIGKILL]
@@ -44,6 +44,7 @@ def test_signals_and_repeated_kills_change_no_game(lab, undisturbed, kind):
     assert kept <= set(run.sql("SELECT * FROM games"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "sign", ["", ".writer.lock", "run.sqlite", "run.sqlite-recent", ".tables.lock"]
 )
@@ -70,7 +71,7 @@ def test_games_that_finished_out_of_order_leave_gaps_that_are_filled(lab, config
     assert lab.run(config).games_bytes == expected
 
 
-@pytest.mark.parametrize("kind", ["tournament", "tune"])
+@pytest.mark.parametrize("kind", ["tournament", slow_if(True, "tune")])
 def test_a_full_disk_fails_cleanly_and_the_run_resumes(lab, undisturbed, kind):
     command = ("run", lab.write(LONG[kind]), "--out", "run", "--threads", 2)
     for size in (100, 20_000, 70_000):
@@ -88,7 +89,7 @@ def test_a_full_disk_leaves_the_old_tables_whole(lab):
     assert {path: path.read_bytes() for path in run.folder.iterdir()} == before
 
 
-@pytest.mark.parametrize("kind", LONG)
+@pytest.mark.parametrize("kind", [slow_if(kind != "sprt", kind) for kind in LONG])
 def test_a_run_admits_reports_but_no_second_writer(lab, undisturbed, kind):
     run = lab.start(LONG[kind], threads=1)
     run.pause_beyond(1)
@@ -103,6 +104,7 @@ def test_a_run_admits_reports_but_no_second_writer(lab, undisturbed, kind):
     assert run.games_bytes == undisturbed[kind].games_bytes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [tournament, analysis])
 def test_an_extension_keeps_ids_and_games(lab, make):
     agents = ["random", "mcts:iterations=5"]

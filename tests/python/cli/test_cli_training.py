@@ -48,6 +48,7 @@ def test_the_curve_has_each_checkpoint_against_each_opponent(trained):
     assert "40 fresh validation games" in trained.findings
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["choko:quiet_limit=10", "jimafesosh:max_rounds=2"])
 def test_threads_and_instruction_sets_change_no_network(lab, monkeypatch, game):
     config = train(game=game, max_games=32)
@@ -57,6 +58,7 @@ def test_threads_and_instruction_sets_change_no_network(lab, monkeypatch, game):
     assert network_of(usual) == network_of(alone) and usual.games_bytes == alone.games_bytes
 
 
+@pytest.mark.slow
 def test_a_joint_report_tells_trained_networks_apart(lab, trained):
     other = lab.run(train(seed=9), "other")
     ratings = lab.json("report", trained.folder, "other", "--out", "apart")["ratings"]
@@ -158,6 +160,7 @@ def test_only_a_search_can_be_trained(lab):
     assert checked["games"] > 10_000 and "nodes" in json.dumps(checked["config"]["agent"])
 
 
+@pytest.mark.slow
 def test_further_training_is_measured_against_its_starting_network(lab, net):
     config = train(game="kalah:holes=4,seeds=3", agent="alphabeta:depth=1,network=net.safetensors")
     assert "has 128 hidden units" in lab.refuse_run(config | {"hidden": 16})
@@ -170,6 +173,7 @@ def test_further_training_is_measured_against_its_starting_network(lab, net):
     )
 
 
+@pytest.mark.slow
 def test_two_trainings_join_under_their_agents_names(lab, trained):
     for name in "ab":
         lab.run(train(agent={"name": name, "type": "alphabeta", "depth": 1}, seed=ord(name)), name)
