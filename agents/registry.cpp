@@ -114,7 +114,7 @@ Registry& Registry::add_preset(const std::string& game, const std::string& name,
   AgentEntry entry = agent_entry(agent.name, describe_game(game).name);
   entry.presets[name] = Options(entry.description, agent.settings).given();
   add_choice(entry.description, "preset", "settings that other options can override", name);
-  agents_[agent.name].insert_or_assign(game, entry);
+  agents_[agent.name].insert_or_assign(game, std::move(entry));
   return *this;
 }
 
