@@ -145,10 +145,6 @@ const internal::PythonFile* file_of(const AnyGame& game) {
   return code != nullptr ? &code->declaration->file : nullptr;
 }
 
-void add_file_of(const AnyGame& game, Registry& registry) {
-  if (const auto* file = file_of(game)) registry.add_python_file(*file);
-}
-
 bool same_rules(const AnyGame& one, const AnyGame& other) {
   if (&one == &other) return true;
   if (one.text() != other.text()) return false;

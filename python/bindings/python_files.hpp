@@ -10,8 +10,6 @@ void add_games_and_rules(Registry& registry, const internal::PythonFile& file);
 
 // Null for a game that is not in Python.
 const internal::PythonFile* file_of(const AnyGame& game);
-// Adds the file of a Python game that was loaded through another registry. Others need nothing.
-void add_file_of(const AnyGame& game, Registry& registry);
 
 // Two loads of one path differ if the file was edited in between.
 bool same_rules(const AnyGame& one, const AnyGame& other);

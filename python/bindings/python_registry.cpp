@@ -173,7 +173,7 @@ PythonRegistry::PythonRegistry(nb::handle plugins) : plugins_(plugins) {
 }
 
 void PythonRegistry::add_files(const AnyGame& game, const Spec& agent) {
-  add_file_of(game, registry_);
+  if (const auto* file = file_of(game)) registry_.add_python_file(*file);
   internal::load_python_files(registry_, /*folder=*/{}, agent);
 }
 

@@ -102,8 +102,11 @@ std::string solve_json(const StateHandle& position, std::int64_t memory_mb,
   limits.memory_mb = checked_count("memory_mb", memory_mb, 1 << 20);
   limits.nodes = nodes ? checked_count("nodes", *nodes, 1e15) : internal::kDefaultNodes;
   internal::Solution solution;
-  Registry registry = builtin_registry();
-  add_file_of(*position.rules, registry);
+  // Copying the registry takes longer than a small solve, so only a Python game pays for it.
+  std::optional<Registry> with_file;
+  if (const auto* file = file_of(*position.rules))
+    with_file.emplace(builtin_registry()).add_python_file(*file);
+  const Registry& registry = with_file ? *with_file : builtin_registry();
   LongCall().run(
       [&] { solution = registry.make_solver(*position.rules, limits)->solve(position.state); });
   return internal::solution_json(*position.rules, position.state, solution);
