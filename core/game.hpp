@@ -29,6 +29,10 @@ constexpr int seat_of(Mover player) { return static_cast<int>(player); }
 // +1 for the first player and -1 for the second.
 constexpr int sign_of(Mover player) { return 1 - 2 * seat_of(player); }
 
+namespace internal {
+constexpr Mover opponent_of(Mover player) { return static_cast<Mover>(seat_of(player) ^ 1); }
+}  // namespace internal
+
 struct Outcome {
   int winner = 0;        // 1, 2, or 0 for a draw.
   std::string_view end;  // Why the game ended: a string literal.
@@ -74,8 +78,10 @@ class MoveList {
   std::array<Move, kCapacity> moves_;
 };
 
-inline void shuffle(MoveList& moves, Rng& rng) {
-  for (int i = moves.size() - 1; i > 0; --i) std::swap(moves[i], moves[rng.below(i + 1)]);
+template <class List>
+void shuffle(List& items, Rng& rng) {
+  for (int i = static_cast<int>(items.size()) - 1; i > 0; --i)
+    std::swap(items[i], items[rng.below(i + 1)]);
 }
 
 // A term of the evaluation. Agents offer its weight as the option `weight_NAME`.

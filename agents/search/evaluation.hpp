@@ -1,6 +1,5 @@
 // Internal. The static evaluation of both searches: a weighted sum of the game's features, a
-// network, or a user's function. In a game with none of these, every unfinished position is worth
-// 0.
+// network, or a user's function. With none of these, every unfinished position is worth 0.
 #pragma once
 
 #include <pitlab/agents/network/network_cache.hpp>

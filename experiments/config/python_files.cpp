@@ -47,7 +47,7 @@ std::map<std::string, std::string> python_copies(const Config& config) {
 
 void refer_to_copies(const Config& config, Json& agent) {
   for (const auto& [name, copy] : python_copies(config)) {
-    for (const char* option : {kSelectionOption, kPlayoutOption, kEvaluationOption}) {
+    for (const char* option : kPythonRuleOptions) {
       if (agent.value(option, Json()) == name) agent[option] = copy;
     }
   }

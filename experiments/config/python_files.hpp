@@ -8,6 +8,9 @@
 
 namespace pitlab::internal {
 
+// The options of the searches that may name a Python file.
+inline constexpr std::array kPythonRuleOptions{kSelectionOption, kPlayoutOption, kEvaluationOption};
+
 // Adds the Python file with this name, which is a path from `folder`. Any other name is ignored.
 void load_python_file(Registry& registry, const std::filesystem::path& folder,
                       std::string_view name);

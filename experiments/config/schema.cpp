@@ -1,6 +1,7 @@
 // Builds the JSON Schema that editors use for completion, from the declarations of options and
 // keys. The schema describes only canonical spellings, although the config reader accepts others.
 #include <pitlab/experiments/config/form.hpp>
+#include <pitlab/experiments/config/python_files.hpp>
 #include <pitlab/experiments/json/json.hpp>
 
 #include <fmt/format.h>
@@ -93,7 +94,7 @@ void allow_python_and_file_agents(Json& choices) {
       choice["additionalProperties"] = true;
   }
   // A search with a rule in Python has that rule's options too.
-  for (const char* option : {kSelectionOption, kPlayoutOption, kEvaluationOption}) {
+  for (const char* option : kPythonRuleOptions) {
     const Json file{{"type", "string"}, {"pattern", "\\.py$"}};
     const Json files = any_of({file, {{"type", "array"}, {"contains", file}}});
     choices.push_back(

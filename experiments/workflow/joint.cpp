@@ -242,6 +242,7 @@ class RunJoiner {
 
   // Copies the runs' networks and Python games, and the exact values that they have kept.
   void copy_run_files(const std::filesystem::path& out) const {
+    const auto copies = python_copies(Config(json_text(config_)));
     std::map<std::string, std::string> files;
     SolvedPositions solved;
     for (const std::filesystem::path folder : folders_) {
@@ -252,7 +253,7 @@ class RunJoiner {
         const std::string name = Network::reference_to(bytes);
         if (entry.path() == folder / name && file_bytes(out / name) != bytes) files[name] = bytes;
       }
-      for (const auto& [name, copy] : python_copies(Config(json_text(config_)))) {
+      for (const auto& [name, copy] : copies) {
         if (exists(folder / copy)) files[copy] = file_bytes(folder / copy);
       }
     }

@@ -133,6 +133,4 @@ class GridGame {
   Grid grid_;
 };
 
-constexpr Mover opponent_of(Mover player) { return static_cast<Mover>(seat_of(player) ^ 1); }
-
 }  // namespace pitlab::internal

@@ -40,8 +40,7 @@ Jimafesosh::Round::State Jimafesosh::fresh_round(int round_number, int owned, Mo
 }
 
 Mover Jimafesosh::next_starter(Mover starter, int margin) const {
-  if (next_starter_ == NextStarter::kAlternate || margin == 0)
-    return starter == Mover::kFirst ? Mover::kSecond : Mover::kFirst;
+  if (next_starter_ == NextStarter::kAlternate || margin == 0) return opponent_of(starter);
   return (margin > 0) == (next_starter_ == NextStarter::kWinner) ? Mover::kFirst : Mover::kSecond;
 }
 

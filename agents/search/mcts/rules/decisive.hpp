@@ -24,7 +24,7 @@ class Decisive final : public PlayoutPolicy {
     if (const auto win = winning_move(position, legal)) return *win;
     if (!anti_decisive_) return legal[rng.below(legal.size())];
     shuffle(legal, rng);
-    const Mover opponent = position.mover() == Mover::kFirst ? Mover::kSecond : Mover::kFirst;
+    const Mover opponent = opponent_of(position.mover());
     for (const Move move : legal) {
       const SearchPosition& next = position.after(move);
       if (next.is_won_by(opponent)) continue;

@@ -27,7 +27,7 @@ class SequentialHalving final : public RootRule {
     Rng rng(seed);
     left_.resize(move_count);
     std::iota(left_.begin(), left_.end(), 0);
-    for (int i = move_count - 1; i > 0; --i) std::swap(left_[i], left_[rng.below(i + 1)]);
+    shuffle(left_, rng);
     rounds_ = std::bit_width(left_.size() - 1);
     spent_in_round_ = 0;
   }
