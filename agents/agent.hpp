@@ -43,6 +43,9 @@ struct Turn {
   std::span<const Move> history;   // The moves from `start` to `state`.
   std::optional<Budget> budget{};  // If this is empty, the agent's options set the budget.
   std::optional<Clock> clock{};
+  // For an agent that is compiled for one game, and so sees only its plain rules: what is to be
+  // subtracted from player 1's final margin.
+  double komi = 0;
 };
 
 // An agent throws this to lose the game. The reason goes into the `end` column.

@@ -25,7 +25,8 @@ inline constexpr const char* kEndgameTablesOption = "endgame_tables";
 // The option for tables of up to `max_pieces` pieces. `pieces` is what the game calls them.
 inline Option endgame_tables_option(int max_pieces, const std::string& pieces) {
   return Option::integer(kEndgameTablesOption, 0, 0, max_pieces,
-                         "use the solved endings with up to this many " + pieces);
+                         "use the solved endings with up to this many " + pieces)
+      .not_tuned();
 }
 
 // Endgame tables for the rules R. The constructor takes the value of `option()`, and should load

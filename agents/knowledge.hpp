@@ -39,6 +39,8 @@ struct Knowledge {
   std::function<bool(const AnyGame&)> solves_quickly;
   // Solves a whole match, where the solver values single rounds.
   std::function<MatchSolution(const AnyGame&, const SolverLimits&)> solve_match;
+  // The positions in which player 1 starts round two, with one hole, two holes and so on.
+  std::function<std::vector<AnyState>(const AnyGame&)> second_round_starts;
   std::shared_ptr<const Tablebase> tablebase;
   // Gives the name of the shipped network that `network=strong-2` stands for under a rule set.
   std::function<std::string(const AnyGame&)> strong_network;

@@ -5,6 +5,7 @@
 #include <pitlab/agents/registry.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/text/text.hpp>
+#include <pitlab/core/variant/variant_game.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -40,6 +41,24 @@ void check_names(const Description& description) {
   for (const Option& option : description.options) check_name(option.name);
 }
 
+internal::GameEntry with_variant_options(internal::GameEntry entry) {
+  std::vector<Option>& options = entry.description.options;
+  entry.own_options = options.size();
+  std::ranges::copy(internal::variant_options(entry.description), std::back_inserter(options));
+  return entry;
+}
+
+// The options of `description` from `first` up to `last`, with their values among those `given`.
+Options part_of(const Description& description, std::size_t first, std::size_t last,
+                Settings given) {
+  const auto part = std::span(description.options).subspan(first, last - first);
+  std::erase_if(given, [&](const auto& setting) {
+    const Option* option = internal::find_option(description, setting.first).first;
+    return std::ranges::count(part, option->name, &Option::name) == 0;
+  });
+  return {{description.name, "", {part.begin(), part.end()}}, given};
+}
+
 // Only the stock searches take rules.
 internal::AgentEntry entry_without_rules(const Description& description,
                                          const Registry::AgentFactory& factory) {
@@ -56,7 +75,7 @@ void Registry::add_choice(Description& agent, const std::string& option, const s
   check_name(choice);
   auto found = std::ranges::find(agent.options, option, &Option::name);
   if (found == agent.options.end())
-    found = agent.options.insert(found, Option::choice(option, {"none"}, help));
+    found = agent.options.insert(found, Option::choice(option, {"none"}, help).not_tuned());
   if (std::ranges::count(found->choices, choice) > 0)
     throw std::logic_error(fmt::format("the {} {} is added twice", option, choice));
   found->choices.push_back(choice);
@@ -66,7 +85,7 @@ void Registry::add_game_entry(const GameEntry& entry) {
   check_names(entry.description);
   if (is_stock_game(entry.description.name) && games_.at(entry.description.name).type != entry.type)
     remove_stock_game(entry.description.name);
-  if (!games_.emplace(entry.description.name, entry).second)
+  if (!games_.emplace(entry.description.name, with_variant_options(entry)).second)
     throw std::logic_error("the game " + entry.description.name + " is added twice");
   add_agent_for(entry.description.name, internal::RandomAgent::describe(),
                 [](const AnyGame& game, const Options& /*options*/) {
@@ -82,8 +101,9 @@ void Registry::remove_stock_game(const std::string& game) {
 }
 
 void Registry::add_game_like(const std::string& other, const Description& description) {
-  games_.emplace(description.name, games_.at(other));
-  games_.at(description.name).description = description;
+  GameEntry entry = games_.at(other);
+  entry.description = description;
+  games_.emplace(description.name, with_variant_options(entry));
   for (auto& [agent, by_game] : agents_) {
     if (by_game.contains(other)) by_game.emplace(description.name, by_game.at(other));
   }
@@ -133,8 +153,13 @@ const Description& Registry::describe_game(const std::string& name) const {
 }
 
 std::shared_ptr<const AnyGame> Registry::load_game(const Spec& spec) const {
-  const Options options(describe_game(spec.name), spec.settings);
-  return games_.at(spec.name).make({spec.name, options.changed()}, options);
+  const Description& description = describe_game(spec.name);
+  const GameEntry& entry = games_.at(spec.name);
+  const Settings given = Options(description, spec.settings).given();
+  const Options own = part_of(description, 0, entry.own_options, given);
+  return internal::with_variant_rules(
+      entry.make({spec.name, own.changed()}, own),
+      part_of(description, entry.own_options, description.options.size(), given));
 }
 
 bool Registry::plays(const std::string& agent, const std::string& game) const {
@@ -226,7 +251,18 @@ std::unique_ptr<Agent> Registry::make_unchecked_agent(const AnyGame& game, const
     resolved.set("network", network->reference());
     options = Options(entry.description, resolved.settings);
   }
-  const auto make = [&] { return entry.make(game, options, make_parts(entry, game, options)); };
+  const auto make = [&]() -> std::unique_ptr<Agent> {
+    const AnyGame& seen = entry.is_compiled ? game.plain() : game;
+    auto agent = entry.make(seen, options, make_parts(entry, seen, options));
+    if (&seen == &game) return agent;
+    if (entry.value_scale || !game.swap_move())
+      return internal::for_variant(game, std::move(agent),
+                                   entry.value_scale.value_or(internal::ValueScale()));
+    // Nothing says what this agent's values mean, so plain MCTS weighs the pie for it.
+    return internal::for_variant(game, std::move(agent),
+                                 *agent_entry("mcts", game.name()).value_scale,
+                                 make_unchecked_agent(seen, {"mcts", {}}));
+  };
   // Random play spends nothing, and Match::finish must be able to recognise it.
   if (spec.name == internal::RandomAgent::describe().name) return make();
   return internal::with_budget(game, entry.description, options, make);

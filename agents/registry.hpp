@@ -6,6 +6,7 @@
 #include <pitlab/agents/knowledge.hpp>
 #include <pitlab/agents/network/network.hpp>
 #include <pitlab/agents/search_rules.hpp>
+#include <pitlab/agents/variant/variant_agent.hpp>
 
 #include <functional>
 #include <map>
@@ -48,6 +49,8 @@ struct GameEntry {
   std::function<std::shared_ptr<const AnyGame>(const Spec&, const Options&)> make;
   std::type_index type;
   Knowledge knowledge{};
+  // The game's own options. The Registry adds `pie`, `komi` and `start` to the description.
+  std::size_t own_options = 0;
 };
 
 struct AgentEntry {
@@ -58,6 +61,9 @@ struct AgentEntry {
   std::function<std::string(const Options&, const std::string& option)> rule_named{};
   std::map<std::string, Settings> presets{};
   std::function<Settings(const AnyGame&, const Options&)> settings_in_effect{};
+  // Whether it calls the rules of one game directly, and so needs help with the pie rule.
+  bool is_compiled = false;
+  std::optional<ValueScale> value_scale{};
   bool comes_with_solver = false;  // If so, an agent of the user's may take its name.
 };
 

@@ -58,8 +58,10 @@ class SearchPosition {
   [[nodiscard]] virtual AnyState state() const = 0;
 
   [[nodiscard]] bool is_won_by(Mover player) const {
-    return mover() == Mover::kNobody && sign_of(player) * margin() > 0;
+    return mover() == Mover::kNobody && sign_of(player) * (margin() - komi) > 0;
   }
+
+  double komi = 0;  // What the rules subtract from the final margin.
 };
 
 struct PlayerMove {

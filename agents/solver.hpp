@@ -39,16 +39,16 @@ namespace internal {
 inline constexpr std::uint64_t kDefaultNodes = 0;
 inline constexpr std::uint64_t kUnlimitedNodes = std::uint64_t{1} << 62;
 
-// A position's exact value, and that of each move. Values are player 1's final margins, and are
-// missing where the solver could not tell.
+// A position's exact value, and that of each move. Values are player 1's final margins, which komi
+// can make halves. They are missing where the solver could not tell.
 struct Solution {
   struct MoveValue {
     Move move;
-    std::optional<int> value;
+    std::optional<double> value;
     std::optional<int> distance{};  // As Solution::distance, counting the move itself.
   };
 
-  std::optional<int> value;
+  std::optional<double> value;
   std::optional<int> distance;  // From an endgame table: plies to the next capture or placement.
   std::vector<MoveValue> moves;
   std::vector<Move> line;  // One sequence of best moves.
@@ -65,10 +65,10 @@ class Solver {
 
   virtual Solution solve(const AnyState& state) = 0;
   // These three give nothing for a position that is beyond the solver and its limits.
-  virtual std::optional<int> value(const AnyState& state) = 0;
-  virtual std::optional<int> value_after(const AnyState& state, Move move) = 0;
+  virtual std::optional<double> value(const AnyState& state) = 0;
+  virtual std::optional<double> value_after(const AnyState& state, Move move) = 0;
   // Whether the move is optimal, given that the position has this `value`.
-  virtual std::optional<bool> keeps_value(const AnyState& state, Move move, int value) = 0;
+  virtual std::optional<bool> keeps_value(const AnyState& state, Move move, double value) = 0;
   // The nodes searched since the solver was made.
   [[nodiscard]] virtual std::uint64_t nodes() const = 0;
 

@@ -5,7 +5,7 @@ target_compile_options(yardstick PRIVATE -O3 -march=native)
 
 foreach(name solver statistics tuning)
   add_executable(${name}_benchmark EXCLUDE_FROM_ALL ${name}.cpp)
-  target_link_libraries(${name}_benchmark PRIVATE pitlab::experiments fmt::fmt)
+  target_link_libraries(${name}_benchmark PRIVATE pitlab::experiments fmt::fmt Eigen3::Eigen)
 endforeach()
 
 add_custom_target(benchmarks DEPENDS pitlab yardstick solver_benchmark statistics_benchmark tuning_benchmark)

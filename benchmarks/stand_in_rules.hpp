@@ -44,6 +44,51 @@ inline Coverage simulate_option_effect(double draws, int pairs, int runs) {
   return Coverage::of(effects, kEffect);
 }
 
+// The mean score over three games, in which the agent is weaker, level and far stronger.
+inline Coverage simulate_mean_over_games(double draws, int pairs, int runs) {
+  const std::array scenarios{Scenario{-0.5, draws, 0.5}, Scenario{0, 0.05, 0.5},
+                             Scenario{2.5, draws, 0.5}};
+  Rng rng(pairs);
+  double truth = 0;
+  for (const Scenario& scenario : scenarios) truth += scenario.true_score() / 3;
+  std::vector<Interval> means;
+  for (int run = 0; run < runs; ++run) {
+    std::vector<Interval> scores;
+    for (const Scenario& scenario : scenarios)
+      scores.push_back(wilson_interval(scenario.play(pairs, rng).agent_score()));
+    means.push_back(mean_of_intervals(scores));
+  }
+  return Coverage::of(means, truth);
+}
+
+// The fair value of a rule, and the trend over doublings, where the first player's score is
+// logistic in five evenly spaced values, and falls by `steepness` logits from one to the next.
+inline std::array<Coverage, 2> simulate_trends(double steepness, double draws, int pairs,
+                                               int runs) {
+  constexpr std::array kValues{0.0, 1.0, 2.0, 3.0, 4.0};
+  constexpr double kFairValue = 1.7;
+  const auto score_at = [&](double value) {
+    return 1 / (1 + std::exp(steepness * (value - kFairValue)));
+  };
+  double slope = 0;
+  for (const double value : kValues) slope += (value - 2) * score_at(value) / 10;
+  Rng rng(pairs);
+  std::vector<Interval> crossings;
+  std::vector<Interval> slopes;
+  for (int run = 0; run < runs; ++run) {
+    std::vector<Interval> scores;
+    for (const double value : kValues)
+      scores.push_back(wilson_interval(self_play(score_at(value), draws, pairs, rng)));
+    slopes.push_back(slope_of_intervals(kValues, scores));
+    const auto [value, low, high] = crossing_of_half(kValues, scores);
+    // A bound that is missing is open. Finding no crossing at all counts as a miss.
+    crossings.push_back(std::isnan(value) ? Interval{0, 0, 0}
+                                          : Interval{value, std::isnan(low) ? 0 : low,
+                                                     std::isnan(high) ? 4 : high});
+  }
+  return {Coverage::of(crossings, kFairValue), Coverage::of(slopes, slope)};
+}
+
 // How often the ranks of all six rule sets lie in their ranges at once.
 inline Coverage simulate_ranks(double draws, int pairs, int runs) {
   constexpr std::array kScores{0.5, 0.51, 0.48, 0.55, 0.4, 0.9};

@@ -153,11 +153,16 @@ struct SprtRates {
 };
 
 // Simulates tests of an agent whose true lead is exactly elo1 if `h1_holds`, and otherwise elo0.
-inline SprtRates simulate_sprt(const SprtSettings& settings, double draws, bool h1_holds,
-                               int runs) {
+// It plays one game for each of the `offsets`, by which its lead there differs, in logits.
+inline SprtRates simulate_sprt(const SprtSettings& settings, double draws, bool h1_holds, int runs,
+                               const std::vector<double>& offsets = {0}) {
   const double elo = h1_holds ? settings.elo1 : settings.elo0;
   const auto elo_of = [&](const Scenario& scenario) {
-    if (!settings.normalized) return elo_of_score(scenario.true_score());
+    double mean_score = 0;
+    for (const double offset : offsets)
+      mean_score +=
+          Scenario{scenario.lead + offset}.true_score() / static_cast<double>(offsets.size());
+    if (!settings.normalized) return elo_of_score(mean_score);
     double variance = 0;  // Of a pair's score.
     for (const double score : scenario.expected(0))
       variance += (score * (1 - score) - draws * std::min(score, 1 - score) / 2) / 4;
@@ -167,13 +172,15 @@ inline SprtRates simulate_sprt(const SprtSettings& settings, double draws, bool 
   // Bisection finds the lead in logits that gives this Elo.
   for (double step = 2; step > 1e-9; step /= 2)
     scenario.lead += elo_of(scenario) < elo ? step : -step;
-  const auto [one, other] = scenario.expected(0);
   Rng rng(h1_holds ? 1 : 0);
   SprtRates rates;
   for (int run = 0; run < runs; ++run) {
-    SequentialTest test(settings);
-    while (!test.finished())
+    SequentialTest test(settings, offsets.size());
+    while (!test.finished()) {
+      const auto [one, other] =
+          Scenario{scenario.lead + offsets[test.pairs() % offsets.size()]}.expected(0);
       test.add(scenario.half_points(one, rng) + 2 - scenario.half_points(other, rng), rng.next());
+    }
     using Verdict = internal::SequentialTest::Verdict;
     rates.error +=
         static_cast<double>(test.verdict() != (h1_holds ? Verdict::kH1 : Verdict::kH0)) / runs;

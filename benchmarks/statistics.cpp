@@ -75,6 +75,14 @@ void print_derived(int runs) {
               [&](int pairs) { return simulate_opening(0.6, draws, pairs, runs); });
     print_row("option's effect" + kind,
               [&](int pairs) { return simulate_option_effect(draws, pairs, runs); });
+    print_row("mean over games" + kind,
+              [&](int pairs) { return simulate_mean_over_games(draws, pairs, runs); });
+    print_row("fair value, gentle" + kind,
+              [&](int pairs) { return simulate_trends(0.5, draws, pairs, runs)[0]; });
+    print_row("fair value, steep" + kind,
+              [&](int pairs) { return simulate_trends(3, draws, pairs, runs)[0]; });
+    print_row("advantage per doubling" + kind,
+              [&](int pairs) { return simulate_trends(0.5, draws, pairs, runs)[1]; });
     print_row("six ranks at once" + kind,
               [&](int pairs) { return simulate_ranks(draws, pairs, runs); });
   }
@@ -87,19 +95,27 @@ void print_derived(int runs) {
   }
 }
 
-void print_sprt(int runs) {
-  for (const auto& [settings, draws] : {std::pair(SprtSettings{0, 20, false}, 0.05),
-                                        {{0, 10, false}, 0.9},
-                                        {{0, 50, false, 0.1, 0.2}, 0.05},
-                                        {{0, 30, true}, 0.05},
-                                        {{-15, 15, true}, 0.9}}) {
-    const SprtRates h0 = simulate_sprt(settings, draws, /*h1_holds=*/false, runs);
-    const SprtRates h1 = simulate_sprt(settings, draws, /*h1_holds=*/true, runs);
-    fmt::print("| {} {} to {} | {} | {:.1f}% of {:.0f}% | {:.1f}% of {:.0f}% | {:.0f} |\n",
-               settings.normalized ? "normalized" : "logistic", settings.elo0, settings.elo1,
-               draws < 0.5 ? "few" : "many", 100 * h0.error, 100 * settings.alpha, 100 * h1.error,
-               100 * settings.beta, (h0.mean_games + h1.mean_games) / 2);
-  }
+void print_sprt(const SprtSettings& settings, double draws, int runs,
+                const std::vector<double>& offsets = {0}) {
+  const SprtRates h0 = simulate_sprt(settings, draws, /*h1_holds=*/false, runs, offsets);
+  const SprtRates h1 = simulate_sprt(settings, draws, /*h1_holds=*/true, runs, offsets);
+  fmt::print("| {} {} to {}{} | {} | {:.1f}% of {:.0f}% | {:.1f}% of {:.0f}% | {:.0f} |\n",
+             settings.normalized ? "normalized" : "logistic", settings.elo0, settings.elo1,
+             offsets.size() > 1
+                 ? fmt::format(", in three games {:.0f} Elo apart", kEloPerLogit * offsets[2])
+                 : "",
+             draws < 0.5 ? "few" : "many", 100 * h0.error, 100 * settings.alpha, 100 * h1.error,
+             100 * settings.beta, (h0.mean_games + h1.mean_games) / 2);
+}
+
+void print_sprts(int runs) {
+  print_sprt({0, 20, false}, 0.05, runs);
+  print_sprt({0, 10, false}, 0.9, runs);
+  print_sprt({0, 50, false, 0.1, 0.2}, 0.05, runs);
+  print_sprt({0, 30, true}, 0.05, runs);
+  print_sprt({-15, 15, true}, 0.9, runs);
+  for (const double elo : {50, 200})
+    print_sprt({0, 20, false}, 0.05, runs, {-elo / kEloPerLogit, 0, elo / kEloPerLogit});
 }
 
 }  // namespace
@@ -108,5 +124,5 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   const int runs = argc > 1 ? std::atoi(argv[1]) : 4000;
   print_coverage(runs);
   print_derived(runs);
-  print_sprt(runs);
+  print_sprts(runs);
 }

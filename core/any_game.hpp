@@ -23,6 +23,11 @@ namespace internal {
 // by its SIMD code. A game that lacks one way uses the way before it.
 enum class Playouts { kPlain, kSingle, kBatched };
 
+// How far the pie rule has got in a position.
+enum class Pie : std::uint8_t { kNone, kOpen, kSwapped };
+
+class VariantGame;
+
 // What a game's optional members tell the solver about a position.
 struct SolverHints {
   std::string key;  // Its bytes, or nothing if the game has no `key`.
@@ -66,6 +71,9 @@ class AnyState {
   }
   // Internal. The bytes must be those of a state of the same game.
   void assign_bytes(std::span<const std::byte> bytes);
+
+  // Internal. This is kept beside the game's own state, which knows nothing of the pie rule.
+  internal::Pie pie = internal::Pie::kNone;
 
  private:
   // A larger state goes on the heap, so that the stock games' states stay quick to copy.
@@ -111,6 +119,13 @@ class AnyGame : public std::enable_shared_from_this<AnyGame> {
   std::vector<Move> play_moves(AnyState& state, std::string_view text) const;
 
   // The members below are internal.
+
+  // The same game without `pie`, `komi` and `start`. It can read this game's states, and there
+  // player 1 is always the side that moved first.
+  [[nodiscard]] virtual const AnyGame& plain() const { return *this; }
+  [[nodiscard]] bool is_plain() const { return &plain() == this; }
+  [[nodiscard]] virtual double komi() const { return 0; }
+  [[nodiscard]] virtual std::optional<Move> swap_move() const { return std::nullopt; }
 
   // The texts of the legal moves, sorted as people would list them.
   [[nodiscard]] std::vector<std::string> legal_texts(const AnyState& state) const;
@@ -176,8 +191,8 @@ class AnyGame : public std::enable_shared_from_this<AnyGame> {
 
   // Whether a Trace of this game has each player's material.
   [[nodiscard]] virtual bool has_material() const = 0;
-  // Player 1's lead so far, or nothing in a game that is not won by a count.
-  [[nodiscard]] virtual std::optional<int> margin(const AnyState& state) const = 0;
+  // Player 1's lead so far, with any komi, or nothing in a game that is not won by a count.
+  [[nodiscard]] virtual std::optional<double> margin(const AnyState& state) const = 0;
   [[nodiscard]] virtual int max_margin() const = 0;
   // The terms of the evaluation, and their values. Both are empty in a game that has none.
   [[nodiscard]] virtual std::span<const Feature> feature_list() const = 0;
@@ -207,6 +222,8 @@ class AnyGame : public std::enable_shared_from_this<AnyGame> {
   [[noreturn]] void throw_illegal_move(const AnyState& state, Move move) const;
 
  private:
+  friend class internal::VariantGame;
+
   virtual void check_long_game(const AnyState& state, std::int64_t plies) const = 0;
   // Whether players write move lists without spaces, and leave out passes.
   [[nodiscard]] virtual bool has_compact_move_lists() const = 0;

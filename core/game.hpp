@@ -39,7 +39,7 @@ struct Outcome {
 };
 
 // The winning player, 1 or 2, or 0 for a draw. `margin` is player 1's final lead.
-constexpr int winner_by(int margin) {
+constexpr int winner_by(auto margin) {
   if (margin == 0) return 0;
   return margin > 0 ? 1 : 2;
 }

@@ -15,6 +15,50 @@ using internal::number_text;
 using internal::quote;
 using internal::trim;
 
+namespace {
+
+Option with_tuning(Option option, Option::Tuning tuning) {
+  option.tuning = std::move(tuning);
+  return option;
+}
+
+// Reads "key=value,key=value". `whole` is the text that a message quotes.
+Settings parse_settings(std::string_view text, std::string_view whole) {
+  Settings settings;
+  for (const auto part : internal::split(text, ',')) {
+    if (trim(part).empty()) continue;
+    const auto equals = part.find('=');
+    if (equals == std::string_view::npos) {
+      throw InputError(fmt::format("{} in {} has no value; the form is name:key=value,key=value",
+                                   quote(trim(part)), quote(whole)));
+    }
+    const std::string_view key = trim(part.substr(0, equals));
+    if (lower(key) == "start") {
+      settings.emplace_back(key, trim(text.substr(part.data() - text.data() + equals + 1)));
+      break;
+    }
+    settings.emplace_back(key, trim(part.substr(equals + 1)));
+  }
+  return settings;
+}
+
+// A user's game or agent may have a number or a word of its own called `start`, which other
+// settings can follow.
+Settings split_after_own_start(const Description& description, Settings settings) {
+  const auto option = std::ranges::find(description.options, "start", &Option::name);
+  if (option == description.options.end() || option->is_position || settings.empty() ||
+      lower(settings.back().first) != "start")
+    return settings;
+  const std::string value = settings.back().second;
+  const std::size_t comma = value.rfind(',', value.find('='));
+  if (value.find('=') == std::string::npos || comma == std::string::npos) return settings;
+  settings.back().second.resize(comma);
+  std::ranges::copy(parse_settings(value.substr(comma), value), std::back_inserter(settings));
+  return settings;
+}
+
+}  // namespace
+
 Option Option::unset(std::string name, Kind kind, std::string help) {
   return {.name = std::move(name), .kind = kind, .help = std::move(help)};
 }
@@ -58,6 +102,20 @@ Option Option::also_called(std::string other_name) const {
   option.alias = std::move(other_name);
   return option;
 }
+
+Option Option::tuned_over(double lowest, double highest) const {
+  return with_tuning(*this, {.min = lowest, .max = highest});
+}
+
+Option Option::tuned_over_log(double lowest, double highest) const {
+  return with_tuning(*this, {.min = lowest, .max = highest, .log = true});
+}
+
+Option Option::tuned_among(std::vector<std::string> values) const {
+  return with_tuning(*this, {.values = std::move(values)});
+}
+
+Option Option::not_tuned() const { return with_tuning(*this, {.wanted = false}); }
 
 std::string Condition::text() const {
   if (value == "none") return (equal ? "no " : "some ") + option;
@@ -142,16 +200,7 @@ Spec Spec::parse(std::string_view text) {
   const auto colon = text.find(':');
   const std::string_view name = trim(text.substr(0, colon));
   Spec spec{internal::is_python_file(name) ? std::string(name) : lower(name), {}};
-  if (colon == std::string_view::npos) return spec;
-  for (const auto part : internal::split(text.substr(colon + 1), ',')) {
-    if (trim(part).empty()) continue;
-    const auto equals = part.find('=');
-    if (equals == std::string_view::npos) {
-      throw InputError(fmt::format("{} in {} has no value; the form is name:key=value,key=value",
-                                   quote(trim(part)), quote(text)));
-    }
-    spec.settings.emplace_back(trim(part.substr(0, equals)), trim(part.substr(equals + 1)));
-  }
+  if (colon != std::string_view::npos) spec.settings = parse_settings(text.substr(colon + 1), text);
   return spec;
 }
 
@@ -193,7 +242,7 @@ std::pair<const Option*, std::string> internal::find_option(const Description& d
 }
 
 Options::Options(const Description& description, const Settings& settings) {
-  for (const auto& [key, value] : settings) {
+  for (const auto& [key, value] : split_after_own_start(description, settings)) {
     const auto [option, name] = internal::find_option(description, key);
     const std::string canonical = option->canonical(value);
     if (!values_.emplace(name, canonical).second) {

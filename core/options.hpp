@@ -55,6 +55,18 @@ struct Option {
   std::string alias{};  // Another name that users may write.
   // Internal. Besides its choices, the option takes a Python file that defines this function.
   std::string python_function{};
+  // Internal. The value is a position, which may hold commas.
+  bool is_position = false;
+
+  // What `"parameters": "all"` tries. By default that is every value, or the range `min` to `max`.
+  struct Tuning {
+    bool wanted = true;
+    double min = 0;  // The two are equal unless they are declared.
+    double max = 0;
+    bool log = false;
+    std::vector<std::string> values{};  // Of a number, "none" leaves it unset.
+  };
+  Tuning tuning{};
 
   static Option boolean(std::string name, bool default_value, std::string help);
   static Option integer(std::string name, double default_value, double min, double max,
@@ -71,6 +83,12 @@ struct Option {
   // Returns the option with one more requirement, as in needs({{"cutoff", "true"}}).
   [[nodiscard]] Option needs(Requirement any_of) const;
   [[nodiscard]] Option also_called(std::string other_name) const;
+  // Returns the option with the range or the values that are worth tuning.
+  [[nodiscard]] Option tuned_over(double lowest, double highest) const;
+  [[nodiscard]] Option tuned_over_log(double lowest, double highest) const;
+  [[nodiscard]] Option tuned_among(std::vector<std::string> values) const;
+  // For an option that has no bearing on strength, or that buys it with memory or time.
+  [[nodiscard]] Option not_tuned() const;
 
   // The standard spelling of a value, such as "200" for "2e2". Throws InputError for a wrong value.
   [[nodiscard]] std::string canonical(std::string_view value) const;
@@ -90,6 +108,7 @@ struct Spec {
   std::string name;
   Settings settings;
 
+  // The value of `start`, a position, takes the rest of the text.
   static Spec parse(std::string_view text);
   [[nodiscard]] std::string text() const;
   // Replaces a setting, or adds it at the end.

@@ -16,7 +16,7 @@ target_include_directories(pitlab_experiments SYSTEM PRIVATE ${HTTPLIB_INCLUDE_D
 
 # The code that runs for every game or does arithmetic is kept clear of nlohmann/json. The rest
 # spends little time running, so it is optimised less.
-set(per_game "^(runner|store|statistics|report/measures|report/results)/|/(csv|surface|replay_buffer)\\.cpp$")
+set(per_game "^(runner|store|statistics|report/measures|report/results)/|/(csv|replay_buffer|parameter|surface|surface_terms|effects|model_tuner)\\.cpp$")
 pitlab_unit(runs ${per_game} $<$<CONFIG:Release>:-O2>)
 pitlab_unit(experiments ".*" $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>
   ${PITLAB_FUZZED} ${PITLAB_HTTPLIB_CFLAGS_OTHER})

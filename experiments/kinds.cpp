@@ -30,6 +30,15 @@ const Kind& kind_named(const std::string& name) {
   throw InputError(unknown_name("kind of experiment", name, names));
 }
 
+Settings starters() {
+  Settings all;
+  for (const Kind& kind : all_kinds()) {
+    all.emplace_back(kind.form.name, kind.form.starter);
+    all.insert(all.end(), kind.form.other_starters.begin(), kind.form.other_starters.end());
+  }
+  return all;
+}
+
 ConfigForms config_forms() {
   ConfigForms forms;
   for (const Kind& kind : all_kinds()) forms.push_back(&kind.form);

@@ -11,15 +11,28 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # Left to guess, pandas would read the agent "NA" as missing and the move "1" as a number.
-_TEXT_COLUMNS = {"game", "agent", "opponent", "first", "second", "move", "same_as", "start", "end"}
+_TEXT_COLUMNS = {
+    "game",
+    "budget",
+    "agent",
+    "opponent",
+    "first",
+    "second",
+    "move",
+    "same_as",
+    "start",
+    "end",
+}
 # These columns are text only in the table that is named. Elsewhere they may be numbers.
 _TEXT_COLUMNS_BY_TABLE = {
     "games": {"moves"},
     "blunders": {"best", "position"},
+    "cures": {"label"},
     "fairness": {"label"},
     "opening_scores": {"opening"},
     "option_effects": {"value", "baseline"},
     "scaling": {"family"},
+    "skill_trend": {"family"},
 }
 
 

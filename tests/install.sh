@@ -23,6 +23,8 @@ done
 for agent in perfect alphabeta:preset=deep mcts:selection=ucb_v,zeta=1,solver=true,iterations=1e5; do
   "$scratch/build/mylab" search nim:stones=18 "$agent" | grep -x 'move  *2'
 done
+# Under the pie rule, the new agent takes over a first move that wins.
+"$scratch/build/mylab" search nim:stones=6,pie=true flat --moves 2 | grep -x 'move  *swap'
 "$scratch/build/mylab" grade "$scratch/run" --max-games 12 >/dev/null
 # It learns perfect play.
 "$scratch/build/mylab" run "$scratch/source/train.json" --out "$scratch/trained" >/dev/null

@@ -9,6 +9,7 @@
 #include <pitlab/agents/solvers/perfect.hpp>
 #include <pitlab/agents/solvers/search_solver.hpp>
 #include <pitlab/agents/solvers/solver_adapter.hpp>
+#include <pitlab/agents/variant/variant_solver.hpp>
 #include <pitlab/core/adapter/game_adapter.hpp>
 
 namespace pitlab {
@@ -45,7 +46,7 @@ class AgentAdapter final : public Agent {
 template <class S, Game G>
 SolverFactory solver_factory() {
   return [](const AnyGame& game, const SolverLimits& limits) {
-    return std::make_unique<SolverAdapter<S, G>>(concrete<G>(game), limits);
+    return for_variant(game, std::make_unique<SolverAdapter<S, G>>(concrete<G>(game), limits));
   };
 }
 
@@ -59,7 +60,9 @@ AgentEntry agent_entry_for(const Description& description = A::describe()) {
                        return std::make_unique<AgentAdapter<A, G>>(game, options);
                      }
                    }};
+  entry.is_compiled = true;
   if constexpr (TakesRules<A, G>) {
+    entry.value_scale = A::kValueScale;
     entry.rule_options = {A::kRuleOptions.begin(), A::kRuleOptions.end()};
     entry.rule_named = A::rule_named;
   }

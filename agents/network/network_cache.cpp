@@ -29,6 +29,7 @@ Option network_option() {
 
 Option transfer_option() {
   return Option::boolean("transfer", false, "allow a network that was trained on other rules")
+      .not_tuned()
       .needs({{"network", "none", /*equal=*/false}});
 }
 

@@ -23,7 +23,7 @@ inline Option evaluation_option() {
   Option option = Option::choice(kEvaluationOption, {"none"},
                                  "a function that takes the place of the weighted features");
   option.python_function = "evaluate(state)";
-  return option.needs({{"network", "none"}});
+  return option.needs({{"network", "none"}}).not_tuned();
 }
 
 template <Rules R>

@@ -59,6 +59,7 @@ class PositionIn final : public SearchPosition {
 
   [[nodiscard]] const SearchPosition& after(Move move) const override {
     if (!next_) next_ = std::make_unique<PositionIn>(rules_, to_whole_state_);
+    next_->komi = komi;
     next_->state_ = state_;
     rules_.play(next_->state_, move);
     return *next_;

@@ -15,12 +15,12 @@ class SolverPlayer final : public PerfectAgent {
         node_limit_(limits.nodes) {}
 
  private:
-  int value_of(const AnyState& state) override {
+  double value_of(const AnyState& state) override {
     const std::uint64_t nodes_before = nodes();
     return known(solver_->value(state), state, nodes_before);
   }
 
-  bool keeps_value(const AnyState& state, Move move, int value) override {
+  bool keeps_value(const AnyState& state, Move move, double value) override {
     const std::uint64_t nodes_before = nodes();
     return known(solver_->keeps_value(state, move, value), state, nodes_before);
   }
@@ -46,7 +46,7 @@ class SolverPlayer final : public PerfectAgent {
 
 Decision PerfectAgent::choose(const Turn& turn) {
   const std::uint64_t nodes_before = nodes();
-  const int value = value_of(turn.state);
+  const double value = value_of(turn.state);
   MoveList moves = game_.legal_moves(turn.state);
   shuffle(moves, rng_);
 
@@ -63,7 +63,7 @@ Decision PerfectAgent::choose(const Turn& turn) {
 }
 
 // If no earlier move is optimal then the last one is, so the last needs no test.
-Move PerfectAgent::best_move(const AnyState& state, const MoveList& moves, int value) {
+Move PerfectAgent::best_move(const AnyState& state, const MoveList& moves, double value) {
   return *std::find_if(moves.begin(), moves.end() - 1,
                        [&](Move move) { return keeps_value(state, move, value); });
 }
@@ -73,7 +73,8 @@ Description describe_perfect_agent() {
           "Plays for the best margin that can be forced, at random among equal moves.",
           {Option::real("error_rate", 0, 0, 1,
                         "the chance of playing a random worse move, where there is one"),
-           Option::integer("memory_mb", 512, 1, 65536, "the most that the solver may use")}};
+           Option::integer("memory_mb", 512, 1, 65536, "the most that the solver may use")
+               .not_tuned()}};
 }
 
 Description describe_perfect_agent(std::uint64_t default_nodes) {
@@ -81,7 +82,8 @@ Description describe_perfect_agent(std::uint64_t default_nodes) {
   if (default_nodes == kUnlimitedNodes) return perfect;
   perfect.options.push_back(
       Option::integer("solver_nodes", static_cast<double>(default_nodes), 2, 1e15,
-                      "it then gives up on a position; the default depends on the game"));
+                      "it then gives up on a position; the default depends on the game")
+          .not_tuned());
   return perfect;
 }
 

@@ -17,11 +17,11 @@ class PerfectAgent : public Agent {
   Decision choose(const Turn& turn) final;
 
  protected:
-  virtual int value_of(const AnyState& state) = 0;
+  virtual double value_of(const AnyState& state) = 0;
   // Returns whether `move` is optimal, that is, leads to a position of the same value.
-  virtual bool keeps_value(const AnyState& state, Move move, int value) = 0;
+  virtual bool keeps_value(const AnyState& state, Move move, double value) = 0;
   // Picks an optimal move from the shuffled `moves`: by default, the earliest.
-  virtual Move best_move(const AnyState& state, const MoveList& moves, int value);
+  virtual Move best_move(const AnyState& state, const MoveList& moves, double value);
   [[nodiscard]] virtual std::uint64_t nodes() const = 0;
 
   const AnyGame& game_;

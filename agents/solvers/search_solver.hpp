@@ -76,7 +76,7 @@ class SearchSolver {
  private:
   // The rest of the program needs some of the memory.
   static std::size_t usable_bytes(const SolverLimits& limits) {
-    return (limits.memory_mb - std::min<std::size_t>(limits.memory_mb / 2, 16)) * kMegabyte;
+    return (limits.memory_mb - std::min<std::size_t>(limits.memory_mb / 2, 24)) * kMegabyte;
   }
 
   static decltype(auto) rules_for(const G& game, [[maybe_unused]] std::size_t bytes) {

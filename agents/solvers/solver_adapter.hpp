@@ -29,19 +29,22 @@ class SolverAdapter final : public Solver {
     const auto has_value = [](const Solution::MoveValue& move) { return move.value.has_value(); };
     if (!solution.value || !std::ranges::all_of(solution.moves, has_value))
       solution.note = why_unsolved();
-    if (solution.value) solution.line = principal_variation(state, *solution.value);
+    if (solution.value)
+      solution.line = principal_variation(state, static_cast<int>(*solution.value));
     solution.nodes = nodes() - nodes_before;
     return solution;
   }
 
-  std::optional<int> value(const AnyState& state) override { return value_of(begin_query(state)); }
+  std::optional<double> value(const AnyState& state) override {
+    return value_of(begin_query(state));
+  }
 
-  std::optional<int> value_after(const AnyState& state, Move move) override {
+  std::optional<double> value_after(const AnyState& state, Move move) override {
     return value_of(state_after(rules_, begin_query(state), move));
   }
 
-  std::optional<bool> keeps_value(const AnyState& state, Move move, int value) override {
-    return is_optimal(begin_query(state), move, value);
+  std::optional<bool> keeps_value(const AnyState& state, Move move, double value) override {
+    return is_optimal(begin_query(state), move, static_cast<int>(value));
   }
 
   [[nodiscard]] std::uint64_t nodes() const override {

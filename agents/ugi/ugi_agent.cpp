@@ -173,7 +173,10 @@ class UgiAgent final : public Agent {
 
   Decision request_move(const Turn& turn) {
     const std::string start = game_.position_text(turn.start);
-    const bool is_startpos = start == game_.position_text(game_.start());
+    // An engine need not know of the option `start`, so such a position is spelt out.
+    const AnyGame& plain = game_.plain();
+    const bool is_startpos = start == game_.position_text(game_.start()) &&
+                             plain.position_text(turn.start) == plain.position_text(plain.start());
     std::string position = is_startpos ? "position startpos" : "position fen " + start;
     if (!turn.history.empty()) position += " moves " + game_.moves_text(turn.history);
     // On a clock the engine manages its own time, so no default budget applies.
@@ -219,9 +222,11 @@ Description describe_ugi_agent() {
            Option::budget("nodes", Option::Kind::kInteger, 1, 1e15, "budget: sent as 'go nodes'"),
            time_budget_option(),
            Option::real("timeout_ms", 10000, 1, 1e9,
-                        "a move that takes this long beyond time_ms loses the game"),
+                        "a move that takes this long beyond time_ms loses the game")
+               .not_tuned(),
            Option::real("start_timeout_ms", 30000, 1, 1e9,
-                        "how long it may take to start, or to get ready")}};
+                        "how long it may take to start, or to get ready")
+               .not_tuned()}};
 }
 
 std::unique_ptr<Agent> make_ugi_agent(const AnyGame& game, const Options& options) {

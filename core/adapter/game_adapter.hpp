@@ -254,7 +254,8 @@ class GameAdapter final : public AnyGame {
 
   [[nodiscard]] bool has_material() const override { return kHasMaterial; }
 
-  [[nodiscard]] std::optional<int> margin([[maybe_unused]] const AnyState& state) const override {
+  [[nodiscard]] std::optional<double> margin(
+      [[maybe_unused]] const AnyState& state) const override {
     if constexpr (HasMargin<SearchRules<G>>) {
       const auto& rules = search_rules(game_);
       if (traits_of(rules).has_margin) return rules.margin(searched(state));
@@ -388,7 +389,7 @@ class GameAdapter final : public AnyGame {
 // The concrete game behind an AnyGame that is known to be a G.
 template <Game G>
 const G& concrete(const AnyGame& game) {
-  return dynamic_cast<const GameAdapter<G>&>(game).game();
+  return dynamic_cast<const GameAdapter<G>&>(game.plain()).game();
 }
 
 }  // namespace pitlab::internal

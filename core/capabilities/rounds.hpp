@@ -18,8 +18,10 @@ struct RoundRecord {
   std::string_view end;  // Why the round ended.
   bool endless_relay = false;
   bool lot = false;  // Whether a lot (a chance move) then decided who owns one hole.
+  double komi = 0;   // What is subtracted from player 1's margin.
 
-  [[nodiscard]] int margin() const { return captured1 - captured2; }
+  [[nodiscard]] int lead() const { return captured1 - captured2; }
+  [[nodiscard]] double margin() const { return lead() - komi; }
   [[nodiscard]] int holes_of(int player) const { return player == 1 ? owned : holes - owned; }
   [[nodiscard]] std::string sentence() const {
     using std::to_string;

@@ -66,7 +66,7 @@ class PositionChecks {
     const int winner = game_.outcome(position.state).winner;
     if (winner < 0 || winner > 2) explorer_.fail(position, "the winner is not 1, 2 or 0");
     // In a match, the margin is only the last round's.
-    const std::optional<int> margin = game_.margin(position.state);
+    const std::optional<double> margin = game_.margin(position.state);
     if (!margin || game_.max_rounds() > 1) return;
     if (std::abs(*margin) > game_.max_margin())
       explorer_.fail(position, fmt::format("the margin {} is beyond `max_margin`", *margin));
@@ -208,6 +208,7 @@ class PositionChecks {
 }  // namespace
 
 std::int64_t check_conformance(const AnyGame& game, const CheckScope& scope, std::uint64_t seed) {
+  if (!game.is_plain()) return check_conformance(game.plain(), scope, seed);
   const std::int64_t moves = scope.moves;
   Explorer explorer(game, seed);
   try {

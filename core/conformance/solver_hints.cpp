@@ -68,8 +68,8 @@ class HintChecks {
       }
     }
     if (hints.key.empty()) return;
-    const int gain =
-        lead - sign_of(game_.mover(position.state)) * game_.margin(position.state).value_or(0);
+    const int gain = lead - sign_of(game_.mover(position.state)) *
+                                static_cast<int>(game_.margin(position.state).value_or(0));
     const auto& [first, first_gain] = gains_.try_emplace(hints.key, position, gain).first->second;
     if (gain != first_gain) {
       explorer_.fail(position, fmt::format("it has the same `key` as {}, but the rest of the game "

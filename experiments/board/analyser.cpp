@@ -13,7 +13,7 @@ constexpr int kMaxEstimateDepth = 40;
 
 // Returns the first player's result if the move ends the game or a round, and otherwise nothing.
 // The result is a margin if the game has one, and otherwise 1, 0 or -1.
-std::optional<int> terminal_value(const AnyGame& game, AnyState state, Move move) {
+std::optional<double> terminal_value(const AnyGame& game, AnyState state, Move move) {
   Trace trace;
   state = game.trace(state, std::span(&move, 1), trace);
   if (!trace.rounds.empty()) return trace.rounds[0].margin();
@@ -24,9 +24,11 @@ std::optional<int> terminal_value(const AnyGame& game, AnyState state, Move move
 Json exact_json(const AnyGame& game, const Solution& solution) {
   Json moves = Json::object();
   for (const auto& [move, value, distance] : solution.moves) {
-    if (value) moves[game.move_text(move)] = {{"value", *value}, {"distance", or_null(distance)}};
+    if (value)
+      moves[game.move_text(move)] = {{"value", margin_json(value)},
+                                     {"distance", or_null(distance)}};
   }
-  return {{"value", or_null(solution.value)}, {"moves", moves}, {"note", solution.note}};
+  return {{"value", margin_json(solution.value)}, {"moves", moves}, {"note", solution.note}};
 }
 
 // Searches the position after `move`. Returns null if the move ends the game or a round, if chance
@@ -100,7 +102,9 @@ void Analyser::exact_values_by_ply(const Line& line, const Emit& emit) {
     const AnyState& state = line.states[ply - 1];
     if (!is_player(game.mover(state))) continue;
     const auto after = solver.value_after(state, line.moves[ply - 1]);
-    emit({{"ply", ply}, {"before", or_null(solver.value(state))}, {"after", or_null(after)}});
+    emit({{"ply", ply},
+          {"before", margin_json(solver.value(state))},
+          {"after", margin_json(after)}});
   }
 }
 

@@ -47,6 +47,7 @@ Json game_summary_json(const GameRecord& record) {
 // Selects the games to list. An empty `agent` or `end` matches any.
 struct GameFilter {
   std::string game;
+  std::string budget;
   std::string agent;
   std::string end;
   std::int64_t half_points;  // The score of `agent` or else of player 1, or kAnyResult.
@@ -57,7 +58,7 @@ struct GameFilter {
              (half_points == kAnyResult ||
               record.half_points == (seat == 0 ? half_points : 2 - half_points));
     };
-    return record.game == game && (end.empty() || record.end == end) &&
+    return record.game == game && record.budget == budget && (end.empty() || record.end == end) &&
            (matches_seat(0) || matches_seat(1));
   }
 };
@@ -100,7 +101,8 @@ Json run_overview_json(const Registry& registry, const std::filesystem::path& fo
 Json run_games_json(const Registry& registry, const std::filesystem::path& folder,
                     const Request& request) {
   StoredRun run(registry, folder);
-  const GameFilter filter{run.config().games[requested_rule_set(request, run.config())],
+  const std::size_t rule_set = requested_rule_set(request, run.config());
+  const GameFilter filter{run.config().games[rule_set], run.config().budgets[rule_set],
                           request.text("agent"), request.text("end"),
                           request.integer("result", kAnyResult, 0, 2)};
   const std::int64_t from = request.integer("from", 0, 0, kMaxGameId);

@@ -168,7 +168,7 @@ class CommandLine {
   void add_experiment_commands() {
     add_command("init", init_command, "Write a commented starter config", "tournament my.json");
     std::vector<std::string> kinds;
-    for (const ConfigForm* form : config_forms()) kinds.push_back(form->name);
+    for (const auto& starter : starters()) kinds.push_back(starter.first);
     add_required("KIND", arguments_.name, fmt::format("one of {}", fmt::join(kinds, ", ")));
     current_->add_option("FILE", arguments_.config,
                          "where to write it (default: KIND.json; - prints it)");

@@ -64,7 +64,11 @@ struct CommandContext {
   template <class Part>
   [[nodiscard]] const Part& require_knowledge(const AnyGame& game, Part Knowledge::*part,
                                               const std::string& feature) const {
-    if (const Part& known = registry.knowledge(game.name()).*part) return known;
+    if (const Part& known = registry.knowledge(game.name()).*part) {
+      if (!game.is_plain())
+        throw InputError(feature + " is for the plain game; leave out pie, komi and start");
+      return known;
+    }
     std::vector<std::string> games = registry.game_names();
     std::erase_if(games,
                   [&](const std::string& name) { return !(registry.knowledge(name).*part); });

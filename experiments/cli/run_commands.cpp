@@ -66,12 +66,20 @@ std::string CommandContext::threads_text() const {
 }
 
 void init_command(const CommandContext& context) {
-  const ConfigForm& form = kind_named(context.arguments.name).form;
+  const Settings all = starters();
+  const auto found =
+      std::ranges::find(all, lower(context.arguments.name), &Settings::value_type::first);
+  if (found == all.end()) {
+    std::vector<std::string> names;
+    for (const auto& starter : all) names.push_back(starter.first);
+    throw InputError(unknown_name("kind of experiment", context.arguments.name, names));
+  }
+  const auto& [name, starter] = *found;
   const std::string file =
-      context.arguments.config.empty() ? form.name + ".json" : context.arguments.config;
-  if (file == "-") return print(form.starter);
+      context.arguments.config.empty() ? name + ".json" : context.arguments.config;
+  if (file == "-") return print(starter);
   if (std::filesystem::exists(file)) throw InputError(file + " exists already; name another file");
-  replace_file(file, form.starter);
+  replace_file(file, starter);
   log_info(fmt::format("wrote {0}; edit it, then: pitlab run {0}", file));
 }
 
@@ -126,7 +134,7 @@ void grade_command(const CommandContext& context) {
     if (!game || grades.ungraded_moves == 0) continue;
     const auto& tablebase = context.registry.knowledge(game->name()).tablebase;
     if (!tablebase) continue;
-    if (const auto advice = tablebase->how_to_build(*game))
+    if (const auto advice = tablebase->how_to_build(game->plain()))
       log_info("moves whose tables are missing are not graded. " + *advice);
   }
   // An earlier release kept no exact values beside its grades, so only those files may have them.

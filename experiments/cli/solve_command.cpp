@@ -56,7 +56,7 @@ void print_ending_counts(const CommandContext& context, const AnyGame& game) {
 }
 
 // `value` is player 1's: a margin, or else 1, 0 or -1.
-std::string value_text(bool has_margin, const std::optional<int>& value,
+std::string value_text(bool has_margin, const std::optional<double>& value,
                        const std::optional<int>& distance) {
   if (!value) return "unknown";
   std::string text = *value == 0 ? "a draw" : fmt::format("player {} wins", winner_by(*value));

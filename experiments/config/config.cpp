@@ -6,11 +6,48 @@
 
 namespace pitlab::internal {
 
-std::optional<double> AgentConfig::number(std::string_view option) const {
+namespace {
+
+std::map<std::string, Settings> settings_by_key(const Json& object) {
+  std::map<std::string, Settings> found;
+  for (const auto& [key, settings] : object.items()) {
+    for (const auto& [name, value] : settings.items())
+      found[key].emplace_back(name, setting_text(value));
+  }
+  return found;
+}
+
+}  // namespace
+
+std::optional<double> number_in(const Spec& spec, std::string_view option) {
   for (const auto& [name, value] : spec.settings) {
     if (name == option) return parse_number(value);
   }
   return {};
+}
+
+bool names_rule_set(const std::string& key, const std::string& game, const std::string& name) {
+  // An entry with a name and lists of values gives the rule sets "NAME:option=value".
+  const std::string prefix = lower(key) + ':';
+  return lower(game + ':').starts_with(prefix) || lower(name + ':').starts_with(prefix);
+}
+
+std::string budget_text(const Json& budget) {
+  const Spec limits{"", settings_by_key({{"", budget}})[""]};
+  return limits.text().substr(1);
+}
+
+Spec AgentConfig::spec_in(const std::string& game, const std::string& name) const {
+  Spec found = spec;
+  // What is given for the game's type comes first, so that a name can override it.
+  for (const bool by_type : {true, false}) {
+    for (const auto& [key, settings] : per_game) {
+      if (!names_rule_set(key, game, name)) continue;
+      if (by_type != (lower(key) == lower(game.substr(0, game.find(':'))))) continue;
+      for (const auto& [option, value] : settings) found.set(option, value);
+    }
+  }
+  return found;
 }
 
 std::optional<std::string> AgentConfig::given_name() const {
@@ -21,7 +58,13 @@ std::optional<std::string> AgentConfig::given_name() const {
 AgentConfig agent_config(const Json& object) {
   AgentConfig agent{object.at("name"), {object.at("type"), {}}};
   for (const auto& [name, value] : object.items()) {
-    if (name != "name" && name != "type") agent.spec.set(name, setting_text(value));
+    if (name == kPerGameKey) {
+      agent.per_game = settings_by_key(value);
+    } else if (name == kPerBudgetKey) {
+      agent.per_budget = settings_by_key(value);
+    } else if (name != "name" && name != "type") {
+      agent.spec.set(name, setting_text(value));
+    }
   }
   return agent;
 }
@@ -48,7 +91,12 @@ Config::Config(std::string resolved)
   json_ = std::make_shared<const Json>(Json::parse(*resolved_, divert_lines));
   lines_ = std::make_shared<const Lines>(std::move(lines));
   experiment = text("experiment");
-  games = json_->at("game").get<std::vector<std::string>>();
+  for (const Json& budget : json_->value("budget", Json::array({Json()}))) {
+    for (const Json& game : json_->at("game")) {
+      games.push_back(game);
+      budgets.push_back(budget.is_null() ? "" : budget_text(budget));
+    }
+  }
   seed = integer("seed");
   const Json& openings = json_->at("openings");
   random_plies = openings.value("random_plies", 0);
@@ -103,9 +151,27 @@ void Config::raise_objections(const std::vector<Config>& stored) const {
   }
 }
 
-std::string Config::title(std::size_t rule_set) const {
+std::string Config::game_name(std::size_t rule_set) const {
   return has("game_names") ? json_->at("game_names").value(games[rule_set], games[rule_set])
                            : games[rule_set];
+}
+
+std::string Config::title(std::size_t rule_set) const {
+  return game_name(rule_set) + (budgets[rule_set].empty() ? "" : " at " + budgets[rule_set]);
+}
+
+std::size_t Config::find_rule_set(std::string_view game, std::string_view budget) const {
+  std::size_t index = 0;
+  while (index < games.size() && (games[index] != game || budgets[index] != budget)) ++index;
+  return index;
+}
+
+Spec Config::spec_of(const AgentConfig& agent, std::size_t rule_set) const {
+  if (agent.per_game.empty() && agent.per_budget.empty()) return agent.spec;
+  AgentConfig at_budget = agent;
+  for (const auto& [option, value] : at_budget.per_budget[budgets[rule_set]])
+    at_budget.spec.set(option, value);
+  return at_budget.spec_in(games[rule_set], game_name(rule_set));
 }
 
 std::vector<Family> Config::families() const {

@@ -13,18 +13,30 @@ using Json = nlohmann::ordered_json;
 using GameList = std::vector<std::shared_ptr<const AnyGame>>;
 
 inline constexpr const char* kPythonFilesKey = "python_files";
+inline constexpr const char* kPerGameKey = "per_game";
+inline constexpr const char* kPerBudgetKey = "per_budget";
 
 struct AgentConfig {
   std::string label;
   Spec spec;                 // It includes what the config's "budget" gives this agent.
   bool short_lived = false;  // The agent plays few games, so it is not worth caching.
   NetworkPointer network{};  // Keeps alive a network that only `spec` refers to.
+  // Further settings, by a game's type or name, and by the text of one of a list of budgets.
+  std::map<std::string, Settings> per_game{};
+  std::map<std::string, Settings> per_budget{};
 
+  // The agent in a rule set, which has this text and this name.
+  [[nodiscard]] Spec spec_in(const std::string& game, const std::string& name) const;
   // The label, unless it is only the default: the agent's own text.
   [[nodiscard]] std::optional<std::string> given_name() const;
-  // The value that the config gives an option, if that is a number.
-  [[nodiscard]] std::optional<double> number(std::string_view option) const;
 };
+
+// The value that a spec gives an option, if that is a number.
+std::optional<double> number_in(const Spec& spec, std::string_view option);
+// Whether a key of "per_game" stands for the rule set that has this text and this name.
+bool names_rule_set(const std::string& key, const std::string& game, const std::string& name);
+// Such as "iterations=100", for one object of a resolved list of budgets.
+std::string budget_text(const Json& budget);
 
 // Reads one agent's object of a resolved config.
 AgentConfig agent_config(const Json& object);
@@ -71,7 +83,13 @@ class Config {
   [[nodiscard]] std::vector<AgentPointer> agents(const std::string& key) const;
   [[nodiscard]] std::vector<Family> families() const;
   // A rule set's name, if it was given one, and otherwise its text.
+  [[nodiscard]] std::string game_name(std::size_t rule_set) const;
+  // The same, followed by the budget if there are several.
   [[nodiscard]] std::string title(std::size_t rule_set) const;
+  // The index of a rule set, or games.size() if there is none such.
+  [[nodiscard]] std::size_t find_rule_set(std::string_view game, std::string_view budget) const;
+  // The agent as it plays under a rule set.
+  [[nodiscard]] Spec spec_of(const AgentConfig& agent, std::size_t rule_set) const;
   // Returns a copy with `key` added. The config must not have that key yet.
   [[nodiscard]] Config with_key(const std::string& key, std::int64_t value) const;
 
@@ -86,7 +104,10 @@ class Config {
   void raise_objections(const std::vector<Config>& stored = {}) const;
 
   std::string experiment;
-  std::vector<std::string> games;  // The text of each rule set.
+  // The text of each rule set. With a list of budgets, the games are repeated for each budget, and
+  // each repetition counts as a rule set.
+  std::vector<std::string> games;
+  std::vector<std::string> budgets;  // Of each rule set. They are empty without such a list.
   std::uint64_t seed = 0;
   int random_plies = 0;       // The length of a random opening. It is 0 for other kinds of opening.
   int first_moves_plies = 0;  // If positive, the openings are all the lines of this length.

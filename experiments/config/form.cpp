@@ -73,6 +73,29 @@ void drop_inactive_options(const Registry& registry, const Config& stored, const
   }
 }
 
+// Replaces an agent's settings for games and budgets by what they come to in each game of the
+// `stored` run, so that a config may add others. `agents` is one of `config`'s, or a list.
+void spell_out_per_game(const Config& config, const Config& stored, Json& agents) {
+  if (agents.is_array()) {
+    for (Json& agent : agents) spell_out_per_game(config, stored, agent);
+  }
+  if (!agents.is_object()) return;
+  AgentConfig agent = agent_config(agents);
+  agent.spec.settings.clear();
+  agents.erase(kPerGameKey);
+  agents.erase(kPerBudgetKey);
+  for (std::size_t i = 0; i < config.games.size(); ++i) {
+    if (std::ranges::count(stored.games, config.games[i]) == 0) continue;
+    for (const auto& [option, value] : agent.spec_in(config.games[i], config.game_name(i)).settings)
+      agents[kPerGameKey][config.games[i]][option] = value;
+  }
+}
+
+Json budget_texts(Json budgets) {
+  for (Json& budget : budgets) budget = budget_text(budget);
+  return budgets;
+}
+
 // Reports only the first listed opening that differs.
 void compare_opening_lines(const Config& stored, const Config& wanted,
                            std::vector<std::string>& changes) {
@@ -136,7 +159,7 @@ std::vector<std::string> forbidden_changes(const Registry& registry, const Confi
   std::vector<std::string> changes;
   for (const std::string& name : form.key_names()) {
     Json before = stored.json().value(name, Json());
-    const Json after = wanted.json().value(name, Json());
+    Json after = wanted.json().value(name, Json());
     const auto key =
         std::ranges::find(form.keys, name, [](const auto& k) { return k.option.name; });
     const auto part = std::ranges::find(form.parts, name, &ConfigForm::Part::name);
@@ -145,10 +168,18 @@ std::vector<std::string> forbidden_changes(const Registry& registry, const Confi
     if (name == "game_names" || name == "families" || name == kPythonFilesKey ||
         (is_key && key->may_change) || (part != form.parts.end() && part->derived))
       continue;
-    if (part != form.parts.end() && part->holds != ConfigForm::Part::Holds::kOther)
+    if (part != form.parts.end() && part->holds != ConfigForm::Part::Holds::kOther) {
       drop_inactive_options(registry, stored, after, before);
+      spell_out_per_game(stored, stored, before);
+      spell_out_per_game(wanted, stored, after);
+    }
+    if (name == "budget") {
+      before = budget_texts(before);
+      after = budget_texts(after);
+    }
+    const bool is_rule_set = name == "game" || (name == "budget" && !before.is_null());
     if ((part != form.parts.end() && part->may_grow) ||
-        (name == "game" && form.several_rule_sets)) {
+        (is_rule_set && form.rule_sets == ConfigForm::RuleSets::kGrowing)) {
       compare_growing_list(name, before, after, changes);
     } else if (is_key && key->may_increase) {
       if (after < before) changes.push_back(mismatch_text(name, before, after));

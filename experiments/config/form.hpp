@@ -41,7 +41,8 @@ struct ConfigForm {
   std::string starter;  // The commented config that `pitlab init` writes.
   std::vector<Key> keys;
   std::vector<Part> parts;
-  bool several_rule_sets = false;
+  // With kGrowing, adding a rule set or a budget extends a stored run.
+  enum class RuleSets { kOne, kFixed, kGrowing } rule_sets = RuleSets::kOne;
   bool distinct_openings = false;  // Listed openings that repeat a position are left out.
   int default_random_plies = 6;
 
@@ -53,6 +54,8 @@ struct ConfigForm {
   std::function<std::optional<std::string>(const Config& stored, const Config& wanted)> conflict{};
   // Optional. Runs before `conflict`, and returns `wanted` with any values that it must inherit.
   std::function<Config(const Config& stored, const Config& wanted)> inherit_from_run{};
+  // Starters for particular questions, by the name that `pitlab init` takes.
+  std::map<std::string, std::string> other_starters{};
 
   // Returns `keys`, and those that every kind of experiment has.
   [[nodiscard]] std::vector<Key> all_keys() const;

@@ -29,9 +29,9 @@ std::vector<Spec> versions_of(const Spec& agent, const Option& option,
 std::map<std::string, std::string> remove_inactive(const ConfigReader& reader,
                                                    const AgentChanges& changes, Json& agent) {
   std::map<std::string, std::string> reasons;
-  const Spec spec = agent_config(agent).spec;
-  for (const auto& setting : spec.settings) {
-    const auto reason = why_always_inactive(reader, spec, setting.first, changes);
+  const AgentConfig config = agent_config(agent);
+  for (const auto& setting : config.spec.settings) {
+    const auto reason = why_always_inactive(reader, config, setting.first, changes);
     if (!reason) continue;
     reasons[setting.first] = *reason;
     agent.erase(setting.first);
@@ -41,16 +41,39 @@ std::map<std::string, std::string> remove_inactive(const ConfigReader& reader,
   return reasons;
 }
 
+// Those of an agent's file are left alone, since its user may not have written them.
+void refuse_inactive_per_game(const ConfigReader& reader, const DocumentNode& entry,
+                              const AgentChanges& changes, const Json& agent) {
+  const auto node = entry.find(kPerGameKey);
+  if (!node) return;
+  AgentConfig config = agent_config(agent);
+  for (const DocumentNode& game : node->members()) {
+    for (const auto& setting : config.per_game[game.key()]) {
+      if (const auto reason = why_always_inactive(for_games_named(reader, game.key()), config,
+                                                  setting.first, changes))
+        game.fail(*reason);
+    }
+  }
+}
+
 }  // namespace
 
-std::optional<std::string> why_always_inactive(const ConfigReader& reader, const Spec& agent,
+ConfigReader for_games_named(ConfigReader reader, const std::string& key) {
+  std::erase_if(reader.games, [&](const auto& game) {
+    return !names_rule_set(key, game->text(), reader.name_of(*game));
+  });
+  return reader;
+}
+
+std::optional<std::string> why_always_inactive(const ConfigReader& reader, const AgentConfig& agent,
                                                const std::string& key,
                                                const AgentChanges& changes) {
   std::optional<std::string> reason;
   for (const auto& game : reader.games) {
+    const Spec spec = agent.spec_in(game->text(), reader.name_of(*game));
     const Option& option =
-        *find_option(reader.registry.describe_agent(agent, game->name()), key).first;
-    for (const Spec& version : versions_of(agent, option, changes)) {
+        *find_option(reader.registry.describe_agent(spec, game->name()), key).first;
+    for (const Spec& version : versions_of(spec, option, changes)) {
       const auto found = reader.registry.why_inactive(*game, version, key);
       if (!found) return {};
       if (!reason) reason = found;
@@ -69,8 +92,8 @@ void settle_inactive_options(const ConfigReader& reader, const DocumentNode& ent
     // A list may hold a value that asks for nothing, which stays although it has no effect.
     return std::ranges::any_of(agents, [&](const Json& agent) {
       if (!agent.contains(key)) return false;
-      const Spec spec = agent_config(agent).spec;
       return std::ranges::any_of(reader.games, [&](const auto& game) {
+        const Spec spec = reader.spec_in(*game, agent);
         const Option& option =
             *find_option(reader.registry.describe_agent(spec, game->name()), key).first;
         return reader.registry.options_in_effect(*game, spec).unmet_requirement(option) == nullptr;
@@ -83,6 +106,7 @@ void settle_inactive_options(const ConfigReader& reader, const DocumentNode& ent
       reader.objections.push_back({agents[i]["name"], key, /*rule_set=*/"",
                                    entry.find(key).value_or(entry).location() + ": " + reason});
     }
+    refuse_inactive_per_game(reader, entry, changes, agents[i]);
   }
 }
 
@@ -90,7 +114,8 @@ void object_to_unfit_networks(const ConfigReader& reader, const DocumentNode& en
                               const std::vector<Json>& agents) {
   for (const Json& agent : agents) {
     for (const auto& game : reader.games) {
-      if (const auto reason = reader.registry.why_network_unfit(*game, agent_config(agent).spec))
+      if (const auto reason =
+              reader.registry.why_network_unfit(*game, reader.spec_in(*game, agent)))
         reader.objections.push_back(
             {agent["name"], "network", game->text(), entry.location() + ": " + *reason});
     }

@@ -8,9 +8,12 @@
 
 namespace pitlab::internal {
 
+// The reader, with only the games that a key of "per_game" stands for.
+ConfigReader for_games_named(ConfigReader reader, const std::string& key);
+
 // If the agent's setting of `key` can have no effect under any rule set, however the experiment
 // changes the agent, says what the option needs.
-std::optional<std::string> why_always_inactive(const ConfigReader& reader, const Spec& agent,
+std::optional<std::string> why_always_inactive(const ConfigReader& reader, const AgentConfig& agent,
                                                const std::string& key, const AgentChanges& changes);
 
 // `agents` are all that the config's `entry` expands into. Removes each one's inactive options, and

@@ -165,6 +165,9 @@ std::string read_first_moves(const ConfigForm& form, const ConfigReader& reader,
     round_game_count(form, reader, counts);
     return fmt::format("\"first_moves\": {}", plies);
   }
+  if (std::ranges::count(reader.games, reader.games[0]->name(), &AnyGame::name) <
+      std::ssize(reader.games))
+    node.fail("different games have different first moves; use random_plies");
   // The run may use only the first few lines, so shuffle them to make those a fair sample.
   std::vector<Opening> shuffled = *lines;
   const std::uint64_t seed = reader.resolved["seed"];

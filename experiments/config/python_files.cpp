@@ -51,6 +51,8 @@ void refer_to_copies(const Config& config, Json& agent) {
       if (agent.value(option, Json()) == name) agent[option] = copy;
     }
   }
+  if (!agent.contains(kPerGameKey)) return;
+  for (Json& options : agent[kPerGameKey]) refer_to_copies(config, options);
 }
 
 void load_python_copies(Registry& registry, const std::filesystem::path& folder,

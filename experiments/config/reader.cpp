@@ -1,3 +1,4 @@
+#include <pitlab/experiments/config/budgets.hpp>
 #include <pitlab/experiments/config/reader.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/config/text_file.hpp>
@@ -64,7 +65,7 @@ void read_games(const ConfigForm& form, ConfigReader& reader) {
     if (reader.games.size() > kMaxVariants)
       node.fail(fmt::format("the limit is {} rule sets", kMaxVariants));
   }
-  if (reader.games.size() > 1 && !form.several_rule_sets)
+  if (reader.games.size() > 1 && form.rule_sets == ConfigForm::RuleSets::kOne)
     node.fail(form.name + " takes one rule set, not a list of rule sets");
   for (const DocumentNode& named : reader.members_of("game_names")) {
     if (std::ranges::count(reader.games, named.key(), &AnyGame::text) == 0)
@@ -149,6 +150,10 @@ std::vector<DocumentNode> ConfigReader::members_of(std::string_view key) const {
   return node ? node->members() : std::vector<DocumentNode>();
 }
 
+std::string ConfigReader::name_of(const AnyGame& game) const {
+  return resolved.value("game_names", Json::object()).value(game.text(), game.text());
+}
+
 Json ConfigReader::agent(const DocumentNode& node, const AgentChanges& changes) const {
   Json ignored_families;
   const std::vector<Json> found = read_agent_entry(*this, node, ignored_families, changes);
@@ -160,6 +165,8 @@ const Json& ConfigReader::read_agents() {
   Json families;
   resolved["agents"] = read_agent_list(
       *this, root.require("agents", R"(["random", "alphabeta:depth=4"])"), families);
+  if (!families.empty() && budgets.size() > 1)
+    node_for("budget").fail("give a list of budgets either here or in the agents, but not in both");
   if (!families.empty()) resolved["families"] = families;
   return resolved["agents"];
 }
@@ -186,8 +193,7 @@ Config parse_config(const Registry& known, const ConfigForms& forms, std::string
   }
   read_keys(form, reader);
   read_games(form, reader);
-  if (const auto budget = reader.root.find("budget"))
-    check_budget(registry, *reader.games[0], *budget);
+  read_budgets(form, reader);
   read_clock(reader);
   check_repetition(reader);
   form.read(reader);

@@ -18,9 +18,13 @@ Config parse_config(const Registry& known, const ConfigForms& forms, std::string
 
 // How an experiment will change an agent, which decides whether its options can have an effect.
 struct AgentChanges {
-  std::map<std::string, std::vector<std::string>> values;  // That each option will be given.
+  std::map<std::string, std::vector<std::string>> values{};  // That each option will be given.
   bool trains_network = false;  // Its network is only a start, and so may be of other rules.
+  bool is_provisional = false;  // The changes are not known yet, so no option is judged inactive.
 };
+
+// One budget of a config: each limit, such as "iterations", with its value.
+using BudgetLimits = std::vector<std::pair<std::string, DocumentNode>>;
 
 // The state of a config that is being read, which is handed to a ConfigForm's functions.
 class ConfigReader {
@@ -33,6 +37,14 @@ class ConfigReader {
   std::vector<Objection>& objections;
   std::vector<std::string>& warnings;
   GameList games{};
+  std::vector<BudgetLimits> budgets{};
+
+  // The rule set's name, if it has one, and otherwise its text.
+  [[nodiscard]] std::string name_of(const AnyGame& game) const;
+  // A resolved agent, as it plays this rule set.
+  [[nodiscard]] Spec spec_in(const AnyGame& game, const Json& agent) const {
+    return agent_config(agent).spec_in(game.text(), name_of(game));
+  }
 
   // The node at which to report an error about `key`: its own, or the root if it is not given.
   [[nodiscard]] DocumentNode node_for(std::string_view key) const {

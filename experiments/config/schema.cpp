@@ -118,10 +118,15 @@ void define_agents(const Registry& registry, Json& definitions) {
     for (const std::string& agent : registry.agent_names()) {
       if (!registry.plays(agent, game)) continue;
       option_schemas[agent]["name"][game] = label_schema();
+      option_schemas[agent][kPerGameKey][game] = {
+          {"description", "options for some games only, by a game's type or name"},
+          {"type", "object"},
+          {"additionalProperties", {{"type", "object"}}}};
+      option_schemas[agent][kPerBudgetKey][game] = {{"type", "object"}};
       for (const Option& option : registry.describe_agent(agent, game).options) {
         option_schemas[agent][option.name][game] =
             listable_schema(registry.describe_agent(agent, game), option);
-        if (option.is_budget) budget[option.name] = option_schema(option);
+        if (option.is_budget) budget[option.name] = listable_schema({}, option);
       }
     }
   }
@@ -144,7 +149,7 @@ void define_agents(const Registry& registry, Json& definitions) {
   }
   definitions["agent"] = spec_schema(agents);
   allow_python_and_file_agents(definitions["agent"]["anyOf"]);
-  definitions["budget"] = closed_object(budget);
+  definitions["budget"] = any_of({closed_object(budget), list_of(closed_object(budget))});
 }
 
 // The definition "has_GAME" matches a config's "game" if any of its rule sets is of that game.

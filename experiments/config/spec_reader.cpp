@@ -1,4 +1,5 @@
 #include <pitlab/agents/network/network_cache.hpp>
+#include <pitlab/experiments/config/budgets.hpp>
 #include <pitlab/experiments/config/inactive_options.hpp>
 #include <pitlab/experiments/config/python_files.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
@@ -26,17 +27,6 @@ struct SpecVariant {
   Json settings = Json::object();  // The settings of `spec`, with their JSON types.
   Settings varied{};               // The settings that came from lists of values.
 };
-
-// Gives the value the option's JSON type. An external engine's options, a kGroup, are not declared,
-// so they keep the type that they were written with.
-Json read_value(const Option& option, const DocumentNode& node) {
-  const std::string value = node.scalar(option);
-  // A spelling such as 1.0 stays text, since respelling it would change the agent's name and seed.
-  const bool as_written = option.kind == Option::Kind::kGroup &&
-                          node.kind() == NodeKind::kUnquoted &&
-                          setting_text(Json::parse(value)) == value;
-  return as_written ? Json::parse(value) : typed_value(option, value);
-}
 
 // Returns the values that `node` offers for the option. If the option's own type is a list of
 // words, a list is a single value.
@@ -125,12 +115,14 @@ std::vector<SpecVariant> read_variants(Registry& registry, const std::filesystem
   }
   const Options options =
       node.locate_errors([&] { return Options(*base.description, base.spec.settings); });
+  base.spec.settings = options.given();
   for (const auto& [key, value] : options.given())
     base.settings[key] = typed_value(*find_option(*base.description, key).first, value);
   // The key "name" is a label, unless a plug-in game has an option of that name.
   std::set<std::string> reserved{"type"};
   if (is_agent || std::ranges::count(base.description->options, "name", &Option::name) == 0)
     reserved.insert("name");
+  if (is_agent) reserved.insert({kPerGameKey, kPerBudgetKey});
   return expand_members(base, node, reserved, /*overrides=*/false);
 }
 
@@ -159,39 +151,52 @@ std::set<std::string> excused_options(const ConfigReader& reader, const Document
   std::set<std::string> keys;
   for (const auto& setting : from_file.spec.settings) {
     if (entry.find(setting.first)) continue;
-    if (written_by_a_run || !why_always_inactive(reader, from_file.spec, setting.first, {}))
+    if (written_by_a_run || !why_always_inactive(reader, {"", from_file.spec}, setting.first, {}))
       keys.insert(setting.first);
   }
   return keys;
 }
 
-// If the agent sets no budget of its own, gives it each limit in `budget` that it takes.
-void apply_budget(const ConfigReader& reader, const Description& description,
-                  const DocumentNode& budget, Json& agent) {
-  std::vector<std::string> accepted;
-  for (const Option& option : description.options) {
-    if (option.is_budget) accepted.push_back(option.name);
+// Reads the options that one member of "per_game" gives to an agent, in all of `reader`'s games.
+Json read_game_options(const ConfigReader& reader, const std::filesystem::path& folder,
+                       const DocumentNode& node, const Json& agent) {
+  if (node.kind() != NodeKind::kObject) node.fail("this must be an object of options, {...}");
+  const Spec spec = agent_config(agent).spec;
+  Json options;
+  for (const auto& game : reader.games) {
+    for (const DocumentNode& member : node.members()) {
+      load_named_rules(reader.registry, folder, spec.name, member.key(), member);
+      member.locate_errors(
+          [&] { reader.registry.check_offered(spec.name, game->name(), member.key()); });
+    }
+    const SpecVariant base{spec, &reader.registry.describe_agent(spec, game->name())};
+    const std::vector<SpecVariant> variants = expand_members(base, node, {}, /*overrides=*/true);
+    if (variants.size() > 1) node.fail("an option for one game may not be a list of values");
+    options = variants[0].settings;
+    if (options.contains("network") && takes_network(*base.description))
+      options["network"] =
+          node.locate_errors([&] { return resolve_network(reader, folder, options["network"]); });
   }
-  const auto has_budget = [&] {
-    return std::ranges::any_of(accepted, [&](const auto& key) { return agent.contains(key); });
-  };
-  if (accepted.empty() || has_budget()) return;
-  for (const DocumentNode& limit : budget.members()) {
-    if (std::ranges::count(accepted, limit.lower_key()) > 0)
-      agent[limit.lower_key()] = read_value(*find_option(description, limit.key()).first, limit);
-  }
-  if (!has_budget()) {
-    budget.fail(fmt::format("{} cannot use this budget; it takes {}, here or in its own entry",
-                            description.name, fmt::join(accepted, " or ")));
-  }
-  // Agents count their work in different units, but a time must hold for all of them.
-  if (budget.find("cpu_ms") && !agent.contains("cpu_ms") && !agent.contains("time_ms")) {
-    const auto given =
-        std::ranges::find_if(accepted, [&](const auto& key) { return agent.contains(key); });
-    reader.objections.push_back(
-        {agent["name"], *given, /*rule_set=*/"",
-         fmt::format("{}: {} cannot use cpu_ms, and so would have no limit of time; use time_ms",
-                     budget.location(), description.name)});
+  return options;
+}
+
+// Adds the "per_game" of `entry` to the agent. An agent's file may name games that are not played.
+void read_per_game(const ConfigReader& reader, const std::filesystem::path& folder,
+                   const DocumentNode& entry, bool is_file, Json& agent) {
+  const auto node = entry.find(kPerGameKey);
+  if (!node) return;
+  if (node->kind() != NodeKind::kObject)
+    node->fail(R"(this must be an object, such as {"kalah": {"reward": "margin"}})");
+  for (const DocumentNode& member : node->members()) {
+    const ConfigReader narrowed = for_games_named(reader, member.key());
+    if (narrowed.games.empty() && is_file) continue;
+    if (narrowed.games.empty()) {
+      std::set<std::string> names;
+      for (const auto& game : reader.games) names.insert({game->name(), reader.name_of(*game)});
+      member.fail(unknown_name("game of this config", member.key(), {names.begin(), names.end()}));
+    }
+    const Json options = read_game_options(narrowed, folder, member, agent);
+    for (const auto& [key, value] : options.items()) agent[kPerGameKey][member.key()][key] = value;
   }
 }
 
@@ -246,6 +251,17 @@ std::string read_label(const DocumentNode& node, std::string_view text) {
     node.fail("a spreadsheet would run the name " + quote(label) +
               " as a formula; it may not start with =, +, - or @");
   return label;
+}
+
+// An external engine's options, a kGroup, are not declared, so they keep the type that they were
+// written with.
+Json read_value(const Option& option, const DocumentNode& node) {
+  const std::string value = node.scalar(option);
+  // A spelling such as 1.0 stays text, since respelling it would change the agent's name and seed.
+  const bool as_written = option.kind == Option::Kind::kGroup &&
+                          node.kind() == NodeKind::kUnquoted &&
+                          setting_text(Json::parse(value)) == value;
+  return as_written ? Json::parse(value) : typed_value(option, value);
 }
 
 std::vector<Json> read_distinct_values(const Option& option,
@@ -323,7 +339,7 @@ std::vector<Json> read_agent_entry(const ConfigReader& reader, const DocumentNod
     drop_replaced_budget(reader, node, variants[0]);
     for (const DocumentNode& member : node.members())
       load_named_rules(reader.registry, reader.folder, variants[0].spec.name, member.key(), member);
-    variants = expand_members(variants[0], node, {"file", "name"}, /*overrides=*/true);
+    variants = expand_members(variants[0], node, {"file", "name", kPerGameKey}, /*overrides=*/true);
   }
   const auto name_node = node.find("name") ? node.find("name") : source.find("name");
   std::optional<std::string> name;
@@ -340,29 +356,14 @@ std::vector<Json> read_agent_entry(const ConfigReader& reader, const DocumentNod
       agent["network"] = given.value_or(node).locate_errors(
           [&] { return resolve_network(reader, folder, agent["network"]); });
     }
-    if (const auto budget = reader.root.find("budget"))
-      apply_budget(reader, *variant.description, *budget, agent);
+    apply_budgets(reader, *variant.description, agent);
+    if (file) read_per_game(reader, path.parent_path(), source, /*is_file=*/true, agent);
+    read_per_game(reader, reader.folder, node, /*is_file=*/false, agent);
     add_to_family(variant, name, label, families);
   }
-  settle_inactive_options(reader, node, excused, changes, agents);
+  if (!changes.is_provisional) settle_inactive_options(reader, node, excused, changes, agents);
   if (!changes.trains_network) object_to_unfit_networks(reader, node, agents);
   return agents;
-}
-
-void check_budget(const Registry& registry, const AnyGame& game, const DocumentNode& budget) {
-  std::map<std::string, Option> widest;  // For each budget, the declaration with the highest max.
-  for (const std::string& agent : registry.agent_names()) {
-    if (!registry.plays(agent, game.name())) continue;
-    for (const Option& option : registry.describe_agent(agent, game.name()).options) {
-      if (option.is_budget && option.max >= widest[option.name].max) widest[option.name] = option;
-    }
-  }
-  std::vector<std::string> names;
-  names.reserve(widest.size());
-  for (const auto& entry : widest) names.push_back(entry.first);
-  budget.allow_only(names);
-  for (const DocumentNode& limit : budget.members())
-    read_value(widest.at(limit.lower_key()), limit);
 }
 
 }  // namespace pitlab::internal

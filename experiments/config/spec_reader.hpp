@@ -23,9 +23,8 @@ std::vector<Json> read_agent_entry(const ConfigReader& reader, const DocumentNod
 // Returns `text` trimmed. Fails at `node` if the text is unfit to be a name in a table.
 std::string read_label(const DocumentNode& node, std::string_view text);
 
-// Fails unless each key of `budget` is a budget option of some agent, with a value that it takes.
-void check_budget(const Registry& registry, const AnyGame& game, const DocumentNode& budget);
-
+// Reads a value of the option, and gives it the option's JSON type.
+Json read_value(const Option& option, const DocumentNode& node);
 // Reads each item as a value of the option, and fails if a value is given twice.
 std::vector<Json> read_distinct_values(const Option& option,
                                        const std::vector<DocumentNode>& items);

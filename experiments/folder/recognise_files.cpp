@@ -1,4 +1,4 @@
-// Works out which files of a folder were written by a release that kept no record of that.
+// Works out which files of a folder pitlab wrote, if the record of that was lost or never kept.
 #include <pitlab/core/system/checksum.hpp>
 #include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/folder/written_files.hpp>
@@ -18,18 +18,23 @@ struct KnownFiles {
       marks;  // Alternatives, separated by "|". After a "*", one may come a little later.
 };
 
-constexpr std::array<KnownFiles, 15> kKnownFiles{{
+constexpr std::array<KnownFiles, 17> kKnownFiles{{
     {Author::kReport, "games.csv rounds.csv", "id,game,pair,|id,round,starter,"},
     {Author::kReport,
      "pairings.csv first_player.csv rating_differences.csv advantage.csv opening_scores.csv "
      "rule_differences.csv first_moves.csv game_stats.csv game_ends.csv round_ends.csv "
      "game_lengths.csv match_lengths.csv margins.csv relay_lengths.csv material.csv "
      "starter_advantage.csv holes_by_round.csv markov.csv transitions.csv",
-     "game,agent,opponent,"},
+     "game,agent,opponent,|game,budget,agent,opponent,"},
     {Author::kReport,
      "ratings.csv effort.csv first_move_elo.csv scaling.csv fairness.csv learning.csv",
      "game,agent,elo,elo_low,|game,agent,games,moves,|game,elo,elo_low,|game,family,agent,|"
-     "game,label,agent,|game,generation,"},
+     "game,label,agent,|game,generation,|game,budget,"},
+    {Author::kReport,
+     "across_games.csv per_game.csv interactions.csv balance.csv balance_scores.csv "
+     "skill_trend.csv cures.csv",
+     "agent,budget,score,|game,elo_gain,|parameter,from,to,|game,agent,option,|"
+     "game,family,budget,|game,label,score,|game,budget,"},
     {Author::kReport,
      "sprt.csv trials.csv response.csv parameters.csv grid.csv option_effects.csv "
      "notable_games.csv",
@@ -40,6 +45,7 @@ constexpr std::array<KnownFiles, 15> kKnownFiles{{
     {Author::kReport, "summary.md", "# pitlab "},
     {Author::kReport, "standings.tex", "% "},
     {Author::kReport, "scaling.tex fairness.tex", "% Elo by |% The first player's score"},
+    {Author::kReport, "fairness.tex across_games.tex tuning.tex", "*}\n\\multicolumn{"},
     {Author::kReport, "tables.tex", "*\\label{tab:pitlab-"},
     {Author::kReport, "network.safetensors", "*{\"__metadata__\":{"},
     {Author::kGrade, "grades.csv blunders.csv",

@@ -29,6 +29,13 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
+// A margin is a whole number, unless komi makes it a half.
+inline Json margin_json(std::optional<double> margin) {
+  if (!margin) return {};
+  const auto whole = static_cast<std::int64_t>(*margin);
+  return static_cast<double>(whole) == *margin ? Json(whole) : Json(*margin);
+}
+
 // Converts an option's value from its canonical text to the JSON type that the option declares.
 inline Json typed_value(const Option& option, const std::string& value) {
   using Kind = Option::Kind;

@@ -53,11 +53,11 @@ void Experiment::check_user_games() const {
 void Experiment::check_agents_start() const {
   const PageRecycler recycler;
   const std::vector<AgentPointer> agents = plan->agents_to_check();
-  for (const auto& game : games) {
+  for (std::size_t i = 0; i < games.size(); ++i) {
     for (const AgentPointer& agent : agents) {
       throw_if_stopped();
       try {
-        const auto started = registry.make_unchecked_agent(*game, agent->spec);
+        const auto started = registry.make_unchecked_agent(*games[i], config().spec_of(*agent, i));
       } catch (const InputError& error) {
         throw InputError(fmt::format("agent {}: {}", quote(agent->label), error.what()));
       }
@@ -65,9 +65,11 @@ void Experiment::check_agents_start() const {
   }
 }
 
-std::optional<double> Experiment::ms_per_move(const AgentConfig& agent) const {
+std::optional<double> Experiment::ms_per_move(const AgentConfig& agent,
+                                              std::size_t rule_set) const {
   if (config().clock) return 0;
-  const auto budget = budget_in(registry.agent_options(games[0]->name(), agent.spec));
+  const auto budget =
+      budget_in(registry.agent_options(games[rule_set]->name(), config().spec_of(agent, rule_set)));
   if (!budget && agent.spec.name == describe_ugi_agent().name) return kDefaultEngineTimeMs;
   if (!budget || (budget->time_ms == 0 && budget->cpu_ms == 0)) return {};
   return budget->time_ms > 0 ? budget->time_ms : budget->cpu_ms;

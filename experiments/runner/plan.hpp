@@ -20,6 +20,28 @@ struct Pairing {
   std::optional<double> self_play_epsilon{};
 };
 
+// Single rounds of self-play, which an analysis plays and stores beside its matches, so that the
+// Markov chain knows the divisions of the board that those matches seldom reach.
+struct ExtraRounds {
+  // A match is called endless only once a division has had so many rounds.
+  static constexpr std::size_t kEnoughToCallEndless = 1024;
+
+  std::string game;
+  std::string budget;
+  std::string agent;
+  int holes = 0;             // On the whole board.
+  int owned = 0;             // The holes of player 1, who starts each round.
+  std::vector<int> margins;  // His lead in each round.
+
+  [[nodiscard]] bool is_of(const Config& config, std::size_t rule_set,
+                           const std::string& label) const {
+    return game == config.games[rule_set] && budget == config.budgets[rule_set] && agent == label;
+  }
+  static void fields(auto& self, auto& visit) {
+    visit(self.game, self.budget, self.agent, self.holes, self.owned, self.margins);
+  }
+};
+
 // Says who plays each game of a run. Every thread and rank has the same plan, so a worker need only
 // be told the games' ids, and any note that their pairings depend on. A note is a decision that the
 // experiment stored as it went, such as the values of a tune's trial.
@@ -49,9 +71,10 @@ class Plan {
   }
   // The largest number of different meetings of rated agents under any one rule set.
   [[nodiscard]] virtual std::size_t pairings_per_rule_set() const = 0;
-  // The number of pairs at the start of the run that try out candidates, as a tune's do. The
-  // candidate is the agent `one`, and the standings leave these pairs out.
+  // The number of pairs at the start of the run that the standings leave out, because they try out
+  // candidates, as a tune's do. The candidate is the agent `one`.
   [[nodiscard]] virtual std::int64_t trials() const { return 0; }
+  [[nodiscard]] virtual std::vector<ExtraRounds> extra_rounds(Store& /*store*/) const { return {}; }
 };
 
 // All that is needed to play any game of a run.
@@ -69,7 +92,8 @@ struct Experiment {
   void check_agents_start() const;
   // The time that the agent can count on for a move, which is 0 on a clock. Nothing if it is not
   // timed.
-  [[nodiscard]] std::optional<double> ms_per_move(const AgentConfig& agent) const;
+  [[nodiscard]] std::optional<double> ms_per_move(const AgentConfig& agent,
+                                                  std::size_t rule_set) const;
 };
 
 // Format 1 has no checksums, so its games are checked against the plan and the rules instead.

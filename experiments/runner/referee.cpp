@@ -44,10 +44,12 @@ class EpsilonGreedyAgent final : public Agent {
 
 }  // namespace
 
-Referee::CachedAgent& Referee::agent_for(const AnyGame& game, const AgentPointer& config,
+Referee::CachedAgent& Referee::agent_for(std::size_t rule_set, const AgentPointer& config,
                                          const CachedAgent* taken) {
+  const AnyGame& game = *games_[rule_set];
+  const Spec spec = config_.spec_of(*config, rule_set);
   const auto found = std::ranges::find_if(agents_, [&](const CachedAgent& cached) {
-    return cached.game == &game && &cached != taken && cached.config->spec == config->spec;
+    return cached.rule_set == rule_set && &cached != taken && cached.spec == spec;
   });
   if (found != agents_.end()) {
     agents_.splice(agents_.begin(), agents_, found);
@@ -60,9 +62,8 @@ Referee::CachedAgent& Referee::agent_for(const AnyGame& game, const AgentPointer
     agents_.erase(std::next(agents_.begin(), taken != nullptr ? 1 : 0));
   try {
     return agents_.emplace_front(CachedAgent{
-        &game, config, registry_.make_unchecked_agent(game, config->spec),
-        budget_in(registry_.agent_options(game.name(), config->spec)).value_or(Budget()).cpu_ms >
-            0});
+        rule_set, spec, config, registry_.make_unchecked_agent(game, spec),
+        budget_in(registry_.agent_options(game.name(), spec)).value_or(Budget()).cpu_ms > 0});
   } catch (const InputError& error) {
     // The agent started when the config was checked, so the input is not at fault.
     throw std::runtime_error(error.what());
@@ -106,7 +107,7 @@ std::optional<Referee::Departure> Referee::ask_again(const Pairing& pairing,
                                                      const std::function<bool(double)>& must_stop) {
   const AnyGame& game = *games_[pairing.rule_set];
   const AgentPointer& config = seat == record.id % 2 ? pairing.one : pairing.other;
-  const Match::Seat asked{agent_for(game, config, nullptr).agent.get()};
+  const Match::Seat asked{agent_for(pairing.rule_set, config, nullptr).agent.get()};
   asked.agent->new_game(combine(seed_of_game(pairing, record.id), seat));
   Match match(game, replay.start, {}, /*chance_seed=*/0);
   if (config_.clock) match.set_clock(*config_.clock);
@@ -135,8 +136,8 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
   prepare_opening(pairing);
   const std::uint64_t seed = seed_of_game(pairing, id);
 
-  std::array<CachedAgent*, 2> cached{&agent_for(game, first, nullptr)};
-  cached[1] = &agent_for(game, second, cached[0]);
+  std::array<CachedAgent*, 2> cached{&agent_for(pairing.rule_set, first, nullptr)};
+  cached[1] = &agent_for(pairing.rule_set, second, cached[0]);
   std::array<Match::Seat, 2> seats;
   std::array<std::optional<EpsilonGreedyAgent>, 2> explorers;
   for (int i = 0; i < 2; ++i) {
@@ -175,7 +176,8 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
           .plies = static_cast<int>(match.moves().size()),
           .moves = moves_,
           .effort = effort,
-          .search_info_bytes = search_infos_};
+          .search_info_bytes = search_infos_,
+          .budget = config_.budgets[pairing.rule_set]};
 }
 
 }  // namespace pitlab::internal

@@ -40,14 +40,16 @@ class Referee {
 
  private:
   struct CachedAgent {
-    const AnyGame* game;
+    std::size_t rule_set;
+    Spec spec;
     AgentPointer config;
     std::unique_ptr<Agent> agent;
     bool counts_cpu_time;
   };
 
   // Finds or makes the agent. `taken` is the one in the other seat, which cannot be shared.
-  CachedAgent& agent_for(const AnyGame& game, const AgentPointer& config, const CachedAgent* taken);
+  CachedAgent& agent_for(std::size_t rule_set, const AgentPointer& config,
+                         const CachedAgent* taken);
   [[nodiscard]] std::uint64_t seed_of_game(const Pairing& pairing, std::int64_t id) const;
   void prepare_opening(const Pairing& pairing);
 

@@ -7,11 +7,14 @@ namespace pitlab::internal {
 
 RuleSetsOfStage rule_sets_of_stage(const std::vector<Config>& configs, std::size_t stage) {
   RuleSetsOfStage sets;
-  const std::vector<std::string>& last = configs.back().games;
-  for (const std::string& text : configs[stage].games) {
-    const std::size_t index = std::ranges::find(last, text) - last.begin();
-    if (index == last.size()) throw std::range_error("a rule set is missing");
-    const bool known = stage > 0 && std::ranges::count(configs[stage - 1].games, text) > 0;
+  const Config& config = configs[stage];
+  for (std::size_t i = 0; i < config.games.size(); ++i) {
+    const auto index_in = [&](const Config& other) {
+      return other.find_rule_set(config.games[i], config.budgets[i]);
+    };
+    const std::size_t index = index_in(configs.back());
+    if (index == configs.back().games.size()) throw std::range_error("a rule set is missing");
+    const bool known = stage > 0 && index_in(configs[stage - 1]) < configs[stage - 1].games.size();
     (known ? sets.known : sets.added).push_back(index);
     sets.all.push_back(index);
   }

@@ -104,11 +104,12 @@ Signatures all_signatures(const Registry& registry) {
 Signatures signatures_of(const Experiment& experiment) {
   const Registry& registry = experiment.registry;
   Signatures signatures;
-  for (const auto& game : experiment.games) {
+  for (std::size_t i = 0; i < experiment.games.size(); ++i) {
+    const auto& game = experiment.games[i];
     // Every run needs the signature of random play, which covers the rules, openings and seeds.
     std::vector<Spec> used{{RandomAgent::describe().name, {}}};
     for (const AgentPointer& agent : experiment.plan->agents_to_check())
-      used.push_back(agent->spec);
+      used.push_back(experiment.config().spec_of(*agent, i));
     if (experiment.config().balanced) used.push_back(judge_spec(registry, *game));
     for (const Spec& agent : used) {
       for (const SignatureAgents& signature : registry.signature_agents()) {

@@ -100,8 +100,8 @@ class Examination {
     });
     batch_.for_each([&](const Entry& entry) { record_ = GameRecord::read(entry); });
     pairing_ = experiment_.plan->stored_pairing(game.id / 2, store_);
-    ms_per_move_ =
-        experiment_.ms_per_move(*(game.seat == game.id % 2 ? pairing_.one : pairing_.other));
+    ms_per_move_ = experiment_.ms_per_move(
+        *(game.seat == game.id % 2 ? pairing_.one : pairing_.other), pairing_.rule_set);
     return batch_.end > game.id;
   } catch (const Damage&) {
     return false;
@@ -152,12 +152,15 @@ UserCode::CodeByOwner UserCode::take_digests() const {
   CodeByOwner found;
   const std::vector<AgentPointer> agents = experiment_.plan->agents_to_check();
   std::set<std::string> seen;
-  for (const auto& game : experiment_.games) {
-    if (!seen.insert(game->name()).second) continue;
-    found["game '" + game->name() + "'"] = experiment_.registry.code_of_game(game->name());
-    for (const AgentPointer& agent : agents)
-      found[agent_as_owner(agent->label)].merge(
-          experiment_.registry.code_of_agent(game->name(), agent->spec));
+  for (std::size_t i = 0; i < experiment_.games.size(); ++i) {
+    const std::string& game = experiment_.games[i]->name();
+    if (seen.insert(game).second)
+      found["game '" + game + "'"] = experiment_.registry.code_of_game(game);
+    for (const AgentPointer& agent : agents) {
+      const Spec spec = experiment_.config().spec_of(*agent, i);
+      if (seen.insert(fmt::format("{}\n{}\n{}", game, agent->label, spec.text())).second)
+        found[agent_as_owner(agent->label)].merge(experiment_.registry.code_of_agent(game, spec));
+    }
   }
   std::erase_if(found, [](const auto& entry) { return entry.second.empty(); });
   return found;

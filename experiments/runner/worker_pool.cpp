@@ -18,14 +18,19 @@ namespace {
 constexpr double kBatchSeconds = 0.02;
 constexpr double kMaxBatchGames = 8192;
 
+bool has_timed_agent(const Experiment& experiment) {
+  for (const AgentPointer& agent : experiment.plan->agents_to_check()) {
+    for (std::size_t rule_set = 0; rule_set < experiment.games.size(); ++rule_set) {
+      if (experiment.ms_per_move(*agent, rule_set)) return true;
+    }
+  }
+  return false;
+}
+
 class LocalWorkerPool final : public WorkerPool {
  public:
   explicit LocalWorkerPool(const Experiment& experiment)
-      : experiment_(experiment),
-        is_timed_(
-            std::ranges::any_of(experiment.plan->agents_to_check(), [&](const AgentPointer& agent) {
-              return experiment.ms_per_move(*agent).has_value();
-            })) {}
+      : experiment_(experiment), is_timed_(has_timed_agent(experiment)) {}
 
   // The coordinator's part. `workers` other threads call `run_worker` meanwhile.
   void run_coordinator(int workers, const Coordinator& coordinate) {

@@ -1,10 +1,11 @@
 #include <pitlab/experiments/statistics/interval.hpp>
 
-#include <boost/math/distributions/chi_squared.hpp>
+#include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 namespace pitlab::internal {
 
@@ -42,9 +43,8 @@ double t_quantile(double dof, double confidence) {
                   0.5 + confidence / 2);
 }
 
-double chi_squared_tail(double statistic, double dof) {
-  return cdf(complement(boost::math::chi_squared_distribution<double, DoublePolicy>(dof),
-                        std::max(statistic, 0.0)));
+double normal_quantile(double confidence) {
+  return quantile(boost::math::normal_distribution<double, DoublePolicy>(), 0.5 + confidence / 2);
 }
 
 Interval wilson_interval(const Estimate& estimate, double confidence) {
@@ -83,6 +83,7 @@ Interval difference(const Interval& a, const Interval& b) {
 }
 
 Interval mean_of_intervals(std::span<const Interval> intervals) {
+  if (intervals.size() == 1) return intervals[0];
   double sum = 0;
   double below = 0;
   double above = 0;
@@ -93,6 +94,53 @@ Interval mean_of_intervals(std::span<const Interval> intervals) {
   }
   const auto count = static_cast<double>(intervals.size());
   return {sum / count, (sum - below) / count, (sum + above) / count};
+}
+
+Interval slope_of_intervals(std::span<const double> xs, std::span<const Interval> intervals) {
+  const auto count = static_cast<double>(xs.size());
+  const double mean = std::accumulate(xs.begin(), xs.end(), 0.0) / count;
+  double squares = 0;
+  for (const double x : xs) squares += (x - mean) * (x - mean);
+  std::vector<Interval> terms;
+  for (std::size_t i = 0; i < xs.size(); ++i) {
+    const double weight = count * (xs[i] - mean) / squares;
+    const auto [low, high] = std::minmax({weight * intervals[i].low, weight * intervals[i].high});
+    terms.push_back({weight * intervals[i].value, low, high});
+  }
+  return mean_of_intervals(terms);
+}
+
+// The interval holds every x at which the band between the scores' own bounds holds one half.
+Interval crossing_of_half(std::span<const double> xs, std::span<const Interval> scores) {
+  constexpr int kSteps = 1000;
+  std::vector<double> crossings;
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
+  for (std::size_t i = 0; i < xs.size(); ++i) {
+    if (scores[i].value == 0.5) crossings.push_back(xs[i]);
+    if (i + 1 == xs.size()) break;
+    const Interval& a = scores[i];
+    const Interval& b = scores[i + 1];
+    if ((a.value - 0.5) * (b.value - 0.5) < 0)
+      crossings.push_back(std::lerp(xs[i], xs[i + 1], (0.5 - a.value) / (b.value - a.value)));
+    // A straight line says less, the more the score changes. A jump from 1 to 0 may be anywhere.
+    const double slack = std::pow(std::abs(b.value - a.value), 3);
+    for (int step = 0; step <= kSteps; ++step) {
+      const double t = static_cast<double>(step) / kSteps;
+      if (std::lerp(a.low, b.low, t) - slack > 0.5 || std::lerp(a.high, b.high, t) + slack < 0.5)
+        continue;
+      low = std::min(low, std::lerp(xs[i], xs[i + 1], t));
+      high = std::max(high, std::lerp(xs[i], xs[i + 1], t));
+    }
+  }
+  if (crossings.empty()) return kNoInterval;
+  const double value =
+      std::midpoint(crossings[(crossings.size() - 1) / 2], crossings[crossings.size() / 2]);
+  const auto allows_half = [](const Interval& score) {
+    return score.low <= 0.5 && score.high >= 0.5;
+  };
+  return {value, allows_half(scores.front()) ? NAN : std::min(low, value),
+          allows_half(scores.back()) ? NAN : std::max(high, value)};
 }
 
 std::vector<Interval> ranks_by_distance(std::span<const Interval> intervals, double target) {

@@ -43,8 +43,8 @@ double smoothed_variance_ratio(double observed, double clusters, double evenness
 
 // The two-sided quantile of Student's t, with `dof` degrees of freedom.
 double t_quantile(double dof, double confidence = 0.95);
-// The probability that a chi-squared variable exceeds `statistic`.
-double chi_squared_tail(double statistic, double dof);
+// The same for the normal distribution.
+double normal_quantile(double confidence);
 
 // Wilson's score interval for a mean from 0 to 1, adjusted for clustering.
 Interval wilson_interval(const Estimate& estimate, double confidence = 0.95);
@@ -56,6 +56,12 @@ Interval mean_interval(const Estimate& estimate);
 Interval difference(const Interval& a, const Interval& b);
 // The interval of the mean of independent estimates, by Newcombe's method.
 Interval mean_of_intervals(std::span<const Interval> intervals);
+
+// The same for the least-squares slope of the estimates against `xs`.
+Interval slope_of_intervals(std::span<const double> xs, std::span<const Interval> intervals);
+// Where the line through independent scores crosses one half. `xs` ascend. A bound is NaN if it
+// lies beyond them, and all three are if the scores stay on one side.
+Interval crossing_of_half(std::span<const double> xs, std::span<const Interval> scores);
 
 // Ranks the estimates from 1, nearest to `target` first. If `intervals` are simultaneous confidence
 // intervals, so are the intervals of the ranks.

@@ -100,11 +100,13 @@ double log_likelihood_ratio(const PairCounts& counts, const SprtSettings& settin
 }
 
 void SequentialTest::add(int half_points, std::uint64_t fingerprint) {
-  if (pairs_ == 0) first_fingerprint_ = fingerprint;
+  const std::int64_t games = std::ssize(first_fingerprints_);
+  std::uint64_t& first = first_fingerprints_[pairs_ % games];
+  if (pairs_ < games) first = fingerprint;
   ++pairs_;
-  varied_ = varied_ || fingerprint != first_fingerprint_;
+  varied_ = varied_ || fingerprint != first;
   ++counts_.at(half_points);
-  llr_ = log_likelihood_ratio(counts_, settings_);
+  if (pairs_ % games == 0) llr_ = log_likelihood_ratio(counts_, settings_);
 }
 
 SequentialTest::Verdict SequentialTest::verdict() const {

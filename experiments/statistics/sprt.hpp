@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace pitlab::internal {
 
@@ -33,7 +34,10 @@ class SequentialTest {
  public:
   enum class Verdict { kUndecided, kH0, kH1 };
 
-  explicit SequentialTest(const SprtSettings& settings) : settings_(settings) {}
+  // With several games, the pairs must take them in turn. The hypotheses are then about the mean
+  // score, and the ratio moves only when every game has had its turn.
+  explicit SequentialTest(const SprtSettings& settings, std::size_t games = 1)
+      : settings_(settings), first_fingerprints_(games) {}
 
   // Adds a pair, worth 0 to 4 half points. Pairs with identical moves have equal fingerprints.
   void add(int half_points, std::uint64_t fingerprint);
@@ -41,8 +45,10 @@ class SequentialTest {
   [[nodiscard]] bool finished() const {
     return llr_ <= settings_.lower_bound() || llr_ >= settings_.upper_bound();
   }
-  // Whether one pair has only been repeated. That is no evidence, so the test stays undecided.
-  [[nodiscard]] bool only_repeats() const { return pairs_ > 1 && !varied_; }
+  // Whether each game has only repeated one pair. That is no evidence, so the test stays undecided.
+  [[nodiscard]] bool only_repeats() const {
+    return pairs_ > std::ssize(first_fingerprints_) && !varied_;
+  }
   [[nodiscard]] Verdict verdict() const;
   [[nodiscard]] double llr() const { return llr_; }
   [[nodiscard]] std::int64_t pairs() const { return pairs_; }
@@ -54,7 +60,7 @@ class SequentialTest {
   PairCounts counts_{};
   std::int64_t pairs_ = 0;
   double llr_ = 0;
-  std::uint64_t first_fingerprint_ = 0;
+  std::vector<std::uint64_t> first_fingerprints_;  // Of each game's first pair.
   bool varied_ = false;
 };
 

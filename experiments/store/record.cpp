@@ -5,7 +5,7 @@
 namespace pitlab::internal {
 namespace {
 
-void game_fields(auto& record, auto visit) {
+void game_fields(auto& record, auto& visit) {
   visit(record.game, record.players[0], record.players[1], record.start, record.opening_key,
         record.opening_plies, record.ending, record.end, record.plies, record.moves);
   for (auto& effort : record.effort)
@@ -44,13 +44,17 @@ GameRecord GameRecord::read(const Entry& entry) {
   GameRecord record;
   record.id = entry.id;
   record.half_points = entry.half_points;
-  game_fields(record, ByteReader(entry.bytes));
+  ByteReader reader(entry.bytes);
+  game_fields(record, reader);
+  if (!reader.done()) reader(record.budget);
   return record;
 }
 
 void GameRecord::write(std::string& bytes) const {
   bytes.clear();
-  game_fields(*this, ByteWriter(bytes));
+  ByteWriter writer(bytes);
+  game_fields(*this, writer);
+  if (!budget.empty()) writer(budget);
 }
 
 void GameRecord::write_search_infos(std::span<const SearchInfo> search_infos, std::string& bytes) {

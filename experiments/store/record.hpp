@@ -124,6 +124,7 @@ struct GameRecord {
   std::string_view moves;
   std::array<Effort, 2> effort;
   std::string_view search_info_bytes;
+  std::string_view budget{};  // Empty unless the run has a list of budgets.
 
   static GameRecord read(const Entry& entry);
   static void write_search_infos(std::span<const SearchInfo> search_infos, std::string& bytes);

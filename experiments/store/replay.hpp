@@ -17,6 +17,11 @@ struct Replay {
   void load(const AnyGame* rules, const GameRecord& record);
   // The position before each move, and then the last.
   [[nodiscard]] std::vector<AnyState> positions() const;
+  // Player 1's margin at the end. A game that was forfeited, or could not be replayed, has none.
+  [[nodiscard]] std::optional<double> final_margin() const {
+    return game != nullptr && game->mover(last) == Mover::kNobody ? game->margin(last)
+                                                                  : std::nullopt;
+  }
 };
 
 }  // namespace pitlab::internal

@@ -30,7 +30,7 @@ StoredRun::StoredRun(const Registry& registry, const std::filesystem::path& fold
     throw InputError(store_.archive().path().string() + " holds nothing yet, or is damaged");
   if (store_.archive().is_format_1()) store_.archive().check_structure();
   for (const std::string& text : config().games) {
-    rule_sets_[text] = games_.size();
+    rule_sets_[{text, config().budgets[games_.size()]}] = games_.size();
     try {
       const auto game = registry.load_game(Spec::parse(text));
       // A user's game may have a stock game's name.
@@ -56,7 +56,7 @@ bool StoredRun::has_signature_of(const std::string& game) const {
 }
 
 std::size_t StoredRun::rule_set_of(const GameRecord& record) const {
-  const auto found = rule_sets_.find(record.game);
+  const auto found = rule_sets_.find({record.game, record.budget});
   if (found == rule_sets_.end())
     throw std::runtime_error(
         fmt::format("the run has a game of {}, which its config lacks", record.game));

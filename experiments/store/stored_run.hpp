@@ -63,7 +63,8 @@ class StoredRun {
   Store store_;
   std::vector<Config> configs_;
   GameList games_;
-  std::map<std::string, std::size_t, std::less<>> rule_sets_;
+  // By game and budget, which are views into the last config.
+  std::map<std::pair<std::string_view, std::string_view>, std::size_t> rule_sets_;
   std::optional<Damage> loss_;
 };
 

@@ -50,6 +50,9 @@ Json agent_json(const Config& config, const AgentConfig& agent, const std::strin
   }
   Json json{{"name", label}, {"type", agent.spec.name}};
   for (const auto& [name, value] : agent.spec.settings) json[name] = value;
+  for (const auto& [game, settings] : agent.per_game) {
+    for (const auto& [name, value] : settings) json[kPerGameKey][game][name] = value;
+  }
   return json;
 }
 
@@ -62,6 +65,8 @@ class RunJoiner {
     const Config& config = open.run.config();
     if (config.has("joint"))
       throw InputError(folder + " is a joint report; name the runs that it joins instead");
+    if (config.has("budget"))
+      throw InputError(folder + " has a list of budgets, so it cannot be joined with other runs");
     folders_.push_back(folder);
     if (config.experiment != "analysis") config_["experiment"] = "tournament";
     run_identities_.push_back(run_identity(open.run));
@@ -209,8 +214,8 @@ class RunJoiner {
       for (std::size_t i = 0; i < run.games().size(); ++i) {
         const std::string game = Spec::parse(run.config().games[i]).name;
         if (!by_game.contains(game))
-          by_game[game] =
-              agent_identity(registry_, run.config(), run.games()[i].get(), entrant.agent->spec);
+          by_game[game] = agent_identity(registry_, run.config(), run.games()[i].get(),
+                                         run.config().spec_of(*entrant.agent, i));
       }
       return by_game;
     };

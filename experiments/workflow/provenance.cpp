@@ -72,10 +72,11 @@ void report_networks(const Registry& registry, const OpenRun& open, const Tally&
   for (const AgentPointer& agent : open.plan->agents_to_check()) {
     for (std::size_t rule_set = 0; rule_set < open.run.games().size(); ++rule_set) {
       const AnyGame* game = open.run.games()[rule_set].get();
-      const auto options = known_options(registry, game, agent->spec);
+      const Spec spec = open.run.config().spec_of(*agent, rule_set);
+      const auto options = known_options(registry, game, spec);
       if (options && options->has("network") &&
-          takes_network(registry.describe_agent(agent->spec, game->name())) &&
-          !registry.why_inactive(*game, agent->spec, "network") &&
+          takes_network(registry.describe_agent(spec, game->name())) &&
+          !registry.why_inactive(*game, spec, "network") &&
           !played_no_game(tally, rule_set, agent->label))
         report_network(registry, *game, *agent, options->text("network"), folder, report);
     }
@@ -86,6 +87,7 @@ void report_networks(const Registry& registry, const OpenRun& open, const Tally&
 void report_inactive_options(const Registry& registry, const OpenRun& open, const Config& config,
                              Report& report) {
   for (const AgentPointer& agent : config.agents("agents")) {
+    if (!agent->per_game.empty()) continue;
     for (const auto& setting : agent->spec.settings) {
       std::optional<std::string> reason;
       const auto is_inactive = [&](const auto& game) {

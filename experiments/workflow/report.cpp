@@ -2,6 +2,7 @@
 #include <pitlab/core/system/version.hpp>
 #include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/report/grading/grade_files.hpp>
+#include <pitlab/experiments/report/measures/game_table.hpp>
 #include <pitlab/experiments/workflow/open_run.hpp>
 #include <pitlab/experiments/workflow/provenance.hpp>
 #include <pitlab/experiments/workflow/report.hpp>
@@ -31,32 +32,12 @@ std::string stamp_of(const std::string& run_state, const fs::path& folder, std::
   return stamp + '\n';
 }
 
-CsvWriter& add_game(CsvWriter& table, const GameRecord& game, std::size_t opening) {
-  return table.add("id", game.id)
-      .add("game", game.game)
-      .add("pair", game.id / 2)
-      .add("opening", static_cast<std::int64_t>(opening))
-      .add("opening_plies", game.opening_plies)
-      .add("first", game.players[0])
-      .add("second", game.players[1])
-      .add("score", std::array<std::string_view, 3>{"0", "0.5", "1"}.at(game.half_points))
-      .add("end", game.end)
-      .add("plies", game.plies)
-      .add("moves", game.moves)
-      .add("start", game.start);
-}
-
-// Writes games.csv, and feeds each pair to the tally and the reporter. Returns whether the run is
-// complete.
+// Feeds each pair to the tally and the reporter. Returns whether the run is complete.
 bool report_games(OpenRun& open, Tally& tally, Reporter& reporter, Report& report) {
-  CsvWriter& games = report.table("games");
-  add_game(games, GameRecord(), /*opening=*/0).end_header_only();
   const std::int64_t planned = open.plan->games();
   bool wants_more = true;
   const std::int64_t count = open.run.scan_pairs(planned, [&](const GamePair& pair) {
-    const std::size_t opening = tally.add(pair);
-    for (const GameRecord& game : pair) add_game(games, game, opening).end_row();
-    wants_more = reporter.add(pair, opening);
+    wants_more = reporter.add(pair, tally.add(pair));
     return wants_more;
   });
   const bool complete = count == planned || !wants_more;
@@ -186,7 +167,9 @@ Reported write_report(const Registry& registry, const fs::path& folder,
   if (reporter->wants_exact_values()) solved.load(folder);
   const std::vector<ExactValues> exact =
       exact_values(registry, run, reporter->wants_exact_values(), solved, report);
-  if (!lacks_game || !keeps_old_tables) {
+  if (lacks_game && keeps_old_tables) {
+    run.scan_replays(tally.games(), GameTable(tally, report));
+  } else {
     const Measures measures = measure_run(run, *open.plan, tally, elos, exact, report);
     reporter->present(tally, measures);
     measures.notable.report(blunders, report);

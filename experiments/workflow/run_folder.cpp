@@ -18,6 +18,7 @@ std::vector<std::string> report_files(const Config& config) {
              "starter_advantage holes_by_round markov transitions"))
     names.push_back(std::string(table) + ".csv");
   if (config.has("families")) names.insert(names.end(), {"scaling.csv", "scaling.tex"});
+  if (config.games.size() > 1) names.insert(names.end(), {"across_games.csv", "across_games.tex"});
   const std::vector<std::string>& own = kind_named(config.experiment).files;
   names.insert(names.end(), own.begin(), own.end());
   return names;

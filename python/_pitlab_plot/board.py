@@ -100,7 +100,7 @@ def _draw_board(
 def opening_board(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
     tables = {game: run.by_pairing("first_moves", game) for game in rule_sets}
     sizes = {game: _board_size(run.rows("first_moves", game)) for game in rule_sets}
-    layouts = {game: run.summary.get("boards", {}).get(game, {}) for game in rule_sets}
+    layouts = {game: run.summary.get("boards", {}).get(run.games[game], {}) for game in rule_sets}
     longest_side = max(map(max, sizes.values()))
     widest = max(longest_side, *(_width(*sizes[game], layouts[game]) for game in rule_sets))
     columns = min(3, max(1, 15 // widest))  # About 15 cells fit across the figure.

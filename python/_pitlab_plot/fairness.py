@@ -16,14 +16,7 @@ MAX_AGENTS = 14
 
 def _shows_round_one(row: Row) -> bool:
     """Whether the round limit ended so many matches that only round one can be scored."""
-    return row["verdict"] == "no_verdict" and not row["score_without_limit"]
-
-
-def _score_column(row: Row) -> str:
-    """The column of advantage.csv that the figure shows for this row."""
-    if row["verdict"] != "no_verdict":
-        return "score"
-    return "round_one_score" if _shows_round_one(row) else "score_without_limit"
+    return row["measure"] == "round_one_score"
 
 
 def _exact_percent(row: Row) -> float:
@@ -34,8 +27,9 @@ def _exact_percent(row: Row) -> float:
 
 
 def pooled_rows(run: RunRows, rule_set: str) -> list[Row]:
-    """The rows of advantage.csv, less those whose openings differ too much for one score."""
-    return [row for row in run.rows("advantage", rule_set) if row["verdict"] != "openings_differ"]
+    """The rows of self-play, less those whose openings differ too much for one score."""
+    rows = run.rows("advantage", rule_set)
+    return [r for r in rows if r["verdict"] != "openings_differ" and r["agent"] == r["opponent"]]
 
 
 def _family_of(run: RunRows, agent: str) -> str:
@@ -54,7 +48,7 @@ def _draw_rule_set(
         face, line = ("white", ":") if round_one else (colour, "-")
         for family in dict.fromkeys(_family_of(run, row["agent"]) for row in points.values()):
             xs = [x for x, row in points.items() if _family_of(run, row["agent"]) == family]
-            scores = [interval(points[x], _score_column(points[x]), 100) for x in xs]
+            scores = [interval(points[x], points[x]["measure"], 100) for x in xs]
             style.error_bars(axes, xs, scores, series=series, mfc=face, linestyle=line)
         exact = _exact_percent(next(iter(points.values()))) if points else math.nan
         if not math.isnan(exact):
@@ -106,7 +100,7 @@ def _caption(run: RunRows, rule_sets: Sequence[str], shown: Sequence[Row]) -> st
             " Hollow marks show round one instead of the match, since too few of those matches "
             "ended; they say nothing of rules that act only in later rounds."
         )
-    if any(_score_column(row) == "score_without_limit" for row in shown):
+    if any(row["measure"] == "score_without_limit" for row in shown):
         caption += (
             " Where the round limit ended over 5% of matches, solid marks show the Markov chain's "
             "score without it."

@@ -110,8 +110,10 @@ def _rating_cells(row: Row) -> dict[str, str]:
 
 def _advantage_cells(row: Row) -> dict[str, str]:
     cells = {"agent": row["agent"], "games": row["games"], "draws": row["draws"]}
-    score = _interval_text(interval(row, "score"), percent_text)
-    without_score = {"no_verdict": "no verdict", "openings_differ": "by opening"}
+    score = _interval_text(interval(row, row["measure"]), percent_text)
+    if row["measure"] == "score_without_limit":
+        score += ", with no round limit"
+    without_score = {"no_verdict": "unknown", "endless": "endless", "openings_differ": "by opening"}
     cells["first player's score"] = without_score.get(row["verdict"], score)
     if row["round_one_score"]:
         cells["in round one"] = _interval_text(interval(row, "round_one_score"), percent_text)
@@ -119,12 +121,13 @@ def _advantage_cells(row: Row) -> dict[str, str]:
 
 
 def _tables(run: RunRows) -> Iterable[str]:
-    table = "ratings" if run.summary["ratings"] else "advantage"
+    table = "advantage" if run.experiment == "analysis" else "ratings"
     cells = _rating_cells if table == "ratings" else _advantage_cells
     yield '<h2 id="tables">Tables</h2>'
     rows_left = MAX_TABLE_ROWS
     for rule_set in run.rule_sets:
-        rows = [cells(row) for row in run.rows(table, rule_set)[:rows_left]]
+        own = [r for r in run.rows(table, rule_set) if r.get("opponent", r["agent"]) == r["agent"]]
+        rows = [cells(row) for row in own[:rows_left]]
         if not rows:
             continue
         rows_left -= len(rows)

@@ -79,10 +79,10 @@ def rule_sets_by_fairness(run: RunRows, rule_sets: Sequence[str], names: Names) 
 def _exact_note(row: Row, has_margins: bool) -> str:
     if not row["exact_margin"]:
         return ""
-    margin = int(row["exact_margin"])
+    margin = number(row, "exact_margin")
     if not has_margins:
         return "exact: " + ("first wins" if margin > 0 else "second wins" if margin else "draw")
-    return f"exact: {margin:+}" if margin else "exact: 0"
+    return f"exact: {margin:+g}" if margin else "exact: 0"
 
 
 def openings(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
@@ -104,7 +104,7 @@ def openings(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedF
                 scores = [interval(row, "score", 100) for row in rows]
                 style.error_bars(axes, ys, scores, horizontal=True, series=i, markersize=4)
         style.label_rows(axes, [names.label(opening, 40, 1) for opening in y_of_opening])
-        has_margins = game in run.summary.get("games_with_margins", [])
+        has_margins = run.games[game] in run.summary.get("games_with_margins", [])
         _notes_at_right(axes, [_exact_note(row, has_margins) for row in shown])
         style.reference_line(axes, x=50)
         axes.grid(axis="x")

@@ -31,24 +31,31 @@ def _exact_margin(run: RunRows, rule_set: str) -> float:
     return number(rows[0], "exact_margin") if one_round and run.from_true_start else math.nan
 
 
-def _histograms(run: RunRows, rule_set: str, pooled: bool) -> dict[tuple[str, str], Counter[int]]:
+def _histograms(
+    run: RunRows, rule_set: str, pooled: bool, width: int
+) -> dict[tuple[str, str], Counter[int]]:
     histograms: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
     for row in run.rows("margins", rule_set):
-        margin = int(row["margin"])
-        # Odd margins are rare, so they join the next even bin instead of leaving gaps.
-        even = margin + margin % 2 * (1 if margin > 0 else -1)
+        # Rounding away from zero keeps wins, draws and losses apart.
+        margin = number(row, "margin")
+        rounded = int(math.copysign(math.ceil(abs(margin) / width) * width, margin))
         pairing = ("all pairings", "all pairings") if pooled else (row["agent"], row["opponent"])
-        histograms[pairing][even] += int(row["count"])
+        histograms[pairing][rounded] += int(row["count"])
     return histograms
 
 
 def margins(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
     pooled = run.experiment != "analysis" and len(run.agents) > 4
-    tables = [_histograms(run, game, pooled) for game in rule_sets]
+    widest = max(abs(number(row, "margin")) for g in rule_sets for row in run.rows("margins", g))
+    # In most games the margins are all even or all odd, so bins of one would leave gaps.
+    width = 2 * max(1, math.ceil(widest / 80))
+    tables = [_histograms(run, game, pooled, width) for game in rule_sets]
     all_pairings = list(dict.fromkeys(pairing for table in tables for pairing in table))
     pairings = evenly_spaced(all_pairings, MAX_HISTOGRAMS)
-    x_limit = 3 + max(abs(x) for table in tables for counts in table.values() for x in counts)
-    half = 0.85  # Half the width of a bar, in counters.
+    x_limit = 1.5 * width + max(
+        abs(x) for table in tables for counts in table.values() for x in counts
+    )
+    half = 0.425 * width  # Half the width of a bar.
     height = max(1.5, 0.55 * len(pairings) + 0.6)
     figure, panels = style.panels(len(tables), 3, height, share_y=True)
     colours = {1: style.BLUE, 0: style.GREY, -1: style.VERMILION}
@@ -70,7 +77,7 @@ def margins(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFi
         style.label_rows(axes, [names.pairing(pairing) for pairing in pairings])
         axes.spines[["left", "bottom"]].set_visible(False)
         axes.grid(axis="x")
-        axes.set(xlim=(-x_limit, x_limit), xlabel="First player's margin (counters)")
+        axes.set(xlim=(-x_limit, x_limit), xlabel="First player's margin")
         axes.set_title(names.rule_set(rule_set, 66 // min(len(tables), 3), 4))
     swapped = run.experiment != "analysis"
     outcomes = {-1: "second player wins", 0: "level", 1: "first player wins"}
@@ -80,9 +87,9 @@ def margins(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFi
     style.legend_below(figure, legend, 4)
     return CaptionedFigure(
         figure,
-        "How often a round ends with each margin: the counters captured by the match's first "
-        f"player less the second's, over all rounds of games played {run.conditions}. An odd "
-        "margin counts with the next even one away from zero. "
+        "How often a game, or a round of a match, ends with each margin: the first player's count "
+        f"less the second's, with any komi, in games played {run.conditions}. A margin counts "
+        f"with the next multiple of {width} away from zero. "
         "Each histogram is scaled to its tallest bar."
         + (" Two agents take each seat in turn, so it does not show which is stronger." * swapped)
         + style.omission_note(len(pairings), len(all_pairings), "pairings", "margins"),

@@ -49,6 +49,10 @@ def group_by(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[R
     return groups
 
 
+def _at(game: str, budget: str) -> str:
+    return f"{game} at {budget}" if budget else game
+
+
 class RunRows(Run):
     """A run whose tables can be read as rows of text, which needs no pandas."""
 
@@ -56,12 +60,20 @@ class RunRows(Run):
         super().__init__(folder, text="")
         self.config: dict[str, Any] = self.summary["config"]
         self.experiment: str = self.summary["experiment"]
-        self.rule_sets: list[str] = self.config["game"]
-        self.titles: dict[str, str] = self.config.get("game_names", {})
+        self.budgets = [
+            ",".join(f"{name}={amount:.15g}" for name, amount in limits.items())
+            for limits in self.config.get("budget", [{}])
+        ]
+        names = self.config.get("game_names", {})
+        played = [(game, budget) for budget in self.budgets for game in self.config["game"]]
+        # With a list of budgets, a game at one budget counts as a rule set.
+        self.games = {_at(game, budget): game for game, budget in played}
+        self.rule_sets = list(self.games)
+        self.titles = {_at(game, b): _at(names.get(game, game), b) for game, b in played}
         self._rows: dict[str, dict[str, list[Row]]] = {}
         self.agents: list[str] = [agent["name"] for agent in self.config.get("agents", [])]
         if not self.agents:
-            self.agents = [row["agent"] for row in self.summary["ratings"]]
+            self.agents = list(dict.fromkeys(row["agent"] for row in self.summary["ratings"]))
 
     @property
     def from_true_start(self) -> bool:
@@ -89,7 +101,10 @@ class RunRows(Run):
 
     def rows(self, table: str, rule_set: str) -> list[Row]:
         if table not in self._rows:
-            self._rows[table] = group_by(self.read_rows(table), lambda row: row["game"])
+            self._rows[table] = group_by(
+                self.read_rows(table),
+                lambda row: _at(row["game"], row["budget"] if "budget" in self.config else ""),
+            )
         return self._rows[table].get(rule_set, [])
 
     def by_pairing(self, table: str, rule_set: str) -> dict[tuple[str, str], list[Row]]:

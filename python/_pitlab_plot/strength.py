@@ -48,7 +48,7 @@ def ratings(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFi
         caption += " Some agents are linked by no games, and their ratings cannot be compared."
     if any(r["bounded"] != "true" for g in rule_sets for r in run.rows("rating_differences", g)):
         caption += " Only sweeps link some agents, so the size of their gap comes from the prior."
-    if "elo_gain" in run.summary and run.summary["complete"]:
+    if "elo_gain" in run.summary and run.summary["complete"] and len(run.rule_sets) == 1:
         caption += " The result's rating is its gain in the validation games."
     caption += style.omission_note(len(agents), len(all_agents), "agents", "ratings")
     return CaptionedFigure(figure, caption)

@@ -16,6 +16,7 @@ from .style import CaptionedFigure
 
 MAX_PARAMETERS = 18
 MAX_TRIALS = 1500
+_NO_LIMIT = 2400  # A bound of this much Elo stands for none.
 _RECOMMENDATION_LINE: dict[str, Any] = {
     "color": style.VERMILION,
     "linestyle": "--",
@@ -26,7 +27,10 @@ _RECOMMENDATION_LINE: dict[str, Any] = {
 def _shown_parameters(run: RunRows) -> tuple[dict[str, dict[str, Any]], str]:
     """The parameters to draw, and the caption's note about any that are left out."""
     parameters = run.config["parameters"]
-    shown = dict(list(parameters.items())[:MAX_PARAMETERS])
+    # parameters.csv has them by importance. Those that are switched off go last.
+    ranked = sorted(run.read_rows("parameters"), key=lambda row: row["active"] != "true")
+    names = [row["parameter"] for row in ranked] or list(parameters)
+    shown = {name: parameters[name] for name in names[:MAX_PARAMETERS]}
     return shown, style.omission_note(len(shown), len(parameters), "parameters", "trials")
 
 
@@ -100,19 +104,42 @@ def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Captione
         axes.set_title(f"recommended: {names.label(best, 20, 1)}{effect}")
         axes.set_xlabel(names.label(name, 26))
     opponent = "the opponents" if run.config.get("opponents") else "the untuned agent"
+    if any(row["opponent"] == "rival" for _, row in tried):
+        opponent = "the later trials"
     figure.supylabel(f"Elo against {opponent}")
     source = (
         "Points are measured, with 95% intervals."
         if measured
         else "Curves and 95% bands come from a model fitted to the trials, and fade where "
-        "the trials give it little support. The recommendation is the centre of the settings that "
-        "did well, which is safer than a curve's noisy peak, and may miss it."
+        "the trials give it little support. The recommendation stays near the settings that "
+        "were tried most, which is safer than a curve's noisy peak, and may miss it."
     )
     return CaptionedFigure(
         figure,
         "Strength against each parameter, with the others at their recommended values (dashed). "
         f"{source} The best of many trials looks better than it is: the validation games give "
         f"the real gain.{omission}",
+    )
+
+
+def importances(run: RunRows, _rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
+    rows = [row for row in run.read_rows("parameters") if row["active"] == "true"]
+    shown = rows[: 2 * MAX_PARAMETERS]
+    figure, (axes,) = style.panels(1, 1, 0.22 * len(shown) + 0.3)
+    elos = [interval(row, "importance") for row in shown]
+    style.error_bars(axes, range(len(shown)), elos, horizontal=True)
+    style.label_rows(axes, [names.label(f"{r['parameter']}={r['best']}", 44, 1) for r in shown])
+    style.reference_line(axes, x=0)
+    axes.grid()
+    right = 1.1 * max(elo.high if elo.high < _NO_LIMIT else elo.value for elo in elos)
+    axes.set_xlim(-0.02 * right, right)
+    axes.set_xlabel("Elo between its best and worst values")
+    return CaptionedFigure(
+        figure,
+        "The parameters that are active in the recommended agent, with their values. Each is "
+        "varied over its whole range in the fitted model, with the others fixed. A 95% interval "
+        "that leaves the figure has no upper limit, since the worst value may lose every game."
+        + style.omission_note(len(shown), len(rows), "parameters", "parameters"),
     )
 
 
@@ -124,6 +151,7 @@ def trials(run: RunRows, _rule_sets: Sequence[str], names: Names) -> CaptionedFi
     for axes, (name, parameter) in zip(panels, parameters.items(), strict=True):
         values = [row[name] for _, row in kept]
         best = [recommendations[name]["best"]] if recommendations else []
+        best = [value for value in best if value]  # One that is switched off has none.
         if "values" in parameter:
             choices = sorted({*values, *best}, key=lambda value: (len(value), value))
             ys = [float(choices.index(value)) for value in values + best]

@@ -58,7 +58,8 @@ struct TrainingColumns {
 };
 
 std::size_t chosen_rule_set(const internal::Config& config, const std::optional<GameHandle>& game) {
-  if (!game && config.games.size() == 1) return 0;
+  if (!game && std::ranges::count(config.games, config.games[0]) == std::ssize(config.games))
+    return 0;
   const auto found = std::ranges::find(config.games, game ? game->rules->text() : "");
   if (found == config.games.end())
     throw InputError(fmt::format("give `game` as one of the run's rule sets: {}",
@@ -80,7 +81,7 @@ nb::dict export_arrays(const std::filesystem::path& folder, const std::optional<
     // Games are read in pairs, so the scan ends at an even id.
     open.run.scan_replays(end + end % 2, [&](auto records, auto replays) {
       for (std::size_t i = 0; i < records.size(); ++i) {
-        if (replays[i].game == rules.get() && records[i].id < end)
+        if (records[i].game == rules->text() && records[i].id < end)
           columns.add(records[i], replays[i]);
       }
     });

@@ -145,6 +145,12 @@ StateHandle refuse_text(const StateHandle& /*self*/, const std::string& text) {
                   internal::quote(text)));
 }
 
+// An int, unless komi makes it a half.
+nb::object margin(const StateHandle& self) {
+  const std::optional<double> lead = self.rules->margin(self.state);
+  return lead && *lead == std::trunc(*lead) ? nb::cast(static_cast<int>(*lead)) : nb::cast(lead);
+}
+
 nb::dict features(const StateHandle& self) {
   const AnyGame& game = *self.rules;
   nb::dict named;
@@ -256,9 +262,8 @@ void bind_state(nb::module_& scope) {
       .def("play", refuse_action, nb::arg("moves"))
       .def("apply", after_action, nb::arg("action"), "The state after an index into game.actions.")
       .def("apply", refuse_text, nb::arg("action"))
-      .def_prop_ro(
-          "margin", [](const StateHandle& self) { return self.rules->margin(self.state); },
-          "Player 1's lead so far, or None in a game that keeps no count.")
+      .def_prop_ro("margin", margin,
+                   "Player 1's lead so far, with any komi, or None in a game that keeps no count.")
       .def_prop_ro("features", features, "The evaluation's features, from player 1's side.")
       .def("twins", twins, "The position's images under the board's symmetries, itself first.")
       .def("playouts", playouts, nb::arg("count"), nb::arg("seed") = 1,

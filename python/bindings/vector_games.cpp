@@ -93,7 +93,8 @@ class VectorGames {
     require_idle();
     std::vector<std::byte> saved;
     for (const Slot& slot : slots_) {
-      for (const auto part : {slot.state.bytes(), bytes_of(slot.rng), bytes_of(slot.seat)})
+      for (const auto part :
+           {slot.state.bytes(), bytes_of(slot.rng), bytes_of(slot.seat), bytes_of(slot.state.pie)})
         saved.insert(saved.end(), part.begin(), part.end());
     }
     return nb::bytes(saved.data(), saved.size());
@@ -101,14 +102,16 @@ class VectorGames {
 
   void load(const nb::bytes& saved) {
     const std::size_t state_bytes = starts_[0].bytes().size();
-    if (saved.size() != slots_.size() * (state_bytes + sizeof(Rng) + sizeof(int)))
+    if (saved.size() !=
+        slots_.size() * (state_bytes + sizeof(Rng) + sizeof(int) + sizeof(internal::Pie)))
       throw InputError("these are another environment's games");
     const auto* at = static_cast<const std::byte*>(saved.data());
     for (Slot& slot : slots_) {
       slot.state.assign_bytes({at, state_bytes});
       std::memcpy(static_cast<void*>(&slot.rng), at += state_bytes, sizeof(Rng));
       std::memcpy(&slot.seat, at += sizeof(Rng), sizeof(int));
-      at += sizeof(int);
+      std::memcpy(&slot.state.pie, at += sizeof(int), sizeof(internal::Pie));
+      at += sizeof(internal::Pie);
     }
     write_arrays();
   }
@@ -212,7 +215,7 @@ class VectorGames {
     for (const auto& [i, last] : ended_) {
       const int winner = rules_->outcome(last.state).winner;
       const int result = winner == 2 ? -1 : winner;
-      const int player_1_reward = reward_margins_ ? rules_->margin(last.state).value() : result;
+      const double player_1_reward = reward_margins_ ? rules_->margin(last.state).value() : result;
       rewards_.data()[2 * i] = static_cast<float>(player_1_reward);
       rewards_.data()[2 * i + 1] = static_cast<float>(-player_1_reward);
       terminated_.data()[i] = true;

@@ -12,7 +12,7 @@ using LargeGame = PythonGame<kMaxStateBytes>;
 
 template <Game G>
 const GameCode* code_if(const AnyGame& game) {
-  const auto* adapter = dynamic_cast<const GameAdapter<G>*>(&game);
+  const auto* adapter = dynamic_cast<const GameAdapter<G>*>(&game.plain());
   return adapter != nullptr ? &adapter->game().code() : nullptr;
 }
 

@@ -43,7 +43,7 @@ class StateWriter {
     const int margin = is_over || margin_ != kAbsent ? position.margin() : 0;
     constexpr std::array kToMove{1, 2, /*pitlab.CHANCE=*/-1, 0};
     put(record, to_move_, kToMove[static_cast<int>(mover)]);
-    put(record, winner_, is_over ? winner_by(margin) : 0);
+    put(record, winner_, is_over ? winner_by(margin - position.komi) : 0);
     put(record, is_over_, is_over);
     put(record, margin_, margin);
     if (own_bytes_ == 0 && features_.empty() && board_ == kAbsent) return;

@@ -51,7 +51,7 @@ class Value:
 
     winner: int | None
     """1, 2, or 0 for a draw."""
-    margin: int | None
+    margin: float | None
     """Player 1's final lead in a sowing game, or in the round of Jimafesosh."""
     distance: int | None
     """Plies to the next capture, from Choko's endgame tables."""

@@ -77,6 +77,7 @@ TEST(Sprt, OnePairRepeatedIsNoEvidence) {
 TEST(Sprt, ErrorRatesAreAsAsked) {
   for (const bool h1_holds : {false, true}) {
     EXPECT_NEAR(simulate_sprt({0, 40, false, 0.1, 0.1}, 0.3, h1_holds, 1000).error, 0.1, 0.1 / 3);
+    EXPECT_LE(simulate_sprt({0, 40, false, 0.1, 0.1}, 0.3, h1_holds, 500, {-1, 0, 1}).error, 0.12);
   }
 }
 
@@ -110,6 +111,9 @@ TEST(Intervals, CoverTheFiguresOfAnAnalysis) {
   for (const int pairs : {20, 100}) {
     EXPECT_GE(simulate_opening(0.6, 0.3, pairs, 1500).share, 0.93);
     EXPECT_GE(simulate_option_effect(0.3, pairs, 1500).share, 0.93);
+    EXPECT_GE(simulate_mean_over_games(0.3, pairs, 1000).share, 0.93);
+    for (const Coverage& coverage : simulate_trends(1, 0.3, pairs, 500))
+      EXPECT_GE(coverage.share, 0.93);
     EXPECT_GE(simulate_ranks(0.3, pairs, 500).share, 0.93);
   }
 }

@@ -17,7 +17,7 @@ TEST(Tally, GivesTheSameTablesInGroupsOfRuleSets) {
   internal::Report report(grouped.path());
   report_results(tally, {}, report);
   const std::vector<std::string> names = report.commit(internal::Author::kReport);
-  EXPECT_EQ(names.size(), 6U);
+  EXPECT_EQ(names.size(), 7U);
   for (const std::string& name : names)
     EXPECT_EQ(read_file(grouped / name), read_file(run.folder / name)) << name;
 }

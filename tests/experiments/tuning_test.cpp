@@ -1,5 +1,3 @@
-#include <pitlab/experiments/kinds/tune/surface.hpp>
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -14,7 +12,7 @@ using internal::Parameter;
 double median_loss(const TuningProblem& problem, const std::string& method) {
   std::array<double, 5> losses{};
   for (int seed = 0; seed < 5; ++seed)
-    losses[seed] = problem.loss(problem.tune(method, 4000, seed));
+    losses[seed] = problem.loss(problem.tune(method, 4000, seed).best);
   std::sort(losses.begin(), losses.end());
   return losses[2];
 }
@@ -26,23 +24,54 @@ TEST(Tuners, FindAKnownOptimum) {
   EXPECT_LT(median_loss(problem, "spsa"), 10);
 }
 
+TEST(Tuners, SwitchOnWhatGainsAmongTwentyParameters) {
+  const TuningProblem problem{20, TuningProblem::Shape::kConditional};
+  ASSERT_GT(problem.loss(internal::Point(20, -0.1)), 200);
+  const internal::Point best = problem.tune("model", 8000, /*seed=*/0).best;
+  EXPECT_LT(problem.loss(best), 45);
+  EXPECT_GT(best[0], 0);
+  EXPECT_LT(best[3], 0);
+}
+
 TEST(Tuners, TellAnIdleParameterFromOneThatMatters) {
   const TuningProblem problem{2, TuningProblem::Shape::kIdle};
-  const std::vector<Parameter> parameters(2, {.name = "x", .min = -1, .max = 1});
+  const std::vector<Parameter> parameters = problem.parameters();
+  const internal::Levels levels = levels_of(parameters, /*points=*/11);
   Rng rng(1);
   std::array<int, 2> detected{};
   for (int run = 0; run < 100; ++run) {
     std::vector<internal::Trial> trials(200);
-    for (auto& [point, score] : trials) {
-      point = {2 * rng.uniform() - 1, 2 * rng.uniform() - 1};
-      score = static_cast<double>(rng.uniform() <
-                                  internal::score_of_elo(100 - 2 * problem.loss(point)));
+    for (internal::Trial& trial : trials) {
+      trial.point = {2 * rng.uniform() - 1, 2 * rng.uniform() - 1};
+      trial.score = static_cast<double>(
+          rng.uniform() < internal::score_of_elo(100 - 2 * problem.loss(trial.point)));
     }
-    const auto responses = internal::fit_responses(parameters, trials, {0, 0}, false);
-    for (int i = 0; i < 2; ++i) detected[i] += static_cast<int>(responses[i].p_value < 0.05);
+    const internal::Surface surface(parameters, trials,
+                                    {.favours_recent = false, .for_effects = true});
+    for (int i = 0; i < 2; ++i)
+      detected[i] += static_cast<int>(importance_of(surface, {0, 0}, i, levels[i]).p_value < 0.05);
   }
   EXPECT_GE(detected[0], 95);
   EXPECT_LE(detected[1], 11);
+}
+
+TEST(Tuners, ReportIntervalsThatHoldTheTruth) {
+  for (const double share :
+       TuningProblem{2, TuningProblem::Shape::kSmooth}.coverages(2000, /*runs=*/30))
+    EXPECT_GE(share, 0.85);
+}
+
+TEST(Parameters, AnInactiveSwitchCountsAsItsDefault) {
+  std::vector<Parameter> chain(3, {.name = "switch", .values = {"false", "true"}});
+  const double off = chain[0].coordinate_of("false");
+  const double on = chain[0].coordinate_of("true");
+  for (const std::size_t i : {0, 1}) chain[i].needs = {{"the next", {{i + 1, on, true, false}}}};
+  const auto inactive = [&](const internal::Point& point) {
+    return 3 - std::ranges::count(unmet_needs(chain, point), nullptr);
+  };
+  EXPECT_EQ(inactive({on, on, on}), 0);
+  EXPECT_EQ(inactive({on, off, on}), 1);
+  EXPECT_EQ(inactive({on, on, off}), 2);
 }
 
 TEST(Parameters, MapValuesToCoordinatesAndBack) {

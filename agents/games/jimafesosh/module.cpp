@@ -47,6 +47,14 @@ void StockGame<Jimafesosh>::add(Registry& registry) {
   known.solve_match = [](const AnyGame& game, const SolverLimits& limits) {
     return solve_match(concrete<Jimafesosh>(game), limits);
   };
+  known.second_round_starts = [](const AnyGame& game) {
+    std::vector<AnyState> starts;
+    for (int owned = 1; owned < 12; ++owned) {
+      starts.push_back(AnyState::of(Jimafesosh::State{
+          concrete<Jimafesosh>(game).fresh_round(2, owned, Mover::kFirst), /*round_number=*/2}));
+    }
+    return starts;
+  };
   known.signature = {.rules = "jimafesosh:max_rounds=2",
                      .endings = {"1,0,2,0,1,0/0,1,0,1,0,1 21,20 1 round=2 starter=2",
                                  "0,1,0,0,2,0/1,0,0,1,0,0 20,23 2 owned=7 round=2 starter=2"},

@@ -34,7 +34,7 @@ void StockGame<Kalah>::add(Registry& registry) {
   registry.add_game_without_solver<Kalah, KalahEndgameProbe>()
       .add_search_solver<Kalah, KalahWithEndgames>(kUnlimitedNodes);
   registry.knowledge("kalah").solves_quickly = [](const AnyGame& game) {
-    return game.max_margin() <= 36;
+    return game.plain().max_margin() <= 36;
   };
   for (const char* search :
        {"alphabeta:pvs=true,quiescence=true,endgame_tables=18,weight_holdings=0.024,"

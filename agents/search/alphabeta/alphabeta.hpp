@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/search/alphabeta/search.hpp>
+#include <pitlab/agents/variant/variant_agent.hpp>
 
 namespace pitlab::internal {
 
@@ -13,6 +14,7 @@ class AlphaBetaAgent {
 
  public:
   static constexpr std::array kRuleOptions{kEvaluationOption};
+  static constexpr ValueScale kValueScale{/*even=*/0, AlphaBetaSettings::kDefaultBudget};
 
   static Description describe(std::span<const Feature> features = static_traits<R>().features) {
     Description description = AlphaBetaSettings::describe();
@@ -43,11 +45,15 @@ class AlphaBetaAgent {
   Decision choose(const typename G::State& game_state, const Turn& turn) {
     whole_state_.set_root(game_state);
     const State state = search_state(game_, game_state);
-    if (const auto known = table_move(search_rules(game_), search_.endgames(), state, rng_)) {
-      return {known->move,
-              static_cast<double>(search_.value_of(known->verdict)) / kEvalPerPoint,
-              {known->move}};
-    }
+    const Mover mover = search_rules(game_).mover(state);
+    // The largest margin is the best under any komi, so that only shifts the value.
+    const double komi = traits_of(search_rules(game_)).has_margin ? sign_of(mover) * turn.komi : 0;
+    const auto in_points = [&](int value) {
+      return static_cast<double>(value) / kEvalPerPoint - komi;
+    };
+    search_.set_komi(turn.komi);
+    if (const auto known = table_move(search_rules(game_), search_.endgames(), state, rng_))
+      return {known->move, in_points(search_.value_of(known->verdict, mover)), {known->move}};
     MoveList moves = legal_moves_of(search_rules(game_), state);
     // Of equal moves, the earliest in this shuffled list is played.
     shuffle(moves, rng_);
@@ -72,7 +78,7 @@ class AlphaBetaAgent {
                       search_.principal_variation(state, move, finished_depth),
                       search_.nodes(),
                       finished_depth};
-    if (best.value) decision.value = static_cast<double>(*best.value) / kEvalPerPoint;
+    if (best.value) decision.value = in_points(*best.value);
     return decision;
   }
 

@@ -46,7 +46,14 @@ class AlphaBetaSearch {
 
   Endgames& endgames() { return endgames_; }
 
-  static int value_of(Verdict verdict) {
+  // In a game without margins, komi makes a draw a win for one player.
+  void set_komi(double komi) {
+    value_of_draw_ = traits_of(rules_).has_margin ? 0 : static_cast<int>(-2 * komi);
+  }
+
+  // The verdict and the value are `viewer`'s.
+  [[nodiscard]] int value_of(Verdict verdict, Mover viewer) const {
+    if (!HasMargin<R> && verdict.margin == 0) verdict.margin = sign_of(viewer) * value_of_draw_;
     return HasMargin<R> ? verdict.margin * kEvalPerPoint
                         : verdict.margin * kTableWinValue + verdict.haste;
   }
@@ -111,11 +118,12 @@ class AlphaBetaSearch {
     ++nodes_;
     const Mover mover = rules_.mover(state);
     if (mover == Mover::kNobody) {
-      return sign_of(viewer) * final_margin(rules_, state) *
-             (traits_of(rules_).has_margin ? kEvalPerPoint : kWinValue - ply);
+      const int margin = final_margin(rules_, state);
+      if (traits_of(rules_).has_margin) return sign_of(viewer) * margin * kEvalPerPoint;
+      return sign_of(viewer) * (margin == 0 ? value_of_draw_ : margin) * (kWinValue - ply);
     }
     if (const auto verdict = endgames_.probe(state))
-      return value_of(mover == viewer ? *verdict : -*verdict);
+      return value_of(mover == viewer ? *verdict : -*verdict, viewer);
     if (depth <= 0 && !settings_.quiescence) {
       ++horizon_nodes_;
       return sign_of(viewer) * evaluate_(state);
@@ -249,7 +257,7 @@ class AlphaBetaSearch {
   SearchLimit limit_;
   std::uint64_t nodes_ = 0;
   std::uint64_t horizon_nodes_ = 0;
-
+  int value_of_draw_ = 0;  // For player 1: 1, 0 or -1.
   bool fixed_depth_ = false;
   bool aborted_ = false;
 };

@@ -13,11 +13,14 @@ Description AlphaBetaSettings::describe() {
        Option::budget("nodes", Option::Kind::kInteger, 1, 1e15,
                       "budget: positions to enter a move"),
        time_budget_option(), cpu_budget_option(),
-       Option::integer("table_mb", 4, 0, 65536, "the transposition table's size; 0 for none"),
+       Option::integer("table_mb", 4, 0, 65536, "the transposition table's size; 0 for none")
+           .not_tuned(),
        Option::integer("sort_depth", 5, 1, kMaxDepth,
-                       "with this many plies left, try moves in the order of their evaluation"),
+                       "with this many plies left, try moves in the order of their evaluation")
+           .tuned_over(1, 12),
        Option::boolean("pvs", false, "principal variation search"),
-       Option::real("aspiration", 0, 0, 100, "half the width of the aspiration window; 0 for none"),
+       Option::real("aspiration", 0, 0, 100, "half the width of the aspiration window; 0 for none")
+           .tuned_over(0, 10),
        Option::boolean("killers", false, "try first the moves that refuted others at the same ply"),
        Option::boolean("history", false, "order moves by how often they have caused cut-offs"),
        Option::boolean("quiescence", false, "follow captures beyond the depth limit"),
@@ -35,7 +38,7 @@ SignatureAgents AlphaBetaSettings::signature() {
 }
 
 AlphaBetaSettings::AlphaBetaSettings(const Options& options)
-    : budget(budget_in(options).value_or(Budget{.depth = 4})),
+    : budget(budget_in(options).value_or(kDefaultBudget)),
       table_bytes(options.integer("table_mb") * kMegabyte),
       sort_depth(static_cast<int>(options.integer("sort_depth"))),
       aspiration(static_cast<int>(std::lround(options.real("aspiration") * kEvalPerPoint))),

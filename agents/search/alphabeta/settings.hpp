@@ -8,6 +8,7 @@ namespace pitlab::internal {
 
 struct AlphaBetaSettings {
   static constexpr int kMaxDepth = 100;
+  static constexpr Budget kDefaultBudget{.depth = 4};
 
   static Description describe();
   static SignatureAgents signature();

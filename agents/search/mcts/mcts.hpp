@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/search/mcts/search.hpp>
+#include <pitlab/agents/variant/variant_agent.hpp>
 
 #include <tuple>
 
@@ -15,6 +16,7 @@ class MctsAgent {
  public:
   static constexpr std::array kRuleOptions{kSelectionOption, kRootOption,      kPlayoutOption,
                                            kFinalMoveOption, kEvaluatorOption, kEvaluationOption};
+  static constexpr ValueScale kValueScale{/*even=*/0.5, MctsSettings::kDefaultBudget};
 
   static Description describe(std::span<const Feature> features = static_traits<R>().features) {
     Description description = MctsSettings::describe();
@@ -52,10 +54,13 @@ class MctsAgent {
   Decision choose(const typename G::State& game_state, const Turn& turn) try {
     whole_state_.set_root(game_state);
     const State state = search_state(game_, game_state);
+    Simulation<R>& simulation = search_.simulation();
+    simulation.set_komi(turn.komi);
     // The tree cannot tell a quick win from a slow one, so in a solved ending the tables choose.
     if (const auto known = table_move(search_rules(game_), search_.endgames(), state, rng_)) {
-      return {
-          known->move, search_.simulation().margin_to_reward(known->verdict.margin), {known->move}};
+      const Mover mover = search_rules(game_).mover(state);
+      const float reward = simulation.margin_to_reward(sign_of(mover) * known->verdict.margin);
+      return {known->move, reward_for(mover, reward), {known->move}};
     }
     const Budget budget = budget_for(turn);
     const bool slow_iterations = settings_.playouts_per_leaf > 1 || settings_.has_evaluator;

@@ -41,7 +41,7 @@ class MctsSearch {
   [[nodiscard]] const MctsTree<State>& tree() const { return tree_; }
   Endgames& endgames() { return endgames_; }
   [[nodiscard]] int max_depth() const { return max_depth_; }
-  [[nodiscard]] const Simulation<R>& simulation() const { return simulation_; }
+  Simulation<R>& simulation() { return simulation_; }
   void clear_tree() { tree_.clear(); }
 
   // `seed` is for the rules. A root rule plans by the `limit`, which must outlive the search.

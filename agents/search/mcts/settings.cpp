@@ -49,44 +49,55 @@ Description MctsSettings::describe() {
        rule_option(kSelectionOption, "auto",
                    "the rule that chooses a child; auto is puct with an evaluator, or else uct",
                    "score(parent, child)"),
-       urgency.needs({off("grave")}).needs({{"minimax_weight", "0"}}),
+       urgency.needs({off("grave")})
+           .needs({{"minimax_weight", "0"}})
+           .tuned_among({"none", "0.5", "0.8", "1.1"}),
        rule_option(kRootOption, "same", "the rule at the root; same is the selection rule"),
        rule_option(kPlayoutOption, "random", "the playout policy", "weight(state, move)")
            .needs({no_evaluator})
            .needs(some_playout),
        final_move.needs({{kRootOption, "same"}}),
        Option::choice("reward", {"auto", "win", "margin"},
-                      "what a playout earns; auto is margin in a match of several rounds"),
-       Option::integer("memory_mb", 256, 1, 65536, "the tree stops growing at this size"),
+                      "what a playout earns; auto is margin in a match of several rounds")
+           .tuned_among({"win", "margin"}),
+       Option::integer("memory_mb", 256, 1, 65536, "the tree stops growing at this size")
+           .not_tuned(),
        Option::boolean("reuse", false, "keep the subtree of the position reached"),
        Option::boolean("solver", false, "prove wins and losses (MCTS-Solver)"),
        Option::boolean("grave", false, "generalised rapid action value estimation")
            .needs({no_evaluator}),
        Option::integer("grave_visits", 50, 1, 1e6, "playouts that make a node a reference node")
+           .tuned_over_log(2, 500)
            .needs({on("grave")}),
        Option::real("grave_bias", 0.001, 0, 100,
                     "the larger, the sooner a move's own mean takes over")
+           .tuned_over_log(1e-5, 10)
            .needs({on("grave")}),
        Option::boolean("mast", false, "the same as playout=mast")
+           .not_tuned()
            .needs({no_evaluator})
            .needs(some_playout)
            .needs({{kPlayoutOption, "random"}, {kPlayoutOption, "mast"}}),
        Option::boolean("cutoff", false, "cut playouts short and score them by the evaluation")
            .needs({no_evaluator}),
        Option::integer("cutoff_plies", 10, 0, 10000, "the length of a playout that is cut short")
+           .tuned_over(0, 20)
            .needs({on("cutoff")})
            .needs({no_evaluator}),
        for_evaluation(Option::real("eval_scale", 2, 0.001, 1000,
                                    "the evaluation that counts as a 75% chance of winning"))
+           .tuned_over_log(0.2, 50)
            .needs({{"reward", "margin", /*equal=*/false}}),
        Option::real("minimax_weight", 0, 0, 1, "the share of implicit minimax backups in Q")
            .needs({no_evaluator}),
        Option::integer("batch_leaves", 1, 1, 1024, "leaves to evaluate at once, in vector lanes")
+           .tuned_over_log(1, 64)
            .needs({off("grave"), some_evaluator})
            .needs({off("mast"), some_evaluator})
            .needs({{kPlayoutOption, "random"}, some_evaluator})
            .needs({off("cutoff"), some_evaluator}),
        Option::integer("batch_playouts", 1, 1, 1024, "playouts from each leaf, in vector lanes")
+           .tuned_over_log(1, 16)
            .needs({no_evaluator})
            .needs(some_playout)}};
 }
@@ -137,7 +148,7 @@ MctsSettings::MctsSettings(const Options& options, bool several_rounds, const Se
       has_playout_policy(parts.playout != nullptr),
       needs_variance(has_root_rule || !is_one_of<Uct, Puct>(parts.selection) ||
                      !is_one_of<RobustChild, MaxChild, SecureChild>(parts.final_move)),
-      budget(budget_in(options).value_or(Budget{.nodes = 1000})),
+      budget(budget_in(options).value_or(kDefaultBudget)),
       memory_bytes(options.integer("memory_mb") * kMegabyte),
       margin_reward(wants_margin(options, several_rounds)),
       reuse(options.boolean("reuse")),

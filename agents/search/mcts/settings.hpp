@@ -8,6 +8,8 @@
 namespace pitlab::internal {
 
 struct MctsSettings {
+  static constexpr Budget kDefaultBudget{.nodes = 1000};
+
   static Description describe();
   static SignatureAgents signature();
   static SignatureAgents rules_signature();

@@ -19,9 +19,15 @@ class Simulation {
       : rules_(rules),
         settings_(settings),
         evaluate_(std::move(evaluation)),
-        reward_per_margin_(0.5F / static_cast<float>(max_margin(rules))),
         policy_(std::move(policy)),
         position_(rules, std::move(to_whole_state)) {}
+
+  // Call this before a search.
+  void set_komi(double komi) {
+    position_.komi = komi;
+    komi_ = static_cast<float>(komi);
+    reward_per_margin_ = 0.5F / (static_cast<float>(max_margin(rules_)) + std::abs(komi_));
+  }
 
   void new_search(std::uint64_t seed) {
     checked_moves_ = 0;
@@ -54,8 +60,10 @@ class Simulation {
 
   // The reward of a finished game: 1, 0.5 or 0, or under `reward=margin` the margin rescaled.
   [[nodiscard]] float margin_to_reward(int margin) const {
-    if (settings_.margin_reward) return 0.5F + reward_per_margin_ * static_cast<float>(margin);
-    return 0.5F * static_cast<float>(static_cast<int>(margin > 0) + static_cast<int>(margin >= 0));
+    const float lead = static_cast<float>(margin) - komi_;
+    if (traits_of(rules_).has_margin && settings_.margin_reward)
+      return 0.5F + reward_per_margin_ * lead;
+    return 0.5F * static_cast<float>(static_cast<int>(lead > 0) + static_cast<int>(lead >= 0));
   }
 
   // An evaluation is of a player's turn, so a chance node gets that of one sampled outcome.
@@ -109,7 +117,7 @@ class Simulation {
   // The reward that the evaluation function predicts. The sigmoid avoids exp, whose rounding
   // differs between libraries and would make games differ between machines.
   [[nodiscard]] float evaluated_reward(const State& state) const {
-    const float lead = static_cast<float>(evaluate_(state)) / kEvalPerPoint;
+    const float lead = static_cast<float>(evaluate_(state)) / kEvalPerPoint - komi_;
     if (traits_of(rules_).has_margin && settings_.margin_reward)
       return std::clamp(0.5F + reward_per_margin_ * lead, 0.0F, 1.0F);
     return 0.5F + 0.5F * lead / (std::abs(lead) + settings_.eval_scale);
@@ -118,7 +126,8 @@ class Simulation {
   const R& rules_;
   const MctsSettings& settings_;
   Evaluation<R> evaluate_;
-  float reward_per_margin_;
+  float komi_ = 0;
+  float reward_per_margin_ = 0.5F / static_cast<float>(max_margin(rules_));
   std::unique_ptr<PlayoutPolicy> policy_;
   PositionIn<R> position_;
   int checked_moves_ = 0;

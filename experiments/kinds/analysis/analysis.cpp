@@ -1,8 +1,9 @@
 // The experiment "analysis": each agent plays itself, to measure the first player's advantage.
+#include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kind.hpp>
+#include <pitlab/experiments/kinds/analysis/plan.hpp>
 #include <pitlab/experiments/kinds/analysis/sections.hpp>
 #include <pitlab/experiments/report/positions/describe.hpp>
-#include <pitlab/experiments/runner/schedule.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -22,12 +23,25 @@ constexpr const char* kAnalysisStarter = R"({
 }
 )";
 
-Schedule::Lineup analysis_stage(const Config& config) {
-  Schedule::Lineup stage{config.agents("agents"), {}, config.pairs("games_per_pairing")};
-  for (int agent = 0; agent < std::ssize(stage.agents); ++agent)
-    stage.meetings.emplace_back(agent, agent);
-  return stage;
+constexpr const char* kFairnessStarter = R"({
+  // Which rule makes this game fair? The report recommends the one under which the strongest
+  // agent wins as often from either side, draws seldom, and still beats the weakest.
+  "experiment": "analysis",
+  "recommend": true,
+  "game": [
+    "jimafesosh:gambit=never,max_rounds=1",
+    // Player 2 may swap sides instead of his first move.
+    {"type": "jimafesosh:gambit=never,max_rounds=1", "pie": true},
+    // Komi is subtracted from player 1's margin. A half rules out draws.
+    {"type": "jimafesosh:gambit=never,max_rounds=1", "komi": [2.5, 4.5, 6.5, 8.5]},
+    // A handicap is another start. Here player 2 has captured four counters already.
+    {"type": "jimafesosh:gambit=never,max_rounds=1", "start": "4,0,4,4,4,4/4,4,4,4,4,4 0,4 1"}
+  ],
+  "agents": [{"type": "mcts", "iterations": [10, 50, 250]}],  // From weakest to strongest.
+  "games_per_pairing": 400,
+  "seed": 1
 }
+)";
 
 // Only games from the true start can show an advantage. Any others show whom their openings favour.
 std::string verdict_text(Fairness::Verdict verdict, const Config& config) {
@@ -36,7 +50,8 @@ std::string verdict_text(Fairness::Verdict verdict, const Config& config) {
                                   "no advantage shows either way"};
   constexpr std::array kOfOpenings{"player 1 scores above half", "player 2 scores above half",
                                    "neither player is shown to score above half"};
-  if (verdict == Fairness::Verdict::kNone) return "the round limit leaves no verdict";
+  if (verdict == Fairness::Verdict::kNone) return "too few matches end to show who is favoured";
+  if (verdict == Fairness::Verdict::kEndless) return "matches go on for ever";
   if (verdict == Fairness::Verdict::kOpeningsDiffer) return "the score depends on the opening";
   return (config.from_true_start() ? kOfTheGame : kOfOpenings)
       .at(static_cast<std::size_t>(verdict));
@@ -45,10 +60,7 @@ std::string verdict_text(Fairness::Verdict verdict, const Config& config) {
 std::string fairness_finding(const Fairness& fairness, const std::vector<OpeningScore>& openings,
                              const Config& config) {
   if (fairness.limit_dominates()) {
-    return fmt::format(
-        "no verdict on fairness from match scores: {} of matches ended at the round limit, "
-        "where the score mostly measures who started the last round.",
-        percent_text(fairness.share_decided_by_limit, /*decimals=*/0));
+    return config.openings_text() + ", " + fairness.match_finding;
   }
   if (fairness.openings_differ) {
     const auto [low, high] =
@@ -64,8 +76,10 @@ std::string fairness_finding(const Fairness& fairness, const std::vector<Opening
 }
 
 // `verdicts` has the number of agents with each verdict.
-std::string overall_finding(const std::map<Fairness::Verdict, int>& verdicts,
-                            const Config& config) {
+std::string overall_finding(const std::map<Fairness::Verdict, int>& verdicts, const Config& config,
+                            bool cut_short) {
+  const std::string conditions =
+      config.openings_text() + (cut_short ? ", in matches with no round limit" : "");
   int agents = 0;
   std::vector<std::string> parts;
   for (const auto& [verdict, count] : verdicts) {
@@ -73,9 +87,8 @@ std::string overall_finding(const std::map<Fairness::Verdict, int>& verdicts,
     parts.push_back(fmt::format("{} with {}", verdict_text(verdict, config), count));
   }
   if (verdicts.size() > 1)
-    return fmt::format("Of {} agents playing {}, {}.", agents, config.openings_text(),
-                       fmt::join(parts, "; "));
-  return fmt::format("With each of the {} agents playing {}, {}.", agents, config.openings_text(),
+    return fmt::format("Of {} agents playing {}, {}.", agents, conditions, fmt::join(parts, "; "));
+  return fmt::format("With each of the {} agents playing {}, {}.", agents, conditions,
                      verdict_text(verdicts.begin()->first, config));
 }
 
@@ -101,16 +114,22 @@ void add_exact_findings(const AnyGame& game, const ExactValues::Value& exact,
        .conditions = from});
 }
 
+// The row of a match that the round limit often cuts short, where its score would mislead.
+Row match_row(const std::string& agent, const Fairness& fairness) {
+  const auto match = fairness.estimate(FairnessMeasure::kWithoutLimit);
+  const char* unknown = fairness.is_endless ? "endless" : "unknown";
+  return {{"agent", agent},
+          {"first player, round one", percent_text(wilson_interval(fairness.round_one.value()))},
+          {"match, with no limit", match ? percent_text(wilson_interval(*match)) : unknown}};
+}
+
 Row self_play_row(const std::string& agent, const Fairness& fairness,
                   const PairingResults& results) {
   const auto [second_wins, draws, first_wins] = results.first_player_outcomes();
   const Interval score = wilson_interval(fairness.score);
-  const bool has_elo = !fairness.limit_dominates() && !fairness.openings_differ &&
-                       score.value > 0 && score.value < 1;
-  std::string score_text = fairness.openings_differ ? "by opening" : percent_text(score);
-  if (fairness.limit_dominates()) score_text = "no verdict";
+  const bool has_elo = !fairness.openings_differ && score.value > 0 && score.value < 1;
   return {{"agent", agent},
-          {"first player's score", score_text},
+          {"first player's score", fairness.openings_differ ? "by opening" : percent_text(score)},
           {"games", results.games()},
           {"first wins", first_wins},
           {"draws", draws},
@@ -119,14 +138,32 @@ Row self_play_row(const std::string& agent, const Fairness& fairness,
            has_elo ? signed_text(elo_interval(score, static_cast<double>(results.games()))) : ""}};
 }
 
+void read_analysis(ConfigReader& reader) {
+  const std::size_t agents = reader.read_agents().size();
+  if (!reader.resolved.value("recommend", false)) {
+    reader.resolved.erase("recommend");
+  } else if (agents < 2 || reader.games.size() < 2 || reader.budgets.size() > 1) {
+    reader.node_for("recommend")
+        .fail(
+            "this needs several rule sets, several agents from weakest to strongest, and no list "
+            "of budgets");
+  }
+}
+
 class AnalysisReporter final : public Reporter {
  public:
   using Reporter::Reporter;
 
   [[nodiscard]] bool wants_exact_values() const override { return true; }
 
+  [[nodiscard]] RatingOptions rating_options() const override { return {.in_summary = false}; }
+
   void present(const Tally& tally, const Measures& measures) override {
-    rank_rule_sets(RuleGrid(registry_, config_, run_.games()), tally, measures, report_);
+    const RuleGrid grid(registry_, config_, run_.games());
+    if (recommends_rules(config_)) recommend_rules(grid, tally, measures, report_);
+    present_fair_values(grid, tally, measures, report_);
+    present_skill_trends(grid, tally, measures, report_);
+    rank_rule_sets(grid, tally, measures, report_);
     present_openings(run_.games(), tally, measures, report_);
     for (std::size_t rule_set = 0; rule_set < config_.games.size(); ++rule_set) {
       if (run_.games()[rule_set]) present_rule_set(tally, measures, rule_set);
@@ -137,24 +174,30 @@ class AnalysisReporter final : public Reporter {
  private:
   void present_rule_set(const Tally& tally, const Measures& measures, std::size_t rule_set) {
     Section& section = report_.section(config_.title(rule_set));
+    const bool cut_short = tally.limit_dominates(rule_set);
     Table table;
     std::map<Fairness::Verdict, int> verdicts;
     std::vector<Finding> by_agent;
     for (std::size_t i = 0; i < measures.pairings.size(); ++i) {
       const Fairness& fairness = measures.pairings[i];
-      if (fairness.key.game != rule_set) continue;
+      if (fairness.key.game != rule_set || fairness.key.agent != fairness.key.opponent) continue;
       const std::string& agent = tally.labels()[fairness.key.agent];
       ++verdicts[fairness.verdict()];
-      table.push_back(self_play_row(agent, fairness, tally.pairings().at(fairness.key).results));
+      table.push_back(
+          cut_short ? match_row(agent, fairness)
+                    : self_play_row(agent, fairness, tally.pairings().at(fairness.key).results));
       by_agent.push_back(
           {agent + ": " + fairness_finding(fairness, measures.openings[i], config_)});
-      // A terminal omits these remarks, unless the round limit leaves no verdict to show instead.
-      for (const std::string& remark : measures.remarks[i])
-        by_agent.push_back({fmt::format("{}: {}, {}", agent, report_.conditions, remark),
-                            !fairness.limit_dominates()});
+      std::vector<std::string> remarks = measures.remarks[i];
+      if (!fairness.limit_dominates() && !fairness.match_finding.empty())
+        remarks.insert(remarks.begin(), fairness.match_finding);
+      for (const std::string& remark : remarks)
+        by_agent.push_back(
+            {fmt::format("{}: {}, {}", agent, report_.conditions, remark), /*detail=*/true});
     }
     if (!table.empty()) section.tables.push_back({table, /*caption=*/"", /*tex_file=*/"standings"});
-    if (table.size() > 1) section.findings.push_back({overall_finding(verdicts, config_)});
+    if (table.size() > 1)
+      section.findings.push_back({overall_finding(verdicts, config_, cut_short)});
 
     // A section's first finding is its answer. Without an overall one, the agent's own comes first.
     const bool has_answer = !section.findings.empty();
@@ -173,7 +216,6 @@ class AnalysisReporter final : public Reporter {
 
   void present_differences(const Tally& tally, const std::vector<RuleDifference>& differences) {
     constexpr std::size_t kMaxFindings = 10;
-    constexpr std::array kScores{"score", "score without a round limit", "round-one score"};
     auto& findings = report_.section("Differences between rule sets").findings;
     const auto doubtful =
         std::ranges::count_if(differences, [](const auto& found) { return !found.caveat.empty(); });
@@ -184,12 +226,14 @@ class AnalysisReporter final : public Reporter {
         doubtful > 0 ? fmt::format(", and {} cannot be judged from these matches", doubtful)
                      : "")});
     for (const RuleDifference& found : differences) {
-      if (!found.significant() || findings.size() > kMaxFindings) continue;
+      if (!found.significant() || found.key.agent != found.key.opponent ||
+          findings.size() > kMaxFindings)
+        continue;
       const auto [value, low, high] = found.change;
       findings.push_back(
           {fmt::format("{}: against {}, {} moves the first player's {} by {} points, {}.",
                        tally.labels()[found.key.agent], config_.title(found.baseline),
-                       config_.title(found.key.game), kScores[static_cast<int>(found.measure)],
+                       config_.title(found.key.game), in_words(found.measure),
                        signed_text({100 * value, 100 * low, 100 * high}, 1), report_.conditions)});
     }
   }
@@ -204,15 +248,20 @@ Kind analysis_kind() {
        .starter = kAnalysisStarter,
        .keys = {ConfigForm::Key::games("games_per_pairing", 1000, 2,
                                        "games of each agent under each rule set",
-                                       /*may_increase=*/true)},
+                                       /*may_increase=*/true),
+                {without_default(Option::boolean(
+                    "recommend", false,
+                    "recommend a rule set; the last agent then also plays the first"))}},
        .parts = {{.name = "agents", .holds = ConfigForm::Part::Holds::kAgents, .may_grow = true}},
-       .several_rule_sets = true,
+       .rule_sets = ConfigForm::RuleSets::kGrowing,
        .default_random_plies = 0,
-       .read = &ConfigReader::read_agents},
+       .read = read_analysis,
+       .other_starters = {{"fairness", kFairnessStarter}}},
       "Analysis",
-      [](const auto& configs) { return std::make_shared<Schedule>(configs, analysis_stage); },
+      [](const auto& configs) { return std::make_shared<AnalysisPlan>(configs); },
       make_reporter<AnalysisReporter>,
-      {"fairness.csv", "fairness.tex", "option_effects.csv"}};
+      {"fairness.csv", "fairness.tex", "option_effects.csv", "balance.csv", "balance_scores.csv",
+       "skill_trend.csv", "cures.csv"}};
 }
 
 }  // namespace pitlab::internal

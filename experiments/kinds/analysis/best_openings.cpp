@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t kMaxOpeningsShown = 40;
 
-std::string exact_text(const AnyGame& game, std::optional<int> margin) {
+std::string exact_text(const AnyGame& game, std::optional<double> margin) {
   if (!margin) return "";
   if (game.margin(game.start())) return *margin == 0 ? "0" : fmt::format("{:+}", *margin);
   return std::array{"draw", "first wins", "second wins"}[winner_by(*margin)];
@@ -59,6 +59,7 @@ void present_openings(const GameList& games, const Tally& tally, const Measures&
     std::vector<OpeningScore> openings = measures.openings[i];
     if (openings.size() < 2) continue;
     const PairingKey& key = measures.pairings[i].key;
+    if (key.agent != key.opponent) continue;
     const AnyGame& game = *games[key.game];
     // Where the first plies are forced, the first choice may be the second player's.
     const int player =

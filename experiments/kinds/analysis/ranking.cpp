@@ -14,10 +14,18 @@ namespace {
 // differ, since a mean of unfair starts may look fair.
 class Ranking {
  public:
-  Ranking(const RuleGrid& grid, const Tally& tally, const Measures& measures, int agent)
-      : grid_(grid), tally_(tally), exact_(measures.exact), agent_(tally.labels()[agent]) {
+  Ranking(const RuleGrid& grid, const Tally& tally, const Measures& measures, int agent,
+          const std::string& budget)
+      : grid_(grid),
+        tally_(tally),
+        exact_(measures.exact),
+        label_(tally.labels()[agent]),
+        budget_(budget),
+        agent_(label_ + (budget.empty() ? "" : " at " + budget)) {
     for (const Fairness& pairing : measures.pairings) {
-      if (pairing.key.agent != agent || pairing.key.opponent != agent) continue;
+      if (pairing.key.agent != agent || pairing.key.opponent != agent ||
+          tally.config().budgets[pairing.key.game] != budget)
+        continue;
       entries_.push_back({&pairing});
       if (pairing.limit_dominates()) measure_ = FairnessMeasure::kWithoutLimit;
     }
@@ -107,9 +115,9 @@ class Ranking {
   }
 
   [[nodiscard]] Row csv_row(const Entry& entry) const {
-    return {{"game", tally_.config().games[entry.rule_set()]},
+    return {game_columns(tally_.config(), entry.rule_set()),
             {"label", grid_.label(entry.rule_set())},
-            {"agent", agent_},
+            {"agent", label_},
             {"games", results_of(entry).games()},
             {"measure", name_of(entry.measure)},
             {"score", entry.score},
@@ -170,7 +178,8 @@ class Ranking {
       }
       if (changes.empty()) continue;
       const Interval effect = mean_of_intervals(changes);
-      report.add("option_effects", {{"agent", agent_},
+      report.add("option_effects", {{"agent", label_},
+                                    budget_.empty() ? Row() : Row("budget", budget_),
                                     {"option", option},
                                     {"value", value},
                                     {"baseline", baseline},
@@ -189,7 +198,9 @@ class Ranking {
   const RuleGrid& grid_;
   const Tally& tally_;
   const std::vector<ExactValues>& exact_;
-  std::string agent_;
+  std::string label_;
+  std::string budget_;
+  std::string agent_;  // As a sentence names it.
   FairnessMeasure measure_ = FairnessMeasure::kScore;
   std::vector<Entry> entries_;
   std::int64_t ranked_count_ = 0;
@@ -199,8 +210,12 @@ class Ranking {
 
 void rank_rule_sets(const RuleGrid& grid, const Tally& tally, const Measures& measures,
                     Report& report) {
-  for (int agent = 0; agent < std::ssize(tally.labels()); ++agent)
-    Ranking(grid, tally, measures, agent).report(report);
+  std::vector<std::string> budgets = tally.config().budgets;
+  budgets.erase(std::unique(budgets.begin(), budgets.end()), budgets.end());
+  for (const std::string& budget : budgets) {
+    for (int agent = 0; agent < std::ssize(tally.labels()); ++agent)
+      Ranking(grid, tally, measures, agent, budget).report(report);
+  }
 }
 
 }  // namespace pitlab::internal

@@ -1,3 +1,4 @@
+#include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/kinds/analysis/rule_grid.hpp>
 
 #include <fmt/format.h>
@@ -21,6 +22,8 @@ RuleGrid::RuleGrid(const Registry& registry, const Config& config, const GameLis
     for (const Option& option : description.options)
       spec.settings.emplace_back(option.name,
                                  options.has(option.name) ? options.text(option.name) : "");
+    // As a last setting, the budget keeps rule sets from being compared at unequal ones.
+    spec.settings.emplace_back("", config.budgets[i]);
   }
   const bool same_game =
       std::ranges::count(specs_, specs_[0].name, &Spec::name) == std::ssize(specs_);
@@ -68,6 +71,30 @@ std::string RuleGrid::cell(std::size_t rule_set) const {
     return rule_set == 0 ? "none"
                          : fmt::to_string(fmt::join(changes_from_first(specs_[rule_set]), ", "));
   return varied_.empty() ? config_.title(rule_set) : list_varied(rule_set, "{1}");
+}
+
+std::vector<RuleGrid::Series> RuleGrid::numeric_series() const {
+  std::vector<Series> all;
+  std::map<std::pair<std::string, std::size_t>, std::size_t> indices;
+  for (std::size_t i = 0; i < specs_.size(); ++i) {
+    for (std::size_t at = 0; at < specs_[i].settings.size(); ++at) {
+      const auto [option, value] = specs_[i].settings[at];
+      const auto number = parse_number(value);
+      // A round limit is a way to stop, and scores are estimated as if there were none.
+      if (!number || option == "max_rounds") continue;
+      Spec others = specs_[i];
+      others.settings[at].second.clear();
+      const auto [found, is_new] = indices.try_emplace({others.text(), at}, all.size());
+      if (is_new) {
+        Spec written = Spec::parse(config_.games[i]);
+        std::erase(written.settings, specs_[i].settings[at]);
+        all.push_back({written.text(), option, {}});
+      }
+      all[found->second].rule_sets[*number] = i;
+    }
+  }
+  std::erase_if(all, [](const Series& series) { return series.rule_sets.size() < 2; });
+  return all;
 }
 
 std::vector<RuleGrid::Contrast> RuleGrid::contrasts() const {

@@ -16,16 +16,29 @@ class RuleGrid {
     std::vector<std::pair<std::size_t, std::size_t>> pairs;
   };
 
+  // Rule sets that differ only in the value of one numeric option.
+  struct Series {
+    std::string game;  // Their text without that option.
+    std::string option;
+    std::map<double, std::size_t> rule_sets;  // By the value.
+  };
+
   // An entry of `games` is null if this program lacks that game.
   RuleGrid(const Registry& registry, const Config& config, const GameList& games);
 
   // The rule set's values of the varied options, as "a=1, b=2", or its title if there are none.
   [[nodiscard]] std::string label(std::size_t rule_set) const;
+  // The same, but only the one change from the first rule set, if no rule set has more.
+  [[nodiscard]] std::string short_label(std::size_t rule_set) const {
+    if (!one_change_each_) return label(rule_set);
+    return rule_set == 0 ? config_.title(0) : cell(rule_set);
+  }
   // A narrow table's column of labels: the heading names the varied options, and a cell has their
   // values. If no rule set differs from the first in more than one option, a cell has that change.
   [[nodiscard]] std::string heading() const;
   [[nodiscard]] std::string cell(std::size_t rule_set) const;
   [[nodiscard]] std::vector<Contrast> contrasts() const;
+  [[nodiscard]] std::vector<Series> numeric_series() const;
 
  private:
   [[nodiscard]] std::vector<std::string> changes_from_first(const Spec& spec) const;

@@ -9,6 +9,15 @@ namespace pitlab::internal {
 // Adds the section "Which rules are fairest", fairness.csv and option_effects.csv.
 void rank_rule_sets(const RuleGrid& grid, const Tally& tally, const Measures& measures,
                     Report& report);
+// Adds the section "The recommended rules", and cures.csv.
+void recommend_rules(const RuleGrid& grid, const Tally& tally, const Measures& measures,
+                     Report& report);
+// Adds the section "The advantage by skill", and skill_trend.csv.
+void present_skill_trends(const RuleGrid& grid, const Tally& tally, const Measures& measures,
+                          Report& report);
+// Adds the section "Where the game becomes fair", and balance.csv.
+void present_fair_values(const RuleGrid& grid, const Tally& tally, const Measures& measures,
+                         Report& report);
 // Adds a section that summarises opening_scores.csv.
 void present_openings(const GameList& games, const Tally& tally, const Measures& measures,
                       Report& report);

@@ -12,7 +12,7 @@ namespace {
 constexpr const char* kSprtStarter = R"({
   // Is the candidate stronger than the baseline? The test stops as soon as it can tell.
   "experiment": "sprt",
-  "game": "jimafesosh:max_rounds=1",
+  "game": "jimafesosh:max_rounds=1",  // Or a list, for a claim across games.
   "agents": ["alphabeta:depth=5", "alphabeta:depth=4"],  // The candidate, then the baseline.
   "elo0": 0,   // H0: it is no stronger.
   "elo1": 20,  // H1: it is this much stronger.
@@ -28,7 +28,7 @@ SprtSettings sprt_settings(const Config& config) {
           config.real("alpha"), config.real("beta")};
 }
 
-void check_hypotheses(const ConfigReader& reader, const Config& config) {
+void check_sprt(const ConfigReader& reader, const Config& config) {
   const SprtSettings settings = sprt_settings(config);
   if (settings.elo0 >= settings.elo1)
     reader.node_for("elo1").fail(
@@ -36,10 +36,12 @@ void check_hypotheses(const ConfigReader& reader, const Config& config) {
   if (settings.normalized && std::max(-settings.elo0, settings.elo1) > kMaxNormalizedElo)
     reader.node_for("elo1").fail(
         fmt::format("normalized elo0 and elo1 must be from -{0} to {0}", kMaxNormalizedElo));
+  if (config.pairs("max_games") < std::ssize(config.games))
+    reader.node_for("max_games").fail("this is too few for a pair under each rule set");
 }
 
 Schedule::Lineup sprt_stage(const Config& config) {
-  std::int64_t pairs = config.pairs("max_games");
+  std::int64_t pairs = config.pairs("max_games") / std::ssize(config.games);
   // The test assumes independent pairs, so a listed opening is played only once.
   if (config.opening_line_count() > 0) pairs = std::min(pairs, config.opening_line_count());
   return {config.agents("agents"), {{0, 1}}, pairs};
@@ -51,7 +53,8 @@ struct SprtPlan final : Schedule {
   [[nodiscard]] bool may_stop_early() const override { return true; }
 
   void play(Executor& executor) const override {
-    SequentialTest test(sprt_settings(executor.experiment().config()));
+    const Config& config = executor.experiment().config();
+    SequentialTest test(sprt_settings(config), config.games.size());
     executor.play(0, games(), [&](const GamePair& pair) {
       test.add(pair.half_points(), pair.fingerprint());
       executor.progress().set_status(test.gauge());
@@ -63,7 +66,9 @@ struct SprtPlan final : Schedule {
 class SprtReporter final : public Reporter {
  public:
   explicit SprtReporter(const Context& context)
-      : Reporter(context), settings_(sprt_settings(config_)), test_(settings_) {
+      : Reporter(context),
+        settings_(sprt_settings(config_)),
+        test_(settings_, config_.games.size()) {
     report_.declare("sprt", llr_row());
   }
 
@@ -80,7 +85,8 @@ class SprtReporter final : public Reporter {
                              {"llr", test_.llr()},
                              {"llr_lower", settings_.lower_bound()},
                              {"llr_upper", settings_.upper_bound()}});
-    if (test_.verdict() != SequentialTest::Verdict::kUndecided && 2 * openings_ < test_.pairs()) {
+    if (test_.verdict() != SequentialTest::Verdict::kUndecided &&
+        2 * openings_ * std::ssize(config_.games) < test_.pairs()) {
       report_.warnings.push_back(
           fmt::format("the verdict rests on {} starting position{}, played again and again, and "
                       "its error rates hold for no others. Raise random_plies.",
@@ -109,19 +115,22 @@ class SprtReporter final : public Reporter {
       const bool h1 = test_.verdict() == SequentialTest::Verdict::kH1;
       const auto agents = config_.agents("agents");
       return fmt::format(
-          " accepted, so the lead of {} over {} is taken to be {} than {} {} Elo {}. The risk of "
-          "that "
-          "verdict, were it false, is at most about {:g}%",
+          " accepted, so the lead of {} over {} is taken to be {} than {} {} Elo{} {}. The risk of "
+          "that verdict, were it false, is at most about {:g}%",
           agents[0]->label, agents[1]->label, h1 ? "more" : "less",
-          h1 ? settings_.elo0 : settings_.elo1, config_.text("elo_model"), report_.conditions,
-          100 * (h1 ? settings_.alpha : settings_.beta));
+          h1 ? settings_.elo0 : settings_.elo1, config_.text("elo_model"),
+          config_.games.size() > 1
+              ? fmt::format(", in the mean score over the {} rule sets,", config_.games.size())
+              : "",
+          report_.conditions, 100 * (h1 ? settings_.alpha : settings_.beta));
     }
     if (test_.only_repeats())
       return "; every pair was the same move for move, which is no evidence. Use random or varied "
              "openings";
     if (!complete) return "; the test is still going";
-    return test_.pairs() == config_.pairs("max_games") ? "; max_games was reached"
-                                                       : "; the openings ran out";
+    return test_.pairs() + std::ssize(config_.games) > config_.pairs("max_games")
+               ? "; max_games was reached"
+               : "; the openings ran out";
   }
 
   SprtSettings settings_;
@@ -149,9 +158,10 @@ Kind sprt_kind() {
             ConfigForm::Key::games("max_games", 100000, 2,
                                    "the test ends undecided after so many games")},
        .parts = {{"agents", ConfigForm::Part::Holds::kAgents}},
+       .rule_sets = ConfigForm::RuleSets::kFixed,
        .distinct_openings = true,
        .read = read,
-       .check = check_hypotheses},
+       .check = check_sprt},
       "Sequential test",
       [](const auto& configs) { return std::make_shared<SprtPlan>(configs); },
       make_reporter<SprtReporter>,

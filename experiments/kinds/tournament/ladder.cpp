@@ -205,10 +205,11 @@ std::string Ladder::matchups_note(const Phase& phase, const std::vector<double>&
 // A resumed run follows its stored notes, so it stays consistent even on a different machine.
 void Ladder::play(Executor& executor) const {
   StoreWriter& writer = executor.writer();
-  std::map<std::string, LadderScores, std::less<>> scores;
+  const Config& config = executor.experiment().config();
+  std::vector<LadderScores> scores(config.games.size());
   const Executor::Consumer keep_score = [&](const GamePair& pair) {
-    scores[std::string(pair[0].game)].add(agent_index(agents_, pair[0].players[0]),
-                                          agent_index(agents_, pair[0].players[1]), pair);
+    scores[config.find_rule_set(pair[0].game, pair[0].budget)].add(
+        agent_index(agents_, pair[0].players[0]), agent_index(agents_, pair[0].players[1]), pair);
     return true;
   };
   for (const Phase& phase : phases_) {
@@ -217,8 +218,7 @@ void Ladder::play(Executor& executor) const {
     Batch notes{stored_notes, stored_notes};
     while (notes.end < phase.first_note + std::ssize(cohort.rule_sets)) {
       const std::size_t rule_set = cohort.rule_sets[notes.end - phase.first_note];
-      const LadderScores& so_far = scores[executor.experiment().config().games[rule_set]];
-      notes.add_new(matchups_note(phase, so_far.ratings(agents_.size(), cohort.agents)));
+      notes.add_new(matchups_note(phase, scores[rule_set].ratings(agents_.size(), cohort.agents)));
     }
     if (notes.end > stored_notes) {
       writer.discard_games_from(2 * phase.first_pair);  // Any such games have lost their notes.

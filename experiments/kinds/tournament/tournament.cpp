@@ -95,7 +95,7 @@ Kind tournament_kind() {
                                          "the agent rated 0; without one the mean is 0"),
                  .may_change = true}},
        .parts = {{.name = "agents", .holds = ConfigForm::Part::Holds::kAgents, .may_grow = true}},
-       .several_rule_sets = true,
+       .rule_sets = ConfigForm::RuleSets::kGrowing,
        .read = read_tournament,
        .conflict = gauntlet_conflict},
       "Tournament",

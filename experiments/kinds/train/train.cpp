@@ -58,6 +58,9 @@ std::optional<std::string> baseline_conflict(const Config& stored, const Config&
 
 void read_train(ConfigReader& reader) {
   const AnyGame& game = *reader.games[0];
+  if (game.swap_move() || game.komi() != 0)
+    reader.node_for("game").fail(
+        "train without pie and komi; the searches apply both to a network of the plain game");
   const bool has_budget = reader.root.find("budget").has_value();
   const char* by_alphabeta =
       has_budget ? R"("alphabeta:quiescence=true")" : R"("alphabeta:nodes=200,quiescence=true")";
@@ -70,6 +73,8 @@ void read_train(ConfigReader& reader) {
   Json agent =
       reader.agent(reader.root.find("agent").value_or(default_agent.root()),
                    {{{"network", {std::string(kUntrainedNetwork)}}}, /*trains_network=*/true});
+  if (agent.contains(kPerGameKey))
+    reader.node_for("agent").fail("a training has one game, so its agent takes no per_game");
   if (!takes_network(reader.registry.describe_agent(agent["type"], game.name())))
     reader.node_for("agent").fail("only alphabeta and mcts can be trained");
   Spec learner = agent_config(agent).spec;
@@ -143,7 +148,7 @@ class TrainReporter final : public Reporter {
                        games_learnt_, duration_text(seconds_learnt_))});
       section.tables.push_back({curve_, "The learning curve"});
     }
-    validation_.report(run_, complete, "Training",
+    validation_.report(complete, "Training",
                        starts_from_network() ? "the starting network" : "the untrained agent",
                        report_);
     report_.add_json_field("trained_agent", agent);
@@ -194,7 +199,7 @@ class TrainReporter final : public Reporter {
   }
 
   TrainPlan plan_;
-  Validation validation_{{TrainPlan::kTrainedLabel, TrainPlan::baseline_label(config_)}};
+  Validation validation_{run_, {TrainPlan::kTrainedLabel, TrainPlan::baseline_label(config_)}};
   std::int64_t playing_nanoseconds_ = 0;
   std::vector<PairingResults> checkpoint_results_;  // By opponent.
   // The remaining members describe the run up to its last complete checkpoint.

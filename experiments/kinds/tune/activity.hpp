@@ -14,9 +14,9 @@ AgentChanges changes_by(const std::vector<Parameter>& parameters, const Descript
 // config holds them as "parameter_needs", so that a report needs none of the agent's code.
 Json parameter_needs(const Registry& registry, const AnyGame& game, Spec agent,
                      const std::vector<Parameter>& parameters);
-
-// What the parameter `index` needs and these values of the parameters lack, such as "cutoff=true".
-std::optional<std::string> unmet_need(const Json& needs, const std::vector<Parameter>& parameters,
-                                      const std::vector<std::string>& values, std::size_t index);
+// Keeps only those of the `needs` that the `others`, of another rule set, have too.
+void keep_shared_needs(Json& needs, const Json& others);
+// Gives each parameter its needs, from what parameter_needs returned.
+void attach_needs(const Json& needs, std::vector<Parameter>& parameters);
 
 }  // namespace pitlab::internal

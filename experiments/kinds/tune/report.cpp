@@ -3,8 +3,8 @@
 #include <pitlab/experiments/config/python_files.hpp>
 #include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kinds/tune/activity.hpp>
+#include <pitlab/experiments/kinds/tune/parameter_report.hpp>
 #include <pitlab/experiments/kinds/tune/plan.hpp>
-#include <pitlab/experiments/kinds/tune/surface.hpp>
 #include <pitlab/experiments/kinds/validation/validation.hpp>
 
 #include <fmt/format.h>
@@ -14,95 +14,66 @@
 namespace pitlab::internal {
 namespace {
 
-// A coordinate beyond this is in the outer twentieth of its range.
-constexpr double kEdgeCoordinate = 0.9;
-// Trials are subsampled so that the design matrix stays within this many entries, a fit of 250 MB.
-constexpr double kMaxFittedTerms = 8e6;
-
-// Returns 1 if the optimum is at the top of the range, -1 at the bottom, and otherwise 0. The
-// recommendation is shrunk towards the data, so it may stop short of a peak at the very end.
-int edge_reached(const Response& response, double recommended) {
-  constexpr double kNearEdge = 0.6;
-  // The peak is the strongest point that the data support, if they support any.
-  const auto peak =
-      std::ranges::max_element(response.curve, {}, [](const Response::Sample& sample) {
-        return std::pair(sample.support > 0.5, sample.elo.value);
-      });
-  const bool peaks_there =
-      std::abs(peak->coordinate) > 0.999 && peak->coordinate * recommended > kNearEdge;
-  if (!peaks_there && std::abs(recommended) <= kEdgeCoordinate) return 0;
-  return recommended > 0 ? 1 : -1;
-}
+// The trials of a very long tune are sampled, so that those to fit hold about this many numbers.
+constexpr double kMaxFittedNumbers = 1e7;
 
 class TuneReporter final : public Reporter {
  public:
   explicit TuneReporter(const Context& context)
       : Reporter(context),
-        plan_(config_),
+        plan_(run_.configs()),
         parameters_(plan_.parameters()),
-        method_(method_of(config_)) {
-    const double terms = QuadraticTerms::count(parameters_, method_ == TuningMethod::kModel) + 6;
-    share_to_fit_ = kMaxFittedTerms / terms / static_cast<double>(plan_.trials());
-    needs_ = config_.json().value("parameter_needs", Json::object());
-    // A run of an earlier release did not store them.
+        method_(method_of(config_)),
+        share_to_fit_(kMaxFittedNumbers / static_cast<double>(2 * parameters_.size() + 20) /
+                      static_cast<double>(plan_.trial_count())) {
+    // A run of an earlier release did not store the needs.
     if (const Spec agent = config_.agents("agent")[0]->spec;
-        needs_.empty() && known_options(registry_, run_.games()[0].get(), agent))
-      needs_ = parameter_needs(registry_, run_.game(0), agent, parameters_);
-    report_.declare("trials", trial_row(0, "", 0, plan_.middle_values()));
+        !config_.has("parameter_needs") && config_.games.size() == 1 &&
+        !config_.json()["agent"].contains(kPerGameKey) &&
+        known_options(registry_, run_.games()[0].get(), agent))
+      attach_needs(parameter_needs(registry_, run_.game(0), agent, parameters_), parameters_);
+    report_.declare("trials", trial_row(0, "", {}, plan_.values_in("")));
   }
 
   bool add(const GamePair& pair, std::size_t opening) override {
-    if (pair.number() >= plan_.trials()) {
-      validation_.add(pair, opening);
-      return true;
-    }
-    const auto note = run_.store().note(pair.number());
+    if (pair.number() >= plan_.trials()) validation_.add(pair, opening);
+    const auto number = plan_.trial_number(pair.number());
+    if (!number) return true;
+    const auto note = run_.store().note(*plan_.note_of(pair.number()));
     if (!note) throw Damage(run_.store().archive().path(), "a trial's values are missing");
-    const std::vector<std::string> values = plan_.values_in(*note);
-    report_.add("trials", trial_row(pair.number(), pair[0].players[1], pair.score(), values));
-    const Point point = point_of(parameters_, values);
-    if (rng_.uniform() < share_to_fit_) trials_to_fit_.push_back({point, pair.score()});
+    const Trial trial = plan_.trial_of(pair, *note);
+    report_.add("trials", trial_row(*number, pair[0].players[1], trial, plan_.values_in(*note)));
+    if (rng_.uniform() < share_to_fit_) trials_to_fit_.push_back(trial);
+    // Each rule set numbers its own openings.
     if (method_ == TuningMethod::kGrid)
-      add_pair(grid_.try_emplace(point).first->second, pair, opening);
+      add_pair(grid_.try_emplace(trial.point).first->second, pair,
+               opening * config_.games.size() + trial.rule_set);
     ++trials_;
-    ++trials_by_points_[pair.half_points()];
+    if (trial.rival.empty()) ++trials_by_points_[pair.half_points()];
     return true;
   }
 
   void conclude(bool complete) override {
-    const auto note = trials_ == plan_.trials() ? run_.store().note(trials_) : std::nullopt;
-    const std::vector<std::string> values = plan_.values_in(note.value_or(""));
-    Json best;
-    Json agent;
-    if (note) {
-      for (std::size_t i = 0; i < values.size(); ++i)
-        best[parameters_[i].name] = value_as_json(parameters_[i], values[i]);
-      agent = config_.json()["agent"];
-      agent["name"] = TunePlan::kTunedLabel;
-      agent.update(best);
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        if (unmet_need(needs_, parameters_, values, i)) agent.erase(parameters_[i].name);
-      }
-      // The recommended values may also switch off options that the config fixed.
-      if (const Spec spec = agent_config(agent).spec;
-          known_options(registry_, run_.games()[0].get(), spec)) {
-        for (const auto& setting : spec.settings) {
-          if (registry_.why_inactive(run_.game(0), spec, setting.first)) agent.erase(setting.first);
-        }
-      }
-      Json in_file = agent;
-      refer_to_copies(config_, in_file);
-      report_.file("tuned_agent.json").write(json_text(in_file) + '\n');
-      report_.section("Tuning", Section::Order::kAnswer)
-          .findings.push_back(
-              {fmt::format("After {} games, the recommended agent is {} (see tuned_agent.json).",
-                           2 * trials_, agent_config(agent).spec.text())});
-    }
-    validation_.report(run_, complete, "Tuning", "the untuned agent", report_);
+    const auto note = trials_ == plan_.trial_count()
+                          ? run_.store().note(*plan_.note_of(plan_.trials()))
+                          : std::nullopt;
+    const Point point = point_of(parameters_, plan_.values_in(note.value_or("")));
+    const Json best = note ? active_values(point) : Json();
+    const Json agent = note ? report_agent(best) : Json();
+    validation_.report(complete, "Tuning", "the untuned agent", report_);
+    if (complete && plan_.was_extended())
+      report_.add_finding("Tuning", "The tune was extended, and only its last validation counts.");
     warn_of_sweeps();
     report_.add_json_field("best", best);
     report_.add_json_field("tuned_agent", agent);
-    if (note) report_parameters(values);
+    if (!note) return;
+    const TuneResult result{config_, parameters_, trials_to_fit_, point, report_grid()};
+    if (config_.games.size() > 1) {
+      std::vector<Interval> gains(config_.games.size(), kNoInterval);
+      for (std::size_t i = 0; complete && i < gains.size(); ++i) gains[i] = validation_.gain_in(i);
+      report_per_game(result, gains, report_);
+    }
+    report_parameters(result, std::bind_front(&TuneReporter::can_widen, this), report_);
   }
 
   [[nodiscard]] RatingOptions rating_options() const override {
@@ -110,99 +81,87 @@ class TuneReporter final : public Reporter {
   }
 
  private:
-  [[nodiscard]] Json value_as_json(const Parameter& parameter, const std::string& value) const {
-    if (!parameter.is_list()) return Json::parse(value);
-    return config_.json()["parameters"][parameter.name]["values"]
-                         [parameter.index_at(parameter.coordinate_of(value))];
+  // The point's values, with their JSON types, less those that are inactive or unset.
+  [[nodiscard]] Json active_values(const Point& point) const {
+    const std::vector<const Need*> unmet = unmet_needs(parameters_, point);
+    Json values = Json::object();
+    for (std::size_t i = 0; i < point.size(); ++i) {
+      const Parameter& parameter = parameters_[i];
+      const Json value =
+          parameter.is_list()
+              ? config_.json()["parameters"][parameter.name]["values"][parameter.index_at(point[i])]
+              : Json::parse(parameter.value_at(point[i]));
+      if (unmet[i] == nullptr && !value.is_null()) values[parameter.name] = value;
+    }
+    return values;
   }
 
-  [[nodiscard]] Row with_values(Row row, const std::vector<std::string>& values) const {
-    for (std::size_t i = 0; i < parameters_.size(); ++i) row.add(parameters_[i].name, values.at(i));
+  // Writes tuned_agent.json, and returns the agent.
+  Json report_agent(const Json& best) {
+    Json agent = config_.json()["agent"];
+    agent["name"] = TunePlan::kTunedLabel;
+    agent.erase(kPerBudgetKey);
+    for (const Parameter& parameter : parameters_) {
+      if (!best.contains(parameter.name)) agent.erase(parameter.name);
+    }
+    agent.update(best);
+    // The recommended values may also switch off options that the config fixed.
+    const AgentConfig whole = agent_config(agent);
+    for (const auto& setting : whole.spec.settings) {
+      bool is_inactive = true;
+      for (std::size_t i = 0; is_inactive && i < config_.games.size(); ++i) {
+        const Spec spec = config_.spec_of(whole, i);
+        is_inactive = known_options(registry_, run_.games()[i].get(), spec) &&
+                      registry_.why_inactive(run_.game(i), spec, setting.first);
+      }
+      if (is_inactive) agent.erase(setting.first);
+    }
+    Json in_file = agent;
+    refer_to_copies(config_, in_file);
+    report_.file("tuned_agent.json").write(json_text(in_file) + '\n');
+    const std::string text = agent_config(agent).spec.text();
+    constexpr std::size_t kLongestAgent = 150;
+    report_.section("Tuning", Section::Order::kAnswer)
+        .findings.push_back(
+            {fmt::format("After {} games, the recommended agent is {}.", 2 * trials_,
+                         text.size() > kLongestAgent ? "in tuned_agent.json"
+                                                     : text + " (see tuned_agent.json)")});
+    return agent;
+  }
+
+  // `prefix` goes before each parameter's name. Missing values leave empty cells.
+  [[nodiscard]] Row value_columns(std::span<const std::string> values,
+                                  const std::string& prefix = "") const {
+    Row row;
+    for (std::size_t i = 0; i < parameters_.size(); ++i)
+      row.add(prefix + parameters_[i].name, i < values.size() ? values[i] : "");
     return row;
   }
 
-  [[nodiscard]] Row trial_row(std::int64_t trial, std::string_view opponent, double score,
+  [[nodiscard]] Row trial_row(std::int64_t number, std::string_view opponent, const Trial& trial,
                               const std::vector<std::string>& values) const {
-    return with_values({{"trial", trial}, {"opponent", opponent}, {"games", 2}, {"score", score}},
-                       values);
+    const bool has_rivals = method_ == TuningMethod::kModel && !config_.has("opponents");
+    return {{"trial", number},
+            {"opponent", opponent},
+            {"games", 2},
+            {"score", trial.score},
+            value_columns(values),
+            config_.games.size() > 1 ? game_columns(config_, trial.rule_set) : Row(),
+            has_rivals ? value_columns(std::span(values).subspan(parameters_.size()), "rival.")
+                       : Row()};
   }
 
-  // For a grid search, this writes grid.csv, and returns measured rather than fitted curves.
-  std::vector<Response> response_curves(const Point& best) {
-    std::vector<Response> found =
-        fit_responses(parameters_, trials_to_fit_, best, method_ == TuningMethod::kModel);
-    for (std::size_t i = 0; i < parameters_.size(); ++i) {
-      if (needs_.contains(parameters_[i].name)) found[i] = response_where_active(i, best);
-    }
-    if (grid_.empty()) return found;
-    for (Response& response : found) response.curve.clear();
+  // Writes grid.csv, and returns each point's Elo.
+  std::map<Point, Interval> report_grid() {
+    std::map<Point, Interval> elos;
     for (const auto& [point, results] : grid_) {
-      report_.add("grid", with_values({{"games", results.games()},
-                                       {"score", wilson_interval(results.agent_score())},
-                                       {"elo", elo_of(results)}},
-                                      values_at(parameters_, point)));
-      for (std::size_t i = 0; i < parameters_.size(); ++i) {
-        Point on_line = best;
-        on_line[i] = point[i];
-        if (on_line == point) found[i].curve.push_back({point[i], elo_of(results), 1});
-      }
+      elos[point] = elo_of(results);
+      report_.add("grid", {{"games", results.games()},
+                           {"score", wilson_interval(results.agent_score())},
+                           {"elo", elos[point]},
+                           value_columns(values_at(parameters_, point))});
     }
-    return found;
-  }
-
-  // Trials in which a parameter was switched off say nothing about it, and would only dilute it.
-  [[nodiscard]] Response response_where_active(std::size_t index, const Point& best) const {
-    constexpr std::size_t kMinTrials = 10;
-    std::vector<Trial> active = trials_to_fit_;
-    std::erase_if(active, [&](const Trial& trial) {
-      return unmet_need(needs_, parameters_, values_at(parameters_, trial.point), index)
-          .has_value();
-    });
-    if (active.size() < kMinTrials) return {{}, NAN};
-    return fit_responses(parameters_, active, best, method_ == TuningMethod::kModel)[index];
-  }
-
-  void report_parameters(const std::vector<std::string>& best) {
-    const Point point = point_of(parameters_, best);
-    std::vector<Response> found = response_curves(point);
-    report_.declare("response",
-                    {{"parameter", ""}, {"value", ""}, {"elo", kNoInterval}, {"support", 0}});
-    for (std::size_t i = 0; i < best.size(); ++i) {
-      const Parameter& parameter = parameters_[i];
-      const auto need = unmet_need(needs_, parameters_, best, i);
-      if (need) found[i].curve.clear();  // With the others at their best, it has no effect.
-      for (const auto& sample : found[i].curve) {
-        report_.add("response", {{"parameter", parameter.name},
-                                 {"value", parameter.value_at(sample.coordinate)},
-                                 {"elo", sample.elo},
-                                 {"support", sample.support}});
-      }
-      const double p_value = found[i].p_value;
-      const bool matters = p_value < 0.05;
-      const int edge =
-          parameter.is_list() || found[i].curve.empty() ? 0 : edge_reached(found[i], point[i]);
-      report_.add("parameters", {{"parameter", parameter.name},
-                                 {"best", best[i]},
-                                 {"p_value", p_value},
-                                 {"matters", matters},
-                                 {"at_edge", edge != 0},
-                                 {"active", !need}});
-      if (need || std::isnan(p_value)) {
-        report_.add_finding(
-            "Tuning", need ? fmt::format("{} has no effect in the recommended agent: it needs {}.",
-                                         parameter.name, *need)
-                           : parameter.name + " was active in too few trials to be judged.");
-      } else if (!matters) {
-        report_.add_finding(
-            "Tuning",
-            fmt::format("{} makes no difference that these games can detect (p = {:.2f}).",
-                        parameter.name, p_value));
-      } else if (edge != 0 && can_widen(parameter, edge)) {
-        report_.warnings.push_back(fmt::format(
-            "{} looks best at the {} edge of its range, {} to {}; widen the range there.",
-            parameter.name, edge > 0 ? "upper" : "lower", parameter.min, parameter.max));
-      }
-    }
+    return elos;
   }
 
   // Whether the option takes values beyond this edge. If its limits are not known, as for an
@@ -230,16 +189,15 @@ class TuneReporter final : public Reporter {
   }
 
   TunePlan plan_;
-  const std::vector<Parameter>& parameters_;
+  std::vector<Parameter> parameters_;
   TuningMethod method_;
-  Json needs_;
   std::int64_t trials_ = 0;
   PairCounts trials_by_points_{};  // By the trial agent's half points, from 0 to 4.
   double share_to_fit_;
   Rng rng_;
   std::vector<Trial> trials_to_fit_;
   std::map<Point, PairingResults> grid_;
-  Validation validation_{{TunePlan::kTunedLabel, TunePlan::kUntunedLabel}};
+  Validation validation_{run_, {TunePlan::kTunedLabel, TunePlan::kUntunedLabel}};
 };
 
 }  // namespace

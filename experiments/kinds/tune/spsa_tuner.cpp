@@ -11,14 +11,18 @@ namespace {
 
 class SpsaTuner final : public Tuner {
  public:
-  SpsaTuner(std::vector<Parameter> parameters, Point origin, std::int64_t trials,
-            std::uint64_t seed)
-      : parameters_(std::move(parameters)),
-        current_(std::move(origin)),
-        centre_(current_),
-        late_sum_(current_.size()),
-        steps_(trials / 2),
-        seed_(seed) {}
+  SpsaTuner(std::vector<Parameter> parameters, std::int64_t trials, std::uint64_t seed)
+      : parameters_(std::move(parameters)), seed_(seed) {
+    Point origin;
+    for (const Parameter& parameter : parameters_) origin.push_back(parameter.untuned.value_or(0));
+    start(origin, trials);
+  }
+
+  // The gain has decayed by the end of a schedule, so an extension has a schedule of its own.
+  void extend(std::int64_t trials) override {
+    seed_ = combine(seed_, "extended");
+    start(recommend(), trials);
+  }
 
   [[nodiscard]] double min_trials() const override {
     return std::max(20.0, 4.0 * static_cast<double>(current_.size()));
@@ -59,6 +63,13 @@ class SpsaTuner final : public Tuner {
   static constexpr double kFinalPerturbation = 0.3;
   static constexpr double kTotalGain = 40;
 
+  void start(const Point& origin, std::int64_t trials) {
+    current_ = centre_ = origin;
+    late_sum_.assign(origin.size(), 0);
+    steps_ = trials / 2;
+    trials_ = 0;
+  }
+
   // So many consecutive trials perturb the same point, so that they can be played in parallel.
   [[nodiscard]] std::int64_t trials_per_centre() const {
     return 2 * std::max<std::int64_t>(steps_ / 200, 4);
@@ -97,9 +108,9 @@ class SpsaTuner final : public Tuner {
 
   std::vector<Parameter> parameters_;
   Point current_;
-  Point centre_;        // The point that trials perturb: a recent value of `current_`.
-  Point late_sum_;      // The sum of `current_` over the second half of the steps.
-  std::int64_t steps_;  // The number of steps in the whole run.
+  Point centre_;            // The point that trials perturb: a recent value of `current_`.
+  Point late_sum_;          // The sum of `current_` over the second half of the steps.
+  std::int64_t steps_ = 0;  // The number of steps in the whole schedule.
   std::int64_t trials_ = 0;
   double last_score_ = 0;
   std::uint64_t seed_;
@@ -107,9 +118,9 @@ class SpsaTuner final : public Tuner {
 
 }  // namespace
 
-std::unique_ptr<Tuner> make_spsa_tuner(const std::vector<Parameter>& parameters, Point origin,
+std::unique_ptr<Tuner> make_spsa_tuner(const std::vector<Parameter>& parameters,
                                        std::int64_t trials, std::uint64_t seed) {
-  return std::make_unique<SpsaTuner>(parameters, std::move(origin), trials, seed);
+  return std::make_unique<SpsaTuner>(parameters, trials, seed);
 }
 
 }  // namespace pitlab::internal

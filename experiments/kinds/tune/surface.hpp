@@ -1,71 +1,80 @@
-// Internal. A response surface: a quadratic logistic regression of score on the tuned parameters.
+// Internal. A response surface: a Bayesian logistic regression of the trials' scores on the terms
+// of surface_terms.hpp. Each group of terms has a normal prior whose variance is estimated from the
+// data (automatic relevance determination), so a parameter that does nothing adds little noise.
+// The posterior is Laplace's approximation.
 #pragma once
 
-#include <pitlab/experiments/kinds/tune/parameter.hpp>
-#include <pitlab/experiments/statistics/interval.hpp>
-#include <pitlab/experiments/statistics/regression.hpp>
+#include <pitlab/experiments/kinds/tune/surface_terms.hpp>
+
+#include <Eigen/Core>
 
 namespace pitlab::internal {
 
-// The regression's terms, each a product of two factors. A factor is 1, a range's coordinate, or an
-// indicator for any value of a list but the first. Interactions multiply different parameters.
-class QuadraticTerms {
+// An estimate of a difference in strength, in logits.
+struct Lead {
+  double mean;
+  double standard_error;
+};
+
+class Surface {
  public:
-  QuadraticTerms(std::vector<Parameter> parameters, bool interactions);
+  struct Settings {
+    // A trial's weight grows with its number. Later trials lie nearer the optimum, where the
+    // surface matters most, so this makes the fit local.
+    bool favours_recent = true;
+    // Narrow priors choose the better point, but they shrink large effects. A surface that is to
+    // give the sizes of effects has wider ones, and is fitted more exactly.
+    bool for_effects = false;
+    // If this is set, the surface is that of one rule set. It borrows from the trials under the
+    // others, as far as they agree with its own.
+    std::optional<std::uint32_t> rule_set{};
+  };
 
-  // Counts the terms without building them, since there may be too many.
-  static double count(const std::vector<Parameter>& parameters, bool interactions);
+  // The parameters must outlive the surface.
+  Surface(const std::vector<Parameter>& parameters, const std::vector<Trial>& trials,
+          const Settings& settings);
 
+  [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
+  [[nodiscard]] const SurfaceTerms& terms() const { return terms_; }
+
+  // The variance of a pair's score, as a share of that of two tosses of a coin. Draws lower it.
+  [[nodiscard]] double dispersion() const { return dispersion_; }
+
+  // The terms of a point, to be subtracted from another's and given to lead().
   [[nodiscard]] Eigen::VectorXd at(const Point& point) const;
-  [[nodiscard]] Eigen::MatrixXd design_matrix(const std::vector<Trial>& trials) const;
-  [[nodiscard]] std::vector<int> involving(int parameter) const;  // Indices of terms.
+  // The mean terms of these trials' opponents, or of the later half of their rivals.
+  [[nodiscard]] Eigen::VectorXd opponents_in(const std::vector<Trial>& trials) const;
+  [[nodiscard]] double strength(const Eigen::VectorXd& terms) const {
+    return terms.dot(coefficients_);
+  }
+  [[nodiscard]] Lead lead(const Eigen::VectorXd& difference) const;
+
+  // The terms of `point`, with one parameter at each of these coordinates in turn. The parameter
+  // is treated as if it were active, so that one which is switched off is ready for its switch.
+  [[nodiscard]] std::vector<Eigen::VectorXd> along(Point point, std::size_t parameter,
+                                                   std::span<const double> coordinates) const;
+  // The strongest point that the trials support, by coordinate ascent from `start`.
+  [[nodiscard]] Point best(Point start, const Levels& levels) const;
 
  private:
-  struct Factor {
-    int parameter;  // -1 for the constant.
-    int value;      // The index that an indicator tests; -1 for a coordinate.
-  };
+  // Writes the trial's row of the design matrix.
+  void write_row(const Trial& trial, Eigen::VectorXd& row) const;
+  // One step of Newton's method, followed by a new estimate of the priors' variances.
+  void refit(const std::vector<Trial>& trials, std::span<const double> weights);
+  void lay_out_coefficients();
+  [[nodiscard]] double best_level(const Point& point, std::size_t parameter,
+                                  std::span<const double> levels) const;
+  [[nodiscard]] std::vector<std::size_t> by_importance() const;
 
-  std::vector<Parameter> parameters_;
-  std::vector<Factor> factors_;
-  std::vector<std::pair<int, int>> products_;  // For each term, two indices into `factors_`.
+  const std::vector<Parameter>& parameters_;
+  Settings settings_;
+  SurfaceTerms terms_;
+  std::uint32_t opponent_count_ = 0;
+  std::vector<SurfaceTerms::Group> groups_;
+  Eigen::VectorXd coefficients_;
+  Eigen::VectorXd prior_variances_;
+  Eigen::MatrixXd covariance_;
+  double dispersion_ = 1;
 };
-
-// The local regression of Coulom's CLOP (2011): fit, lower the weights of the points that are
-// confidently worse than the mean, and fit again until the weights settle.
-class LocalSurface {
- public:
-  LocalSurface(const QuadraticTerms& terms, const std::vector<Trial>& trials);
-
-  [[nodiscard]] const Regression& fit() const { return fit_; }
-  [[nodiscard]] const Eigen::VectorXd& trial_weights() const { return weights_; }
-  // The standard error of the trials' weighted mean strength, in logits.
-  [[nodiscard]] double standard_error() const { return standard_error_; }
-  [[nodiscard]] double log_weight(const Point& point) const;
-
- private:
-  const QuadraticTerms& terms_;
-  Regression fit_;
-  Eigen::VectorXd weights_;
-  double standard_error_ = 1;
-  Eigen::MatrixXd log_weights_;  // A row of coefficients for each fit. A point takes the lowest.
-};
-
-// How strength responds to one parameter, with the others at their recommended values.
-struct Response {
-  struct Sample {
-    double coordinate;
-    Interval elo;    // The lead over the opponents.
-    double support;  // The point's weight in the fit, from 0 to 1. Near 0, `elo` is extrapolated.
-  };
-
-  std::vector<Sample> curve;
-  double p_value;  // From a Wald test of the parameter's terms in an unweighted fit.
-};
-
-// With `local`, the curves come from CLOP's local fit; otherwise from one fit without interactions.
-std::vector<Response> fit_responses(const std::vector<Parameter>& parameters,
-                                    const std::vector<Trial>& trials, const Point& best,
-                                    bool local);
 
 }  // namespace pitlab::internal

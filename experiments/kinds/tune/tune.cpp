@@ -5,8 +5,8 @@
 #include <pitlab/experiments/config/spec_reader.hpp>
 #include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kinds/tune/activity.hpp>
+#include <pitlab/experiments/kinds/tune/all_parameters.hpp>
 #include <pitlab/experiments/kinds/tune/plan.hpp>
-#include <pitlab/experiments/kinds/tune/surface.hpp>
 #include <pitlab/experiments/kinds/validation/validation.hpp>
 
 #include <fmt/format.h>
@@ -15,34 +15,39 @@ namespace pitlab::internal {
 namespace {
 
 constexpr std::size_t kMaxParameters = 100;
-constexpr double kMaxModelTerms = 250;
 
 constexpr const char* kTuneStarter = R"({
   // Looks for better settings, then tests them on fresh games against the untuned agent.
   "experiment": "tune",
-  "game": "jimafesosh:max_rounds=1",
+  "game": "jimafesosh:max_rounds=1",  // Or a list, for one setting that suits them all.
   "agent": "mcts:iterations=200",
-  "parameters": {
+  "parameters": {  // Or "all".
     "exploration": {"min": 0.05, "max": 5, "scale": "log"},
     "reward": {"values": ["win", "margin"]}
   },
-  "method": "model",  // Or "spsa" for many parameters, or "grid" for a figure.
-  "max_games": 2000,
+  "method": "model",  // Or "grid" for a figure.
+  "max_games": 2000,  // Raise this, and run again, to extend the tune.
   "validation_games": 1000,
   "seed": 1
 }
 )";
 
-constexpr const char* kParametersSchema = R"({"type": "object", "additionalProperties": {"anyOf": [
+constexpr const char* kParametersSchema = R"({"anyOf": [{"const": "all"},
+ {"type": "object", "additionalProperties": {"anyOf": [
   {"type": "object", "required": ["min", "max"], "additionalProperties": false,
    "properties": {"min": {"type": "number"}, "max": {"type": "number"},
                   "scale": {"enum": ["linear", "log"]}, "integer": {"type": "boolean"}}},
   {"type": "object", "required": ["values"], "additionalProperties": false,
-   "properties": {"values": {"type": "array", "minItems": 2}}}]}})";
+   "properties": {"values": {"type": "array", "minItems": 2}}}]}}]})";
 
 Json read_value_list(const Option& option, const DocumentNode& list) {
-  const auto values =
-      read_distinct_values(option, list.items(100, "values; for more, give a range"));
+  std::vector<DocumentNode> items = list.items(100, "values; for more, give a range");
+  const auto is_null = [](const auto& item) { return item.kind() == DocumentNode::Kind::kNull; };
+  // A null leaves unset a number that has no default.
+  const bool has_null =
+      option.default_value.empty() && option.min < option.max && std::erase_if(items, is_null) > 0;
+  std::vector<Json> values = read_distinct_values(option, items);
+  if (has_null) values.insert(values.begin(), nullptr);
   if (values.size() < 2) list.fail("there must be at least two values to choose between");
   return {{"values", values}};
 }
@@ -72,68 +77,108 @@ void resolve_tuned_networks(const ConfigReader& reader, const DocumentNode& para
     value = node->locate_errors([&] { return resolve_network(reader, reader.folder, value); });
 }
 
-// Refuses a parameter that no trial would switch on, and a tuned network of other rules.
-void check_parameters_act(const ConfigReader& reader, const DocumentNode& parameters,
-                          const AgentChanges& changes) {
-  for (const auto& [name, values] : changes.values) {
-    const DocumentNode node = parameters.find(name).value_or(parameters);
-    for (const std::string& value : values) {
-      Spec trial = agent_config(reader.resolved["agent"]).spec;
-      trial.set(name, value);
-      auto reason = why_always_inactive(reader, trial, name, changes);
-      if (!reason && name == "network")
-        reason = reader.registry.why_network_unfit(*reader.games[0], trial);
-      if (reason) node.fail(*reason);
+// Says why no trial would switch a parameter on, or why a tuned network is of other rules.
+std::optional<std::string> why_useless(const ConfigReader& reader, const std::string& name,
+                                       const AgentChanges& changes) {
+  for (const std::string& value : changes.values.at(name)) {
+    AgentConfig trial = agent_config(reader.resolved["agent"]);
+    trial.spec.set(name, value);
+    if (auto reason = why_always_inactive(reader, trial, name, changes)) return reason;
+    if (name != "network") continue;
+    for (const auto& game : reader.games) {
+      const Spec spec = trial.spec_in(game->text(), reader.name_of(*game));
+      if (auto reason = reader.registry.why_network_unfit(*game, spec)) return reason;
     }
   }
+  return {};
 }
 
-void read_tune(ConfigReader& reader) {
-  // The agent is read twice, since the parameters decide which of its options can have an effect.
-  const DocumentNode agent_node = reader.root.require("agent", R"("mcts:iterations=1000")");
-  reader.resolved["agent"] = reader.agent(agent_node, {});
-  reader.objections.clear();
-  reader.read_opponents();
-  const DocumentNode all = reader.root.require(
-      "parameters", R"({"exploration": {"min": 0.05, "max": 5, "scale": "log"}})");
+const Description& describe_tuned(const ConfigReader& reader, const AnyGame& game) {
+  return reader.registry.describe_agent(agent_config(reader.resolved["agent"]).spec, game.name());
+}
+
+AgentChanges changes_in(const ConfigReader& reader) {
+  return changes_by(parameters_of(reader.resolved), describe_tuned(reader, *reader.games[0]));
+}
+
+void read_parameter(const ConfigReader& reader, const DocumentNode& node, const AnyGame& game) {
+  const Description& agent = describe_tuned(reader, game);
+  const auto [option, name] = node.locate_errors([&] {
+    reader.registry.check_offered(agent.name, game.name(), node.key());
+    return find_option(agent, node.key());
+  });
+  node.allow_only({"min", "max", "scale", "integer", "values"});
+  if (option->kind == Option::Kind::kList) node.fail(name + " is a list, and cannot be tuned");
+  if (name == "class" && agent.name == Registry::kPythonAgent) node.fail("a class cannot be tuned");
+  for (const Json& options : reader.resolved["agent"].value(kPerGameKey, Json::object())) {
+    if (options.contains(name)) node.fail("the agent's per_game sets this, so it cannot be tuned");
+  }
+  const auto values = node.find("values");
+  if (values && node.members().size() > 1) node.fail("give either values, or min and max");
+  reader.resolved["parameters"][name] =
+      values ? read_value_list(*option, *values) : read_range(*option, node);
+}
+
+void read_listed_parameters(const ConfigReader& reader, const DocumentNode& all) {
   if (all.members().empty() || all.members().size() > kMaxParameters)
-    all.fail(fmt::format("this must be an object with from 1 to {} of the agent's options as keys",
-                         kMaxParameters));
+    all.fail(fmt::format(
+        R"(this must be "all", or an object with from 1 to {} of the agent's options as keys)",
+        kMaxParameters));
   for (const DocumentNode& node : all.members()) {
     if (const auto values = node.find("values"))
       load_named_rules(reader.registry, reader.folder, reader.resolved["agent"]["type"], node.key(),
                        *values);
   }
-  const Description& agent = reader.registry.describe_agent(
-      agent_config(reader.resolved["agent"]).spec, reader.games[0]->name());
   for (const DocumentNode& node : all.members()) {
-    const auto [option, name] = node.locate_errors([&] { return find_option(agent, node.key()); });
-    node.allow_only({"min", "max", "scale", "integer", "values"});
-    if (option->kind == Option::Kind::kList) node.fail(name + " is a list, and cannot be tuned");
-    if (name == "class" && agent.name == Registry::kPythonAgent)
-      node.fail("a class cannot be tuned");
-    const auto values = node.find("values");
-    if (values && node.members().size() > 1) node.fail("give either values, or min and max");
-    reader.resolved["parameters"][name] =
-        values ? read_value_list(*option, *values) : read_range(*option, node);
+    for (const auto& game : reader.games) read_parameter(reader, node, *game);
   }
-  if (takes_network(agent)) resolve_tuned_networks(reader, all);
-  const std::vector<Parameter> parameters = parameters_of(reader.resolved);
-  const AgentChanges changes = changes_by(parameters, agent);
-  reader.resolved["agent"] = reader.agent(agent_node, changes);
-  check_parameters_act(reader, all, changes);
-  const Json needs = parameter_needs(reader.registry, *reader.games[0],
-                                     agent_config(reader.resolved["agent"]).spec, parameters);
+  if (takes_network(describe_tuned(reader, *reader.games[0]))) resolve_tuned_networks(reader, all);
+  const AgentChanges changes = changes_in(reader);
+  for (const auto& [name, values] : changes.values) {
+    if (const auto reason = why_useless(reader, name, changes))
+      all.find(name).value_or(all).fail(*reason);
+  }
+}
+
+void read_all_parameters(const ConfigReader& reader, const DocumentNode& node) {
+  Json& parameters = reader.resolved["parameters"];
+  parameters = all_parameters(reader, reader.resolved["agent"]);
+  const AgentChanges changes = changes_in(reader);
+  for (const auto& [name, values] : changes.values) {
+    if (why_useless(reader, name, changes)) parameters.erase(name);
+  }
+  if (parameters.empty())
+    node.fail("this agent declares no option that bears on strength; list the parameters");
+}
+
+void read_tune(ConfigReader& reader) {
+  // The agent is read twice, since the parameters decide which of its options can have an effect.
+  const DocumentNode agent_node = reader.root.require("agent", R"("mcts:iterations=1000")");
+  reader.resolved["agent"] = reader.agent(agent_node, {.is_provisional = true});
+  reader.objections.clear();
+  reader.read_opponents();
+  const DocumentNode node = reader.root.require(
+      "parameters", R"({"exploration": {"min": 0.05, "max": 5, "scale": "log"}})");
+  if (node.kind() == DocumentNode::Kind::kText && lower(trim(node.scalar())) == "all") {
+    read_all_parameters(reader, node);
+  } else {
+    read_listed_parameters(reader, node);
+  }
+  reader.resolved["agent"] = reader.agent(agent_node, changes_in(reader));
+  const auto needs_in = [&](const AnyGame& game) {
+    return parameter_needs(reader.registry, game, reader.spec_in(game, reader.resolved["agent"]),
+                           parameters_of(reader.resolved));
+  };
+  Json needs = needs_in(*reader.games[0]);
+  for (const auto& game : std::span(reader.games).subspan(1))
+    keep_shared_needs(needs, needs_in(*game));
   if (!needs.empty()) reader.resolved["parameter_needs"] = needs;
 }
 
-void check_model(const ConfigReader& reader, const Config& config) {
-  const double terms = QuadraticTerms::count(parameters_of(config.json()), /*interactions=*/true);
-  if (terms > kMaxModelTerms)
-    reader.node_for("parameters")
-        .fail(R"(there are too many for a quadratic model; use "method": "spsa")");
-  // A fit holds about four copies of every trial's terms.
-  const double gigabytes = config.real("max_games") / 2 * (32 * terms + 200) / 1e9;
+void check_model_memory(const ConfigReader& reader, const Config& config) {
+  // The model holds each trial's two points, in a list that may have room for as many again.
+  const auto parameters = static_cast<double>(config.json()["parameters"].size());
+  const double gigabytes = config.real("max_games") / 2 * (16 * parameters + 200) / 1e9;
   if (1e9 * gigabytes > static_cast<double>(usable_memory())) {
     reader.node_for("max_games")
         .fail(fmt::format(
@@ -144,8 +189,12 @@ void check_model(const ConfigReader& reader, const Config& config) {
 
 void check_tune(const ConfigReader& reader, const Config& config) {
   refuse_reserved_labels(reader, config, {TunePlan::kTunedLabel, TunePlan::kUntunedLabel});
-  if (method_of(config) == TuningMethod::kModel) check_model(reader, config);
-  const double min_games = 2 * make_tuner(config)->min_trials();
+  if (method_of(config) == TuningMethod::kModel) check_model_memory(reader, config);
+  const auto rule_sets = static_cast<double>(config.games.size());
+  const double min_games =
+      2 * rule_sets * make_tuner(config, parameters_of(config.json()))->min_trials();
+  if (config.real("validation_games") < 4 * rule_sets)
+    reader.node_for("validation_games").fail("each rule set needs at least 4 of these");
   if (config.real("max_games") < min_games) {
     reader.root.fail(
         fmt::format("max_games: {} games are too few to learn anything; the method {} needs at "
@@ -191,7 +240,8 @@ Kind tune_kind() {
        .starter = kTuneStarter,
        .keys = {{method_option()},
                 {Option::integer("grid_points", 5, 2, 1000, "values of each range, in a grid")},
-                ConfigForm::Key::games("max_games", 4000, 2, "games to tune with"),
+                ConfigForm::Key::games("max_games", 4000, 2, "games to tune with",
+                                       /*may_increase=*/true),
                 ConfigForm::Key::games("validation_games", 1000, 4,
                                        "further games that test the result", /*may_increase=*/true),
                 {.option = reserved_openings, .may_change = true}},
@@ -203,15 +253,17 @@ Kind tune_kind() {
                   .required = false,
                   .schema = R"({"type": "object"})",
                   .derived = true}},
+       .rule_sets = ConfigForm::RuleSets::kFixed,
        .distinct_openings = true,
        .read = read_tune,
        .check = check_tune,
        .conflict = opening_split_conflict,
        .inherit_from_run = keep_opening_split},
       "Tuning",
-      [](const auto& configs) { return std::make_shared<TunePlan>(configs.back()); },
+      [](const auto& configs) { return std::make_shared<TunePlan>(configs); },
       make_tune_reporter,
-      {"trials.csv", "response.csv", "parameters.csv", "grid.csv", "tuned_agent.json"}};
+      {"trials.csv", "response.csv", "parameters.csv", "interactions.csv", "per_game.csv",
+       "grid.csv", "tuning.tex", "tuned_agent.json"}};
 }
 
 }  // namespace pitlab::internal

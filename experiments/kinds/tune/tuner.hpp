@@ -20,16 +20,20 @@ class Tuner {
   [[nodiscard]] virtual std::int64_t trials_per_opening() const { return 1; }
   // How many trials the tuner can propose before it needs their results.
   [[nodiscard]] virtual std::int64_t batch_size() const = 0;
+  // Whether a trial may play a rival with values of its own. propose() then gives both points.
+  [[nodiscard]] virtual bool takes_rivals() const { return false; }
   // The points of the trials that follow those already added.
   [[nodiscard]] virtual std::vector<Point> propose(std::int64_t count) const = 0;
   virtual void add(const Trial& trial) = 0;
   [[nodiscard]] virtual Point recommend() const = 0;
+  // Says that so many more trials will follow those that were planned.
+  virtual void extend(std::int64_t /*trials*/) {}
 };
 
 std::unique_ptr<Tuner> make_model_tuner(const std::vector<Parameter>& parameters,
                                         std::uint64_t seed);
-// SPSA starts from `origin`, and fits its gain schedule to a total of `trials`.
-std::unique_ptr<Tuner> make_spsa_tuner(const std::vector<Parameter>& parameters, Point origin,
+// SPSA starts from the untuned values, and fits its gain schedule to a total of `trials`.
+std::unique_ptr<Tuner> make_spsa_tuner(const std::vector<Parameter>& parameters,
                                        std::int64_t trials, std::uint64_t seed);
 std::unique_ptr<Tuner> make_grid_tuner(const std::vector<Parameter>& parameters, int points);
 

@@ -4,6 +4,22 @@
 #include <fmt/format.h>
 
 namespace pitlab::internal {
+namespace {
+
+Interval mean_score(std::span<const PairingResults> by_rule_set) {
+  std::vector<Interval> scores;
+  for (const PairingResults& results : by_rule_set)
+    scores.push_back(wilson_interval(results.agent_score()));
+  return mean_of_intervals(scores);
+}
+
+std::int64_t games_in(std::span<const PairingResults> by_rule_set) {
+  std::int64_t games = 0;
+  for (const PairingResults& results : by_rule_set) games += results.games();
+  return games;
+}
+
+}  // namespace
 
 Interval elo_of(const PairingResults& results) {
   return elo_interval(wilson_interval(results.agent_score()), static_cast<double>(results.games()));
@@ -18,31 +34,43 @@ void refuse_reserved_labels(const ConfigReader& reader, const Config& config,
   }
 }
 
-void Validation::report(const StoredRun& run, bool complete, const std::string& section,
-                        const std::string& original, Report& report) {
+Interval Validation::gain_over(std::size_t first, std::size_t count) const {
+  const auto elo = [&](int agent) {
+    const auto results = std::span(results_[agent]).subspan(first, count);
+    return elo_interval(mean_score(results), static_cast<double>(games_in(results)));
+  };
+  return run_.config().has("opponents") ? difference(elo(0), elo(1)) : elo(0);
+}
+
+void Validation::report(bool complete, const std::string& section, const std::string& original,
+                        Report& report) {
   Interval gain = kNoInterval;
   // An unfinished validation shows no gain, since optional stopping would bias it.
-  if (complete) {
-    gain = run.config().has("opponents") ? difference(elo_of(results_[0]), elo_of(results_[1]))
-                                         : elo_of(results_[0]);
-    gain_ = gain;
-  }
+  const std::size_t rule_sets = run_.games().size();
+  if (complete) gain = gain_over(0, rule_sets);
+  if (complete && rule_sets == 1) gain_ = gain;
   report.add_json_fields({{"improved", gain.low > 0}, {"elo_gain", gain}});
   if (!complete) return;
   const char* verdict = "no improvement is shown";
   if (gain.high < 0) verdict = "the 95% interval lies below zero, so it looks worse";
   if (gain.low > 0) verdict = "the 95% interval lies above zero";
   // A score of 0 or 1 has no finite Elo, so it bounds the gain on one side only.
-  const double score = results_[0].agent_score().mean;
-  const double before = results_[1].games() > 0 ? results_[1].agent_score().mean : 0.5;
+  const double score = mean_score(results_[0]).value;
+  const double before = games_in(results_[1]) > 0 ? mean_score(results_[1]).value : 0.5;
   const bool one_sided = ((score == 1 || before == 0) && gain.low > 0) ||
                          ((score == 0 || before == 1) && gain.high < 0);
   const std::string amount = one_sided ? one_sided_text(gain) : signed_text(gain);
   auto& findings = report.section(section).findings;
-  findings.push_back({fmt::format("In {} fresh validation games, {}, it gains {} Elo on {}: {}.",
-                                  results_[0].games() + results_[1].games(), report.conditions,
-                                  amount, original, verdict)});
-  if (run.configs()[0].integer("validation_games") != run.config().integer("validation_games"))
+  findings.push_back({fmt::format(
+      "In {} fresh validation games, {}, it gains {} Elo on {}{}: {}.",
+      games_in(results_[0]) + games_in(results_[1]), report.conditions, amount, original,
+      rule_sets > 1 ? fmt::format(", in its mean score over the {} rule sets", rule_sets) : "",
+      verdict)});
+  // A raised max_games starts the validation afresh.
+  const Config& config = run_.config();
+  const Config& first = *std::ranges::find(run_.configs(), config.integer("max_games"),
+                                           [](const Config& c) { return c.integer("max_games"); });
+  if (first.integer("validation_games") != config.integer("validation_games"))
     findings.push_back(
         {"The validation was extended. If its first result prompted that, the interval is a "
          "little too sure."});

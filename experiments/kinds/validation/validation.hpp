@@ -18,21 +18,31 @@ void refuse_reserved_labels(const ConfigReader& reader, const Config& config,
 class Validation {
  public:
   // `labels` names the resulting agent, then the original one.
-  explicit Validation(std::array<std::string, 2> labels) : labels_(std::move(labels)) {}
+  Validation(const StoredRun& run, std::array<std::string, 2> labels)
+      : run_(run), labels_(std::move(labels)) {
+    for (auto& results : results_) results.resize(run.games().size(), PairingResults());
+  }
 
   void add(const GamePair& pair, std::size_t opening) {
-    add_pair(results_[pair[0].players[0] == labels_[0] ? 0 : 1], pair, opening);
+    add_pair(results_[pair[0].players[0] == labels_[0] ? 0 : 1][run_.rule_set_of(pair[0])], pair,
+             opening);
   }
+  // The resulting agent's gain in Elo under one rule set.
+  [[nodiscard]] Interval gain_in(std::size_t rule_set) const { return gain_over(rule_set, 1); }
   // Adds `improved` and `elo_gain` to the summary, and findings to the section. `original` names
   // the original agent in a sentence.
-  void report(const StoredRun& run, bool complete, const std::string& section,
-              const std::string& original, Report& report);
+  void report(bool complete, const std::string& section, const std::string& original,
+              Report& report);
   // The original agent is rated 0, and the resulting one is rated by the reported gain.
   [[nodiscard]] RatingOptions rating_options() const { return {1, /*shown=*/false, gain_}; }
 
  private:
+  // The gain in the mean score over `count` rule sets, from the `first` on.
+  [[nodiscard]] Interval gain_over(std::size_t first, std::size_t count) const;
+
+  const StoredRun& run_;
   std::array<std::string, 2> labels_;
-  std::array<PairingResults, 2> results_{PairingResults(), PairingResults()};  // By label.
+  std::array<std::vector<PairingResults>, 2> results_;  // By label, and then by rule set.
   std::optional<Interval> gain_;
 };
 

@@ -3,6 +3,7 @@
 #include <pitlab/agents/search/evaluation.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/progress.hpp>
+#include <pitlab/core/variant/variant_game.hpp>
 #include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/report/grading/fit.hpp>
 #include <pitlab/experiments/statistics/regression.hpp>
@@ -33,10 +34,10 @@ std::vector<Example> examples_from(const GameRecord& record, const Replay& repla
   const bool has_margin = game.margin(replay.start).has_value();
 
   Rng rng(record.id);
-  std::vector<std::pair<int, int>> samples;  // Each is a ply, and the result that was played.
+  std::vector<std::pair<int, double>> samples;  // Each is a ply, and the result that was played.
   auto round = trace.rounds.begin();
   for (int ply = 0; ply < record.plies; ++ply) {
-    const int margin =
+    const double margin =
         round != trace.rounds.end() ? round->margin() : game.margin(replay.last).value_or(0);
     if (trace.plies[ply].ends_round) ++round;
     if (ply >= record.opening_plies && is_player(trace.plies[ply].mover) &&
@@ -47,8 +48,13 @@ std::vector<Example> examples_from(const GameRecord& record, const Replay& repla
   std::ranges::reverse(samples);  // The solver's budget may reach only the last ones.
   for (const auto& [ply, played] : samples) {
     const AnyState& state = positions[ply];
-    const std::optional<int> value = solver != nullptr ? solver->value(state) : played;
-    if (value) examples.push_back({game.features(state), has_margin ? *value : (*value + 1) / 2.0});
+    // Before player 2's choice, the features do not say whose the lead will be.
+    if (state.pie == Pie::kOpen) continue;
+    const std::optional<double> value = solver != nullptr ? solver->value(state) : played;
+    // A search subtracts the komi itself, so the weights must leave it out.
+    if (value)
+      examples.push_back({game.features(state),
+                          has_margin ? *value + swap_sign(state) * game.komi() : (*value + 1) / 2});
   }
   std::ranges::reverse(examples);
   return examples;
@@ -131,6 +137,7 @@ Summary fit_run(StoredRun& run, std::int64_t max_positions, SolverPool* solvers,
   std::string text;
   for (std::size_t index = 0; index < run.config().games.size(); ++index) {
     const std::string& rule_set = run.config().games[index];
+    if (run.config().budgets[index] != run.config().budgets[0]) break;  // A fit pools the budgets.
     const AnyGame* game = &run.game(index);
     if (game->feature_list().empty()) throw InputError(rule_set + " names no features to fit");
     const Examples examples = collect_examples(run, rule_set, max_positions, solvers);

@@ -64,7 +64,7 @@ GradedGame grade_game(const GameRecord& record, const Replay& replay, Solver& so
       ++totals.ungraded;
       continue;
     }
-    const int after = *found;
+    const double after = *found;
     ++totals.moves;
     totals.best += static_cast<int>(after == *before);
     if (after == *before) continue;
@@ -75,7 +75,8 @@ GradedGame grade_game(const GameRecord& record, const Replay& replay, Solver& so
     const Blunder& blunder = graded.blunders.emplace_back(
         Blunder{ply + 1, game.position_text(positions[ply]), game.move_text(replay.moves[ply]),
                 best != moves.end() ? game.move_text(*best) : "",
-                sign_of(traced.mover) * (*before - after), winner_by(after) != winner_by(*before)});
+                static_cast<int>(sign_of(traced.mover) * (*before - after)),
+                winner_by(after) != winner_by(*before)});
     totals.loss += blunder.loss;
     totals.results_changed += static_cast<int>(blunder.changes_result);
   }
@@ -170,7 +171,7 @@ Row grade_row(const Row& names, const Grades& grades) {
 std::pair<Summary, GradeSummary> grade_run(StoredRun& run, const Plan& plan, std::int64_t max_games,
                                            SolverPool& solvers, Report& report) {
   const auto names = [&](const GradesByAgent::key_type& key) -> Row {
-    return {{"game", run.config().games[key.first]}, {"agent", key.second}};
+    return {game_columns(run.config(), key.first), {"agent", key.second}};
   };
   Tally tally(run, plan);
   tally.add_games(max_games + max_games % 2);

@@ -52,8 +52,8 @@ std::optional<SuitePosition> solve_if_moves_differ(const AnyGame& game, Solver& 
   for (const Move move : game.legal_moves(state)) {
     const auto value = solver.value_after(state, move);
     if (!value) return {};
-    position.results[move] = sign_of(game.mover(state)) * *value;
-    values.insert(*value);
+    position.results[move] = sign_of(game.mover(state)) * static_cast<int>(*value);
+    values.insert(position.results[move]);
   }
   return values.size() > 1 ? std::optional(position) : std::nullopt;
 }

@@ -6,9 +6,9 @@ namespace {
 
 constexpr std::int64_t kMaxSolvedOpenings = 500;
 
-std::map<std::uint64_t, int> solve_openings(const Registry& registry, const Config& config,
-                                            const AnyGame& game, Solver& solver) {
-  std::map<std::uint64_t, int> margins;
+std::map<std::uint64_t, double> solve_openings(const Registry& registry, const Config& config,
+                                               const AnyGame& game, Solver& solver) {
+  std::map<std::uint64_t, double> margins;
   if (config.first_moves_plies == 0 && config.opening_line_count() == 0) return margins;
   OpeningSource source(registry, config, game);
   if (source.line_count() > kMaxSolvedOpenings) return margins;
@@ -40,8 +40,9 @@ ExactValues ExactValues::solve(const Registry& registry, const Config& config, c
   const Knowledge& known = registry.knowledge(game.name());
   if (!known.solves_quickly || !known.solves_quickly(game)) return exact;
   const auto solver = solved.make_solver(registry, game, {}, /*may_give_up=*/false);
+  exact.komi_shifts_margin = !game.is_plain() && !game.swap_move() && game.margin(game.start());
   const bool one_round = game.max_rounds() <= 1;
-  const auto value_of = [&](std::optional<int> margin) {
+  const auto value_of = [&](std::optional<double> margin) {
     return Value{margin,
                  margin && one_round ? std::optional(score_of_margin(*margin)) : std::nullopt};
   };
@@ -51,7 +52,7 @@ ExactValues ExactValues::solve(const Registry& registry, const Config& config, c
   for (const Move move : game.legal_moves(state)) {
     if (const auto value = solver->value_after(state, move)) exact.first_moves[move] = *value;
   }
-  if (!one_round && known.solve_match) {
+  if (!one_round && known.solve_match && game.is_plain()) {
     const MatchSolution match = known.solve_match(game, {});
     exact.true_start.score = (1 + match.value) / 2;
     for (const auto& start : match.starts) {

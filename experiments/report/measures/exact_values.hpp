@@ -10,16 +10,18 @@ namespace pitlab::internal {
 // again, so all values are missing for a game that is slow to solve.
 struct ExactValues {
   struct Value {
-    std::optional<int> margin;    // The final lead in the game, or in its first round.
-    std::optional<double> score;  // From 0 to 1. It ignores any limit on a match's rounds.
+    std::optional<double> margin;  // The final lead in the game, or in its first round.
+    std::optional<double> score;   // From 0 to 1. It ignores any limit on a match's rounds.
   };
 
   Value true_start;  // The value of the game's initial position.
   Value played;      // The value of the position where all games began, if they shared one.
   // The value to compare estimates with: `played` if openings are listed, and else `true_start`.
   Value reference;
-  std::map<Move, int> first_moves;        // Margins, by the move made at first_choice().
-  std::map<std::uint64_t, int> openings;  // Margins, by the opening's key.
+  // Whether a change of komi changes the margins by as much. A swap could turn them round.
+  bool komi_shifts_margin = false;
+  std::map<Move, double> first_moves;        // Margins, by the move made at first_choice().
+  std::map<std::uint64_t, double> openings;  // Margins, by the opening's key.
   // The margins of rounds after the first, by player 1's holes and the player who starts.
   std::map<std::pair<int, int>, int> round_margins;
 
@@ -27,7 +29,7 @@ struct ExactValues {
                            SolvedPositions& solved);
 };
 
-constexpr double score_of_margin(int margin) {
+constexpr double score_of_margin(double margin) {
   if (margin == 0) return 0.5;
   return margin > 0 ? 1 : 0;
 }

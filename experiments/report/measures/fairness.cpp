@@ -14,10 +14,7 @@ bool differ_only_in_round_limit(const AnyGame& a, const AnyGame& b) {
 
 RuleDifference compare_rules(const GameList& games, const Fairness& a, const Fairness& b,
                              double confidence) {
-  RuleDifference result{b.key, a.key.game, FairnessMeasure::kScore};
-  if (a.limit_dominates() || b.limit_dominates()) result.measure = FairnessMeasure::kWithoutLimit;
-  if (!a.estimate(result.measure) || !b.estimate(result.measure))
-    result.measure = FairnessMeasure::kRoundOne;
+  RuleDifference result{b.key, a.key.game, common_measure(std::array{&a, &b})};
   result.change = difference(wilson_interval(b.estimate(result.measure).value(), confidence),
                              wilson_interval(a.estimate(result.measure).value(), confidence));
   if (result.measure == FairnessMeasure::kScore || result.significant()) return result;
@@ -35,9 +32,9 @@ RuleDifference compare_rules(const GameList& games, const Fairness& a, const Fai
 }  // namespace
 
 Fairness::Verdict Fairness::verdict() const {
-  if (limit_dominates()) return Verdict::kNone;
+  if (limit_dominates() && !without_limit) return is_endless ? Verdict::kEndless : Verdict::kNone;
   if (openings_differ) return Verdict::kOpeningsDiffer;
-  const Interval interval = wilson_interval(score);
+  const Interval interval = wilson_interval(limit_dominates() ? *without_limit : score);
   if (interval.low > 0.5) return Verdict::kFirst;
   return interval.high < 0.5 ? Verdict::kSecond : Verdict::kNoEdgeFound;
 }
@@ -49,11 +46,20 @@ std::optional<Estimate> Fairness::estimate(FairnessMeasure measure) const {
   return score;
 }
 
+FairnessMeasure common_measure(std::span<const Fairness* const> pairings) {
+  if (std::ranges::none_of(pairings, &Fairness::limit_dominates)) return FairnessMeasure::kScore;
+  const auto has_chain = [](const Fairness* one) {
+    return one->estimate(FairnessMeasure::kWithoutLimit).has_value();
+  };
+  return std::ranges::all_of(pairings, has_chain) ? FairnessMeasure::kWithoutLimit
+                                                  : FairnessMeasure::kRoundOne;
+}
+
 void report_advantage(const Tally& tally, const std::vector<Fairness>& pairings,
                       const std::vector<ExactValues>& exact, Report& report) {
   const auto row_of = [&](const Fairness& pairing, const PairingResults& results) -> Row {
-    constexpr std::array kVerdicts{"first", "second", "no_edge_found", "no_verdict",
-                                   "openings_differ"};
+    constexpr std::array kVerdicts{"first",      "second",          "no_edge_found",
+                                   "no_verdict", "openings_differ", "endless"};
     const Interval score = wilson_interval(pairing.score);
     return {
         tally.name_columns(pairing.key),
@@ -65,7 +71,8 @@ void report_advantage(const Tally& tally, const std::vector<Fairness>& pairings,
         {"exact_score", exact[pairing.key.game].played.score},
         {"exact_margin", exact[pairing.key.game].played.margin},
         {"score_without_limit",
-         pairing.without_limit ? wilson_interval(*pairing.without_limit) : kNoInterval}};
+         pairing.without_limit ? wilson_interval(*pairing.without_limit) : kNoInterval},
+        {"measure", name_of(common_measure(std::array{&pairing}))}};
   };
   report.declare("advantage", row_of({}, PairingResults()));
   for (const Fairness& pairing : pairings)
@@ -80,6 +87,7 @@ std::vector<RuleDifference> report_rule_differences(const GameList& games, const
     for (const Fairness& b : pairings) {
       if (a.key.game < b.key.game && a.key.agent == b.key.agent &&
           a.key.opponent == b.key.opponent &&
+          tally.config().budgets[a.key.game] == tally.config().budgets[b.key.game] &&
           games[a.key.game]->name() == games[b.key.game]->name())
         comparisons.emplace_back(&a, &b);
     }

@@ -14,9 +14,14 @@ inline const char* name_of(FairnessMeasure measure) {
   return std::array{"score", "score_without_limit", "round_one_score"}[static_cast<int>(measure)];
 }
 
+inline const char* in_words(FairnessMeasure measure) {
+  return std::array{"score", "score without a round limit",
+                    "round-one score"}[static_cast<int>(measure)];
+}
+
 struct Fairness {
   // Whom the score favours, if it says.
-  enum class Verdict { kFirst, kSecond, kNoEdgeFound, kNone, kOpeningsDiffer };
+  enum class Verdict { kFirst, kSecond, kNoEdgeFound, kNone, kOpeningsDiffer, kEndless };
 
   PairingKey key;
   Estimate score;  // The first player's, as are `round_one` and `without_limit`.
@@ -24,6 +29,8 @@ struct Fairness {
   std::optional<Estimate> without_limit{};  // Missing if the Markov chain has too little data.
   double share_decided_by_limit = 0;        // Stays 0 unless a match has several rounds.
   bool openings_differ = false;             // The data separate two openings, which `score` pools.
+  bool is_endless = false;                  // Without a round limit, matches would not end.
+  std::string match_finding{};              // On round one and the Markov chain, if there is one.
 
   // If the round limit decides many matches, the score mostly shows who started the last round.
   [[nodiscard]] bool limit_dominates() const {
@@ -33,6 +40,9 @@ struct Fairness {
   // If the limit decides few matches, `score` stands in for a missing `without_limit`.
   [[nodiscard]] std::optional<Estimate> estimate(FairnessMeasure measure) const;
 };
+
+// The best measure that all of these pairings have.
+FairnessMeasure common_measure(std::span<const Fairness* const> pairings);
 
 // Writes advantage.csv.
 void report_advantage(const Tally& tally, const std::vector<Fairness>& pairings,

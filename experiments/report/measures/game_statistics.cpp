@@ -29,6 +29,11 @@ void GameStatistics::add(GameIdAndBlock source, const GameRecord& record, const 
   plies_histogram_.add(source, bucket_of(record.plies));
   draws_.add(source, record.half_points == 1 ? 1 : 0);
   end_reasons_.add(source, std::string(record.end));
+  // The margins of a match of several rounds are those of its rounds, which RoundStatistics has.
+  if (const auto margin = max_rounds_ <= 1 ? replay.final_margin() : std::nullopt) {
+    margin_.add(source, *margin);
+    margins_.add(source, *margin);
+  }
 
   std::int64_t choices = 0;
   std::int64_t turns = 0;
@@ -98,6 +103,8 @@ void GameStatistics::write(const PairingWriter& writer) const {
   writer.add_statistic("lead_changes", lead_changes_, &Average::nonnegative_mean);
   writer.add_statistic("first_step_ply", first_step_ply_, &Average::nonnegative_mean);
   writer.add_statistic("first_capture_ply", first_capture_ply_, &Average::nonnegative_mean);
+  writer.add_statistic("margin", margin_, &Average::mean);
+  writer.add_distribution("margins", "margin", margins_);
   writer.add_distribution("game_ends", "end", end_reasons_);
   writer.add_distribution("game_lengths", "plies", plies_histogram_);
   write_material(writer);
@@ -107,6 +114,9 @@ std::vector<std::string> GameStatistics::findings(double clusters) const {
   std::vector<std::string> sentences{fmt::format("games last {} plies, and {} are drawn.",
                                                  decimal_text(plies_.nonnegative_mean(clusters)),
                                                  percent_text(draws_.share(clusters)))};
+  if (margin_.case_count() > 0)
+    sentences.insert(sentences.begin(),
+                     "the mean margin is " + signed_text(margin_.mean(clusters), 1) + '.');
   if (first_step_ply_.case_count() > 0 && first_capture_ply_.case_count() > 0) {
     sentences.push_back(
         fmt::format("the first step comes at ply {}, and the first capture at ply {}.",

@@ -34,7 +34,8 @@ struct PairingWriter {
 
 class GameStatistics {
  public:
-  explicit GameStatistics(const AnyGame& game) : has_material_(game.has_material()) {}
+  explicit GameStatistics(const AnyGame& game)
+      : has_material_(game.has_material()), max_rounds_(game.max_rounds()) {}
 
   void add(GameIdAndBlock source, const GameRecord& record, const Replay& replay);
   void write(const PairingWriter& writer) const;
@@ -52,6 +53,9 @@ class GameStatistics {
   void add_material(GameIdAndBlock source, const Trace& trace);
 
   bool has_material_;
+  int max_rounds_;
+  Average margin_;
+  Distribution<double> margins_;
   Average plies_;
   Average branching_;
   Average draws_;

@@ -52,14 +52,33 @@ std::vector<MarkovChain::StateValue> MarkovChain::solve(std::optional<int> omitt
   return values;
 }
 
+void MarkovChain::add_mirror_images(int holes) {
+  const auto mirrored = [&](State state) {
+    return state.is_won() ? won_by(3 - state.winner())
+                          : State{holes - state.owned, 3 - state.starter};
+  };
+  for (const auto& [from, next] : std::map(transitions_)) {
+    if (from == kFirstRound) continue;
+    Distribution<State>& image = transitions_[mirrored(from)];
+    image.cases.merge(next.cases);
+    for (const auto& [to, count] : next.counts) image.counts[mirrored(to)].merge(count);
+  }
+  is_symmetric_ = true;
+}
+
+std::vector<int> MarkovChain::blocks() const {
+  std::vector<int> found;
+  for (int block = 0; block < kBlocks && !transitions_.empty(); ++block) {
+    if (transitions_.at(kFirstRound).cases.in_block(block) > 0) found.push_back(block);
+  }
+  return found;
+}
+
 std::vector<MarkovChain::Forecast> MarkovChain::forecasts(double clusters) const {
   if (transitions_.empty()) return {};
   const auto values = solve(std::nullopt);
   std::vector<std::vector<StateValue>> leave_one_out;
-  for (int block = 0; block < kBlocks; ++block) {
-    if (transitions_.at(kFirstRound).cases.in_block(block) > 0)
-      leave_one_out.push_back(solve(block));
-  }
+  for (const int block : blocks()) leave_one_out.push_back(solve(block));
   double finishes = 0;
   for (const auto& entry : transitions_) {
     for (const auto& [target, count] : entry.second.counts)
@@ -68,9 +87,10 @@ std::vector<MarkovChain::Forecast> MarkovChain::forecasts(double clusters) const
   std::vector<Forecast> result;
   for (const auto& [state, next] : transitions_) {
     const std::size_t row = result.size();
-    // Only finished matches show who wins, so their number limits the effective sample size.
-    const double effective_size =
-        std::min({clusters, finishes, static_cast<double>(next.cases.games())});
+    // Only finished matches show who wins, so their number limits the effective sample size. In a
+    // symmetric chain, it is known that the winner of a long match is a toss-up.
+    const double effective_size = std::min(
+        {clusters, is_symmetric_ ? clusters : finishes, static_cast<double>(next.cases.games())});
     const auto estimate = [&](double (*statistic)(StateValue)) {
       std::vector<double> replicates;
       replicates.reserve(leave_one_out.size());

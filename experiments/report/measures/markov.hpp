@@ -44,9 +44,15 @@ class MarkovChain {
     transitions_[from].add(source, to, chance);
   }
 
+  // In self-play, a later round tells as much about its mirror image, in which the players have
+  // changed places. This counts each for both, once all have been added.
+  void add_mirror_images(int holes);
+
   [[nodiscard]] const std::map<State, Distribution<State>>& transitions() const {
     return transitions_;
   }
+  // The blocks that have any match.
+  [[nodiscard]] std::vector<int> blocks() const;
   // Returns a forecast from each state, kFirstRound first, with delete-one-block jackknife errors.
   [[nodiscard]] std::vector<Forecast> forecasts(double clusters) const;
 
@@ -61,6 +67,7 @@ class MarkovChain {
   [[nodiscard]] std::vector<StateValue> solve(std::optional<int> omitted_block) const;
 
   std::map<State, Distribution<State>> transitions_;
+  bool is_symmetric_ = false;
 };
 
 }  // namespace pitlab::internal

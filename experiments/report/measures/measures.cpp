@@ -1,4 +1,5 @@
 #include <pitlab/core/system/parallel.hpp>
+#include <pitlab/experiments/report/measures/game_table.hpp>
 #include <pitlab/experiments/report/measures/measures.hpp>
 #include <pitlab/experiments/report/measures/round_statistics.hpp>
 
@@ -31,7 +32,7 @@ CsvWriter& add_round(CsvWriter& table, std::int64_t id, const RoundRecord& round
       .add("owned", round.owned)
       .add("captured1", round.captured1)
       .add("captured2", round.captured2)
-      .add("margin", round.margin())
+      .add_margin("margin", round.margin())
       .add("end", round.end);
 }
 
@@ -67,10 +68,14 @@ void add_openings_and_notable_games(std::span<const ReplayedGame> games, Notable
   }
 }
 
-// Writes rounds.csv. With `by_pairing`, also measures each pairing and collects notable games.
+// Writes games.csv and rounds.csv. With `by_pairing`, also measures each pairing and collects
+// notable games.
 std::map<PairingKey, PairingMeasures> replay_all(StoredRun& run, Tally& tally, bool by_pairing,
-                                                 const EloByRuleSet& elos, CsvWriter& rounds,
+                                                 const EloByRuleSet& elos, Report& report,
                                                  NotableGames& notable) {
+  const GameTable write_games(tally, report);
+  CsvWriter& rounds = report.table("rounds");
+  add_round(rounds, /*id=*/0, RoundRecord()).end_header_only();
   std::map<PairingKey, PairingMeasures> pairings;
   const auto add_batch = [&](std::span<const GameRecord> records, std::span<const Replay> replays) {
     std::vector<ReplayedGame> games;
@@ -84,9 +89,9 @@ std::map<PairingKey, PairingMeasures> replay_all(StoredRun& run, Tally& tally, b
       }
     }
     // Each job needs the games in order, but the jobs share no data, so they run in parallel.
-    const std::array<std::function<void()>, 4> jobs{
-        [&] { write_rounds(records, replays, rounds); }, [&] { add_game_statistics(games); },
-        [&] { add_round_statistics(games); },
+    const std::array<std::function<void()>, 5> jobs{
+        [&] { write_games(records, replays); }, [&] { write_rounds(records, replays, rounds); },
+        [&] { add_game_statistics(games); }, [&] { add_round_statistics(games); },
         [&] { add_openings_and_notable_games(games, notable); }};
     parallel_for(jobs.size(), [&](std::size_t job, int /*thread*/) { jobs[job](); });
   };
@@ -104,10 +109,9 @@ Measures measure_run(StoredRun& run, const Plan& plan, Tally& tally, const EloBy
         "the analysis tables are written for at most {} pairings, and so not for this run.",
         kMaxMeasuredPairings));
   }
-  add_round(report.table("rounds"), /*id=*/0, RoundRecord()).end_header_only();
   Measures measures{std::move(exact)};
-  for (auto& [key, measured] :
-       replay_all(run, tally, by_pairing, elos, report.table("rounds"), measures.notable)) {
+  const std::vector<ExtraRounds> extra_rounds = plan.extra_rounds(run.store());
+  for (auto& [key, measured] : replay_all(run, tally, by_pairing, elos, report, measures.notable)) {
     const PairingTally& pairing = tally.pairings().at(key);
     const int max_rounds = run.game(key.game).max_rounds();
     Fairness& fairness =
@@ -120,12 +124,18 @@ Measures measure_run(StoredRun& run, const Plan& plan, Tally& tally, const EloBy
     }
     const PairingWriter writer{tally.name_columns(key), clusters, measures.exact[key.game], report};
     measured.games.write(writer);
+    for (const ExtraRounds& extra : extra_rounds) {
+      if (key.agent == key.opponent &&
+          extra.is_of(run.config(), key.game, tally.labels()[key.agent]))
+        measured.rounds.add(extra);
+    }
     measured.rounds.write(writer);
     fairness.without_limit = measured.rounds.score_without_limit();
+    fairness.is_endless = measured.rounds.is_endless();
+    fairness.match_finding = measured.rounds.match_finding(clusters);
     measures.openings.push_back(measured.openings.write(writer));
     fairness.openings_differ = scores_differ(measures.openings.back());
-    auto& remarks = measures.remarks.emplace_back(measured.rounds.findings(clusters));
-    std::ranges::move(measured.games.findings(clusters), std::back_inserter(remarks));
+    measures.remarks.push_back(measured.games.findings(clusters));
   }
   report_advantage(tally, measures.pairings, measures.exact, report);
   measures.differences = report_rule_differences(run.games(), tally, measures.pairings, report);

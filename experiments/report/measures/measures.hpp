@@ -15,6 +15,14 @@ struct Measures {
   std::vector<std::vector<OpeningScore>> openings{};
   std::vector<RuleDifference> differences{};
   NotableGames notable{};
+
+  // An agent's self-play under a rule set, or null if it has no games yet.
+  [[nodiscard]] const Fairness* self_play(std::size_t rule_set, int agent) const {
+    const auto found = std::ranges::find_if(pairings, [&](const Fairness& one) {
+      return one.key.game == rule_set && one.key.agent == agent && one.key.opponent == agent;
+    });
+    return found == pairings.end() ? nullptr : &*found;
+  }
 };
 
 // Replays the games that `tally` has counted, and writes the tables into `report`.

@@ -7,7 +7,7 @@ namespace {
 constexpr std::int64_t kMaxScoredOpenings = 1000;
 
 template <class Key>
-std::optional<int> margin_at(const std::map<Key, int>& margins, Key key) {
+std::optional<double> margin_at(const std::map<Key, double>& margins, Key key) {
   return margins.contains(key) ? std::optional(margins.at(key)) : std::nullopt;
 }
 

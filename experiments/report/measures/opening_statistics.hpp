@@ -12,9 +12,9 @@ namespace pitlab::internal {
 struct OpeningScore {
   std::string text;
   std::int64_t games;
-  Estimate estimate;                // The first player's score.
-  Interval score;                   // The interval of `estimate`.
-  std::optional<int> exact_margin;  // The first player's; in a match, that of one round.
+  Estimate estimate;                   // The first player's score.
+  Interval score;                      // The interval of `estimate`.
+  std::optional<double> exact_margin;  // The first player's; in a match, that of one round.
 };
 
 // The opening's interval, widened by Bonferroni's correction to cover all pairs of `count`

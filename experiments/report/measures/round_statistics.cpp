@@ -3,8 +3,19 @@
 #include <fmt/format.h>
 
 namespace pitlab::internal {
+namespace {
 
-void RoundStatistics::Results::add(GameIdAndBlock source, int lead) {
+// The length of a very long match rests on rare events, so only its size is worth giving.
+std::string rounds_text(const Interval& rounds) {
+  if (rounds.value < 1e4) return decimal_text(rounds, rounds.value < 100 ? 1 : 0);
+  const auto power = [](double exponent) { return fmt::format("10^{:.0f}", exponent); };
+  return power(std::floor(std::log10(rounds.low))) + " to " +
+         power(std::ceil(std::log10(rounds.high)));
+}
+
+}  // namespace
+
+void RoundStatistics::Results::add(GameIdAndBlock source, double lead) {
   score.add(source, score_of_margin(lead));
   margin.add(source, lead);
 }
@@ -29,8 +40,8 @@ void RoundStatistics::add(GameIdAndBlock source, const GameRecord& record, const
 
 void RoundStatistics::add_rounds(GameIdAndBlock source, const std::vector<RoundRecord>& rounds) {
   for (const RoundRecord& round : rounds) {
-    const int margin = round.margin();
-    margins_.add(source, margin);
+    const double margin = round.margin();
+    if (game_.max_rounds() > 1) margins_.add(source, margin);
     end_reasons_.add(source, round.end);
     endless_relays_.add(source, round.endless_relay ? 1 : 0);
     // The last round allowed has no lot, whatever its margin.
@@ -42,12 +53,27 @@ void RoundStatistics::add_rounds(GameIdAndBlock source, const std::vector<RoundR
     if (game_.max_rounds() == 1) continue;
     const auto from = &round == rounds.data() ? MarkovChain::kFirstRound
                                               : MarkovChain::State{round.owned, round.starter};
-    for (const RoundTransition& next : game_.round_transitions(round.starter, margin)) {
-      chain_.add(source, from,
-                 next.winner != 0 ? MarkovChain::won_by(next.winner)
-                                  : MarkovChain::State{next.owned, next.starter},
-                 next.chance);
-    }
+    add_transitions(source, from, round.starter, round.lead());
+  }
+}
+
+void RoundStatistics::add_transitions(GameIdAndBlock source, MarkovChain::State from, int starter,
+                                      int lead) {
+  for (const RoundTransition& next : game_.round_transitions(starter, lead)) {
+    chain_.add(source, from,
+               next.winner != 0 ? MarkovChain::won_by(next.winner)
+                                : MarkovChain::State{next.owned, next.starter},
+               next.chance);
+  }
+}
+
+void RoundStatistics::add(const ExtraRounds& extra) {
+  const std::vector<int> blocks = chain_.blocks();
+  if (blocks.empty()) return;
+  holes_ = extra.holes;
+  for (const int margin : extra.margins) {
+    const int block = blocks[extra_rounds_[extra.owned]++ % blocks.size()];
+    add_transitions({--last_extra_id_, block}, {extra.owned, 1}, /*starter=*/1, margin);
   }
 }
 
@@ -73,7 +99,7 @@ void RoundStatistics::add_turns(GameIdAndBlock source, const Trace& trace) {
     const int lead = ply.material[0] - ply.material[1];
     greatest_leads = {std::max(greatest_leads[0], lead), std::max(greatest_leads[1], -lead)};
     if (!ply.ends_round) continue;
-    const int winner = winner_by(round->margin());
+    const int winner = winner_by(round->lead());
     ++round;
     if (winner != 0)
       round_comebacks_.add(source, greatest_leads[2 - winner] >= kComebackCounters ? 1 : 0);
@@ -88,9 +114,17 @@ void RoundStatistics::add_turns(GameIdAndBlock source, const Trace& trace) {
 }
 
 std::optional<Estimate> RoundStatistics::score_without_limit() const {
-  if (forecasts_.empty() || forecasts_[0].sparse || std::isnan(forecasts_[0].rounds.value))
+  if (forecasts_.empty() || (forecasts_[0].sparse && extra_rounds_.empty()) ||
+      std::isnan(forecasts_[0].rounds.value))
     return {};
   return forecasts_[0].score;
+}
+
+bool RoundStatistics::is_endless() const {
+  return !forecasts_.empty() && std::isnan(forecasts_[0].rounds.value) &&
+         std::ranges::any_of(extra_rounds_, [](const auto& entry) {
+           return entry.second >= ExtraRounds::kEnoughToCallEndless;
+         });
 }
 
 void RoundStatistics::write(const PairingWriter& writer) {
@@ -116,7 +150,7 @@ void RoundStatistics::write_starter_advantage(const PairingWriter& writer) const
   for (const auto& [key, results] : starter_results_) {
     const auto [first_round, holes] = key;
     const auto later = writer.exact.round_margins.find({holes, 1});
-    std::optional<int> exact = first_round ? writer.exact.played.margin : std::nullopt;
+    std::optional<double> exact = first_round ? writer.exact.played.margin : std::nullopt;
     if (exact && first_starter_ == 2) exact = -*exact;
     if (!first_round && later != writer.exact.round_margins.end()) exact = later->second;
     writer.add("starter_advantage", {{"first_round", first_round},
@@ -153,6 +187,7 @@ void RoundStatistics::write_markov(const PairingWriter& writer) {
     };
     return {{prefix + "owned", cell(state.owned)}, {prefix + "starter", cell(state.starter)}};
   };
+  if (!extra_rounds_.empty()) chain_.add_mirror_images(holes_);
   forecasts_ = chain_.forecasts(writer.clusters);
   for (const auto& forecast : forecasts_) {
     const Row from{{"first_round", forecast.state == MarkovChain::kFirstRound},
@@ -175,29 +210,26 @@ void RoundStatistics::write_markov(const PairingWriter& writer) {
   }
 }
 
-std::vector<std::string> RoundStatistics::findings(double clusters) const {
-  if (rounds_.case_count() == 0) return {};
-  if (game_.max_rounds() == 1)
-    return {"the mean margin is " + signed_text(round_one_.margin.mean(clusters), 1) + '.'};
-  std::vector<std::string> sentences{
-      fmt::format("in round one the first player scores {}, with a mean margin of {}.",
-                  percent_text(round_one_.score.share(clusters)),
-                  signed_text(round_one_.margin.mean(clusters), 1))};
-  if (forecasts_.empty()) return sentences;
+std::string RoundStatistics::match_finding(double clusters) const {
+  if (forecasts_.empty()) return {};
   const MarkovChain::Forecast& start = forecasts_.front();
-  if (start.sparse) {
-    sentences.emplace_back(
-        "the Markov chain has too little data to say how a match without a round limit would end; "
-        "raise max_rounds or the number of games.");
-  } else {
-    sentences.push_back(fmt::format(
-        "by the Markov chain, the first player wins {} of matches without a round limit, {}.",
-        percent_text(start.first_wins),
-        std::isnan(start.rounds.value)
-            ? "and " + percent_text(start.unresolved) + " reach no end that the data show"
-            : "which last " + decimal_text(start.rounds) + " rounds"));
+  std::string match =
+      "The Markov chain has too little data to say how a match without a round limit would end; "
+      "raise max_rounds or the number of games.";
+  if (score_without_limit()) {
+    match = fmt::format(
+        "Without a round limit, by the Markov chain, he wins {} of matches, which last {} rounds.",
+        percent_text(start.first_wins), rounds_text(start.rounds));
+  } else if (is_endless()) {
+    match = fmt::format(
+        "Without a round limit, by the Markov chain, {} of matches never end: {} or more further "
+        "rounds from each division of the holes that they reach showed no way to a win.",
+        percent_text(start.unresolved, 0), ExtraRounds::kEnoughToCallEndless);
+    if (start.unresolved < 0.99) match += " He wins " + percent_text(start.first_wins) + '.';
   }
-  return sentences;
+  return fmt::format("in round one the first player scores {}, with a mean margin of {}. {}",
+                     percent_text(round_one_.score.share(clusters)),
+                     signed_text(round_one_.margin.mean(clusters), 1), match);
 }
 
 }  // namespace pitlab::internal

@@ -5,6 +5,7 @@
 
 #include <pitlab/experiments/report/measures/game_statistics.hpp>
 #include <pitlab/experiments/report/measures/markov.hpp>
+#include <pitlab/experiments/runner/plan.hpp>
 
 namespace pitlab::internal {
 
@@ -13,25 +14,29 @@ class RoundStatistics {
   explicit RoundStatistics(const AnyGame& game) : game_(game) {}
 
   void add(GameIdAndBlock source, const GameRecord& record, const Trace& trace);
+  // These come after all the matches.
+  void add(const ExtraRounds& extra);
   void write(const PairingWriter& writer);
 
   [[nodiscard]] Estimate round_one_score(double clusters) const {
     return round_one_.score.estimate(clusters);
   }
-  // Call score_without_limit() and findings() after write(), which solves the Markov chain. The
-  // score is missing if the chain has too little data.
+  // Call these three after write(), which solves the Markov chain. The score is missing if the
+  // chain has too little data, or if matches do not end. A single round has no finding.
   [[nodiscard]] std::optional<Estimate> score_without_limit() const;
-  [[nodiscard]] std::vector<std::string> findings(double clusters) const;
+  [[nodiscard]] bool is_endless() const;
+  [[nodiscard]] std::string match_finding(double clusters) const;
 
  private:
   struct Results {
     Average score;
     Average margin;
 
-    void add(GameIdAndBlock source, int lead);
+    void add(GameIdAndBlock source, double lead);
   };
 
   void add_rounds(GameIdAndBlock source, const std::vector<RoundRecord>& rounds);
+  void add_transitions(GameIdAndBlock source, MarkovChain::State from, int starter, int lead);
   void add_turns(GameIdAndBlock source, const Trace& trace);
   void write_starter_advantage(const PairingWriter& writer) const;
   void write_holes(const PairingWriter& writer) const;
@@ -41,7 +46,7 @@ class RoundStatistics {
   Results round_one_;
   // The starter's results, by whether the round is the first and by the starter's holes.
   std::map<std::pair<bool, int>, Results> starter_results_;
-  Distribution<int> margins_;
+  Distribution<double> margins_;
   Distribution<std::string_view> end_reasons_;
   Distribution<int> laps_histogram_;
   Distribution<int> rounds_histogram_;
@@ -56,6 +61,9 @@ class RoundStatistics {
   Average round_comebacks_;
   Average match_comebacks_;
   MarkovChain chain_;
+  int holes_ = 0;
+  std::map<int, std::size_t> extra_rounds_;  // Their number, by the starter's holes.
+  std::int64_t last_extra_id_ = -1;          // Below those of all games.
   std::vector<MarkovChain::Forecast> forecasts_;
 };
 

@@ -17,20 +17,20 @@ class SolvedPositions::Remembering final : public Solver {
       : known_(known), game_(game), solver_(std::move(solver)) {}
 
   Solution solve(const AnyState& state) override { return solver_->solve(state); }
-  std::optional<int> value(const AnyState& state) override {
+  std::optional<double> value(const AnyState& state) override {
     return remember(state, /*move=*/"", has_given_up() ? std::nullopt : solver_->value(state));
   }
-  std::optional<int> value_after(const AnyState& state, Move move) override {
+  std::optional<double> value_after(const AnyState& state, Move move) override {
     return remember(state, game_.move_text(move),
                     has_given_up() ? std::nullopt : solver_->value_after(state, move));
   }
-  std::optional<bool> keeps_value(const AnyState& state, Move move, int value) override {
+  std::optional<bool> keeps_value(const AnyState& state, Move move, double value) override {
     // Even with its budget spent, a solver knows the move by which it proved the value.
     if (const std::optional<bool> keeps = solver_->keeps_value(state, move, value)) {
       if (*keeps) remember(state, game_.move_text(move), value);
       return keeps;
     }
-    const std::optional<int> after = remember(state, game_.move_text(move), std::nullopt);
+    const std::optional<double> after = remember(state, game_.move_text(move), std::nullopt);
     return after ? std::optional(*after == value) : std::nullopt;
   }
   [[nodiscard]] std::uint64_t nodes() const override { return solver_->nodes(); }
@@ -41,14 +41,16 @@ class SolvedPositions::Remembering final : public Solver {
   // Once a budget is spent, only the easiest positions could be solved, which would bias a grade.
   [[nodiscard]] bool has_given_up() const { return !solver_->why_unsolved().empty(); }
 
-  std::optional<int> remember(const AnyState& state, std::string_view move,
-                              std::optional<int> found) {
+  // Under a komi with a half, every margin has that half, so only its whole part is kept.
+  std::optional<double> remember(const AnyState& state, std::string_view move,
+                                 std::optional<double> found) {
     const std::uint64_t key =
         combine(combine(combine(0, game_.text()), game_.position_text(state)), move);
     const std::lock_guard lock(known_.mutex_);
-    if (found) return known_.found_[key] = *found;
+    if (found) known_.found_[key] = static_cast<int>(std::floor(*found));
     const auto kept = known_.values_.find(key);
-    return kept == known_.values_.end() ? std::nullopt : std::optional(kept->second);
+    if (found || kept == known_.values_.end()) return found;
+    return kept->second + (game_.margin(state) ? std::fmod(std::abs(game_.komi()), 1) : 0);
   }
 
   SolvedPositions& known_;

@@ -37,10 +37,10 @@ std::string describe_position(const AnyGame& game, const AnyState& state) {
 
 std::string solution_json(const AnyGame& game, const AnyState& state, const Solution& solution) {
   const bool has_margin = game.margin(state).has_value();
-  const auto add_value = [&](Json json, const std::optional<int>& value,
+  const auto add_value = [&](Json json, const std::optional<double>& value,
                              const std::optional<int>& distance) {
     json["winner"] = value ? Json(winner_by(*value)) : Json();
-    json[has_margin ? "margin" : "distance"] = or_null(has_margin ? value : distance);
+    json[has_margin ? "margin" : "distance"] = has_margin ? margin_json(value) : or_null(distance);
     return json;
   };
   Json json = add_value({{"game", game.text()},

@@ -1,3 +1,4 @@
+#include <pitlab/experiments/report/results/across_games.hpp>
 #include <pitlab/experiments/report/results/results.hpp>
 #include <pitlab/experiments/report/results/scaling.hpp>
 #include <pitlab/experiments/report/results/standings.hpp>
@@ -58,8 +59,8 @@ Row first_player_row(const Tally& tally, const PairingKey& key, const PairingTal
           {"scope", scope_of(results)}};
 }
 
-Row effort_row(std::string_view game, std::string_view agent, const AgentTally& spent) {
-  return {{"game", game},
+Row effort_row(const Row& game, std::string_view agent, const AgentTally& spent) {
+  return {game,
           {"agent", agent},
           {"games", spent.games},
           {"moves", std::llround(spent.moves)},
@@ -77,14 +78,15 @@ void report_effort(const Tally& tally, std::size_t rule_set, Report& report) {
     const AgentTally& spent = tally.agent(rule_set, agent);
     const AgentConfig& config = *tally.agents()[agent];
     if (spent.games > 0)
-      report.add("effort", effort_row(tally.config().games[rule_set], config.label, spent));
+      report.add("effort", effort_row(game_columns(tally.config(), rule_set), config.label, spent));
     if (spent.forfeits > 0) {
       report.warnings.push_back(
           fmt::format("{}: {} forfeited {} of {} games; the column `end` of games.csv says why.",
                       title, config.label, spent.forfeits, spent.games));
     }
-    const char* budget = config.number("cpu_ms") ? "cpu_ms" : "time_ms";
-    if (const auto allowed = config.number(budget);
+    const Spec spec = tally.config().spec_of(config, rule_set);
+    const char* budget = number_in(spec, "cpu_ms") ? "cpu_ms" : "time_ms";
+    if (const auto allowed = number_in(spec, budget);
         allowed > 0 && spent.ms_per_move() > kMaxOverrun * *allowed) {
       report.warnings.push_back(
           fmt::format("{}: {} used {:.3g} ms a move, {:.1f} times its {} of {}, so it did not play "
@@ -165,13 +167,14 @@ Row first_player_outcomes(const PairingResults& results) {
 }
 
 EloByRuleSet report_results(Tally& tally, const RatingOptions& options, Report& report) {
-  Standings standings(options.shown, report);
+  Standings standings(tally, options, report);
+  AcrossGames across_games(tally);
   Scaling scaling(tally.config(), report);
   EloByRuleSet elos;
   report.declare("pairings", pairing_row(tally, {}, PairingResults(), /*reversed=*/false),
                  /*in_json=*/true);
   report.declare("first_player", first_player_row(tally, {}, {PairingResults()}), /*in_json=*/true);
-  report.declare("effort", effort_row("", "", {}));
+  report.declare("effort", effort_row(game_columns(tally.config(), 0), "", {}));
   do {
     for (const auto& [key, pairing] : tally.pairings()) {
       report.add("pairings", pairing_row(tally, key, pairing.results, /*reversed=*/false));
@@ -186,11 +189,13 @@ EloByRuleSet report_results(Tally& tally, const RatingOptions& options, Report& 
       if (ratings.order().empty()) continue;
       for (const int agent : ratings.order()) elos.back()[agent] = ratings.elo(agent).value;
       standings.add(ratings);
+      if (!options.in_summary) continue;
+      across_games.add(ratings);
       scaling.add(ratings);
     }
     warn_of_little_variety(tally, report);
   } while (tally.next_rule_sets());
-  standings.finish();
+  across_games.report(report);
   scaling.finish();
   return elos;
 }

@@ -16,7 +16,7 @@ class RuleSetRatings {
 
   [[nodiscard]] const Tally& tally() const { return tally_; }
   [[nodiscard]] std::size_t rule_set() const { return rule_set_; }
-  [[nodiscard]] const std::string& game() const { return tally_.config().games[rule_set_]; }
+  [[nodiscard]] Row game() const { return game_columns(tally_.config(), rule_set_); }
   [[nodiscard]] std::string title() const { return tally_.config().title(rule_set_); }
   [[nodiscard]] const std::string& label(int agent) const { return tally_.labels()[agent]; }
   [[nodiscard]] const std::vector<RatedPairing>& pairings() const { return pairings_; }

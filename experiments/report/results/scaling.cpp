@@ -28,7 +28,8 @@ ScalingCurve curve_of(const Family& family, const RuleSetRatings& ratings) {
   ScalingCurve curve{&family, {}};
   for (const int agent : ratings.order()) {
     if (std::ranges::count(family.agents, ratings.label(agent)) > 0)
-      curve.members.emplace(ratings.tally().agents()[agent]->number(family.budget).value(), agent);
+      curve.members.emplace(number_in(ratings.tally().agents()[agent]->spec, family.budget).value(),
+                            agent);
   }
   if (curve.members.empty() || curve.min_amount() == curve.max_amount()) return curve;
   const int first = curve.members.begin()->second;
@@ -67,7 +68,8 @@ Table amounts_table(const std::vector<ScalingCurve>& curves, const RuleSetRating
 
 void Scaling::add(const RuleSetRatings& ratings) {
   const std::string title = ratings.title();
-  const bool several_rule_sets = ratings.tally().config().games.size() > 1;
+  const Config& config = ratings.tally().config();
+  const bool several_rule_sets = config.games.size() > 1;
   std::map<std::string, std::vector<ScalingCurve>> by_budget;
   for (const Family& family : families_) {
     const ScalingCurve curve = curve_of(family, ratings);
@@ -75,7 +77,7 @@ void Scaling::add(const RuleSetRatings& ratings) {
     by_budget[family.budget].push_back(curve);
     for (const auto& [amount, agent] : curve.members) {
       report_.add("scaling",
-                  {{"game", ratings.game()},
+                  {{"game", config.games[ratings.rule_set()]},
                    {"family", family.name},
                    {"agent", ratings.label(agent)},
                    {"budget", family.budget},

@@ -17,11 +17,11 @@ constexpr std::size_t kMaxComparedAgents = 32;
 // An Elo interval this wide reflects the prior more than the games.
 constexpr double kMaxInformativeEloWidth = 700;
 
-Row rating_row(std::string_view game, std::string_view agent, const Interval& elo,
+Row rating_row(const Row& game, std::string_view agent, const Interval& elo,
                const std::array<std::int64_t, 3>& outcomes, int group) {
   const auto [lost, drawn, won] = outcomes;
-  return {{"game", game}, {"agent", agent}, {"elo", elo},     {"games", lost + drawn + won},
-          {"wins", won},  {"draws", drawn}, {"losses", lost}, {"group", group}};
+  return {game,          {"agent", agent}, {"elo", elo},     {"games", lost + drawn + won},
+          {"wins", won}, {"draws", drawn}, {"losses", lost}, {"group", group}};
 }
 
 Row gap_row(const Row& names, const Interval& gap, bool bounded) {
@@ -133,10 +133,11 @@ void warn_of_groups_and_cycles(const RuleSetRatings& ratings, Report& report) {
 
 }  // namespace
 
-Standings::Standings(bool shows_elo, Report& report) : shows_elo_(shows_elo), report_(report) {
-  report.declare("ratings", rating_row("", "", {}, {}, 0), /*in_json=*/true);
-  const Row names{{"game", ""}, {"agent", ""}, {"opponent", ""}};
-  report.declare("rating_differences", gap_row(names, {}, {}));
+Standings::Standings(const Tally& tally, const RatingOptions& options, Report& report)
+    : options_(options), report_(report) {
+  report.declare("ratings", rating_row(game_columns(tally.config(), 0), "", {}, {}, 0),
+                 /*in_json=*/true);
+  report.declare("rating_differences", gap_row(tally.name_columns({}), {}, {}));
 }
 
 void Standings::write_tables(const RuleSetRatings& ratings) {
@@ -179,21 +180,18 @@ void Standings::present_leader(const RuleSetRatings& ratings, Section& section) 
                    ratings.group_count() > 1 ? " in group 1" : "", percent_text(score),
                    ratings.label(rival), report_.conditions,
                    score.low > 0.5 || score.high < 0.5 ? "" : ", which does not separate them")});
-  leaders_.push_back({{"rule set", section.title},
-                      {"rated highest", ratings.label(leader)},
-                      {"score against the next", percent_text(score)}});
-  ++times_leading_[ratings.label(leader)];
 }
 
 void Standings::add(const RuleSetRatings& ratings) {
   write_tables(ratings);
+  if (!options_.in_summary) return;
   Section& section = report_.section(ratings.title());
   section.tables.push_back(
-      {.table = standings_table(ratings, shows_elo_), .tex_file = "standings"});
+      {.table = standings_table(ratings, options_.shown), .tex_file = "standings"});
   if (ratings.order().size() > 2 && ratings.order().size() <= kMaxCrossTableAgents)
     section.tables.push_back({cross_table(ratings)});
   present_leader(ratings, section);
-  if (shows_elo_) {
+  if (options_.shown) {
     explain_sweeps(ratings, section);
     explain_head_to_head(ratings, section);
   }
@@ -209,7 +207,7 @@ void Standings::add(const RuleSetRatings& ratings) {
 
 void Standings::report_first_move(const RuleSetRatings& ratings, Section& section) {
   const Interval first_move = ratings.fit().first_move_advantage();
-  report_.add("first_move_elo", {{"game", ratings.game()}, {"elo", first_move}});
+  report_.add("first_move_elo", {ratings.game(), {"elo", first_move}});
   const bool all_sweeps =
       std::ranges::none_of(ratings.pairings(), [&](const RatedPairing& pairing) {
         return ratings.bounded(pairing.agent, pairing.opponent);
@@ -223,16 +221,6 @@ void Standings::report_first_move(const RuleSetRatings& ratings, Section& sectio
         {fmt::format("Between these agents, moving first from the true start is worth {} Elo.",
                      signed_text(first_move))});
   }
-}
-
-void Standings::finish() {
-  if (leaders_.size() < 2) return;
-  const auto& [leader, count] =
-      *std::ranges::max_element(times_leading_, {}, [](const auto& entry) { return entry.second; });
-  Section& section = report_.section("All rule sets", Section::Order::kOverview);
-  section.findings.push_back({fmt::format("{} is rated highest under {} of the {} rule sets.",
-                                          leader, count, leaders_.size())});
-  section.tables.push_back({leaders_});
 }
 
 }  // namespace pitlab::internal

@@ -2,6 +2,10 @@
 
 namespace pitlab::internal {
 
+Row game_columns(std::string_view game, std::string_view budget) {
+  return {{"game", game}, budget.empty() ? Row() : Row("budget", budget)};
+}
+
 Tally::Tally(StoredRun& run, const Plan& plan, std::size_t max_pairings)
     : run_(run),
       plan_(plan),
@@ -77,8 +81,7 @@ std::size_t Tally::add(const GamePair& pair) {
 
 std::size_t Tally::next_cluster(const GameRecord& record, const std::optional<PairingKey>& key) {
   PairingTally& pairing = key ? pairings_.at(*key) : trials_;
-  return pairing.results.cluster_of(opening_indices_[key ? key->game : 0].at(record.opening_key),
-                                    pairing.games_clustered++);
+  return pairing.results.cluster_of(opening_of(record), pairing.games_clustered++);
 }
 
 bool Tally::limit_dominates(std::size_t rule_set) const {
@@ -92,7 +95,7 @@ bool Tally::limit_dominates(std::size_t rule_set) const {
 }
 
 Row Tally::name_columns(const PairingKey& key) const {
-  return {{"game", config().games[key.game]},
+  return {game_columns(config(), key.game),
           {"agent", labels_[key.agent]},
           {"opponent", labels_[key.opponent]}};
 }

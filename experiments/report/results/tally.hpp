@@ -44,6 +44,12 @@ struct AgentTally {
   [[nodiscard]] double ms_per_move() const { return 1000 * seconds / moves; }
 };
 
+// The column game, and the column budget if the run has a list of budgets.
+Row game_columns(std::string_view game, std::string_view budget);
+inline Row game_columns(const Config& config, std::size_t rule_set) {
+  return game_columns(config.games[rule_set], config.budgets[rule_set]);
+}
+
 inline void add_pair(PairingResults& results, const GamePair& pair, std::size_t opening) {
   results.add(opening, {pair[0].half_points, pair[1].half_points},
               {pair[0].fingerprint(), pair[1].fingerprint()});
@@ -55,6 +61,10 @@ class Tally {
 
   // Returns the index of the pair's opening. Each rule set numbers openings as they first appear.
   std::size_t add(const GamePair& pair);
+  // The same index, for a game that has been added.
+  [[nodiscard]] std::size_t opening_of(const GameRecord& record) const {
+    return opening_indices_[run_.rule_set_of(record)].at(record.opening_key);
+  }
   // Adds the run's games with ids below `end`.
   void add_games(std::int64_t end);
   // Makes the next rule sets current, and counts the same games again. Returns false at the end.

@@ -30,6 +30,13 @@ CsvWriter& CsvWriter::add(std::string_view column, std::string_view text) {
   return end_cell(write_quoted_if_needed(text, reserve_cell(column, 2 * text.size() + 3)));
 }
 
+CsvWriter& CsvWriter::add_margin(std::string_view column, std::optional<double> margin) {
+  if (!margin) return add(column, "");
+  const auto whole = static_cast<std::int64_t>(*margin);
+  return static_cast<double>(whole) == *margin ? add(column, whole)
+                                               : add(Row(std::string(column), *margin));
+}
+
 CsvWriter& CsvWriter::add(const Row& row) {
   for (const auto& [column, cell] : row) add(column, cell_text(cell));
   return *this;

@@ -19,6 +19,8 @@ class CsvWriter {
     char* out = reserve_cell(column, kMaxBytes);
     return end_cell(std::to_chars(out, out + kMaxBytes, number).ptr);
   }
+  // A margin is whole or a half, and an empty one leaves the cell empty.
+  CsvWriter& add_margin(std::string_view column, std::optional<double> margin);
   CsvWriter& add(const Row& row);
 
   void end_row();

@@ -184,7 +184,12 @@ class TexLayout {
     constexpr std::size_t kMaxCellLines = 12;
     TextGrid lines;
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      const auto parts = tex_lines(grid_[row][columns[i]], widths_[columns[i]]);
+      const std::string& cell = grid_[row][columns[i]];
+      const bool is_best = is_marked_best(cell);
+      auto parts = tex_lines(cell.substr(is_best ? kBestMark.size() : 0), widths_[columns[i]]);
+      if (is_best)
+        parts[0] =
+            "\\textbf{" + parts[0].insert(std::min(parts[0].find(' '), parts[0].size()), "}");
       const std::size_t count = std::min(parts.size(), kMaxCellLines);
       lines.resize(std::max(lines.size(), count), std::vector<std::string>(columns.size()));
       for (std::size_t line = 0; line < count; ++line) lines[line][i] = parts[line];

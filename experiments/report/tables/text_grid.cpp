@@ -7,9 +7,15 @@
 
 namespace pitlab::internal {
 
+bool is_marked_best(std::string_view cell) {
+  return cell.starts_with(kBestMark) && cell.find_first_of("0123456789") == kBestMark.size() &&
+         cell.ends_with(')');
+}
+
 bool aligns_right(const TextGrid& grid, std::size_t column) {
   return std::all_of(grid.begin() + 1, grid.end(), [&](const auto& line) {
-    return line[column].empty() || line[column].find_first_of("<+-0123456789") == 0;
+    return line[column].empty() || is_marked_best(line[column]) ||
+           line[column].find_first_of("<+-0123456789") == 0;
   });
 }
 

@@ -10,6 +10,10 @@ namespace pitlab::internal {
 // A table's cells as text, by row and column. Row 0 is the header.
 using TextGrid = std::vector<std::vector<std::string>>;
 
+// This goes before the best score of a column, and its interval. LaTeX has bold type instead.
+inline constexpr std::string_view kBestMark = "* ";
+bool is_marked_best(std::string_view cell);
+
 // A column is aligned to the right if its cells start like numbers.
 bool aligns_right(const TextGrid& grid, std::size_t column);
 std::vector<std::size_t> column_widths(const TextGrid& grid);

@@ -181,6 +181,29 @@ def test_an_analysis_has_exact_values_and_figures(command):
 
 
 @pytest.mark.slow
+def test_pie_komi_and_start_work_for_a_game_in_python():
+    plain = pitlab.Game(BOXES).start()
+    later = plain.play(plain.legal_moves[0])
+    game = pitlab.Game(f"{BOXES},pie=true,komi=0.5,start={later.position}")
+    start = game.start()
+    assert game.actions[-1] == "swap" and start.position == later.position + " pie"
+    assert start.margin == -0.5 and start.play("swap").margin == 0.5
+    assert pickle.loads(pickle.dumps(start.play("swap"))).to_move == 1
+    assert pitlab.solve(start).margin == -abs(pitlab.solve(later).margin - 0.5)
+    best = pitlab.solve(start).line[0]
+    assert (pitlab.Agent(game, "alphabeta:depth=12").choose(start) == "swap") == (best == "swap")
+
+
+def test_a_tune_and_a_sequential_test_take_games_in_python():
+    games = [BOXES, PIG + ":pie=true"]
+    agent = {"type": "mcts", "iterations": 20}
+    tune = {"experiment": "tune", "agent": agent, "parameters": "all", "validation_games": 8}
+    run = pitlab.run({**tune, "game": games, "max_games": 800}, "tune")
+    assert list(run["per_game"]["game"]) == run.summary["config"]["game"]
+    sprt = {"experiment": "sprt", "agents": [agent, "random"], "elo1": 50}
+    assert pitlab.run({**sprt, "game": games}, "sprt").summary["verdict"] == "H1"
+
+
 def test_the_manuals_game_and_rule_do_what_it_says(command):
     for page, file in (("python-games.md", "tic_tac_toe.py"), ("search-rules.md", "thompson.py")):
         text = (ROOT / "docs" / page).read_text("utf-8")

@@ -147,6 +147,14 @@ class Run:
     def games_bytes(self):
         return (self.folder / "games.csv").read_bytes()
 
+    def games_as_in(self, old):
+        """The games, in the columns that the run `old` has. Later releases may add columns."""
+        columns = old.table("games")[0]
+        return [{key: game[key] for key in columns} for game in self.table("games")]
+
+    def has_games_of(self, old):
+        return self.games_as_in(old) == old.table("games")
+
     @property
     def summary(self):
         def refuse(constant):

@@ -43,11 +43,12 @@ def test_perfect_play_loses_the_first_round_by_ten(lab):
     assert run.row("advantage")["exact_margin"] == "-10" and "exactly -10" in run.findings
 
 
-def test_matches_cut_at_the_round_limit_give_no_verdict(matches):
+def test_matches_cut_at_the_round_limit_are_judged_by_the_chain(matches):
     cut = len(matches.table("games", end="round_limit"))
     assert int(matches.row("first_player")["decided_by_limit"]) == cut > 20
-    assert matches.row("advantage")["verdict"] == "no_verdict"
-    assert all(word in matches.findings for word in ("no verdict", "round one", "Markov"))
+    row = matches.row("advantage")
+    assert (row["verdict"], row["measure"]) == ("no_edge_found", "score_without_limit")
+    assert all(word in matches.findings for word in ("round one", "Markov"))
     assert "has the advantage" not in matches.text("summary.md")
 
 
@@ -96,13 +97,15 @@ def test_game_statistics_agree_with_games_csv(matches):
     assert statistic(matches, "draws") == pytest.approx(mean(g["score"] == "0.5" for g in games))
 
 
-def test_the_markov_chain_is_a_chain_and_flags_thin_states(matches):
+def test_the_markov_chain_is_a_chain_and_flags_thin_states(lab, matches):
     totals = defaultdict(float)
     for row in matches.table("transitions"):
         totals[row["first_round"], row["owned"], row["starter"]] += float(row["chance"])
     assert list(totals.values()) == pytest.approx([1] * len(totals))
-    states = matches.table("markov")
-    assert sum(int(row["visits"]) for row in states) == len(matches.table("rounds"))
+    # Only an analysis plays further rounds for the chain.
+    played = lab.run(tournament(game=MATCH, agents=["random", "alphabeta:depth=1"]))
+    states = played.table("markov")
+    assert sum(int(row["visits"]) for row in states) == len(played.table("rounds"))
     assert min(states, key=lambda row: int(row["visits"]))["sparse"] == "true"
 
 

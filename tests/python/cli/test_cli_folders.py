@@ -103,6 +103,29 @@ def test_a_folder_without_a_record_goes_on_working(lab, hidden):
     assert run.text("scaling.tex") == MINE and not (run.folder / "edited-1").exists()
 
 
+GAMES = ["kalah:holes=3", "hex:size=3"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "config",
+    [
+        tournament(game=GAMES, agents=["mcts", "random"], budget={"iterations": [2, 4]}),
+        tune(game=GAMES, agent="mcts:iterations=4", parameters="all", max_games=800),
+        analysis(
+            game={"type": GAMES[0], "komi": [0.5, 4.5]},
+            agents=[{"type": "mcts", "iterations": [2, 16]}],
+            recommend=True,
+        ),
+    ],
+    ids=lambda config: config["experiment"],
+)
+def test_every_table_is_recognised_in_a_copy_without_the_hidden_files(lab, config):
+    run = lab.run(config)
+    shutil.copytree(run.folder, lab.folder / "copy", ignore=shutil.ignore_patterns(".*"))
+    assert lab.json("report", "copy")["findings"] == run.summary["findings"]
+
+
 def test_a_users_file_in_the_folder_of_an_earlier_release_is_safe(lab):
     shutil.copytree(ROOT / "tests/runs/format-2/tournament", lab.folder / "run")
     lab.write(MINE, "run/tables.tex")

@@ -5,7 +5,7 @@ import json
 import re
 
 import pytest
-from cli_harness import analysis, sprt, tournament, tune
+from cli_harness import analysis, sprt, tournament, train, tune
 
 PLAIN = """{
   "experiment": "tournament",
@@ -129,7 +129,7 @@ def test_a_bad_opening_is_named_with_its_line(lab, book, advice):
         (lambda: tournament(game=["choko", "choko:quiet_limit=100"]), "twice"),
         (lambda: tournament(anchor="randm"), "mean 'random'"),
         (lambda: tournament(agents=["mcts", "random"], budget={"depth": 2}), "iterations"),
-        (lambda: sprt(game=["choko", "kalah"]), "list of rule sets"),
+        (lambda: train(game=["choko", "kalah"]), "list of rule sets"),
         (lambda: sprt(agents=["random"]), "two agents"),
         (lambda: sprt(elo0=5, elo1=5), "elo1"),
         (lambda: sprt(alpha=0.7), "alpha"),

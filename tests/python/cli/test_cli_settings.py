@@ -77,12 +77,11 @@ def test_a_file_that_a_user_wrote_is_checked_like_a_config(lab):
 
 
 def test_a_tournament_of_the_last_release_resumes_with_what_it_allowed(lab):
-    shutil.copytree(ROOT / "tests/runs/lenient-format-2/tournament", lab.folder / "run")
+    old = Run(ROOT / "tests/runs/lenient-format-2/tournament")
+    shutil.copytree(old.folder, lab.folder / "run")
     config = lab.json("report", "run")["config"] | {"games_per_pairing": 6}
     run = lab.run(config)
-    assert run.games_bytes.startswith(
-        (ROOT / "tests/runs/lenient-format-2/tournament/games.csv").read_bytes()
-    )
+    assert run.games_as_in(old)[: len(old.table("games"))] == old.table("games")
     assert "cutoff_plies has no effect" in run.warnings and "by transfer" in run.warnings
     assert len(lab.run(config | {"games_per_pairing": 8}).table("games")) == 8
     config["games_per_pairing"] = 8

@@ -4,7 +4,7 @@ import json
 import math
 
 import pytest
-from cli_harness import sprt, tournament, tune
+from cli_harness import slow_if, sprt, tournament, tune
 
 EVEN = [{"name": name, "type": "random"} for name in ("one", "other")]
 
@@ -139,3 +139,34 @@ def test_a_bad_parameter_is_refused(lab, parameters, advice):
 @pytest.mark.parametrize("method", ["model", "spsa", "grid"])
 def test_too_small_a_budget_is_refused(lab, method):
     assert "needs at least" in lab.refuse_run(tune(method=method, max_games=6))
+
+
+@pytest.mark.parametrize("method", ["model", slow_if(True, "spsa"), slow_if(True, "grid")])
+def test_raising_max_games_extends_a_tune_and_validates_it_afresh(lab, method):
+    first = lab.run(tune(method=method, max_games=200))
+    games, trials = first.table("games"), first.table("trials")
+    run = lab.run(tune(method=method, max_games=400))
+    assert run.table("games")[:240] == games and run.table("trials")[:100] == trials
+    assert [int(row["trial"]) for row in run.table("trials")] == list(range(200))
+    assert run.row("pairings", agent="tuned")["games"] == "40" and run.summary["complete"]
+    before, validation = run.table("games")[:440], run.table("games")[440:]
+    assert len(validation) == 40
+    assert len({g["opening"] for g in before} & {g["opening"] for g in validation}) < 4
+    assert "holds a different run" in lab.refuse_run(tune(method=method, max_games=300))
+
+
+@pytest.mark.slow
+def test_all_tunes_what_bears_on_strength(lab):
+    config = tune(game="kalah:holes=4", agent="mcts:iterations=12", parameters="all")
+    run = lab.run({**config, "max_games": 1600, "validation_games": 200})
+    rows = {row["parameter"]: row for row in run.table("parameters")}
+    assert {"exploration", "playout", "grave_bias", "weight_tempo", "reuse"} < set(rows)
+    assert not {"iterations", "memory_mb", "endgame_tables", "preset", "mast"} & set(rows)
+    importances = [float(row["importance"]) for row in rows.values()]
+    assert importances == sorted(importances, reverse=True) and run.summary["improved"]
+    off = {name for name, row in rows.items() if row["active"] == "false"}
+    assert off and not off & {*run.summary["best"], *run.summary["tuned_agent"]}
+    assert all(rows[name]["best"] == "" for name in off)
+    assert "strongest interaction" in run.findings
+    lab.run(tournament(game="kalah", agents=[run.summary["tuned_agent"], "random"]), "used")
+    assert lab.json("check", lab.write(run.summary["config"]))["config"] == run.summary["config"]

@@ -53,11 +53,7 @@ def test_a_run_of_an_earlier_release_opens_unchanged_and_extends(lab, old):
     summary = lab.json("report", "run")
     assert summary["complete"] is True
     expected = Run(old).table("games")
-
-    def as_of_old():  # Later releases may add columns.
-        return [{key: game[key] for key in expected[0]} for game in run.table("games")]
-
-    assert as_of_old() == expected
+    assert run.has_games_of(Run(old))
     assert expected[3]["first"] in lab.call("replay", "run", 3).stdout
     assert store_files(run) == before
     config = summary["config"]
@@ -65,8 +61,8 @@ def test_a_run_of_an_earlier_release_opens_unchanged_and_extends(lab, old):
         config["games_per_pairing"] += 2
     lab.run(config, "run", *["--allow-changed-build"] * (old in EARLY))
     assert run.sql("PRAGMA user_version") == [(3,)]
-    assert as_of_old()[: len(expected)] == expected
-    assert (len(as_of_old()) > len(expected)) == ("games_per_pairing" in config)
+    assert run.games_as_in(Run(old))[: len(expected)] == expected
+    assert (len(run.table("games")) > len(expected)) == ("games_per_pairing" in config)
 
 
 @pytest.mark.parametrize("old", KILLED, ids=name_of)
@@ -76,7 +72,7 @@ def test_a_killed_run_of_an_earlier_release_is_read_untouched_and_resumes(lab, o
     summary = lab.json("report", "run")
     assert summary["complete"] is False and summary["games"] >= 4
     assert store_files(run) == before
-    assert lab.run(summary["config"]).games_bytes == Run(old).games_bytes
+    assert lab.run(summary["config"]).has_games_of(Run(old))
     assert list(store_files(run)) == ["run.sqlite"]
 
 
@@ -90,7 +86,7 @@ def test_a_kill_during_the_migration_loses_nothing(lab):
             pass
         going.finish(signal.SIGKILL)
         assert lab.json("report", "run")["games"] >= summary["games"]
-    assert lab.run(summary["config"]).games_bytes == Run(old).games_bytes
+    assert lab.run(summary["config"]).has_games_of(Run(old))
 
 
 def test_a_changed_build_needs_consent_which_is_recorded(lab):
@@ -112,7 +108,7 @@ def test_a_changed_score_is_named_and_played_again(lab, version):
     for command in (["report", "run"], ["replay", "run", 5], ["fit", "run"]):
         message = lab.call(*command, status=1).stderr
         assert "run.sqlite is damaged" in message and "game 5" in message
-    assert lab.run(config).games_bytes == Run(old).games_bytes
+    assert lab.run(config).has_games_of(Run(old))
     assert (run.folder / "damaged-1" / "run.sqlite").exists()
 
 
@@ -142,7 +138,7 @@ def test_a_log_of_format_1_is_never_left_beside_format_2(lab):
     config = lab.json("report", "run")["config"]
     lab.run(config)
     shutil.copy(old / "run.sqlite-wal", run.folder)
-    assert lab.run(config).games_bytes == Run(old).games_bytes
+    assert lab.run(config).has_games_of(Run(old))
     assert list(store_files(run)) == ["run.sqlite"]
 
 
@@ -169,7 +165,7 @@ def test_seeded_damage_never_gives_other_games_silently(lab, version):
         lab.write(content, "run/run.sqlite")
         done = subprocess.run([PITLAB, "report", run.folder], capture_output=True, errors="replace")
         if done.returncode == 0 and "damaged" not in done.stdout:
-            assert run.games_bytes == Run(old).games_bytes
+            assert run.has_games_of(Run(old))
         else:
             noticed += 1
             assert done.returncode in (0, 1, 2) and "damaged" in done.stdout + done.stderr

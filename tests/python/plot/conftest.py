@@ -69,6 +69,13 @@ CONFIGS = {
         "format": "gauntlet",
         "games_per_pairing": 2,
     },
+    "budgets": {
+        "experiment": "tournament",
+        "game": [{"name": "Small $K$", "type": "kalah:holes=3,komi=0.5"}, "hex:size=3"],
+        "agents": ["mcts", "mcts:solver=true"],
+        "budget": {"iterations": [2, 8]},
+        "games_per_pairing": 4,
+    },
     "sprt": {
         "experiment": "sprt",
         "game": "kalah",

@@ -80,12 +80,12 @@ def test_a_response_marks_the_best_and_fades_without_support(played):
     assert texts(choices.get_xticklabels()) == ["false", "true"]
 
 
-def test_round_one_stands_in_where_matches_give_no_verdict(played):
+def test_round_one_stands_in_where_matches_do_not_end(played):
     folder = played("match")
     rows = table(folder, "advantage")
     for own, column in ((rows[:2], "round_one_score"), (rows[2:], "score")):
         by_round_one = column == "round_one_score"
-        assert all((row["verdict"] == "no_verdict") == by_round_one for row in own)
+        assert all((row["verdict"] == "endless") == by_round_one for row in own)
         drawn = picture(folder, "advantage", [own[0]["game"]])
         (axes,) = drawn.figure.axes
         *scores, star = axes.lines[:3]  # No line joins the two, since they are not one family.

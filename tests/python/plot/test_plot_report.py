@@ -14,6 +14,7 @@ import _pitlab_plot
 from _pitlab_plot.catalogue import FIGURE_TYPES
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # Lost glyphs, collapsed layouts.
+FOUR_CROSS_TABLES = "cross_table cross_table_2 cross_table_3 cross_table_4"
 
 
 def figure_names(folder):
@@ -35,19 +36,20 @@ def awkward(played, pitlab_program):
 @pytest.mark.parametrize(
     ("name", "games", "figures"),
     [
-        ("gauntlet", None, "ratings cross_table cross_table_2"),
-        ("gauntlet", 2, "ratings cross_table"),
-        ("sprt", None, "sprt ratings"),
-        ("model", None, "response trials ratings"),
+        ("gauntlet", None, "across_games ratings cross_table cross_table_2 margins"),
+        ("gauntlet", 2, "across_games ratings cross_table margins"),
+        ("budgets", None, "across_games ratings ratings_2 margins " + FOUR_CROSS_TABLES),
+        ("sprt", None, "sprt ratings margins"),
+        ("model", None, "importance response trials ratings margins"),
         ("model", 10, "trials"),
-        ("train", None, "learning ratings"),
-        ("grid", None, "response ratings"),
-        ("spsa", None, "response trials ratings"),
+        ("train", None, "learning ratings margins"),
+        ("grid", None, "importance response ratings margins"),
+        ("spsa", None, "response trials ratings margins"),
         ("match", None, "fairness advantage margins holes_by_round"),
         ("match", 2, "advantage margins fairness"),
         ("choko", None, "advantage opening_board"),
-        ("ladder", None, "scaling ratings cross_table"),
-        ("rules", None, "openings openings_2 fairness advantage"),
+        ("ladder", None, "scaling ratings cross_table margins"),
+        ("rules", None, "balance openings openings_2 fairness advantage margins"),
         *((name, 0, "") for name in ("gauntlet", "sprt", "model", "match")),
     ],
 )

@@ -17,16 +17,19 @@ class TablePlayer final : public PerfectAgent {
       : PerfectAgent(game, options),
         rules_(concrete<Choko>(game)),
         press_depth_(static_cast<int>(options.integer("press"))),
-        search_(press_depth_ > 0 ? make_search(game) : nullptr),
+        search_(press_depth_ > 0 ? make_search(game.plain()) : nullptr),
         prober_(rules_, all_tables(table_rules(rules_), kSmallTableSticks),
                 options.integer("memory_mb") * kMegabyte) {
+    if (game.swap_move() || game.komi() != 0)
+      variant_ =
+          make_solver(game, {static_cast<std::size_t>(options.integer("memory_mb")), /*nodes=*/1});
     // Small tables that are missing are built now, while all cores are free.
     if (2 * rules_.sticks() > kSmallTableSticks) return;
     for (const TableKey& key : game_tables(rules_.sticks())) prober_.table(key);
   }
 
  private:
-  int value_of(const AnyState& any) override {
+  double value_of(const AnyState& any) override {
     const auto state = any.as<Choko::State>();
     if (!Prober::can_have_table(state)) {
       throw InputError("perfect cannot play from '" + rules_.position_text(state) +
@@ -34,17 +37,19 @@ class TablePlayer final : public PerfectAgent {
     }
     if (!prober_.covers_moves(state))
       throw std::runtime_error("tables were removed from the cache");
-    return sign_of(state.side) * prober_.wdl(state);
+    return variant_ ? variant_->value(any).value() : sign_of(state.side) * prober_.wdl(state);
   }
 
-  bool keeps_value(const AnyState& any, Move move, int value) override {
+  bool keeps_value(const AnyState& any, Move move, double value) override {
+    if (variant_) return variant_->keeps_value(any, move, value).value();
     const auto state = any.as<Choko::State>();
     return sign_of(state.side) * prober_.wdl_of_move(state, move) == value;
   }
 
-  Move best_move(const AnyState& any, const MoveList& moves, int value) override {
+  Move best_move(const AnyState& any, const MoveList& moves, double value) override {
     const auto state = any.as<Choko::State>();
-    if (value != 0) return prober_.best_move(state, moves);
+    if (any.pie == Pie::kOpen) return PerfectAgent::best_move(any, moves, value);
+    if (prober_.wdl(state) != 0) return prober_.best_move(state, moves);
     if (!search_) return PerfectAgent::best_move(any, moves, value);
     std::pair best(-std::numeric_limits<double>::infinity(), moves[0]);
     for (const Move move : moves) {
@@ -71,6 +76,7 @@ class TablePlayer final : public PerfectAgent {
   int press_depth_;
   std::unique_ptr<Agent> search_;
   Prober prober_;
+  std::unique_ptr<Solver> variant_;  // Gives the values under the pie rule or komi.
   std::uint64_t nodes_ = 0;
 };
 
@@ -83,7 +89,7 @@ void add_perfect_agent(Registry& registry, const SearchFactory& make_search) {
       "of the drawing moves, play the one that a search of so many more plies likes; 0 is any"));
   const auto make = [make_search](const AnyGame& game, const Options& options) {
     require_table_support(game, "perfect");
-    if (const auto advice = make_tablebase()->how_to_build(game))
+    if (const auto advice = make_tablebase()->how_to_build(game.plain()))
       throw InputError("perfect needs all the tables. " + *advice);
     return std::make_unique<TablePlayer>(game, options, make_search);
   };

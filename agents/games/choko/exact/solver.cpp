@@ -2,6 +2,7 @@
 // iterative-deepening AND/OR search within a node budget. Values are player 1's: 1, 0 or -1.
 #include <pitlab/agents/games/choko/exact/exact.hpp>
 #include <pitlab/agents/games/choko/exact/prober.hpp>
+#include <pitlab/agents/variant/variant_solver.hpp>
 #include <pitlab/core/adapter/game_adapter.hpp>
 #include <pitlab/core/playout.hpp>
 #include <pitlab/core/system/interrupt.hpp>
@@ -66,7 +67,7 @@ class ChokoSolver final : public Solver {
     solution.nodes = nodes_ - nodes_before;
     if (solution.value) {
       node_limit_ = nodes_ + node_budget_;
-      add_principal_variation(state, *solution.value, depth, solution);
+      add_principal_variation(state, static_cast<int>(*solution.value), depth, solution);
     } else {
       solution.note = fmt::format("No proof was found within {} nodes (depth {}). {}", node_budget_,
                                   depth, missing_tables_advice(state));
@@ -75,16 +76,16 @@ class ChokoSolver final : public Solver {
   }
 
   // At the edge of the book only some moves have values, and grading those alone would be unfair.
-  std::optional<int> value(const AnyState& state) override {
+  std::optional<double> value(const AnyState& state) override {
     return tables_.covers_moves(state.as<State>()) ? lookup_value(state.as<State>()) : std::nullopt;
   }
 
-  std::optional<int> value_after(const AnyState& state, Move move) override {
+  std::optional<double> value_after(const AnyState& state, Move move) override {
     return lookup_value(state_after(rules_, state.as<State>(), move));
   }
 
-  std::optional<bool> keeps_value(const AnyState& state, Move move, int value) override {
-    const std::optional<int> after = value_after(state, move);
+  std::optional<bool> keeps_value(const AnyState& state, Move move, double value) override {
+    const std::optional<double> after = value_after(state, move);
     return after ? std::optional(*after == value) : std::nullopt;
   }
   [[nodiscard]] std::uint64_t nodes() const override { return nodes_; }
@@ -243,7 +244,7 @@ class ChokoSolver final : public Solver {
 }  // namespace
 
 std::unique_ptr<Solver> make_solver(const AnyGame& game, const SolverLimits& limits) {
-  return std::make_unique<ChokoSolver>(game, limits);
+  return for_variant(game, std::make_unique<ChokoSolver>(game.plain(), limits));
 }
 
 }  // namespace pitlab::internal::choko

@@ -30,7 +30,8 @@ class SecureChild {
   static Description describe() {
     return {"secure",
             "the move with the best lower confidence bound",
-            {Option::real("secure_weight", 1, 0, 1000, "A in the secure child's Q - A / sqrt(n)")}};
+            {Option::real("secure_weight", 1, 0, 1000, "A in the secure child's Q - A / sqrt(n)")
+                 .tuned_over_log(0.02, 4)}};
   }
 
   explicit SecureChild(const Options& options) : a_(options.real("secure_weight")) {}

@@ -15,7 +15,8 @@ namespace pitlab::internal {
 
 inline Option exploration_option(double default_value) {
   return Option::real("exploration", default_value, 0, 1000,
-                      "c, the weight of exploration in the selection rule");
+                      "c, the weight of exploration in the selection rule")
+      .tuned_over_log(0.005, 4);
 }
 
 // UCB1 is computed as Q + c sqrt(ln N) * (1 / sqrt(n)), so that the search can look both factors
