@@ -14,7 +14,7 @@ AGENT = {"type": "mcts", "iterations": 50}
 GAMES = 10_000
 GAMES_A_TRIAL = 100
 MATCH_GAMES = 2000
-# For each game, the budget of a move and the games that take about 20 minutes on one core.
+# For each game, the budget of a move and games that take under 20 minutes on one core.
 AGAINST_PRESET = {"kalah": (0.5, 70_000), "choko": (0.25, 18_000)}
 
 

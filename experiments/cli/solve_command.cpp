@@ -61,7 +61,10 @@ std::string value_text(bool has_margin, const std::optional<double>& value,
   if (!value) return "unknown";
   std::string text = *value == 0 ? "a draw" : fmt::format("player {} wins", winner_by(*value));
   if (has_margin) text = fmt::format("margin {:+}: {}", *value, text);
-  if (distance) text += fmt::format(", with {} plies to the next capture or placement", *distance);
+  if (distance) {
+    text += fmt::format(", with {} {} to the next capture or placement", *distance,
+                        *distance == 1 ? "ply" : "plies");
+  }
   return text;
 }
 

@@ -48,7 +48,7 @@ class Ranking {
     if (const auto cut_short = std::ssize(entries_) - ranked_count_ - unlike; cut_short > 0) {
       section.findings.push_back(
           {fmt::format("{}: too few matches ended to rank {} of the {} rule sets, so round one is "
-                       "shown for those. Raise max_rounds or the number of games.",
+                       "shown for those.",
                        agent_, cut_short, entries_.size())});
     }
     const char* scope = measure_ == FairnessMeasure::kScore
