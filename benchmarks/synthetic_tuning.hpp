@@ -122,7 +122,7 @@ struct TuningProblem {
                 corner(changes[0].to, changes[1].from) + corner(changes[0].from, changes[1].from));
       for (const std::uint32_t rule_set : {0, 1}) {
         const auto [own, cost] = own_best(all, trials, {.rule_set = rule_set}, best);
-        count(2, cost, loss_in(rule_set, best) - loss_in(rule_set, own));
+        if (cost.value > 0) count(2, cost, loss_in(rule_set, best) - loss_in(rule_set, own));
       }
     }
     return {held[0] / counted[0], held[1] / counted[1], held[2] / counted[2]};

@@ -111,7 +111,7 @@ def print_synthetic(build: Path, seeds: int) -> None:
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     for dimensions, shape in CASES:
         model, spsa = (
-            statistics.median(our_losses(build, method, dimensions, shape, seeds))
+            statistics.median(our_losses(build, method, dimensions, shape, 3 * seeds))
             for method in ("model", "spsa")
         )
         tpe, batch = min(
@@ -142,7 +142,7 @@ def main() -> None:
     if options.part in ("synthetic", "all"):
         print_synthetic(build, seeds)
     if options.part in ("coverage", "all"):
-        print_coverage(build, 4 * seeds)
+        print_coverage(build, 2 * seeds)
     if options.part in ("real", "all"):
         # Two iterations only try two moves, so they never come to weigh exploration.
         idle = improved_runs(build, "mcts:iterations=2", "exploration", 800, 4 * seeds)

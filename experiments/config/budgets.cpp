@@ -109,4 +109,16 @@ void apply_budgets(const ConfigReader& reader, const Description& description, J
   }
 }
 
+void check_budgets(const ConfigForm& form, const ConfigReader& reader, const Config& config) {
+  if (reader.budgets.size() < 2) return;
+  for (const ConfigForm::Part& part : form.parts) {
+    if (part.holds == ConfigForm::Part::Holds::kOther) continue;
+    for (const AgentPointer& agent : config.agents(part.name)) {
+      if (!agent->per_budget.empty()) return;
+    }
+  }
+  reader.node_for("budget").fail(
+      "no agent would use these budgets, since each has its own, or takes none");
+}
+
 }  // namespace pitlab::internal

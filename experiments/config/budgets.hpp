@@ -13,4 +13,7 @@ void read_budgets(const ConfigForm& form, ConfigReader& reader);
 // budgets go under its key "per_budget".
 void apply_budgets(const ConfigReader& reader, const Description& description, Json& agent);
 
+// Throws InputError if no agent takes a list of budgets, which would then only mislabel the games.
+void check_budgets(const ConfigForm& form, const ConfigReader& reader, const Config& config);
+
 }  // namespace pitlab::internal

@@ -41,7 +41,7 @@ std::string take_record(std::string_view& text, int& lines) {
 class OpeningList {
  public:
   OpeningList(const ConfigReader& reader, bool distinct, bool balanced)
-      : games_(reader.games), warnings_(reader.warnings), distinct_(distinct) {
+      : reader_(reader), games_(reader.games), distinct_(distinct) {
     if (!balanced) return;
     for (const auto& game : games_) filters_.emplace_back(reader.registry, *game);
   }
@@ -91,16 +91,15 @@ class OpeningList {
       log_info(
           fmt::format("{} of {} openings are balanced", lines_read_ - unbalanced_, lines_read_));
     if (repeats_ > 0) {
-      warnings_.push_back(fmt::format(
+      reader_.warn(fmt::format(
           "{} of the openings repeat an earlier one's position, and are left out.", repeats_));
-      log_warning(warnings_.back());
     }
     return "\"list\": [" + text_ + "\n    ]";
   }
 
  private:
+  const ConfigReader& reader_;
   const GameList& games_;
-  std::vector<std::string>& warnings_;
   bool distinct_;
   std::vector<BalanceFilter> filters_;
   std::string text_;
@@ -194,6 +193,13 @@ std::string read_source(const ConfigForm& form, const ConfigReader& reader,
       // Calibrating the filter throws if the game has no balanced openings.
       if (balanced) static_cast<void>(BalanceFilter(reader.registry, *game, plies));
     });
+  }
+  const auto has_pie = [](const auto& game) { return game->swap_move().has_value(); };
+  if (plies > 1 && std::ranges::any_of(reader.games, has_pie)) {
+    reader.warn(fmt::format(
+        R"(under the pie rule, {} random plies may also decide whether to swap. To leave that to )"
+        R"(the agents, give "openings": {{"random_plies": 1}}, or 0.)",
+        plies));
   }
   return fmt::format("\"random_plies\": {}", plies);
 }

@@ -1,3 +1,4 @@
+#include <pitlab/core/system/log.hpp>
 #include <pitlab/experiments/config/budgets.hpp>
 #include <pitlab/experiments/config/reader.hpp>
 #include <pitlab/experiments/config/spec_reader.hpp>
@@ -209,8 +210,14 @@ Config parse_config(const Registry& known, const ConfigForms& forms, std::string
   config.objections = objections;
   config.warnings = warnings;
   for (const auto& entry : registry.python_files()) config.python_files.push_back(entry.second);
+  check_budgets(form, reader, config);
   if (form.check) form.check(reader, config);
   return config;
+}
+
+void ConfigReader::warn(const std::string& text) const {
+  warnings.push_back(text);
+  log_warning(text);
 }
 
 Config read_config(const Registry& registry, const ConfigForms& forms,

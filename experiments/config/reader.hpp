@@ -46,6 +46,8 @@ class ConfigReader {
     return agent_config(agent).spec_in(game.text(), name_of(game));
   }
 
+  // Logs a warning now, and keeps it for the run's report.
+  void warn(const std::string& text) const;
   // The node at which to report an error about `key`: its own, or the root if it is not given.
   [[nodiscard]] DocumentNode node_for(std::string_view key) const {
     return root.find(key).value_or(root);

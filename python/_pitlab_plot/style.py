@@ -143,7 +143,7 @@ def plain_log_ticks(axis: Axis, low: float, high: float) -> None:
     if decades < 1:
         axis.set_major_locator(MaxNLocator(4))
     else:
-        axis.set_major_locator(LogLocator(subs=(1, 3) if decades < 3 else (1,), numticks=6))
+        axis.set_major_locator(LogLocator(subs=(1, 3) if decades < 2.5 else (1,), numticks=6))
     axis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axis.set_minor_formatter(NullFormatter())
 

@@ -83,7 +83,7 @@ def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Captione
             for x, (row, elo) in enumerate(zip(rows, elos, strict=True)):
                 colour = style.BLUE if number(row, "support") >= 0.25 else "#99c7e0"
                 style.error_bars(axes, [x], [elo], colour=colour)
-            labels = [names.label(value, 14) for value in values]
+            labels = [names.label(value, 16) for value in values]
             rotation = 90 if len("".join(labels)) > 24 else 0
             axes.set_xticks(range(len(rows)), labels, rotation=rotation)
             axes.set_xlim(-0.6, len(rows) - 0.4)

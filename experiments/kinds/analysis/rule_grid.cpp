@@ -8,9 +8,14 @@
 #include <set>
 
 namespace pitlab::internal {
+namespace {
+
+std::string value_or_none(const std::string& value) { return value.empty() ? "none" : value; }
+
+}  // namespace
 
 RuleGrid::RuleGrid(const Registry& registry, const Config& config, const GameList& games)
-    : config_(config) {
+    : config_(config), games_(games) {
   std::set<std::string> written;  // An option that no rule set spells out is left out of labels.
   for (std::size_t i = 0; i < games.size(); ++i) {
     Spec& spec = specs_.emplace_back(Spec::parse(config.games[i]));
@@ -43,7 +48,7 @@ std::vector<std::string> RuleGrid::changes_from_first(const Spec& spec) const {
   std::vector<std::string> parts;
   for (const std::size_t at : varied_) {
     if (spec.settings[at] != specs_[0].settings[at])
-      parts.push_back(spec.settings[at].first + '=' + spec.settings[at].second);
+      parts.push_back(spec.settings[at].first + '=' + value_or_none(spec.settings[at].second));
   }
   return parts;
 }
@@ -52,7 +57,7 @@ std::string RuleGrid::list_varied(std::size_t rule_set, std::string_view pattern
   std::vector<std::string> parts;
   for (const std::size_t at : varied_) {
     const auto& [option, value] = specs_[rule_set].settings[at];
-    parts.push_back(fmt::format(fmt::runtime(pattern), option, value));
+    parts.push_back(fmt::format(fmt::runtime(pattern), option, value_or_none(value)));
   }
   return fmt::to_string(fmt::join(parts, ", "));
 }
@@ -82,6 +87,8 @@ std::vector<RuleGrid::Series> RuleGrid::numeric_series() const {
       const auto number = parse_number(value);
       // A round limit is a way to stop, and scores are estimated as if there were none.
       if (!number || option == "max_rounds") continue;
+      // Without margins, komi only says who gets the draws, and has no values in between.
+      if (option == "komi" && games_[i] && !games_[i]->margin(games_[i]->start())) continue;
       Spec others = specs_[i];
       others.settings[at].second.clear();
       const auto [found, is_new] = indices.try_emplace({others.text(), at}, all.size());
@@ -111,7 +118,8 @@ std::vector<RuleGrid::Contrast> RuleGrid::contrasts() const {
       std::vector<Contrast>& known = by_option[{first.name, at}];
       auto contrast = std::ranges::find(known, value, &Contrast::value);
       if (contrast == known.end())
-        contrast = known.insert(contrast, {option, value, first.settings[at].second, {}});
+        contrast =
+            known.insert(contrast, {option, value, value_or_none(first.settings[at].second), {}});
       contrast->pairs.emplace_back(i, other);
     }
   }

@@ -46,6 +46,7 @@ class RuleGrid {
   [[nodiscard]] std::string list_varied(std::size_t rule_set, std::string_view pattern) const;
 
   const Config& config_;
+  const GameList& games_;
   std::vector<Spec> specs_;  // Each rule set with all its options, in the declared order.
   // The options whose values differ, as indices into each spec's settings. There are none if rule
   // sets are named, or not all of one known game.

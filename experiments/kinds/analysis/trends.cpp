@@ -39,7 +39,7 @@ std::optional<double> exact_fair_value(const RuleGrid::Series& series, const Mea
 }
 
 std::string fair_value_text(const Curve& curve, const Interval& fair) {
-  if (std::isnan(fair.value)) return "none found";
+  if (std::isnan(fair.value)) return "-";
   const double range = curve.xs.back() - curve.xs.front();
   const int decimals = std::clamp(2 - static_cast<int>(std::ceil(std::log10(range / 5))), 0, 6);
   const auto text = [&](double bound, const char* open, double end) {
@@ -144,11 +144,12 @@ void present_fair_values(const RuleGrid& grid, const Tally& tally, const Measure
                                       {"value", curve.xs[i]},
                                       {"score", curve.scores[i]}});
       }
-      const std::string who = label + (budget.empty() ? "" : " at " + budget);
+      const std::string who =
+          label + (tally.agents()[agent]->per_budget.empty() ? "" : " at " + budget);
       table.push_back({all.size() > 1 ? Row("rules", series.game) : Row(),
                        {"agent", who},
-                       {"option", series.option},
                        {"fair value", fair_value_text(curve, fair)},
+                       {"of", series.option},
                        {"exact", exact ? number_text(*exact) : ""}});
       findings.push_back(
           {fmt::format(

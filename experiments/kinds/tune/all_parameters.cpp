@@ -1,5 +1,4 @@
 #include <pitlab/agents/search/evaluation.hpp>
-#include <pitlab/core/system/log.hpp>
 #include <pitlab/experiments/json/json.hpp>
 #include <pitlab/experiments/kinds/tune/all_parameters.hpp>
 
@@ -78,9 +77,7 @@ Json range_of(const ConfigReader& reader, const Option& option) {
              .max = option.max,
              .log = option.min > 0 && option.max >= 100 * option.min};
   if (!range.log && range.max - range.min >= kWidestRange) {
-    reader.warnings.push_back(option.name +
-                              " declares no range narrow enough to tune, and is left out.");
-    log_warning(reader.warnings.back());
+    reader.warn(option.name + " declares no range narrow enough to tune, and is left out.");
     return {};
   }
   if (range.min >= range.max) return {};
@@ -124,6 +121,14 @@ Json all_parameters(const ConfigReader& reader, const Json& agent) {
                                ? range_of(reader, option)
                                : value_list(reader, agent, option);
     if (!parameter.is_null()) parameters[option.name] = parameter;
+  }
+  const Json per_budget = agent.value(kPerBudgetKey, Json::object());
+  const Json& limits = per_budget.empty() ? agent : per_budget.front();
+  if (!parameters.empty() && !limits.contains("cpu_ms") && !limits.contains("time_ms") &&
+      !reader.resolved.contains("clock")) {
+    reader.warn(
+        R"(without a limit of time, "all" may choose options that are stronger only by being )"
+        R"(slower. Compare the agents' ms/move, or give "budget": {"cpu_ms": N}.)");
   }
   return parameters;
 }

@@ -82,7 +82,10 @@ std::pair<Point, Interval> own_best(const std::vector<Parameter>& parameters,
                                     const Surface::Settings& settings, const Point& common) {
   const Surface surface(parameters, trials, settings);
   const Point best = surface.best(common, levels_of(parameters));
-  return {best, elo_lead(surface, surface.at(best) - surface.at(common))};
+  const Interval lead = elo_lead(surface, surface.at(best) - surface.at(common));
+  // The search for a best point is cautious, and so may end below the one that it started from.
+  if (lead.value > 0) return {best, lead};
+  return {common, {0, NAN, NAN}};
 }
 
 std::vector<Interaction> interactions_of(const Surface& surface, const Point& best) {

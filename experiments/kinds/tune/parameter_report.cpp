@@ -120,8 +120,9 @@ void report_parameters(const TuneResult& tune, const CanWiden& can_widen, Report
   std::vector<std::pair<Importance, std::size_t>> ranked;
   for (std::size_t i = 0; i < levels.size(); ++i)
     ranked.emplace_back(importance_of(surface, tune.best, i, levels[i]), i);
-  std::ranges::stable_sort(ranked, std::greater(),
-                           [](const auto& one) { return one.first.elo.value; });
+  std::ranges::stable_sort(ranked, std::greater(), [&](const auto& one) {
+    return std::pair(best[one.second].has_value(), one.first.elo.value);
+  });
 
   report.declare("response",
                  {{"parameter", ""}, {"value", ""}, {"elo", kNoInterval}, {"support", 0}});
@@ -199,17 +200,24 @@ void report_per_game(const TuneResult& tune, const std::vector<Interval>& gains,
     report.add("per_game", row);
     table.push_back({{"rule set", tune.config.title(i)},
                      {"the common setting gains", signed_text(gains[i])},
-                     {"its own would add", signed_text(cost)}});
+                     {"its own would add", cost.value > 0 ? signed_text(cost) : "-"}});
+    if (gains[i].high < 0) {
+      report.warnings.push_back(
+          fmt::format("in {}, the common setting looks worse than the untuned agent: {} Elo.",
+                      tune.config.title(i), signed_text(gains[i])));
+    }
     if (!changes.empty())
-      section.findings.push_back({fmt::format("The best setting for {} alone has {}.",
+      section.findings.push_back({fmt::format("By the model, the best setting for {} alone has {}.",
                                               tune.config.title(i), fmt::join(changes, ", "))});
   }
   const Interval& most = own[costliest].second;
   section.findings.insert(
       section.findings.begin(),
-      {fmt::format("By the model, the common setting costs most in {}: {} Elo{}.",
-                   tune.config.title(costliest), signed_text(most),
-                   most.low > 0 ? "" : ", which may be nothing")});
+      {most.value > 0
+           ? fmt::format("By the model, the common setting costs most in {}: {} Elo{}.",
+                         tune.config.title(costliest), signed_text(most),
+                         most.low > 0 ? "" : ", which may be nothing")
+           : "The model finds no better setting than the common one for any of these games."});
   section.tables.push_back({table, /*caption=*/"", /*tex_file=*/"tuning"});
 }
 

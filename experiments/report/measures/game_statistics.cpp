@@ -29,6 +29,8 @@ void GameStatistics::add(GameIdAndBlock source, const GameRecord& record, const 
   plies_histogram_.add(source, bucket_of(record.plies));
   draws_.add(source, record.half_points == 1 ? 1 : 0);
   end_reasons_.add(source, std::string(record.end));
+  if (const auto swap = replay.game->swap_move())
+    swaps_.add(source, static_cast<double>(std::ranges::count(replay.moves, *swap)));
   // The margins of a match of several rounds are those of its rounds, which RoundStatistics has.
   if (const auto margin = max_rounds_ <= 1 ? replay.final_margin() : std::nullopt) {
     margin_.add(source, *margin);
@@ -100,6 +102,7 @@ void GameStatistics::write(const PairingWriter& writer) const {
   writer.add_statistic("plies", plies_, &Average::nonnegative_mean);
   writer.add_statistic("branching", branching_, &Average::nonnegative_mean);
   writer.add_statistic("draws", draws_, &Average::share);
+  writer.add_statistic("swaps", swaps_, &Average::share);
   writer.add_statistic("lead_changes", lead_changes_, &Average::nonnegative_mean);
   writer.add_statistic("first_step_ply", first_step_ply_, &Average::nonnegative_mean);
   writer.add_statistic("first_capture_ply", first_capture_ply_, &Average::nonnegative_mean);
@@ -117,6 +120,8 @@ std::vector<std::string> GameStatistics::findings(double clusters) const {
   if (margin_.case_count() > 0)
     sentences.insert(sentences.begin(),
                      "the mean margin is " + signed_text(margin_.mean(clusters), 1) + '.');
+  if (swaps_.case_count() > 0)
+    sentences.push_back("player 2 swaps in " + percent_text(swaps_.share(clusters)) + " of games.");
   if (first_step_ply_.case_count() > 0 && first_capture_ply_.case_count() > 0) {
     sentences.push_back(
         fmt::format("the first step comes at ply {}, and the first capture at ply {}.",

@@ -59,6 +59,7 @@ class GameStatistics {
   Average plies_;
   Average branching_;
   Average draws_;
+  Average swaps_;
   Average lead_changes_;
   // Plies count from 1. A step moves a piece that is already on the board.
   Average first_step_ply_;

@@ -56,13 +56,21 @@ bool is_best(const Column& column, int agent) {
       column.ranks, [&](const auto& other) { return other.second >= column.ranks.at(agent); });
 }
 
-std::string score_cell(const Interval& score, bool best) {
+// An interval goes below its score, so that several games fit across a page.
+void add_score(std::array<Row, 2>& lines, const std::string& column, const Interval& score,
+               bool best) {
   const auto percent = [](double share) {
     const std::string text = percent_text(share);
     return text.substr(0, text.size() - 1);
   };
-  return fmt::format("{}{} ({} to {})", best ? kBestMark : "", percent(score.value),
-                     percent(score.low), percent(score.high));
+  const bool known = !std::isnan(score.value);
+  lines[0].add(column, known ? std::string(best ? kBestMark : "") + percent(score.value) : "-");
+  lines[1].add(column, known ? percent(score.low) + "–" + percent(score.high) : "");
+}
+
+std::string list_in_words(std::span<const std::string> names) {
+  if (names.size() == 1) return names[0];
+  return fmt::format("{} and {}", fmt::join(names.first(names.size() - 1), ", "), names.back());
 }
 
 // The table at one budget.
@@ -114,23 +122,22 @@ class CrossGameTable {
   void present(Section& section) const {
     Table table;
     for (const auto& [agent, score, mean_rank] : entries_) {
-      const bool pooled = !std::isnan(score.value);
-      Row& row = table.emplace_back(Row{
-          {"agent", tally_.labels()[agent]},
-          {"all games", pooled ? score_cell(score, score.value == entries_[0].score.value) : "-"}});
+      std::array lines{Row("agent", tally_.labels()[agent]), Row("agent", "")};
+      add_score(lines, "all games", score, score.value == entries_[0].score.value);
       for (const Column& column : columns_) {
-        row.add(name_of(column), column.scores.contains(agent)
-                                     ? score_cell(column.scores.at(agent), is_best(column, agent))
-                                     : "-");
+        const bool played = column.scores.contains(agent);
+        add_score(lines, name_of(column), played ? column.scores.at(agent) : kNoInterval,
+                  played && is_best(column, agent));
       }
-      row.add("mean rank", pooled ? fmt::format("{:.1f}", mean_rank) : "-");
+      table.insert(table.end(), lines.begin(), lines.end());
     }
     const bool predicted = std::ranges::any_of(columns_, &Column::from_ratings);
-    section.tables.push_back({table,
-                              fmt::format("{} in %{}; {}marks the best",
-                                          predicted ? "Scores that the ratings predict" : "Scores",
-                                          at_budget(), kBestMark),
-                              /*tex_file=*/"across_games"});
+    section.tables.push_back(
+        {.table = table,
+         .caption = fmt::format("{} in %{}, with 95% intervals and the best marked",
+                                predicted ? "Scores from the ratings" : "Scores", at_budget()),
+         .tex_file = "across_games",
+         .rows_per_entry = 2});
     if (!std::isnan(entries_[0].score.value)) section.findings.push_back({leader_finding()});
     if (columns_.size() > 1) add_reversals(section);
   }
@@ -160,8 +167,8 @@ class CrossGameTable {
                        columns_.size());
   }
 
-  // Two agents change order if each is significantly ahead in some game. Bonferroni's correction
-  // covers every pair of agents and every game.
+  // Two agents change order if each is rated significantly higher in some game. Bonferroni's
+  // correction covers every pair of agents and every game.
   void add_reversals(Section& section) const {
     constexpr std::size_t kMaxShown = 3;
     const auto& pairs = columns_[0].gaps;
@@ -182,9 +189,9 @@ class CrossGameTable {
       if (ahead_in[0].empty() || ahead_in[1].empty()) continue;
       section.findings.push_back(
           {fmt::format(
-               "The order differs between games{}: {} is ahead of {} in {}, but behind it in {}.",
+               "The order differs between games{}: {} is rated above {} in {}, but below it in {}.",
                at_budget(), tally_.labels()[one], tally_.labels()[other],
-               fmt::join(ahead_in[0], " and "), fmt::join(ahead_in[1], " and ")),
+               list_in_words(ahead_in[0]), list_in_words(ahead_in[1])),
            /*detail=*/++found > kMaxShown});
     }
     if (found == 0)

@@ -49,13 +49,14 @@ Glyph glyph_of(const std::string& character) {
   // The non-ASCII characters that the default font encoding can typeset.
   constexpr std::string_view kAccented =
       "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿĆćČčĚěĞğıŁłŃńŇňŐőŒœŘřŚśŞşŠšŮůŰűŹźŻ"
-      "żŽž–—‘’“”";
+      "żŽž—‘’“”";
   static const auto kSymbols = code_points("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ×±≤≥∞→·…");
   static const auto kCommands = words(
       "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "
       "tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega times "
       "pm le ge infty to cdot ldots");
   if (character.size() == 1) return ascii_glyph(character[0]);
+  if (character == "–") return {"--", 5.01};
   if (kAccented.find(character) != std::string_view::npos) return {character, 10.3};
   if (const auto found = std::ranges::find(kSymbols, character); found != kSymbols.end())
     return {fmt::format("$\\{}$", kCommands[found - kSymbols.begin()]), 12};
@@ -93,7 +94,8 @@ std::vector<std::string> tex_lines(const std::string& text, double width) {
 // Fits a table to the page: by small type, then by wrapping text, then by splitting the columns.
 class TexLayout {
  public:
-  explicit TexLayout(const Table& table) : grid_(cell_texts(table)), widths_(grid_[0].size()) {
+  TexLayout(const Table& table, std::size_t rows_per_entry)
+      : grid_(cell_texts(table)), widths_(grid_[0].size()), rows_per_entry_(rows_per_entry) {
     for (auto& line : grid_) {
       for (std::size_t i = 0; i < line.size(); ++i) {
         line[i] = ellipsized(line[i], kMaxTexNameLength);
@@ -113,8 +115,9 @@ class TexLayout {
       const std::string head = header_tex(title, columns);
       const std::string end = small_ ? "\\hline\n\\end{tabular}}\n" : "\\hline\n\\end{tabular}\n";
       std::string text = head;
-      for (std::size_t row = 1; row < grid_.size(); ++row) {
-        const std::string lines = row_tex(row, columns);
+      for (std::size_t row = 1; row < grid_.size(); row += rows_per_entry_) {
+        const std::string lines =
+            entry_tex(std::span(grid_).subspan(row, rows_per_entry_), columns);
         if (text != head && std::ranges::count(text + lines, '\n') > kMaxTexLines) {
           found.push_back(text + end);
           text = head;
@@ -176,20 +179,23 @@ class TexLayout {
       if (!line.empty())
         text += fmt::format("\\multicolumn{{{}}}{{l}}{{{}}} \\\\\n", columns.size(), line);
     }
-    return text + "\\hline\n" + row_tex(0, columns) + "\\hline\n";
+    return text + "\\hline\n" + entry_tex(std::span(grid_).first(1), columns) + "\\hline\n";
   }
 
-  [[nodiscard]] std::string row_tex(std::size_t row,
-                                    const std::vector<std::size_t>& columns) const {
+  [[nodiscard]] std::string entry_tex(std::span<const TextGrid::value_type> rows,
+                                      const std::vector<std::size_t>& columns) const {
     constexpr std::size_t kMaxCellLines = 12;
     TextGrid lines;
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      const std::string& cell = grid_[row][columns[i]];
-      const bool is_best = is_marked_best(cell);
-      auto parts = tex_lines(cell.substr(is_best ? kBestMark.size() : 0), widths_[columns[i]]);
-      if (is_best)
-        parts[0] =
-            "\\textbf{" + parts[0].insert(std::min(parts[0].find(' '), parts[0].size()), "}");
+      std::vector<std::string> parts;
+      for (const auto& row : rows) {
+        const std::string& cell = row[columns[i]];
+        if (is_marked_best(cell) && aligns_right(grid_, columns[i])) {
+          parts.push_back("\\textbf{" + tex_escaped(cell.substr(kBestMark.size())) + '}');
+        } else if (parts.empty() || !cell.empty()) {
+          std::ranges::move(tex_lines(cell, widths_[columns[i]]), std::back_inserter(parts));
+        }
+      }
       const std::size_t count = std::min(parts.size(), kMaxCellLines);
       lines.resize(std::max(lines.size(), count), std::vector<std::string>(columns.size()));
       for (std::size_t line = 0; line < count; ++line) lines[line][i] = parts[line];
@@ -202,16 +208,19 @@ class TexLayout {
 
   TextGrid grid_;
   std::vector<double> widths_;
+  std::size_t rows_per_entry_;
   bool small_ = false;
 };
 
 }  // namespace
 
-std::vector<std::string> latex_tabulars(const Table& table, const std::string& title) {
-  return TexLayout(table).tabulars(title);
+std::vector<std::string> latex_tabulars(const Table& table, const std::string& title,
+                                        std::size_t rows_per_entry) {
+  return TexLayout(table, rows_per_entry).tabulars(title);
 }
 
-std::string latex_floats(const Table& table, const std::string& caption, int& count) {
+std::string latex_floats(const Table& table, const std::string& caption, int& count,
+                         std::size_t rows_per_entry) {
   // TeX can queue only a limited number of floats, so a \clearpage flushes them.
   constexpr int kMaxQueuedFloats = 10;
   constexpr double kCaptionWidth = 270;
@@ -219,7 +228,7 @@ std::string latex_floats(const Table& table, const std::string& caption, int& co
   const std::string lines = fmt::to_string(fmt::join(
       tex_lines(ellipsized(caption, kMaxTexNameLength), kCaptionWidth), R"(\protect\\{})"));
   std::string text;
-  for (const std::string& tabular : latex_tabulars(table)) {
+  for (const std::string& tabular : latex_tabulars(table, /*title=*/"", rows_per_entry)) {
     ++count;
     text += fmt::format(
         "\\begin{{table}}[htbp]\n\\centering\n\\caption[]{{\\protect\\begin{{tabular}}[t]{{@{{}}l@{"

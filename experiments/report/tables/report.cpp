@@ -123,11 +123,12 @@ void Report::write_latex() {
   for (const Section& section : sections_) {
     for (const CaptionedTable& captioned : section.tables) {
       const std::string& title = captioned.caption.empty() ? section.title : captioned.caption;
-      floats.write(latex_floats(captioned.table, title, count));
+      floats.write(latex_floats(captioned.table, title, count, captioned.rows_per_entry));
       if (captioned.tex_file.empty()) continue;
       file(captioned.tex_file + ".tex")
-          .write(fmt::format("% {}\n{}\n", title,
-                             fmt::join(latex_tabulars(captioned.table, title), "\n")));
+          .write(fmt::format(
+              "% {}\n{}\n", title,
+              fmt::join(latex_tabulars(captioned.table, title, captioned.rows_per_entry), "\n")));
     }
   }
 }

@@ -19,6 +19,7 @@ constexpr int kMaxWarningLines = 8;
 constexpr int kMaxSentenceLines = 4;
 // A name narrower than this is unreadable, so the last columns are dropped instead.
 constexpr std::size_t kMinNameWidth = 24;
+constexpr std::size_t kMinHeadingWidth = 20;
 
 ScreenLines sentence_lines(const std::string& text, const std::string& indent) {
   const auto room = static_cast<double>(kScreenColumns - indent.size());
@@ -38,12 +39,17 @@ ScreenLines table_lines(const Table& table, std::size_t rows) {
   TextGrid grid =
       cell_texts({table.begin(), table.begin() + static_cast<int>(std::min(rows, table.size()))});
   std::vector<std::size_t> widths = column_widths(grid);
-  while (std::accumulate(widths.begin(), widths.end(), 2 * widths.size()) > kScreenColumns) {
+  std::vector<std::size_t> least = column_widths({grid.begin() + 1, grid.end()});
+  for (std::size_t i = 0; i < least.size(); ++i) {
+    least[i] = aligns_right(grid, i) ? std::clamp(least[i], kMinHeadingWidth, 2 * kMinNameWidth)
+                                     : kMinNameWidth;
+  }
+  const auto is_cut = [&] { return widths.size() < least.size(); };
+  while (std::accumulate(widths.begin(), widths.end(), 2 * widths.size() + (is_cut() ? 2 : 0)) >
+         kScreenColumns) {
     std::size_t* widest = nullptr;
     for (std::size_t i = 0; i < widths.size(); ++i) {
-      const std::size_t to_beat = widest != nullptr ? *widest : kMinNameWidth;
-      if (widths[i] > to_beat && (!aligns_right(grid, i) || widths[i] > 2 * kMinNameWidth))
-        widest = &widths[i];
+      if (widths[i] > least[i] && (widest == nullptr || widths[i] > *widest)) widest = &widths[i];
     }
     if (widest != nullptr) {
       --*widest;
@@ -55,7 +61,9 @@ ScreenLines table_lines(const Table& table, std::size_t rows) {
     line.resize(widths.size());
     for (std::size_t i = 0; i < line.size(); ++i) line[i] = ellipsized(line[i], widths[i]);
   }
-  return aligned_lines(grid);
+  ScreenLines lines = aligned_lines(grid);
+  if (is_cut()) lines[0] += " …";
+  return lines;
 }
 
 class Screen {
@@ -107,13 +115,17 @@ class Screen {
     const auto room =
         static_cast<std::size_t>(std::max<std::int64_t>(max_lines_ - std::ssize(lines_) - 2, 3));
     const bool shortened = is_main && captioned.table.size() > room;
-    ScreenLines lines = table_lines(captioned.table, shortened ? room - 1 : kScreenLines);
+    const std::size_t rows = (room - 1) / captioned.rows_per_entry * captioned.rows_per_entry;
+    ScreenLines lines = table_lines(captioned.table, shortened ? rows : kScreenLines);
     lines.insert(lines.begin(),
                  captioned.caption.empty()
                      ? ""
                      : "  " + ellipsized(captioned.caption, kScreenColumns - 3) + ':');
     if (!is_main && !captioned.caption.empty()) lines.insert(lines.begin(), "");
-    if (shortened) lines.push_back(fmt::format("  and {} more", captioned.table.size() - room + 1));
+    if (shortened) {
+      lines.push_back(
+          fmt::format("  and {} more", (captioned.table.size() - rows) / captioned.rows_per_entry));
+    }
     add_if_fits(lines);
     truncated_ = truncated_ || shortened;
   }

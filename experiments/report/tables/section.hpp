@@ -19,6 +19,7 @@ struct CaptionedTable {
   std::string caption{};
   std::string tex_file{};  // A file that also gets the table as a `tabular`, without ".tex".
   bool detail = false;     // A terminal omits a detail.
+  std::size_t rows_per_entry = 1;  // So many rows belong together, and are never parted.
 };
 
 // A section's first finding is its main conclusion.

@@ -66,9 +66,12 @@ std::string plain_text(const Table& table);
 std::string markdown(const Table& table);
 std::string markdown_escaped(std::string_view text);
 // Returns a `tabular` headed by `title`, or several if the table is too wide or too long.
-std::vector<std::string> latex_tabulars(const Table& table, const std::string& title = {});
+// Each `rows_per_entry` rows are set as one, whose cells have several lines.
+std::vector<std::string> latex_tabulars(const Table& table, const std::string& title = {},
+                                        std::size_t rows_per_entry = 1);
 // Returns each `tabular` as a captioned float. `count` numbers the labels, and is advanced.
-std::string latex_floats(const Table& table, const std::string& caption, int& count);
+std::string latex_floats(const Table& table, const std::string& caption, int& count,
+                         std::size_t rows_per_entry = 1);
 
 // Formats a share as "61.4%". Every percentage is rounded here, with a half going to the even
 // digit, so that one share has one text however it was computed, and two opponents' add up to 100%.

@@ -8,8 +8,7 @@
 namespace pitlab::internal {
 
 bool is_marked_best(std::string_view cell) {
-  return cell.starts_with(kBestMark) && cell.find_first_of("0123456789") == kBestMark.size() &&
-         cell.ends_with(')');
+  return cell.starts_with(kBestMark) && parse_number(cell.substr(kBestMark.size()));
 }
 
 bool aligns_right(const TextGrid& grid, std::size_t column) {

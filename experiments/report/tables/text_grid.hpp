@@ -10,7 +10,7 @@ namespace pitlab::internal {
 // A table's cells as text, by row and column. Row 0 is the header.
 using TextGrid = std::vector<std::vector<std::string>>;
 
-// This goes before the best score of a column, and its interval. LaTeX has bold type instead.
+// This goes before the best score of a column. LaTeX has bold type instead.
 inline constexpr std::string_view kBestMark = "* ";
 bool is_marked_best(std::string_view cell);
 

@@ -33,8 +33,14 @@ def test_the_table_joins_the_games_and_shows_a_change_of_order(lab):
         ranks = [float(row[f"rank.{game}"]) for game in GAMES]
         assert float(row["mean_rank"]) == statistics.mean(ranks)
     assert run.row("across_games", agent="sower")[f"rank.{GAMES[0]}"] == "1"
-    assert f"sower is ahead of dropper in {GAMES[0]}, but behind it in {GAMES[1]}" in run.findings
+    assert f"is rated above dropper in {GAMES[0]}, but below it in {GAMES[1]}" in run.findings
     assert run.text("across_games.tex").count("\\textbf") == 3
+
+
+def test_five_games_fit_across_a_page(lab):
+    games = ["kalah", "choko", "hex", "othello", "mancala"]
+    run = lab.run(tournament(game=games, agents=["random", "mcts:iterations=2"]))
+    assert run.text("across_games.tex").count("\\begin{tabular}") == 1
 
 
 def test_a_list_of_budgets_repeats_the_experiment(lab):
@@ -87,6 +93,7 @@ def with_per_game(per_game):
         (with_per_game({"kalah": {"iterations": [1, 2]}}), "may not be a list"),
         (tournament(budget={"nodes": [1, 2], "iterations": [1, 2, 3]}), "go in step"),
         (tournament(budget={"nodes": [5, 5]}), "twice"),
+        (tournament(agents=SPECIALISTS, game=GAMES, budget={"iterations": [5, 6]}), "no agent"),
         (train(budget={"nodes": [5, 6]}), "one budget"),
         (tune(game=GAMES, parameters={"endgame_tables": {"values": [0, 4]}}), "only in"),
         (tune(agent="random", parameters="all"), "no option"),
@@ -128,7 +135,8 @@ def test_a_tune_of_several_games_gives_each_its_own_best(lab):
     assert run.summary["elo_gain"] == pytest.approx(elo(statistics.mean(scores)))
     rows = run.table("per_game")
     assert [float(row["elo_gain"]) for row in rows] == pytest.approx([elo(s) for s in scores])
-    assert all(row["iterations"] == "25" and float(row["cost_high"]) >= 0 for row in rows)
+    assert all(row["iterations"] == "25" and float(row["cost"]) >= 0 for row in rows)
+    assert all((float(row["cost"]) > 0) == (row["cost_high"] != "") for row in rows)
     assert [row["parameter"] for row in run.table("parameters")] == ["iterations", "exploration"]
     assert json.loads(run.text("tuned_agent.json"))["per_game"] == agent["per_game"]
     lab.run(tournament(game=GAMES[1], agents=[{"file": "run/tuned_agent.json"}, "random"]), "used")

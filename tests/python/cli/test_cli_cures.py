@@ -5,7 +5,7 @@ import math
 import statistics
 
 import pytest
-from cli_harness import analysis, train
+from cli_harness import analysis, tournament, train
 
 SMALL = "kalah:holes=3,seeds=4"  # Player 1 wins by 2.
 
@@ -13,7 +13,9 @@ SMALL = "kalah:holes=3,seeds=4"  # Player 1 wins by 2.
 def test_margins_include_the_komi_and_follow_the_swap(lab):
     run = lab.run(analysis(game=SMALL + ",komi=1.5,pie=true", games_per_pairing=60))
     games = run.table("games")
-    assert 0 < sum("swap" in game["moves"] for game in games) < len(games)
+    swaps = statistics.mean("swap" in game["moves"] for game in games)
+    assert 0 < swaps < 1
+    assert float(run.row("game_stats", statistic="swaps")["value"]) == pytest.approx(swaps)
     for game in games[:8]:
         shown = lab.json("show", SMALL, "--moves", game["moves"].replace("swap", ""))
         first, second = map(int, shown["position"].split()[1].split(","))
@@ -47,6 +49,8 @@ def test_no_fair_value_is_claimed_where_the_data_show_none(lab):
     assert "cannot be told from half for quiet_limit from 5 to 6" in run.findings
     limits = analysis(game={"type": "jimafesosh", "max_rounds": [1, 2]}, games_per_pairing=4)
     assert not (lab.run(limits, "limits").folder / "balance.csv").exists()
+    draws = analysis(game={"type": "choko", "komi": [-0.5, 0.5]}, games_per_pairing=4)
+    assert not (lab.run(draws, "draws").folder / "balance.csv").exists()
 
 
 @pytest.mark.slow
@@ -125,3 +129,9 @@ def test_the_chain_of_short_matches_predicts_long_ones(lab):
 def test_what_the_three_rules_do_not_suit_is_refused(lab):
     assert "without pie and komi" in lab.refuse_run(train(game="kalah:komi=2"))
     assert "plain game" in lab.refuse("solve", "jimafesosh:pie=true", "--match")
+
+
+@pytest.mark.parametrize("plies", [1, 2])
+def test_random_plies_that_reach_the_swap_are_warned_of(lab, plies):
+    run = lab.run(tournament(game="hex:size=4,pie=true", openings={"random_plies": plies}))
+    assert ("decide whether to swap" in run.warnings) == (plies > 1)

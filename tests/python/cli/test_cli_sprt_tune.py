@@ -162,8 +162,9 @@ def test_all_tunes_what_bears_on_strength(lab):
     rows = {row["parameter"]: row for row in run.table("parameters")}
     assert {"exploration", "playout", "grave_bias", "weight_tempo", "reuse"} < set(rows)
     assert not {"iterations", "memory_mb", "endgame_tables", "preset", "mast"} & set(rows)
-    importances = [float(row["importance"]) for row in rows.values()]
-    assert importances == sorted(importances, reverse=True) and run.summary["improved"]
+    order = [(row["active"] == "true", float(row["importance"])) for row in rows.values()]
+    assert order == sorted(order, reverse=True) and run.summary["improved"]
+    assert "stronger only by being slower" in run.warnings
     off = {name for name, row in rows.items() if row["active"] == "false"}
     assert off and not off & {*run.summary["best"], *run.summary["tuned_agent"]}
     assert all(rows[name]["best"] == "" for name in off)

@@ -45,7 +45,10 @@ def test_the_summary_fits_a_screen_and_the_latex_a_page(lab, name):
     assert answer.startswith(lines[1].strip())
     if SANITIZED or not shutil.which("pdflatex"):
         return
-    inputs = "".join(f"\\input{{{path}}}\n\n" for path in (lab.folder / "run").glob("*.tex"))
+    # Each file starts a page, or else one file's floats would crowd another's tables.
+    inputs = "".join(
+        f"\\input{{{path}}}\\clearpage\n" for path in (lab.folder / "run").glob("*.tex")
+    )
     page = f"\\documentclass{{article}}\\begin{{document}}\n{inputs}\\end{{document}}"
     command = ["pdflatex", "-halt-on-error", lab.write(page, "paper.tex")]
     done = subprocess.run(command, cwd=lab.folder, input=b"", capture_output=True, check=False)
