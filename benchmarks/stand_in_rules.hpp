@@ -54,6 +54,7 @@ inline Coverage simulate_mean_over_games(double draws, int pairs, int runs) {
   std::vector<Interval> means;
   for (int run = 0; run < runs; ++run) {
     std::vector<Interval> scores;
+    scores.reserve(scenarios.size());
     for (const Scenario& scenario : scenarios)
       scores.push_back(wilson_interval(scenario.play(pairs, rng).agent_score()));
     means.push_back(mean_of_intervals(scores));
@@ -77,6 +78,7 @@ inline std::array<Coverage, 2> simulate_trends(double steepness, double draws, i
   std::vector<Interval> slopes;
   for (int run = 0; run < runs; ++run) {
     std::vector<Interval> scores;
+    scores.reserve(kValues.size());
     for (const double value : kValues)
       scores.push_back(wilson_interval(self_play(score_at(value), draws, pairs, rng)));
     slopes.push_back(slope_of_intervals(kValues, scores));

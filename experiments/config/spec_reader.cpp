@@ -325,12 +325,12 @@ std::vector<Json> read_agent_entry(const ConfigReader& reader, const DocumentNod
         [&] { document.emplace(read_text_file(path, kMaxAgentFileMegabytes), path.string()); });
   }
   const DocumentNode source = file ? document->root() : node;
+  const std::filesystem::path source_folder = file ? path.parent_path() : reader.folder;
   // An agent's options depend on the game, so the entry is checked against every rule set.
   std::vector<SpecVariant> variants;
   std::set<std::string> excused;
   for (const auto& game : reader.games) {
-    variants = read_variants(reader.registry, file ? path.parent_path() : reader.folder, source,
-                             game.get());
+    variants = read_variants(reader.registry, source_folder, source, game.get());
     if (!file) continue;
     if (variants.size() > 1) file->fail("the file must hold one agent");
     const std::string own_name = source.find("name") ? source.find("name")->scalar() : "";
@@ -352,12 +352,12 @@ std::vector<Json> read_agent_entry(const ConfigReader& reader, const DocumentNod
     agent.update(variant.settings);
     if (agent.contains("network") && takes_network(*variant.description)) {
       const auto given = node.find("network");
-      const std::filesystem::path folder = file && !given ? path.parent_path() : reader.folder;
+      const std::filesystem::path folder = given ? reader.folder : source_folder;
       agent["network"] = given.value_or(node).locate_errors(
           [&] { return resolve_network(reader, folder, agent["network"]); });
     }
     apply_budgets(reader, *variant.description, agent);
-    if (file) read_per_game(reader, path.parent_path(), source, /*is_file=*/true, agent);
+    if (file) read_per_game(reader, source_folder, source, /*is_file=*/true, agent);
     read_per_game(reader, reader.folder, node, /*is_file=*/false, agent);
     add_to_family(variant, name, label, families);
   }

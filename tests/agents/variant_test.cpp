@@ -92,8 +92,9 @@ TEST(Variant, SolversAndSearchesEqualBruteForce) {
     const bool has_margin = plain.starts_with("kalah");
     const std::string start = plain.starts_with("connect") ? ",start=..../ox../xoxo/oxox 1" : "";
     for (const char* rules : {",pie=true", ",komi=0.5", ",komi=-0.5,pie=true"}) {
-      SCOPED_TRACE(plain + rules);
-      const auto game = game_of(plain + rules + start);
+      const std::string variant = plain + rules;
+      SCOPED_TRACE(variant);
+      const auto game = game_of(variant + start);
       const auto solver = stock().make_solver(*game, {.memory_mb = 2});
       Rng rng(1);
       for (AnyState state = game->start(); game->mover(state) != Mover::kNobody;

@@ -144,8 +144,9 @@ void present_fair_values(const RuleGrid& grid, const Tally& tally, const Measure
                                       {"value", curve.xs[i]},
                                       {"score", curve.scores[i]}});
       }
-      const std::string who =
-          label + (tally.agents()[agent]->per_budget.empty() ? "" : " at " + budget);
+      const std::string who = tally.agents()[agent]->per_budget.empty()
+                                  ? label
+                                  : fmt::format("{} at {}", label, budget);
       table.push_back({all.size() > 1 ? Row("rules", series.game) : Row(),
                        {"agent", who},
                        {"fair value", fair_value_text(curve, fair)},
@@ -178,8 +179,8 @@ void present_skill_trends(const RuleGrid& grid, const Tally& tally, const Measur
                                                         : series_of_families(tally, measures)) {
     const Curve curve(series.pairings);
     if (curve.xs.size() < 2) continue;
-    std::vector<double> doublings;
-    for (const double amount : curve.xs) doublings.push_back(std::log2(amount));
+    std::vector<double> doublings = curve.xs;
+    for (double& amount : doublings) amount = std::log2(amount);
     const Interval slope = slope_of_intervals(doublings, curve.scores);
     report.add("skill_trend", {{"game", config.games[series.rule_set]},
                                {"family", series.family},

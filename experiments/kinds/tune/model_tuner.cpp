@@ -39,8 +39,8 @@ class ModelTuner final : public Tuner {
   void add(const Trial& trial) override { trials_.push_back(trial); }
 
   [[nodiscard]] std::vector<Point> propose(std::int64_t count) const override {
-    std::vector<std::vector<double>> chances;
-    for (std::size_t i = 0; i < parameters_.size(); ++i) chances.push_back(prior_chances(i));
+    std::vector<std::vector<double>> chances(parameters_.size());
+    for (std::size_t i = 0; i < parameters_.size(); ++i) chances[i] = prior_chances(i);
     if (!trials_.empty()) {
       const Surface surface(parameters_, trials_, {});
       const Point best = surface.best(trials_.back().point, levels_);

@@ -118,6 +118,7 @@ void report_parameters(const TuneResult& tune, const CanWiden& can_widen, Report
   const std::vector<const Need*> unmet = unmet_needs(tune.parameters, tune.best);
   const auto best = active_values(tune.parameters, tune.best);
   std::vector<std::pair<Importance, std::size_t>> ranked;
+  ranked.reserve(levels.size());
   for (std::size_t i = 0; i < levels.size(); ++i)
     ranked.emplace_back(importance_of(surface, tune.best, i, levels[i]), i);
   std::ranges::stable_sort(ranked, std::greater(), [&](const auto& one) {

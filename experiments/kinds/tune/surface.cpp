@@ -151,9 +151,9 @@ Lead Surface::lead(const Eigen::VectorXd& difference) const {
 }
 
 std::vector<std::size_t> Surface::by_importance() const {
-  std::vector<double> sizes;
+  std::vector<double> sizes(parameters_.size());
   for (std::size_t i = 0; i < parameters_.size(); ++i)
-    sizes.push_back(terms_.effect_size(i, coefficients_.tail(terms_.count()).data()));
+    sizes[i] = terms_.effect_size(i, coefficients_.tail(terms_.count()).data());
   std::vector<std::size_t> order(parameters_.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return sizes[i]; });
