@@ -194,6 +194,7 @@ def test_pie_komi_and_start_work_for_a_game_in_python():
     assert (pitlab.Agent(game, "alphabeta:depth=12").choose(start) == "swap") == (best == "swap")
 
 
+@pytest.mark.slow
 def test_a_tune_and_a_sequential_test_take_games_in_python():
     games = [BOXES, PIG + ":pie=true"]
     agent = {"type": "mcts", "iterations": 20}
