@@ -126,6 +126,7 @@ class AnyGame : public std::enable_shared_from_this<AnyGame> {
   [[nodiscard]] bool is_plain() const { return &plain() == this; }
   [[nodiscard]] virtual double komi() const { return 0; }
   [[nodiscard]] virtual std::optional<Move> swap_move() const { return std::nullopt; }
+  [[nodiscard]] bool has_pie_or_komi() const { return swap_move() || komi() != 0; }
 
   // The texts of the legal moves, sorted as people would list them.
   [[nodiscard]] std::vector<std::string> legal_texts(const AnyState& state) const;

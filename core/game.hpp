@@ -44,6 +44,15 @@ constexpr int winner_by(auto margin) {
   return margin > 0 ? 1 : 2;
 }
 
+namespace internal {
+
+// What stands for player 1's margin in a game that has none: 1, 0 or -1.
+constexpr int result_of(const Outcome& outcome) {
+  return outcome.winner == 2 ? -1 : outcome.winner;
+}
+
+}  // namespace internal
+
 // A list of moves on the stack. The storage is left uninitialised, because search makes one at
 // every node.
 class MoveList {

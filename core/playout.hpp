@@ -43,8 +43,7 @@ int final_margin(const G& rules, const typename G::State& state) {
   if constexpr (HasMargin<G>) {
     return rules.margin(state);
   } else {
-    const int winner = rules.outcome(state).winner;
-    return winner == 2 ? -1 : winner;
+    return internal::result_of(rules.outcome(state));
   }
 }
 

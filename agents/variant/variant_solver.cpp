@@ -109,7 +109,7 @@ class VariantSolver final : public Solver {
 }  // namespace
 
 std::unique_ptr<Solver> for_variant(const AnyGame& game, std::unique_ptr<Solver> plain) {
-  if (!game.swap_move() && game.komi() == 0) return plain;
+  if (!game.has_pie_or_komi()) return plain;
   return std::make_unique<VariantSolver>(game, std::move(plain));
 }
 

@@ -63,8 +63,7 @@ void Explorer::fail(const Position& position, const std::string& breach) const {
 }
 
 int Explorer::final_value(const AnyState& state) const {
-  const int winner = game.outcome(state).winner;
-  return static_cast<int>(game.margin(state).value_or(winner == 2 ? -1 : winner));
+  return static_cast<int>(game.margin(state).value_or(result_of(game.outcome(state))));
 }
 
 }  // namespace pitlab::internal

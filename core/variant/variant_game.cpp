@@ -96,7 +96,7 @@ class VariantGame final : public AnyGame {
 
   Outcome outcome(const AnyState& state) const override {
     Outcome outcome = plain_->outcome(state);
-    const double result = plain_->margin(state).value_or(outcome.winner == 2 ? -1 : outcome.winner);
+    const double result = plain_->margin(state).value_or(result_of(outcome));
     if (komi_ != 0) outcome.winner = winner_by(result - komi_);
     if (state.pie == Pie::kSwapped && outcome.winner != 0) outcome.winner = 3 - outcome.winner;
     return outcome;
@@ -210,7 +210,7 @@ class VariantGame final : public AnyGame {
     return with_pie(plain_->hash(state), state);
   }
   // A symmetry may exchange the players, whom the pie rule and komi treat differently.
-  int symmetry_count() const override { return swap_ || komi_ != 0 ? 1 : plain_->symmetry_count(); }
+  int symmetry_count() const override { return has_pie_or_komi() ? 1 : plain_->symmetry_count(); }
   std::uint64_t symmetric_hash(const AnyState& state) const override {
     return combine(with_pie(plain_->symmetric_hash(state), state), seat_of(mover(state)));
   }

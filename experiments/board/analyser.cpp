@@ -18,7 +18,7 @@ std::optional<double> terminal_value(const AnyGame& game, AnyState state, Move m
   state = game.trace(state, std::span(&move, 1), trace);
   if (!trace.rounds.empty()) return trace.rounds[0].margin();
   if (game.mover(state) != Mover::kNobody) return {};
-  return game.margin(state).value_or(std::array{0, 1, -1}.at(game.outcome(state).winner));
+  return game.margin(state).value_or(result_of(game.outcome(state)));
 }
 
 Json exact_json(const AnyGame& game, const Solution& solution) {

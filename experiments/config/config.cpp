@@ -157,7 +157,7 @@ std::string Config::game_name(std::size_t rule_set) const {
 }
 
 std::string Config::title(std::size_t rule_set) const {
-  return game_name(rule_set) + (budgets[rule_set].empty() ? "" : " at " + budgets[rule_set]);
+  return game_name(rule_set) + at_budget(budgets[rule_set]);
 }
 
 std::size_t Config::find_rule_set(std::string_view game, std::string_view budget) const {
@@ -168,10 +168,10 @@ std::size_t Config::find_rule_set(std::string_view game, std::string_view budget
 
 Spec Config::spec_of(const AgentConfig& agent, std::size_t rule_set) const {
   if (agent.per_game.empty() && agent.per_budget.empty()) return agent.spec;
-  AgentConfig at_budget = agent;
-  for (const auto& [option, value] : at_budget.per_budget[budgets[rule_set]])
-    at_budget.spec.set(option, value);
-  return at_budget.spec_in(games[rule_set], game_name(rule_set));
+  AgentConfig budgeted = agent;
+  for (const auto& [option, value] : budgeted.per_budget[budgets[rule_set]])
+    budgeted.spec.set(option, value);
+  return budgeted.spec_in(games[rule_set], game_name(rule_set));
 }
 
 std::vector<Family> Config::families() const {

@@ -37,6 +37,10 @@ std::optional<double> number_in(const Spec& spec, std::string_view option);
 bool names_rule_set(const std::string& key, const std::string& game, const std::string& name);
 // Such as "iterations=100", for one object of a resolved list of budgets.
 std::string budget_text(const Json& budget);
+// Follows a name in a sentence: " at iterations=100", or nothing without a list of budgets.
+inline std::string at_budget(const std::string& budget) {
+  return budget.empty() ? "" : " at " + budget;
+}
 
 // Reads one agent's object of a resolved config.
 AgentConfig agent_config(const Json& object);

@@ -164,8 +164,7 @@ std::string read_first_moves(const ConfigForm& form, const ConfigReader& reader,
     round_game_count(form, reader, counts);
     return fmt::format("\"first_moves\": {}", plies);
   }
-  if (std::ranges::count(reader.games, reader.games[0]->name(), &AnyGame::name) <
-      std::ssize(reader.games))
+  if (!reader.has_one_game())
     node.fail("different games have different first moves; use random_plies");
   // The run may use only the first few lines, so shuffle them to make those a fair sample.
   std::vector<Opening> shuffled = *lines;

@@ -39,6 +39,10 @@ class ConfigReader {
   GameList games{};
   std::vector<BudgetLimits> budgets{};
 
+  // Whether all the rule sets are of the same game.
+  [[nodiscard]] bool has_one_game() const {
+    return std::ranges::count(games, games[0]->name(), &AnyGame::name) == std::ssize(games);
+  }
   // The rule set's name, if it has one, and otherwise its text.
   [[nodiscard]] std::string name_of(const AnyGame& game) const;
   // A resolved agent, as it plays this rule set.

@@ -14,10 +14,9 @@ Eigen::LDLT<Eigen::MatrixXd> normal_equations(const Eigen::MatrixXd& terms, doub
 
 }  // namespace
 
-Regression logistic_regression(const Eigen::MatrixXd& terms, const Eigen::VectorXd& scores,
-                               const Eigen::VectorXd& weights, double ridge,
-                               Eigen::VectorXd start) {
-  Eigen::VectorXd x = start.size() > 0 ? std::move(start) : Eigen::VectorXd::Zero(terms.cols());
+Eigen::VectorXd logistic_regression(const Eigen::MatrixXd& terms, const Eigen::VectorXd& scores,
+                                    const Eigen::VectorXd& weights, double ridge) {
+  Eigen::VectorXd x = Eigen::VectorXd::Zero(terms.cols());
   const auto cost = [&](const Eigen::VectorXd& coefficients) {
     const Eigen::ArrayXd z = terms * coefficients;
     return (weights.array() * (z.max(0) + (-z.abs()).exp().log1p() - scores.array() * z)).sum() +
@@ -29,12 +28,10 @@ Regression logistic_regression(const Eigen::MatrixXd& terms, const Eigen::Vector
     const Eigen::VectorXd deviations = (weights.array() * p * (1 - p)).sqrt();
     const Eigen::VectorXd residuals = weights.array() * (scores.array() - p);
     const Eigen::VectorXd negative_gradient = terms.transpose() * residuals - ridge * x;
-    const auto solver = normal_equations(deviations.asDiagonal() * terms, ridge);
-    Eigen::VectorXd step = solver.solve(negative_gradient);
+    Eigen::VectorXd step =
+        normal_equations(deviations.asDiagonal() * terms, ridge).solve(negative_gradient);
     // Newton's method converges quadratically, so a step this small leaves nothing that matters.
-    if (negative_gradient.dot(step) < 1e-2 || iteration == 100) {
-      return {x + step, solver.solve(Eigen::MatrixXd::Identity(x.size(), x.size()))};
-    }
+    if (negative_gradient.dot(step) < 1e-2 || iteration == 100) return x + step;
     const double current_cost = cost(x);
     for (int halving = 0; halving < 50 && cost(x + step) > current_cost; ++halving) step /= 2;
     x += step;

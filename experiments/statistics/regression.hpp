@@ -1,20 +1,14 @@
-// Internal. Ridge regressions, for tuning and for fitting evaluation weights.
+// Internal. Ridge regressions, for fitting evaluation weights.
 #pragma once
 
 #include <Eigen/Core>
 
 namespace pitlab::internal {
 
-struct Regression {
-  Eigen::VectorXd coefficients;
-  Eigen::MatrixXd covariance;
-};
-
 // Each row of the design matrix `terms` is an observation, with a score from 0 to 1 and a weight in
-// games. `ridge` is the L2 penalty. `start` is an optional first guess at the coefficients.
-Regression logistic_regression(const Eigen::MatrixXd& terms, const Eigen::VectorXd& scores,
-                               const Eigen::VectorXd& weights, double ridge,
-                               Eigen::VectorXd start = {});
+// games. `ridge` is the L2 penalty. Returns the coefficients.
+Eigen::VectorXd logistic_regression(const Eigen::MatrixXd& terms, const Eigen::VectorXd& scores,
+                                    const Eigen::VectorXd& weights, double ridge);
 
 Eigen::VectorXd least_squares(const Eigen::MatrixXd& terms, const Eigen::VectorXd& targets,
                               double ridge);

@@ -46,9 +46,8 @@ Config config_to_resume(const Registry& registry, const std::vector<Config>& sta
   if (changes.empty()) return wanted;
   throw InputError(
       fmt::format("{} holds a different run:\n  {}\nOnly raising games_per_pairing, "
-                  "validation_games or a tune's "
-                  "max_games, or adding an agent, a rule set or a budget to a tournament or an "
-                  "analysis, extends a run. {}",
+                  "validation_games or a tune's max_games, or adding an agent, a rule set or a "
+                  "budget to a tournament or an analysis, extends a run. {}",
                   folder.string(), fmt::join(changes, "\n  "), how_to_start_afresh()));
 }
 

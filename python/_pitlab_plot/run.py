@@ -60,12 +60,12 @@ class RunRows(Run):
         super().__init__(folder, text="")
         self.config: dict[str, Any] = self.summary["config"]
         self.experiment: str = self.summary["experiment"]
-        self.budgets = [
+        budgets = [
             ",".join(f"{name}={amount:.15g}" for name, amount in limits.items())
             for limits in self.config.get("budget", [{}])
         ]
         names = self.config.get("game_names", {})
-        played = [(game, budget) for budget in self.budgets for game in self.config["game"]]
+        played = [(game, budget) for budget in budgets for game in self.config["game"]]
         # With a list of budgets, a game at one budget counts as a rule set.
         self.games = {_at(game, budget): game for game, budget in played}
         self.rule_sets = list(self.games)

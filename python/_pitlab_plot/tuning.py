@@ -27,9 +27,8 @@ _RECOMMENDATION_LINE: dict[str, Any] = {
 def _shown_parameters(run: RunRows) -> tuple[dict[str, dict[str, Any]], str]:
     """The parameters to draw, and the caption's note about any that are left out."""
     parameters = run.config["parameters"]
-    # parameters.csv has them by importance. Those that are switched off go last.
-    ranked = sorted(run.read_rows("parameters"), key=lambda row: row["active"] != "true")
-    names = [row["parameter"] for row in ranked] or list(parameters)
+    # parameters.csv has the most important first, and those that are switched off last.
+    names = [row["parameter"] for row in run.read_rows("parameters")] or list(parameters)
     shown = {name: parameters[name] for name in names[:MAX_PARAMETERS]}
     return shown, style.omission_note(len(shown), len(parameters), "parameters", "trials")
 

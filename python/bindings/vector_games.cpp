@@ -213,8 +213,7 @@ class VectorGames {
     std::fill_n(rewards_.data(), rewards_.size(), 0.0F);
     std::fill_n(terminated_.data(), terminated_.size(), false);
     for (const auto& [i, last] : ended_) {
-      const int winner = rules_->outcome(last.state).winner;
-      const int result = winner == 2 ? -1 : winner;
+      const int result = internal::result_of(rules_->outcome(last.state));
       const double player_1_reward = reward_margins_ ? rules_->margin(last.state).value() : result;
       rewards_.data()[2 * i] = static_cast<float>(player_1_reward);
       rewards_.data()[2 * i + 1] = static_cast<float>(-player_1_reward);

@@ -181,7 +181,7 @@ TEST(Regression, RecoversKnownCoefficients) {
   EXPECT_TRUE(least_squares(terms, terms * truth, 1e-9).isApprox(truth, 1e-6));
   const Eigen::VectorXd scores = logistic(terms * truth);
   EXPECT_TRUE(logistic_regression(terms, scores, Eigen::VectorXd::Constant(200, 100), 1e-9)
-                  .coefficients.isApprox(truth, 1e-3));
+                  .isApprox(truth, 1e-3));
 }
 
 }  // namespace

@@ -101,9 +101,8 @@ void add_exact_findings(const AnyGame& game, const ExactValues::Value& exact,
                                 "the second player wins"};
   std::string result = kResults[winner_by(*exact.margin)];
   if (game.margin(game.start()))
-    result = fmt::format("the first player's margin{} is exactly {}{}",
-                         max_rounds > 0 ? " in round one" : "", *exact.margin > 0 ? "+" : "",
-                         number_text(*exact.margin + 0.0));
+    result = fmt::format("the first player's margin{} is exactly {}",
+                         max_rounds > 0 ? " in round one" : "", margin_text(*exact.margin));
   section.findings.push_back(
       {.text = fmt::format("With perfect play {}, {}{}.", from, result, quiet_limit_clause(game)),
        .conditions = from});

@@ -12,7 +12,7 @@ constexpr std::size_t kMaxOpeningsShown = 40;
 
 std::string exact_text(const AnyGame& game, std::optional<double> margin) {
   if (!margin) return "";
-  if (game.margin(game.start())) return *margin == 0 ? "0" : fmt::format("{:+}", *margin);
+  if (game.margin(game.start())) return margin_text(*margin);
   return std::array{"draw", "first wins", "second wins"}[winner_by(*margin)];
 }
 

@@ -95,8 +95,9 @@ class RoundSampler {
     std::vector<bool> ends(empty_.holes);
     for (int pass = 1; pass < empty_.holes; ++pass) {
       for (int owned = 1; owned < empty_.holes; ++owned) {
+        if (ends[owned]) continue;
         double sightings = 0;
-        for (const int margin : ends[owned] ? std::vector<int>() : margins_[owned]) {
+        for (const int margin : margins_[owned]) {
           for (const RoundTransition& next : game_.round_transitions(/*starter=*/1, margin)) {
             if (next.winner != 0 ||
                 ends[next.starter == 1 ? next.owned : empty_.holes - next.owned])

@@ -21,7 +21,7 @@ class Ranking {
         exact_(measures.exact),
         label_(tally.labels()[agent]),
         budget_(budget),
-        agent_(label_ + (budget.empty() ? "" : " at " + budget)) {
+        agent_(label_ + at_budget(budget)) {
     for (const Fairness& pairing : measures.pairings) {
       if (pairing.key.agent != agent || pairing.key.opponent != agent ||
           tally.config().budgets[pairing.key.game] != budget)

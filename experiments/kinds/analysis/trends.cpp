@@ -144,9 +144,8 @@ void present_fair_values(const RuleGrid& grid, const Tally& tally, const Measure
                                       {"value", curve.xs[i]},
                                       {"score", curve.scores[i]}});
       }
-      const std::string who = tally.agents()[agent]->per_budget.empty()
-                                  ? label
-                                  : fmt::format("{} at {}", label, budget);
+      const std::string who =
+          tally.agents()[agent]->per_budget.empty() ? label : label + at_budget(budget);
       table.push_back({all.size() > 1 ? Row("rules", series.game) : Row(),
                        {"agent", who},
                        {"fair value", fair_value_text(curve, fair)},

@@ -58,7 +58,7 @@ std::optional<std::string> baseline_conflict(const Config& stored, const Config&
 
 void read_train(ConfigReader& reader) {
   const AnyGame& game = *reader.games[0];
-  if (game.swap_move() || game.komi() != 0)
+  if (game.has_pie_or_komi())
     reader.node_for("game").fail(
         "train without pie and komi; the searches apply both to a network of the plain game");
   const bool has_budget = reader.root.find("budget").has_value();

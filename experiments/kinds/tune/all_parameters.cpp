@@ -87,26 +87,24 @@ Json range_of(const ConfigReader& reader, const Option& option) {
           {"integer", option.kind == Option::Kind::kInteger}};
 }
 
+}  // namespace
+
 bool is_set_per_game(const Json& agent, const std::string& option) {
   const Json per_game = agent.value(kPerGameKey, Json::object());
   return std::any_of(per_game.begin(), per_game.end(),
                      [&](const Json& options) { return options.contains(option); });
 }
 
-}  // namespace
-
 Json all_parameters(const ConfigReader& reader, const Json& agent) {
   const AnyGame& first = *reader.games[0];
   const Spec spec = agent_config(agent).spec;
-  const bool one_game =
-      std::ranges::count(reader.games, first.name(), &AnyGame::name) == std::ssize(reader.games);
   const std::map<std::string, Option::Tuning> weights = weight_ranges(first);
   Json parameters = Json::object();
   for (Option option : reader.registry.describe_agent(spec, first.name()).options) {
     if (weights.contains(option.name)) {
       option.tuning = weights.at(option.name);
       // Two games may have features of the same name, on different scales.
-      option.tuning.wanted = option.tuning.wanted && one_game;
+      option.tuning.wanted = option.tuning.wanted && reader.has_one_game();
     }
     const auto has_option = [&](const auto& game) {
       return std::ranges::count(reader.registry.describe_agent(spec, game->name()).options,

@@ -42,7 +42,7 @@ class Surface {
 
   // The terms of a point, to be subtracted from another's and given to lead().
   [[nodiscard]] Eigen::VectorXd at(const Point& point) const;
-  // The mean terms of these trials' opponents, or of the later half of their rivals.
+  // The mean terms of the opponents or rivals, in the later half of these trials.
   [[nodiscard]] Eigen::VectorXd opponents_in(const std::vector<Trial>& trials) const;
   [[nodiscard]] double strength(const Eigen::VectorXd& terms) const {
     return terms.dot(coefficients_);

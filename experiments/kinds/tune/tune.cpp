@@ -110,9 +110,8 @@ void read_parameter(const ConfigReader& reader, const DocumentNode& node, const 
   node.allow_only({"min", "max", "scale", "integer", "values"});
   if (option->kind == Option::Kind::kList) node.fail(name + " is a list, and cannot be tuned");
   if (name == "class" && agent.name == Registry::kPythonAgent) node.fail("a class cannot be tuned");
-  for (const Json& options : reader.resolved["agent"].value(kPerGameKey, Json::object())) {
-    if (options.contains(name)) node.fail("the agent's per_game sets this, so it cannot be tuned");
-  }
+  if (is_set_per_game(reader.resolved["agent"], name))
+    node.fail("the agent's per_game sets this, so it cannot be tuned");
   const auto values = node.find("values");
   if (values && node.members().size() > 1) node.fail("give either values, or min and max");
   reader.resolved["parameters"][name] =

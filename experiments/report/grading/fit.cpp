@@ -119,8 +119,7 @@ FittedModel fit_features(const Examples& examples, int features, bool has_margin
   const auto& [terms, labels] = training;
   const Eigen::VectorXd weights =
       has_margin ? least_squares(terms, labels, kRidge)
-                 : logistic_regression(terms, labels, Eigen::VectorXd::Ones(labels.size()), kRidge)
-                       .coefficients;
+                 : logistic_regression(terms, labels, Eigen::VectorXd::Ones(labels.size()), kRidge);
   const auto error = [&](const std::pair<Eigen::MatrixXd, Eigen::VectorXd>& set) {
     const Eigen::VectorXd sums = set.first * weights;
     return std::sqrt(

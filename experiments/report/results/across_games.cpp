@@ -134,8 +134,9 @@ class CrossGameTable {
     const bool predicted = std::ranges::any_of(columns_, &Column::from_ratings);
     section.tables.push_back(
         {.table = table,
-         .caption = fmt::format("{} in %{}, with 95% intervals and the best marked",
-                                predicted ? "Scores from the ratings" : "Scores", at_budget()),
+         .caption =
+             fmt::format("{} in %{}, with 95% intervals and the best marked",
+                         predicted ? "Scores from the ratings" : "Scores", at_budget(budget_)),
          .tex_file = "across_games",
          .rows_per_entry = 2});
     if (!std::isnan(entries_[0].score.value)) section.findings.push_back({leader_finding()});
@@ -152,13 +153,12 @@ class CrossGameTable {
   [[nodiscard]] std::string name_of(const Column& column) const {
     return tally_.config().game_name(column.rule_set);
   }
-  [[nodiscard]] std::string at_budget() const { return budget_.empty() ? "" : " at " + budget_; }
 
   [[nodiscard]] std::string leader_finding() const {
     const Entry& leader = entries_[0];
     const std::string start =
         fmt::format("{} has the highest {}score{}, {}: {}", tally_.labels()[leader.agent],
-                    columns_.size() > 1 ? "mean " : "", at_budget(),
+                    columns_.size() > 1 ? "mean " : "", at_budget(budget_),
                     tally_.config().openings_text(), percent_text(leader.score));
     if (columns_.size() == 1) return start + '.';
     return fmt::format("{}. It is best in {} of the {} games.", start,
@@ -190,13 +190,13 @@ class CrossGameTable {
       section.findings.push_back(
           {fmt::format(
                "The order differs between games{}: {} is rated above {} in {}, but below it in {}.",
-               at_budget(), tally_.labels()[one], tally_.labels()[other],
+               at_budget(budget_), tally_.labels()[one], tally_.labels()[other],
                list_in_words(ahead_in[0]), list_in_words(ahead_in[1])),
            /*detail=*/++found > kMaxShown});
     }
     if (found == 0)
       section.findings.push_back(
-          {"No two agents are shown to change order between games" + at_budget() + '.'});
+          {"No two agents are shown to change order between games" + at_budget(budget_) + '.'});
   }
 
   const Tally& tally_;

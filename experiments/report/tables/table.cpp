@@ -107,6 +107,8 @@ std::string signed_text(const Interval& interval, int decimals) {
   });
 }
 
+std::string margin_text(double margin) { return margin == 0 ? "0" : fmt::format("{:+}", margin); }
+
 std::string one_sided_text(const Interval& interval) {
   return interval.value > 0 ? fmt::format("{:+.0f} or more", interval.low)
                             : fmt::format("{:+.0f} or less", interval.high);

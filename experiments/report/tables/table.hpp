@@ -79,6 +79,8 @@ std::string percent_text(double share, int decimals = 1);
 // Formats an interval as "61.4% (61.1% to 61.7%)", or only its value if the bounds are NaN.
 std::string percent_text(const Interval& share);
 std::string signed_text(const Interval& interval, int decimals = 0);
+// Formats an exact margin as "+6", "-0.5" or "0".
+std::string margin_text(double margin);
 // Formats an interval as "+310 or more", for when one side won every game.
 std::string one_sided_text(const Interval& interval);
 std::string decimal_text(const Interval& interval, int decimals = 1);

@@ -20,7 +20,7 @@ class TablePlayer final : public PerfectAgent {
         search_(press_depth_ > 0 ? make_search(game.plain()) : nullptr),
         prober_(rules_, all_tables(table_rules(rules_), kSmallTableSticks),
                 options.integer("memory_mb") * kMegabyte) {
-    if (game.swap_move() || game.komi() != 0)
+    if (game.has_pie_or_komi())
       variant_ =
           make_solver(game, {static_cast<std::size_t>(options.integer("memory_mb")), /*nodes=*/1});
     // Small tables that are missing are built now, while all cores are free.
