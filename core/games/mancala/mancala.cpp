@@ -40,6 +40,7 @@ Mancala::Landing Mancala::landing_at(int seat, int last) const {
     landing.extra_turn = rules_.stores == mancala::Stores::kExtraTurn;
     return landing;
   }
+  landing.facing = byte(kRowStride + rules_.holes - 1 - last);
   if (rules_.capture_row != (last / kRowStride == seat ? CaptureRow::kOpponent : CaptureRow::kOwn))
     landing.capture_offset = 0;
   landing.capture_pit =
@@ -89,12 +90,14 @@ std::uint32_t Mancala::feeding_columns(const Pits& pits, int seat) const {
   return columns;
 }
 
-void Mancala::capture_by_any_rule(Pits& pits, int seat, int origin, int last) const {
+void Mancala::capture_by_any_rule(Pits& pits, int seat, int origin,
+                                  const Landing& end_of_lap) const {
   using mancala::Takes;
+  const int last = end_of_lap.last;
   const Pits before = pits;
   const auto take_all = [&](int pit) { bank(pits, seat, pit, pits[pit]); };
   if (rules_.takes <= Takes::kFacing) {
-    capture_facing(pits, seat, last);
+    capture_facing(pits, seat, end_of_lap);
   } else if (rules_.takes == Takes::kLast) {
     take_all(last);
   } else if (rules_.takes == Takes::kRun) {
@@ -129,12 +132,63 @@ void Mancala::finish(State& state, End end) const {
   state.end = end;
 }
 
+// Plays random turns of one lap, as play_column would, for as long as nothing can have ended the
+// game. Both rows must have counters. Most turns are like that, and here they test few options.
+[[gnu::noinline, gnu::flatten]] void Mancala::play_ordinary_turns(State& state,
+                                                                  Rng& caller_rng) const {
+  Rng rng = caller_rng;  // Unlike the reference, a copy can stay in a register.
+  const int largest_store = rules_.majority ? rules_.total() / 2 : rules_.total();
+  const int quiet_step = rules_.can_stall() ? 1 : 0;
+  const int quiet_limit = rules_.quiet_limit;
+  const Pits* deltas = lap_deltas_.data();
+  const Landing* landings = landings_.data();
+  // Some rules take nothing if the facing hole is empty, and that saves a mispredicted branch.
+  const int beyond_facing = static_cast<int>(rules_.takes != mancala::Takes::kPair &&
+                                             rules_.takes != mancala::Takes::kFacing);
+  alignas(32) Pits pits = state.pits;
+  std::uint32_t filled = mancala::nonempty_pits(pits);
+  std::size_t row = kRowStride * seat_of(state.mover);
+  int quiet = state.quiet;
+  do {
+    const std::size_t seat = row / kRowStride;
+    const std::size_t pit = row + random_column(filled >> row & mancala::kRowMask, rng);
+    // Only the count is added last, since it is what everything else here waits for.
+    const std::size_t by_count = lap_index(0, 0, pits[pit]);
+    const Landing& landing = (landings + lap_index(seat, pit, 0))[by_count];
+    const Pits& delta = (deltas + lap_index(seat, pit, 0))[by_count];
+    // The board before the lap can be read at once, and the one after it only with a delay.
+    const auto after_lap = [&](int at) { return static_cast<std::uint8_t>(pits[at] + delta[at]); };
+    const int at_stake =
+        static_cast<int>(count_captures_[after_lap(landing.capture_pit) + landing.capture_offset]) *
+        (after_lap(landing.facing) + beyond_facing);
+    mancala::add(pits, delta);
+    filled = mancala::nonempty_pits(pits);
+    quiet += quiet_step;
+    if (at_stake != 0) {
+      const int captured_before = captured(pits);
+      capture(pits, seat, pit, landing);
+      filled = mancala::nonempty_pits(pits);
+      quiet = branchless_select(captured(pits) > captured_before, 0, quiet);
+    }
+    row ^= landing.extra_turn ? 0 : kRowStride;
+  } while (!has_empty_row(filled) && quiet < quiet_limit &&
+           std::max(pits[kStoreOffset], pits[kRowStride + kStoreOffset]) <= largest_store);
+  caller_rng = rng;
+  state = {pits, static_cast<std::uint16_t>(quiet), static_cast<Mover>(row / kRowStride)};
+  if (const End end = end_reason(state); end != End::kNone) finish(state, end);
+}
+
 [[gnu::flatten]] int Mancala::playout(State state, Rng& rng) const {
   Rng local_rng = rng;                // Unlike the reference, a copy can stay in a register.
   alignas(64) State aligned = state;  // A board that straddles cache lines is slow to read back.
   while (aligned.mover != Mover::kNobody) {
+    if (rules_.relay == mancala::Relay::kNone && !has_empty_row(aligned.pits)) {
+      play_ordinary_turns(aligned, local_rng);
+      continue;
+    }
     const std::uint32_t columns = playable_columns(aligned.pits, seat_of(aligned.mover));
-    play_column(aligned, columns == 0 ? kPassColumn : random_column(columns, local_rng));
+    play_column(aligned,
+                columns == 0 ? kPassColumn : static_cast<int>(random_column(columns, local_rng)));
   }
   rng = local_rng;
   return margin(aligned);

@@ -81,6 +81,11 @@ class Mancala {
       moves.push_back_if(first + column, (columns >> column & 1) != 0);
   }
 
+  [[nodiscard]] std::array<std::uint64_t, 1> legal_move_bits(const State& state) const {
+    const std::uint64_t columns = playable_columns(state.pits, seat_of(state.mover));
+    return {columns == 0 ? 1 << kPass : columns << rules_.holes * seat_of(state.mover)};
+  }
+
   Move random_move(const State& state, Rng& rng) const {
     const std::uint32_t columns = playable_columns(state.pits, seat_of(state.mover));
     if (columns == 0) return kPass;
@@ -179,6 +184,7 @@ class Mancala {
     std::uint8_t relay_pit = 0;        // The pit that a relay lifts next.
     std::uint8_t relay_minimum = 255;  // The fewest counters in relay_pit for a relay.
     bool extra_turn = false;
+    std::uint8_t facing = 0;  // The hole opposite the last counter.
   };
   static constexpr int kNoCapture = 256;  // count_captures_ is false from this index on.
   static constexpr int kPassColumn = -1;
@@ -191,14 +197,30 @@ class Mancala {
   static int captured(const Pits& pits) {
     return pits[kStoreOffset] + pits[kRowStride + kStoreOffset];
   }
-  static int random_column(std::uint32_t columns, Rng& rng) {
+  // A table is quicker than counting bits. Every count of up to six holes divides 60, so a number
+  // below that picks the same column as the general way does.
+  [[nodiscard]] unsigned random_column(std::uint32_t columns, Rng& rng) const {
+    static constexpr auto kColumns = [] {
+      std::array<std::array<std::uint8_t, 64>, 60> table{};
+      for (int number = 0; number < 60; ++number) {
+        for (unsigned filled = 1; filled < 64; ++filled) {
+          unsigned rest = filled;
+          for (int skip = number * std::popcount(filled) / 60; skip > 0; --skip) rest &= rest - 1;
+          table[number][filled] = static_cast<std::uint8_t>(std::countr_zero(rest));
+        }
+      }
+      return table;
+    }();
+    if (rules_.holes <= 6) return kColumns[rng.below(60)][columns];
     return nth_set_bit(columns, rng.below(std::popcount(columns)));
   }
   static bool has_empty_row(const Pits& pits) {
-    const std::uint32_t filled = mancala::nonempty_pits(pits);
+    return has_empty_row(mancala::nonempty_pits(pits));
+  }
+  static bool has_empty_row(std::uint32_t filled) {
     return (filled & mancala::kRowMask) == 0 || (filled >> kRowStride & mancala::kRowMask) == 0;
   }
-  static int lap_index(int seat, int pit, int count) {
+  static std::size_t lap_index(std::size_t seat, std::size_t pit, std::size_t count) {
     return (2 * count + seat) * mancala::kPitCount + pit;
   }
 
@@ -213,12 +235,12 @@ class Mancala {
   template <class AfterLap>
   SowResult sow(Pits& pits, int seat, int pit, AfterLap after_lap) const {
     for (int laps = 1; laps <= kLapLimit; ++laps) {
-      const int index = lap_index(seat, pit, pits[pit]);
+      const std::size_t index = lap_index(seat, pit, pits[pit]);
       const Landing& landing = landings_[index];
       mancala::add(pits, lap_deltas_[index]);
       after_lap(pit, landing.last);
       if (count_captures_[pits[landing.capture_pit] + landing.capture_offset]) {
-        capture(pits, seat, pit, landing.last);
+        capture(pits, seat, pit, landing);
         return {laps, false};
       }
       if (pits[landing.relay_pit] < landing.relay_minimum) return {laps, landing.extra_turn};
@@ -235,23 +257,21 @@ class Mancala {
     pits[kRowStride * seat + kStoreOffset] += count;
   }
 
-  // Captures after a lap from `origin` to `last`. The commonest rules have an inline fast path.
-  void capture(Pits& pits, int seat, int origin, int last) const {
+  // Captures after a lap from `origin`. The commonest rules have an inline fast path.
+  void capture(Pits& pits, int seat, int origin, const Landing& landing) const {
     if (rules_.takes > mancala::Takes::kFacing || !rules_.grand_slam) {
-      capture_by_any_rule(pits, seat, origin, last);
+      capture_by_any_rule(pits, seat, origin, landing);
     } else {
-      capture_facing(pits, seat, last);
+      capture_facing(pits, seat, landing);
     }
   }
 
-  void capture_facing(Pits& pits, int seat, int last) const {
-    const int facing = kRowStride + rules_.holes - 1 - last;
-    const int facing_count = pits[facing];
-    bank(pits, seat, facing, facing_count);
-    if (rules_.takes == mancala::Takes::kFacing) return;
+  void capture_facing(Pits& pits, int seat, const Landing& landing) const {
     // takes=both always takes the last hole; takes=pair only if the facing hole had counters.
-    const int takes_last = facing_count + static_cast<int>(rules_.takes == mancala::Takes::kBoth);
-    bank(pits, seat, last, branchless_select<int>(takes_last > 0, pits[last], 0));
+    const bool takes_last = (rules_.takes == mancala::Takes::kBoth) |
+                            ((rules_.takes == mancala::Takes::kPair) & (pits[landing.facing] > 0));
+    mancala::bank_two(pits, seat, landing.facing,
+                      branchless_select(takes_last, landing.last, landing.facing));
   }
 
   // Like play, but takes a column of the mover's row, or kPassColumn.
@@ -299,7 +319,8 @@ class Mancala {
   [[nodiscard]] Landing landing_at(int seat, int last) const;
   void tabulate_laps(int seat, int origin);
   [[nodiscard]] std::uint32_t feeding_columns(const Pits& pits, int seat) const;
-  void capture_by_any_rule(Pits& pits, int seat, int origin, int last) const;
+  void capture_by_any_rule(Pits& pits, int seat, int origin, const Landing& end_of_lap) const;
+  void play_ordinary_turns(State& state, Rng& rng) const;
   void finish(State& state, End end) const;
   [[nodiscard]] SowingBoard board_of(const State& state) const;
 

@@ -20,15 +20,31 @@ inline constexpr std::uint32_t kRowMask = (1U << kMaxHoles) - 1;
 
 using Pits = std::array<std::uint8_t, kPitCount>;
 
+using Bytes = std::uint8_t __attribute__((vector_size(kPitCount)));
+
 // Adds byte by byte, modulo 256, so that `delta` can also take counters away.
 inline void add(Pits& pits, const Pits& delta) {
-  using Bytes = std::uint8_t __attribute__((vector_size(kPitCount)));
   Bytes sum;
   Bytes addend;
   std::memcpy(&sum, pits.data(), kPitCount);
   std::memcpy(&addend, delta.data(), kPitCount);
   sum += addend;
   std::memcpy(pits.data(), &sum, kPitCount);
+}
+
+// Empties two holes, which may be the same, into the store of `seat`. It writes the whole board at
+// once, because reading that as a vector after writing single bytes would stall the processor.
+inline void bank_two(Pits& pits, int seat, std::uint8_t one, std::uint8_t other) {
+  constexpr Bytes kPits{0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                        16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+  const auto store = static_cast<std::uint8_t>(kRowStride * seat + kStoreOffset);
+  const auto taken =
+      static_cast<std::uint8_t>(pits[one] + pits[other] * static_cast<int>(one != other));
+  Bytes board;
+  std::memcpy(&board, pits.data(), kPitCount);
+  board &= reinterpret_cast<Bytes>((kPits != one) & (kPits != other));
+  board += reinterpret_cast<Bytes>(kPits == store) & taken;
+  std::memcpy(pits.data(), &board, kPitCount);
 }
 
 // Returns a bit for each pit that is not empty.
