@@ -146,6 +146,8 @@ struct SearchParts {
   std::unique_ptr<Scorer> final_move{};
   std::unique_ptr<Evaluator> evaluator{};
   std::unique_ptr<EvaluationFunction> evaluation{};
+  // A rule may keep statistics, so each thread of a search has its own.
+  std::vector<SearchParts> for_other_threads{};
 };
 
 // The options of the searches whose values name rules.

@@ -1,5 +1,6 @@
 // How the Registry offers rules to the searches, and makes the rules that an agent's options name.
 #include <pitlab/agents/registry.hpp>
+#include <pitlab/agents/search/threads.hpp>
 #include <pitlab/core/errors.hpp>
 
 #include <fmt/format.h>
@@ -116,15 +117,22 @@ std::vector<const Registry::RuleEntry*> Registry::chosen_rules(const AgentEntry&
 
 internal::SearchParts Registry::make_parts(const AgentEntry& entry, const AnyGame& game,
                                            const Options& options) const {
-  internal::SearchParts parts;
-  for (const RuleEntry* chosen : chosen_rules(entry, options)) {
-    const Description& description = chosen->rule.description;
-    Settings own = options.given();
-    std::erase_if(own, [&](const auto& setting) {
-      return std::ranges::count(description.options, setting.first, &Option::name) == 0;
-    });
-    chosen->rule.install(game, Options(description, own), parts);
-  }
+  const auto make = [&] {
+    internal::SearchParts parts;
+    for (const RuleEntry* chosen : chosen_rules(entry, options)) {
+      const Description& description = chosen->rule.description;
+      Settings own = options.given();
+      std::erase_if(own, [&](const auto& setting) {
+        return std::ranges::count(description.options, setting.first, &Option::name) == 0;
+      });
+      chosen->rule.install(game, Options(description, own), parts);
+    }
+    return parts;
+  };
+  internal::SearchParts parts = make();
+  const bool is_search = !entry.rule_options.empty();
+  for (int thread = 1; is_search && thread < internal::threads_in(options); ++thread)
+    parts.for_other_threads.push_back(make());
   return parts;
 }
 

@@ -3,6 +3,8 @@
 
 #include <array>
 #include <concepts>
+#include <cstdint>
+#include <cstring>
 
 namespace pitlab::internal {
 
@@ -19,11 +21,29 @@ template <std::size_t kCapacity>
 class BoundedObservation {
  public:
   void push_back(float value) { values_[size_++] = value; }
+  // Appends the first `count` bytes of a word, each divided by `whole`. Eight are converted
+  // whatever the count, since that takes the same vector instructions.
+  void append_fractions(std::uint64_t bytes, int count, float whole) {
+    using Words = std::uint32_t __attribute__((vector_size(32)));
+    using Integers = int __attribute__((vector_size(32)));
+    using Floats = float __attribute__((vector_size(32)));
+    const auto low = static_cast<std::uint32_t>(bytes);
+    const auto high = static_cast<std::uint32_t>(bytes >> 32);
+    const Words parts =
+        Words{low, low, low, low, high, high, high, high} >> Words{0, 8, 16, 24, 0, 8, 16, 24} &
+        0xff;
+    const Floats fractions =
+        __builtin_convertvector(reinterpret_cast<Integers>(parts), Floats) / whole;
+    const std::size_t first = size_;
+    std::memcpy(&values_[first], &fractions, sizeof fractions);
+    size_ = first + count;
+  }
+
   [[nodiscard]] const float* data() const { return values_.data(); }
   [[nodiscard]] std::size_t size() const { return size_; }
 
  private:
-  std::array<float, kCapacity> values_;
+  std::array<float, kCapacity + 8> values_;
   std::size_t size_ = 0;
 };
 

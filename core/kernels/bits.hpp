@@ -32,6 +32,18 @@ inline std::uint64_t nth_bit(std::uint64_t bits, int n) {
 #endif
 }
 
+// The bits that `mask` selects, moved together to the low end.
+inline std::uint64_t extract_bits(std::uint64_t bits, std::uint64_t mask) {
+#ifdef __BMI2__
+  return _pext_u64(bits, mask);
+#else
+  std::uint64_t extracted = 0;
+  for (bits &= mask; bits != 0; bits &= bits - 1)
+    extracted |= std::uint64_t{1} << std::popcount(mask & ((bits & -bits) - 1));
+  return extracted;
+#endif
+}
+
 // One of the set bits alone, each being equally likely.
 inline std::uint64_t random_bit(std::uint64_t bits, Rng& rng) {
   return nth_bit(bits, rng.below(std::popcount(bits)));
@@ -53,6 +65,15 @@ constexpr std::uint64_t mirror_bytes(std::uint64_t bits) {
 template <class Visit>
 inline void for_each_bit(std::uint64_t bits, Visit visit) {
   for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+}
+
+// Calls `test` with the index of each set bit, lowest first, until it returns true.
+template <class Test>
+[[gnu::always_inline]] inline bool any_bit(std::uint64_t bits, Test test) {
+  for (; bits != 0; bits &= bits - 1) {
+    if (test(std::countr_zero(bits))) return true;
+  }
+  return false;
 }
 
 // A ternary operator without a branch, for conditions that the processor cannot predict.

@@ -77,6 +77,7 @@ void parallel_region(int wanted, const std::function<void(int, int)>& work) {
   {
     const int thread = omp_get_thread_num();
     const int granted = omp_get_num_threads();
+    omp_set_max_active_levels(2);  // A worker of a run may start the threads of a search.
     // An exception must not leave an OpenMP region.
     try {
       const ThreadLimit no_nested_threads(1);

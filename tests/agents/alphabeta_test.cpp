@@ -46,6 +46,7 @@ void expect_minimax_values(int trials, int deepest) {
     text += rng.below(4) == 0 ? ",table_mb=0" : ",table_mb=1";
     text += some_of({"pvs=true", "aspiration=0.3", "killers=true", "history=true", "sort_depth=1"},
                     rng);
+    if (text.find("table_mb=1") != std::string::npos && rng.below(8) == 0) text += ",threads=3";
     PlainMinimax<R> minimax{search_rules(game), {}};
     const bool weighted = rng.below(2) == 0;
     for (const Feature& feature : R::kFeatures) {
@@ -109,6 +110,50 @@ TEST(AlphaBeta, QuiescenceSeesTheRecapture) {
   const AnyState state = game->parse_position("x..../...../xo.o./...../..... 0,0 1");
   EXPECT_EQ(decide(*agent_of(*game, "alphabeta:depth=1"), state).value, 1);
   EXPECT_EQ(decide(*agent_of(*game, "alphabeta:depth=1,quiescence=true"), state).value, 0);
+}
+
+TEST(AlphaBeta, ExtensionsFollowExtraTurnsToTheEnd) {
+  // Holes 6, 5 and 6 each end in the store, and then hole 4 adds a fourth seed.
+  const auto game = game_of("kalah");
+  const AnyState state = game->parse_position("0,0,0,4,2,1/4,4,4,4,4,1 10,10 1");
+  EXPECT_EQ(decide(*agent_of(*game, "alphabeta:depth=1"), state).value, 1);
+  EXPECT_EQ(decide(*agent_of(*game, "alphabeta:depth=1,extensions=true"), state).value, 4);
+}
+
+TEST(AlphaBeta, FutilityPrunesOnlyWhatItsMarginAllows) {
+  const auto game = game_of("kalah");
+  const auto search = [&](const std::string& more) {
+    return decide(*agent_of(*game, "alphabeta:depth=8" + more), game->start());
+  };
+  const Decision exact = search("");
+  EXPECT_EQ(search(",futility=48").value, exact.value);
+  EXPECT_EQ(search(",futility=48").nodes, exact.nodes);
+  EXPECT_LT(search(",futility=1").nodes, exact.nodes * 3 / 4);
+}
+
+template <Game G>
+void expect_staged_moves_to_be_the_legal_ones() {
+  Rng rng(4);
+  for (int trial = 0; trial < 500; ++trial) {
+    const auto any = stock().load_game(random_spec<G>(rng));
+    const G& game = internal::concrete<G>(*any);
+    const auto& rules = search_rules(game);
+    for (auto state = search_state(game, random_position(game, rng)); is_player(rules.mover(state));
+         rules.play(state, random_move(rules, state, rng))) {
+      std::vector<Move> staged;
+      ASSERT_FALSE(rules.any_legal_move(state, [&](Move move) {
+        staged.push_back(move);
+        return false;
+      }));
+      ASSERT_TRUE(std::ranges::is_permutation(staged, legal_moves_of(rules, state)));
+      ASSERT_TRUE(rules.any_legal_move(state, [&](Move move) { return move == staged.back(); }));
+    }
+  }
+}
+
+TEST(AlphaBeta, StagedMovesAreTheLegalOnes) {
+  expect_staged_moves_to_be_the_legal_ones<Choko>();
+  expect_staged_moves_to_be_the_legal_ones<Jimafesosh>();
 }
 
 TEST(AlphaBeta, SelectiveSearchStillFindsForcedWins) {

@@ -34,7 +34,7 @@ TEST(MctsTree, KeepsItsNodesAsItGrowsAndStopsAtItsLimit) {
   using Tree = internal::MctsTree<int>;
   constexpr std::size_t kLimit = 500'000;
   Tree tree(kLimit * (sizeof(internal::MctsNode) + sizeof(Tree::NodeData)), /*with_priors=*/false,
-            /*with_spreads=*/false);
+            /*with_spreads=*/false, /*threads=*/1);
   tree.reset(0, Mover::kFirst);
   MoveList moves;
   moves.push_back(1);

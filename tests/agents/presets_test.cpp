@@ -27,6 +27,13 @@ TEST(Presets, ReleasedOnesNeverChange) {
   EXPECT_EQ(digest, 4646186459947250291U);
 }
 
+TEST(Presets, NorDoesStrongOneB) {
+  std::uint64_t digest = 0;
+  for (const char* game : {"choko", "kalah"})
+    digest = combine(digest, settings_of(game, "alphabeta:preset=strong-1b"));
+  EXPECT_EQ(digest, 15145650540263386308U);
+}
+
 TEST(Presets, NorDoStrongTwoAndItsNetworks) {
   std::uint64_t digest = 0;
   for (const char* game : {"jimafesosh", "choko", "kalah"}) {

@@ -55,13 +55,17 @@ struct PlainSearch {
                                   std::make_unique<internal::ScorerOf<internal::Uct>>(options)};
   internal::MctsSettings settings{options, false, parts};
   internal::SearchLimit limit;
+  internal::MctsMemory<R> memory;
   internal::MctsSearch<R> search;
 
   PlainSearch(const R& rules, Options chosen)
-      : options(std::move(chosen)), search(rules, settings, options, parts, {}) {}
+      : options(std::move(chosen)),
+        memory(rules, settings),
+        search(rules, settings, options, memory, parts, {}) {}
 
   void run(const typename R::State& root, int iterations, Rng& rng) {
-    search.new_search(root, limit, /*seed=*/0);
+    search.new_search(/*seed=*/0);
+    search.set_root(root, limit, /*seed=*/0);
     for (int i = 0; i < iterations; ++i) search.iterate(rng, 1);
   }
 };
@@ -81,7 +85,7 @@ TEST(Uct, SharesItsVisitsAsTheTextbookDoes) {
       means[Kalah::hash(child.state)][0].push_back(child.mean(Mover::kFirst));
     }
     ours.run(rules.start(), kIterations, rng);
-    const auto& tree = ours.search.tree();
+    const auto& tree = ours.memory.tree;
     for (internal::NodeId id = 1; id <= tree[0].child_count; ++id) {
       visits[Kalah::hash(tree.data(id).state)][1].push_back(tree[id].visits);
       means[Kalah::hash(tree.data(id).state)][1].push_back(tree[id].mean_reward);
@@ -135,7 +139,7 @@ TEST(Uct, EachLeafGetsItsOwnPlayoutAndMostComeFromBatches) {
   const MarkedKalah rules(Options(Kalah::describe(), {}));
   PlainSearch ours(rules,
                    stock().agent_options("kalah", Spec::parse("mcts:reward=margin,reuse=true")));
-  const auto& tree = ours.search.tree();
+  const auto& tree = ours.memory.tree;
   Rng rng(1);
   int searches = 0;
   for (auto state = rules.start(); !state.over; rules.play(state, rules.random_move(state, rng))) {
@@ -150,7 +154,7 @@ TEST(Uct, EachLeafGetsItsOwnPlayoutAndMostComeFromBatches) {
 TEST(Uct, TriesMovesInAUniformOrder) {
   const auto rules = rules_of<Kalah>("kalah");
   PlainSearch ours(rules, stock().agent_options("kalah", Spec::parse("mcts")));
-  const auto& tree = ours.search.tree();
+  const auto& tree = ours.memory.tree;
   // By place: how often the move tried there was the lowest of those left, less the chance of that.
   std::array<std::vector<double>, 4> surprises;
   Rng rng(1);

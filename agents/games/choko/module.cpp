@@ -63,6 +63,13 @@ void StockGame<Choko>::add(Registry& registry) {
                              "mcts:reuse=true,cutoff=true,cutoff_plies=0,exploration=0.032,"
                              "minimax_weight=0.58,weight_can_capture=0.68,"})
     registry.add_preset("choko", "strong-1", Spec::parse(search + shared));
+  registry.add_preset(
+      "choko", "strong-1b",
+      Spec::parse("alphabeta:quiescence=true,lmr=true,history=true,futility=0.7,endgame_tables=8,"
+                  "weight_hand=0.05,weight_mobility=0.01,weight_threats=0.04,weight_edge=0.04,"
+                  "weight_corner=0.057,weight_initiative=0.44,weight_exchanges=-0.027,"
+                  "weight_pursuit=0.022,weight_stalling=-0.005,weight_early_edge=0.036,"
+                  "weight_early_exposed=-0.039"));
   for (const char* search : {"alphabeta:quiescence=true,lmr=true,",
                              "mcts:reuse=true,exploration=0.032,minimax_weight=0.58,"}) {
     registry.add_preset("choko", "strong-2",

@@ -43,6 +43,11 @@ void StockGame<Kalah>::add(Registry& registry) {
         "minimax_weight=0.56,endgame_tables=18,weight_holdings=0.034,weight_mobility=1.6,"
         "weight_tempo=2"})
     registry.add_preset("kalah", "strong-1", Spec::parse(search));
+  registry.add_preset(
+      "kalah", "strong-1b",
+      Spec::parse("alphabeta:pvs=true,quiescence=true,lmr=true,extensions=true,futility=2.7,"
+                  "sort_depth=6,endgame_tables=18,weight_holdings=0.114,weight_mobility=2.17,"
+                  "weight_tempo=0.69"));
   for (const char* search :
        {"alphabeta:pvs=true,",
         "mcts:reuse=true,exploration=0.133,eval_scale=6,minimax_weight=0.56,"}) {

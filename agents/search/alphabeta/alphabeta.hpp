@@ -1,8 +1,11 @@
-// Internal. The agent `alphabeta`: iterative deepening at the root.
+// Internal. The agent `alphabeta`: iterative deepening at the root, on one thread or several.
 #pragma once
 
 #include <pitlab/agents/search/alphabeta/search.hpp>
+#include <pitlab/agents/search/threads.hpp>
 #include <pitlab/agents/variant/variant_agent.hpp>
+
+#include <mutex>
 
 namespace pitlab::internal {
 
@@ -10,7 +13,7 @@ template <Game G, class Endgames>
 class AlphaBetaAgent {
   using R = SearchRules<G>;
   using State = typename R::State;
-  using Window = typename AlphaBetaSearch<R, Endgames>::Window;
+  using Search = AlphaBetaSearch<R, Endgames>;
 
  public:
   static constexpr std::array kRuleOptions{kEvaluationOption};
@@ -30,55 +33,55 @@ class AlphaBetaAgent {
 
   AlphaBetaAgent(const G& game, const Options& options, SearchParts parts = {})
       : game_(game),
+        settings_(options),
         whole_state_(game),
-        search_(
-            search_rules(game), options,
-            {search_rules(game), options, std::move(parts.evaluation), std::ref(whole_state_)}) {}
+        table_(settings_.table_bytes, /*least_depth=*/max_frontier_depth<R>() + 1),
+        busy_(settings_.threads) {
+    add_search(options, parts);
+    for (SearchParts& more : parts.for_other_threads) add_search(options, more);
+  }
   AlphaBetaAgent(const AlphaBetaAgent&) = delete;
   AlphaBetaAgent& operator=(const AlphaBetaAgent&) = delete;
 
   void new_game(std::uint64_t seed) {
     rng_ = Rng(seed);
-    search_.clear_table();
+    table_.clear();
   }
 
   Decision choose(const typename G::State& game_state, const Turn& turn) {
     whole_state_.set_root(game_state);
+    const R& rules = search_rules(game_);
     const State state = search_state(game_, game_state);
-    const Mover mover = search_rules(game_).mover(state);
+    const Mover mover = rules.mover(state);
     // The largest margin is the best under any komi, so that only shifts the value.
-    const double komi = traits_of(search_rules(game_)).has_margin ? sign_of(mover) * turn.komi : 0;
+    const double komi = traits_of(rules).has_margin ? sign_of(mover) * turn.komi : 0;
     const auto in_points = [&](int value) {
       return static_cast<double>(value) / kEvalPerPoint - komi;
     };
-    search_.set_komi(turn.komi);
-    if (const auto known = table_move(search_rules(game_), search_.endgames(), state, rng_))
-      return {known->move, in_points(search_.value_of(known->verdict, mover)), {known->move}};
-    MoveList moves = legal_moves_of(search_rules(game_), state);
-    // Of equal moves, the earliest in this shuffled list is played.
-    shuffle(moves, rng_);
+    for (const auto& search : searches_) search->set_komi(turn.komi);
+    Search& first = *searches_[0];
+    if (const auto known = table_move(rules, first.endgames(), state, rng_))
+      return {known->move, in_points(first.value_of(known->verdict, mover)), {known->move}};
 
-    const Budget budget = turn.budget.value_or(search_.settings().budget);
-    search_.new_search(budget, seed_for_rules(rng_));
-    RootMove best;
-    int finished_depth = 0;
+    const Budget budget = turn.budget.value_or(settings_.budget);
     constexpr int kMaxDepth = AlphaBetaSettings::kMaxDepth;
-    const int max_depth = budget.depth > 0 ? std::min(budget.depth, kMaxDepth) : kMaxDepth;
-    while (finished_depth < max_depth) {
-      const std::uint64_t horizon_before = search_.horizon_nodes();
-      best = aspiration_search(state, moves, finished_depth + 1, best);
-      if (search_.aborted()) break;
-      ++finished_depth;
-      // A deeper search can change nothing once every line reaches the end, or a win is forced.
-      if (search_.horizon_nodes() == horizon_before || std::abs(*best.value) >= kMinWinValue) break;
-    }
-    const Move move = moves[best.index];
-    Decision decision{move,
-                      {},
-                      search_.principal_variation(state, move, finished_depth),
-                      search_.nodes(),
-                      finished_depth};
-    if (best.value) decision.value = in_points(*best.value);
+    Root root{state, legal_moves_of(rules, state),
+              budget.depth > 0 ? std::min(budget.depth, kMaxDepth) : kMaxDepth};
+    shuffle(root.moves, rng_);
+    const std::uint64_t seed = seed_for_rules(rng_);
+    std::atomic<std::uint64_t> nodes = 0;
+    search_in_parallel(threads_for(budget), [&](int thread, int threads) {
+      Search& search = *searches_[thread];
+      Budget share = budget;
+      share.nodes /= threads;
+      search.new_search(share, seed + thread);
+      deepen(search, root);
+      nodes += search.nodes();
+    });
+    const Move move = root.moves[root.best.index];
+    Decision decision{
+        move, {}, first.principal_variation(state, move, root.depth), nodes, root.depth};
+    if (root.best.value) decision.value = in_points(*root.best.value);
     return decision;
   }
 
@@ -90,44 +93,105 @@ class AlphaBetaAgent {
     std::optional<int> value;
   };
 
+  // What the threads know of the root.
+  struct Root {
+    const State state;
+    MoveList moves;  // Of equal moves, the earliest is played.
+    const int max_depth;
+    std::mutex mutex{};  // Guards changes to the members below.
+    RootMove best{};
+    std::atomic<int> depth = 0;  // The greatest that some thread has finished.
+    std::atomic<bool> is_over = false;
+  };
+
+  void add_search(const Options& options, SearchParts& parts) {
+    const R& rules = search_rules(game_);
+    searches_.push_back(std::make_unique<Search>(
+        rules, options,
+        Evaluation<R>(rules, options, std::move(parts.evaluation), std::ref(whole_state_)), table_,
+        busy_));
+  }
+
+  [[nodiscard]] int threads_for(const Budget& budget) const {
+    if (budget.depth > 0 && budget.depth < BusyMoves::kMinDepth) return 1;
+    // Each thread needs a node of its own, since a budget of none would be no limit.
+    return static_cast<int>(budget.nodes > 0 ? std::min(budget.nodes, searches_.size())
+                                             : searches_.size());
+  }
+
+  // Whichever thread finishes a depth first gives its result, and all go on to the next.
+  void deepen(Search& search, Root& root) {
+    std::unique_lock lock(root.mutex);
+    while (!root.is_over) {
+      const int depth = root.depth + 1;
+      const RootMove previous = root.best;
+      lock.unlock();
+      const StopCondition overtaken([&] { return root.depth >= depth || root.is_over; });
+      const std::uint64_t horizon_before = search.horizon_nodes();
+      const RootMove best = aspiration_search(search, root, depth, previous);
+      lock.lock();
+      if (root.depth >= depth) {
+        search.resume();
+      } else if (search.aborted()) {
+        // A move that has beaten the last depth's best is kept, though the depth is unfinished.
+        if (!root.is_over || best.index != previous.index) root.best = best;
+        root.is_over = true;
+      } else {
+        root.best = best;
+        root.depth = depth;
+        // A deeper search can change nothing once every line reaches the end, or a win is forced.
+        if (depth == root.max_depth || search.horizon_nodes() == horizon_before ||
+            std::abs(*best.value) >= kMinWinValue)
+          root.is_over = true;
+      }
+    }
+  }
+
   // Searches one depth. With `aspiration`, a window round the previous value is tried first.
-  RootMove aspiration_search(const State& state, const MoveList& moves, int depth,
-                             RootMove previous) {
-    const int width = search_.settings().aspiration;
+  RootMove aspiration_search(Search& search, const Root& root, int depth, RootMove previous) {
+    const int width = settings_.aspiration;
     if (width > 0 && previous.value) {
       const Window window{*previous.value - width, *previous.value + width};
-      const RootMove best = search_root(state, moves, depth, previous, window);
+      const RootMove best = search_root(search, root, depth, previous, window);
       const bool failed_low = best.value <= window.alpha;
-      if (search_.aborted()) return failed_low ? previous : best;
+      if (search.aborted()) return failed_low ? previous : best;
       if (!failed_low && best.value < window.beta) return best;
       if (!failed_low) previous = best;
     }
-    return search_root(state, moves, depth, previous, {-kInfiniteValue, kInfiniteValue});
+    return search_root(search, root, depth, previous, {-kInfiniteValue, kInfiniteValue});
   }
 
   // Starts with the previous best move, so that a search cut short still has an answer.
-  RootMove search_root(const State& state, const MoveList& moves, int depth, RootMove previous,
-                       Window window) {
-    const int first_value = search_.value_of_move(state, moves[previous.index], depth, kRootPly,
-                                                  window, /*move_index=*/0);
-    if (search_.aborted()) return previous;
-    RootMove best{previous.index, first_value};
-    for (int i = 0; i < moves.size(); ++i) {
-      if (best.value >= window.beta) break;
-      if (i == previous.index) continue;
-      // A move that comes earlier in the list wins a tie, so it has one less to beat.
-      const int to_beat = std::max(window.alpha, *best.value - (i < best.index ? 1 : 0));
-      const int value = search_.value_of_move(state, moves[i], depth, kRootPly,
-                                              {to_beat, window.beta}, /*move_index=*/1);
-      if (search_.aborted()) break;
-      if (value > to_beat) best = {i, value};
-    }
+  [[gnu::noinline]] RootMove search_root(Search& search, const Root& root, int depth,
+                                         RootMove previous, Window window) {
+    // The same moves with the previous best first, and where each of these is in the root's list.
+    MoveList moves = root.moves;
+    move_forward_to(moves, root.moves[previous.index], 0);
+    const auto index_in_root = [&](int i) {
+      return i == 0 ? previous.index : i - static_cast<int>(i <= previous.index);
+    };
+    RootMove best = previous;
+    search.for_moves(moves, 0, search_rules(game_).hash(root.state), depth, [&](int i) {
+      const int index = index_in_root(i);
+      // A move that comes earlier in the root's list wins a tie, so it has one less to beat.
+      const int to_beat =
+          i == 0 ? window.alpha
+                 : std::max(window.alpha, *best.value - static_cast<int>(index < best.index));
+      const int value =
+          search.value_of_move(root.state, moves[i], depth, kRootPly, {to_beat, window.beta}, i);
+      if (search.aborted()) return true;
+      if (i == 0 || value > to_beat) best = {index, value};
+      return best.value >= window.beta;
+    });
     return best;
   }
 
   const G& game_;
+  AlphaBetaSettings settings_;
   WholeState<G> whole_state_;
-  AlphaBetaSearch<R, Endgames> search_;
+  TranspositionTable table_;
+  BusyMoves busy_;
+  std::vector<std::unique_ptr<Search>> searches_;  // One for each thread.
   Rng rng_;
 };
 

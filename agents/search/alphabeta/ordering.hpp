@@ -27,6 +27,14 @@ void sort_best_first(Move* first, const Move* last, Score score) {
     insert_by_score(first, scores.data(), i, first[i], score(first[i]));
 }
 
+// Moves `move` to `place`, if it is there or later, and keeps the order of the others.
+inline void move_forward_to(MoveList& moves, Move move, int place) {
+  auto index =
+      static_cast<int>(std::find(moves.begin() + place, moves.end(), move) - moves.begin());
+  if (index == moves.size()) return;
+  for (; index > place; --index) std::swap(moves[index], moves[index - 1]);
+}
+
 // Killer moves (Akl and Newborn 1977) and the history heuristic (Schaeffer 1989).
 class KillersAndHistory {
  public:
@@ -63,7 +71,8 @@ class KillersAndHistory {
 
   bool use_killers_;
   bool use_history_;
-  std::array<std::array<Move, 2>, AlphaBetaSettings::kMaxDepth + 1> killers_{};
+  // By ply. Extensions can make a line twice as long as the greatest depth.
+  std::array<std::array<Move, 2>, 2 * AlphaBetaSettings::kMaxDepth + 1> killers_{};
   std::vector<int> history_;
 };
 

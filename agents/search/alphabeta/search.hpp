@@ -1,10 +1,12 @@
-// Internal. Fail-soft alpha-beta below the root, in negamax form. A value is for the player to
-// move. Turns need not alternate, so it changes sign only where the mover changes.
+// Internal. Fail-soft alpha-beta below the root, in negamax form, on one thread. A value is for the
+// player to move. Turns need not alternate, so it changes sign only where the mover changes.
 #pragma once
 
 #include <pitlab/agents/endgames.hpp>
+#include <pitlab/agents/search/alphabeta/busy_moves.hpp>
 #include <pitlab/agents/search/alphabeta/ordering.hpp>
 #include <pitlab/agents/search/alphabeta/table.hpp>
+#include <pitlab/agents/search/alphabeta/values.hpp>
 #include <pitlab/agents/search/evaluation.hpp>
 #include <pitlab/agents/search/moves.hpp>
 #include <pitlab/agents/search/search_limit.hpp>
@@ -12,33 +14,31 @@
 
 namespace pitlab::internal {
 
-// In a game without margins, a win is worth kWinValue less its distance in plies, like a mate
-// score. A win that the endgame tables promise is worth less than any that the search finds.
-inline constexpr int kWinValue = 1'000'000'000;
-inline constexpr int kMinWinValue = kWinValue - 1000;
-inline constexpr int kTableWinValue = kWinValue / 2;
-inline constexpr int kInfiniteValue = kWinValue + 1;
+// How near the horizon the search does without the table and move ordering. A game in which they
+// save little may declare a greater `kFrontierDepth`.
+template <Rules R>
+constexpr int max_frontier_depth() {
+  if constexpr (requires { R::kFrontierDepth; }) return R::kFrontierDepth;
+  return 1;
+}
 
 template <Rules R, EndgamesFor<R> Endgames = NoEndgames>
-class AlphaBetaSearch {
+class alignas(64) AlphaBetaSearch {  // Aligned, so that no two threads write to one cache line.
   using State = typename R::State;
   using Bound = TranspositionTable::Bound;
 
  public:
-  struct Window {
-    int alpha;
-    int beta;
-  };
-
-  AlphaBetaSearch(const R& rules, const Options& options, Evaluation<R> evaluation)
+  // Threads share the `table` and the `busy` moves.
+  AlphaBetaSearch(const R& rules, const Options& options, Evaluation<R> evaluation,
+                  TranspositionTable& table, BusyMoves& busy)
       : rules_(rules),
         settings_(options),
         evaluate_(std::move(evaluation)),
         endgames_(rules, endgame_pieces<Endgames>(options)),
-        table_(settings_.table_bytes),
+        table_(table),
+        busy_(busy),
         killers_and_history_(settings_, traits_of(rules).move_codes) {}
 
-  [[nodiscard]] const AlphaBetaSettings& settings() const { return settings_; }
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
   [[nodiscard]] bool aborted() const { return aborted_; }
   // Counts the lines that the depth limit has cut short. A subtree that adds none is solved.
@@ -58,8 +58,6 @@ class AlphaBetaSearch {
                         : verdict.margin * kTableWinValue + verdict.haste;
   }
 
-  void clear_table() { table_.clear(); }
-
   void new_search(const Budget& budget, std::uint64_t seed) {
     evaluate_.new_search(seed);
     limit_ = SearchLimit(budget, /*nodes_between_checks=*/128);
@@ -70,35 +68,54 @@ class AlphaBetaSearch {
     killers_and_history_.clear();
   }
 
+  // Goes on with an aborted search. If its budget is spent, it aborts again at once.
+  void resume() { aborted_ = false; }
+
+  // Calls try_move(index) for the moves from `first` on, until it returns true. A move that another
+  // thread is searching comes last, unless it is the first of all.
+  template <class TryMove>
+  [[gnu::always_inline]] void for_moves(const MoveList& moves, int first, std::uint64_t hash,
+                                        int depth, TryMove try_move) {
+    const bool is_shared = busy_.tracks(depth);
+    MoveList put_off;
+    for (int turn = first; turn < moves.size() + put_off.size(); ++turn) {
+      const int index = turn < moves.size() ? turn : put_off[turn - moves.size()];
+      std::uint64_t key = 0;
+      if (is_shared) [[unlikely]] {
+        key = BusyMoves::key_of(hash, moves[index], depth);
+        if (index > 0 && index == turn && busy_.has(key)) {
+          put_off.push_back(index);
+          continue;
+        }
+        busy_.add(key);
+      }
+      const bool is_done = try_move(index);
+      if (is_shared) [[unlikely]]
+        busy_.remove(key);
+      if (is_done) return;
+    }
+  }
+
   // The value of a move for the player who makes it, which is exact if it lies within the window.
-  // `move_index` is the number of moves searched before it, and decides on reductions and PVS.
-  int value_of_move(const State& state, Move move, int depth, int ply, Window window,
-                    int move_index) {
+  // `move_index` is the number of moves that come before it, and decides on reductions and PVS.
+  [[gnu::always_inline]] int value_of_move(const State& state, Move move, int depth, int ply,
+                                           Window window, int move_index) {
     const Mover mover = rules_.mover(state);
-    State next = state;
-    rules_.play(next, move);
-    if (move_index > 0 && depth > 1) {
-      const Window null_window{window.alpha, window.alpha + 1};
-      if (settings_.lmr && move_index >= 3 && depth >= 3 && ply > 0 &&
-          !changes_material(state, next)) {
-        const int reduction = move_index >= 8 && depth >= 5 ? 2 : 1;
-        const int value = visit(next, mover, depth - 1 - reduction, ply + 1, null_window);
-        if (value <= window.alpha) return value;
-      }
-      if (settings_.pvs && window.beta > null_window.beta) {
-        const int value = visit(next, mover, depth - 1, ply + 1, null_window);
-        if (value <= window.alpha || value >= window.beta) return value;
-      }
+    const State next = state_after(rules_, state, move);
+    if (is_extended(mover, next, ply)) ++depth;
+    if (move_index > 0 && depth > 1 && (settings_.lmr || settings_.pvs)) {
+      if (const auto value = scout(state, next, depth, ply, window, move_index)) return *value;
     }
     return visit(next, mover, depth - 1, ply + 1, window);
   }
 
-  [[nodiscard]] std::vector<Move> principal_variation(State state, Move move, int depth) const {
+  [[nodiscard]] std::vector<Move> principal_variation(State state, Move move, int depth) {
     std::vector<Move> moves{move};
     rules_.play(state, move);
     while (std::ssize(moves) < depth && is_player(rules_.mover(state))) {
-      const auto* entry = table_.find(rules_.hash(state), depth - static_cast<int>(moves.size()));
-      if (entry == nullptr || !legal_moves_of(rules_, state).contains(entry->move)) break;
+      const int depth_left = depth - static_cast<int>(moves.size());
+      const auto entry = table_.find(rules_.hash(state), depth_left);
+      if (!entry || !legal_moves_of(rules_, state).contains(entry->move)) break;
       moves.push_back(entry->move);
       rules_.play(state, entry->move);
     }
@@ -107,6 +124,42 @@ class AlphaBetaSearch {
 
  private:
   static constexpr int kQuiescencePlies = HasNoisyMoves<R> ? 12 : 2;
+  static constexpr int kMaxFutilityDepth = 4;
+
+  [[nodiscard]] int frontier_depth() const {
+    return max_frontier_depth<R>() == 1 ? 1 : frontier_depth_;
+  }
+
+  // Grows with the logarithms of both the depth and the move's place in the order.
+  static int late_move_reduction(int depth, int move_index) {
+    const auto log2 = [](unsigned number) { return static_cast<int>(std::bit_width(number)) - 1; };
+    return std::min(1 + log2(depth) * log2(move_index) / 3, depth - 1);
+  }
+
+  // The limit on the ply keeps a game in which one player can move for ever from going on so.
+  [[nodiscard]] bool is_extended(Mover mover, const State& next, int ply) const {
+    return settings_.extensions && rules_.mover(next) == mover &&
+           ply < AlphaBetaSettings::kMaxDepth;
+  }
+
+  // Tries to show with a null window, and so cheaply, that a later move is no better than the best
+  // so far. Returns its value, unless that needs the full search.
+  std::optional<int> scout(const State& state, const State& next, int depth, int ply, Window window,
+                           int move_index) {
+    const Mover mover = rules_.mover(state);
+    const Window null_window{window.alpha, window.alpha + 1};
+    if (settings_.lmr && move_index >= 2 && depth >= 3 && ply > 0 &&
+        !changes_material(state, next)) {
+      const int reduction = late_move_reduction(depth, move_index);
+      const int value = visit(next, mover, depth - 1 - reduction, ply + 1, null_window);
+      if (value <= window.alpha) return value;
+    }
+    if (settings_.pvs && window.beta > null_window.beta) {
+      const int value = visit(next, mover, depth - 1, ply + 1, null_window);
+      if (value <= window.alpha || value >= window.beta) return value;
+    }
+    return {};
+  }
 
   // Counts a node, and returns its value for `viewer`, the player whose move led to it.
   [[gnu::always_inline]] int visit(const State& state, Mover viewer, int depth, int ply,
@@ -128,46 +181,87 @@ class AlphaBetaSearch {
       ++horizon_nodes_;
       return sign_of(viewer) * evaluate_(state);
     }
-    if (mover == viewer) return search(state, depth, ply, window);
-    return -search(state, depth, ply, {-window.beta, -window.alpha});
+    const bool same_side = mover == viewer;
+    if (!same_side) window = {-window.beta, -window.alpha};
+    const int value = depth <= 0                  ? quiesce(state, depth, ply, window)
+                      : depth <= frontier_depth() ? search_frontier(state, depth, ply, window)
+                                                  : search(state, depth, ply, window);
+    return same_side ? value : -value;
   }
 
-  int search(const State& state, int depth, int ply, Window window) {
-    if (depth <= 0) return quiesce(state, depth, ply, window);
+  // Reverse futility pruning: near the horizon, a lead that is large enough is taken to last.
+  [[gnu::always_inline]] bool is_futile(const State& state, int depth, int beta) {
+    if (settings_.futility == 0 || depth > kMaxFutilityDepth || std::abs(beta) >= kMaxEval)
+      return false;
+    if (sign_of(rules_.mover(state)) * evaluate_(state) - settings_.futility * depth < beta)
+      return false;
+    ++horizon_nodes_;
+    return true;
+  }
 
+  // Most nodes are next to the horizon. There a move's value costs less than the table or the
+  // ordering would, and a cutoff usually comes before the later moves need to be generated.
+  [[gnu::noinline]] int search_frontier(const State& state, int depth, int ply, Window window) {
+    if constexpr (max_frontier_depth<R>() == 1) depth = 1;  // So that the compiler knows.
+    if (is_futile(state, depth, window.beta)) return window.beta;
+    const Mover mover = rules_.mover(state);
+    int best = -kInfiniteValue;
+    any_legal_move(
+        rules_, state, [&](Move move) __attribute__((always_inline)) {
+          const State next = state_after(rules_, state, move);
+          const int left = is_extended(mover, next, ply) ? depth : depth - 1;
+          best = std::max(
+              best, visit(next, mover, left, ply + 1, {std::max(window.alpha, best), window.beta}));
+          return best >= window.beta || aborted_;
+        });
+    return best;
+  }
+
+  [[gnu::noinline]] int search(const State& state, int depth, int ply, Window window) {
+    if (is_futile(state, depth, window.beta)) return window.beta;
     const std::uint64_t hash = rules_.hash(state);
-    const auto* entry = table_.find(hash, depth);
-    if (entry != nullptr && deep_enough(*entry, depth)) {
+    const auto entry = table_.find(hash, depth);
+    if (entry && deep_enough(*entry, depth)) {
       const int value = shift_win_distance(entry->value, -ply);
       if (entry->bound == Bound::kExact ||
           (entry->bound == Bound::kLower ? value >= window.beta : value <= window.alpha)) {
-        horizon_nodes_ += 1 - entry->solved;  // An unsolved entry stands for lines cut short.
+        horizon_nodes_ += static_cast<int>(!entry->solved);  // It stands for lines cut short.
         return value;
       }
     }
-    MoveList moves;
-    const int noisy = ordered_moves(state, depth, ply, entry, moves);
 
     const std::uint64_t horizon_before = horizon_nodes_;
     const int original_alpha = window.alpha;
     int best = -kInfiniteValue;
-    Move best_move = moves[0];
-    for (int i = 0; i < moves.size(); ++i) {
-      const int value = value_of_move(state, moves[i], depth, ply, window, i);
-      if (aborted_) return 0;
-      if (value <= best) continue;
-      best = value;
-      best_move = moves[i];
+    Move best_move = 0;
+    // Returns whether the node's search is over.
+    const auto try_move = [&](Move move, int index) __attribute__((always_inline)) {
+      const int value = value_of_move(state, move, depth, ply, window, index);
+      if (value > best) best_move = move;
+      best = std::max(best, value);
       window.alpha = std::max(window.alpha, value);
-      if (value >= window.beta) {
-        if (i >= noisy) killers_and_history_.record(best_move, rules_.mover(state), ply, depth);
-        break;
-      }
+      return value >= window.beta || aborted_;
+    };
+    // The table's move often cuts off, and so it is tried before any other is generated. But a
+    // user's hash may confuse two positions, and then that move need not be legal.
+    const bool is_staged = KeepsContract<R> && entry;
+    if (!is_staged || !try_move(entry->move, 0)) {
+      MoveList moves;
+      order_moves(state, depth, ply, moves);
+      if (entry) move_forward_to(moves, entry->move, 0);
+      for_moves(
+          moves, is_staged ? 1 : 0, hash, depth, [&](int index) __attribute__((always_inline)) {
+            return try_move(moves[index], index);
+          });
     }
+    if (aborted_) return 0;
     Bound bound = best <= original_alpha ? Bound::kUpper : Bound::kExact;
-    if (best >= window.beta) bound = Bound::kLower;
-    table_.store({hash, shift_win_distance(best, ply), best_move, static_cast<std::uint8_t>(depth),
-                  static_cast<std::uint8_t>(horizon_nodes_ == horizon_before), bound});
+    if (best >= window.beta) {
+      bound = Bound::kLower;
+      killers_and_history_.record(best_move, rules_.mover(state), ply, depth);
+    }
+    table_.store(hash, {shift_win_distance(best, ply), best_move, depth,
+                        /*solved=*/horizon_nodes_ == horizon_before, bound});
     return best;
   }
 
@@ -185,8 +279,7 @@ class AlphaBetaSearch {
       list_legal_moves(rules_, state, moves);
     }
     for (const Move move : moves) {
-      State next = state;
-      rules_.play(next, move);
+      const State next = state_after(rules_, state, move);
       if (!HasNoisyMoves<R> && !changes_material(state, next)) continue;
       window.alpha = std::max(window.alpha, best);
       best = std::max(best, visit(next, mover, depth - 1, ply + 1, window));
@@ -195,50 +288,33 @@ class AlphaBetaSearch {
     return best;
   }
 
-  // Lists the legal moves, likeliest best first. Returns the number of noisy moves that it put at
-  // the front before any later sorting. A cutoff at so early an index is not recorded as a killer.
-  int ordered_moves(const State& state, int depth, int ply, const TranspositionTable::Entry* entry,
-                    MoveList& moves) const {
+  // Lists the legal moves, likeliest best first: the noisy ones, and then the others by their
+  // evaluation or by the cutoffs that they have caused.
+  void order_moves(const State& state, int depth, int ply, MoveList& moves) const {
     const Mover mover = rules_.mover(state);
     list_legal_moves(rules_, state, moves);
     int noisy = 0;
+    if constexpr (HasNoisyMoves<R>) {
+      MoveList noisy_moves;
+      rules_.noisy_moves(state, noisy_moves);
+      for (const Move move : noisy_moves) move_forward_to(moves, move, noisy++);
+    }
     if (killers_and_history_.in_use()) {
-      if constexpr (HasNoisyMoves<R>) {
-        MoveList captures;
-        rules_.noisy_moves(state, captures);
-        for (const Move move : captures) move_forward_to(moves, move, noisy++);
-      }
       sort_best_first(moves.begin() + noisy, moves.end(),
                       [&](Move move) { return killers_and_history_.score(move, mover, ply); });
     }
     if (depth >= settings_.sort_depth) {
-      sort_best_first(moves.begin(), moves.end(), [&](Move move) {
-        State next = state;
-        rules_.play(next, move);
+      sort_best_first(moves.begin() + noisy, moves.end(), [&](Move move) {
+        const State next = state_after(rules_, state, move);
+        table_.prefetch(rules_.hash(next), depth - 1);
         return sign_of(mover) * evaluate_(next);
       });
     }
-    if (entry != nullptr) move_forward_to(moves, entry->move, 0);
-    return noisy;
-  }
-
-  static void move_forward_to(MoveList& moves, Move move, int place) {
-    auto index =
-        static_cast<int>(std::find(moves.begin() + place, moves.end(), move) - moves.begin());
-    if (index == moves.size()) return;
-    for (; index > place; --index) std::swap(moves[index], moves[index - 1]);
   }
 
   [[nodiscard]] bool deep_enough(const TranspositionTable::Entry& entry, int depth) const {
-    if (entry.solved != 0) return entry.depth <= depth || !fixed_depth_;
+    if (entry.solved) return entry.depth <= depth || !fixed_depth_;
     return fixed_depth_ ? entry.depth == depth : entry.depth >= depth;
-  }
-
-  // Brings a win or a loss nearer by `plies`. The transposition table stores its distance from the
-  // entry's position, whereas the search counts from the root.
-  static int shift_win_distance(int value, int plies) {
-    if (std::abs(value) < kMinWinValue) return value;
-    return value > 0 ? value + plies : value - plies;
   }
 
   [[nodiscard]] bool changes_material([[maybe_unused]] const State& before,
@@ -250,9 +326,11 @@ class AlphaBetaSearch {
 
   const R& rules_;
   AlphaBetaSettings settings_;
+  int frontier_depth_ = std::min(max_frontier_depth<R>(), settings_.plies_without_options());
   Evaluation<R> evaluate_;
   Endgames endgames_;
-  TranspositionTable table_;
+  TranspositionTable& table_;
+  BusyMoves& busy_;
   KillersAndHistory killers_and_history_;
   SearchLimit limit_;
   std::uint64_t nodes_ = 0;

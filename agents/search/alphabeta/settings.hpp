@@ -14,15 +14,23 @@ struct AlphaBetaSettings {
   static SignatureAgents signature();
   explicit AlphaBetaSettings(const Options& options);
 
+  // How near the horizon no option has a say in the order of moves, or in their windows.
+  [[nodiscard]] int plies_without_options() const {
+    return pvs || lmr || killers || history ? 1 : std::max(sort_depth - 1, 1);
+  }
+
   Budget budget;
   std::size_t table_bytes;
   int sort_depth;
   int aspiration;  // Half the window's width, in thousandths of a point; 0 for no window.
+  int futility;    // The margin for each ply, likewise; 0 for no pruning.
+  int threads;
   bool pvs;
   bool killers;
   bool history;
   bool quiescence;
   bool lmr;
+  bool extensions;
 };
 
 }  // namespace pitlab::internal

@@ -5,6 +5,8 @@
 #include <pitlab/agents/search/mcts/settings.hpp>
 #include <pitlab/agents/search/mcts/tree.hpp>
 
+#include <mutex>
+
 namespace pitlab::internal {
 
 template <Rules R>
@@ -15,7 +17,9 @@ class GraveTables {
       : tree_(tree),
         move_codes_(traits_of(rules).move_codes),
         max_tables_(settings.amaf_table_count(MoveStatistics::bytes_for(move_codes_))),
-        threshold_(settings.grave_visits) {}
+        threshold_(settings.grave_visits) {
+    if (settings.threads > 1) tables_.reserve(max_tables_);  // So that it never moves.
+  }
 
   void clear() { used_ = 0; }
 
@@ -23,12 +27,8 @@ class GraveTables {
   const MoveStatistics* reference_table(NodeId id, const MoveStatistics* parents_table) {
     std::uint32_t& number = tree_.data(id).amaf_table;
     const bool is_root = id == kRootNode;
-    if (number == 0 && used_ < max_tables_ && (is_root || tree_[id].visits >= threshold_)) {
-      if (used_ == tables_.size()) tables_.push_back(std::make_unique<MoveStatistics>(move_codes_));
-      tables_[used_]->clear();
-      ++used_;
-      number = used_;
-    }
+    if (number == 0 && (is_root || tree_[id].visits >= threshold_) && used_ < max_tables_)
+      number = new_table();
     const bool is_reference =
         number != 0 && (is_root || tables_[number - 1]->playouts() >= threshold_);
     return is_reference ? tables_[number - 1].get() : parents_table;
@@ -45,14 +45,32 @@ class GraveTables {
     }
   }
 
+  // Credits playouts that were made below the path's last node to the tables of those above it.
+  void add_above(const NodePath& path, const MoveStatistics& playouts) {
+    for (const NodeId id : std::span(path).first(path.size() - 1)) {
+      if (const std::uint32_t number = tree_.data(id).amaf_table; number != 0)
+        tables_[number - 1]->add(playouts);
+    }
+  }
+
  private:
+  // Returns 0 if there is no room.
+  [[gnu::noinline]] std::uint32_t new_table() {
+    const std::lock_guard lock(mutex_);
+    if (used_ == max_tables_) return 0;
+    if (used_ == tables_.size()) tables_.push_back(std::make_unique<MoveStatistics>(move_codes_));
+    tables_[used_]->clear();
+    return ++used_;
+  }
+
   MctsTree<typename R::State>& tree_;
   int move_codes_;
   std::size_t max_tables_;
   // Table number n, from 1, is at index n - 1.
   std::vector<std::unique_ptr<MoveStatistics>> tables_;
   std::uint32_t threshold_;
-  std::uint32_t used_ = 0;
+  std::atomic<std::uint32_t> used_ = 0;
+  std::mutex mutex_;
 };
 
 }  // namespace pitlab::internal

@@ -7,41 +7,59 @@
 namespace pitlab::internal {
 
 // The textbook's backup. Each node of the path gets the reward of the player who chose that node.
+// `chooser` is that player for the first node.
 template <class State>
-void back_up_reward(MctsTree<State>& tree, const NodePath& path, std::uint32_t new_visits,
+void back_up_reward(MctsTree<State>& tree, const NodePath& path, Mover chooser, int new_visits,
                     float first_player_reward) {
-  Mover chooser = tree[kRootNode].mover;
   for (const NodeId id : path) {
     tree[id].update(new_visits, reward_for(chooser, first_player_reward));
     chooser = tree[id].mover;
   }
 }
 
+// Call this once the node has the rewards whose squares these are.
+template <class State>
+void add_squares(MctsTree<State>& tree, NodeId id, Mover chooser, double squares) {
+  const MctsNode& node = tree[id];
+  RewardSpread& spread = tree.spread(id);
+  spread.total_square += squares;
+  const double inverse = 1.0 / node.visits;
+  const double mean = node.total_reward * inverse;
+  // Rounding could make it slightly negative, and a rule may take its square root.
+  spread.variance = static_cast<float>(std::max(spread.total_square * inverse - mean * mean, 0.0));
+  spread.movers_mean = reward_for(node.mover, reward_for(chooser, node.mean_reward));
+}
+
 // This follows back_up_reward.
 template <class State>
-[[gnu::noinline]] void back_up_spread(MctsTree<State>& tree, const NodePath& path,
+[[gnu::noinline]] void back_up_spread(MctsTree<State>& tree, const NodePath& path, Mover chooser,
                                       float first_player_reward) {
-  Mover chooser = tree[kRootNode].mover;
   for (const NodeId id : path) {
     const double reward = reward_for(chooser, first_player_reward);
-    const MctsNode& node = tree[id];
-    RewardSpread& spread = tree.spread(id);
-    spread.total_square += reward * reward;
-    const double inverse = 1.0 / node.visits;
-    const double mean = node.total_reward * inverse;
-    // Rounding could make it slightly negative, and a rule may take its square root.
-    spread.variance =
-        static_cast<float>(std::max(spread.total_square * inverse - mean * mean, 0.0));
-    spread.movers_mean = reward_for(node.mover, reward_for(chooser, node.mean_reward));
-    chooser = node.mover;
+    add_squares(tree, id, chooser, reward * reward);
+    chooser = tree[id].mover;
   }
 }
 
-// Virtual loss counts a visit whose reward is not known yet as a loss, which steers the batch's
-// other descents elsewhere. The reward is backed up later, with no new visit.
+// Backs up at once the rewards by which `grown`, a copy of the path's last node, has gone beyond
+// that node. The copy then takes the node's place.
 template <class State>
-void add_virtual_loss(MctsTree<State>& tree, const NodePath& path) {
-  for (const NodeId id : path) tree[id].update(/*new_visits=*/1, /*reward=*/0);
+void back_up_copy(MctsTree<State>& tree, const NodePath& path, NodeId grown) {
+  const NodeId last = path.back();
+  const auto visits = static_cast<int>(tree[grown].visits - tree[last].visits);
+  const double total = tree[grown].total_reward - tree[last].total_reward;
+  const double squares =
+      tree.has_spreads() ? tree.spread(grown).total_square - tree.spread(last).total_square : 0;
+  const bool are_first_players = tree[path[path.size() - 2]].mover == Mover::kFirst;
+  Mover chooser = tree[kRootNode].mover;
+  for (const NodeId id : std::span(path).first(path.size() - 1)) {
+    const bool same_side = (chooser == Mover::kFirst) == are_first_players;
+    tree[id].update(visits, same_side ? total : visits - total);
+    if (tree.has_spreads())
+      add_squares(tree, id, chooser, same_side ? squares : visits - 2 * total + squares);
+    chooser = tree[id].mover;
+  }
+  tree.copy_node(grown, last);
 }
 
 // Recomputes one node's minimax value from its children's. Under MCTS-Solver (Winands, Björnsson

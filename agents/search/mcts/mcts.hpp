@@ -1,9 +1,12 @@
 // Internal. The agent `mcts`. It runs iterations until its budget is spent, and then picks a move.
 #pragma once
 
-#include <pitlab/agents/search/mcts/search.hpp>
+#include <pitlab/agents/search/mcts/subtree_scheduler.hpp>
+#include <pitlab/agents/search/threads.hpp>
 #include <pitlab/agents/variant/variant_agent.hpp>
 
+#include <deque>
+#include <ranges>
 #include <tuple>
 
 namespace pitlab::internal {
@@ -12,6 +15,7 @@ template <Game G, class Endgames>
 class MctsAgent {
   using R = SearchRules<G>;
   using State = typename R::State;
+  using Search = MctsSearch<R, Endgames>;
 
  public:
   static constexpr std::array kRuleOptions{kSelectionOption, kRootOption,      kPlayoutOption,
@@ -41,21 +45,25 @@ class MctsAgent {
       : game_(game),
         settings_(options, several_rounds(game), parts),
         whole_state_(game),
-        search_(search_rules(game), settings_, options, parts, std::ref(whole_state_)),
-        final_move_rule_(std::move(parts.final_move)) {}
+        memory_(search_rules(game), settings_),
+        search_(add_search(options, parts)),
+        final_move_rule_(std::move(parts.final_move)) {
+    for (int i = 1; i < settings_.threads; ++i)
+      add_search(options, parts.for_other_threads.at(i - 1));
+  }
   MctsAgent(const MctsAgent&) = delete;
   MctsAgent& operator=(const MctsAgent&) = delete;
 
   void new_game(std::uint64_t seed) {
     rng_ = Rng(seed);
-    search_.clear_tree();
+    memory_.tree.clear();
   }
 
   Decision choose(const typename G::State& game_state, const Turn& turn) try {
     whole_state_.set_root(game_state);
     const State state = search_state(game_, game_state);
     Simulation<R>& simulation = search_.simulation();
-    simulation.set_komi(turn.komi);
+    for (Search& search : searches_) search.simulation().set_komi(turn.komi);
     // The tree cannot tell a quick win from a slow one, so in a solved ending the tables choose.
     if (const auto known = table_move(search_rules(game_), search_.endgames(), state, rng_)) {
       const Mover mover = search_rules(game_).mover(state);
@@ -63,11 +71,12 @@ class MctsAgent {
       return {known->move, reward_for(mover, reward), {known->move}};
     }
     const Budget budget = budget_for(turn);
-    const bool slow_iterations = settings_.playouts_per_leaf > 1 || settings_.has_evaluator;
-    SearchLimit limit(budget, /*nodes_between_checks=*/slow_iterations ? 1 : 4);
+    SearchLimit limit = limit_for(budget);
     const std::uint64_t seed = seed_for_rules(rng_);
-    search_.new_search(state, limit, seed);
+    search_.new_search(seed);
+    search_.set_root(state, limit, seed);
     final_move_rule_->new_search(combine(seed, kFinalMoveOption));
+    if (searches_.size() > 1) return decision_after(search_on_threads(budget.nodes, limit));
     std::uint64_t iterations = 0;
     while (!tree_[kRootNode].proven && !limit.reached(iterations))
       iterations += search_.iterate(rng_, budget.nodes - iterations);
@@ -78,6 +87,31 @@ class MctsAgent {
   }
 
  private:
+  Search& add_search(const Options& options, SearchParts& parts) {
+    return searches_.emplace_back(search_rules(game_), settings_, options, memory_, parts,
+                                  std::ref(whole_state_));
+  }
+
+  [[nodiscard]] SearchLimit limit_for(Budget budget) const {
+    const bool slow_iterations = settings_.playouts_per_leaf > 1 || settings_.has_evaluator;
+    if (searches_.size() > 1) budget.nodes = 0;  // The scheduler counts those of all the threads.
+    return {budget, /*nodes_between_checks=*/slow_iterations ? 1U : 4U};
+  }
+
+  // Returns the number of iterations. The search ends when the first thread's `limit` is reached.
+  std::uint64_t search_on_threads(std::uint64_t max_iterations, SearchLimit& limit) {
+    SubtreeScheduler<R, Endgames> scheduler(memory_.tree, settings_.threads, max_iterations,
+                                            search_.prefetches_playouts());
+    const std::uint64_t seed = rng_.next();
+    search_in_parallel(settings_.threads, [&](int thread, int /*granted*/) {
+      Rng rng(combine(seed, thread));
+      SearchLimit until_stopped = limit_for({});
+      searches_[thread].new_search(seed_for_rules(rng));
+      scheduler.work(thread, searches_[thread], thread == 0 ? limit : until_stopped, rng);
+    });
+    return scheduler.iterations();
+  }
+
   [[nodiscard]] Budget budget_for(const Turn& turn) const {
     // This limit keeps the 32-bit visit counts from overflowing, even in a reused tree.
     constexpr std::uint64_t kMaxIterations = 1'000'000'000;
@@ -95,7 +129,7 @@ class MctsAgent {
                       best_estimate(root.mover, best),
                       {tree_[best].move},
                       iterations,
-                      search_.max_depth()};
+                      std::ranges::max(searches_ | std::views::transform(&Search::max_depth))};
     for (NodeId id = best; tree_[id].child_count > 0 && is_player(tree_[id].mover);) {
       id = final_choice(id);
       decision.line.push_back(tree_[id].move);
@@ -157,8 +191,10 @@ class MctsAgent {
   const G& game_;
   MctsSettings settings_;
   WholeState<G> whole_state_;
-  MctsSearch<R, Endgames> search_;
-  const MctsTree<State>& tree_ = search_.tree();
+  MctsMemory<R> memory_;
+  const MctsTree<State>& tree_ = memory_.tree;
+  std::deque<Search> searches_;  // One for each thread.
+  Search& search_;               // The first of those.
   std::unique_ptr<Scorer> final_move_rule_;
   ChildStatistics statistics_;
   Rng rng_;

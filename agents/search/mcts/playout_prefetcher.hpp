@@ -31,6 +31,15 @@ class PlayoutPrefetcher {
     queued_ = 0;
   }
 
+  [[nodiscard]] bool enabled() const { return enabled_; }
+
+  // The queue must be emptied, one way or the other, before another thread may touch its nodes.
+  void drop_queued() { queued_ = 0; }
+  void flush(Rng& rng) {
+    if (queued_ >= kMinBatch / 4) play_queued(rng);
+    drop_queued();
+  }
+
   // Takes the playout of a node that is about to try a move. The result is not `ready` if the node
   // has no playout yet, and too few nodes are queued to be worth a batch.
   PrefetchedPlayout take(NodeId id, Rng& rng) {

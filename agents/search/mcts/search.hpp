@@ -3,10 +3,10 @@
 // that the steps follow. Rewards here are player 1's.
 #pragma once
 
-#include <pitlab/agents/search/mcts/amaf.hpp>
 #include <pitlab/agents/search/mcts/backup.hpp>
 #include <pitlab/agents/search/mcts/expansion.hpp>
 #include <pitlab/agents/search/mcts/leaf_evaluation.hpp>
+#include <pitlab/agents/search/mcts/memory.hpp>
 #include <pitlab/agents/search/mcts/selection.hpp>
 #include <pitlab/agents/search/mcts/simulation.hpp>
 #include <pitlab/agents/search/search_limit.hpp>
@@ -14,22 +14,19 @@
 namespace pitlab::internal {
 
 template <Rules R, EndgamesFor<R> Endgames = NoEndgames>
-class MctsSearch {
+class alignas(64) MctsSearch {  // Aligned, so that no two threads write to one cache line.
   using State = typename R::State;
 
  public:
   // It takes every one of the `parts` but the rule for the final move.
   MctsSearch(const R& rules, const MctsSettings& settings, const Options& options,
-             SearchParts& parts, const ToWholeState<R>& to_whole_state)
+             MctsMemory<R>& memory, SearchParts& parts, const ToWholeState<R>& to_whole_state)
       : rules_(rules),
         settings_(settings),
         selection_rule_(std::move(parts.selection)),
         root_rule_(std::move(parts.root)),
-        tree_(settings.tree_bytes(), settings.has_evaluator, settings.needs_variance),
-        spare_tree_(settings.reuse ? settings.tree_bytes() : 0, settings.has_evaluator,
-                    settings.needs_variance),
+        memory_(memory),
         endgames_(rules, endgame_pieces<Endgames>(options)),
-        grave_(rules, tree_, settings),
         textbook_(rules, tree_, settings, *selection_rule_),
         heuristic_(tree_, settings, *selection_rule_),
         simulation_(rules, settings, {rules, options, std::move(parts.evaluation), to_whole_state},
@@ -38,21 +35,27 @@ class MctsSearch {
         leaf_evaluation_(rules, tree_, std::move(parts.evaluator), to_whole_state),
         paths_(settings.leaves_per_batch) {}
 
-  [[nodiscard]] const MctsTree<State>& tree() const { return tree_; }
   Endgames& endgames() { return endgames_; }
   [[nodiscard]] int max_depth() const { return max_depth_; }
+  [[nodiscard]] bool prefetches_playouts() {
+    return by_textbook_ && textbook_.prefetcher().enabled();
+  }
   Simulation<R>& simulation() { return simulation_; }
-  void clear_tree() { tree_.clear(); }
 
-  // `seed` is for the rules. A root rule plans by the `limit`, which must outlive the search.
-  void new_search(const State& root, const SearchLimit& limit, std::uint64_t seed) {
-    limit_ = &limit;
+  // Each thread calls this for its own search. `seed` is for the rules.
+  void new_search(std::uint64_t seed) {
     selection_rule_->new_search(combine(seed, kSelectionOption));
     simulation_.new_search(seed);
-    textbook_.new_search();
-    grave_.clear();
+    textbook_.prefetcher().new_search();
     max_depth_ = 0;
-    if (!settings_.reuse || !reuse_subtree(root)) plant_root(root);
+  }
+
+  // One thread calls this for all. A root rule plans by the `limit`, which must outlive the search.
+  void set_root(const State& root, const SearchLimit& limit, std::uint64_t seed) {
+    limit_ = &limit;
+    grave_.clear();
+    if (!settings_.reuse || !memory_.reuse_subtree(root)) plant_root(root);
+    top_ = {kRootNode, tree_[kRootNode].mover};
     if (root_rule_)
       root_rule_->new_search(tree_[kRootNode].child_count, combine(seed, kRootOption));
   }
@@ -72,16 +75,75 @@ class MctsSearch {
       iterate_in_batch(rng, count);
       return count;
     }
+    finish_iteration(paths_[0], tree_policy(paths_[0], rng), rng);
+    return 1;
+  }
+
+  // The methods below are for SubtreeScheduler, which says when it calls each.
+
+  // Descends from the root, and returns the path as far as a visited node that `ends_descent`
+  // accepts. If it reaches a leaf first, it makes a whole iteration of that and returns null.
+  template <class EndsDescent>
+  [[gnu::noinline]] const NodePath* descend(Rng& rng, EndsDescent ends_descent) {
+    top_ = {kRootNode, tree_[kRootNode].mover};
     NodePath& path = paths_[0];
-    const PrefetchedPlayout playout = tree_policy(path, rng);
+    bool ended = false;
+    const PrefetchedPlayout playout = tree_policy(path, rng, [&](NodeId id) {
+      return ended = id != kRootNode && tree_[id].visits > 0 && ends_descent(id);
+    });
+    textbook_.prefetcher().drop_queued();
+    if (ended) return &path;
+    finish_iteration(path, playout, rng);
+    return nullptr;
+  }
+
+  // A virtual loss counts a visit whose reward is not known yet as a loss, which steers other
+  // descents elsewhere. A negative count takes some back.
+  void add_virtual_losses(const NodePath& path, int count) {
+    for (const NodeId id : path) tree_[id].update(count, /*reward=*/0);
+    if (by_textbook_) textbook_.update(path);
+  }
+
+  // From now on, iterations start at `copy`, which stands in for the path's last node.
+  void enter_subtree(const NodePath& path, NodeId copy) {
+    top_ = {copy, tree_[path[path.size() - 2]].mover, static_cast<int>(path.size()) - 1};
+    if (!settings_.grave) return;
+    const MoveStatistics* amaf = nullptr;
+    for (const NodeId id : std::span(path).first(path.size() - 1))
+      amaf = grave_.reference_table(id, amaf);
+    top_.amaf = &(amaf_above_ = *amaf);
+    amaf_below_.clear();
+  }
+
+  void finish_subtree(Rng& rng) { textbook_.prefetcher().flush(rng); }
+
+  void back_up_subtree(const NodePath& path, NodeId copy) {
+    back_up_copy(tree_, path, copy);
+    if (settings_.grave) grave_.add_above(path, amaf_below_);
+    update_choices(path);
+  }
+
+ private:
+  // The node at which iterations start, and what they need to know of the path to it.
+  struct Top {
+    NodeId node = kRootNode;
+    Mover chooser = Mover::kFirst;
+    int depth = 0;
+    const MoveStatistics* amaf = nullptr;
+  };
+
+  struct ToLeaf {
+    bool operator()(NodeId /*id*/) const { return false; }
+  };
+
+  // Simulation and backup.
+  void finish_iteration(const NodePath& path, const PrefetchedPlayout& playout, Rng& rng) {
     const bool prefetched = playout.ready && !tree_[path.back()].proven;
     const float reward =
         prefetched ? simulation_.margin_to_reward(playout.margin) : simulate(path, rng);
     back_up(path, /*new_visits=*/1, reward);
-    return 1;
   }
 
- private:
   void plant_root(const State& root) {
     tree_.reset(root, rules_.mover(root));
     if (settings_.has_evaluator) {
@@ -95,12 +157,13 @@ class MctsSearch {
 
   // Selection and expansion. The path ends at a new node of a player's, a proven one, or one that
   // cannot be expanded. Returns the playout from there, if it was prefetched.
-  PrefetchedPlayout tree_policy(NodePath& path, Rng& rng) {
-    path.assign(1, kRootNode);
+  template <class EndsDescent = ToLeaf>
+  PrefetchedPlayout tree_policy(NodePath& path, Rng& rng, EndsDescent ends_descent = {}) {
+    path.assign(1, top_.node);
     PrefetchedPlayout playout;
-    const MoveStatistics* amaf = nullptr;
-    NodeId node = kRootNode;
-    while (!tree_[node].proven && expand(node)) {
+    const MoveStatistics* amaf = top_.amaf;
+    NodeId node = top_.node;
+    while (!tree_[node].proven && !ends_descent(node) && expand(node)) {
       const NodeId parent = node;
       if (is_chance<R>(tree_[parent].mover)) {
         node = sample_outcome(parent, rng);
@@ -118,7 +181,7 @@ class MctsSearch {
       if (!settings_.implicit_minimax()) expansion_.initialise(parent, node);
       if (!is_chance<R>(tree_[node].mover)) break;
     }
-    max_depth_ = std::max(max_depth_, static_cast<int>(path.size()) - 1);
+    max_depth_ = std::max(max_depth_, top_.depth + static_cast<int>(path.size()) - 1);
     return playout;
   }
 
@@ -192,11 +255,18 @@ class MctsSearch {
   void update_move_statistics(const NodePath& path, float reward) {
     simulation_.update_policy(moves_made_, reward);
     if (settings_.grave) grave_.update(path, moves_made_, reward);
+    if (top_.amaf == nullptr) return;
+    amaf_above_.update(moves_made_, reward);
+    amaf_below_.update(moves_made_, reward);
   }
 
-  void back_up(const NodePath& path, std::uint32_t new_visits, float reward) {
-    back_up_reward(tree_, path, new_visits, reward);
-    if (tree_.has_spreads()) back_up_spread(tree_, path, reward);
+  void back_up(const NodePath& path, int new_visits, float reward) {
+    back_up_reward(tree_, path, top_.chooser, new_visits, reward);
+    if (tree_.has_spreads()) back_up_spread(tree_, path, top_.chooser, reward);
+    update_choices(path);
+  }
+
+  void update_choices(const NodePath& path) {
     if (by_textbook_) textbook_.update(path);
     if (settings_.solver || settings_.implicit_minimax())
       back_up_minimax<R>(tree_, path, settings_);
@@ -214,8 +284,7 @@ class MctsSearch {
         // The tree is full, and an Evaluator values only the players' positions.
         back_up(path, /*new_visits=*/1, simulate(path, rng));
       } else {
-        add_virtual_loss(tree_, path);
-        if (by_textbook_) textbook_.update(path);
+        add_virtual_losses(path, 1);
         leaves_.push_back(path.back());
       }
     }
@@ -237,36 +306,26 @@ class MctsSearch {
     }
   }
 
-  // If the last search's tree has `root`, keeps the subtree under it and returns true.
-  bool reuse_subtree(const State& root) {
-    const int max_plies_since_last_search = traits_of(rules_).has_chance ? 8 : 4;
-    if (tree_.empty()) return false;
-    const auto is_root = [&, hash = rules_.hash(root)](const State& state) {
-      return rules_.hash(state) == hash;
-    };
-    const auto found = tree_.find(kRootNode, max_plies_since_last_search, is_root);
-    if (!found) return false;
-    spare_tree_.copy_subtree(tree_, *found);
-    std::swap(tree_, spare_tree_);
-    return true;
-  }
-
   const R& rules_;
   const MctsSettings& settings_;
   bool by_textbook_ = settings_.tries_each_move_first();
   std::unique_ptr<Scorer> selection_rule_;
   std::unique_ptr<RootRule> root_rule_;  // Null if the selection rule chooses at the root too.
   const SearchLimit* limit_ = nullptr;
-  MctsTree<State> tree_;
-  MctsTree<State> spare_tree_;  // The pool that a reused subtree is copied into.
+  MctsMemory<R>& memory_;
+  MctsTree<State>& tree_ = memory_.tree;
+  GraveTables<R>& grave_ = memory_.grave;
   Endgames endgames_;
-  GraveTables<R> grave_;
   TextbookSelection<R> textbook_;
   HeuristicSelection<R> heuristic_;
   Simulation<R> simulation_;
   Expansion<R, Endgames> expansion_;
   LeafEvaluation<R> leaf_evaluation_;
   int max_depth_ = 0;
+  Top top_;
+  // Under GRAVE in a subtree: a copy of the reference table above it, and the playouts made in it.
+  MoveStatistics amaf_above_{settings_.grave ? traits_of(rules_).move_codes : 0};
+  MoveStatistics amaf_below_ = amaf_above_;
 
   // Buffers that are kept so that an iteration allocates nothing.
   ChildStatistics statistics_;

@@ -54,7 +54,7 @@ class TextbookSelection {
         uct_(as_uct(rule)),
         prefetcher_(rules, tree, settings.light_playouts() && !settings.batched()) {}
 
-  void new_search() { prefetcher_.new_search(); }
+  PlayoutPrefetcher<R>& prefetcher() { return prefetcher_; }
 
   // If the child has no visits yet, its move is not settled until `draw_untried_move` is called.
   [[nodiscard]] NodeId select(NodeId parent) const {

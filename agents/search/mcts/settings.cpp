@@ -2,6 +2,7 @@
 #include <pitlab/agents/search/mcts/rules/puct.hpp>
 #include <pitlab/agents/search/mcts/settings.hpp>
 #include <pitlab/agents/search/search_limit.hpp>
+#include <pitlab/agents/search/threads.hpp>
 #include <pitlab/core/system/zeroed_array.hpp>
 
 #include <algorithm>
@@ -45,6 +46,7 @@ Description MctsSettings::describe() {
                       "budget: leaves to evaluate a move"),
        time_budget_option(),
        cpu_budget_option(),
+       threads_option().needs({no_evaluator}).needs({{kRootOption, "same"}}),
        exploration_option(std::numbers::sqrt2),
        rule_option(kSelectionOption, "auto",
                    "the rule that chooses a child; auto is puct with an evaluator, or else uct",
@@ -160,6 +162,7 @@ MctsSettings::MctsSettings(const Options& options, bool several_rounds, const Se
       cutoff_plies(static_cast<int>(options.integer("cutoff_plies"))),
       eval_scale(static_cast<float>(options.real("eval_scale"))),
       minimax_weight(static_cast<float>(options.real("minimax_weight"))),
+      threads(threads_in(options)),
       leaves_per_batch(static_cast<int>(options.integer("batch_leaves"))),
       playouts_per_leaf(static_cast<int>(options.integer("batch_playouts"))) {
   if (options.has("first_play_urgency")) first_play_urgency = options.real("first_play_urgency");
@@ -167,6 +170,7 @@ MctsSettings::MctsSettings(const Options& options, bool several_rounds, const Se
     grave = false;
     minimax_weight = 0;
   }
+  if (has_evaluator || has_root_rule) threads = 1;
 }
 
 }  // namespace pitlab::internal

@@ -56,6 +56,7 @@ struct MctsSettings {
   int cutoff_plies;
   float eval_scale;
   float minimax_weight;
+  int threads;
   int leaves_per_batch;   // The option `batch_leaves`.
   int playouts_per_leaf;  // The option `batch_playouts`.
 };

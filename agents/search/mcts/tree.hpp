@@ -5,6 +5,7 @@
 #include <pitlab/agents/search/mcts/rules/move_statistics.hpp>
 #include <pitlab/core/system/zeroed_array.hpp>
 
+#include <atomic>
 #include <cmath>
 #include <optional>
 #include <utility>
@@ -39,7 +40,7 @@ struct MctsNode {
 
   [[nodiscard]] NodeId children_end() const { return first_child + child_count; }
 
-  void update(std::uint32_t new_visits, float reward) {
+  void update(int new_visits, double reward) {
     visits += new_visits;
     total_reward += reward;
     const float inverse = 1 / static_cast<float>(visits);
@@ -76,18 +77,26 @@ class MctsTree {
     PrefetchedPlayout prefetched{};
   };
 
-  MctsTree(std::size_t max_bytes, bool with_priors, bool with_spreads)
+  // Threads cannot share a pool that moves, so theirs has its whole size from the start. Its pages
+  // still cost nothing until they are touched.
+  MctsTree(std::size_t max_bytes, bool with_priors, bool with_spreads, int threads)
       : max_nodes_(max_bytes /
                    (sizeof(MctsNode) + sizeof(NodeData) + (with_priors ? sizeof(float) : 0) +
                     (with_spreads ? sizeof(RewardSpread) : 0))),
-        nodes_(std::min(max_nodes_, kInitialNodes)),
+        is_shared_(threads > 1),
+        nodes_(is_shared_ ? private_node(threads) : std::min(max_nodes_, kInitialNodes)),
         data_(nodes_.size()),
         priors_(with_priors ? nodes_.size() : 0),
         spreads_(with_spreads ? nodes_.size() : 0) {}
 
+  // A node outside the tree, for one thread's use. The gaps keep these in separate cache lines.
+  [[nodiscard]] NodeId private_node(int thread) const {
+    return static_cast<NodeId>(max_nodes_) + 8 * (1 + thread);
+  }
+
   // Makes room for more nodes, as far as the limit allows. This invalidates references to nodes.
   void reserve(std::size_t more) {
-    if (size_ + more > nodes_.size() && nodes_.size() < max_nodes_) [[unlikely]]
+    if (nodes_.size() < max_nodes_ && size_ + more > nodes_.size()) [[unlikely]]
       grow(size_ + more);
   }
 
@@ -127,13 +136,16 @@ class MctsTree {
 
   // Adds a child for each move, without its NodeData. Returns false if the pool has no room.
   bool add_children(NodeId parent, const MoveList& moves) {
-    if (size_ + moves.size() > nodes_.size()) return false;
-    nodes_[parent].first_child = size_;
+    const std::optional<NodeId> first = allocate(moves.size());
+    if (!first) return false;
+    nodes_[parent].first_child = *first;
     nodes_[parent].child_count = static_cast<std::uint16_t>(moves.size());
-    if (has_spreads()) std::fill_n(&spreads_[size_], moves.size(), RewardSpread());
-    for (const Move move : moves) nodes_[size_++] = {.move = move};
+    if (has_spreads()) std::fill_n(&spreads_[*first], moves.size(), RewardSpread());
+    for (NodeId id = *first; const Move move : moves) nodes_[id++] = {.move = move};
     return true;
   }
+
+  void copy_node(NodeId from, NodeId to) { copy_node(*this, from, to); }
 
   // The most visited expanded node, at most `plies` below `from`, whose state `matches` accepts.
   template <class Matches>
@@ -172,21 +184,37 @@ class MctsTree {
     nodes_.grow(count);
   }
 
+  std::optional<NodeId> allocate(NodeId count) {
+    if (!is_shared_) {
+      if (size_ + count > nodes_.size()) return {};
+      return std::exchange(size_, size_ + count);
+    }
+    const std::atomic_ref size(size_);
+    for (NodeId first = size.load(std::memory_order_relaxed); first + count <= max_nodes_;) {
+      if (size.compare_exchange_weak(first, first + count, std::memory_order_relaxed)) return first;
+    }
+    return {};
+  }
+
+  void copy_node(const MctsTree& source, NodeId from, NodeId to) {
+    nodes_[to] = source.nodes_[from];
+    data_[to] = source.data_[from];
+    if (has_priors()) priors_[to] = source.priors_[from];
+    if (has_spreads()) spreads_[to] = source.spreads_[from];
+  }
+
   void append_copy(const MctsTree& source, NodeId id) {
-    nodes_[size_] = source.nodes_[id];
-    data_[size_] = source.data_[id];
-    if (has_priors()) priors_[size_] = source.priors_[id];
-    if (has_spreads()) spreads_[size_] = source.spreads_[id];
-    data_[size_].amaf_table = 0;
-    ++size_;
+    copy_node(source, id, size_);
+    data_[size_++].amaf_table = 0;
   }
 
   std::size_t max_nodes_;
+  bool is_shared_;
   ScratchArray<MctsNode> nodes_;
   ScratchArray<NodeData> data_;
   ScratchArray<float> priors_;
   ScratchArray<RewardSpread> spreads_;
-  NodeId size_ = 0;
+  alignas(64) NodeId size_ = 0;  // Threads write this, so it has a cache line to itself.
 };
 
 }  // namespace pitlab::internal

@@ -21,7 +21,7 @@ class Choko {
   using Bitboard = choko::Bitboard;
   static constexpr int kMoveCodes = choko::kPass + 1;
   static constexpr bool kKeepsContract = true;
-  static constexpr std::array<Feature, 11> kFeatures{{
+  static constexpr std::array<Feature, 14> kFeatures{{
       {"material", 1, "sticks on the board and in hand"},
       {"hand", 0, "sticks in hand"},
       {"mobility", 0, "steps available"},
@@ -33,6 +33,9 @@ class Choko {
       {"initiative", 0, "being free to choose between placing and moving"},
       {"exchanges", 0, "the sticks captured by both sides, for the player who leads"},
       {"pursuit", 0, "the leader's sticks within two steps of an enemy, less the enemy's room"},
+      {"stalling", 0, "the lead in sticks, times the per cent of the quiet limit that has passed"},
+      {"early_edge", 0, "sticks on the edge, while the mover has some in hand"},
+      {"early_exposed", 0, "sticks between two empty holes, while the mover has some in hand"},
   }};
 
   // The kind of move to which the mover is restricted: a placement in reply to the opponent's, or,
@@ -92,23 +95,55 @@ class Choko {
     const Bitboard empty = state.empty();
     if (state.my_hand > 0) add_moves(moves, choko::kPlace, empty);
     if (state.forced == Obligation::kPlace) return;
-    for (int direction = 0; direction < 4; direction += 2) {
-      add_moves(moves, choko::kStep + 32 * direction,
-                join_boards(choko::step_origins(state.mine, empty, direction),
-                            choko::step_origins(state.mine, empty, direction + 1)));
-    }
+    for (int direction = 0; direction < 4; direction += 2)
+      add_moves(moves, choko::kStep + 32 * direction, steps(state, direction));
     if (moves.empty()) moves.push_back(choko::kPass);
+  }
+
+  // The moves of `legal_moves`, in the same order, each found only if `test` refused the last.
+  template <class Test>
+  [[gnu::always_inline]] static bool any_legal_move(const State& state, Test test) {
+    const auto any = [&](int first_code, std::uint64_t squares) __attribute__((always_inline)) {
+      return any_bit(
+          squares, [&](int square) __attribute__((always_inline)) {
+            return test(static_cast<Move>(first_code + square));
+          });
+    };
+    if (state.forced == Obligation::kRemove) return any(choko::kRemove, state.theirs);
+    const Bitboard empty = state.empty();
+    if (state.forced == Obligation::kPlace) return any(choko::kPlace, empty);
+    for (int direction = 0; direction < 4; direction += 2) {
+      if (any(choko::kJump + 32 * direction, jumps(state, direction))) return true;
+    }
+    if (state.my_hand > 0 && any(choko::kPlace, empty)) return true;
+    for (int direction = 0; direction < 4; direction += 2) {
+      if (any(choko::kStep + 32 * direction, steps(state, direction))) return true;
+    }
+    return state.my_hand == 0 && choko::is_blocked(state.mine, state.theirs) && test(choko::kPass);
+  }
+
+  // The legal moves as a bit for each code, without a branch. moves.hpp has the order of the codes.
+  static std::array<std::uint64_t, 6> legal_move_bits(const State& state) {
+    const auto when = [](bool condition, std::uint64_t bits) {
+      return branchless_select<std::uint64_t>(condition, bits, 0);
+    };
+    const bool is_free = state.forced == Obligation::kNone;
+    const bool must_remove = state.forced == Obligation::kRemove;
+    std::array<std::uint64_t, 6> words{
+        when(is_free, jumps(state, 0)), when(is_free, jumps(state, 2)),
+        when(must_remove, state.theirs) | when(state.my_hand > 0, when(!must_remove, state.empty()))
+                                              << 32,
+        when(is_free, steps(state, 0)), when(is_free, steps(state, 2))};
+    words[5] =
+        static_cast<std::uint64_t>((words[0] | words[1] | words[2] | words[3] | words[4]) == 0);
+    return words;
   }
 
   static void noisy_moves(const State& state, MoveList& moves) {
     if (state.forced == Obligation::kRemove) add_moves(moves, choko::kRemove, state.theirs);
     if (state.forced != Obligation::kNone) return;
-    const Bitboard empty = state.empty();
-    for (int direction = 0; direction < 4; direction += 2) {
-      add_moves(moves, choko::kJump + 32 * direction,
-                join_boards(choko::jump_origins(state.mine, state.theirs, empty, direction),
-                            choko::jump_origins(state.mine, state.theirs, empty, direction + 1)));
-    }
+    for (int direction = 0; direction < 4; direction += 2)
+      add_moves(moves, choko::kJump + 32 * direction, jumps(state, direction));
   }
 
   // Picks a uniformly random move without listing the moves. `Random` needs only Rng's `below`.
@@ -227,6 +262,16 @@ class Choko {
   // Joined bitboards of two directions give the codes of both in one pass over the bits.
   static std::uint64_t join_boards(Bitboard low, Bitboard high) {
     return low | std::uint64_t{high} << 32;
+  }
+
+  // The squares from which the mover can go in `direction`, joined with those for the next one.
+  static std::uint64_t steps(const State& state, int direction) {
+    return join_boards(choko::step_origins(state.mine, state.empty(), direction),
+                       choko::step_origins(state.mine, state.empty(), direction + 1));
+  }
+  static std::uint64_t jumps(const State& state, int direction) {
+    return join_boards(choko::jump_origins(state.mine, state.theirs, state.empty(), direction),
+                       choko::jump_origins(state.mine, state.theirs, state.empty(), direction + 1));
   }
 
   static void add_moves(MoveList& moves, int first_code, std::uint64_t squares) {

@@ -11,24 +11,17 @@ using choko::Bitboard;
 constexpr Bitboard kInnerHoles = 0x0e38e << choko::kRankStride;
 constexpr Bitboard kCornerHoles = 0x11000011;
 
-struct SideCounts {
-  int steps = 0;
-  int jumps = 0;
-  int edge;
-  int corner;
-  int support;
+// The pairs of adjacent sticks.
+int support(Bitboard sticks) {
+  return std::popcount(sticks & choko::shift_back(sticks, 0)) +
+         std::popcount(sticks & choko::shift_back(sticks, 1));
+}
 
-  SideCounts(Bitboard sticks, Bitboard enemies, Bitboard empty)
-      : edge(std::popcount(sticks & ~kInnerHoles)),
-        corner(std::popcount(sticks & kCornerHoles)),
-        support(std::popcount(sticks & choko::shift_back(sticks, 0)) +
-                std::popcount(sticks & choko::shift_back(sticks, 1))) {
-    for (int direction = 0; direction < 4; ++direction) {
-      steps += std::popcount(choko::step_origins(sticks, empty, direction));
-      jumps += std::popcount(choko::jump_origins(sticks, enemies, empty, direction));
-    }
-  }
-};
+// The holes that have an empty one on each side, in a rank or in a file.
+Bitboard between(Bitboard empty) {
+  return (choko::shift_back(empty, 0) & choko::shift_back(empty, 2)) |
+         (choko::shift_back(empty, 1) & choko::shift_back(empty, 3));
+}
 
 // Rewards the side with more sticks for closing in and for leaving the enemy few safe holes.
 // Without this feature the leader moves aimlessly until the quiet limit draws the game.
@@ -47,33 +40,35 @@ constexpr int kNoForcedReplyInput = 167;
 
 }  // namespace
 
-std::array<int, Choko::kFeatures.size()> Choko::features(const State& state) const {
+[[gnu::flatten]] std::array<int, Choko::kFeatures.size()> Choko::features(
+    const State& state) const {
   const Bitboard empty = state.empty();
-  const SideCounts mine(state.mine, state.theirs, empty);
-  const SideCounts theirs(state.theirs, state.mine, empty);
-  const int my_sticks = state.my_sticks();
-  const int their_sticks = state.their_sticks();
-  const int lead_sign =
-      static_cast<int>(my_sticks > their_sticks) - static_cast<int>(my_sticks < their_sticks);
-  const bool can_capture =
-      state.forced == Obligation::kRemove || (state.forced == Obligation::kNone && mine.jumps > 0);
-  const int free_to_choose = state.my_hand > 0 ? 1 : 0;
-  std::array<int, kFeatures.size()> values{
-      my_sticks - their_sticks,
-      state.my_hand - state.their_hand,
-      mine.steps - theirs.steps,
-      static_cast<int>(can_capture),
-      -theirs.jumps,
-      mine.edge - theirs.edge,
-      mine.corner - theirs.corner,
-      mine.support - theirs.support,
-      state.forced == Obligation::kPlace ? -1 : free_to_choose,
-      lead_sign * (2 * sticks_ - my_sticks - their_sticks),
-      lead_sign * pursuit(branchless_select(lead_sign > 0, state.mine, state.theirs),
-                          branchless_select(lead_sign > 0, state.theirs, state.mine), empty)};
-  // The values above are from the mover's side, and features are from player 1's.
-  for (int& value : values) value *= sign_of(state.side);
-  return values;
+  const State opponents{.mine = state.theirs, .theirs = state.mine};
+  const auto count = [](auto moves, const State& of) {
+    return std::popcount(moves(of, 0)) + std::popcount(moves(of, 2));
+  };
+  const auto lead_in = [&](Bitboard holes) {
+    return std::popcount(state.mine & holes) - std::popcount(state.theirs & holes);
+  };
+  const int lead = state.my_sticks() - state.their_sticks();
+  const int lead_sign = static_cast<int>(lead > 0) - static_cast<int>(lead < 0);
+  const int captured = 2 * sticks_ - state.my_sticks() - state.their_sticks();
+  const int can_jump = static_cast<int>(count(jumps, state) > 0);
+  const int has_hand = static_cast<int>(state.my_hand > 0);
+  const int replies = static_cast<int>(state.forced == Obligation::kPlace);
+  // The values are from the mover's side, and features are from player 1's.
+  const auto for_player_1 = [sign = sign_of(state.side)](auto... values) {
+    return std::array<int, kFeatures.size()>{sign * values...};
+  };
+  return for_player_1(
+      lead, state.my_hand - state.their_hand, count(steps, state) - count(steps, opponents),
+      state.forced == Obligation::kRemove ? 1 : can_jump & ~replies, -count(jumps, opponents),
+      lead_in(~kInnerHoles), lead_in(kCornerHoles), support(state.mine) - support(state.theirs),
+      branchless_select(replies != 0, -1, has_hand), lead_sign * captured,
+      lead_sign * pursuit(branchless_select(lead > 0, state.mine, state.theirs),
+                          branchless_select(lead > 0, state.theirs, state.mine), empty),
+      lead * (100 * state.quiet / quiet_limit_), has_hand * lead_in(~kInnerHoles),
+      has_hand * lead_in(between(empty)));
 }
 
 std::array<float, 58> Choko::observe(const State& state, int seat) const {

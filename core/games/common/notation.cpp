@@ -7,6 +7,8 @@
 #include <fmt/ranges.h>
 
 #include <charconv>
+
+#include <charconv>
 #include <numeric>
 
 namespace pitlab::internal {
@@ -121,10 +123,22 @@ std::array<std::uint64_t, 2> pack_rows(const std::vector<int>& counts) {
 }
 
 std::string sowing_position_text(const SowingBoard& board, Mover mover) {
-  const auto middle = board.holes.begin() + std::ssize(board.holes) / 2;
-  return fmt::format("{}/{} {},{} {}", fmt::join(board.holes.begin(), middle, ","),
-                     fmt::join(middle, board.holes.end(), ","), board.captured[0],
-                     board.captured[1], mover_text(mover));
+  // Every opening of a run is identified by its text, and fmt::join would take five times as long.
+  std::string text;
+  text.reserve(4 * board.holes.size() + 32);
+  const auto add = [&](int number, char after) {
+    std::array<char, 12> digits;
+    const char* end = std::to_chars(digits.begin(), digits.end(), number).ptr;
+    for (const char* digit = digits.data(); digit != end; ++digit) text += *digit;
+    text += after;
+  };
+  const std::size_t row = board.holes.size() / 2;
+  for (std::size_t i = 0; i < 2 * row; ++i) add(board.holes[i], i + 1 == row ? '/' : ',');
+  text.back() = ' ';
+  add(board.captured[0], ',');
+  add(board.captured[1], ' ');
+  text += mover_text(mover);
+  return text;
 }
 
 }  // namespace pitlab::internal

@@ -101,25 +101,25 @@ RoundRecord Jimafesosh::settle_and_record_round(State& state) const {
   return record;
 }
 
-Jimafesosh::Observation Jimafesosh::observe(const State& state, int seat) const {
-  Observation values;
+[[gnu::flatten]] Jimafesosh::Observation Jimafesosh::observe(const State& state, int seat) const {
   const Round::State& round = state.round;
-  const auto fraction = [](int part, int whole) {
-    return static_cast<float>(part) / static_cast<float>(whole);
+  const auto bytes = [](int first, int second, int third = 0, int fourth = 0) {
+    return static_cast<std::uint64_t>(first | second << 8 | third << 16 | fourth << 24);
   };
+  const auto is_own = [seat](Mover player) { return static_cast<int>(seat_of(player) == seat); };
+  const std::uint64_t owned = jimafesosh::kOwnedHoles[round.owned][seat];
+  Observation values;
   // The board is not flipped for the second seat, because move numbers are not flipped either.
-  for (int hole = 0; hole < kHoles; ++hole) {
-    values[hole] = fraction(jimafesosh::counters_in(round.rows, hole), kCounters);
-    values[kHoles + hole] =
-        static_cast<float>(jimafesosh::has_hole(jimafesosh::kOwnedHoles[round.owned][seat], hole));
-  }
-  std::ranges::copy(
-      std::array{
-          fraction(round.captured(seat), kCounters), fraction(round.captured(1 - seat), kCounters),
-          static_cast<float>(seat), static_cast<float>(seat_of(round.mover) == seat),
-          static_cast<float>(seat_of(state.starter) == seat), static_cast<float>(round.gambit_due),
-          fraction(round.quiet, round_.quiet_limit()), fraction(state.round_number, max_rounds_)},
-      values.begin() + 2L * kHoles);
+  values.append_fractions(round.rows[0], 6, kCounters);
+  values.append_fractions(round.rows[1], 6, kCounters);
+  values.append_fractions(owned & kLowBitOfSixBytes, 6, 1);
+  values.append_fractions(owned >> 1 & kLowBitOfSixBytes, 6, 1);
+  values.append_fractions(bytes(round.captured(seat), round.captured(1 - seat)), 2, kCounters);
+  values.append_fractions(
+      bytes(seat, is_own(round.mover), is_own(state.starter), static_cast<int>(round.gambit_due)),
+      4, 1);
+  values.push_back(static_cast<float>(round.quiet) / static_cast<float>(round_.quiet_limit()));
+  values.push_back(static_cast<float>(state.round_number) / static_cast<float>(max_rounds_));
   return values;
 }
 

@@ -57,6 +57,11 @@ class Jimafesosh {
     }
   }
 
+  [[nodiscard]] std::array<std::uint64_t, 1> legal_move_bits(const State& state) const {
+    if (state.phase == Phase::kLot) return {1 << kLotToFirst | 1 << kLotToSecond};
+    return {round_.legal_move_bits(state.round)};
+  }
+
   // The number of legal moves, or 0 if `move` is not one of them.
   [[nodiscard]] int branching_factor_if_legal(const State& state, Move move) const {
     if (state.phase == Phase::kRound) return round_.branching_factor_if_legal(state.round, move);
@@ -109,7 +114,7 @@ class Jimafesosh {
     return events;
   }
 
-  using Observation = std::array<float, 2 * jimafesosh::kHoles + 8>;
+  using Observation = BoundedObservation<2 * jimafesosh::kHoles + 8>;
   [[nodiscard]] Observation observe(const State& state, int seat) const;
 
   static std::string move_text(Move move);

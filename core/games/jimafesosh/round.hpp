@@ -31,7 +31,7 @@ struct RoundState {
   RoundEnd end = RoundEnd::kNone;
 
   [[nodiscard]] int captured(int seat) const {
-    return (kCounters - counters_left + (seat == 0 ? margin : -margin)) / 2;
+    return (kCounters - counters_left + (1 - 2 * seat) * margin) / 2;
   }
 
   void end_turn(int taken) {
@@ -47,6 +47,8 @@ class Round {
   using State = RoundState;
   static constexpr int kMoveCodes = 14;
   static constexpr bool kKeepsContract = true;
+  // For alpha-beta. Short lines seldom transpose, and a position has few moves to put in order.
+  static constexpr int kFrontierDepth = 4;
   static constexpr std::array<Feature, 6> kFeatures{{
       {"material", 1, "counters captured"},
       {"holdings", 0, "counters in one's own holes"},
@@ -116,6 +118,26 @@ class Round {
     for (int hole = 0; hole < kHoles; ++hole) moves.push_back_if(hole, has_hole(holes, hole));
   }
 
+  // The legal moves, each found only if `test` refused the last.
+  template <class Test>
+  [[gnu::always_inline]] bool any_legal_move(const State& state, Test test) const {
+    const std::uint64_t holes = state.gambit_due ? 0 : playable_holes(state);
+    if (holes == 0) [[unlikely]]
+      return test(state.gambit_due ? kGambit : kPass);
+    return any_bit(
+        holes, [&](int bit) __attribute__((always_inline)) {
+          return test(static_cast<Move>(hole_of(bit)));
+        });
+  }
+
+  [[nodiscard]] std::uint64_t legal_move_bits(const State& state) const {
+    if (state.gambit_due) return 1 << kGambit;
+    const std::uint64_t holes = playable_holes(state);
+    return nonzero_byte_mask(holes & kLowBitOfSixBytes) |
+           nonzero_byte_mask(holes >> 1 & kLowBitOfSixBytes) << 6 |
+           static_cast<std::uint64_t>(holes == 0) << kPass;
+  }
+
   // The number of legal moves, or 0 if `move` is not one of them.
   [[nodiscard]] int branching_factor_if_legal(const State& state, Move move) const {
     const std::uint64_t holes = playable_holes(state);
@@ -132,7 +154,7 @@ class Round {
   }
 
   // Returns the number of laps sown, or 0 for a pass or an endless relay.
-  int play(State& state, Move move) const {
+  [[gnu::always_inline]] int play(State& state, Move move) const {
     int laps = 0;
     int taken = 0;
     if (move != kPass) {

@@ -66,10 +66,9 @@ std::array<int, Kalah::kFeatures.size()> Kalah::features(const State& state) {
 Kalah::Observation Kalah::observe(const State& state, int seat) const {
   Observation values;
   for (const std::uint64_t half : by_seat(state)) {
-    for (int pit = 0; pit <= holes_; ++pit) {
-      const int seeds = byte_at(half, pit == holes_ ? kStoreByte : pit);
-      values.push_back(static_cast<float>(seeds) / static_cast<float>(max_margin()));
-    }
+    const std::uint64_t store_after_holes = half >> 8 * kStoreByte << 8 * holes_;
+    values.append_fractions((half & kHoleBytes) | store_after_holes, holes_ + 1,
+                            static_cast<float>(max_margin()));
   }
   values.push_back(static_cast<float>(seat));
   values.push_back(static_cast<float>(seat_of(mover(state)) == seat));

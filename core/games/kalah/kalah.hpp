@@ -61,6 +61,18 @@ class Kalah {
     }
   }
 
+  // Extra turns, from the store back so that none spoils another, and then captures.
+  void noisy_moves(const State& state, MoveList& moves) const {
+    const int first = holes_ * seat_of(state.side);
+    unsigned captures = 0;
+    for (int column = 5; column >= 0; --column) {
+      const SowResult sown = sow_at_shift(state.mine, state.theirs, 8 * column);
+      moves.push_back_if(first + column, sown.extra_turn != 0);
+      captures |= static_cast<unsigned>(sown.capture_delta != 0) << column;
+    }
+    for_each_bit(captures, [&](int column) { moves.push_back_if(first + column, true); });
+  }
+
   Move random_move(const State& state, Rng& rng) const {
     return static_cast<Move>(holes_ * seat_of(state.side) + random_hole_shift(state.mine, rng) / 8);
   }

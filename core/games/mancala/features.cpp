@@ -38,13 +38,20 @@ Input* Mancala::network_inputs(const State& state, Input* next) const {
 Mancala::Observation Mancala::observe(const State& state, int seat) const {
   Observation values;
   const auto total = static_cast<float>(rules_.total());
-  for (const int first_pit : {0, kRowStride}) {
-    for (int column = 0; column < rules_.holes; ++column)
-      values.push_back(static_cast<float>(state.pits[first_pit + column]) / total);
-    values.push_back(static_cast<float>(state.pits[first_pit + kStoreOffset]) / total);
+  const auto words = std::bit_cast<std::array<std::uint64_t, 4>>(state.pits);
+  const int holes = rules_.holes;
+  for (const int row : {0, 2}) {
+    // The first word has up to eight holes. The second has any ninth, and ends with the store.
+    const std::uint64_t store = words[row + 1] >> 56;
+    if (holes < 8) {
+      values.append_fractions(words[row] | store << 8 * holes, holes + 1, total);
+    } else {
+      values.append_fractions(words[row], 8, total);
+      values.append_fractions(words[row + 1] | store << 8 * (holes - 8), holes - 7, total);
+    }
   }
-  values.push_back(static_cast<float>(seat));
-  values.push_back(static_cast<float>(seat_of(state.mover) == seat));
+  const auto to_move = static_cast<std::uint64_t>(seat_of(state.mover) == seat);
+  values.append_fractions(seat | to_move << 8, 2, 1);
   values.push_back(static_cast<float>(state.quiet) / static_cast<float>(rules_.quiet_limit));
   return values;
 }

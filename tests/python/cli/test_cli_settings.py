@@ -80,7 +80,7 @@ def test_a_tournament_of_the_last_release_resumes_with_what_it_allowed(lab):
     old = Run(ROOT / "tests/runs/lenient-format-2/tournament")
     shutil.copytree(old.folder, lab.folder / "run")
     config = lab.json("report", "run")["config"] | {"games_per_pairing": 6}
-    run = lab.run(config)
+    run = lab.run(config, "run", "--allow-changed-build")  # Its alpha-beta has changed since.
     assert run.games_as_in(old)[: len(old.table("games"))] == old.table("games")
     assert "cutoff_plies has no effect" in run.warnings and "by transfer" in run.warnings
     assert len(lab.run(config | {"games_per_pairing": 8}).table("games")) == 8

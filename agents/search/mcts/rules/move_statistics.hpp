@@ -35,6 +35,14 @@ class MoveStatistics {
     }
   }
 
+  void add(const MoveStatistics& other) {
+    for (std::size_t i = 0; i < entries_.size(); ++i) {
+      entries_[i].count += other.entries_[i].count;
+      entries_[i].total_reward += other.entries_[i].total_reward;
+    }
+    playouts_ += other.playouts_;
+  }
+
   [[nodiscard]] std::uint32_t playouts() const { return playouts_; }
   [[nodiscard]] float count(PlayerMove move) const { return entries_[move.index()].count; }
 
