@@ -1,12 +1,14 @@
 """Times this build and an earlier one in turn. Run it with nothing else running."""
 
 import argparse
+import math
 import os
 import statistics
 import subprocess
 import time
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 from common import json_output, measure, scratch_folder
 
@@ -26,8 +28,27 @@ SEARCHES = {
 MPIRUN = ["mpirun", "-n", "2", "--bind-to", "none", "--allow-run-as-root"]
 
 
-def play_rounds(command: list[str]) -> tuple[float, float]:
-    """Runs CONFIG. Returns the total CPU seconds, and the wall seconds until games.csv appears."""
+class Timing(NamedTuple):
+    cpu_seconds: float
+    seconds_to_store: float  # The wall time until the report begins.
+    writer_seconds: float  # The processor time, until then, of the thread that stores the games.
+
+
+def rank_0_seconds(launched: int) -> float:
+    """The processor time so far of rank 0's main thread, or NaN if there are no ranks."""
+    children = Path(f"/proc/{launched}/task/{launched}/children").read_text().split()
+    for pid in children:
+        if b"OMPI_COMM_WORLD_RANK=0\0" in Path(f"/proc/{pid}/environ").read_bytes():
+            return int(Path(f"/proc/{pid}/task/{pid}/schedstat").read_text().split()[0]) / 1e9
+    return math.nan
+
+
+def playout_rate(program: str) -> float:
+    rates = json_output(program, "bench", "jimafesosh", "--seconds", "1.6")["rates"]
+    return float(rates["jimafesosh.playouts"])
+
+
+def play_rounds(command: list[str]) -> Timing:
     with scratch_folder(CONFIG) as folder:
         start = time.perf_counter()
         with subprocess.Popen(
@@ -36,13 +57,14 @@ def play_rounds(command: list[str]) -> tuple[float, float]:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         ) as process:
-            while not any(folder.glob("run/*games.csv*")):
+            while not Path(folder, "run/.tables.lock").exists():
                 if process.poll() is not None:
                     raise RuntimeError(f"{command} failed")
-                time.sleep(0.02)
+                time.sleep(0.01)
             stored = time.perf_counter() - start
+            writing = rank_0_seconds(process.pid)
             _, _, usage = os.wait4(process.pid, 0)
-        return usage.ru_utime + usage.ru_stime, stored
+        return Timing(usage.ru_utime + usage.ru_stime, stored, writing)
 
 
 def main() -> None:
@@ -60,21 +82,26 @@ def main() -> None:
             for name, rate in rates.items():
                 results[f"{name}, millions a second"][side].append(rate / 1e6)
         for side, program in enumerate(programs):
-            results["a million rounds, processor seconds"][side].append(play_rounds([program])[0])
+            # The playouts are timed just before and after, since the machine's speed drifts.
+            before = playout_rate(program)
+            seconds = play_rounds([program]).cpu_seconds
+            cost = seconds * (before + playout_rate(program)) / 2 / ROUNDS
+            results["a million rounds, processor seconds"][side].append(seconds)
+            results["a round, in single playouts"][side].append(cost)
             for name, config in {"random rounds": CONFIG, "searched games": SEARCHES}.items():
                 usage = measure(Path(program), ["run", "run.json", "--threads", "2"], config)
                 results[f"{name} on two threads, seconds"][side].append(usage.wall_seconds)
-            rate = ROUNDS / play_rounds([*MPIRUN, program])[1]
-            results["stored by rank 0 of two, thousands a second"][side].append(rate / 1e3)
-    playouts = [statistics.median(s) for s in results["jimafesosh.playouts, millions a second"]]
-    for side, samples in enumerate(results["a million rounds, processor seconds"]):
-        costs = [seconds * playouts[side] for seconds in samples]
-        results["a million rounds, in millions of playouts"][side] = costs
-    print(f"{'medians':48} {'this':>8} {'earlier':>8}  ratio")
+            timing = play_rounds([*MPIRUN, program])
+            for name, seconds in (
+                ("played and stored by two ranks", timing.seconds_to_store),
+                ("stored by rank 0, in its own time", timing.writer_seconds),
+            ):
+                results[f"{name}, thousands a second"][side].append(ROUNDS / seconds / 1e3)
+    print(f"{'medians':54} {'this':>8} {'earlier':>8}  ratio")
     for name, sides in results.items():
         if all(sides):  # The earlier build may lack a game.
             ours, theirs = map(statistics.median, sides)
-            print(f"{name:48} {ours:8.2f} {theirs:8.2f} {ours / theirs:6.2f}")
+            print(f"{name:54} {ours:8.2f} {theirs:8.2f} {ours / theirs:6.2f}")
 
 
 if __name__ == "__main__":

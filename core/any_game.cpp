@@ -1,6 +1,5 @@
 #include <pitlab/core/any_game.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/kernels/bits.hpp>
 #include <pitlab/core/text/game_record.hpp>
 #include <pitlab/core/text/text.hpp>
 
@@ -51,14 +50,11 @@ void AnyState::assign_bytes(std::span<const std::byte> bytes) {
 }
 
 AnyGame::AnyGame(const Spec& spec, std::vector<std::string> move_texts)
-    : name_(spec.name),
-      text_(spec.text()),
-      move_texts_(std::move(move_texts)),
-      lookup_(std::bit_ceil(16 * move_texts_.size()), -1) {
+    : name_(spec.name), text_(spec.text()), move_texts_(std::move(move_texts)) {
   for (std::size_t move = 0; move < move_texts_.size(); ++move) {
     if (move_texts_[move].empty()) continue;
     all_moves_.push_back(static_cast<Move>(move));
-    lookup_[lookup_slot(move_texts_[move])] = static_cast<int>(move);
+    moves_by_text_[move_texts_[move]] = static_cast<Move>(move);
   }
   std::vector<std::pair<std::pair<int, std::string>, Move>> listed;
   listed.reserve(all_moves_.size());
@@ -68,50 +64,34 @@ AnyGame::AnyGame(const Spec& spec, std::vector<std::string> move_texts)
   for (int rank = 0; rank < std::ssize(listed); ++rank) listing_ranks_[listed[rank].second] = rank;
 }
 
-// The slot that holds the move with this text, or else the free slot where it would go.
-inline std::size_t AnyGame::lookup_slot(std::string_view text) const {
-  std::uint64_t packed = 0;
-  for (const char c : text) packed = std::rotl(packed, 8) ^ static_cast<unsigned char>(c);
-  std::size_t slot = internal::hash_to_index(packed * 0x9e3779b97f4a7c15, lookup_.size());
-  // The predicate stops the library from calling memcmp, which is slower on texts this short.
-  while (lookup_[slot] >= 0 && !std::ranges::equal(move_texts_[lookup_[slot]], text,
-                                                   [](char a, char b) { return a == b; })) {
-    slot = (slot + 1) & (lookup_.size() - 1);
-  }
-  return slot;
+int AnyGame::code_of(std::string_view text) const {
+  const auto found = moves_by_text_.find(text);
+  return found != moves_by_text_.end() ? found->second : -1;
 }
-
-bool AnyGame::is_move_text(std::string_view text) const { return lookup_[lookup_slot(text)] >= 0; }
 
 std::string AnyGame::moves_text(std::span<const Move> moves) const {
   std::string text;
-  write_moves(moves, text);
+  for (const Move move : moves) text.append(text.empty() ? "" : " ").append(move_texts_[move]);
   return text;
 }
 
-void AnyGame::write_moves(std::span<const Move> moves, std::string& text) const {
-  std::size_t size = 0;
-  for (const Move move : moves) size += move_texts_[move].size() + 1;
-  text.assign(size - std::min<std::size_t>(size, 1), ' ');
-  char* at = text.data();
-  for (const Move move : moves) {
-    for (const char c : move_texts_[move]) *at++ = c;
-    ++at;  // The space after the move is already there.
-  }
+std::vector<int> AnyGame::codes_of(std::span<const std::string_view> texts) const {
+  std::vector<int> codes;
+  codes.reserve(texts.size());
+  for (const std::string_view text : texts) codes.push_back(code_of(text));
+  return codes;
 }
 
-void AnyGame::decode_moves(std::string_view text, std::vector<Move>& moves) const {
-  moves.clear();
-  for (std::size_t first = 0; first < text.size();) {
-    std::size_t end = first;
-    while (end < text.size() && text[end] != ' ') ++end;
-    const std::string_view word = text.substr(first, end - first);
-    const int move = lookup_[lookup_slot(word)];
-    if (move < 0)
-      throw std::runtime_error(fmt::format("{} is no move of {}", internal::quote(word), text_));
-    moves.push_back(static_cast<Move>(move));
-    first = end + 1;
+void AnyGame::legal_move_bits(const AnyState& state, std::span<std::uint64_t> words) const {
+  const MoveList moves = legal_moves(state);
+  if (words.size() == 1) {  // Then the word can stay in a register.
+    std::uint64_t word = 0;
+    for (const Move move : moves) word |= std::uint64_t{1} << move;
+    words[0] = word;
+    return;
   }
+  std::ranges::fill(words, 0);
+  for (const Move move : moves) words[move / 64] |= std::uint64_t{1} << move % 64;
 }
 
 void AnyGame::throw_illegal_move(const AnyState& state, Move move) const {
@@ -130,7 +110,7 @@ std::vector<std::string> AnyGame::legal_texts(const AnyState& state) const {
 Move AnyGame::parse_move(const AnyState& state, std::string_view text) const {
   const MoveList legal = legal_moves(state);
   // The exact text comes first, since a user's game may have moves that differ only in case.
-  const int exact = lookup_[lookup_slot(internal::trim(text))];
+  const int exact = code_of(internal::trim(text));
   if (exact >= 0 && legal.contains(static_cast<Move>(exact))) return static_cast<Move>(exact);
   const bool compact = has_compact_move_lists();
   const auto plain = [&](std::string_view word) {

@@ -9,7 +9,9 @@
 #include <pitlab/core/game.hpp>
 
 #include <cstring>
+#include <map>
 #include <memory>
+#include <new>
 #include <optional>
 #include <span>
 #include <string>
@@ -63,6 +65,14 @@ class AnyState {
     std::memcpy(static_cast<void*>(&state),
                 sizeof(State) <= kInlineBytes ? small_.data() : large_->data(), sizeof(State));
     return state;
+  }
+
+  // Internal. The state where it lies. Copying one back after writing single bytes of it would
+  // stall the processor.
+  template <class State>
+  [[nodiscard]] State& in_place() {
+    static_assert(sizeof(State) <= kInlineBytes && alignof(State) <= 8);
+    return *std::launder(reinterpret_cast<State*>(small_.data()));
   }
 
   // Internal. One position may be held in different bytes, since a state may have padding.
@@ -133,10 +143,13 @@ class AnyGame : public std::enable_shared_from_this<AnyGame> {
   [[nodiscard]] int listing_rank(Move move) const { return listing_ranks_[move]; }
   // Every move code that is in use, in ascending order.
   [[nodiscard]] const std::vector<Move>& all_moves() const { return all_moves_; }
-  // Does what moves_text does, but reuses the memory of `text`.
-  void write_moves(std::span<const Move> moves, std::string& text) const;
-  // Reads what moves_text wrote, without checking that the moves are legal.
-  void decode_moves(std::string_view text, std::vector<Move>& moves) const;
+  // The move that has this text, or -1 if there is none.
+  [[nodiscard]] int code_of(std::string_view text) const;
+  [[nodiscard]] std::vector<int> codes_of(std::span<const std::string_view> texts) const;
+
+  // Sets the bit of each legal move's code, and clears the others. The game must not be over, and
+  // `words` must have room for all the codes.
+  virtual void legal_move_bits(const AnyState& state, std::span<std::uint64_t> words) const;
 
   // Plays `move`, fills `legal` with the next legal moves and returns the next mover. This takes
   // one virtual call, where play, legal_moves and mover take three.
@@ -231,16 +244,14 @@ class AnyGame : public std::enable_shared_from_this<AnyGame> {
   // The moves that one word of a record stands for.
   [[nodiscard]] std::vector<std::string> moves_in_word(std::string_view word) const;
   [[nodiscard]] std::vector<std::string> split_compact_list(std::string_view word) const;
-  [[nodiscard]] bool is_move_text(std::string_view text) const;
-  [[nodiscard]] std::size_t lookup_slot(std::string_view text) const;
+  [[nodiscard]] bool is_move_text(std::string_view text) const { return code_of(text) >= 0; }
 
   std::string name_;
   std::string text_;
   std::vector<std::string> move_texts_;
   std::vector<Move> all_moves_;
   std::vector<int> listing_ranks_;
-  // A hash table with open addressing, from a move's text to the move. A free slot holds -1.
-  std::vector<int> lookup_;
+  std::map<std::string, Move, std::less<>> moves_by_text_;
 };
 
 }  // namespace pitlab

@@ -35,6 +35,17 @@ void Match::end_if_repeated() {
   mover_ = Mover::kNobody;
 }
 
+void Match::play_opening(std::span<const Move> moves, const AnyState& reached) {
+  if (!positions_seen_.empty()) {
+    for (std::size_t i = 0; i < moves.size() && mover_ != Mover::kNobody; ++i) play(moves[i]);
+    return;
+  }
+  moves_.insert(moves_.end(), moves.begin(), moves.end());
+  state_ = reached;
+  mover_ = game_.mover(state_);
+  legal_ = game_.legal_moves(state_);
+}
+
 Decision Match::timed_decision() {
   const int seat = seat_of(mover_);
   const bool counts_cpu_time = seats_[seat].counts_cpu_time;

@@ -65,6 +65,9 @@ class Match {
     if (!positions_seen_.empty()) end_if_repeated();
   }
 
+  // Plays the legal moves that lead to `reached`, unless a repetition ends the game on the way.
+  void play_opening(std::span<const Move> moves, const AnyState& reached);
+
   // Plays chance's move, the only legal one, or the choice of the agent to move, who may forfeit
   // instead. Throws Interrupted rather than play a move whose search was cut short.
   void step();

@@ -42,9 +42,14 @@ class GameAdapter final : public AnyGame {
   }
 
   void play(AnyState& any, Move move) const override {
-    auto state = any.as<State>();
-    game_.play(state, move);
-    any.assign(state);
+    // A user's game may throw, and must then leave the state as it was.
+    if constexpr (KeepsContract<G>) {
+      game_.play(any.in_place<State>(), move);
+    } else {
+      auto state = any.as<State>();
+      game_.play(state, move);
+      any.assign(state);
+    }
   }
 
   Move random_move(const AnyState& state, Rng& rng) const override {
@@ -71,6 +76,14 @@ class GameAdapter final : public AnyGame {
     return game_.draw(state.as<State>());
   }
 
+  void legal_move_bits(const AnyState& any, std::span<std::uint64_t> words) const override {
+    if constexpr (requires { game_.legal_move_bits(State()); }) {
+      std::ranges::copy(game_.legal_move_bits(any.as<State>()), words.begin());
+    } else {
+      AnyGame::legal_move_bits(any, words);
+    }
+  }
+
   Mover advance(AnyState& any, Move move, MoveList& legal) const override {
     auto state = any.as<State>();
     game_.play(state, move);
@@ -82,12 +95,12 @@ class GameAdapter final : public AnyGame {
   }
 
   AnyState trace(const AnyState& start, std::span<const Move> moves, Trace& trace) const override {
-    trace.plies.assign(moves.size(), {});
+    trace.plies.resize(moves.size());
     trace.rounds.clear();
     auto state = start.as<State>();
     for (std::size_t i = 0; i < moves.size(); ++i) {
       const Move move = moves[i];
-      TracedPly& ply = trace.plies[i];
+      TracedPly& ply = trace.plies[i] = {};
       ply.mover = game_.mover(state);
       ply.choices = static_cast<std::uint16_t>(
           ply.mover == Mover::kNobody ? 0 : branching_factor_if_legal(state, move));

@@ -89,10 +89,9 @@ class PositionChecks {
         explorer_.fail(position, fmt::format("the text of move {} is empty or has a space: {}",
                                              move, quote(text)));
       }
-      game_.decode_moves(text, decoded_);
-      if (decoded_[0] != move) {
-        explorer_.fail(position, fmt::format("moves {} and {} have the same text, {}", move,
-                                             decoded_[0], quote(text)));
+      if (const int other = game_.code_of(text); other != move) {
+        explorer_.fail(position, fmt::format("moves {} and {} have the same text, {}", move, other,
+                                             quote(text)));
       }
     }
     std::array twice_played{state, state};
@@ -202,7 +201,6 @@ class PositionChecks {
   Explorer& explorer_;
   const AnyGame& game_;
   std::unordered_map<std::uint64_t, Position> seen_;  // The first position with each hash.
-  mutable std::vector<Move> decoded_;
 };
 
 }  // namespace

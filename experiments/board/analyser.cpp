@@ -78,7 +78,7 @@ void Analyser::estimates(const Line& line, const Emit& emit) {
   if (!registry_.plays("alphabeta", game.name())) return;
   const Spec spec = strongest_without_tables(registry_, game.name(), "alphabeta");
   const auto [search, lock] = estimator_.lock(
-      line.game, [&] { return registry_.make_agent(game, spec); }, spec.text());
+      line.game, [&] { return registry_.make_agent(game, on_all_cores(spec)); }, spec.text());
   search.new_game(/*seed=*/0);
   for (int depth = 1; depth < kMaxEstimateDepth; ++depth) {
     Json moves = Json::object();
@@ -112,8 +112,13 @@ void Analyser::reply(const Line& line, const Spec& opponent, std::uint64_t seed,
   const AnyGame& game = *line.game;
   if (game.mover(line.state()) == Mover::kNobody) throw InputError("the game is over");
   seed = combine(seed, line.ply);
+  // An opponent with any other budget stays on one thread, so that a seed repeats its moves.
+  const bool is_timed =
+      std::ranges::count(opponent.settings, "time_ms", &Settings::value_type::first) > 0;
   const auto [agent, lock] = opponent_.lock(
-      line.game, [&] { return registry_.make_agent(game, opponent); }, opponent.text());
+      line.game,
+      [&] { return registry_.make_agent(game, is_timed ? on_all_cores(opponent) : opponent); },
+      opponent.text());
   agent.new_game(seed);
   Match match(game, line.state(), {Match::Seat{&agent}, Match::Seat{&agent}}, seed);
   match.step();

@@ -1,3 +1,4 @@
+#include <pitlab/agents/search/threads.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/experiments/board/opponents.hpp>
 
@@ -37,6 +38,12 @@ Spec strongest_without_tables(const Registry& registry, const std::string& game,
     if (option.name == kEndgameTablesOption) spec.set(option.name, "0");
   }
   return spec;
+}
+
+Spec on_all_cores(Spec search) {
+  constexpr int kMaxThreads = 8;
+  search.set(kThreadsOption, std::to_string(std::min(thread_count(), kMaxThreads)));
+  return search;
 }
 
 Json opponents_json(const Registry& registry, const std::string& game) {

@@ -14,5 +14,7 @@ Spec requested_opponent(const Registry& registry, const std::string& game, const
 // Endgame tables are turned off, since they can take minutes to build.
 Spec strongest_without_tables(const Registry& registry, const std::string& game,
                               const std::string& search);
+// Gives a search the machine's cores, up to eight.
+Spec on_all_cores(Spec search);
 
 }  // namespace pitlab::internal::board

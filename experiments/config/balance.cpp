@@ -42,7 +42,7 @@ bool BalanceFilter::keeps(const Opening& opening) {
 }
 
 double BalanceFilter::imbalance(const Opening& opening) {
-  const AnyState state = opening.state(game_);
+  const AnyState& state = opening.state;
   if (!is_player(game_.mover(state))) return 0;
   search_->new_game(/*seed=*/0);
   const Decision decision = search_->choose({state, state, {}, kJudgingBudget});
@@ -58,7 +58,7 @@ bool BalanceFilter::mostly_drawn(int plies) {
   int draws = 0;
   for (int i = 0; i < kGames; ++i) {
     search_->new_game(i);
-    Match match(game_, random_opening(game_, plies, i).state(game_), {seat, seat}, i);
+    Match match(game_, random_opening(game_, plies, i).state, {seat, seat}, i);
     match.finish();
     if (match.result().winner == 0) ++draws;
   }

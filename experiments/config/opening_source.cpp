@@ -6,14 +6,14 @@
 namespace pitlab::internal {
 namespace {
 
-std::uint64_t opening_seed(const Config& config, const AnyGame& game, std::int64_t index) {
-  return combine(combine(config.seed, "opening " + game.text()), index);
+std::uint64_t seed_of_openings(const Config& config, const AnyGame& game) {
+  return combine(config.seed, "opening " + game.text());
 }
 
 }  // namespace
 
 OpeningSource::OpeningSource(const Registry& registry, const Config& config, const AnyGame& game)
-    : config_(config), game_(game) {
+    : config_(config), game_(game), seed_(seed_of_openings(config, game)) {
   if (config.first_moves_plies > 0)
     first_moves_ = first_move_lines(registry, game, config.first_moves_plies, config.balanced);
   // Fixed openings have been filtered already, so only random ones need the filter.
@@ -22,8 +22,9 @@ OpeningSource::OpeningSource(const Registry& registry, const Config& config, con
 
 Opening OpeningSource::at(std::int64_t index) {
   if (first_moves_) return (*first_moves_)[index % line_count()];
-  if (!filter_) return unfiltered_opening(config_, game_, index);
-  Rng seeds(opening_seed(config_, game_, index));
+  if (config_.opening_line_count() > 0) return unfiltered_opening(config_, game_, index);
+  if (!filter_) return random_opening(game_, config_.random_plies, combine(seed_, index));
+  Rng seeds(combine(seed_, index));
   while (true) {
     Opening opening = random_opening(game_, config_.random_plies, seeds.next());
     if (filter_->keeps(opening)) return opening;
@@ -34,7 +35,7 @@ Opening unfiltered_opening(const Config& config, const AnyGame& game, std::int64
   if (config.opening_line_count() > 0)
     return parse_opening(game,
                          std::string(config.opening_line(index % config.opening_line_count())));
-  return random_opening(game, config.random_plies, opening_seed(config, game, index));
+  return random_opening(game, config.random_plies, combine(seed_of_openings(config, game), index));
 }
 
 std::shared_ptr<const std::vector<Opening>> first_move_lines(const Registry& registry,

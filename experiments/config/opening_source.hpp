@@ -20,6 +20,7 @@ class OpeningSource {
  private:
   const Config& config_;
   const AnyGame& game_;
+  std::uint64_t seed_;
   std::shared_ptr<const std::vector<Opening>> first_moves_;
   std::optional<BalanceFilter> filter_;
 };

@@ -19,16 +19,17 @@ namespace {
 Opening sample_opening(const AnyGame& game, int plies, std::uint64_t seed, int attempts) {
   Rng rng(seed);
   for (; attempts > 0; --attempts) {
-    Opening opening;
-    AnyState state = game.start();
-    int free_plies = 0;
-    while (free_plies < plies && game.mover(state) != Mover::kNobody) {
-      if (is_player(game.mover(state)) && game.legal_moves(state).size() > 1) ++free_plies;
+    Opening opening{.moves = {}, .state = game.start()};
+    opening.moves.reserve(2UL * plies);
+    AnyState& state = opening.state;
+    Mover mover = game.mover(state);
+    MoveList legal = game.legal_moves(state);
+    for (int free_plies = 0; free_plies < plies && mover != Mover::kNobody;) {
+      if (is_player(mover) && legal.size() > 1) ++free_plies;
       game.check_length(state, std::ssize(opening.moves));
-      opening.moves.push_back(game.random_move(state, rng));
-      game.play(state, opening.moves.back());
+      mover = game.advance(state, opening.moves.emplace_back(game.random_move(state, rng)), legal);
     }
-    if (game.mover(state) == Mover::kNobody) continue;
+    if (mover == Mover::kNobody) continue;
     opening.key = opening_key(game, state);
     return opening;
   }
@@ -51,7 +52,7 @@ bool is_position(const AnyGame& game, std::string_view line) {
 
 Opening parse_opening(const AnyGame& game, std::string line) {
   Opening opening;
-  AnyState state = game.start();
+  AnyState& state = opening.state = game.start();
   if (is_position(game, line)) {
     state = game.parse_position(line);
     opening.start = game.position_text(state);
@@ -88,7 +89,8 @@ std::vector<Opening> all_first_moves(const AnyGame& game, int plies) {
     throw_if_stopped();
     const Line& line = lines.front();
     if (line.free_plies == plies) {
-      found.push_back({.moves = line.moves, .key = opening_key(game, line.state)});
+      found.push_back(
+          {.moves = line.moves, .key = opening_key(game, line.state), .state = line.state});
       continue;
     }
     game.check_length(line.state, std::ssize(line.moves));
@@ -109,12 +111,6 @@ std::vector<Opening> all_first_moves(const AnyGame& game, int plies) {
     }
   }
   return found;
-}
-
-AnyState Opening::state(const AnyGame& game) const {
-  AnyState reached = start_state(game, start);
-  for (const Move move : moves) game.play(reached, move);
-  return reached;
 }
 
 Opening random_opening(const AnyGame& game, int plies, std::uint64_t seed) {

@@ -10,8 +10,7 @@ struct Opening {
   std::string start{};  // The position before `moves`; empty for the game's initial position.
   std::vector<Move> moves;
   std::uint64_t key = 0;  // Equal for openings that reach the same position.
-
-  [[nodiscard]] AnyState state(const AnyGame& game) const;
+  AnyState state{};       // The position after `moves`.
 };
 
 std::uint64_t opening_key(const AnyGame& game, const AnyState& state);

@@ -142,7 +142,7 @@ void play_for_rank_0(WorkerPool& pool, Reply& reply) {
     pool.submit(std::move(queue));
     Request request;
     if (games_under_way > 0) request.finished = pool.collect(std::chrono::milliseconds(200));
-    for (const Batch& batch : request.finished) games_under_way -= batch.end - batch.begin;
+    for (const Batch& batch : request.finished) games_under_way -= batch.size();
     request.games_wanted = pool.games_wanted();
     request.idle = games_under_way == 0;
     reply = ask_rank_0(request);

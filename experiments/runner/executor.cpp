@@ -30,7 +30,7 @@ TaskQueue Executor::next_tasks(std::int64_t& next, std::int64_t end) {
 void Executor::store_finished(std::chrono::microseconds longest_wait) {
   for (const Batch& batch : pool_.collect(longest_wait)) {
     writer_.add(Series::kGames, batch);
-    stored_games_ += batch.end - batch.begin;
+    stored_games_ += batch.size();
   }
   progress_.update(stored_games_);
 }

@@ -1,9 +1,11 @@
 #include <pitlab/agents/budget/budget.hpp>
+#include <pitlab/agents/search/threads.hpp>
 #include <pitlab/agents/ugi/ugi_agent.hpp>
 #include <pitlab/core/conformance/conformance.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/zeroed_array.hpp>
+#include <pitlab/core/text/flags.hpp>
 #include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/config/opening_source.hpp>
 #include <pitlab/experiments/runner/executor.hpp>
@@ -57,6 +59,12 @@ void Experiment::check_agents_start() const {
     for (const AgentPointer& agent : agents) {
       throw_if_stopped();
       try {
+        if (const int threads = threads_of(*agent, i); threads > thread_count()) {
+          throw InputError(
+              fmt::format("it searches with {} threads, but the run has only {}; lower its "
+                          "threads, or raise {}",
+                          threads, thread_count(), argument_name("threads")));
+        }
         const auto started = registry.make_unchecked_agent(*games[i], config().spec_of(*agent, i));
       } catch (const InputError& error) {
         throw InputError(fmt::format("agent {}: {}", quote(agent->label), error.what()));
@@ -73,6 +81,21 @@ std::optional<double> Experiment::ms_per_move(const AgentConfig& agent,
   if (!budget && agent.spec.name == describe_ugi_agent().name) return kDefaultEngineTimeMs;
   if (!budget || (budget->time_ms == 0 && budget->cpu_ms == 0)) return {};
   return budget->time_ms > 0 ? budget->time_ms : budget->cpu_ms;
+}
+
+int Experiment::threads_of(const AgentConfig& agent, std::size_t rule_set) const {
+  const std::string& game = games[rule_set]->name();
+  const Spec spec = config().spec_of(agent, rule_set);
+  const bool is_search = spec.name == "alphabeta" || spec.name == "mcts";
+  return is_search ? threads_in(registry.agent_options(game, spec)) : 1;
+}
+
+int Experiment::most_threads() const {
+  int most = 1;
+  for (const AgentPointer& agent : plan->agents_to_check()) {
+    for (std::size_t i = 0; i < games.size(); ++i) most = std::max(most, threads_of(*agent, i));
+  }
+  return most;
 }
 
 void install_format_1_check(Store& store, const Config& config, const GameList& games,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pitlab/experiments/config/config.hpp>
+#include <pitlab/experiments/store/batch.hpp>
 #include <pitlab/experiments/store/record.hpp>
 
 namespace pitlab::internal {
@@ -94,6 +95,10 @@ struct Experiment {
   // timed.
   [[nodiscard]] std::optional<double> ms_per_move(const AgentConfig& agent,
                                                   std::size_t rule_set) const;
+  // The threads with which the agent searches.
+  [[nodiscard]] int threads_of(const AgentConfig& agent, std::size_t rule_set) const;
+  // The most threads that any agent searches with.
+  [[nodiscard]] int most_threads() const;
 };
 
 // Format 1 has no checksums, so its games are checked against the plan and the rules instead.

@@ -46,15 +46,18 @@ class EpsilonGreedyAgent final : public Agent {
 
 Referee::CachedAgent& Referee::agent_for(std::size_t rule_set, const AgentPointer& config,
                                          const CachedAgent* taken) {
+  const auto find = [&](auto CachedAgent::*member, const auto& wanted) -> CachedAgent* {
+    const auto found = std::ranges::find_if(agents_, [&](const CachedAgent& cached) {
+      return cached.rule_set == rule_set && &cached != taken && cached.*member == wanted;
+    });
+    if (found == agents_.end()) return nullptr;
+    agents_.splice(agents_.begin(), agents_, found);
+    return &agents_.front();
+  };
+  if (CachedAgent* cached = find(&CachedAgent::config, config)) return *cached;
   const AnyGame& game = *games_[rule_set];
   const Spec spec = config_.spec_of(*config, rule_set);
-  const auto found = std::ranges::find_if(agents_, [&](const CachedAgent& cached) {
-    return cached.rule_set == rule_set && &cached != taken && cached.spec == spec;
-  });
-  if (found != agents_.end()) {
-    agents_.splice(agents_.begin(), agents_, found);
-    return agents_.front();
-  }
+  if (CachedAgent* cached = find(&CachedAgent::spec, spec)) return *cached;
   agents_.remove_if(
       [&](const CachedAgent& cached) { return cached.config->short_lived && &cached != taken; });
   // A schedule is cyclic, so the most recently used agent is the best one to evict.
@@ -94,8 +97,7 @@ void Referee::prepare_opening(const Pairing& pairing) {
 std::uint64_t Referee::seed_of_game(const Pairing& pairing, std::int64_t id) const {
   const std::string& first = (id % 2 == 0 ? pairing.one : pairing.other)->label;
   const std::string& second = (id % 2 == 0 ? pairing.other : pairing.one)->label;
-  const std::uint64_t of_opening =
-      combine(combine(config_.seed, games_[pairing.rule_set]->text()), pairing.opening);
+  const std::uint64_t of_opening = combine(rule_set_seeds_[pairing.rule_set], pairing.opening);
   const std::uint64_t seed = combine(combine(of_opening, first), second);
   // When an agent plays itself, nothing else tells the two games apart.
   return first == second ? combine(seed, id % 2) : seed;
@@ -147,12 +149,10 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
     seats[i].agent->new_game(combine(seed, i));
   }
   const double began = pairing.self_play_epsilon ? thread_seconds() : 0;
-  Match match(game, start_, seats, combine(seed, 2));
+  Match& match = match_.emplace(game, start_, seats, combine(seed, 2));
   if (config_.clock && !pairing.self_play_epsilon) match.set_clock(*config_.clock);
   if (config_.repetition_ends && game.repetition_key(start_)) match.end_at_repetition();
-  for (const Move move : opening_.moves) {
-    if (match.mover() != Mover::kNobody) match.play(move);  // A long opening may repeat a position.
-  }
+  match.play_opening(opening_.moves, opening_.state);
   match.finish();
   std::array<Effort, 2> effort = match.effort();
   if (pairing.self_play_epsilon) {
@@ -162,7 +162,6 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
 
   MatchResult result = match.result();
   end_ = std::move(result.end);
-  game.write_moves(match.moves(), moves_);
   GameRecord::write_search_infos(match.search_infos(), search_infos_);
   return {.id = id,
           .half_points = half_points_for(result.winner),
@@ -174,7 +173,7 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
           .ending = result.ending,
           .end = end_,
           .plies = static_cast<int>(match.moves().size()),
-          .moves = moves_,
+          .moves = {},
           .effort = effort,
           .search_info_bytes = search_infos_,
           .budget = config_.budgets[pairing.rule_set]};

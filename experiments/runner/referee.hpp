@@ -17,12 +17,16 @@ class Referee {
       : registry_(registry),
         config_(config),
         games_(games),
-        from_true_start_(config.from_true_start()) {}
+        from_true_start_(config.from_true_start()) {
+    for (const auto& game : games) rule_set_seeds_.push_back(combine(config.seed, game->text()));
+  }
 
   // Plays one game of a pair. Its seed comes from who plays what, and not from its place in the
   // run, so extending a run changes no game. The record refers to the pairing, and is valid until
   // the next call. Throws Interrupted rather than return a game in which a search was cut short.
   GameRecord play(const Pairing& pairing, std::int64_t id);
+  // The latest game, with its moves and its last position.
+  [[nodiscard]] const Match& match() const { return *match_; }
 
   // The first move at which an agent does not do as it did in a stored game.
   struct Departure {
@@ -57,6 +61,7 @@ class Referee {
   const Config& config_;
   const GameList& games_;
   bool from_true_start_;
+  std::vector<std::uint64_t> rule_set_seeds_;
   PageRecycler recycler_;
   // Agents are kept between games, because tables and outside engines are slow to set up. The most
   // recently used is first.
@@ -67,9 +72,10 @@ class Referee {
   Opening opening_;
   AnyState start_;
 
-  // The latest record's texts are views of these three.
+  std::optional<Match> match_;
+
+  // The latest record's texts are views of these two.
   std::string end_;
-  std::string moves_;
   std::string search_infos_;
 };
 

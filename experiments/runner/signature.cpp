@@ -25,8 +25,10 @@ class SelfPlay {
 
   // Plays one game from each of the first `openings` openings, and adds its moves to `digest`.
   void play(const AgentPointer& agent, int openings, std::uint64_t& digest) {
-    for (int opening = 0; opening < openings; ++opening)
-      digest = combine(digest, referee_.play({0, opening, agent, agent}, /*id=*/0).moves);
+    for (int opening = 0; opening < openings; ++opening) {
+      referee_.play({0, opening, agent, agent}, /*id=*/0);
+      digest = combine(digest, games_[0]->moves_text(referee_.match().moves()));
+    }
   }
 
  private:

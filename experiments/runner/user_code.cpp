@@ -93,16 +93,13 @@ class Examination {
  private:
   // Returns false for a game that is missing or damaged, which the run will play again anyway.
   bool load(const SeatInGame& game) try {
-    batch_ = {game.id, game.id};
-    store_.scan(Series::kGames, game.id, game.id + 1, [&](const Batch& batch) {
-      batch_ = batch;
-      return false;
-    });
-    batch_.for_each([&](const Entry& entry) { record_ = GameRecord::read(entry); });
+    batch_ = store_.batch_of_game(game.id);
+    if (!batch_) return false;
+    record_ = batch_->record(game.id);
     pairing_ = experiment_.plan->stored_pairing(game.id / 2, store_);
     ms_per_move_ = experiment_.ms_per_move(
         *(game.seat == game.id % 2 ? pairing_.one : pairing_.other), pairing_.rule_set);
-    return batch_.end > game.id;
+    return true;
   } catch (const Damage&) {
     return false;
   }
@@ -134,7 +131,7 @@ class Examination {
   Store& store_;
   Referee referee_;
   Stopwatch clock_;
-  Batch batch_;  // Holds the bytes that `record_` refers to.
+  std::unique_ptr<UnpackedGames> batch_;  // Holds the bytes that `record_` refers to.
   GameRecord record_;
   Pairing pairing_{};
   Replay replay_;

@@ -4,7 +4,9 @@
 #include <pitlab/core/system/stopwatch.hpp>
 #include <pitlab/core/system/suspension.hpp>
 #include <pitlab/experiments/runner/referee.hpp>
+#include <pitlab/experiments/runner/thread_budget.hpp>
 #include <pitlab/experiments/runner/worker_pool.hpp>
+#include <pitlab/experiments/store/packed_games.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -16,7 +18,7 @@ namespace {
 
 // A worker plays for about this long before it hands its games over, so a kill loses little more.
 constexpr double kBatchSeconds = 0.02;
-constexpr double kMaxBatchGames = 8192;
+constexpr double kMaxTaskGames = 8192;
 
 bool has_timed_agent(const Experiment& experiment) {
   for (const AgentPointer& agent : experiment.plan->agents_to_check()) {
@@ -27,10 +29,28 @@ bool has_timed_agent(const Experiment& experiment) {
   return false;
 }
 
+// The games that a worker has finished of one task.
+struct Played {
+  explicit Played(std::int64_t begin) : open(begin) {}
+
+  void close_batch() {
+    if (open.size() == 0) return;
+    batches.push_back(open.batch());
+    open = GamePacker(open.end());
+  }
+
+  std::vector<Batch> batches;
+  GamePacker open;  // The games after those of `batches`.
+};
+
 class LocalWorkerPool final : public WorkerPool {
  public:
   explicit LocalWorkerPool(const Experiment& experiment)
-      : experiment_(experiment), is_timed_(has_timed_agent(experiment)) {}
+      : experiment_(experiment), is_timed_(has_timed_agent(experiment)) {
+    // The agents of trials are not known in advance.
+    if (experiment.most_threads() > 1 || experiment.plan->trials() > 0)
+      thread_budget_.emplace(thread_count());
+  }
 
   // The coordinator's part. `workers` other threads call `run_worker` meanwhile.
   void run_coordinator(int workers, const Coordinator& coordinate) {
@@ -96,7 +116,7 @@ class LocalWorkerPool final : public WorkerPool {
   // which leaves them for whichever MPI rank is free first.
   [[nodiscard]] std::int64_t target_backlog() const {
     return static_cast<std::int64_t>(2 * workers_ *
-                                     std::min(kBatchSeconds / seconds_per_game_, kMaxBatchGames));
+                                     std::min(kBatchSeconds / seconds_per_game_, kMaxTaskGames));
   }
 
   [[nodiscard]] bool needs_coordinator() const {
@@ -111,21 +131,22 @@ class LocalWorkerPool final : public WorkerPool {
     ++busy_workers_;
     lock.unlock();
     const Stopwatch clock;
-    Batch batch{task.begin, task.begin};
+    Played played(task.begin);
     std::exception_ptr error;
     try {
-      play_undisturbed(referee, task, batch);
+      play_undisturbed(referee, task, played);
     } catch (const std::exception&) {
       error = std::current_exception();
     }
+    played.close_batch();
+    const std::int64_t games = played.open.end() - task.begin;
     lock.lock();
     --busy_workers_;
     if (!error_) error_ = error;
-    if (batch.end == batch.begin) return;
-    seconds_per_game_ +=
-        (clock.seconds() / static_cast<double>(batch.end - batch.begin) - seconds_per_game_) / 2;
-    task.begin = batch.end;
-    finished_.push_back(std::move(batch));
+    if (games == 0) return;
+    seconds_per_game_ += (clock.seconds() / static_cast<double>(games) - seconds_per_game_) / 2;
+    task.begin += games;
+    std::ranges::move(played.batches, std::back_inserter(finished_));
     if (task.games() == 0) return;
     // The games were slower than expected, so the rest go back to the queue.
     queued_games_ += task.games();
@@ -136,39 +157,50 @@ class LocalWorkerPool final : public WorkerPool {
   // A suspension runs down clocks, cuts searches short and inflates the time a move, so the games
   // that it disturbed are played again. An overloaded machine causes short ones all the time, and
   // must not stop the run, so those lead to only a few attempts.
-  void play_undisturbed(Referee& referee, const Task& task, Batch& batch) {
+  void play_undisturbed(Referee& referee, const Task& task, Played& played) {
     constexpr double kLongSeconds = 1;
     constexpr int kMaxAttempts = 4;
     for (int attempt = 1;; ++attempt) {
       const double before = suspensions_.seconds_suspended();
       const Stopwatch clock;
-      const bool forfeited = play(referee, task, batch);
+      const bool forfeited = play(referee, task, played);
       const double suspended = suspensions_.seconds_suspended() - before;
       const bool may_matter = is_timed_ && suspended > (forfeited ? 0 : clock.seconds() / 20);
       if (suspended < kLongSeconds && (!may_matter || attempt >= kMaxAttempts)) return;
-      batch = {task.begin, task.begin};
+      played = Played(task.begin);
     }
   }
 
-  // Adds the task's games to `batch`, until they are done or have taken twice the time planned.
-  // Returns whether any was forfeited.
-  bool play(Referee& referee, const Task& task, Batch& batch) const {
+  // Plays the task's games, until they are done or have taken twice the time planned. Returns
+  // whether any was forfeited.
+  bool play(Referee& referee, const Task& task, Played& played) {
     bool forfeited = false;
     Pairing pairing{};
-    std::string bytes;
     const Stopwatch clock;
-    while (batch.end < task.end && clock.seconds() < 2 * kBatchSeconds) {
-      if (!pairing.one || batch.end % 2 == 0)
-        pairing = experiment_.plan->pairing(batch.end / 2, task.note);
-      const GameRecord record = referee.play(pairing, batch.end);
-      record.write(bytes);
-      batch.add_new(bytes, record.half_points);
+    for (std::int64_t id = task.begin; id < task.end; ++id) {
+      if (!pairing.one || id % 2 == 0) pairing = experiment_.plan->pairing(id / 2, task.note);
+      const GameRecord record = play_game(referee, pairing, id);
+      played.open.add(record, *experiment_.games[pairing.rule_set], referee.match().moves());
+      if (played.open.size() == kMaxGamesInBatch) played.close_batch();
       forfeited = forfeited || record.ending == Ending::kByForfeit;
+      // Reading the clock after each of the quickest games would slow them.
+      const bool was_quick = record.effort[0].nanoseconds + record.effort[1].nanoseconds < 10'000;
+      if ((!was_quick || id % 16 == 0) && clock.seconds() >= 2 * kBatchSeconds) break;
     }
     return forfeited;
   }
 
+  GameRecord play_game(Referee& referee, const Pairing& pairing, std::int64_t id) {
+    if (!thread_budget_) return referee.play(pairing, id);
+    // The players take turns, so the game needs only as many threads as the greedier does.
+    const ThreadBudget::Share share(
+        *thread_budget_, std::max(experiment_.threads_of(*pairing.one, pairing.rule_set),
+                                  experiment_.threads_of(*pairing.other, pairing.rule_set)));
+    return referee.play(pairing, id);
+  }
+
   const Experiment& experiment_;
+  std::optional<ThreadBudget> thread_budget_;  // Only if an agent may have several threads.
   bool is_timed_;
   SuspensionWatch suspensions_;
   int workers_ = 1;                              // Set before the first task is submitted.

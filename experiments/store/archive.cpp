@@ -1,6 +1,7 @@
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/store/archive.hpp>
+#include <pitlab/experiments/store/packed_games.hpp>
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -21,7 +22,7 @@ CREATE TABLE stages (id INTEGER PRIMARY KEY, config TEXT, version TEXT, signatur
   signatures TEXT, started TEXT, checksum INTEGER, provenance BLOB);
 CREATE TABLE seal (token INTEGER, stages INTEGER, games INTEGER, notes INTEGER, checksum INTEGER);
 CREATE TABLE notes (id INTEGER PRIMARY KEY, note BLOB, checksum INTEGER);
-CREATE TABLE games (id INTEGER PRIMARY KEY, half_points INTEGER, record BLOB, checksum INTEGER);
+CREATE TABLE games (first_id INTEGER, last_id INTEGER PRIMARY KEY, batch BLOB, checksum INTEGER);
 )";
 
 // "signed NAME SIGNATURE NAME SIGNATURE ...", or empty for a stage that came from format 1.
@@ -172,18 +173,51 @@ std::int64_t Archive::id_bound(Series series) {
   return std::min(max_entries, seal_.count(series) + 100'000);
 }
 
+std::int64_t Archive::game_count() {
+  return database_->integer(is_of_older_format() ? "SELECT count(*) FROM games"
+                                                 : "SELECT sum(last_id + 1 - first_id) FROM games");
+}
+
+std::int64_t Archive::end_of_games() {
+  return database_->integer("SELECT max(rowid) + 1 FROM games");
+}
+
 void Archive::scan(Series series, std::int64_t begin, const Visitor& visit) {
-  if (is_format_1()) return scan_format_1(series, begin, visit);
-  const bool games = series == Series::kGames;
-  Statement rows(*database_,
-                 fmt::format("SELECT id, {}, checksum FROM {} WHERE id >= ? ORDER BY id",
-                             games ? "half_points, record" : "0, note", games ? "games" : "notes"));
+  if (series == Series::kNotes) return scan_notes(begin, visit);
+  return is_of_older_format() ? scan_older_games(begin, visit) : scan_games(begin, visit);
+}
+
+void Archive::scan_notes(std::int64_t begin, const Visitor& visit) {
+  Statement rows(*database_, fmt::format("SELECT * FROM {} WHERE id >= ? ORDER BY id",
+                                         is_format_1() ? "trials" : "notes"));
   rows.bind(begin);
-  for (Entry entry; rows.step(); begin = entry.id + 1) {
-    rows.read(entry.id, entry.half_points, entry.bytes, entry.checksum);
-    if (entry.id < begin || !entry.intact())
-      throw Damage(path_, fmt::format("{} {} fails its checksum", games ? "game" : "note", begin));
-    if (!visit(entry)) return;
+  for (std::int64_t id = 0; rows.step(); begin = id + 1) {
+    std::string_view note;
+    rows.read(id, note);
+    if (id < begin) throw Damage(path_, "its rows are out of order");
+    if (!is_format_1()) {
+      std::uint64_t checksum = 0;
+      rows.read(checksum);
+      if (checksum != row_checksum(id, note))
+        throw Damage(path_, fmt::format("note {} fails its checksum", begin));
+    }
+    Batch batch{id, id};
+    batch.add_note(note);
+    if (!visit(std::move(batch))) return;
+  }
+}
+
+void Archive::scan_games(std::int64_t begin, const Visitor& visit) {
+  Statement rows(*database_, "SELECT * FROM games WHERE last_id >= ? ORDER BY last_id");
+  rows.bind(begin);
+  for (std::int64_t last_id = 0; rows.step(); begin = last_id + 1) {
+    std::int64_t first_id = 0;
+    std::string_view bytes;
+    std::uint64_t checksum = 0;
+    rows.read(first_id, last_id, bytes, checksum);
+    if (last_id < begin || checksum != row_checksum(last_id, bytes, first_id))
+      throw Damage(path_, fmt::format("the batch of game {} fails its checksum", begin));
+    if (!visit({first_id, last_id + 1, std::string(bytes)})) return;
   }
 }
 
@@ -205,7 +239,7 @@ ArchiveDraft::ArchiveDraft(fs::path path, const Archive* base) : path_(std::move
       database_->execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {};{}",
                                      kApplicationId, kFormat, kTables));
     }
-    insert_game_.emplace(*database_, "INSERT INTO games VALUES (?,?,?,?)");
+    insert_games_.emplace(*database_, "INSERT INTO games VALUES (?,?,?,?)");
     insert_note_.emplace(*database_, "INSERT INTO notes VALUES (?,?,?)");
   } catch (...) {
     fs::remove(draft, error);
@@ -230,21 +264,39 @@ void ArchiveDraft::add(const Stage& stage) {
   seal_.token = combine(seal_.token, checksum);
 }
 
-void ArchiveDraft::add(Series series, const Entry& entry) {
+void ArchiveDraft::add(Series series, const Batch& batch) {
   if (series == Series::kGames) {
-    insert_game_->bind(entry.id, entry.half_points, Statement::Blob{entry.bytes}, entry.checksum)
-        .step();
-  } else if (entry.bytes.find('\0') != std::string_view::npos) {  // As in any network, and no text.
-    insert_note_->bind(entry.id, Statement::Blob{entry.bytes}, entry.checksum).step();
-  } else {
-    insert_note_->bind(entry.id, entry.bytes, entry.checksum).step();
+    const std::uint64_t checksum = row_checksum(batch.end - 1, batch.bytes, batch.begin);
+    insert_games_->bind(batch.begin, batch.end - 1, Statement::Blob{batch.bytes}, checksum).step();
+    seal_.token = combine(seal_.token, checksum);
+    return;
   }
-  seal_.token = combine(seal_.token, entry.checksum);
+  batch.for_each_note([&](std::int64_t id, std::string_view note) {
+    const std::uint64_t checksum = row_checksum(id, note);
+    if (note.find('\0') != std::string_view::npos) {  // As in any network, and no text.
+      insert_note_->bind(id, Statement::Blob{note}, checksum).step();
+    } else {
+      insert_note_->bind(id, note, checksum).step();
+    }
+    seal_.token = combine(seal_.token, checksum);
+  });
 }
 
 void ArchiveDraft::discard_games_from(std::int64_t id) {
-  Statement(*database_, "DELETE FROM games WHERE id >= ?").bind(id).step();
+  Batch cut;  // The batch that has games on both sides of `id`, if there is one.
+  if (Statement row(*database_,
+                    "SELECT first_id, batch FROM games WHERE last_id >= ? AND first_id < ?");
+      row.bind(id, id).step()) {
+    row.read(cut.begin, cut.bytes);
+    cut.end = id;
+  }
+  Statement(*database_, "DELETE FROM games WHERE last_id >= ?").bind(id).step();
   seal_.token = combine(seal_.token, id);
+  if (cut.size() == 0) return;
+  GamePacker kept(cut.begin);
+  const UnpackedGames games(cut);
+  for (const GameRecord& record : games.records()) kept.add(record);
+  add(Series::kGames, kept.batch());
 }
 
 void ArchiveDraft::seal(std::int64_t games, std::int64_t notes) {
@@ -254,7 +306,7 @@ void ArchiveDraft::seal(std::int64_t games, std::int64_t notes) {
       .bind(seal_.token, seal_.stages, games, notes, seal_.checksum())
       .step();
   database_->execute("COMMIT");
-  insert_game_.reset();
+  insert_games_.reset();
   insert_note_.reset();
   database_.reset();
   sync_draft(path_);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <pitlab/core/system/files.hpp>
+#include <pitlab/experiments/store/batch.hpp>
 #include <pitlab/experiments/store/database.hpp>
 #include <pitlab/experiments/store/record.hpp>
 
@@ -31,7 +32,7 @@ struct Seal {
 class Archive {
  public:
   // Returns false to end the scan.
-  using Visitor = std::function<bool(const Entry&)>;
+  using Visitor = std::function<bool(Batch)>;
 
   // Throws InputError for a file that is not a run or is of a newer format, and Damage.
   explicit Archive(std::filesystem::path path);
@@ -44,11 +45,10 @@ class Archive {
   [[nodiscard]] bool is_of_older_format() const;
   [[nodiscard]] const Seal& seal() const { return seal_; }
   [[nodiscard]] const std::vector<Stage>& stages() const { return stages_; }
-  std::int64_t game_count() { return database_->integer("SELECT count(*) FROM games"); }
-
-  std::int64_t end_of_games() { return database_->integer("SELECT max(id) + 1 FROM games"); }
-  // Visits the entries in order of id, from `begin`. Throws Damage at an entry that is not as it
-  // was written.
+  std::int64_t game_count();
+  std::int64_t end_of_games();
+  // Visits the batches in order of id, from the first that ends after `begin`. Throws Damage at a
+  // row that is not as it was written.
   void scan(Series series, std::int64_t begin, const Visitor& visit);
   // An upper bound on the ids in the file, which holds even if the file is damaged.
   std::int64_t id_bound(Series series);
@@ -65,7 +65,10 @@ class Archive {
  private:
   void open();
   void read_stages();
-  void scan_format_1(Series series, std::int64_t begin, const Visitor& visit);
+  void scan_notes(std::int64_t begin, const Visitor& visit);
+  void scan_games(std::int64_t begin, const Visitor& visit);
+  void scan_older_games(std::int64_t begin, const Visitor& visit);
+  GameRecord read_older_game(Statement& row, std::int64_t least_id);
 
   std::filesystem::path path_;
   std::optional<TemporaryFolder> copy_;  // Where a file of format 1 is read with its log.
@@ -75,6 +78,9 @@ class Archive {
   Seal seal_;
   std::vector<Stage> stages_;
 };
+
+// Converts a frame of the journal beside an archive of format 2.
+Batch batch_from_format_2(Series series, const Batch& frame);
 
 // Throws InputError if the file exists, but may not be changed.
 void check_writable(const std::filesystem::path& archive);
@@ -94,7 +100,7 @@ class ArchiveDraft {
   ArchiveDraft& operator=(const ArchiveDraft&) = delete;
 
   void add(const Stage& stage);
-  void add(Series series, const Entry& entry);
+  void add(Series series, const Batch& batch);
   void discard_games_from(std::int64_t id);
   // Writes the Seal, and flushes the draft to the disk. The counts are those of Seal::contiguous.
   void seal(std::int64_t games, std::int64_t notes);
@@ -104,7 +110,7 @@ class ArchiveDraft {
   std::filesystem::path path_;
   Seal seal_;
   std::optional<Database> database_;
-  std::optional<Statement> insert_game_;
+  std::optional<Statement> insert_games_;
   std::optional<Statement> insert_note_;
 };
 

@@ -2,9 +2,12 @@
 // ranks. A class can be serialised if its static member `fields(self, visit)` visits its members.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstring>
 #include <optional>
+#include <ranges>
+#include <span>
 #include <stdexcept>
 #include <string>
 
@@ -12,30 +15,54 @@ namespace pitlab::internal {
 
 static_assert(std::endian::native == std::endian::little);
 
+template <class T>
+inline constexpr bool kIsVarint = std::is_integral_v<T> || std::is_enum_v<T>;
+
 class ByteWriter {
  public:
   explicit ByteWriter(std::string& bytes) : bytes_(bytes) {}
 
   template <class... Values>
   void operator()(const Values&... values) {
-    (put(values), ...);
+    if constexpr ((kIsVarint<Values> && ...)) {
+      std::array<char, 10 * sizeof...(Values)> buffer;
+      char* out = buffer.data();
+      ((out = write_varint(static_cast<std::uint64_t>(values), out)), ...);
+      bytes_.append(buffer.data(), out - buffer.data());
+    } else {
+      (put(values), ...);
+    }
+  }
+
+  // Writes the numbers without their count, and more quickly than one by one.
+  void put_each(std::span<const std::uint32_t> numbers) {
+    constexpr std::size_t kMaxBytes = 5;
+    const std::size_t size = bytes_.size();
+    bytes_.resize(size + kMaxBytes * numbers.size());
+    char* out = &bytes_[size];
+    for (const std::uint32_t number : numbers) out = write_varint(number, out);
+    bytes_.erase(out - bytes_.data());
   }
 
  private:
   // Integers are varints: seven bits a byte, low bits first, and a top bit that says more follow.
+  static char* write_varint(std::uint64_t rest, char* out) {
+    for (; rest >= 128; rest >>= 7) *out++ = static_cast<char>(rest | 128);
+    *out = static_cast<char>(rest);
+    return out + 1;
+  }
+
   template <class T>
   void put(const T& value) {
-    if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
-      auto rest = static_cast<std::uint64_t>(value);
-      for (; rest >= 128; rest >>= 7) bytes_ += static_cast<char>(rest | 128);
-      bytes_ += static_cast<char>(rest);
+    if constexpr (kIsVarint<T>) {
+      (*this)(value);
     } else if constexpr (std::is_same_v<T, std::optional<double>>) {
       put(value.has_value());
       if (value) bytes_.append(reinterpret_cast<const char*>(&*value), sizeof *value);
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       put(value.size());
       bytes_ += value;
-    } else if constexpr (requires { value.size(); }) {
+    } else if constexpr (std::ranges::range<T>) {
       put(value.size());
       for (const auto& item : value) put(item);
     } else {
@@ -58,33 +85,38 @@ class ByteReader {
     (get(values), ...);
   }
 
- private:
-  std::string_view take(std::size_t count) {
-    if (count > rest_.size()) throw std::out_of_range("a record ends too soon");
-    const std::string_view taken(rest_.data(), count);
-    rest_.remove_prefix(count);
-    return taken;
-  }
-
-  std::uint64_t varint() {
-    std::uint64_t value = 0;
-    for (unsigned shift = 0;; shift += 7) {
+  [[gnu::always_inline]] std::uint64_t varint() {
+    std::uint64_t value = static_cast<unsigned char>(take(1)[0]);
+    if (value < 128) [[likely]]
+      return value;
+    value &= 127;
+    for (unsigned shift = 7;; shift += 7) {
       const auto byte = static_cast<unsigned char>(take(1)[0]);
       value |= std::uint64_t{byte & 127U} << shift % 64;
       if (byte < 128) return value;
     }
   }
 
+ private:
+  [[noreturn]] static void throw_too_short() { throw std::out_of_range("a record ends too soon"); }
+
+  [[gnu::always_inline]] std::string_view take(std::size_t count) {
+    if (count > rest_.size()) throw_too_short();
+    const std::string_view taken(rest_.data(), count);
+    rest_.remove_prefix(count);
+    return taken;
+  }
+
   template <class T>
   void get(T& value) {
-    if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
+    if constexpr (kIsVarint<T>) {
       value = static_cast<T>(varint());
     } else if constexpr (std::is_same_v<T, std::optional<double>>) {
       value.reset();
       if (varint() != 0) std::memcpy(&value.emplace(), take(sizeof(double)).data(), sizeof(double));
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       value = take(varint());
-    } else if constexpr (requires { value.size(); }) {
+    } else if constexpr (std::ranges::range<T>) {
       for (auto count = varint(); count > 0; --count) get(value.emplace_back());
     } else {
       T::fields(value, *this);

@@ -2,6 +2,7 @@
 // only ever appended. A reader sees the frames that were complete when it called `load`.
 #pragma once
 
+#include <pitlab/experiments/store/batch.hpp>
 #include <pitlab/experiments/store/record.hpp>
 
 #include <deque>

@@ -5,14 +5,6 @@
 namespace pitlab::internal {
 namespace {
 
-void game_fields(auto& record, auto& visit) {
-  visit(record.game, record.players[0], record.players[1], record.start, record.opening_key,
-        record.opening_plies, record.ending, record.end, record.plies, record.moves);
-  for (auto& effort : record.effort)
-    visit(effort.moves, effort.nanoseconds, effort.nodes, effort.depth);
-  visit(record.search_info_bytes);
-}
-
 void search_info_fields(auto& info, auto& visit) {
   visit(info.ply, info.value, info.depth, info.nodes);
 }
@@ -38,23 +30,6 @@ std::optional<std::string> Stage::signature_mismatch(const Stage& later) const {
       return fmt::format("the signature of {} was {}, then {}", name, before, after->second);
   }
   return {};
-}
-
-GameRecord GameRecord::read(const Entry& entry) {
-  GameRecord record;
-  record.id = entry.id;
-  record.half_points = entry.half_points;
-  ByteReader reader(entry.bytes);
-  game_fields(record, reader);
-  if (!reader.done()) reader(record.budget);
-  return record;
-}
-
-void GameRecord::write(std::string& bytes) const {
-  bytes.clear();
-  ByteWriter writer(bytes);
-  game_fields(*this, writer);
-  if (!budget.empty()) writer(budget);
 }
 
 void GameRecord::write_search_infos(std::span<const SearchInfo> search_infos, std::string& bytes) {

@@ -1,4 +1,4 @@
-// Internal. What a run stores, and its form as bytes. docs/runs.md describes the format.
+// Internal. What a run stores. docs/runs.md describes the format.
 #pragma once
 
 #include <pitlab/agents/match/match.hpp>
@@ -63,53 +63,8 @@ struct Stage {
   [[nodiscard]] std::optional<std::string> signature_mismatch(const Stage& later) const;
 };
 
-// A run has two numbered series: its games, and the notes that its kind of experiment makes as it
-// goes, such as the values of a tune's trials.
-enum class Series : std::uint8_t { kGames, kNotes };
-
-// One game or one note, as it is stored.
-struct Entry {
-  std::int64_t id = 0;
-  int half_points = 0;  // A game's score for the first player, doubled: 2, 1 or 0.
-  std::string_view bytes;
-  std::uint64_t checksum = 0;
-
-  static Entry make(std::int64_t id, std::string_view bytes, int half_points = 0) {
-    return {id, half_points, bytes, checksum_of(bytes, combine(id, half_points))};
-  }
-  [[nodiscard]] bool intact() const { return checksum == make(id, bytes, half_points).checksum; }
-};
-
-// The serialised entries with ids from `begin` up to `end`.
-struct Batch {
-  std::int64_t begin = 0;
-  std::int64_t end = 0;
-  std::string bytes{};
-
-  // The entry must have the id `end`.
-  void add(const Entry& entry) {
-    ByteWriter{bytes}(entry.half_points, entry.bytes, entry.checksum);
-    ++end;
-  }
-
-  void add_new(std::string_view content, int half_points = 0) {
-    add(Entry::make(end, content, half_points));
-  }
-
-  template <class Visit>
-  void for_each(Visit visit) const {
-    ByteReader read(bytes);
-    for (Entry entry{begin, 0, {}}; entry.id < end; ++entry.id) {
-      read(entry.half_points, entry.bytes, entry.checksum);
-      visit(entry);
-    }
-  }
-
-  static void fields(auto& self, auto& visit) { visit(self.begin, self.end, self.bytes); }
-};
-
-// A finished game. Games 2n and 2n + 1 are a pair. The texts are views, into the Entry that was
-// read or into the Referee that played the game.
+// A finished game. Games 2n and 2n + 1 are a pair. The texts are views, into the UnpackedGames
+// or the Referee that the record came from.
 struct GameRecord {
   std::int64_t id = 0;
   int half_points = 0;                      // The first player's score, doubled.
@@ -121,15 +76,15 @@ struct GameRecord {
   Ending ending = Ending::kByRules;
   std::string_view end;  // Why the game ended, in the words of games.csv.
   int plies = 0;
-  std::string_view moves;
+  std::string_view moves;  // A Referee leaves this empty, since its Match has the moves.
   std::array<Effort, 2> effort;
   std::string_view search_info_bytes;
   std::string_view budget{};  // Empty unless the run has a list of budgets.
+  // Only UnpackedGames sets these: the moves as varints, and the texts that those are indices into.
+  std::string_view move_numbers{};
+  std::span<const std::string_view> move_texts{};
 
-  static GameRecord read(const Entry& entry);
   static void write_search_infos(std::span<const SearchInfo> search_infos, std::string& bytes);
-  // Serialises the record into `bytes`, replacing what was there.
-  void write(std::string& bytes) const;
   [[nodiscard]] std::vector<SearchInfo> search_infos() const;
   // Equal for games with the same opening_key and the same moves.
   [[nodiscard]] std::uint64_t fingerprint() const { return checksum_of(moves, opening_key); }

@@ -9,9 +9,6 @@
 namespace pitlab::internal {
 namespace {
 
-// Small enough for the games, and their replays, to stay in the processor's cache.
-constexpr std::size_t kBatchBytes = 128 << 10;
-
 std::filesystem::path archive_in(const std::filesystem::path& folder) {
   if (std::error_code error; !is_regular_file(folder / kArchiveName, error)) {
     throw InputError(
@@ -34,44 +31,67 @@ std::int64_t Store::game_count() {
   return count;
 }
 
+Batch Store::read(Series series, const Journal::Frame& frame) const {
+  Batch batch = journal_.read(frame);
+  if (archive_.is_of_older_format()) return batch_from_format_2(series, batch);
+  return batch;
+}
+
 void Store::scan(Series series, std::int64_t begin, std::int64_t end,
-                 const std::function<bool(const Batch&)>& visit) {
-  Batch batch{begin, begin};
+                 const Archive::Visitor& visit) {
   bool wants_more = true;
-  const auto take = [&](const Entry& entry) {
-    if (!wants_more || entry.id != batch.end || entry.id >= end) return false;
-    batch.add(entry);
-    if (batch.bytes.size() >= kBatchBytes && batch.end % 2 == 0) {
-      throw_if_stopped();
-      wants_more = visit(batch);
-      batch.begin = batch.end;
-      batch.bytes.clear();
-    }
-    return wants_more;
+  const auto take = [&](Batch batch) {
+    if (batch.begin > begin) return false;
+    throw_if_stopped();
+    begin = batch.end;
+    wants_more = visit(std::move(batch));
+    return wants_more && begin < end;
   };
   const auto& frames = journal_.frames(series);
-  while (wants_more && batch.end < end) {
-    const std::int64_t reached = batch.end;
+  while (wants_more && begin < end) {
+    const std::int64_t reached = begin;
     const auto frame = std::ranges::upper_bound(frames, reached, {}, &Journal::Frame::end);
     if (frame != frames.end() && frame->begin <= reached) {
-      journal_.read(*frame).for_each(take);
+      take(read(series, *frame));
     } else {
       archive_.scan(series, reached, take);
     }
-    if (batch.end == reached) break;  // Neither file has the next entry.
+    if (begin == reached) break;  // Neither file has the next id.
   }
-  if (wants_more && batch.end > batch.begin) visit(batch);
+}
+
+std::unique_ptr<UnpackedGames> Store::batch_of_game(std::int64_t id) {
+  std::unique_ptr<UnpackedGames> found;
+  scan(Series::kGames, id, id + 1, [&](Batch batch) {
+    found = std::make_unique<UnpackedGames>(std::move(batch));
+    return false;
+  });
+  return found;
 }
 
 std::int64_t Store::scan_games(std::int64_t begin, std::int64_t end,
                                const std::function<bool(std::span<const GameRecord>)>& visit) {
+  // Small batches are visited together, so that a visitor has enough games to keep threads busy.
+  constexpr std::size_t kMinGames = 256;
+  std::deque<UnpackedGames> batches;
   std::vector<GameRecord> records;
-  scan(Series::kGames, begin, end, [&](const Batch& batch) {
-    records.clear();
-    batch.for_each([&](const Entry& entry) { records.push_back(GameRecord::read(entry)); });
-    begin = batch.end;
-    return visit(std::span(records).first(records.size() / 2 * 2));
+  bool wants_more = true;
+  const auto visit_pairs = [&] {
+    const auto paired = std::ssize(records) / 2 * 2;
+    if (paired > 0) wants_more = visit(std::span(records).first(paired));
+    records.erase(records.begin(), records.begin() + paired);
+    while (batches.size() > records.size()) batches.pop_front();
+  };
+  scan(Series::kGames, begin, end, [&](Batch batch) {
+    const std::int64_t skipped = begin - batch.begin;
+    const auto unpacked = batches.emplace_back(std::move(batch)).records().subspan(skipped);
+    const auto count = std::min(std::ssize(unpacked), end - begin);
+    records.insert(records.end(), unpacked.begin(), unpacked.begin() + count);
+    begin += count;
+    if (records.size() >= kMinGames) visit_pairs();
+    return wants_more;
   });
+  if (wants_more) visit_pairs();
   return begin;
 }
 
@@ -95,7 +115,9 @@ std::optional<std::string> Store::note(std::int64_t id) {
     first_note_ = id;
     notes_.clear();
     scan(Series::kNotes, id, id + kReadAhead, [&](const Batch& batch) {
-      batch.for_each([&](const Entry& entry) { notes_.emplace_back(entry.bytes); });
+      batch.for_each_note([&](std::int64_t own_id, std::string_view note) {
+        if (own_id >= id) notes_.emplace_back(note);
+      });
       return true;
     });
   }

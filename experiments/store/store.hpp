@@ -4,6 +4,7 @@
 
 #include <pitlab/experiments/store/archive.hpp>
 #include <pitlab/experiments/store/journal.hpp>
+#include <pitlab/experiments/store/packed_games.hpp>
 
 namespace pitlab::internal {
 
@@ -26,11 +27,15 @@ class Store {
   }
   std::int64_t game_count();
 
-  // Visits the entries from `begin` up to `end` or the first that is missing, in batches, until
-  // `visit` returns false. A batch of games from an even id splits no pair. Throws Damage.
-  void scan(Series series, std::int64_t begin, std::int64_t end,
-            const std::function<bool(const Batch&)>& visit);
-  // Scans the games as records, in whole pairs. Returns the id after the last game that it read.
+  // A frame of the journal, in today's format.
+  [[nodiscard]] Batch read(Series series, const Journal::Frame& frame) const;
+  // Visits the batches that have the ids from `begin` up to `end` or the first that is missing,
+  // until `visit` returns false. The first and the last may have other ids too. Throws Damage.
+  void scan(Series series, std::int64_t begin, std::int64_t end, const Archive::Visitor& visit);
+  // The batch that has this game, or null if the game is missing.
+  std::unique_ptr<UnpackedGames> batch_of_game(std::int64_t id);
+  // Scans the games from an even id as records, in whole pairs. Returns the id after the last game
+  // that it read.
   std::int64_t scan_games(std::int64_t begin, std::int64_t end,
                           const std::function<bool(std::span<const GameRecord>)>& visit);
   ScanEnd scan_pairs(std::int64_t begin, std::int64_t end,

@@ -93,9 +93,10 @@ std::int64_t StoredRun::scan_pairs(std::int64_t end,
   return reached / 2 * 2;
 }
 
-void StoredRun::load(const GameRecord& record, Replay& replay) {
+void StoredRun::load(const GameRecord& record, const AnyGame* rules, std::span<const int> codes,
+                     Replay& replay) const {
   try {
-    replay.load(games_[rule_set_of(record)].get(), record);
+    replay.load(rules, record, codes);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(
         fmt::format("{} is damaged, or was played under other rules: in game {}, {}",
@@ -109,8 +110,23 @@ void StoredRun::scan_replays(
   std::vector<Replay> replays;
   store_.scan_games(0, end, [&](std::span<const GameRecord> records) {
     replays.resize(std::max(replays.size(), records.size()));
-    parallel_for(records.size(),
-                 [&](std::size_t i, int /*thread*/) { load(records[i], replays[i]); });
+    // The codes of a batch's move texts, under each rule set that has games in the batch.
+    std::map<std::pair<const std::string_view*, const AnyGame*>, std::vector<int>> codes;
+    const auto entry_for = [&](const GameRecord& record, const AnyGame* rules) {
+      const auto [entry, is_new] = codes.try_emplace({record.move_texts.data(), rules});
+      if (is_new && rules != nullptr) entry->second = rules->codes_of(record.move_texts);
+      return &*entry;
+    };
+    std::vector<const decltype(codes)::value_type*> entries;
+    entries.reserve(records.size());
+    for (const GameRecord& record : records) {
+      const bool as_before = !entries.empty() && record.id % 2 == 1;
+      entries.push_back(entry_for(
+          record, as_before ? entries.back()->first.second : games_[rule_set_of(record)].get()));
+    }
+    parallel_for(records.size(), [&](std::size_t i, int /*thread*/) {
+      load(records[i], entries[i]->first.second, entries[i]->second, replays[i]);
+    });
     visit(records, std::span(replays).first(records.size()));
     return true;
   });
@@ -118,25 +134,19 @@ void StoredRun::scan_replays(
 
 void StoredRun::replay_one(std::int64_t id,
                            const std::function<void(const GameRecord&, const Replay&)>& visit) {
-  Batch found{id, id};
-  store_.scan(Series::kGames, id, id + 1, [&](const Batch& batch) {
-    found = batch;
-    return false;
-  });
-  if (found.end == id) {
+  const auto batch = store_.batch_of_game(id);
+  if (!batch) {
     check_if_lost(id);
     if (loss_) throw Damage(*loss_);
     throw InputError(fmt::format("{} has no game {}; it has {} games, numbered from 0",
                                  store_.archive().path().parent_path().string(), id,
                                  store_.game_count()));
   }
-  found.for_each([&](const Entry& entry) {
-    const GameRecord record = GameRecord::read(entry);
-    static_cast<void>(game(rule_set_of(record)));  // Throws if this program lacks the game.
-    Replay replay;
-    load(record, replay);
-    visit(record, replay);
-  });
+  const GameRecord& record = batch->record(id);
+  const AnyGame& rules = game(rule_set_of(record));  // Throws if this program lacks the game.
+  Replay replay;
+  load(record, &rules, /*codes=*/{}, replay);
+  visit(record, replay);
 }
 
 }  // namespace pitlab::internal

@@ -56,7 +56,8 @@ class StoredRun {
 
  private:
   [[nodiscard]] bool has_signature_of(const std::string& game) const;
-  void load(const GameRecord& record, Replay& replay);
+  void load(const GameRecord& record, const AnyGame* rules, std::span<const int> codes,
+            Replay& replay) const;
   // Sets `loss_` if this game, which is missing, was once stored.
   void check_if_lost(std::int64_t id);
 

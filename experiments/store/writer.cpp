@@ -77,25 +77,25 @@ std::int64_t StoreWriter::game_count() const {
   return count;
 }
 
-std::optional<Damage> StoreWriter::salvage(const std::function<void(Series, const Entry&)>& keep) {
+std::optional<Damage> StoreWriter::salvage(const std::function<void(Series, const Batch&)>& keep) {
   Archive& archive = store_->archive();
   std::optional<Damage> damage;
   stored_ = {};
   for (const Series series : kAllSeries) {
-    // After a damaged game, the scan starts again at the next id. Each note builds on those before
+    // After a damaged row, the scan starts again at the next id. Each note builds on those before
     // it, so none after a damaged one is kept.
     for (std::int64_t next = 0; next <= archive.id_bound(series); ++next) {
       bool in_callback = false;
       try {
         throw_if_stopped();
-        archive.scan(series, next, [&](const Entry& entry) {
-          if (series == Series::kNotes && entry.id != next)
+        archive.scan(series, next, [&](const Batch& batch) {
+          if (series == Series::kNotes && batch.begin != next)
             throw Damage(archive.path(), "a note is missing");
           in_callback = true;
-          keep(series, entry);
+          keep(series, batch);
           in_callback = false;
-          next = entry.id + 1;
-          mark_stored(series, entry.id, next);
+          next = batch.end;
+          mark_stored(series, batch.begin, next);
           return true;
         });
         break;
@@ -119,7 +119,7 @@ std::optional<Damage> StoreWriter::salvage(const std::function<void(Series, cons
 void StoreWriter::begin(std::optional<Stage> stage) {
   std::optional<Damage> damage;
   if (store_) {
-    damage = salvage([](Series /*series*/, const Entry& /*entry*/) {});
+    damage = salvage([](Series /*series*/, const Batch& /*batch*/) {});
     if (const auto& found = damage ? damage : store_->journal().damage()) {
       check_writable(folder_ / kArchiveName);
       const std::filesystem::path kept = back_up_damaged_files(folder_);
@@ -144,7 +144,7 @@ void StoreWriter::begin(std::optional<Stage> stage) {
   ArchiveDraft draft(folder_ / kArchiveName, rebuild ? nullptr : &store_->archive());
   if (rebuild && store_) {
     for (const Stage& earlier : stages()) draft.add(earlier);
-    salvage([&](Series series, const Entry& entry) { draft.add(series, entry); });
+    salvage([&](Series series, const Batch& batch) { draft.add(series, batch); });
   }
   if (stage) draft.add(*stage);
   if (!store_) return replace_archive(draft);
@@ -222,7 +222,7 @@ void StoreWriter::copy_journal(ArchiveDraft& draft) {
       // Notes beyond one that was lost mean nothing.
       if (series == Series::kNotes && frame.begin > first_gap(series, 0).first) break;
       throw_if_stopped();
-      store_->journal().read(frame).for_each([&](const Entry& entry) { draft.add(series, entry); });
+      draft.add(series, store_->read(series, frame));
     }
   }
   IdRanges& notes = stored_[static_cast<int>(Series::kNotes)];

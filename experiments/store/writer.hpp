@@ -45,8 +45,8 @@ class StoreWriter {
   using IdRanges = std::map<std::int64_t, std::int64_t>;
 
   void mark_stored(Series series, std::int64_t begin, std::int64_t end);
-  // Calls `keep` for each intact entry of the archive. Returns the first damage that it finds.
-  std::optional<Damage> salvage(const std::function<void(Series, const Entry&)>& keep);
+  // Calls `keep` for each intact batch of the archive. Returns the first damage that it finds.
+  std::optional<Damage> salvage(const std::function<void(Series, const Batch&)>& keep);
   void copy_journal(ArchiveDraft& draft);
   // Puts the draft in the archive's place, and deletes the journal.
   void replace_archive(ArchiveDraft& draft);

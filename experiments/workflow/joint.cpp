@@ -160,6 +160,7 @@ class RunJoiner {
     ArchiveDraft draft(out / kArchiveName, /*base=*/nullptr);
     for (std::size_t run = 0; OpenRun & open : runs_) copy_games(open, run++, draft);
     if (games_ == 0) throw InputError("these runs have no games to report yet");
+    store_batch(draft);
     if (openings_.contains("mixed"))
       warnings_.emplace_back(
           "the runs began from different kinds of opening, which this report pools.");
@@ -329,12 +330,13 @@ class RunJoiner {
       return;
     }
     pairings_by_rule_set_[std::string(pair[0].game)].insert(std::minmax(indices[0], indices[1]));
-    std::string bytes;
-    for (const GameRecord& record : records) {
-      record.write(bytes);
-      draft.add(Series::kGames, Entry::make(games_, bytes, record.half_points));
-      ++games_;
-    }
+    if (unstored_.size() == kMaxGamesInBatch) store_batch(draft);
+    for (const GameRecord& record : records) unstored_.add(record);
+    games_ += 2;
+  }
+
+  void store_batch(ArchiveDraft& draft) {
+    draft.add(Series::kGames, std::exchange(unstored_, GamePacker(games_)).batch());
   }
 
   const Registry& registry_;
@@ -348,6 +350,7 @@ class RunJoiner {
   bool changed_build_ = false;
   std::set<std::string> titles_;
   std::vector<std::string> warnings_;
+  GamePacker unstored_{0};
   std::unordered_set<std::uint64_t> copied_pairs_;
   std::map<std::string, std::set<std::pair<std::size_t, std::size_t>>> pairings_by_rule_set_;
   std::int64_t games_ = 0;

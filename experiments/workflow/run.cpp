@@ -161,7 +161,7 @@ Forecast forecast(const Registry& known, const Config& config) {
   constexpr double kMaxSeconds = 3;
   constexpr int kEnoughGames = 30;
   // Storing a game and writing its rows of the report take about this long, on one thread.
-  constexpr double kSecondsToStore = 3e-6;
+  constexpr double kSecondsToStore = 2e-6;
   config.raise_objections();
   const Registry registry = with_python_files(known, config);
   const Experiment experiment = experiment_of(registry, {config});
@@ -182,8 +182,9 @@ Forecast forecast(const Registry& known, const Config& config) {
   } catch (const Interrupted&) {
     throw_if_stopped();
   }
+  const int games_at_once = thread_count() / experiment.most_threads();
   const double seconds_a_game =
-      clock.seconds() / std::max(finished, 1) / thread_count() + kSecondsToStore;
+      clock.seconds() / std::max(finished, 1) / games_at_once + kSecondsToStore;
   return {.games = count,
           .at_most = experiment.plan->may_stop_early(),
           .seconds = seconds_a_game * static_cast<double>(count),

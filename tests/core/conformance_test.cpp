@@ -72,9 +72,7 @@ TYPED_TEST(Conformance, PassesTheCheck) {
               }),
               "")
         << game.text();
-    std::vector<Move> decoded;
-    game.decode_moves(game.moves_text(game.all_moves()), decoded);
-    EXPECT_EQ(decoded, game.all_moves());
+    for (const Move move : game.all_moves()) EXPECT_EQ(game.code_of(game.move_text(move)), move);
   }
 }
 

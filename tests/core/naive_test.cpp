@@ -41,6 +41,11 @@ void compare_one_game(const internal::GameAdapter<G>& game, Naive naive, Rng& rn
     const auto legal = sorted(naive.legal());
     ASSERT_EQ(legal_texts(game, state), legal) << naive.position();
     if (legal.empty()) break;
+    std::vector<std::uint64_t> bits((game.move_codes() + 63) / 64, ~std::uint64_t{0});
+    game.legal_move_bits(state, bits);
+    for (const Move move : game.legal_moves(state))
+      bits[move / 64] ^= std::uint64_t{1} << move % 64;
+    ASSERT_EQ(std::ranges::count(bits, 0), std::ssize(bits)) << naive.position();
     const std::string& move =
         game.move_text(pick_move(game.game(), state.as<typename G::State>(), favoured_sign, rng));
     game.play_moves(state, move);

@@ -1,4 +1,5 @@
 #include <pitlab/core/system/interrupt.hpp>
+#include <pitlab/experiments/runner/thread_budget.hpp>
 
 #include "experiments/runs.hpp"
 
@@ -54,6 +55,23 @@ TEST(RunnerThreads, OneMeansTheCallers) {
   run.before_move = [&] { seen.insert(std::this_thread::get_id()); };
   run.play(1);
   EXPECT_THAT(seen, testing::ElementsAre(std::this_thread::get_id()));
+}
+
+TEST(RunnerThreads, GamesNeverHoldMoreThanTheRunHas) {
+  internal::ThreadBudget budget(4);
+  std::atomic<int> held = 0;
+  std::vector<std::jthread> workers;
+  workers.reserve(4);
+  for (const int threads : {1, 2, 3, 4}) {
+    workers.emplace_back([&, threads] {
+      for (int game = 0; game < 200; ++game) {
+        const internal::ThreadBudget::Share share(budget, threads);
+        EXPECT_LE(held += threads, 4);
+        std::this_thread::yield();
+        held -= threads;
+      }
+    });
+  }
 }
 
 TEST(RunnerThreads, AStopEndsAgentsThatAreThinking) {

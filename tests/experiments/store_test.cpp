@@ -67,10 +67,12 @@ std::string move_games_to_journal(const TestRun& run) {
   std::vector<internal::Batch> batches;
   internal::Store store(run.folder.path());
   for (int begin = 150; begin < 300; begin += 10) {
-    store.scan(internal::Series::kGames, begin, begin + 10, [&](const internal::Batch& batch) {
-      batches.push_back(batch);
+    internal::GamePacker games(begin);
+    store.scan_games(begin, begin + 10, [&](std::span<const internal::GameRecord> records) {
+      for (const internal::GameRecord& record : records) games.add(record);
       return true;
     });
+    batches.push_back(games.batch());
   }
   {
     internal::StoreWriter writer(run.folder.path());
@@ -109,6 +111,74 @@ TEST(StoreJournal, OfAnEarlierArchiveIsIgnored) {
   run.play();
   internal::replace_file(run.folder / "run.sqlite-recent", journal);
   EXPECT_EQ(internal::Store(run.folder.path()).game_count(), 300);
+}
+
+auto fields_of(const internal::GameRecord& game) {
+  const auto effort = [&](int seat) {
+    const internal::Effort& spent = game.effort[seat];
+    return std::tuple(spent.moves, spent.nanoseconds, spent.nodes, spent.depth);
+  };
+  return std::tuple(game.half_points, game.game, game.players, game.start, game.opening_key,
+                    game.opening_plies, game.ending, game.end, game.plies, game.moves, effort(0),
+                    effort(1), game.search_info_bytes, game.budget);
+}
+
+// There are too many texts for one byte to number, and they have every length up to 20.
+TEST(StoreBatches, GiveBackTheGamesThatWerePacked) {
+  Rng rng(3);
+  std::deque<std::string> texts;
+  const auto random_words = [&](int count) -> std::string_view {
+    std::string& text = texts.emplace_back();
+    for (int i = 0; i < count; ++i) {
+      text += i > 0 ? " " : "";
+      text.append(1 + rng.below(20), static_cast<char>(0xa0 + rng.below(30)));
+    }
+    return text;
+  };
+  const auto random_effort = [&] {
+    return internal::Effort{rng.below(99), static_cast<std::int64_t>(rng.next() / 2),
+                            rng.below(1 << 30), 7};
+  };
+  std::vector<internal::GameRecord> games;
+  internal::GamePacker packer(41);
+  for (int i = 0; i < 200; ++i) {
+    const int plies = rng.below(40);
+    packer.add(games.emplace_back(internal::GameRecord{0,
+                                                       rng.below(3),
+                                                       random_words(1),
+                                                       {random_words(2), "same"},
+                                                       random_words(rng.below(2)),
+                                                       rng.next(),
+                                                       rng.below(9),
+                                                       static_cast<internal::Ending>(rng.below(3)),
+                                                       random_words(1),
+                                                       plies,
+                                                       random_words(plies),
+                                                       {random_effort(), random_effort()},
+                                                       random_words(3),
+                                                       random_words(rng.below(2))}));
+  }
+  const internal::UnpackedGames unpacked(packer.batch());
+  ASSERT_EQ(unpacked.records().size(), games.size());
+  for (int i = 0; i < 200; ++i) {
+    EXPECT_EQ(unpacked.records()[i].id, 41 + i);
+    EXPECT_EQ(fields_of(unpacked.records()[i]), fields_of(games[i]));
+  }
+}
+
+TEST(StoreBatches, AreCutWhereGamesAreDiscarded) {
+  const TestRun run(kSmallTournament);
+  run.play();
+  const std::string games = run.games();
+  for (const int end : {299, 200, 77, 0}) {
+    internal::StoreWriter writer(run.folder.path());
+    writer.begin({});
+    writer.discard_games_from(end);
+    EXPECT_EQ(writer.store().game_count(), end);
+    EXPECT_EQ(writer.store().scan_games(0, 300, [](auto /*records*/) { return true; }), end);
+  }
+  run.play();
+  EXPECT_EQ(run.games(), games);
 }
 
 TEST(StoreStages, DifferOnlyByTheSignaturesThatBothHave) {

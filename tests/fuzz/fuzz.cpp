@@ -171,12 +171,13 @@ void fuzz_stored_game(const Input& input) {
   internal::GameRecord sample;
   sample.start = input.variant % 2 == 0 ? input.subject().position : "";
   sample.moves = input.subject().moves;
-  std::string bytes;
-  sample.write(bytes);
-  bytes = input.text(bytes);
+  internal::GamePacker packer(0);
+  packer.add(sample);
+  const std::string bytes = input.text(packer.batch().bytes);
   error_of<std::exception>([&] {
-    const auto record = internal::GameRecord::read({0, 1, bytes});
-    internal::Replay().load(input.game().get(), record);
+    const internal::UnpackedGames games({0, 1, bytes});
+    const internal::GameRecord& record = games.record(0);
+    internal::Replay().load(input.game().get(), record, input.game()->codes_of(record.move_texts));
     return record.search_infos();
   });
 }

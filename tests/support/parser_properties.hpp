@@ -4,6 +4,7 @@
 
 #include <pitlab/agents/registry.hpp>
 #include <pitlab/core/errors.hpp>
+#include <pitlab/core/text/text.hpp>
 
 #include <algorithm>
 
@@ -39,9 +40,9 @@ inline bool check_moves_text(const AnyGame& game, std::string_view text) {
   if (!error_of([&] { moves = game.play_moves(state, text); }).empty()) return false;
   const std::string written = game.moves_text(moves);
   AnyState again = game.start();
-  std::vector<Move> decoded;
-  game.decode_moves(written, decoded);
-  require(game.play_moves(again, written) == moves && decoded == moves, written + " changes");
+  require(game.play_moves(again, written) == moves &&
+              std::ranges::equal(game.codes_of(internal::words(written)), moves),
+          written + " changes");
   return true;
 }
 

@@ -76,15 +76,14 @@ class RoundSampler {
 
   void play(ExtraRounds& rounds) const {
     Referee referee(registry_, config_, games_);
-    Replay replay;
     std::int64_t number = std::ssize(margins_[rounds.owned]);
     for (int& margin : rounds.margins) {
       const std::int64_t opening = number++ * config_.opening_line_count() + rounds.owned - 1;
       const GameRecord record = referee.play({0, opening, agent_, agent_}, /*id=*/0);
-      replay.load(games_[0].get(), record);
       // A forfeit loses the match, as losing every counter does.
-      margin = static_cast<int>(
-          replay.final_margin().value_or((record.half_points - 1) * games_[0]->max_margin()));
+      margin = record.ending == Ending::kByForfeit
+                   ? (record.half_points - 1) * games_[0]->max_margin()
+                   : static_cast<int>(games_[0]->margin(referee.match().state()).value());
     }
   }
 
@@ -131,7 +130,7 @@ void play_extra_rounds(Executor& executor, const std::vector<ExtraRounds>& store
     Batch notes{next, next};
     std::string bytes;
     ByteWriter{bytes}(batch);
-    notes.add_new(bytes);
+    notes.add_note(bytes);
     executor.writer().add(Series::kNotes, notes);
   }
 }

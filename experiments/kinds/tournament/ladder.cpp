@@ -218,7 +218,7 @@ void Ladder::play(Executor& executor) const {
     Batch notes{stored_notes, stored_notes};
     while (notes.end < phase.first_note + std::ssize(cohort.rule_sets)) {
       const std::size_t rule_set = cohort.rule_sets[notes.end - phase.first_note];
-      notes.add_new(matchups_note(phase, scores[rule_set].ratings(agents_.size(), cohort.agents)));
+      notes.add_note(matchups_note(phase, scores[rule_set].ratings(agents_.size(), cohort.agents)));
     }
     if (notes.end > stored_notes) {
       writer.discard_games_from(2 * phase.first_pair);  // Any such games have lost their notes.

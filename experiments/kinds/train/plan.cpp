@@ -33,7 +33,7 @@ void store_generation(StoreWriter& writer, int number, const Generation& generat
   std::string bytes;
   ByteWriter{bytes}(generation);
   Batch notes{number, number};
-  notes.add_new(bytes);
+  notes.add_note(bytes);
   writer.add(Series::kNotes, notes);
 }
 

@@ -202,7 +202,7 @@ void TunePlan::play_trials(Executor& executor, const Leg& leg, Tuner& tuner) con
       std::string note;
       for (const Point& point : points.first(per_note))
         note += fmt::format("\n{}", fmt::join(values_at(parameters_, point), "\n"));
-      notes.add_new(note.substr(1));
+      notes.add_note(note.substr(1));
     }
     writer.add(Series::kNotes, notes);
     stored = notes.end - leg.first_note;

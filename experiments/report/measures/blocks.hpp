@@ -9,6 +9,7 @@
 #include <pitlab/experiments/statistics/interval.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 #include <numeric>
@@ -27,8 +28,9 @@ struct GameIdAndBlock {
 // A sum for each block, and a count of the games that contributed. Finish one game before the next.
 class BlockSum {
  public:
-  void add(GameIdAndBlock source, double amount = 1) {
-    if (source.block >= std::ssize(sums_)) sums_.resize(source.block + 1);
+  [[gnu::always_inline]] void add(GameIdAndBlock source, double amount = 1) {
+    if (source.block >= std::ssize(sums_)) [[unlikely]]
+      make_room(source.block);
     sums_[source.block] += amount;
     games_ += static_cast<int>(source.id != last_id_);
     last_id_ = source.id;
@@ -56,6 +58,8 @@ class BlockSum {
   [[nodiscard]] std::int64_t games() const { return games_; }
 
  private:
+  [[gnu::noinline]] void make_room(int block) { sums_.resize(block + 1); }
+
   std::vector<double> sums_;
   std::int64_t games_ = 0;
   std::int64_t last_id_ = -1;
@@ -101,10 +105,33 @@ struct Distribution {
   std::map<Key, BlockSum> counts;
   BlockSum cases;
 
-  void add(GameIdAndBlock source, const Key& key, double count = 1) {
-    counts[key].add(source, count);
+  template <class Like = Key>
+  void add(GameIdAndBlock source, const Like& key, double count = 1) {
+    count_of(key).add(source, count);
     cases.add(source, count);
   }
+
+  BlockSum& count_of(const auto& key) {
+    if constexpr (std::is_arithmetic_v<Key>) {
+      auto*& entry = recent.entries[static_cast<std::int64_t>(key) & (recent.entries.size() - 1)];
+      if (entry == nullptr || entry->first != key) entry = &*counts.try_emplace(key).first;
+      return entry->second;
+    } else {
+      auto*& entry = recent.entries[0];
+      if (entry == nullptr || entry->first != key) entry = &*counts.try_emplace(Key(key)).first;
+      return entry->second;
+    }
+  }
+
+  // The entries of `counts` that were used last, since a search of the map mispredicts at each
+  // level. A copy starts empty, or it would point into the original.
+  struct Recent {
+    Recent() = default;
+    Recent(const Recent& /*other*/) {}
+    Recent& operator=(const Recent&) = delete;
+
+    std::array<std::pair<const Key, BlockSum>*, std::is_arithmetic_v<Key> ? 128 : 1> entries{};
+  } recent;
 };
 
 // Returns a histogram bucket: the value itself up to `exact_up_to`, and above that the value

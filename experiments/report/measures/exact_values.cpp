@@ -14,7 +14,7 @@ std::map<std::uint64_t, double> solve_openings(const Registry& registry, const C
   if (source.line_count() > kMaxSolvedOpenings) return margins;
   for (std::int64_t i = 0; i < source.line_count(); ++i) {
     const Opening opening = source.at(i);
-    const AnyState state = opening.state(game);
+    const AnyState& state = opening.state;
     if (!is_player(game.mover(state))) continue;
     if (const auto value = solver.value(state)) margins[opening.key] = *value;
   }

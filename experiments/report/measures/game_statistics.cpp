@@ -5,11 +5,13 @@
 namespace pitlab::internal {
 namespace {
 
-// Returns the next ply that material.csv has a row for: each of the first 50, and then ever fewer.
+constexpr int kEveryPlyUpTo = 50;
+
+// Returns the next ply that material.csv has a row for. Later plies have ever fewer.
 int next_material_ply(int ply) {
-  if (ply < 50) return ply + 1;
+  if (ply < kEveryPlyUpTo) return ply + 1;
   int stride = 10;
-  while (ply >= 50 * stride) stride *= 10;
+  while (ply >= kEveryPlyUpTo * stride) stride *= 10;
   return ply + stride;
 }
 
@@ -28,51 +30,44 @@ void GameStatistics::add(GameIdAndBlock source, const GameRecord& record, const 
   plies_.add(source, record.plies);
   plies_histogram_.add(source, bucket_of(record.plies));
   draws_.add(source, record.half_points == 1 ? 1 : 0);
-  end_reasons_.add(source, std::string(record.end));
+  end_reasons_.add(source, record.end);
   if (const auto swap = replay.game->swap_move())
     swaps_.add(source, static_cast<double>(std::ranges::count(replay.moves, *swap)));
   // The margins of a match of several rounds are those of its rounds, which RoundStatistics has.
-  if (const auto margin = max_rounds_ <= 1 ? replay.final_margin() : std::nullopt) {
+  if (const auto margin = max_rounds_ <= 1 ? replay.final_margin : std::nullopt) {
     margin_.add(source, *margin);
     margins_.add(source, *margin);
   }
 
-  std::int64_t choices = 0;
-  std::int64_t turns = 0;
-  for (const TracedPly& ply : trace.plies) {
-    if (!is_player(ply.mover)) continue;
-    choices += ply.choices;
-    ++turns;
-  }
-  branching_.add(source, static_cast<double>(choices), static_cast<double>(turns));
+  const PlyTotals& totals = replay.totals;
+  branching_.add(source, static_cast<double>(totals.choices), static_cast<double>(totals.turns));
   const auto add_first_ply_with = [&](bool TracedPly::*flag, Average& average) {
     const auto found = std::ranges::find_if(trace.plies, flag);
     if (found != trace.plies.end())
       average.add(source, static_cast<double>(found - trace.plies.begin() + 1));
   };
-  add_first_ply_with(&TracedPly::step, first_step_ply_);
+  if (totals.has_step) add_first_ply_with(&TracedPly::step, first_step_ply_);
   add_first_ply_with(&TracedPly::capture, first_capture_ply_);
-  if (has_material_) add_material(source, trace);
+  if (!has_material_) return;
+  lead_changes_.add(source, totals.lead_changes);
+  add_material(source.block, trace.plies);
 }
 
-void GameStatistics::add_material(GameIdAndBlock source, const Trace& trace) {
-  int changes = 0;
-  int last_lead = 0;
-  for (const TracedPly& ply : trace.plies) {
-    const int lead = ply.material[0] - ply.material[1];
-    changes += static_cast<int>(lead * last_lead < 0);
-    if (lead != 0) last_lead = lead;
-  }
-  lead_changes_.add(source, changes);
-  if (source.block >= std::ssize(material_)) material_.resize(source.block + 1);
-  std::vector<MaterialSums>& sums = material_[source.block];
-  std::size_t index = 0;
-  for (int ply = 1; ply <= std::ssize(trace.plies); ply = next_material_ply(ply), ++index) {
+void GameStatistics::add_material(int block, std::span<const TracedPly> plies) {
+  if (block >= std::ssize(material_)) material_.resize(block + 1);
+  std::vector<MaterialSums>& sums = material_[block];
+  const auto add = [](MaterialSums& to, const TracedPly& ply) {
+    ++to.games;
+    to.player1 += ply.material[0];
+    to.player2 += ply.material[1];
+  };
+  std::size_t index = std::min<std::size_t>(plies.size(), kEveryPlyUpTo);
+  if (sums.size() < index) sums.resize(index);
+  for (std::size_t i = 0; i < index; ++i) add(sums[i], plies[i]);
+  for (int ply = next_material_ply(kEveryPlyUpTo); ply <= std::ssize(plies);
+       ply = next_material_ply(ply), ++index) {
     if (index == sums.size()) sums.emplace_back();
-    const auto [material1, material2] = trace.plies[ply - 1].material;
-    ++sums[index].games;
-    sums[index].player1 += material1;
-    sums[index].lead += material1 - material2;
+    add(sums[index], plies[ply - 1]);
   }
 }
 
@@ -83,7 +78,7 @@ void GameStatistics::write_material(const PairingWriter& writer) const {
     for (int block = 0; block < std::ssize(material_); ++block) {
       if (index >= std::ssize(material_[block])) continue;
       const MaterialSums& sums = material_[block][index];
-      average.sum.add_games(block, static_cast<double>(sums.lead), sums.games);
+      average.sum.add_games(block, static_cast<double>(sums.player1 - sums.player2), sums.games);
       average.cases.add_games(block, static_cast<double>(sums.games), sums.games);
       material1 += static_cast<double>(sums.player1);
     }

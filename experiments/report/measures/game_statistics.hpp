@@ -45,12 +45,12 @@ class GameStatistics {
   // The sums over one block's games at one ply. A BlockSum for each ply would be too slow.
   struct MaterialSums {
     std::int64_t games = 0;
-    std::int64_t player1 = 0;  // Player 1's material.
-    std::int64_t lead = 0;     // Player 1's material minus player 2's.
+    std::int64_t player1 = 0;
+    std::int64_t player2 = 0;
   };
 
   void write_material(const PairingWriter& writer) const;
-  void add_material(GameIdAndBlock source, const Trace& trace);
+  void add_material(int block, std::span<const TracedPly> plies);
 
   bool has_material_;
   int max_rounds_;

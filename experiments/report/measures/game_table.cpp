@@ -9,11 +9,8 @@ GameTable::GameTable(const Tally& tally, Report& report)
 
 void GameTable::operator()(std::span<const GameRecord> records,
                            std::span<const Replay> replays) const {
-  std::size_t opening = 0;
-  for (std::size_t i = 0; i < records.size(); ++i) {
-    if (i % 2 == 0) opening = tally_.opening_of(records[i]);
-    add(records[i], opening, replays[i].final_margin()).end_row();
-  }
+  for (std::size_t i = 0; i < records.size(); ++i)
+    add(records[i], tally_.opening_of(records[i]), replays[i].final_margin).end_row();
 }
 
 CsvWriter& GameTable::add(const GameRecord& game, std::size_t opening,

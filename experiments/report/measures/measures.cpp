@@ -64,7 +64,7 @@ void add_round_statistics(std::span<const ReplayedGame> games) {
 void add_openings_and_notable_games(std::span<const ReplayedGame> games, NotableGames& notable) {
   for (const auto& [record, replay, pairing, source] : games) {
     pairing.openings.add(source, record, replay);
-    notable.add(record, replay.trace, record.id % 2 == 0 ? pairing.elo_lead : -pairing.elo_lead);
+    notable.add(record, replay, record.id % 2 == 0 ? pairing.elo_lead : -pairing.elo_lead);
   }
 }
 
@@ -79,6 +79,7 @@ std::map<PairingKey, PairingMeasures> replay_all(StoredRun& run, Tally& tally, b
   std::map<PairingKey, PairingMeasures> pairings;
   const auto add_batch = [&](std::span<const GameRecord> records, std::span<const Replay> replays) {
     std::vector<ReplayedGame> games;
+    games.reserve(records.size());
     for (std::size_t i = 0; i < records.size(); i += 2) {
       const auto key = by_pairing ? tally.key_of(records[i]) : std::nullopt;
       if (!key || replays[i].game == nullptr) continue;

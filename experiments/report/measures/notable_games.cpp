@@ -20,7 +20,7 @@ void TopGames::offer(double magnitude, const GameRecord& record, std::string tex
   if (games_.size() > kMaxGames) games_.pop_back();
 }
 
-void NotableGames::add(const GameRecord& record, const Trace& trace, double elo_lead) {
+void NotableGames::add(const GameRecord& record, const Replay& replay, double elo_lead) {
   if (record.half_points == 1 || record.ending == Ending::kByForfeit) return;
   const int winner = record.half_points == 2 ? 0 : 1;
   const double gap = winner == 0 ? -elo_lead : elo_lead;
@@ -29,8 +29,8 @@ void NotableGames::add(const GameRecord& record, const Trace& trace, double elo_
                   fmt::format("{} beat {}, who is rated {:.0f} higher", record.players[winner],
                               record.players[1 - winner], gap));
   }
-  if (trace.rounds.size() > 1) return add_hole_comeback(record, trace, winner);
-  add_material_comeback(record, trace, winner);
+  if (replay.trace.rounds.size() > 1) return add_hole_comeback(record, replay.trace, winner);
+  add_material_comeback(record, replay, winner);
 }
 
 void NotableGames::add_hole_comeback(const GameRecord& record, const Trace& trace, int winner) {
@@ -46,16 +46,15 @@ void NotableGames::add_hole_comeback(const GameRecord& record, const Trace& trac
                   record.players[1 - winner], fewest, holes));
 }
 
-void NotableGames::add_material_comeback(const GameRecord& record, const Trace& trace, int winner) {
-  int deficit = 0;
-  int worst_ply = 0;
-  for (int ply = 0; ply < std::ssize(trace.plies); ++ply) {
-    const auto& material = trace.plies[ply].material;
-    if (material[1 - winner] - material[winner] <= deficit) continue;
-    deficit = material[1 - winner] - material[winner];
-    worst_ply = ply + 1;
-  }
-  if (deficit < kMinComebackDeficit || !material_comebacks_.qualifies(deficit)) return;
+void NotableGames::add_material_comeback(const GameRecord& record, const Replay& replay,
+                                         int winner) {
+  const int deficit = replay.totals.greatest_leads[1 - winner];
+  if (!material_comebacks_.qualifies(deficit) || deficit < kMinComebackDeficit) return;
+  const auto is_worst = [&](const TracedPly& ply) {
+    return ply.material[1 - winner] - ply.material[winner] == deficit;
+  };
+  const auto worst_ply =
+      std::ranges::find_if(replay.trace.plies, is_worst) - replay.trace.plies.begin() + 1;
   material_comebacks_.offer(
       deficit, record,
       fmt::format("{} beat {} after being {} behind at ply {}", record.players[winner],

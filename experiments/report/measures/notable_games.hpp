@@ -32,14 +32,14 @@ class TopGames {
 class NotableGames {
  public:
   // `elo_lead` is the first player's rating minus the second's, or NaN if they are unrated.
-  void add(const GameRecord& record, const Trace& trace, double elo_lead);
+  void add(const GameRecord& record, const Replay& replay, double elo_lead);
   // Writes notable_games.csv, and lists the games in the summary.
   void report(const std::vector<NotableGame>& blunders, Report& report) const;
 
  private:
   // `winner` is a seat: 0 or 1.
   void add_hole_comeback(const GameRecord& record, const Trace& trace, int winner);
-  void add_material_comeback(const GameRecord& record, const Trace& trace, int winner);
+  void add_material_comeback(const GameRecord& record, const Replay& replay, int winner);
 
   TopGames upsets_;
   TopGames material_comebacks_;  // Within a game of one round.

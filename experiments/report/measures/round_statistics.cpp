@@ -1,3 +1,4 @@
+#include <pitlab/core/kernels/bits.hpp>
 #include <pitlab/experiments/report/measures/round_statistics.hpp>
 
 #include <fmt/format.h>
@@ -80,37 +81,50 @@ void RoundStatistics::add(const ExtraRounds& extra) {
 void RoundStatistics::add_turns(GameIdAndBlock source, const Trace& trace) {
   // A round is a comeback if its winner was once this far behind: one hole's worth each way.
   constexpr int kComebackCounters = 8;
-  constexpr int kExactLaps = 20;
-  std::array<int, kExactLaps + 1> short_relays{};  // Counted here first, to save map lookups.
-  std::array<int, 2> greatest_leads{};
-  double turns = 0;
-  double passes = 0;
+  if (source.block >= std::ssize(short_relays_)) short_relays_.resize(source.block + 1);
+  auto& short_relays = short_relays_[source.block];
+  int least_lead = 0;
+  int greatest_lead = 0;
+  int turns = 0;
+  int passes = 0;
+  int relays = 0;
+  std::int64_t laps = 0;
   auto round = trace.rounds.begin();
   for (const TracedPly& ply : trace.plies) {
     if (!is_player(ply.mover)) continue;
     ++turns;
-    passes += ply.pass ? 1 : 0;
+    passes += static_cast<int>(ply.pass);
+    relays += static_cast<int>(ply.laps > 0);
+    laps += ply.laps;
     if (ply.laps <= kExactLaps) {
       ++short_relays[ply.laps];
     } else {
-      laps_histogram_.add(source, bucket_of(ply.laps, kExactLaps));
-      laps_.add(source, ply.laps);
+      laps_histogram_.count_of(bucket_of(ply.laps, kExactLaps)).add(source);
     }
     const int lead = ply.material[0] - ply.material[1];
-    greatest_leads = {std::max(greatest_leads[0], lead), std::max(greatest_leads[1], -lead)};
+    least_lead = std::min(least_lead, lead);
+    greatest_lead = std::max(greatest_lead, lead);
     if (!ply.ends_round) continue;
-    const int winner = winner_by(round->lead());
+    const int deficit = branchless_select(round->lead() > 0, -least_lead, greatest_lead);
+    if (round->lead() != 0)
+      round_comebacks_.add(source, static_cast<int>(deficit >= kComebackCounters));
     ++round;
-    if (winner != 0)
-      round_comebacks_.add(source, greatest_leads[2 - winner] >= kComebackCounters ? 1 : 0);
-    greatest_leads = {};
+    least_lead = greatest_lead = 0;
   }
   passes_.add(source, passes, turns);
-  for (int laps = 1; laps <= kExactLaps; ++laps) {
-    if (short_relays[laps] == 0) continue;
-    laps_histogram_.add(source, laps, short_relays[laps]);
-    laps_.add(source, laps * short_relays[laps], short_relays[laps]);
+  if (relays == 0) return;
+  laps_.add(source, static_cast<double>(laps), relays);
+  laps_histogram_.cases.add(source, relays);
+}
+
+void RoundStatistics::move_short_relays_to_histogram() {
+  for (int block = 0; block < std::ssize(short_relays_); ++block) {
+    for (int laps = 1; laps <= kExactLaps; ++laps) {
+      if (const auto count = static_cast<double>(short_relays_[block][laps]); count > 0)
+        laps_histogram_.count_of(laps).add_games(block, count, /*games=*/0);
+    }
   }
+  short_relays_.clear();
 }
 
 std::optional<Estimate> RoundStatistics::score_without_limit() const {
@@ -128,6 +142,7 @@ bool RoundStatistics::is_endless() const {
 }
 
 void RoundStatistics::write(const PairingWriter& writer) {
+  move_short_relays_to_histogram();
   writer.add_statistic("round_one_score", round_one_.score, &Average::share);
   writer.add_statistic("round_one_margin", round_one_.margin, &Average::mean);
   writer.add_statistic("rounds", rounds_, &Average::nonnegative_mean);

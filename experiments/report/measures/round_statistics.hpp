@@ -28,6 +28,8 @@ class RoundStatistics {
   [[nodiscard]] std::string match_finding(double clusters) const;
 
  private:
+  static constexpr int kExactLaps = 20;  // Longer relays share the rows of their histogram.
+
   struct Results {
     Average score;
     Average margin;
@@ -38,6 +40,7 @@ class RoundStatistics {
   void add_rounds(GameIdAndBlock source, const std::vector<RoundRecord>& rounds);
   void add_transitions(GameIdAndBlock source, MarkovChain::State from, int starter, int lead);
   void add_turns(GameIdAndBlock source, const Trace& trace);
+  void move_short_relays_to_histogram();
   void write_starter_advantage(const PairingWriter& writer) const;
   void write_holes(const PairingWriter& writer) const;
   void write_markov(const PairingWriter& writer);
@@ -49,6 +52,8 @@ class RoundStatistics {
   Distribution<double> margins_;
   Distribution<std::string_view> end_reasons_;
   Distribution<int> laps_histogram_;
+  // By block, the turns of each number of laps. Adding each to the histogram would be too slow.
+  std::vector<std::array<std::int64_t, kExactLaps + 1>> short_relays_;
   Distribution<int> rounds_histogram_;
   std::map<int, Average> owned_by_round_;  // Player 1's holes.
   std::map<int, Average> owned_at_end_;    // Player 1's final holes, by the match's last round.

@@ -54,6 +54,7 @@ std::optional<PairingKey> Tally::key_of(const GameRecord& record) const {
 std::size_t Tally::add(const GamePair& pair) {
   auto& known = opening_indices_[run_.rule_set_of(pair[0])];
   const std::size_t opening = known.try_emplace(pair[0].opening_key, known.size()).first->second;
+  if (pair.number() == std::ssize(opening_by_pair_)) opening_by_pair_.push_back(opening);
   games_ = std::max(games_, pair[1].id + 1);
   if (pair.number() < plan_.trials()) add_pair(trials_.results, pair, opening);
   const auto key = key_of(pair[0]);

@@ -8,6 +8,7 @@
 #include <pitlab/experiments/statistics/pairing_results.hpp>
 #include <pitlab/experiments/store/stored_run.hpp>
 
+#include <deque>
 #include <unordered_map>
 
 namespace pitlab::internal {
@@ -63,7 +64,7 @@ class Tally {
   std::size_t add(const GamePair& pair);
   // The same index, for a game that has been added.
   [[nodiscard]] std::size_t opening_of(const GameRecord& record) const {
-    return opening_indices_[run_.rule_set_of(record)].at(record.opening_key);
+    return opening_by_pair_[record.id / 2];
   }
   // Adds the run's games with ids below `end`.
   void add_games(std::int64_t end);
@@ -102,6 +103,7 @@ class Tally {
   std::map<std::string, int, std::less<>> label_indices_;
   // For each rule set, the index of each opening by its key.
   std::vector<std::unordered_map<std::uint64_t, std::uint32_t>> opening_indices_;
+  std::deque<std::uint32_t> opening_by_pair_;
   std::int64_t games_ = 0;
   std::size_t first_rule_set_ = 0;
   std::map<PairingKey, PairingTally> pairings_;

@@ -1,16 +1,27 @@
 #include <pitlab/experiments/report/tables/csv.hpp>
 
 #include <algorithm>
-#include <cstring>
+#include <array>
 #include <utility>
 
 namespace pitlab::internal {
 namespace {
 
+constexpr auto kNeedsQuotes = [] {
+  std::array<std::uint8_t, 256> table{};
+  for (const unsigned char c : {',', '"', '\n', '\r'}) table[c] = 1;
+  return table;
+}();
+
 // Returns the end of what it wrote. `out` needs room for twice the text's length, and two quotes.
 char* write_quoted_if_needed(std::string_view text, char* out) {
-  *std::copy(text.begin(), text.end(), out) = '\0';
-  if (std::strcspn(out, ",\"\n\r") == text.size()) return out + text.size();
+  // A loop without branches is quicker than a library's search for cells that are so short.
+  std::uint8_t needs_quotes = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    out[i] = text[i];
+    needs_quotes |= kNeedsQuotes[static_cast<unsigned char>(text[i])];
+  }
+  if (needs_quotes == 0) return out + text.size();
   *out++ = '"';
   for (const char c : text) out = std::fill_n(out, c == '"' ? 2 : 1, c);
   *out++ = '"';

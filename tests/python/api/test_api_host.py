@@ -157,9 +157,9 @@ def test_a_run_that_lost_games_opens_and_keeps_its_fuller_tables(tournament):
     pitlab.run(tournament("mcts:iterations=9", "random"), "a")
     whole = Path("a/games.csv").read_bytes()
     with sqlite3.connect("a/run.sqlite") as store:
-        store.execute("DELETE FROM games WHERE id = 7")
+        store.execute("DELETE FROM games WHERE last_id = 3")
     run = pitlab.open_run("a")
-    assert len(run["games"]) == 6 and "game 7 has been removed" in str(run)
+    assert len(run["games"]) == 2 and "game 3 has been removed" in str(run)
     assert Path("a/games.csv").read_bytes() == whole
 
 

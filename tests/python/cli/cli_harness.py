@@ -179,7 +179,9 @@ class Run:
         address = (self.folder / "run.sqlite").as_uri() + "?mode=ro"
         try:
             with contextlib.closing(sqlite3.connect(address, uri=True, timeout=0)) as store:
-                (games,) = store.execute("SELECT count(*) FROM games").fetchone()
+                (games,) = store.execute(
+                    "SELECT coalesce(sum(last_id + 1 - first_id), 0) FROM games"
+                ).fetchone()
                 with contextlib.suppress(FileNotFoundError):
                     journal = (self.folder / "run.sqlite-recent").read_bytes()
                     games += games_in_journal(

@@ -80,7 +80,7 @@ def test_round_statistics_agree_with_rounds_csv(matches):
 def test_a_lone_opening_is_scored_from_both_of_its_games(lab):
     config = tournament(game="kalah", agents=["alphabeta:depth=6", "random"])
     run = lab.run(config | {"openings": {"first_moves": 1}, "games_per_pairing": 12})
-    run.sql("DELETE FROM games WHERE id >= 2")
+    run.sql("DELETE FROM games WHERE last_id >= 2")
     (run.folder / "games.csv").unlink()
     lab.call("report", run.folder)
     assert [game["score"] for game in run.table("games")] == ["1", "0"]

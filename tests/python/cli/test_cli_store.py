@@ -59,7 +59,11 @@ def test_a_run_of_an_earlier_release_opens_unchanged_and_extends(lab, old):
     config = summary["config"]
     if "games_per_pairing" in config:
         config["games_per_pairing"] += 2
-    lab.run(config, "run", *["--allow-changed-build"] * (old in EARLY))
+    # Alpha-beta has played differently since release 1.2.0.
+    changed = old in EARLY or "alphabeta" in json.dumps(config)
+    if changed:
+        assert "play differently" in lab.refuse_run(config)
+    lab.run(config, "run", *["--allow-changed-build"] * changed)
     assert run.sql("PRAGMA user_version") == [(3,)]
     assert run.games_as_in(Run(old))[: len(expected)] == expected
     assert (len(run.table("games")) > len(expected)) == ("games_per_pairing" in config)
@@ -110,6 +114,21 @@ def test_a_changed_score_is_named_and_played_again(lab, version):
         assert "run.sqlite is damaged" in message and "game 5" in message
     assert lab.run(config).has_games_of(Run(old))
     assert (run.folder / "damaged-1" / "run.sqlite").exists()
+
+
+def test_a_damaged_batch_costs_only_its_own_games(lab):
+    config = tournament(
+        games_per_pairing=3000, agents=[{"name": n, "type": "random"} for n in "ab"]
+    )
+    run = lab.run(config)
+    expected, rows = run.games_bytes, run.sql("SELECT * FROM games")
+    first_id, last_id, *_ = damaged = max(rows[:-1], key=lambda row: row[1] - row[0])
+    assert last_id - first_id > 10
+    run.sql(f"UPDATE games SET first_id = first_id + 1 WHERE last_id = {last_id}")
+    assert f"game {first_id} fails its checksum" in lab.call("report", "run", status=1).stderr
+    assert "Ply" in lab.call("replay", "run", last_id + 1).stdout
+    assert lab.run(config).games_bytes == expected
+    assert set(rows) - {damaged} <= set(run.sql("SELECT * FROM games"))
 
 
 @pytest.mark.parametrize(

@@ -65,8 +65,9 @@ def test_a_kill_while_starting_or_reporting_is_harmless(lab, sign):
 def test_games_that_finished_out_of_order_leave_gaps_that_are_filled(lab, config):
     run = lab.run(config)
     expected = run.games_bytes
-    lost = random.Random(1).sample(range(run.summary["games"]), 9)
-    run.sql(f"DELETE FROM games WHERE id IN {tuple(lost)}")
+    batches = [last_id for (last_id,) in run.sql("SELECT last_id FROM games")]
+    lost = random.Random(1).sample(batches, max(len(batches) // 3, 2))
+    run.sql(f"DELETE FROM games WHERE last_id IN {tuple(lost)}")
     assert lab.json("report", "run")["complete"] is False
     assert lab.run(config).games_bytes == expected
 

@@ -252,3 +252,14 @@ def test_few_openings_widen_the_interval_and_bring_a_warning(lab):
     assert width(reused) > 2 * width(fresh)
     assert re.search("too few openings.*Add openings", reused.warnings)
     assert fresh.warnings == ""
+
+
+def test_a_searchs_threads_count_against_those_of_the_run(lab):
+    agent = {"name": "a", "type": "alphabeta", "depth": 5, "threads": 2}
+    config = tournament(game="kalah", agents=[agent, "alphabeta:depth=3"])
+    message = lab.refuse("run", lab.write(config), "--out", "run", "--threads", 1)
+    assert "agent 'a'" in message and "2 threads, but the run has only 1" in message
+    games = lab.run(config, threads=3).games_bytes
+    # To a fixed depth, more threads find the same moves.
+    agent["threads"] = 1
+    assert lab.run(config, "one").games_bytes == games

@@ -143,7 +143,7 @@ def played(tmp_path_factory, pitlab_program):
         folder.mkdir()
         shutil.copy(originals / name / "run.sqlite", folder)
         with closing(sqlite3.connect(folder / "run.sqlite")) as database, database:
-            database.execute("DELETE FROM games WHERE id >= ?", (games,))
+            database.execute("DELETE FROM games WHERE last_id >= ?", (games,))
         pitlab_program("report", folder)
         return folder
 
