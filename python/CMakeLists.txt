@@ -22,6 +22,8 @@ target_link_libraries(_core PRIVATE pitlab_compiled pitlab::experiments ${PITLAB
 target_link_options(_core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 target_compile_options(_core PRIVATE $<$<CONFIG:Sanitize>:-O0>)
 set_target_properties(_core PROPERTIES UNITY_BUILD ON)
+set_source_files_properties(bindings/vector_games.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 # Loading _core already runs code built for PITLAB_ARCH, so a separate module checks the processor.
 Python_add_library(_processor MODULE WITH_SOABI bindings/processor.cpp)

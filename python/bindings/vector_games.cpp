@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "arrays.hpp"
+#include "legal_actions.hpp"
 #include "python_registry.hpp"
 
 namespace pitlab::python {
@@ -28,11 +29,9 @@ class VectorGames {
         terminated_(nb::cast<ArrayView<bool>>(arrays[4])),
         final_observation_(nb::cast<ArrayView<float>>(arrays[5])),
         slots_(terminated_.size()),
-        next_slots_(slots_.size()),
-        legal_(mask_.size()),
-        action_by_move_(rules_->all_moves().back() + 1) {
+        legal_(*rules_, slots_.size()) {
     for (const StateHandle& start : starts) starts_.push_back(start.state);
-    for (const Move move : rules_->all_moves()) action_by_move_[move] = action_index(*rules_, move);
+    may_throw_ = opponent || !registry_.get().is_stock_game(rules_->name());
     if (!opponent) return;
     const Spec spec = Spec::parse(*opponent);
     registry_.add_files(*rules_, spec);
@@ -54,10 +53,23 @@ class VectorGames {
 
   void step(const ArrayView<const std::int64_t>& actions,
             const std::optional<ArrayView<const bool>>& where) {
+    require_idle();
+    const std::int64_t* action = actions.data();
+    const bool* is_stepped = where ? where->data() : nullptr;
+    for (std::size_t index = 0; index < slots_.size(); ++index) {
+      if ((is_stepped == nullptr || is_stepped[index]) && !legal_.has(index, action[index]))
+        refuse_action(index, action[index]);
+    }
+    // Another thread could change the caller's array once the GIL has been released.
+    actions_.assign(action, action + slots_.size());
+    if (where) {
+      for (std::size_t index = 0; index < slots_.size(); ++index)
+        actions_[index] = is_stepped[index] ? actions_[index] : -1;
+    }
     advance_all([&](std::size_t index, Slot& slot) {
-      if (where && !where->data()[index]) return;
-      slot.seat = seat_of(rules_->mover(slot.state));
-      rules_->play(slot.state, checked_move(index, actions.data()[index]));
+      if (actions_[index] < 0) return;
+      slot.seat = seat_of(slot.mover);
+      rules_->play(slot.state, rules_->all_moves()[actions_[index]]);
       if (advance_to_caller(slot)) return;
       ended_.emplace_back(index, slot);
       restart(slot);
@@ -69,8 +81,7 @@ class VectorGames {
     require_idle();
     Rng rng(seed);
     std::vector<std::int64_t> actions(slots_.size());
-    for (std::size_t i = 0; i < slots_.size(); ++i)
-      actions[i] = action_by_move_[rules_->random_move(slots_[i].state, rng)];
+    for (std::size_t i = 0; i < slots_.size(); ++i) actions[i] = legal_.random_action(i, rng);
     return to_array(std::move(actions));
   }
 
@@ -112,6 +123,7 @@ class VectorGames {
       std::memcpy(&slot.seat, at += sizeof(Rng), sizeof(int));
       std::memcpy(&slot.state.pie, at += sizeof(int), sizeof(internal::Pie));
       at += sizeof(internal::Pie);
+      slot.mover = rules_->mover(slot.state);
     }
     write_arrays();
   }
@@ -122,6 +134,7 @@ class VectorGames {
     AnyState state;
     Rng rng;
     int seat = 0;  // The caller's seat. Without an opponent, it is the seat that moved last.
+    Mover mover = Mover::kNobody;
   };
 
   static std::span<const std::byte> bytes_of(const auto& value) {
@@ -132,7 +145,8 @@ class VectorGames {
     if (busy_) throw std::runtime_error("another thread is stepping this environment");
   }
 
-  // Calls advance(index, slot) on a copy of each game, so that an exception changes nothing.
+  // Calls advance(index, slot) on each game. An exception changes nothing. Only an opponent or a
+  // user's game can throw one, so the others are spared a copy.
   template <class Advance>
   void advance_all(Advance advance) {
     require_idle();
@@ -140,19 +154,17 @@ class VectorGames {
     const std::shared_ptr<void> scope_guard(nullptr, [this](void* /*none*/) { busy_ = false; });
     registry_.run([&] {
       ended_.clear();
-      for (std::size_t index = 0; index < slots_.size(); ++index) {
-        next_slots_[index] = slots_[index];
-        advance(index, next_slots_[index]);
-      }
-      slots_.swap(next_slots_);
+      if (may_throw_) copies_ = slots_;
+      std::vector<Slot>& advanced = may_throw_ ? copies_ : slots_;
+      for (std::size_t index = 0; index < advanced.size(); ++index) advance(index, advanced[index]);
+      slots_.swap(advanced);
       write_arrays();
     });
   }
 
-  [[nodiscard]] Move checked_move(std::size_t index, std::int64_t action) const {
+  [[noreturn]] void refuse_action(std::size_t index, std::int64_t action) const {
     const std::vector<Move>& moves = rules_->all_moves();
     const bool exists = action >= 0 && action < std::ssize(moves);
-    if (exists && legal_[index * moves.size() + action] != 0) return moves[action];
     const std::string name = exists ? " (" + rules_->move_text(moves[action]) + ')' : "";
     throw InputError(fmt::format("game {}: action {}{} is illegal in {}", index, action, name,
                                  internal::quote(rules_->position_text(slots_[index].state))));
@@ -161,7 +173,7 @@ class VectorGames {
   // Plays chance and opponent moves until the caller's turn. Returns false if the game ends.
   bool advance_to_caller(Slot& slot) {
     while (true) {
-      const Mover mover = rules_->mover(slot.state);
+      const Mover mover = slot.mover = rules_->mover(slot.state);
       if (mover == Mover::kNobody) return false;
       if (mover == Mover::kChance) {
         rules_->play(slot.state, rules_->random_move(slot.state, slot.rng));
@@ -198,18 +210,14 @@ class VectorGames {
 
   void write_arrays() {
     const std::size_t width = rules_->observation_size();
-    const std::size_t actions = rules_->all_moves().size();
-    std::ranges::fill(legal_, 0);
+    const std::span masks(mask_.data(), mask_.size());
     for (std::size_t i = 0; i < slots_.size(); ++i) {
       const AnyState& state = slots_[i].state;
-      const int seat = seat_of(rules_->mover(state));
+      const int seat = seat_of(slots_[i].mover);
       to_move_.data()[i] = static_cast<std::int8_t>(seat + 1);
       rules_->observe(state, seat, observation_.data() + i * width);
-      std::uint8_t* mask = &legal_[i * actions];
-      const std::uint16_t* action_by_move = action_by_move_.data();
-      for (const Move move : rules_->legal_moves(state)) mask[action_by_move[move]] = 1;
+      legal_.update(i, state, masks);
     }
-    std::memcpy(mask_.data(), legal_.data(), legal_.size());
     std::fill_n(rewards_.data(), rewards_.size(), 0.0F);
     std::fill_n(terminated_.data(), terminated_.size(), false);
     for (const auto& [i, last] : ended_) {
@@ -233,12 +241,13 @@ class VectorGames {
   ArrayView<bool> terminated_;
   ArrayView<float> final_observation_;
   std::vector<Slot> slots_;
-  std::vector<Slot> next_slots_;     // The copies that advance_all works on.
-  std::vector<std::uint8_t> legal_;  // A private copy of mask_, which Python could overwrite.
-  std::vector<std::uint16_t> action_by_move_;
+  std::vector<Slot> copies_;
+  LegalActions legal_;                 // What mask_ says, which Python could overwrite.
+  std::vector<std::int64_t> actions_;  // Those of the latest step, or -1 for a game that it skips.
   std::vector<AnyState> starts_;
   std::vector<std::pair<std::size_t, Slot>> ended_;  // The games that this step ended, by index.
   std::unique_ptr<Agent> opponent_;
+  bool may_throw_ = false;
 
   bool busy_ = false;  // Guarded by the GIL.
 };
