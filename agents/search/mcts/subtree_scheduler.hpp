@@ -36,16 +36,17 @@ class SubtreeScheduler {
     std::unique_lock lock = locked();
     while (!tree_[kRootNode].proven && iterations_ < max_iterations_ &&
            !limit.reached(own_iterations)) {
+      const std::uint64_t before = iterations_;
       const int planned = unplanned() > 0 ? claim_subtree(search, claim, rng) : 0;
       ++own_iterations;
       if (planned == 0) {
+        const bool must_wait = iterations_ == before;
         lock.unlock();
-        std::this_thread::yield();
+        if (must_wait) std::this_thread::yield();
         lock = locked();
         continue;
       }
-      // Other threads read the claimed node to choose among its siblings, so a copy takes its
-      // place.
+      // Other threads read the claimed node to choose among its siblings, so a copy is grown.
       tree_.copy_node(claim.back(), copy);
       search.enter_subtree(claim, copy);
       search.add_virtual_losses(claim, planned);
@@ -107,7 +108,7 @@ class SubtreeScheduler {
   }
 
   // Sets `claim` to the path of a free subtree, and returns how many iterations to run there.
-  // Returns 0 if it found none.
+  // Returns 0 if it found none, or if it reached a leaf and so made one iteration itself.
   int claim_subtree(Search& search, NodePath& claim, Rng& rng) {
     constexpr std::size_t kMaxCollisions = 8;
     std::vector<std::pair<NodePath, int>> collisions;
