@@ -13,6 +13,7 @@ import pitlab
 
 def loop_rate(game: pitlab.Game, steps: int = 100_000) -> float:
     state = game.start()
+    state.observation()  # The first call imports NumPy.
     start = time.perf_counter()
     for seed in range(steps):
         state = state.play(state.random_move(seed))

@@ -1,6 +1,7 @@
 // Internal. An observation is a position as floats from 0 to 1, seen from one player's seat.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstdint>
@@ -16,22 +17,37 @@ concept Observable = requires(const G& game) {
   game.observe(game.start(), 0).size();
 };
 
-// An observation on the stack, for a game whose options set the size of its board.
+// An observation on the stack, of a size that the game's options may set.
 template <std::size_t kCapacity>
 class BoundedObservation {
  public:
   void push_back(float value) { values_[size_++] = value; }
-  // Appends the first `count` bytes of a word, each divided by `whole`. Eight are converted
-  // whatever the count, since that takes the same vector instructions.
+  // Appends the lowest `count` bytes, each divided by `whole`.
   void append_fractions(std::uint64_t bytes, int count, float whole) {
-    using Words = std::uint32_t __attribute__((vector_size(32)));
-    using Integers = int __attribute__((vector_size(32)));
-    using Floats = float __attribute__((vector_size(32)));
     const auto low = static_cast<std::uint32_t>(bytes);
     const auto high = static_cast<std::uint32_t>(bytes >> 32);
-    const Words parts =
-        Words{low, low, low, low, high, high, high, high} >> Words{0, 8, 16, 24, 0, 8, 16, 24} &
-        0xff;
+    const Words halves{low, low, low, low, high, high, high, high};
+    append(halves >> Words{0, 8, 16, 24, 0, 8, 16, 24} & 0xff, count, whole);
+  }
+
+  // Appends a 0 or a 1 for each of the lowest `count` bits.
+  void append_bits(std::uint64_t bits, int count) {
+    for (int done = 0; done < count; done += 8) {
+      const Words eight = Words{} + static_cast<std::uint32_t>(bits >> done);
+      append(eight >> Words{0, 1, 2, 3, 4, 5, 6, 7} & 1, std::min(count - done, 8), 1);
+    }
+  }
+
+  [[nodiscard]] const float* data() const { return values_.data(); }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+ private:
+  using Words = std::uint32_t __attribute__((vector_size(32)));
+
+  // All eight are written whatever the count, since that takes the same vector instructions.
+  void append(const Words& parts, int count, float whole) {
+    using Integers = int __attribute__((vector_size(32)));
+    using Floats = float __attribute__((vector_size(32)));
     const Floats fractions =
         __builtin_convertvector(reinterpret_cast<Integers>(parts), Floats) / whole;
     const std::size_t first = size_;
@@ -39,10 +55,6 @@ class BoundedObservation {
     size_ = first + count;
   }
 
-  [[nodiscard]] const float* data() const { return values_.data(); }
-  [[nodiscard]] std::size_t size() const { return size_; }
-
- private:
   std::array<float, kCapacity + 8> values_;
   std::size_t size_ = 0;
 };

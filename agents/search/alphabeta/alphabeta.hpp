@@ -177,8 +177,9 @@ class AlphaBetaAgent {
       const int to_beat =
           i == 0 ? window.alpha
                  : std::max(window.alpha, *best.value - static_cast<int>(index < best.index));
+      const State next = state_after(search_rules(game_), root.state, moves[i]);
       const int value =
-          search.value_of_move(root.state, moves[i], depth, kRootPly, {to_beat, window.beta}, i);
+          search.value_of_move(root.state, next, depth, kRootPly, {to_beat, window.beta}, i);
       if (search.aborted()) return true;
       if (i == 0 || value > to_beat) best = {index, value};
       return best.value >= window.beta;

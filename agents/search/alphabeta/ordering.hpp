@@ -2,8 +2,10 @@
 #pragma once
 
 #include <pitlab/agents/search/alphabeta/settings.hpp>
+#include <pitlab/agents/search/moves.hpp>
 
 #include <algorithm>
+#include <memory>
 #include <vector>
 
 namespace pitlab::internal {
@@ -34,6 +36,39 @@ inline void move_forward_to(MoveList& moves, Move move, int place) {
   if (index == moves.size()) return;
   for (; index > place; --index) std::swap(moves[index], moves[index - 1]);
 }
+
+// The positions after a node's moves. In a game with few move codes, one that was made to order
+// the moves is kept for their search.
+template <Rules R>
+class Children {
+  using State = typename R::State;
+  static constexpr bool kKeeps = R::kMoveCodes <= 32 && sizeof(State) <= 64;
+
+ public:
+  Children(const R& rules, const State& parent) : rules_(rules), parent_(parent) {}
+
+  [[nodiscard, gnu::always_inline]] State after(Move move) const {
+    if (kKeeps && (kept_ >> move & 1) != 0) return states_[move];
+    return state_after(rules_, parent_, move);
+  }
+
+  [[gnu::always_inline]] State keep(Move move) {
+    const State child = state_after(rules_, parent_, move);
+    if constexpr (kKeeps) {
+      std::construct_at(&states_[move], child);
+      kept_ |= 1U << move;
+    }
+    return child;
+  }
+
+ private:
+  const R& rules_;
+  const State& parent_;
+  std::uint32_t kept_ = 0;  // A bit for each move.
+  union {                   // So that the states are not initialised.
+    std::array<State, kKeeps ? R::kMoveCodes : 1> states_;
+  };
+};
 
 // Killer moves (Akl and Newborn 1977) and the history heuristic (Schaeffer 1989).
 class KillersAndHistory {

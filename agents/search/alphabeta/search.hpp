@@ -96,12 +96,11 @@ class alignas(64) AlphaBetaSearch {  // Aligned, so that no two threads write to
     }
   }
 
-  // The value of a move for the player who makes it, which is exact if it lies within the window.
+  // The value of the move to `next` for the player who makes it. It is exact within the window.
   // `move_index` is the number of moves that come before it, and decides on reductions and PVS.
-  [[gnu::always_inline]] int value_of_move(const State& state, Move move, int depth, int ply,
-                                           Window window, int move_index) {
+  [[gnu::always_inline]] int value_of_move(const State& state, const State& next, int depth,
+                                           int ply, Window window, int move_index) {
     const Mover mover = rules_.mover(state);
-    const State next = state_after(rules_, state, move);
     if (is_extended(mover, next, ply)) ++depth;
     if (move_index > 0 && depth > 1 && (settings_.lmr || settings_.pvs)) {
       if (const auto value = scout(state, next, depth, ply, window, move_index)) return *value;
@@ -183,9 +182,16 @@ class alignas(64) AlphaBetaSearch {  // Aligned, so that no two threads write to
     }
     const bool same_side = mover == viewer;
     if (!same_side) window = {-window.beta, -window.alpha};
-    const int value = depth <= 0                  ? quiesce(state, depth, ply, window)
-                      : depth <= frontier_depth() ? search_frontier(state, depth, ply, window)
-                                                  : search(state, depth, ply, window);
+    int value = 0;
+    if (depth <= 0) {
+      value = quiesce(state, depth, ply, window);
+    } else if (depth == 1) {
+      value = search_frontier(state, std::integral_constant<int, 1>(), ply, window);
+    } else if (depth <= frontier_depth()) {
+      value = search_frontier(state, depth, ply, window);
+    } else {
+      value = search(state, depth, ply, window);
+    }
     return same_side ? value : -value;
   }
 
@@ -200,9 +206,9 @@ class alignas(64) AlphaBetaSearch {  // Aligned, so that no two threads write to
   }
 
   // Most nodes are next to the horizon. There a move's value costs less than the table or the
-  // ordering would, and a cutoff usually comes before the later moves need to be generated.
-  [[gnu::noinline]] int search_frontier(const State& state, int depth, int ply, Window window) {
-    if constexpr (max_frontier_depth<R>() == 1) depth = 1;  // So that the compiler knows.
+  // ordering would, and a cutoff usually comes before the later moves need to be generated. The
+  // last ply has its depth as a constant, and so code of its own.
+  [[gnu::noinline]] int search_frontier(const State& state, auto depth, int ply, Window window) {
     if (is_futile(state, depth, window.beta)) return window.beta;
     const Mover mover = rules_.mover(state);
     int best = -kInfiniteValue;
@@ -234,9 +240,10 @@ class alignas(64) AlphaBetaSearch {  // Aligned, so that no two threads write to
     const int original_alpha = window.alpha;
     int best = -kInfiniteValue;
     Move best_move = 0;
+    Children<R> children(rules_, state);
     // Returns whether the node's search is over.
     const auto try_move = [&](Move move, int index) __attribute__((always_inline)) {
-      const int value = value_of_move(state, move, depth, ply, window, index);
+      const int value = value_of_move(state, children.after(move), depth, ply, window, index);
       if (value > best) best_move = move;
       best = std::max(best, value);
       window.alpha = std::max(window.alpha, value);
@@ -247,7 +254,7 @@ class alignas(64) AlphaBetaSearch {  // Aligned, so that no two threads write to
     const bool is_staged = KeepsContract<R> && entry;
     if (!is_staged || !try_move(entry->move, 0)) {
       MoveList moves;
-      order_moves(state, depth, ply, moves);
+      order_moves(state, depth, ply, moves, children);
       if (entry) move_forward_to(moves, entry->move, 0);
       for_moves(
           moves, is_staged ? 1 : 0, hash, depth, [&](int index) __attribute__((always_inline)) {
@@ -290,7 +297,8 @@ class alignas(64) AlphaBetaSearch {  // Aligned, so that no two threads write to
 
   // Lists the legal moves, likeliest best first: the noisy ones, and then the others by their
   // evaluation or by the cutoffs that they have caused.
-  void order_moves(const State& state, int depth, int ply, MoveList& moves) const {
+  void order_moves(const State& state, int depth, int ply, MoveList& moves,
+                   Children<R>& children) const {
     const Mover mover = rules_.mover(state);
     list_legal_moves(rules_, state, moves);
     int noisy = 0;
@@ -303,9 +311,9 @@ class alignas(64) AlphaBetaSearch {  // Aligned, so that no two threads write to
       sort_best_first(moves.begin() + noisy, moves.end(),
                       [&](Move move) { return killers_and_history_.score(move, mover, ply); });
     }
-    if (depth >= settings_.sort_depth) {
+    if (depth >= settings_.sort_depth && moves.size() - noisy > 1) {
       sort_best_first(moves.begin() + noisy, moves.end(), [&](Move move) {
-        const State next = state_after(rules_, state, move);
+        const State next = children.keep(move);
         table_.prefetch(rules_.hash(next), depth - 1);
         return sign_of(mover) * evaluate_(next);
       });

@@ -242,7 +242,7 @@ class Choko {
                                     std::span<int> margins) const;
 
   MoveEvents play_traced(State& state, Move move) const;
-  [[nodiscard]] std::array<float, 58> observe(const State& state, int seat) const;
+  [[nodiscard]] BoundedObservation<58> observe(const State& state, int seat) const;
   static InputLayout input_layout();
   Input* network_inputs(const State& state, Input* next) const;
 

@@ -1,8 +1,6 @@
 // What evaluation functions and neural networks see of a Choko position.
 #include <pitlab/core/games/choko/choko.hpp>
 
-#include <cstring>
-
 namespace pitlab::internal {
 namespace {
 
@@ -71,33 +69,24 @@ constexpr int kNoForcedReplyInput = 167;
       has_hand * lead_in(between(empty)));
 }
 
-std::array<float, 58> Choko::observe(const State& state, int seat) const {
-  static constexpr auto kFloatsOfRank = [] {
-    std::array<std::array<float, 5>, 32> ranks{};
-    for (int bits = 0; bits < 32; ++bits) {
-      for (int file = 0; file < 5; ++file) ranks[bits][file] = static_cast<float>(bits >> file & 1);
-    }
-    return ranks;
-  }();
-  std::array<float, 58> observation;
-  float* values = observation.data();
+[[gnu::flatten]] BoundedObservation<58> Choko::observe(const State& state, int seat) const {
   const bool to_move = seat_of(state.side) == seat;
-  for (const Bitboard sticks :
-       {to_move ? state.mine : state.theirs, to_move ? state.theirs : state.mine}) {
-    for (int rank = 0; rank < 5; ++rank, values += 5)
-      std::memcpy(values, &kFloatsOfRank[sticks >> choko::kRankStride * rank & 31],
-                  sizeof kFloatsOfRank[0]);
-  }
-  const auto in_hand = [](int count) { return static_cast<float>(count) / choko::kSticks; };
-  std::ranges::copy(std::array{in_hand(to_move ? state.my_hand : state.their_hand),
-                               in_hand(to_move ? state.their_hand : state.my_hand),
-                               static_cast<float>(seat), static_cast<float>(to_move),
-                               static_cast<float>(state.forced == Obligation::kPlace),
-                               static_cast<float>(state.forced == Obligation::kRemove),
-                               static_cast<float>(state.placing_forces_reply),
-                               static_cast<float>(state.quiet) / static_cast<float>(quiet_limit_)},
-                    values);
-  return observation;
+  BoundedObservation<58> values;
+  const auto holes = [](Bitboard sticks) { return extract_bits(sticks, choko::kBoard); };
+  values.append_bits(
+      holes(to_move ? state.mine : state.theirs) | holes(to_move ? state.theirs : state.mine) << 25,
+      50);
+  values.append_fractions(
+      to_move ? state.my_hand | state.their_hand << 8 : state.their_hand | state.my_hand << 8, 2,
+      choko::kSticks);
+  int flags = 0;
+  for (int bit = 0;
+       const bool flag : {seat == 1, to_move, state.forced == Obligation::kPlace,
+                          state.forced == Obligation::kRemove, state.placing_forces_reply})
+    flags |= static_cast<int>(flag) << bit++;
+  values.append_bits(flags, 5);
+  values.push_back(static_cast<float>(state.quiet) / static_cast<float>(quiet_limit_));
+  return values;
 }
 
 InputLayout Choko::input_layout() { return {"choko-1", kNoForcedReplyInput + 1}; }

@@ -83,7 +83,7 @@ bool reaches_lap_limit(Rows rows, int hole, int laps);
 // A turn in progress. The current hole is the one to lift next, or where the relay ended.
 class Relay {
  public:
-  Relay(const Rows& rows, int hole) : Relay(rows, hole, 8 * (hole % 6)) {}
+  Relay(const Rows& rows, int hole) : Relay(rows, hole, 8 * (hole >= 6 ? hole - 6 : hole)) {}
 
   // Starts from the hole whose bit_of() is `bit`, which saves a division.
   static Relay from_bit(const Rows& rows, int bit) { return {rows, hole_of(bit), bit & 56}; }
