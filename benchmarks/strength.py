@@ -1,14 +1,17 @@
 """Measures the searches' strength at equal time. Run it with nothing else running.
 
 `release` plays this build against an earlier one, both as engines. `threads` plays a search on two
-threads against the same search on one, which is given more time.
+threads against the same search on one, which is given more time. That needs many slow games, so
+`speedup` measures what the second thread adds to a search: its speed to a depth, or its iterations.
 """
 
 import argparse
+import random
+import statistics
 from pathlib import Path
 from typing import Any
 
-from common import run_experiment
+from common import json_output, run_experiment
 
 
 def print_result(label: str, summary: Any) -> None:
@@ -54,6 +57,33 @@ def two_threads(options: argparse.Namespace) -> None:
     print_result(f"`{options.game}`, `{agent}`, against {options.factor} times the time", summary)
 
 
+def random_line(program: Path, game: str, plies: int, rng: random.Random) -> str:
+    moves = ""
+    for _ in range(plies):
+        moves += " " + rng.choice(json_output(program, "show", game, "--moves", moves)["legal"])
+    return moves
+
+
+def speedup(options: argparse.Namespace) -> None:
+    def search(game: str, moves: str, agent: str) -> Any:
+        return json_output(options.pitlab, "search", game, agent, "--moves", moves)
+
+    rng = random.Random(1)
+    for game, preset in (("choko", "strong-1b"), ("othello", "strong-1")):
+        ratios: dict[str, list[float]] = {}
+        for plies in [*range(4, 24)] * 2:
+            moves = random_line(options.pitlab, game, plies, rng)
+            agent = f"alphabeta:preset={preset}"
+            depth = search(game, moves, f"{agent},time_ms=100")["depth"]
+            one, two = (search(game, moves, f"{agent},depth={depth},threads={n}") for n in (1, 2))
+            ratios.setdefault(agent, []).append(one["time_ms"] / two["time_ms"])
+            for agent in ("mcts:preset=strong-1,time_ms=50", "mcts:time_ms=50"):
+                one, two = (search(game, moves, f"{agent},threads={n}") for n in (1, 2))
+                ratios.setdefault(agent, []).append(two["nodes"] / max(one["nodes"], 1))
+        for agent, samples in ratios.items():
+            print(f"| `{game}`, `{agent}` | {statistics.median(samples):.2f}× |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pitlab", type=Path, default=Path("build/pitlab"))
@@ -69,6 +99,7 @@ def main() -> None:
     threads.add_argument("--factor", type=float, default=1.6)
     threads.add_argument("--games", type=int, default=100)
     threads.set_defaults(measure=two_threads)
+    commands.add_parser("speedup").set_defaults(measure=speedup)
     options = parser.parse_args()
     options.measure(options)
 
