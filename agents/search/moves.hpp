@@ -22,6 +22,7 @@ template <Rules R, class Test>
   if constexpr (requires { rules.any_legal_move(state, test); }) {
     return rules.any_legal_move(state, test);
   } else {
+    // NOLINTNEXTLINE(readability-use-anyofallof): the test must be inlined.
     for (const Move move : legal_moves_of(rules, state)) {
       if (test(move)) return true;
     }

@@ -15,11 +15,20 @@
 namespace pitlab::internal {
 
 // How near the horizon the search does without the table and move ordering. A game in which they
-// save little may declare a greater `kFrontierDepth`.
+// save little there declares a `kFrontierDepth`.
 template <Rules R>
 constexpr int max_frontier_depth() {
   if constexpr (requires { R::kFrontierDepth; }) return R::kFrontierDepth;
   return 1;
+}
+
+// Another game may have a costly evaluation, so it gets any ordering that the options ask for.
+template <Rules R>
+int frontier_depth(const AlphaBetaSettings& settings) {
+  const bool is_ordered = settings.killers || settings.history;
+  if (is_ordered && !requires { R::kFrontierDepth; }) return 0;
+  if (is_ordered || settings.pvs || settings.lmr) return 1;
+  return std::clamp(settings.sort_depth - 1, 1, max_frontier_depth<R>());
 }
 
 template <Rules R, EndgamesFor<R> Endgames = NoEndgames>
@@ -125,10 +134,6 @@ class alignas(64) AlphaBetaSearch {  // Aligned, so that no two threads write to
   static constexpr int kQuiescencePlies = HasNoisyMoves<R> ? 12 : 2;
   static constexpr int kMaxFutilityDepth = 4;
 
-  [[nodiscard]] int frontier_depth() const {
-    return max_frontier_depth<R>() == 1 ? 1 : frontier_depth_;
-  }
-
   // Grows with the logarithms of both the depth and the move's place in the order.
   static int late_move_reduction(int depth, int move_index) {
     const auto log2 = [](unsigned number) { return static_cast<int>(std::bit_width(number)) - 1; };
@@ -185,12 +190,12 @@ class alignas(64) AlphaBetaSearch {  // Aligned, so that no two threads write to
     int value = 0;
     if (depth <= 0) {
       value = quiesce(state, depth, ply, window);
+    } else if (depth > frontier_depth_) {
+      value = search(state, depth, ply, window);
     } else if (depth == 1) {
       value = search_frontier(state, std::integral_constant<int, 1>(), ply, window);
-    } else if (depth <= frontier_depth()) {
+    } else if constexpr (max_frontier_depth<R>() > 1) {
       value = search_frontier(state, depth, ply, window);
-    } else {
-      value = search(state, depth, ply, window);
     }
     return same_side ? value : -value;
   }
@@ -334,7 +339,7 @@ class alignas(64) AlphaBetaSearch {  // Aligned, so that no two threads write to
 
   const R& rules_;
   AlphaBetaSettings settings_;
-  int frontier_depth_ = std::min(max_frontier_depth<R>(), settings_.plies_without_options());
+  int frontier_depth_ = frontier_depth<R>(settings_);
   Evaluation<R> evaluate_;
   Endgames endgames_;
   TranspositionTable& table_;

@@ -14,11 +14,6 @@ struct AlphaBetaSettings {
   static SignatureAgents signature();
   explicit AlphaBetaSettings(const Options& options);
 
-  // How near the horizon no option has a say in the order of moves, or in their windows.
-  [[nodiscard]] int plies_without_options() const {
-    return pvs || lmr || killers || history ? 1 : std::max(sort_depth - 1, 1);
-  }
-
   Budget budget;
   std::size_t table_bytes;
   int sort_depth;

@@ -21,6 +21,7 @@ class Choko {
   using Bitboard = choko::Bitboard;
   static constexpr int kMoveCodes = choko::kPass + 1;
   static constexpr bool kKeepsContract = true;
+  static constexpr int kFrontierDepth = 1;  // For alpha-beta: the evaluation is cheap.
   static constexpr std::array<Feature, 14> kFeatures{{
       {"material", 1, "sticks on the board and in hand"},
       {"hand", 0, "sticks in hand"},

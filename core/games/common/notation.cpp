@@ -7,8 +7,6 @@
 #include <fmt/ranges.h>
 
 #include <charconv>
-
-#include <charconv>
 #include <numeric>
 
 namespace pitlab::internal {

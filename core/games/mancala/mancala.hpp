@@ -268,8 +268,9 @@ class Mancala {
 
   void capture_facing(Pits& pits, int seat, const Landing& landing) const {
     // takes=both always takes the last hole; takes=pair only if the facing hole had counters.
-    const bool takes_last = (rules_.takes == mancala::Takes::kBoth) |
-                            ((rules_.takes == mancala::Takes::kPair) & (pits[landing.facing] > 0));
+    const int by_facing =
+        pits[landing.facing] * static_cast<int>(rules_.takes == mancala::Takes::kPair);
+    const bool takes_last = by_facing + static_cast<int>(rules_.takes == mancala::Takes::kBoth) > 0;
     mancala::bank_two(pits, seat, landing.facing,
                       branchless_select(takes_last, landing.last, landing.facing));
   }

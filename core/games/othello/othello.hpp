@@ -28,6 +28,7 @@ class Othello : public GridGame<Othello, OthelloState, 64> {
   using Bitboard = othello::Bitboard;
   static constexpr Move kPass = 64;  // Other moves are their squares' bits.
   static constexpr int kMoveCodes = kPass + 1;
+  static constexpr int kFrontierDepth = 1;  // For alpha-beta: the evaluation is cheap.
   static constexpr std::array<Feature, 9> kFeatures{{
       {"material", 1, "discs"},
       {"mobility", 0, "legal moves"},
