@@ -51,7 +51,8 @@ def test_a_rule_sets_name_labels_it_and_changes_no_game(lab):
 @pytest.mark.slow
 def test_a_rule_of_later_rounds_is_never_judged_by_round_one(lab):
     grid = {"type": "jimafesosh:gambit=never", "next_starter": ["alternate", "winner", "loser"]}
-    run = lab.run(analysis(game={**grid, "max_rounds": 20}, agents=["alphabeta:nodes=200"]))
+    # This agent's matches must end unless the loser starts. Some budgets repeat a cycle of rounds.
+    run = lab.run(analysis(game={**grid, "max_rounds": 20}, agents=["alphabeta:nodes=250"]))
     for row in run.table("rule_differences"):
         if "loser" not in row["game"]:
             assert row["measure"] == "score_without_limit" and row["significant"]
