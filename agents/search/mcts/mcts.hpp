@@ -6,7 +6,6 @@
 #include <pitlab/agents/variant/variant_agent.hpp>
 
 #include <deque>
-#include <ranges>
 #include <tuple>
 
 namespace pitlab::internal {
@@ -129,7 +128,7 @@ class MctsAgent {
                       best_estimate(root.mover, best),
                       {tree_[best].move},
                       iterations,
-                      std::ranges::max(searches_ | std::views::transform(&Search::max_depth))};
+                      std::ranges::max_element(searches_, {}, &Search::max_depth)->max_depth()};
     for (NodeId id = best; tree_[id].child_count > 0 && is_player(tree_[id].mover);) {
       id = final_choice(id);
       decision.line.push_back(tree_[id].move);
