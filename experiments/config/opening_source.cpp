@@ -10,6 +10,14 @@ std::uint64_t seed_of_openings(const Config& config, const AnyGame& game) {
   return combine(config.seed, "opening " + game.text());
 }
 
+Opening listed_or_random(const Config& config, const AnyGame& game, std::uint64_t seed,
+                         std::int64_t index) {
+  if (config.opening_line_count() > 0)
+    return parse_opening(game,
+                         std::string(config.opening_line(index % config.opening_line_count())));
+  return random_opening(game, config.random_plies, combine(seed, index));
+}
+
 }  // namespace
 
 OpeningSource::OpeningSource(const Registry& registry, const Config& config, const AnyGame& game)
@@ -22,8 +30,7 @@ OpeningSource::OpeningSource(const Registry& registry, const Config& config, con
 
 Opening OpeningSource::at(std::int64_t index) {
   if (first_moves_) return (*first_moves_)[index % line_count()];
-  if (config_.opening_line_count() > 0) return unfiltered_opening(config_, game_, index);
-  if (!filter_) return random_opening(game_, config_.random_plies, combine(seed_, index));
+  if (!filter_) return listed_or_random(config_, game_, seed_, index);
   Rng seeds(combine(seed_, index));
   while (true) {
     Opening opening = random_opening(game_, config_.random_plies, seeds.next());
@@ -32,10 +39,7 @@ Opening OpeningSource::at(std::int64_t index) {
 }
 
 Opening unfiltered_opening(const Config& config, const AnyGame& game, std::int64_t index) {
-  if (config.opening_line_count() > 0)
-    return parse_opening(game,
-                         std::string(config.opening_line(index % config.opening_line_count())));
-  return random_opening(game, config.random_plies, combine(seed_of_openings(config, game), index));
+  return listed_or_random(config, game, seed_of_openings(config, game), index);
 }
 
 std::shared_ptr<const std::vector<Opening>> first_move_lines(const Registry& registry,

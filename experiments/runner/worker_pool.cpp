@@ -176,10 +176,16 @@ class LocalWorkerPool final : public WorkerPool {
   bool play(Referee& referee, const Task& task, Played& played) {
     bool forfeited = false;
     Pairing pairing{};
+    int threads = 1;
     const Stopwatch clock;
     for (std::int64_t id = task.begin; id < task.end; ++id) {
-      if (!pairing.one || id % 2 == 0) pairing = experiment_.plan->pairing(id / 2, task.note);
-      const GameRecord record = play_game(referee, pairing, id);
+      if (!pairing.one || id % 2 == 0) {
+        pairing = experiment_.plan->pairing(id / 2, task.note);
+        if (thread_budget_) threads = threads_of(pairing);
+      }
+      std::optional<ThreadBudget::Share> share;
+      if (thread_budget_) share.emplace(*thread_budget_, threads);
+      const GameRecord record = referee.play(pairing, id);
       played.open.add(record, *experiment_.games[pairing.rule_set], referee.match().moves());
       if (played.open.size() == kMaxGamesInBatch) played.close_batch();
       forfeited = forfeited || record.ending == Ending::kByForfeit;
@@ -190,13 +196,10 @@ class LocalWorkerPool final : public WorkerPool {
     return forfeited;
   }
 
-  GameRecord play_game(Referee& referee, const Pairing& pairing, std::int64_t id) {
-    if (!thread_budget_) return referee.play(pairing, id);
-    // The players take turns, so the game needs only as many threads as the greedier does.
-    const ThreadBudget::Share share(
-        *thread_budget_, std::max(experiment_.threads_of(*pairing.one, pairing.rule_set),
-                                  experiment_.threads_of(*pairing.other, pairing.rule_set)));
-    return referee.play(pairing, id);
+  // The players take turns, so a game needs only as many threads as the greedier does.
+  [[nodiscard]] int threads_of(const Pairing& pairing) const {
+    return std::max(experiment_.threads_of(*pairing.one, pairing.rule_set),
+                    experiment_.threads_of(*pairing.other, pairing.rule_set));
   }
 
   const Experiment& experiment_;

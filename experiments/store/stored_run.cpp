@@ -112,20 +112,18 @@ void StoredRun::scan_replays(
     replays.resize(std::max(replays.size(), records.size()));
     // The codes of a batch's move texts, under each rule set that has games in the batch.
     std::map<std::pair<const std::string_view*, const AnyGame*>, std::vector<int>> codes;
-    const auto entry_for = [&](const GameRecord& record, const AnyGame* rules) {
-      const auto [entry, is_new] = codes.try_emplace({record.move_texts.data(), rules});
-      if (is_new && rules != nullptr) entry->second = rules->codes_of(record.move_texts);
-      return &*entry;
-    };
-    std::vector<const decltype(codes)::value_type*> entries;
-    entries.reserve(records.size());
-    for (const GameRecord& record : records) {
-      const bool as_before = !entries.empty() && record.id % 2 == 1;
-      entries.push_back(entry_for(
-          record, as_before ? entries.back()->first.second : games_[rule_set_of(record)].get()));
+    std::vector<std::pair<const AnyGame*, std::span<const int>>> rules_and_codes;
+    rules_and_codes.reserve(records.size());
+    for (std::size_t first = 0; first < records.size(); first += 2) {
+      const AnyGame* rules = games_[rule_set_of(records[first])].get();
+      for (const GameRecord& record : records.subspan(first, 2)) {
+        const auto [entry, is_new] = codes.try_emplace({record.move_texts.data(), rules});
+        if (is_new && rules != nullptr) entry->second = rules->codes_of(record.move_texts);
+        rules_and_codes.emplace_back(rules, entry->second);
+      }
     }
     parallel_for(records.size(), [&](std::size_t i, int /*thread*/) {
-      load(records[i], entries[i]->first.second, entries[i]->second, replays[i]);
+      load(records[i], rules_and_codes[i].first, rules_and_codes[i].second, replays[i]);
     });
     visit(records, std::span(replays).first(records.size()));
     return true;

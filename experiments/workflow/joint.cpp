@@ -159,7 +159,7 @@ class RunJoiner {
     lock.lock();
     ArchiveDraft draft(out / kArchiveName, /*base=*/nullptr);
     for (std::size_t run = 0; OpenRun & open : runs_) copy_games(open, run++, draft);
-    if (games_ == 0) throw InputError("these runs have no games to report yet");
+    if (games() == 0) throw InputError("these runs have no games to report yet");
     store_batch(draft);
     if (openings_.contains("mixed"))
       warnings_.emplace_back(
@@ -168,7 +168,7 @@ class RunJoiner {
     for (const auto& entry : pairings_by_rule_set_)
       pairings = std::max(pairings, entry.second.size());
     config_["joint"] = {{"runs", folders_},
-                        {"games", games_},
+                        {"games", games()},
                         {"repeats", repeated_games_},
                         {"pairings", pairings},
                         {"warnings", warnings_},
@@ -184,7 +184,7 @@ class RunJoiner {
       stage.signatures->merge(*more);
     }
     draft.add(stage);
-    draft.seal(games_, /*notes=*/0);
+    draft.seal(games(), /*notes=*/0);
     if (overwrite) {
       clear_folder(out);
     } else {
@@ -332,11 +332,12 @@ class RunJoiner {
     pairings_by_rule_set_[std::string(pair[0].game)].insert(std::minmax(indices[0], indices[1]));
     if (unstored_.size() == kMaxGamesInBatch) store_batch(draft);
     for (const GameRecord& record : records) unstored_.add(record);
-    games_ += 2;
   }
 
+  [[nodiscard]] std::int64_t games() const { return unstored_.end(); }
+
   void store_batch(ArchiveDraft& draft) {
-    draft.add(Series::kGames, std::exchange(unstored_, GamePacker(games_)).batch());
+    draft.add(Series::kGames, std::exchange(unstored_, GamePacker(games())).batch());
   }
 
   const Registry& registry_;
@@ -353,7 +354,6 @@ class RunJoiner {
   GamePacker unstored_{0};
   std::unordered_set<std::uint64_t> copied_pairs_;
   std::map<std::string, std::set<std::pair<std::size_t, std::size_t>>> pairings_by_rule_set_;
-  std::int64_t games_ = 0;
   std::int64_t repeated_games_ = 0;
 };
 
