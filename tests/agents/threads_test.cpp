@@ -2,7 +2,9 @@
 #include <pitlab/agents/search/mcts/subtree_scheduler.hpp>
 #include <pitlab/agents/search/threads.hpp>
 
+#include <deque>
 #include <numeric>
+#include <thread>
 
 #include "agents/players.hpp"
 
@@ -55,6 +57,21 @@ TEST(Threads, MctsPlaysWholeGamesWithEveryOption) {
     game->play_moves(state, "1 1 2 2 3");
     EXPECT_EQ(game->move_text(decide(*agent, state).move), "4") << options;
     EXPECT_EQ(game->mover(play_game(*game, state, *agent, *agent).last), Mover::kNobody);
+  }
+}
+
+TEST(Threads, MctsIsNotBlindToWhatASlowThreadHasClaimed) {
+  const auto game = game_of("connect_four:columns=5,rows=4");
+  AnyState state = game->start();
+  game->play_moves(state, "1 1 2 2 3");
+  // The search polls this on the calling thread alone.
+  const internal::StopCondition slow_down([] {
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+    return false;
+  });
+  for (int seed = 0; seed < 20; ++seed) {
+    const auto agent = agent_of(*game, "mcts:iterations=1500,memory_mb=1,threads=4", seed);
+    EXPECT_EQ(game->move_text(decide(*agent, state).move), "4") << seed;
   }
 }
 

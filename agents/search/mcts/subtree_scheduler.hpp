@@ -5,6 +5,9 @@
 // as far as a node with few visits. It claims that node's subtree, runs many iterations there
 // without the lock, and then backs up their rewards together. Meanwhile a virtual loss steers the
 // other threads elsewhere (Chaslot, Winands and van den Herik 2008).
+//
+// A claimed subtree is closed to the others, and it may hold the best move. So a claim is always
+// small beside the tree, and the others wait for a thread that falls far behind them.
 #pragma once
 
 #include <pitlab/agents/search/mcts/search.hpp>
@@ -31,13 +34,14 @@ class SubtreeScheduler {
   // Each thread calls this, with a search of its own.
   void work(int thread, Search& search, SearchLimit& limit, Rng& rng) {
     const NodeId copy = tree_.private_node(thread);
-    NodePath& claim = claims_[thread];
+    NodePath& claim = claims_[thread].path;
     std::uint64_t own_iterations = 0;
     std::unique_lock lock = locked();
     while (!tree_[kRootNode].proven && iterations_ < max_iterations_ &&
            !limit.reached(own_iterations)) {
       const std::uint64_t before = iterations_;
-      const int planned = unplanned() > 0 ? claim_subtree(search, claim, rng) : 0;
+      const bool may_claim = unplanned() > 0 && !some_claim_is_overdue();
+      const int planned = may_claim ? claim_subtree(search, claim, rng) : 0;
       ++own_iterations;
       if (planned == 0) {
         const bool must_wait = iterations_ == before;
@@ -51,6 +55,7 @@ class SubtreeScheduler {
       search.enter_subtree(claim, copy);
       search.add_virtual_losses(claim, planned);
       planned_ += planned;
+      claims_[thread].due = finished_visits() + 1 + finished_visits() / 2;
       lock.unlock();
 
       int done = 0;
@@ -70,9 +75,14 @@ class SubtreeScheduler {
   }
 
  private:
+  struct Claim {
+    NodePath path;          // To the claimed node. It is empty if the thread has none.
+    std::uint64_t due = 0;  // The root's visits beyond which the other threads wait for it.
+  };
+
   // How much work a claim is.
   struct Grain {
-    std::uint64_t few_visits;  // A node with no more may be claimed, however small the tree.
+    std::uint64_t few_visits;  // A node with no more may be claimed, unless the tree is small.
     std::uint64_t least;       // Iterations.
     std::uint64_t most;
     std::uint64_t visits_per_iteration;
@@ -89,22 +99,38 @@ class SubtreeScheduler {
 
   [[nodiscard]] std::uint64_t unplanned() const { return max_iterations_ - iterations_ - planned_; }
 
+  // The root's visits, less the virtual losses.
+  [[nodiscard]] std::uint64_t finished_visits() const { return tree_[kRootNode].visits - planned_; }
+
+  [[nodiscard]] std::uint64_t visits_per_thread() const {
+    return finished_visits() / claims_.size();
+  }
+
+  [[nodiscard]] bool some_claim_is_overdue() const {
+    return std::ranges::any_of(claims_, [this](const Claim& claim) {
+      return !claim.path.empty() && finished_visits() > claim.due;
+    });
+  }
+
   [[nodiscard]] bool is_claimed(NodeId id) const {
-    return std::ranges::any_of(
-        claims_, [id](const NodePath& claim) { return !claim.empty() && claim.back() == id; });
+    return std::ranges::any_of(claims_, [id](const Claim& claim) {
+      return !claim.path.empty() && claim.path.back() == id;
+    });
   }
 
   // Below a chance node, a batch of iterations would give one outcome more than its share.
   [[nodiscard]] bool ends_descent(NodeId id) const {
-    const auto few_visits = grain_.few_visits + tree_[kRootNode].visits / (8 * claims_.size());
-    const auto passes = [id](const NodePath& claim) { return std::ranges::count(claim, id) > 0; };
+    const auto few_visits =
+        std::min(grain_.few_visits, visits_per_thread() / 4) + visits_per_thread() / 8;
+    const auto passes = [id](const Claim& claim) { return std::ranges::count(claim.path, id) > 0; };
     return is_claimed(id) || is_chance<R>(tree_[id].mover) ||
            (tree_[id].visits <= few_visits && std::ranges::none_of(claims_, passes));
   }
 
   [[nodiscard]] int iterations_for(NodeId id) const {
-    return static_cast<int>(std::min<std::uint64_t>(
-        {grain_.least + tree_[id].visits / grain_.visits_per_iteration, grain_.most, unplanned()}));
+    return static_cast<int>(
+        std::min<std::uint64_t>({grain_.least + tree_[id].visits / grain_.visits_per_iteration,
+                                 grain_.most, 1 + visits_per_thread() / 8, unplanned()}));
   }
 
   // Sets `claim` to the path of a free subtree, and returns how many iterations to run there.
@@ -133,7 +159,7 @@ class SubtreeScheduler {
   Grain grain_;
   // Guards the members below, and every node that is not beneath a claimed one.
   std::mutex mutex_;
-  std::vector<NodePath> claims_;  // For each thread, the path to the node that it has claimed.
+  std::vector<Claim> claims_;  // One for each thread.
   std::uint64_t max_iterations_;
   std::uint64_t iterations_ = 0;
   std::uint64_t planned_ = 0;  // The iterations that the claims have yet to add.
