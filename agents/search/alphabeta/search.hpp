@@ -232,14 +232,8 @@ class alignas(64) AlphaBetaSearch {  // Aligned, so that no two threads write to
     if (is_futile(state, depth, window.beta)) return window.beta;
     const std::uint64_t hash = rules_.hash(state);
     const auto entry = table_.find(hash, depth);
-    if (entry && deep_enough(*entry, depth)) {
-      const int value = shift_win_distance(entry->value, -ply);
-      if (entry->bound == Bound::kExact ||
-          (entry->bound == Bound::kLower ? value >= window.beta : value <= window.alpha)) {
-        horizon_nodes_ += static_cast<int>(!entry->solved);  // It stands for lines cut short.
-        return value;
-      }
-    }
+    std::optional<int> known = table_cutoff(entry, depth, ply, window);
+    if (known) return *known;
 
     const std::uint64_t horizon_before = horizon_nodes_;
     const int original_alpha = window.alpha;
@@ -263,10 +257,15 @@ class alignas(64) AlphaBetaSearch {  // Aligned, so that no two threads write to
       if (entry) move_forward_to(moves, entry->move, 0);
       for_moves(
           moves, is_staged ? 1 : 0, hash, depth, [&](int index) __attribute__((always_inline)) {
-            return try_move(moves[index], index);
+            // Another thread may have finished this node meanwhile.
+            if (busy_.tracks(depth) && index > 0) [[unlikely]]
+              known =
+                  table_cutoff(table_.find(hash, depth), depth, ply, {original_alpha, window.beta});
+            return known || try_move(moves[index], index);
           });
     }
     if (aborted_) return 0;
+    if (known) return *known;
     Bound bound = best <= original_alpha ? Bound::kUpper : Bound::kExact;
     if (best >= window.beta) {
       bound = Bound::kLower;
@@ -323,6 +322,17 @@ class alignas(64) AlphaBetaSearch {  // Aligned, so that no two threads write to
         return sign_of(mover) * evaluate_(next);
       });
     }
+  }
+
+  // The entry's value, if that makes a search of its position needless.
+  [[gnu::always_inline]] std::optional<int> table_cutoff(
+      const std::optional<TranspositionTable::Entry>& entry, int depth, int ply, Window window) {
+    if (!entry || !deep_enough(*entry, depth)) return {};
+    const int value = shift_win_distance(entry->value, -ply);
+    if (entry->bound == Bound::kLower && value < window.beta) return {};
+    if (entry->bound == Bound::kUpper && value > window.alpha) return {};
+    horizon_nodes_ += static_cast<int>(!entry->solved);  // It stands for lines cut short.
+    return value;
   }
 
   [[nodiscard]] bool deep_enough(const TranspositionTable::Entry& entry, int depth) const {
