@@ -21,9 +21,13 @@ Registry stock_registry() {
                       "and its pitlab command can run one.",
                       {Option::unset("class", Option::Kind::kText, "module:Name; it is imported")}},
                      /*factory=*/nullptr);
-  registry.signature_agents() = {RandomAgent::signature(),  AlphaBetaSettings::signature(),
-                                 MctsSettings::signature(), perfect_signature(),
-                                 network_signature(),       MctsSettings::rules_signature()};
+  registry.signature_agents() = {RandomAgent::signature(),
+                                 AlphaBetaSettings::signature(),
+                                 MctsSettings::signature(),
+                                 perfect_signature(),
+                                 network_signature(),
+                                 MctsSettings::rules_signature(),
+                                 MctsSettings::solver_signature()};
   registry.mark_as_stock();
   return registry;
 }

@@ -29,6 +29,13 @@ std::optional<std::string> Stage::signature_mismatch(const Stage& later) const {
         after != later_signatures->end() && after->second != before)
       return fmt::format("the signature of {} was {}, then {}", name, before, after->second);
   }
+  // These releases played otherwise under `solver`, and had no signature that would show it.
+  if (version == "1.0.0" || version == "1.1.0") {
+    for (const auto& [name, after] : *later_signatures) {
+      if (name.ends_with(".mcts_solver") && !earlier_signatures->contains(name))
+        return fmt::format("the signature of {} is new since {}", name, version);
+    }
+  }
   return {};
 }
 

@@ -86,6 +86,16 @@ TEST(Mcts, JumpsAndThenRemovesTheStickThatThreatensIt) {
   }
 }
 
+TEST(Mcts, AProvenDrawDoesNotHideAWin) {
+  // b7 is soon proven a draw. b2 looks worse, and wins by 10.
+  const auto game = game_of("othello");
+  const AnyState state = game->parse_position(
+      "oxxxxxxx/o.ooooxx/oxoxxxxx/oxxoxoxx/oxoxoxxx/.xxoxxxx/..oxxx../.oooooo. 1");
+  const Decision decision = decide(*agent_of(*game, "mcts:preset=strong-1,iterations=5000"), state);
+  EXPECT_EQ(game->move_text(decision.move), "b2");
+  EXPECT_EQ(decision.value, 1);
+}
+
 TEST(Mcts, TheSolverProvesExactValuesAndStops) {
   const auto game = game_of("kalah:holes=3,seeds=2");
   const auto& rules = internal::concrete<Kalah>(*game);

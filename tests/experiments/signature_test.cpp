@@ -54,7 +54,16 @@ TEST(Signatures, ChangeOnlyOnPurpose) {
                                       {"kalah.mcts_rules", "25636f04fc4566ed"},
                                       {"mancala.mcts_rules", "580a24e14cf2a043"},
                                       {"othello.mcts_rules", "79af288c14780ec7"},
-                                      {"oware.mcts_rules", "a566e1d6ae4f6035"}};
+                                      {"oware.mcts_rules", "a566e1d6ae4f6035"},
+                                      {"breakthrough.mcts_solver", "fb412631516640eb"},
+                                      {"choko.mcts_solver", "0734986928037a25"},
+                                      {"connect_four.mcts_solver", "c4a2d8ee64fa5920"},
+                                      {"hex.mcts_solver", "b00951bf0260e207"},
+                                      {"jimafesosh.mcts_solver", "5d022a6d391ac0dc"},
+                                      {"kalah.mcts_solver", "c716a6308a470c16"},
+                                      {"mancala.mcts_solver", "cad937b6de23a6ab"},
+                                      {"othello.mcts_solver", "9e8f7196856fe591"},
+                                      {"oware.mcts_solver", "33837393d1a53abf"}};
   EXPECT_EQ(internal::all_signatures(stock_registry()), expected);
 }
 

@@ -190,5 +190,13 @@ TEST(StoreStages, DifferOnlyByTheSignaturesThatBothHave) {
               testing::Optional(HasSubstr("kalah.mcts")));
 }
 
+TEST(StoreStages, MctsSolverHasChangedSinceTheReleasesWithoutItsSignature) {
+  const internal::Signatures plain{{"kalah.mcts", "a"}};
+  const internal::Stage later{"", "1.2.0", 2, {{{"kalah.mcts", "a"}, {"kalah.mcts_solver", "b"}}}};
+  EXPECT_THAT((internal::Stage{"", "1.1.0", 1, plain}.signature_mismatch(later)),
+              testing::Optional(HasSubstr("kalah.mcts_solver")));
+  EXPECT_EQ((internal::Stage{"", "1.2.0", 1, plain}.signature_mismatch(later)), std::nullopt);
+}
+
 }  // namespace
 }  // namespace pitlab::test

@@ -161,9 +161,17 @@ class MctsAgent {
     return tree_[child].proven ? tree_.value_for(chooser, child) : tree_[child].mean_reward;
   }
 
+  [[nodiscard]] float best_proven_value(const MctsNode& node) const {
+    float best = 0;
+    for (NodeId id = node.first_child; id < node.children_end(); ++id) {
+      if (tree_[id].proven) best = std::max(best, tree_.value_for(node.mover, id));
+    }
+    return best;
+  }
+
   // The child with the highest score, with ties going to the better value and then to more visits.
   // Proofs come first: a proven node takes its best proven child, and under `solver` a proven loss
-  // is the last resort.
+  // is the last resort. Where proven moves get no more visits, one also beats any that looks worse.
   [[nodiscard]] NodeId final_choice(NodeId parent) {
     const MctsNode& node = tree_[parent];
     const std::span<NodeStatistics> children = statistics_.read(tree_, parent);
@@ -172,13 +180,15 @@ class MctsAgent {
     const std::span<double> scores = statistics_.scores_of_tried(*final_move_rule_, -HUGE_VAL);
     if (const auto own = parent == kRootNode ? search_.root_rules_move() : std::nullopt)
       scores[*own - node.first_child] = HUGE_VAL;
+    const float assured = settings_.skips_proven_moves() ? best_proven_value(node) : 0;
     const auto preference = [&](NodeId id) {
       const MctsNode& child = tree_[id];
       const float value = best_estimate(node.mover, id);
       const double score = scores[id - node.first_child];
       if (node.proven) return std::tuple(child.proven ? value : -1, score, value, child.visits);
       const bool proven_loss = settings_.solver && child.proven && value <= 0;
-      return std::tuple(proven_loss ? -1.0F : 0.0F, score, value, child.visits);
+      const bool is_outdone = assured > 0 && tree_.value_for(node.mover, id) < assured;
+      return std::tuple(proven_loss || is_outdone ? -1.0F : 0.0F, score, value, child.visits);
     };
     NodeId best = node.first_child;
     for (NodeId id = best + 1; id < node.children_end(); ++id) {

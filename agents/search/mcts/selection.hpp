@@ -142,13 +142,18 @@ class HeuristicSelection {
  private:
   // Ties go to the first child that comes `after` the given index, going round.
   template <class Score>
-  static NodeId best_child(const MctsNode& node, int after, Score score_of) {
+  NodeId best_child(const MctsNode& node, int after, Score score_of) const {
     NodeId best = node.first_child;
     auto best_score = -std::numeric_limits<decltype(score_of(best))>::infinity();
+    const bool skips_proven = settings_.skips_proven_moves();
     int index = after;
     for (int scanned = 0; scanned < node.child_count; ++scanned) {
       index = index + 1 == node.child_count ? 0 : index + 1;
       const NodeId child = node.first_child + index;
+      if (skips_proven && tree_[child].proven) {
+        if (tree_.value_for(node.mover, child) >= 1) return child;
+        continue;
+      }
       const auto score = score_of(child);
       best = score > best_score ? child : best;
       best_score = std::max(score, best_score);

@@ -121,6 +121,13 @@ SignatureAgents MctsSettings::signature() {
           {{"memory_mb", "1"}}};
 }
 
+SignatureAgents MctsSettings::solver_signature() {
+  return {.name = "mcts_solver",
+          .specs = {"mcts:iterations=20,solver=true,cutoff=true,cutoff_plies=0,minimax_weight=0.5"},
+          .small_memory = {{"memory_mb", "1"}},
+          .options = {"solver"}};
+}
+
 SignatureAgents MctsSettings::rules_signature() {
   return {
       .name = "mcts_rules",

@@ -13,6 +13,7 @@ struct MctsSettings {
   static Description describe();
   static SignatureAgents signature();
   static SignatureAgents rules_signature();
+  static SignatureAgents solver_signature();
   // Adapts an option of the static evaluation, which MCTS consults only under some settings.
   static Option for_evaluation(Option option);
   // `several_rounds` says that the game is a match, in which `reward=auto` means the margin.
@@ -23,6 +24,9 @@ struct MctsSettings {
   MctsSettings(const Options& options, bool several_rounds, const SearchParts& parts);
 
   [[nodiscard]] bool implicit_minimax() const { return minimax_weight > 0; }
+  // Implicit minimax explores so little that a proven draw would get every visit, and a win beside
+  // it would never be found.
+  [[nodiscard]] bool skips_proven_moves() const { return solver && implicit_minimax(); }
   [[nodiscard]] bool blends_values() const { return grave || implicit_minimax(); }
   [[nodiscard]] bool tries_each_move_first() const {
     return !blends_values() && !has_evaluator && !first_play_urgency;
