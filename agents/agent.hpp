@@ -34,6 +34,8 @@ struct Decision {
   int depth = 0;
   std::vector<std::pair<Move, double>> policy{};  // How much it favours each move; the sum is 1.
   std::vector<std::pair<Move, std::uint32_t>> visits{};  // Of each root move, in MCTS.
+  std::uint64_t network_evaluations = 0;
+  bool is_proven = false;  // Whether the value is exact, and not an estimate.
 };
 
 // What an agent is told when it is asked for a move.

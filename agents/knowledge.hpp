@@ -42,8 +42,9 @@ struct Knowledge {
   // The positions in which player 1 starts round two, with one hole, two holes and so on.
   std::function<std::vector<AnyState>(const AnyGame&)> second_round_starts;
   std::shared_ptr<const Tablebase> tablebase;
-  // Gives the name of the shipped network that `network=strong-2` stands for under a rule set.
-  std::function<std::string(const AnyGame&)> strong_network;
+  // For a preset such as `strong-2`, gives the name of the shipped network that `network=strong-2`
+  // stands for under a rule set.
+  std::map<std::string, std::function<std::string(const AnyGame&)>> preset_networks;
   // The games that show whether a build plays differently. Only the stock games have them.
   std::optional<SignatureGames> signature;
 };

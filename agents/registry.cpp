@@ -224,10 +224,10 @@ internal::NetworkPointer Registry::network_for(const AnyGame& game, const std::s
         internal::Weights::untrained(game, internal::UnitBlock::kUnits, /*seed=*/0);
     return internal::load_network(write_safetensors(weights), name);
   }
-  if (word == internal::kStrongNetwork) {
-    const auto& strong_network = knowledge(game.name()).strong_network;
-    if (!strong_network) throw InputError("no network ships for " + game.name());
-    word = strong_network(game);
+  if (internal::names_presets_network(word)) {
+    const auto& networks = knowledge(game.name()).preset_networks;
+    if (!networks.contains(word)) throw InputError(word + " has no network for " + game.name());
+    word = networks.at(word)(game);
   }
   internal::NetworkPointer network = internal::find_cached_network(name);
   if (!network) network = internal::shipped_network(word);

@@ -14,7 +14,7 @@ struct NodeStatistics {
   double mean;      // Q. Under `grave` or `minimax_weight`, a child's is the blended value.
   double variance;  // The mean square less the squared mean.
   double visits;
-  double prior;  // An Evaluator's, or else the same for every move. The children's add up to 1.
+  double prior;  // From an Evaluator or a network's policy, or else equal. The children's sum is 1.
 };
 
 // A selection rule or a rule for the final move. The child with the highest score is taken.
@@ -40,6 +40,8 @@ class RootRule {
   virtual int select(std::span<const NodeStatistics> children, std::uint64_t budget) = 0;
   // The index of the move to play.
   virtual int final_move(std::span<const NodeStatistics> children) = 0;
+  // Optional. A weight for each move, which takes the place of the visits in the Decision's policy.
+  virtual std::vector<double> policy(std::span<const NodeStatistics> /*children*/) { return {}; }
 };
 
 // A position within a search. In a game of rounds, the end of the round is the end of the game.

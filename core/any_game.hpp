@@ -3,6 +3,8 @@
 
 #include <pitlab/core/capabilities/board_array.hpp>
 #include <pitlab/core/capabilities/network_inputs.hpp>
+#include <pitlab/core/capabilities/observation.hpp>
+#include <pitlab/core/capabilities/pieces.hpp>
 #include <pitlab/core/capabilities/sowing_display.hpp>
 #include <pitlab/core/capabilities/trace.hpp>
 #include <pitlab/core/contract/checks.hpp>
@@ -216,10 +218,16 @@ class AnyGame : public std::enable_shared_from_this<AnyGame> {
   [[nodiscard]] virtual int observation_size() const = 0;
   // Writes observation_size() floats, which describe the position as the player in `seat` sees it.
   virtual void observe(const AnyState& state, int seat, float* values) const = 0;
-  // These three call the functions of the same names in capabilities/network_inputs.hpp.
+  // These three are explained in capabilities/network_inputs.hpp.
   [[nodiscard]] virtual internal::InputLayout input_layout() const = 0;
-  virtual int network_inputs(const AnyState& state, std::vector<internal::Input>& active) const = 0;
+  virtual internal::Input* network_inputs(const AnyState& state, internal::Input* next) const = 0;
   [[nodiscard]] virtual int network_baseline(const AnyState& state) const = 0;
+
+  [[nodiscard]] virtual std::optional<Grid> grid() const = 0;
+  // Whether the pieces on the grid and the player to move are the whole position.
+  [[nodiscard]] virtual bool is_only_grid() const = 0;
+  // Writes the pieces on the grid, starting at `next`, and returns the end of what it wrote.
+  virtual internal::Piece* pieces(const AnyState& state, internal::Piece* next) const = 0;
 
   // It has no rows if the game lacks the member.
   [[nodiscard]] virtual internal::BoardArray board_array(const AnyState& state) const = 0;

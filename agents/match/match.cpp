@@ -22,6 +22,7 @@ Match::Match(const AnyGame& game, const AnyState& start, const std::array<Seat, 
 
 MatchResult Match::result() const {
   if (forfeit_) return {2 - seat_of(mover_), Ending::kByForfeit, "forfeit_" + *forfeit_};
+  if (proven_winner_) return {*proven_winner_, Ending::kByProof, "proven"};
   const Outcome outcome = game_.outcome(state_);
   return {outcome.winner,
           game_.ended_at_round_limit(state_) ? Ending::kByRoundLimit : Ending::kByRules,
@@ -87,7 +88,12 @@ void Match::step() {
       search_infos_.push_back(
           {static_cast<int>(moves_.size()), decision.value, decision.depth, decision.nodes});
     }
+    const int sign = sign_of(mover_);
     play(decision.move);
+    if (value_of_proven_draw_ && decision.is_proven && decision.value && mover_ != Mover::kNobody) {
+      const double lead = sign * (*decision.value - *value_of_proven_draw_);
+      proven_winner_ = lead == 0 ? 0 : 1 + static_cast<int>(lead < 0);
+    }
   } catch (const Forfeit& forfeit) {
     throw_if_stopped();  // The signal that stops this program may be what killed the engine.
     forfeit_ = forfeit.what();

@@ -25,7 +25,7 @@ struct Effort {
 };
 
 // How a game ended. Runs store these values as numbers, so their order must not change.
-enum class Ending : std::uint8_t { kByRules, kByRoundLimit, kByForfeit };
+enum class Ending : std::uint8_t { kByRules, kByRoundLimit, kByForfeit, kByProof };
 
 struct MatchResult {
   int winner;  // 1, 2, or 0 for a draw.
@@ -45,8 +45,8 @@ class Match {
         std::uint64_t chance_seed);
 
   [[nodiscard]] const AnyState& state() const { return state_; }
-  // Nobody, once the game has ended or been forfeited.
-  [[nodiscard]] Mover mover() const { return forfeit_ ? Mover::kNobody : mover_; }
+  // Nobody, once the game has ended, by the rules or otherwise.
+  [[nodiscard]] Mover mover() const { return forfeit_ || proven_winner_ ? Mover::kNobody : mover_; }
   [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
   [[nodiscard]] const std::vector<SearchInfo>& search_infos() const { return search_infos_; }
   [[nodiscard]] const std::array<Effort, 2>& effort() const { return effort_; }
@@ -56,6 +56,9 @@ class Match {
   void set_clock(const Clock& clock) { clock_ = clock; }
   // From now on, a position that comes round again ends the game. The game must have that rule.
   void end_at_repetition() { positions_seen_ = {game_.repetition_key(state_).value()}; }
+  // From now on, the game ends after a move whose search has proven the result. `even` is the value
+  // that the agents give a draw.
+  void end_at_proof(double even) { value_of_proven_draw_ = even; }
 
   // Plays a legal move that comes from outside: an opening's, or a person's.
   void play(Move move) {
@@ -98,6 +101,8 @@ class Match {
   std::vector<SearchInfo> search_infos_;
   std::array<Effort, 2> effort_{};
   std::optional<std::string> forfeit_;
+  std::optional<double> value_of_proven_draw_;  // Set only if a proof ends the game.
+  std::optional<int> proven_winner_;
 };
 
 }  // namespace pitlab::internal

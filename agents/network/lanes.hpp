@@ -1,27 +1,45 @@
-// Internal. The SIMD kernel of quantised network inference. Its arithmetic is in integers, so every
-// instruction set gives the same result.
+// Internal. The SIMD kernels of quantised network inference. Their arithmetic is in integers, so
+// every instruction set gives the same result.
 #pragma once
 
 #include <pitlab/core/capabilities/network_inputs.hpp>
+
+#include <span>
 
 namespace pitlab::internal {
 
 inline constexpr int kWeightBits = 8;       // A weight of 1 is stored as 2^8.
 inline constexpr int kActivationBits = 10;  // An activation of 1 is stored as 2^10.
 
-// Hidden units are processed in blocks. A UnitBlock holds one weight for each unit of a block.
+// Hidden units are processed in blocks. A UnitBlock holds one number for each unit of a block.
 struct alignas(64) UnitBlock {
   static constexpr int kUnits = 128;
   std::array<std::int16_t, kUnits> units{};
 };
 
-// A block's weights are consecutive UnitBlocks: the output weights, the biases, then one per input.
-enum BlockRow { kOutputRow, kBiasRow, kFirstInputRow };
+// One input that has become active, and one that no longer is.
+struct InputChange {
+  int added;
+  int removed;
+};
 
-// Returns one block's share of the output. `active` lists the `count` inputs that are 1.
-using BlockKernel = std::int32_t (*)(const UnitBlock* rows, const Input* active, int count);
+// What is kept of one block of hidden units between positions.
+struct BlockState {
+  // The biases, plus the weights of the active patterns. The sums wrap round, so that taking a
+  // weight away undoes adding it exactly.
+  UnitBlock sums;
+  UnitBlock activations;
+};
 
-// Returns the kernel for the instruction set in use.
-BlockKernel block_sum_kernel();
+struct NetworkKernels {
+  // Applies the changes to the block's sums, and computes its activations from those and from the
+  // weights of the other active inputs. `rows` has the weights of each input.
+  void (*activate)(const UnitBlock* rows, std::span<const InputChange> changes,
+                   std::span<const Input> active, BlockState& block);
+  std::int32_t (*dot)(const UnitBlock& activations, const UnitBlock& weights);
+};
+
+// Returns the kernels for the instruction set in use.
+NetworkKernels network_kernels();
 
 }  // namespace pitlab::internal

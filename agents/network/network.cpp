@@ -9,22 +9,39 @@
 #include <cmath>
 
 namespace pitlab::internal {
+namespace {
+
+// Rounds as std::lround does, but without a call for each weight.
+std::int32_t quantised(double weight, int bits) {
+  return static_cast<std::int32_t>(weight * (1 << bits) + std::copysign(0.5, weight));
+}
+
+}  // namespace
 
 Network::Network(std::string_view bytes)
     : bytes_(bytes),
+      reference_(reference_to(bytes)),
       weights_(read_safetensors(bytes)),
-      bias_(std::lround(std::ldexp(weights_.values.back(), kWeightBits + kActivationBits))) {
-  const int rows_in_block = weights_.inputs.count + kFirstInputRow;
-  rows_.resize(rows_in_block * ((weights_.hidden - 1) / UnitBlock::kUnits + 1));
-  for (int row = 0; row < rows_in_block; ++row) {
-    std::size_t source = row == kOutputRow ? weights_.output_offset() : weights_.bias_offset();
-    if (row >= kFirstInputRow) source = weights_.input_offset(row - kFirstInputRow);
-    for (int unit = 0; unit < weights_.hidden; ++unit) {
-      rows_[unit / UnitBlock::kUnits * rows_in_block + row].units[unit % UnitBlock::kUnits] =
-          static_cast<std::int16_t>(
-              std::lround(weights_.values[source + unit] * (1 << kWeightBits)));
+      encoding_(weights_.inputs),
+      rows_in_block_(weights_.rows() + 1),
+      rows_(rows_in_block_ * ((weights_.hidden - 1) / UnitBlock::kUnits + 1)) {
+  for (int first = 0; first < weights_.hidden; first += UnitBlock::kUnits) {
+    UnitBlock* rows = &rows_[first / UnitBlock::kUnits * rows_in_block_ + 1];
+    const int units = std::min(weights_.hidden - first, UnitBlock::kUnits);
+    for (int row = 0; row < weights_.rows(); ++row) {
+      const float* source = &weights_.values[weights_.offset(row) + first];
+      for (int unit = 0; unit < units; ++unit)
+        rows[row].units[unit] = static_cast<std::int16_t>(quantised(source[unit], kWeightBits));
     }
   }
+  for (const float bias : std::span(weights_.values).subspan(weights_.output_bias_offset()))
+    output_biases_.push_back(quantised(bias, kWeightBits + kActivationBits));
+}
+
+Network::Accumulator::Accumulator(const Network& network)
+    : network_(network), blocks_(network.rows_.size() / network.rows_in_block_) {
+  for (std::size_t block = 0; block < blocks_.size(); ++block)
+    blocks_[block].sums = network.rows_of(block)[network.weights_.bias_row()];
 }
 
 std::string Network::reference_to(std::string_view bytes) {
@@ -32,9 +49,10 @@ std::string Network::reference_to(std::string_view bytes) {
 }
 
 void Network::check_compatible(const AnyGame& game, std::string_view name) const {
-  const InputLayout wanted = game.input_layout();
+  const InputLayout wanted = Encoding::counterpart(game, weights_.inputs.name);
   // A game-specific layout identifies the game even under another name, as with oware and mancala.
-  const bool same_layout = weights_.inputs.name == wanted.name && wanted.name != kObservationLayout;
+  const bool same_layout =
+      weights_.inputs.name == wanted.name && encoding_.source() == Encoding::Source::kOwnInputs;
   if (!same_layout && weights_.game.substr(0, weights_.game.find(':')) != game.name()) {
     throw InputError(
         fmt::format("the network {} is for {}, not {}", name, quote(weights_.game), game.name()));

@@ -37,6 +37,12 @@ bool takes_network(const Description& agent) {
   return std::ranges::any_of(agent.options, &Option::is_network);
 }
 
+bool has_network_with_policy(const Options& options) {
+  const NetworkPointer network =
+      options.has("network") ? find_cached_network(options.text("network")) : nullptr;
+  return network && network->has_policy();
+}
+
 SignatureAgents network_signature() {
   return {.name = "network",
           .specs = {"alphabeta:nodes=200,preset=strong-2"},
@@ -83,7 +89,7 @@ void pin_network(const NetworkPointer& network) {
 
 bool is_known_network(std::string_view name) {
   const std::string word = lower(name);
-  return word == kStrongNetwork || word == kUntrainedNetwork || find_cached_network(name) ||
+  return names_presets_network(word) || word == kUntrainedNetwork || find_cached_network(name) ||
          shipped_network(word);
 }
 

@@ -9,14 +9,18 @@
 
 namespace pitlab::internal {
 
-// As a value of the option `network`, "strong-2" means the shipped network that suits the rule set.
-inline constexpr std::string_view kStrongNetwork = "strong-2";
+// As a value of the option `network`, a preset's name means its network for the rule set.
+inline bool names_presets_network(std::string_view name) {
+  return name == "strong-2" || name == "strong-3";
+}
 inline constexpr std::string_view kUntrainedNetwork = "untrained";
 
 Option network_option();
 Option transfer_option();
 // Returns whether the agent has network_option(), and not just an option of the same name.
 bool takes_network(const Description& agent);
+// `options` are those that an agent is made from, in which the network is named by its reference.
+bool has_network_with_policy(const Options& options);
 SignatureAgents network_signature();
 
 // A loaded network stays cached while a pointer to it exists. Invalid bytes throw an InputError

@@ -1,9 +1,11 @@
 #include <pitlab/agents/network/safetensors.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/checksum.hpp>
+#include <pitlab/core/system/parallel.hpp>
 #include <pitlab/core/text/text.hpp>
 
 #include <fmt/format.h>
+#include <Eigen/Core>
 #include <nlohmann/json.hpp>
 
 #include <map>
@@ -15,30 +17,67 @@ using Header = nlohmann::json;
 
 constexpr std::size_t kLengthBytes = sizeof(std::uint64_t);
 
+// Weights of 16 bits are as good as the quantised ones that play, and halve a large file.
+constexpr std::size_t kMaxWeightsIn32Bits = 250'000;
+
 struct Tensor {
   const char* name;
   std::vector<int> shape;
-  std::vector<std::size_t> indices;  // Where each element is in Weights::values.
+  std::size_t first;           // Where its elements begin in Weights::values.
+  bool is_transposed = false;  // Whether they are there column by column.
+
+  [[nodiscard]] std::size_t columns() const { return shape.size() > 1 ? shape[1] : 1; }
+  [[nodiscard]] std::size_t size() const { return shape[0] * columns(); }
+
+  // Calls visit(index in the file, index in Weights::values) for each element. A training writes
+  // and reads a file for each generation, so a large tensor is shared among threads.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    const std::size_t rows = shape[0];
+    const std::size_t width = columns();
+    const std::size_t strip = size() > kMaxWeightsIn32Bits ? 32 : rows;
+    parallel_for((rows - 1) / strip + 1, [&](std::size_t number, int /*thread*/) {
+      const Visit own = visit;
+      const std::size_t step = is_transposed ? rows : 1;
+      for (std::size_t row = number * strip; row < std::min(rows, (number + 1) * strip); ++row) {
+        const std::size_t start = first + (is_transposed ? row : row * width);
+        for (std::size_t column = 0; column < width; ++column)
+          own(row * width + column, start + column * step);
+      }
+    });
+  }
 };
 
 std::vector<Tensor> tensors_of(const Weights& weights) {
-  std::vector<Tensor> tensors{{"hidden.weight", {weights.hidden, weights.inputs.count}, {}},
-                              {"hidden.bias", {weights.hidden}, {}},
-                              {"output.weight", {1, weights.hidden}, {}},
-                              {"output.bias", {1}, {weights.output_bias_offset()}}};
-  for (int unit = 0; unit < weights.hidden; ++unit) {
-    for (int input = 0; input < weights.inputs.count; ++input)
-      tensors[0].indices.push_back(weights.input_offset(input) + unit);
-    tensors[1].indices.push_back(weights.bias_offset() + unit);
-    tensors[2].indices.push_back(weights.output_offset() + unit);
-  }
+  const int hidden = weights.hidden;
+  std::vector<Tensor> tensors{
+      {"hidden.weight", {hidden, weights.inputs.count}, 0, /*is_transposed=*/true},
+      {"hidden.bias", {hidden}, weights.offset(weights.bias_row())},
+      {"output.weight", {1, hidden}, weights.offset(weights.output_row(kValueOutput))},
+      {"output.bias", {1}, weights.output_bias_offset() + kValueOutput}};
+  if (weights.move_codes == 0) return tensors;
+  const int first = policy_output(/*move=*/0, /*seat=*/0);
+  const int logits = weights.outputs() - first;
+  tensors.push_back({"policy.weight", {logits, hidden}, weights.offset(weights.output_row(first))});
+  tensors.push_back({"policy.bias", {logits}, weights.output_bias_offset() + first});
   return tensors;
+}
+
+template <class T>
+void append_tensor(const Tensor& tensor, const Weights& weights, std::string& data) {
+  const std::size_t begin = data.size();
+  data.resize(begin + tensor.size() * sizeof(T));
+  tensor.for_each(
+      [out = &data[begin], values = weights.values.data()](std::size_t at, std::size_t index) {
+        const T number(values[index]);
+        std::memcpy(out + at * sizeof(T), &number, sizeof(T));
+      });
 }
 
 template <class T>
 T number_at(std::string_view bytes, std::size_t index) {
   T number{};
-  std::memcpy(&number, &bytes[index * sizeof(T)], sizeof(T));
+  std::memcpy(static_cast<void*>(&number), &bytes[index * sizeof(T)], sizeof(T));
   return number;
 }
 
@@ -53,21 +92,35 @@ void read_tensor(const Header& entry, std::string_view data, const Tensor& tenso
     throw InputError(fmt::format("its {} {}", tensor.name, why));
   };
   const std::string type = entry.at("dtype");
-  if (type != "F32" && type != "F64") fail("is of type " + quote(type) + ", not F32 or F64");
+  if (type != "F16" && type != "F32" && type != "F64")
+    fail("is of type " + quote(type) + ", not F16, F32 or F64");
   if (entry.at("shape") != Header(tensor.shape))
     fail("must have the shape " + Header(tensor.shape).dump());
   const std::array<std::uint64_t, 2> offsets = entry.at("data_offsets");
   if (offsets[1] > data.size()) fail("is cut short");
-  if (offsets[0] > offsets[1] ||
-      offsets[1] - offsets[0] != tensor.indices.size() * (type == "F32" ? 4 : 8))
-    fail("has more or fewer bytes than its shape needs");
-  data.remove_prefix(offsets[0]);
-  for (std::size_t i = 0; i < tensor.indices.size(); ++i) {
-    const double value = type == "F32" ? number_at<float>(data, i) : number_at<double>(data, i);
-    if (!(std::abs(value) <= Weights::kMaxWeight))
-      fail(fmt::format("holds {}, and weights must lie within ±{}", value, Weights::kMaxWeight));
-    weights.values[tensor.indices[i]] = static_cast<float>(value);
+  const auto read_as = [&](auto zero) {
+    if (offsets[0] > offsets[1] || offsets[1] - offsets[0] != tensor.size() * sizeof zero)
+      fail("has more or fewer bytes than its shape needs");
+    tensor.for_each([&, own = data.substr(offsets[0])](std::size_t at, std::size_t index) {
+      const auto value = static_cast<double>(number_at<decltype(zero)>(own, at));
+      if (!(std::abs(value) <= Weights::kMaxWeight))
+        fail(fmt::format("holds {}, and weights must lie within ±{}", value, Weights::kMaxWeight));
+      weights.values[index] = static_cast<float>(value);
+    });
+  };
+  if (type == "F16") read_as(Eigen::half(0));
+  if (type == "F32") read_as(0.0F);
+  if (type == "F64") read_as(0.0);
+}
+
+int move_codes_in(const Header& header) {
+  if (!header.contains("policy.weight")) return 0;
+  const double rows = header["policy.weight"].at("shape").at(0);
+  if (rows < 2 || rows > 2 * Weights::kMaxMoveCodes) {
+    throw InputError(fmt::format("its policy.weight has {} rows, and must have 2 to {}", rows,
+                                 2 * Weights::kMaxMoveCodes));
   }
+  return static_cast<int>(rows) / 2;
 }
 
 void refuse_overlaps(const Header& header, const std::vector<Tensor>& tensors) {
@@ -111,13 +164,14 @@ const Header& required_metadata(const Header& header) {
 
 std::string write_safetensors(const Weights& weights) {
   Header header{{"__metadata__", {{"game", weights.game}, {"inputs", weights.inputs.name}}}};
+  const bool is_large = weights.values.size() > kMaxWeightsIn32Bits;
   std::string data;
   for (const Tensor& tensor : tensors_of(weights)) {
     const std::size_t begin = data.size();
-    for (const std::size_t index : tensor.indices)
-      data.append(reinterpret_cast<const char*>(&weights.values[index]), sizeof(float));
-    header[tensor.name] = {
-        {"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {begin, data.size()}}};
+    (is_large ? append_tensor<Eigen::half> : append_tensor<float>)(tensor, weights, data);
+    header[tensor.name] = {{"dtype", is_large ? "F16" : "F32"},
+                           {"shape", tensor.shape},
+                           {"data_offsets", {begin, data.size()}}};
   }
   header["__metadata__"]["checksum"] = checksum_for(weights, data);
   std::string text = header.dump();
@@ -145,13 +199,13 @@ Weights read_safetensors(std::string_view bytes) try {
                                  hidden, inputs, Weights::kMaxHidden, Weights::kMaxInputs));
   }
   Weights weights(metadata["game"], {metadata["inputs"], static_cast<int>(inputs)},
-                  static_cast<int>(hidden));
+                  static_cast<int>(hidden), move_codes_in(header));
   const std::vector<Tensor> tensors = tensors_of(weights);
   const std::string_view data = bytes.substr(kLengthBytes + length);
   for (const Tensor& tensor : tensors)
     read_tensor(required_entry(header, tensor.name), data, tensor, weights);
   if (header.size() > tensors.size() + 1)
-    throw InputError("it has tensors beyond those of the layers `hidden` and `output`");
+    throw InputError("it has tensors beyond those of the layers `hidden`, `output` and `policy`");
   refuse_overlaps(header, tensors);
   check_checksum(header, header_text, weights, data);
   return weights;

@@ -2,6 +2,7 @@
 // network, or a user's function. With none of these, every unfinished position is worth 0.
 #pragma once
 
+#include <pitlab/agents/network/inference.hpp>
 #include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/agents/search/position.hpp>
 
@@ -43,7 +44,7 @@ class Evaluation {
                             .needs({{"network", "none"}})
                             .needs({{kEvaluationOption, "none"}}));
     }
-    if (HasOwnInputs<R> || Observable<R>)
+    if (HasOwnInputs<R> || Observable<R> || HasOwnerAt<R>)
       options.insert(options.end(), {network_option(), transfer_option()});
     options.push_back(evaluation_option());
     return options;
@@ -54,8 +55,9 @@ class Evaluation {
   Evaluation(const R& rules, const Options& options, std::unique_ptr<EvaluationFunction> function,
              ToWholeState<R> to_whole_state)
       : rules_(rules),
-        network_(options.has("network") ? find_cached_network(options.text("network")) : nullptr),
-        inputs_(network_ ? network_->weights().inputs.count : 0),
+        network_(options.has("network") ? std::make_unique<Inference<R>>(
+                                              rules, find_cached_network(options.text("network")))
+                                        : nullptr),
         function_(std::move(function)),
         position_(rules, std::move(to_whole_state)),
         by_features_(!network_ && !function_),
@@ -70,6 +72,7 @@ class Evaluation {
 
   void new_search(std::uint64_t seed) {
     if (function_) function_->new_search(seed);
+    if (network_) network_->new_search();
   }
 
   // The position's value for player 1.
@@ -80,6 +83,15 @@ class Evaluation {
     }
     if (network_) return by_network(state);
     return function_ ? by_function(state) : 0;
+  }
+
+  // The network's priors for the moves of the position that was last evaluated.
+  void priors(Mover mover, const MoveList& moves, float* priors) const {
+    network_->policy(seat_of(mover), moves, priors);
+  }
+
+  [[nodiscard]] std::uint64_t network_evaluations() const {
+    return network_ ? network_->evaluations() : 0;
   }
 
  private:
@@ -104,8 +116,7 @@ class Evaluation {
     const int lead = kEvalPerPoint * network_baseline(rules_, state);
     const Mover mover = rules_.mover(state);
     if (!is_player(mover)) return lead;
-    const int count = network_inputs(rules_, state, inputs_);
-    return lead + sign_of(mover) * network_->output(inputs_.data(), count);
+    return lead + sign_of(mover) * network_->value(state, seat_of(mover));
   }
 
   // The function is never asked about a finished game, which alpha-beta evaluates to order moves.
@@ -120,8 +131,7 @@ class Evaluation {
 
   const R& rules_;
   std::array<int, kMaxFeatures> weights_{};
-  NetworkPointer network_;
-  mutable std::vector<Input> inputs_;
+  std::unique_ptr<Inference<R>> network_;
   std::unique_ptr<EvaluationFunction> function_;
   mutable PositionIn<R> position_;
   bool by_features_;

@@ -308,8 +308,23 @@ class GameAdapter final : public AnyGame {
     return internal::input_layout(search_rules(game_));
   }
 
-  int network_inputs(const AnyState& state, std::vector<Input>& active) const override {
-    return internal::network_inputs(search_rules(game_), searched(state), active);
+  Input* network_inputs([[maybe_unused]] const AnyState& state, Input* next) const override {
+    if constexpr (HasOwnInputs<SearchRules<G>>)
+      return search_rules(game_).network_inputs(searched(state), next);
+    return next;
+  }
+
+  [[nodiscard]] std::optional<Grid> grid() const override { return grid_of(game_); }
+  [[nodiscard]] bool is_only_grid() const override {
+    return requires { G::kIsOnlyGrid; };
+  }
+
+  Piece* pieces(const AnyState& state, Piece* next) const override {
+    for_each_changed_cell(
+        game_, {}, piece_bits(game_, state.as<State>()), [&](int cell, int owner) {
+          *next++ = {static_cast<std::uint16_t>(cell), static_cast<std::uint8_t>(owner)};
+        });
+    return next;
   }
 
   [[nodiscard]] int network_baseline(const AnyState& state) const override {

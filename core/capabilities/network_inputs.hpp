@@ -3,10 +3,7 @@
 // game's inputs, and stored networks depend on every detail of them.
 #pragma once
 
-#include <pitlab/core/capabilities/observation.hpp>
 #include <pitlab/core/game.hpp>
-
-#include <vector>
 
 namespace pitlab::internal {
 
@@ -26,61 +23,21 @@ concept HasOwnInputs = requires(const R& rules, const typename R::State& state, 
   { rules.network_inputs(state, next) } -> std::same_as<Input*>;
 };
 
-// A game without inputs of its own gets them from its observation. Each float is rounded to a whole
-// number of 128ths, from 0 to 128, and the eight bits of that number are inputs.
-inline constexpr int kObservedBits = 8;
-inline constexpr const char* kObservationLayout = "observation-1";
-
-template <Observable R>
-InputLayout observation_layout(const R& rules) {
-  return {kObservationLayout,
-          kObservedBits * static_cast<int>(rules.observe(rules.start(), 0).size())};
-}
-
-// `size` is that of the game's observations, which a user's game might exceed.
-template <Observable R>
-Input* observation_inputs(const R& rules, const typename R::State& state, std::size_t size,
-                          Input* next) {
-  const auto observation = rules.observe(state, seat_of(rules.mover(state)));
-  for (std::size_t i = 0; i < std::min(observation.size(), size); ++i) {
-    const float value = observation.data()[i];
-    const int level = value > 0 ? (static_cast<int>(256 * std::min(value, 1.0F)) + 1) / 2 : 0;
-    for (int bit = 0; bit < kObservedBits; ++bit) {
-      if ((level >> bit & 1) != 0) *next++ = static_cast<Input>(kObservedBits * i + bit);
-    }
-  }
-  return next;
-}
-
+// The layout has no name if the game has no inputs of its own.
 template <Rules R>
 InputLayout input_layout([[maybe_unused]] const R& rules) {
-  if constexpr (HasOwnInputs<R>) {
-    return rules.input_layout();
-  } else if constexpr (Observable<R>) {
-    return observation_layout(rules);
-  }
+  if constexpr (HasOwnInputs<R>) return rules.input_layout();
   return {};
 }
 
-// Writes the active inputs to the front of `active`, which must be as long as the layout, and
-// returns their number. A player must be to move.
-template <Rules R>
-int network_inputs([[maybe_unused]] const R& rules, [[maybe_unused]] const typename R::State& state,
-                   std::vector<Input>& active) {
-  Input* next = active.data();
-  if constexpr (HasOwnInputs<R>) {
-    next = rules.network_inputs(state, next);
-  } else if constexpr (Observable<R>) {
-    next = observation_inputs(rules, state, active.size() / kObservedBits, next);
-  }
-  return static_cast<int>(next - active.data());
-}
-
-// Player 1's lead in material or margin. A network's output is a correction that is added to it.
+// Player 1's lead in material or margin, unless the game says otherwise. A network's output is a
+// correction that is added to it.
 template <Rules R>
 int network_baseline([[maybe_unused]] const R& rules,
                      [[maybe_unused]] const typename R::State& state) {
-  if constexpr (HasFeatures<R>) {
+  if constexpr (requires { rules.network_baseline(state); }) {
+    return rules.network_baseline(state);
+  } else if constexpr (HasFeatures<R>) {
     return rules.material_lead(state);
   } else if constexpr (HasMargin<R>) {
     return rules.margin(state);

@@ -268,8 +268,13 @@ class VariantGame final : public AnyGame {
   std::span<const Feature> feature_list() const override { return plain_->feature_list(); }
   int observation_size() const override { return plain_->observation_size(); }
   InputLayout input_layout() const override { return plain_->input_layout(); }
-  int network_inputs(const AnyState& state, std::vector<Input>& active) const override {
-    return plain_->network_inputs(state, active);
+  Input* network_inputs(const AnyState& state, Input* next) const override {
+    return plain_->network_inputs(state, next);
+  }
+  std::optional<Grid> grid() const override { return plain_->grid(); }
+  bool is_only_grid() const override { return plain_->is_only_grid(); }
+  Piece* pieces(const AnyState& state, Piece* next) const override {
+    return plain_->pieces(state, next);
   }
   BoardArray board_array(const AnyState& state) const override {
     return plain_->board_array(state);

@@ -71,6 +71,7 @@ void search_command(const CommandContext& context) {
                        {"line", words(line)},
                        {"nodes", decision.nodes},
                        {"depth", decision.depth},
+                       {"network_evaluations", decision.network_evaluations},
                        {"time_ms", milliseconds}});
   }
   print(fmt::format("move   {}\nvalue  {}\nline   {}\neffort {} nodes, depth {}, {:.1f} ms\n",

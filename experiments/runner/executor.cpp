@@ -4,14 +4,15 @@
 
 namespace pitlab::internal {
 
-Executor::Executor(const Experiment& experiment, StoreWriter& writer, WorkerPool& pool)
+Executor::Executor(const Experiment& experiment, StoreWriter& writer, WorkerPool& pool, int threads)
     : experiment_(experiment),
       writer_(writer),
       pool_(pool),
+      threads_(threads),
       stored_games_(writer.game_count()),
       progress_(experiment.config().experiment, "games", experiment.plan->games(), stored_games_) {}
 
-TaskQueue Executor::next_tasks(std::int64_t& next, std::int64_t end) {
+TaskQueue Executor::next_tasks(std::int64_t& next, std::int64_t end, const Note& given) {
   const Plan& plan = *experiment_.plan;
   TaskQueue queue;
   for (std::int64_t wanted = pool_.games_wanted(); wanted > 0;) {
@@ -21,7 +22,12 @@ TaskQueue Executor::next_tasks(std::int64_t& next, std::int64_t end) {
     const auto note = plan.note_of(begin / 2);
     next = begin + 1;
     while (next < limit && plan.note_of(next / 2) == note) ++next;
-    queue.tasks.push_back({begin, next, note ? writer_.store().note(*note).value() : ""});
+    Task& task = queue.tasks.emplace_back(Task{begin, next});
+    if (given) {
+      task.note = given;
+    } else if (note) {
+      task.note = std::make_shared<const std::string>(writer_.store().note(*note).value());
+    }
     wanted -= next - begin;
   }
   return queue;
@@ -35,7 +41,8 @@ void Executor::store_finished(std::chrono::microseconds longest_wait) {
   progress_.update(stored_games_);
 }
 
-void Executor::play(std::int64_t begin, std::int64_t end, const Consumer& consume) {
+void Executor::play(std::int64_t begin, std::int64_t end, const Consumer& consume,
+                    const Note& note) {
   using namespace std::chrono_literals;
   std::int64_t consumed = begin;
   std::int64_t next = begin;
@@ -53,7 +60,7 @@ void Executor::play(std::int64_t begin, std::int64_t end, const Consumer& consum
       store_finished(0us);
       throw Interrupted();
     }
-    pool_.submit(next_tasks(next, end));
+    pool_.submit(next_tasks(next, end, note));
     store_finished(50ms);
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pitlab/experiments/config/config.hpp>
+#include <pitlab/experiments/runner/self_play.hpp>
 #include <pitlab/experiments/store/batch.hpp>
 #include <pitlab/experiments/store/record.hpp>
 
@@ -16,9 +17,9 @@ struct Pairing {
   std::int64_t opening;  // An index into the rule set's OpeningSource.
   AgentPointer one;
   AgentPointer other;
-  // Set only for a training's self-play games: the share of moves that are random. Such games have
-  // no opening and no clock, and their effort is in processor time.
-  std::optional<double> self_play_epsilon{};
+  // Set only for a training's self-play games. They have openings of their own and no clock, end
+  // once a search proves the result, and have their effort in processor time.
+  std::optional<SelfPlay> self_play{};
 };
 
 // Single rounds of self-play, which an analysis plays and stores beside its matches, so that the

@@ -10,38 +10,6 @@ namespace {
 
 constexpr std::size_t kMaxCachedAgents = 32;
 
-// Wraps an agent for self-play. The agent searches every position, so that each gets a value, but
-// its first few moves and a share `epsilon` of the others are replaced by random ones. A replaced
-// move reports a depth of 0, which tells the learner that it is off-policy.
-class EpsilonGreedyAgent final : public Agent {
- public:
-  EpsilonGreedyAgent(Agent& agent, const AnyGame& game, double epsilon)
-      : agent_(agent), game_(game), epsilon_(epsilon) {}
-
-  void new_game(std::uint64_t seed) override {
-    constexpr int kMaxRandomOpeningMoves = 5;
-    agent_.new_game(seed);
-    rng_ = Rng(combine(seed, "explorer"));
-    random_opening_moves_ = rng_.below(kMaxRandomOpeningMoves + 1);
-  }
-
-  Decision choose(const Turn& turn) override {
-    Decision decision = agent_.choose(turn);
-    const bool in_opening = random_opening_moves_ > 0;
-    --random_opening_moves_;
-    if (!in_opening && rng_.uniform() >= epsilon_) return decision;
-    const Move move = game_.random_move(turn.state, rng_);
-    return move == decision.move ? decision : Decision{move, decision.value, {}, decision.nodes};
-  }
-
- private:
-  Agent& agent_;
-  const AnyGame& game_;
-  double epsilon_;
-  Rng rng_;
-  int random_opening_moves_ = 0;
-};
-
 }  // namespace
 
 Referee::CachedAgent& Referee::agent_for(std::size_t rule_set, const AgentPointer& config,
@@ -73,13 +41,13 @@ Referee::CachedAgent& Referee::agent_for(std::size_t rule_set, const AgentPointe
   }
 }
 
-void Referee::prepare_opening(const Pairing& pairing) {
+void Referee::prepare_opening(const Pairing& pairing, std::uint64_t seed) {
   const std::pair wanted(pairing.rule_set, pairing.opening);
   const AnyGame& game = *games_[pairing.rule_set];
 
-  if (pairing.self_play_epsilon) {
+  if (pairing.self_play) {
     prepared_.reset();
-    opening_ = random_opening(game, /*plies=*/0, /*seed=*/0);
+    opening_ = pairing.self_play->opening(game, combine(seed, "opening"));
     start_ = game.start();
     return;
   }
@@ -135,8 +103,8 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
   const AnyGame& game = *games_[pairing.rule_set];
   const AgentPointer& first = id % 2 == 0 ? pairing.one : pairing.other;
   const AgentPointer& second = id % 2 == 0 ? pairing.other : pairing.one;
-  prepare_opening(pairing);
   const std::uint64_t seed = seed_of_game(pairing, id);
+  prepare_opening(pairing, seed);
 
   std::array<CachedAgent*, 2> cached{&agent_for(pairing.rule_set, first, nullptr)};
   cached[1] = &agent_for(pairing.rule_set, second, cached[0]);
@@ -144,18 +112,22 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
   std::array<std::optional<EpsilonGreedyAgent>, 2> explorers;
   for (int i = 0; i < 2; ++i) {
     seats[i] = {.agent = cached[i]->agent.get(), .counts_cpu_time = cached[i]->counts_cpu_time};
-    if (pairing.self_play_epsilon)
-      seats[i].agent = &explorers[i].emplace(*cached[i]->agent, game, *pairing.self_play_epsilon);
+    if (pairing.self_play)
+      seats[i].agent =
+          &explorers[i].emplace(*cached[i]->agent, game, pairing.self_play->random_moves);
     seats[i].agent->new_game(combine(seed, i));
   }
-  const double began = pairing.self_play_epsilon ? thread_seconds() : 0;
+  const double began = pairing.self_play ? thread_seconds() : 0;
   Match& match = match_.emplace(game, start_, seats, combine(seed, 2));
-  if (config_.clock && !pairing.self_play_epsilon) match.set_clock(*config_.clock);
+  if (config_.clock && !pairing.self_play) match.set_clock(*config_.clock);
   if (config_.repetition_ends && game.repetition_key(start_)) match.end_at_repetition();
+  // A search sees only the round that it is in, and so proves nothing of a longer match.
+  if (pairing.self_play && game.max_rounds() <= 1)
+    match.end_at_proof(pairing.self_play->even_value);
   match.play_opening(opening_.moves, opening_.state);
   match.finish();
   std::array<Effort, 2> effort = match.effort();
-  if (pairing.self_play_epsilon) {
+  if (pairing.self_play) {
     const std::int64_t half_in_nanoseconds = std::llround(5e8 * (thread_seconds() - began));
     for (Effort& seat : effort) seat.nanoseconds = half_in_nanoseconds;
   }

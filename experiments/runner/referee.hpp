@@ -55,7 +55,7 @@ class Referee {
   CachedAgent& agent_for(std::size_t rule_set, const AgentPointer& config,
                          const CachedAgent* taken);
   [[nodiscard]] std::uint64_t seed_of_game(const Pairing& pairing, std::int64_t id) const;
-  void prepare_opening(const Pairing& pairing);
+  void prepare_opening(const Pairing& pairing, std::uint64_t seed);
 
   const Registry& registry_;
   const Config& config_;

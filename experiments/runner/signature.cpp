@@ -13,10 +13,10 @@ namespace pitlab::internal {
 namespace {
 
 // Plays through a Referee, as a run does, so that a change to the openings or the seeds shows too.
-class SelfPlay {
+class FixedGames {
  public:
   // `openings` is one member of a config's "openings", as JSON.
-  SelfPlay(const Registry& registry, const std::string& rules, const std::string& openings)
+  FixedGames(const Registry& registry, const std::string& rules, const std::string& openings)
       : config_(
             fmt::format(R"({{"experiment": "", "game": ["{}"], "seed": 1, "openings": {{{}}}}})",
                         rules, openings)),
@@ -79,11 +79,11 @@ void add_signature(const Registry& registry, const std::string& game,
   const ThreadLimit one_thread(1);  // The tables are too small to be worth starting threads for.
   std::uint64_t digest = 0;
   if (signature.is_solver && !games->solvable_rules.empty()) {
-    SelfPlay small_games(registry, games->solvable_rules, R"("random_plies": 2)");
+    FixedGames small_games(registry, games->solvable_rules, R"("random_plies": 2)");
     for (const AgentPointer& agent : agents) small_games.play(agent, /*openings=*/8, digest);
   } else {
-    SelfPlay whole_games(registry, games->rules, R"("random_plies": 6)");
-    SelfPlay endings(registry, games->rules, fmt::format(R"("list": {})", games->endings));
+    FixedGames whole_games(registry, games->rules, R"("random_plies": 6)");
+    FixedGames endings(registry, games->rules, fmt::format(R"("list": {})", games->endings));
     for (const AgentPointer& agent : agents) {
       if (!signature.is_solver) whole_games.play(agent, /*openings=*/1, digest);
       endings.play(agent, 2 * static_cast<int>(games->endings.size()), digest);

@@ -35,7 +35,7 @@ std::map<std::string, std::vector<SeatInGame>> latest_games(const Plan& plan, St
     const auto note = plan.note_of(id / 2);
     if (note && !store.note(*note)) continue;
     const Pairing pairing = plan.stored_pairing(id / 2, store);
-    if (pairing.self_play_epsilon) continue;
+    if (pairing.self_play) continue;
     for (int seat = 0; seat < 2; ++seat) {
       const bool is_one = seat == id % 2;
       const std::string& label = is_one && id / 2 < plan.trials()

@@ -180,7 +180,7 @@ class LocalWorkerPool final : public WorkerPool {
     const Stopwatch clock;
     for (std::int64_t id = task.begin; id < task.end; ++id) {
       if (!pairing.one || id % 2 == 0) {
-        pairing = experiment_.plan->pairing(id / 2, task.note);
+        pairing = experiment_.plan->pairing(id / 2, *task.note);
         if (thread_budget_) threads = threads_of(pairing);
       }
       std::optional<ThreadBudget::Share> share;

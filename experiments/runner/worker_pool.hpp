@@ -8,14 +8,24 @@
 
 namespace pitlab::internal {
 
-// The games with ids from `begin` up to `end`, and the stored note that their pairings depend on.
+// A note may hold a network of megabytes, so tasks share it.
+using Note = std::shared_ptr<const std::string>;
+
+// The games with ids from `begin` up to `end`, and the note that their pairings depend on.
 struct Task {
   std::int64_t begin = 0;
   std::int64_t end = 0;
-  std::string note;
+  Note note = std::make_shared<const std::string>();
 
   [[nodiscard]] std::int64_t games() const { return end - begin; }
-  static void fields(auto& self, auto& visit) { visit(self.begin, self.end, self.note); }
+  static void fields(const Task& self, ByteWriter& write) {
+    write(self.begin, self.end, *self.note);
+  }
+  static void fields(Task& self, ByteReader& read) {
+    std::string_view note;
+    read(self.begin, self.end, note);
+    self.note = std::make_shared<const std::string>(note);
+  }
 };
 
 struct TaskQueue {

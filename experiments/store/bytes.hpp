@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <optional>
 #include <ranges>
@@ -52,13 +53,24 @@ class ByteWriter {
     return out + 1;
   }
 
+  // A search's value is a varint: 0 for none, or 1 and then the double. Most of alpha-beta's are
+  // whole thousandths, and those take a quarter of the room as varints from 2 on, by zigzag coding.
+  void put_value(const std::optional<double>& value) {
+    if (!value) return (*this)(0);
+    const std::int64_t thousandths = std::abs(*value) < 1e6 ? std::llround(*value * 1000) : 0;
+    if (std::bit_cast<std::uint64_t>(static_cast<double>(thousandths) / 1000) ==
+        std::bit_cast<std::uint64_t>(*value))
+      return (*this)(thousandths < 0 ? 1 - 2 * thousandths : 2 + 2 * thousandths);
+    (*this)(1);
+    bytes_.append(reinterpret_cast<const char*>(&*value), sizeof *value);
+  }
+
   template <class T>
   void put(const T& value) {
     if constexpr (kIsVarint<T>) {
       (*this)(value);
     } else if constexpr (std::is_same_v<T, std::optional<double>>) {
-      put(value.has_value());
-      if (value) bytes_.append(reinterpret_cast<const char*>(&*value), sizeof *value);
+      put_value(value);
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       put(value.size());
       bytes_ += value;
@@ -113,7 +125,10 @@ class ByteReader {
       value = static_cast<T>(varint());
     } else if constexpr (std::is_same_v<T, std::optional<double>>) {
       value.reset();
-      if (varint() != 0) std::memcpy(&value.emplace(), take(sizeof(double)).data(), sizeof(double));
+      const std::uint64_t code = varint();
+      const auto half = static_cast<std::int64_t>(code / 2);
+      if (code == 1) std::memcpy(&value.emplace(), take(sizeof(double)).data(), sizeof(double));
+      if (code > 1) value = static_cast<double>(code % 2 == 1 ? -half : half - 1) / 1000;
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       value = take(varint());
     } else if constexpr (std::ranges::range<T>) {

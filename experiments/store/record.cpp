@@ -32,7 +32,7 @@ std::optional<std::string> Stage::signature_mismatch(const Stage& later) const {
   // These releases played otherwise under `solver`, and had no signature that would show it.
   if (version == "1.0.0" || version == "1.1.0") {
     for (const auto& [name, after] : *later_signatures) {
-      if (name.ends_with(".mcts_solver") && !earlier_signatures->contains(name))
+      if (name.ends_with(".mcts_solver"))
         return fmt::format("the signature of {} is new since {}", name, version);
     }
   }

@@ -62,9 +62,9 @@ void Replay::load(const AnyGame* rules, const GameRecord& record, std::span<cons
   totals = PlyTotals::of(trace);
   if (record.end == "repetition" && is_player(game->mover(last))) game->end_by_repetition(last);
   const Mover mover = game->mover(last);
-  bool agrees = record.ending == Ending::kByForfeit
-                    ? is_player(mover) && record.half_points == 2 * seat_of(mover)
-                    : mover == Mover::kNobody;
+  bool agrees = (mover == Mover::kNobody) != (record.ending == Ending::kByProof);
+  if (record.ending == Ending::kByForfeit)
+    agrees = is_player(mover) && record.half_points == 2 * seat_of(mover);
   if (agrees && mover == Mover::kNobody) {
     const Outcome outcome = game->outcome(last);
     agrees = half_points_for(outcome.winner) == record.half_points && outcome.end == record.end;

@@ -24,7 +24,7 @@ struct Replay {
   std::vector<Move> moves;
   Trace trace;
   PlyTotals totals;
-  std::optional<double> final_margin;  // Player 1's. A game that was forfeited has none.
+  std::optional<double> final_margin;  // Player 1's. A game that was not played out has none.
 
   // Throws std::runtime_error unless the moves are legal, and end as the record says. The
   // `codes` of the record's `move_texts` are optional, and save looking up each move.

@@ -36,9 +36,11 @@ OpenRun::OpenRun(const Registry& registry, const std::filesystem::path& folder)
       plan = std::make_shared<JointPlan>(run.config());
       return;
     }
-    // Reading each key that must be there throws if damage has removed it.
+    // Reading each key that must be there throws if damage has removed it. A later format has a
+    // checksum for that, and its run may be older than a key.
     for (const ConfigForm::Key& key : kind->form.keys) {
-      if (!key.option.default_value.empty()) static_cast<void>(run.config().text(key.option.name));
+      if (run.store().archive().is_format_1() && !key.option.default_value.empty())
+        static_cast<void>(run.config().text(key.option.name));
     }
     for (const ConfigForm::Part& part : kind->form.parts) {
       if (part.required && !run.config().has(part.name))

@@ -44,11 +44,11 @@ Config config_to_resume(const Registry& registry, const std::vector<Config>& sta
                       : given;
   const std::vector<std::string> changes = forbidden_changes(registry, form, stored, wanted);
   if (changes.empty()) return wanted;
-  throw InputError(
-      fmt::format("{} holds a different run:\n  {}\nOnly raising games_per_pairing, "
-                  "validation_games or a tune's max_games, or adding an agent, a rule set or a "
-                  "budget to a tournament or an analysis, extends a run. {}",
-                  folder.string(), fmt::join(changes, "\n  "), how_to_start_afresh()));
+  throw InputError(fmt::format(
+      "{} holds a different run:\n  {}\nOnly raising games_per_pairing, "
+      "validation_games or max_games in a tune or a training, or adding an agent, a rule set or a "
+      "budget to a tournament or an analysis, extends a run. {}",
+      folder.string(), fmt::join(changes, "\n  "), how_to_start_afresh()));
 }
 
 void refuse_changes(const Stage& last, const Stage& next, const RunOptions& options) {
@@ -130,8 +130,8 @@ void play_experiment(const Registry& known, const Config& config, const RunOptio
     if (options.overwrite) clear_folder(options.folder);
   });
   enter_stage(writer, experiment, code, stage, options);
-  const auto coordinate = [&](WorkerPool& pool) {
-    Executor executor(experiment, writer, pool);
+  const auto coordinate = [&, threads = thread_count()](WorkerPool& pool) {
+    Executor executor(experiment, writer, pool, threads);
     experiment.plan->play(executor);
   };
   try {

@@ -1,4 +1,5 @@
 // The Python classes pitlab.Game and pitlab.State.
+#include <pitlab/agents/network/encoding.hpp>
 #include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/config/python_files.hpp>
 #include <pitlab/experiments/report/positions/describe.hpp>
@@ -198,11 +199,19 @@ nb::object playouts(const StateHandle& self, std::int64_t count, std::uint64_t s
   return to_array(std::move(margins));
 }
 
-nb::object network_inputs(const StateHandle& self) {
-  internal::require_player_to_move(*self.rules, self.state);
-  std::vector<internal::Input> active(self.rules->input_layout().count);
-  std::vector<float> inputs(active.size());
-  active.resize(self.rules->network_inputs(self.state, active));
+nb::object network_inputs(const StateHandle& self, const std::optional<std::string>& name) {
+  using internal::Encoding;
+  const AnyGame& game = *self.rules;
+  internal::require_player_to_move(game, self.state);
+  const internal::InputLayout layout = Encoding::counterpart(
+      game, name.value_or(game.is_only_grid() ? "" : game.input_layout().name));
+  if (name && *name != layout.name) {
+    throw InputError(game.text() + " has no inputs called " + internal::quote(*name) +
+                     "; a new network gets " + internal::quote(layout.name));
+  }
+  std::vector<internal::Input> active(layout.count);
+  std::vector<float> inputs(layout.count);
+  active.resize(Encoding(layout).all_inputs(game, self.state, active.data()) - active.data());
   for (const internal::Input input : active) inputs[input] = 1;
   return to_array(std::move(inputs));
 }
@@ -268,7 +277,8 @@ void bind_state(nb::module_& scope) {
       .def("twins", twins, "The position's images under the board's symmetries, itself first.")
       .def("playouts", playouts, nb::arg("count"), nb::arg("seed") = 1,
            "Player 1's final margins in `count` random games, or rounds.")
-      .def("network_inputs", network_inputs, "What a network sees: float32 zeros and ones.")
+      .def("network_inputs", network_inputs, nb::arg("inputs") = nb::none(),
+           "What a network sees, as float32 zeros and ones. `inputs` is from its file's metadata.")
       .def("random_move", random_move, nb::arg("seed"),
            "A legal move: uniform for a player, and with the true odds for a lot.")
       .def("observation", observation, nb::arg("player") = nb::none(),

@@ -53,7 +53,8 @@ class Searcher {
     if (decision.line.empty()) decision.line = {decision.move};
     return nb::make_tuple(rules_->move_text(decision.move), decision.value,
                           move_texts(*rules_, decision.line), decision.nodes, decision.depth,
-                          by_move(*rules_, decision.policy), by_move(*rules_, decision.visits));
+                          by_move(*rules_, decision.policy), by_move(*rules_, decision.visits),
+                          decision.network_evaluations);
   }
 
  private:

@@ -26,7 +26,8 @@ PythonGameBase::PythonGameBase(GameCode code)
               .has_margin = code_.max_margin > 0,
               .has_chance = code_.declaration->has_chance,
               .features = *features_},
-      encoding_(code_.fields) {}
+      encoding_(code_.fields),
+      board_field_(std::ranges::find(code_.fields, "board", &Field::name) - code_.fields.begin()) {}
 
 std::vector<int> PythonGameBase::places_of(Move move) const {
   return code_.grid ? code_.places[move] : std::vector<int>();
@@ -52,7 +53,7 @@ void PythonGameBase::throw_traceback(const Entry& entry, const std::byte* before
 }
 
 internal::Cells PythonGameBase::cells_of(const std::byte* record) const {
-  const Field& board = *std::ranges::find(code_.fields, "board", &Field::name);
+  const Field& board = code_.fields[board_field_];
   internal::Cells cells(board.count());
   for (int index = 0; index < std::ssize(cells); ++index) {
     const double piece = board.get(record, index);

@@ -24,6 +24,7 @@ class PythonGameBase {
 
   [[nodiscard]] const GameCode& code() const { return code_; }
   [[nodiscard]] const internal::GameTraits& run_time_traits() const { return traits_; }
+  [[nodiscard]] const std::optional<Grid>& grid() const { return code_.grid; }
   [[nodiscard]] int max_margin() const { return std::max(code_.max_margin, 1); }
   [[nodiscard]] std::string move_text(Move move) const { return code_.move_names[move]; }
   [[nodiscard]] std::vector<int> places_of(Move move) const;
@@ -42,6 +43,7 @@ class PythonGameBase {
   std::shared_ptr<const std::vector<Feature>> features_;  // `traits_` refers to it in every copy.
   internal::GameTraits traits_;
   RecordEncoding encoding_;
+  std::size_t board_field_ = 0;  // Its index, in a game with a grid.
 };
 
 // Search copies and stores whole states, so small ones have a class of their own.
@@ -170,15 +172,19 @@ class PythonGame : public PythonGameBase {
     return values;
   }
 
+  // A file that has its own `observe` is seen through that.
   [[nodiscard]] internal::InputLayout input_layout() const {
-    return code_.observe.call != nullptr ? internal::observation_layout(*this)
-                                         : encoding_.input_layout();
+    return code_.observe.call != nullptr ? internal::InputLayout() : encoding_.input_layout();
   }
 
   internal::Input* network_inputs(const State& state, internal::Input* next) const {
-    if (code_.observe.call != nullptr)
-      return internal::observation_inputs(*this, state, code_.observation_size, next);
     return encoding_.network_inputs(state.record.data(), state.status, next);
+  }
+
+  [[nodiscard]] int owner_at(const State& state, int column, int row) const {
+    const double piece =
+        code_.fields[board_field_].get(state.record.data(), code_.grid->cell(column, row));
+    return piece < 0 ? 2 : static_cast<int>(piece == 1) + 2 * static_cast<int>(piece == 2);
   }
 
  private:

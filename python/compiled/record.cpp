@@ -1,6 +1,5 @@
 #include "record.hpp"
 
-#include <pitlab/agents/network/weights.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/text/text.hpp>
 
@@ -87,10 +86,11 @@ std::string draw_record(std::span<const Field> fields, const std::byte* record) 
 
 RecordEncoding::RecordEncoding(std::vector<Field> fields)
     : fields_(std::move(fields)), ranges_(fields_.size(), {HUGE_VAL, -HUGE_VAL}) {
-  // A large state has fewer levels, so that both players' inputs fit a network.
+  // A large state has fewer levels, which keeps its network small.
+  constexpr int kInputsPerSeat = 4096;
   int numbers = 1;
   for (const Field& field : fields_) numbers += field.count();
-  const int inputs_a_number = internal::Weights::kMaxInputs / 2 / numbers;
+  const int inputs_a_number = kInputsPerSeat / numbers;
   max_levels_ = 1 + std::min(inputs_a_number, internal::kMaxHoleCount);
 }
 

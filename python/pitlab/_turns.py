@@ -47,6 +47,8 @@ class Decision:
     """How much the agent favours each move. The shares sum to 1."""
     visits: dict[str, int] = field(default_factory=dict, compare=False)
     """From `mcts`: the visits of each move at the root."""
+    network_evaluations: int = 0
+    """How many positions the agent's `network` was applied to."""
 
 
 class Node(NamedTuple):

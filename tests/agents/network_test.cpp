@@ -1,95 +1,87 @@
-#include <pitlab/agents/network/learner.hpp>
+#include <pitlab/agents/network/functions.hpp>
 #include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/agents/network/safetensors.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/kernels/isa.hpp>
 
+#include "agents/networks.hpp"
 #include "agents/players.hpp"
 
+#include <numeric>
 #include <set>
 
 namespace pitlab::test {
 namespace {
 
-using internal::Input;
-using internal::Weights;
+using internal::Network;
 
-Weights random_weights(int hidden, double max_weight, Rng& rng) {
-  Weights weights("test", {"test", 40}, hidden);
-  for (float& value : weights.values)
-    value = static_cast<float>(max_weight * (2 * rng.uniform() - 1));
-  return weights;
-}
-
-std::vector<Input> random_inputs(Rng& rng) {
-  std::vector<Input> active;
-  for (Input input = 0; input < 40; ++input) {
-    if (rng.below(3) == 0) active.push_back(input);
-  }
-  return active;
-}
-
-TEST(Learner, GradientsEqualFiniteDifferences) {
-  constexpr float kStep = 1e-3F;
-  Rng rng(1);
-  for (const int lead : {0, 1, 9}) {
-    const bool margins = lead != 1;
-    const Weights weights = random_weights(7, 0.5, rng);
-    const std::vector<Input> active = random_inputs(rng);
-    internal::Learner learner(weights, margins);
-    learner.add_gradient(active, lead, -0.5F);
-    int nonzero_gradients = 0;
-    for (std::size_t i = 0; i < weights.values.size(); ++i) {
-      const auto loss = [&](float step) {
-        Weights perturbed = weights;
-        perturbed.values[i] += step;
-        return internal::Learner(perturbed, margins).add_gradient(active, lead, -0.5F);
-      };
-      EXPECT_NEAR(learner.gradient()[i], (loss(kStep) - loss(-kStep)) / (2 * kStep), 0.005) << i;
-      nonzero_gradients +=
-          static_cast<int>(i < weights.bias_offset() && std::abs(learner.gradient()[i]) > 0.03);
-    }
-    EXPECT_GT(nonzero_gradients, 5);
-  }
+// All the outputs, in thousandths.
+std::vector<int> outputs_of(const Network& network, const std::vector<Input>& active) {
+  Network::Accumulator accumulator(network);
+  // Some inputs come as patterns do, and one of those goes again.
+  std::vector<internal::InputChange> changes{{0, internal::Patterns::kNoInput}};
+  changes.push_back({active[0], 0});
+  accumulator.set(changes, std::span(active).subspan(1));
+  std::vector<int> found(network.weights().outputs());
+  for (int i = 0; i < std::ssize(found); ++i) found[i] = accumulator.output(i);
+  return found;
 }
 
 TEST(Network, IntegersFollowFloats) {
   Rng rng(2);
   for (const int hidden : {1, 33, 128, 300}) {
     const Weights weights = random_weights(hidden, 0.4, rng);
-    const internal::Network network(write_safetensors(weights));
+    const Network network(write_safetensors(weights));
     EXPECT_EQ(network.weights().values, weights.values);
-    internal::Learner exact(weights, true);
-    for (int i = 0; i < 50; ++i) {
+    for (int i = 0; i < 20; ++i) {
       const std::vector<Input> active = random_inputs(rng);
-      EXPECT_NEAR(network.output(active.data(), static_cast<int>(active.size())) / 1000.0,
-                  exact.output(active), 0.005 * std::sqrt(hidden));
+      for (int output = 0; const int found : outputs_of(network, active)) {
+        EXPECT_NEAR(found / 1000.0, plain_output(weights, active, output++),
+                    0.005 * std::sqrt(hidden));
+      }
     }
   }
 }
 
 TEST(Network, EveryInstructionSetGivesTheSameOutputEvenAtTheLimits) {
   const std::string original_isa{std::string_view(internal::current_isa())};
-  std::set<std::vector<int>> outputs;
+  std::set<std::vector<std::vector<int>>> outputs;
   for (const std::string& isa : internal::available_isas()) {
     internal::use_isa(isa);
     Rng rng(3);
     Weights largest = random_weights(Weights::kMaxHidden, 0, rng);
     std::ranges::fill(largest.values, Weights::kMaxWeight);
-    std::vector<int> found;
+    std::vector<std::vector<int>> found;
     for (const Weights& weights :
          {random_weights(200, 0.4, rng), random_weights(64, 15, rng), largest}) {
-      const internal::Network network(write_safetensors(weights));
-      for (int i = 0; i < 20; ++i) {
-        const std::vector<Input> active = random_inputs(rng);
-        found.push_back(network.output(active.data(), static_cast<int>(active.size())));
-      }
+      const Network network(write_safetensors(weights));
+      for (int i = 0; i < 20; ++i) found.push_back(outputs_of(network, random_inputs(rng)));
     }
-    EXPECT_EQ(found.back(), 15'000 * (Weights::kMaxHidden + 1));
+    EXPECT_EQ(found.back()[0], 15'000 * (Weights::kMaxHidden + 1));
     outputs.insert(found);
   }
   internal::use_isa(original_isa);
   EXPECT_EQ(outputs.size(), 1U);
+}
+
+TEST(Network, ALargeOneIsStoredInHalfTheRoom) {
+  Rng rng(6);
+  const Weights weights = randomised({"test", {"test", 3000}, /*hidden=*/100}, 1, rng);
+  const std::string file = write_safetensors(weights);
+  EXPECT_LT(file.size(), 2 * weights.values.size() + 1000);
+  const Weights read = internal::read_safetensors(file);
+  for (std::size_t i = 0; i < weights.values.size(); ++i)
+    ASSERT_NEAR(read.values[i], weights.values[i], 1.0 / 4096) << i;
+  EXPECT_EQ(write_safetensors(read), file);
+}
+
+TEST(Network, SoftmaxFollowsExp) {
+  std::vector<float> shares{3, 2.5F, -1, -6, -200};
+  std::vector<double> exact;
+  for (const float logit : shares) exact.push_back(std::exp(logit - 3.0));
+  internal::softmax(shares);
+  const double total = std::accumulate(exact.begin(), exact.end(), 0.0);
+  for (std::size_t i = 0; i < shares.size(); ++i) EXPECT_NEAR(shares[i], exact[i] / total, 1e-4);
 }
 
 TEST(Network, ADamagedFileIsReadOrRefused) {
@@ -108,25 +100,6 @@ TEST(Network, ADamagedFileIsReadOrRefused) {
     }
   }
   EXPECT_GT(refused, 250);
-}
-
-TEST(Network, InputsAreDistinctAndWithinTheLayout) {
-  Rng rng(5);
-  for (const char* text : {"choko:double_capture=true,forced_reply=after_first_move",
-                           "kalah:holes=4", "kalah:seeds=6", "jimafesosh"}) {
-    const auto game = game_of(text);
-    const int size = game->input_layout().count;
-    std::vector<Input> buffer(size);
-    for (AnyState state = game->start(); game->mover(state) != Mover::kNobody;) {
-      if (is_player(game->mover(state))) {
-        const int count = game->network_inputs(state, buffer);
-        const std::set<Input> active(buffer.begin(), buffer.begin() + count);
-        ASSERT_EQ(std::ssize(active), count);
-        ASSERT_LT(*active.rbegin(), size);
-      }
-      game->play(state, game->random_move(state, rng));
-    }
-  }
 }
 
 TEST(Network, UntrainedPlaysByMaterial) {

@@ -1,6 +1,7 @@
 // Each rule of MCTS against its formula, and the rules together with the rest of the search.
 #include <pitlab/agents/search/mcts/rules/decisive.hpp>
 #include <pitlab/agents/search/mcts/rules/final_move.hpp>
+#include <pitlab/agents/search/mcts/rules/gumbel.hpp>
 #include <pitlab/agents/search/mcts/rules/last_good_reply.hpp>
 #include <pitlab/agents/search/mcts/rules/mast.hpp>
 #include <pitlab/agents/search/mcts/rules/puct.hpp>
@@ -185,6 +186,41 @@ TEST(SearchRules, FirstPlayUrgencyIsTheValueOfAnUntriedMove) {
   }
   EXPECT_THAT(visits_by_arm("iterations=50,exploration=0,first_play_urgency=0.95"),
               ElementsAre(1, 1, 1, 44, 1, 1, 1));
+}
+
+std::vector<double> gumbel_policy(const std::vector<NodeStatistics>& children) {
+  internal::Gumbel rule(options_for<internal::Gumbel>());
+  std::vector<double> policy = rule.policy(children);
+  const double total = std::accumulate(policy.begin(), policy.end(), 0.0);
+  for (double& share : policy) share /= total;
+  return policy;
+}
+
+TEST(SearchRules, GumbelsPolicyIsTheSoftmaxOfLogitsAndCompletedValues) {
+  // The untried move's v_mix is (0.2 + 10 * (0.5 * 0.4 + 0.3 * 0.8) / 0.8) / 11 = 0.518.
+  const std::vector<double> found =
+      gumbel_policy({{0.4, 0, 6, 0.5}, {0.8, 0, 4, 0.3}, {0.2, 0, 0, 0.2}});
+  EXPECT_NEAR(std::log(found[1] / found[0]), std::log(0.3 / 0.5) + 5.6, 1e-9);
+  EXPECT_NEAR(std::log(found[2] / found[0]), std::log(0.2 / 0.5) + 5.6 * (5.7 / 11 - 0.4) / 0.4,
+              1e-9);
+}
+
+TEST(SearchRules, GumbelSamplesMovesByTheirPriorsAndKeepsTheBest) {
+  internal::Gumbel rule(options_for<internal::Gumbel>({{"gumbel_moves", "1"}}));
+  const std::vector<NodeStatistics> children{{0.5, 0, 0, 0.6}, {0.5, 0, 0, 0.3}, {0.5, 0, 0, 0.1}};
+  std::array<double, 3> shares{};
+  for (int seed = 0; seed < 4000; ++seed) {
+    rule.new_search(3, seed);
+    shares[rule.select(children, /*budget=*/8)] += 1.0 / 4000;
+  }
+  for (int i = 0; i < 3; ++i) EXPECT_NEAR(shares[i], children[i].prior, 0.03);
+
+  const std::string options = "reward=margin,iterations=168,root=gumbel,gumbel_noise=0";
+  EXPECT_EQ(visits_by_arm(options.substr(options.find("iterations"))),
+            visits_by_arm("iterations=168,root=sequential_halving"));
+  const Decision decision = search_start("bandit", options);
+  EXPECT_EQ(decision.move, 3);
+  EXPECT_EQ(std::ranges::max(decision.policy, {}, &std::pair<Move, double>::second).first, 3);
 }
 
 TEST(SearchRules, SequentialHalvingGivesEachRoundAnEqualBudget) {

@@ -75,7 +75,7 @@ void StockGame<Choko>::add(Registry& registry) {
     registry.add_preset("choko", "strong-2",
                         Spec::parse(search + std::string("endgame_tables=8,network=strong-2")));
   }
-  registry.knowledge("choko").strong_network = [](const AnyGame& game) {
+  registry.knowledge("choko").preset_networks["strong-2"] = [](const AnyGame& game) {
     return concrete<Choko>(game).double_capture() ? "choko_double" : "choko";
   };
 

@@ -54,7 +54,9 @@ void StockGame<Kalah>::add(Registry& registry) {
     registry.add_preset("kalah", "strong-2",
                         Spec::parse(search + std::string("endgame_tables=18,network=strong-2")));
   }
-  registry.knowledge("kalah").strong_network = [](const AnyGame& /*game*/) { return "kalah"; };
+  registry.knowledge("kalah").preset_networks["strong-2"] = [](const AnyGame& /*game*/) {
+    return "kalah";
+  };
   registry.knowledge("kalah").signature = {
       .rules = "kalah:seeds=3",
       .endings = {"1,0,2,0,1,1/0,2,0,1,2,0 13,13 1", "0,1,1,0,2,0/1,0,0,2,0,1 15,13 2"},

@@ -60,8 +60,12 @@ class AlphaBetaAgent {
     };
     for (const auto& search : searches_) search->set_komi(turn.komi);
     Search& first = *searches_[0];
-    if (const auto known = table_move(rules, first.endgames(), state, rng_))
-      return {known->move, in_points(first.value_of(known->verdict, mover)), {known->move}};
+    if (const auto known = table_move(rules, first.endgames(), state, rng_)) {
+      return {.move = known->move,
+              .value = in_points(first.value_of(known->verdict, mover)),
+              .line = {known->move},
+              .is_proven = true};
+    }
 
     const Budget budget = turn.budget.value_or(settings_.budget);
     constexpr int kMaxDepth = AlphaBetaSettings::kMaxDepth;
@@ -70,6 +74,7 @@ class AlphaBetaAgent {
     shuffle(root.moves, rng_);
     const std::uint64_t seed = seed_for_rules(rng_);
     std::atomic<std::uint64_t> nodes = 0;
+    std::atomic<std::uint64_t> network_evaluations = 0;
     search_in_parallel(threads_for(budget), [&](int thread, int threads) {
       Search& search = *searches_[thread];
       Budget share = budget;
@@ -77,11 +82,14 @@ class AlphaBetaAgent {
       search.new_search(share, seed + thread);
       deepen(search, root);
       nodes += search.nodes();
+      network_evaluations += search.network_evaluations();
     });
     const Move move = root.moves[root.best.index];
     Decision decision{
         move, {}, first.principal_variation(state, move, root.depth), nodes, root.depth};
     if (root.best.value) decision.value = in_points(*root.best.value);
+    decision.network_evaluations = network_evaluations;
+    decision.is_proven = root.is_proven;
     return decision;
   }
 
@@ -100,6 +108,7 @@ class AlphaBetaAgent {
     const int max_depth;
     std::mutex mutex{};  // Guards changes to the members below.
     RootMove best{};
+    bool is_proven = false;
     std::atomic<int> depth = 0;  // The greatest that some thread has finished.
     std::atomic<bool> is_over = false;
   };
@@ -140,9 +149,9 @@ class AlphaBetaAgent {
         root.best = best;
         root.depth = depth;
         // A deeper search can change nothing once every line reaches the end, or a win is forced.
-        if (depth == root.max_depth || search.horizon_nodes() == horizon_before ||
-            std::abs(*best.value) >= kMinWinValue)
-          root.is_over = true;
+        root.is_proven =
+            search.horizon_nodes() == horizon_before || std::abs(*best.value) >= kMinWinValue;
+        if (depth == root.max_depth || root.is_proven) root.is_over = true;
       }
     }
   }

@@ -49,6 +49,9 @@ class alignas(64) AlphaBetaSearch {  // Aligned, so that no two threads write to
         killers_and_history_(settings_, traits_of(rules).move_codes) {}
 
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
+  [[nodiscard]] std::uint64_t network_evaluations() const {
+    return evaluate_.network_evaluations();
+  }
   [[nodiscard]] bool aborted() const { return aborted_; }
   // Counts the lines that the depth limit has cut short. A subtree that adds none is solved.
   [[nodiscard]] std::uint64_t horizon_nodes() const { return horizon_nodes_; }

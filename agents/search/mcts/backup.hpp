@@ -79,8 +79,9 @@ void update_minimax(MctsTree<State>& tree, NodeId parent, const MctsSettings& se
     has_proven_win = has_proven_win || (proven && value >= 1);
   }
   node.proven = settings.solver && (has_proven_win || all_proven);
-  // PUCT needs the Evaluator's value of a node for as long as the node is unproven.
-  if (node.proven || !settings.has_evaluator) tree.set_value_for(node.mover, parent, best_value);
+  // PUCT needs the value that came with a node's priors for as long as the node is unproven.
+  if (node.proven || settings.implicit_minimax() || !settings.has_priors())
+    tree.set_value_for(node.mover, parent, best_value);
 }
 
 // The same for a chance node. Its outcomes are sampled with their true odds, so its value is their

@@ -24,6 +24,11 @@ class Expansion {
     if (tree_[id].child_count > 0) return true;
     const MoveList moves = legal_moves_of(rules_, tree_.data(id).state);
     if (!tree_.add_children(id, moves)) return false;
+    if (settings_.uses_policy && is_player(tree_[id].mover)) {
+      auto& data = tree_.data(id);
+      data.first_player_value =
+          simulation_.evaluate_with_priors(data.state, moves, &tree_.prior(tree_[id].first_child));
+    }
     // A minimax value needs the evaluation of every child, visited or not.
     if (settings_.implicit_minimax()) {
       for (int i = 0; i < moves.size(); ++i) initialise(id, tree_[id].first_child + i);

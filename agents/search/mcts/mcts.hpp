@@ -6,6 +6,7 @@
 #include <pitlab/agents/variant/variant_agent.hpp>
 
 #include <deque>
+#include <numeric>
 #include <tuple>
 
 namespace pitlab::internal {
@@ -67,7 +68,10 @@ class MctsAgent {
     if (const auto known = table_move(search_rules(game_), search_.endgames(), state, rng_)) {
       const Mover mover = search_rules(game_).mover(state);
       const float reward = simulation.margin_to_reward(sign_of(mover) * known->verdict.margin);
-      return {known->move, reward_for(mover, reward), {known->move}};
+      return {.move = known->move,
+              .value = reward_for(mover, reward),
+              .line = {known->move},
+              .is_proven = true};
     }
     const Budget budget = budget_for(turn);
     SearchLimit limit = limit_for(budget);
@@ -136,18 +140,30 @@ class MctsAgent {
     decision.visits.reserve(root.child_count);
     for (NodeId child = root.first_child; child < root.children_end(); ++child)
       decision.visits.emplace_back(tree_[child].move, tree_[child].visits);
-    decision.policy = visit_shares(decision);
+    decision.policy = root_policy(best);
+    for (Search& search : searches_)
+      decision.network_evaluations += search.simulation().network_evaluations();
+    decision.is_proven = root.proven;
     return decision;
   }
 
-  // Each move's share of the root's visits. If the root is proven, the chosen move has it all.
-  [[nodiscard]] std::vector<std::pair<Move, double>> visit_shares(const Decision& decision) const {
-    double total = 0;
-    for (const auto& [move, visits] : decision.visits) total += visits;
-    if (tree_[kRootNode].proven || total == 0) return {{decision.move, 1}};
+  // The root rule's policy, or else each move's share of the visits. Where a proof has chosen the
+  // move, the visits say little, and that move has it all.
+  [[nodiscard]] std::vector<std::pair<Move, double>> root_policy(NodeId chosen) {
+    const MctsNode& root = tree_[kRootNode];
+    std::vector<double> weights = search_.root_rules_policy();
+    if (std::ssize(weights) != root.child_count) {
+      weights.clear();
+      for (NodeId id = root.first_child; id < root.children_end(); ++id)
+        weights.push_back(tree_[id].visits);
+    }
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    if (root.proven || total == 0 || (settings_.skips_proven_moves() && tree_[chosen].proven))
+      return {{tree_[chosen].move, 1}};
     std::vector<std::pair<Move, double>> shares;
-    shares.reserve(decision.visits.size());
-    for (const auto& [move, visits] : decision.visits) shares.emplace_back(move, visits / total);
+    shares.reserve(weights.size());
+    for (NodeId id = root.first_child; const double weight : weights)
+      shares.emplace_back(tree_[id++].move, weight / total);
     return shares;
   }
 

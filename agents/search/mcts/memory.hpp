@@ -11,11 +11,11 @@ class MctsMemory {
 
  public:
   MctsMemory(const R& rules, const MctsSettings& settings)
-      : tree(settings.tree_bytes(), settings.has_evaluator, settings.needs_variance,
+      : tree(settings.tree_bytes(), settings.has_priors(), settings.needs_variance,
              settings.threads),
         grave(rules, tree, settings),
         rules_(rules),
-        spare_tree_(settings.reuse ? settings.tree_bytes() : 0, settings.has_evaluator,
+        spare_tree_(settings.reuse ? settings.tree_bytes() : 0, settings.has_priors(),
                     settings.needs_variance, settings.threads) {}
 
   // If the last search's tree has `root`, keeps the subtree under it and returns true.

@@ -28,6 +28,7 @@ class alignas(64) MctsSearch {  // Aligned, so that no two threads write to one 
         memory_(memory),
         endgames_(rules, endgame_pieces<Endgames>(options)),
         textbook_(rules, tree_, settings, *selection_rule_),
+        by_policy_(tree_, settings, *selection_rule_),
         heuristic_(tree_, settings, *selection_rule_),
         simulation_(rules, settings, {rules, options, std::move(parts.evaluation), to_whole_state},
                     std::move(parts.playout), to_whole_state),
@@ -64,6 +65,11 @@ class alignas(64) MctsSearch {  // Aligned, so that no two threads write to one 
   std::optional<NodeId> root_rules_move() {
     if (!root_rule_) return std::nullopt;
     return checked_root_child(root_rule_->final_move(root_statistics()));
+  }
+
+  // The policy that the root's rule would teach a network, by child. It is empty if there is none.
+  std::vector<double> root_rules_policy() {
+    return root_rule_ ? root_rule_->policy(root_statistics()) : std::vector<double>();
   }
 
   // Runs one iteration, or a batch of at most `max_iterations`. Returns how many it ran.
@@ -170,6 +176,8 @@ class alignas(64) MctsSearch {  // Aligned, so that no two threads write to one 
       } else if (by_textbook_ && (!root_rule_ || parent != kRootNode)) {
         node = textbook_.select(parent);
         if (tree_[node].visits == 0) playout = textbook_.draw_untried_move(parent, rng);
+      } else if (by_policy_.applies() && (!root_rule_ || parent != kRootNode)) {
+        node = by_policy_.select(parent);
       } else {
         if (settings_.grave) amaf = grave_.reference_table(parent, amaf);
         node = root_rule_ && parent == kRootNode ? select_at_root()
@@ -211,13 +219,18 @@ class alignas(64) MctsSearch {  // Aligned, so that no two threads write to one 
     return checked_root_child(root_rule_->select(root_statistics(), limit_->expected_nodes()));
   }
 
-  // A proven child's mean is its exact value.
+  // A proven child's mean is its exact value. Where there are priors, an untried child has the
+  // root's value.
   std::span<const NodeStatistics> root_statistics() {
     const MctsNode& root = tree_[kRootNode];
     const std::span<NodeStatistics> children = statistics_.read(tree_, kRootNode);
     for (int i = 0; i < root.child_count; ++i) {
       const NodeId child = root.first_child + i;
-      if (tree_[child].proven) children[i].mean = tree_.value_for(root.mover, child);
+      if (tree_[child].proven) {
+        children[i].mean = tree_.value_for(root.mover, child);
+      } else if (tree_[child].visits == 0 && tree_.has_priors()) {
+        children[i].mean = tree_.value_for(root.mover, kRootNode);
+      }
     }
     return children;
   }
@@ -231,12 +244,16 @@ class alignas(64) MctsSearch {  // Aligned, so that no two threads write to one 
   // The mean reward of `playouts_per_leaf` playouts from the path's leaf.
   [[gnu::noinline]] float simulate(const NodePath& path, Rng& rng) {
     const auto& leaf = tree_.data(path.back());
-    const bool proven = tree_[path.back()].proven;
+    // Implicit minimax has evaluated a new leaf already, and a playout of no plies would repeat
+    // that.
+    const bool is_known = tree_[path.back()].proven ||
+                          (settings_.implicit_minimax() && settings_.plays_no_playouts() &&
+                           is_player(tree_[path.back()].mover));
     float total = 0;
     for (int i = 0; i < settings_.playouts_per_leaf; ++i) {
       if (settings_.records_moves()) record_path_moves(path);
       const float reward =
-          proven ? leaf.first_player_value : simulation_.play(leaf.state, rng, moves_made_);
+          is_known ? leaf.first_player_value : simulation_.play(leaf.state, rng, moves_made_);
       if (settings_.records_moves()) update_move_statistics(path, reward);
       total += reward;
     }
@@ -317,6 +334,7 @@ class alignas(64) MctsSearch {  // Aligned, so that no two threads write to one 
   GraveTables<R>& grave_ = memory_.grave;
   Endgames endgames_;
   TextbookSelection<R> textbook_;
+  PolicySelection<R> by_policy_;
   HeuristicSelection<R> heuristic_;
   Simulation<R> simulation_;
   Expansion<R, Endgames> expansion_;

@@ -1,19 +1,20 @@
 // Internal. Step 1 of MCTS, selection: which child of a node the search descends to. The selection
-// rule scores the children. The two classes here differ in how they treat untried moves.
+// rule scores the children. The classes here differ in how they treat untried moves.
 #pragma once
 
 #include <pitlab/agents/search/mcts/child_statistics.hpp>
 #include <pitlab/agents/search/mcts/playout_prefetcher.hpp>
-#include <pitlab/agents/search/mcts/rules/uct.hpp>
+#include <pitlab/agents/search/mcts/rules/puct.hpp>
 #include <pitlab/agents/search/mcts/settings.hpp>
 
 #include <bit>
 
 namespace pitlab::internal {
 
-// The rule, if it is UCT. Its factors are stored in the tree, so its scores need no call.
-inline const Uct* as_uct(const Scorer& rule) {
-  const auto* scorer = dynamic_cast<const ScorerOf<Uct>*>(&rule);
+// The rule, if it is an S. The commonest rules are applied without a virtual call.
+template <ScoreRule S>
+const S* as_rule(const Scorer& rule) {
+  const auto* scorer = dynamic_cast<const ScorerOf<S>*>(&rule);
   return scorer != nullptr ? &scorer->rule : nullptr;
 }
 
@@ -51,7 +52,7 @@ class TextbookSelection {
       : tree_(tree),
         first_depth_(settings.has_root_rule ? 1 : 0),
         rule_(rule),
-        uct_(as_uct(rule)),
+        uct_(as_rule<Uct>(rule)),
         prefetcher_(rules, tree, settings.light_playouts() && !settings.batched()) {}
 
   PlayoutPrefetcher<R>& prefetcher() { return prefetcher_; }
@@ -74,7 +75,7 @@ class TextbookSelection {
     } else {
       drawn += rng.below(node.child_count - node.next_child);
     }
-    std::swap(tree_[child].move, tree_[drawn].move);
+    tree_.swap_untried(child, drawn);
     if (node.next_child + 1 < node.child_count) ++node.next_child;
     return playout;
   }
@@ -114,10 +115,56 @@ class TextbookSelection {
   ChildStatistics statistics_;
 };
 
+// PUCT by a network's policy. All the untried moves have the same value, so only the one with the
+// highest prior need be scored. That one is kept at `next_child`, and the tried ones before it.
+template <Rules R>
+class PolicySelection {
+ public:
+  PolicySelection(MctsTree<typename R::State>& tree, const MctsSettings& settings, Scorer& rule)
+      : tree_(tree),
+        settings_(settings),
+        puct_(settings.uses_policy && !settings.blends_values() ? as_rule<Puct>(rule) : nullptr) {}
+
+  [[nodiscard]] bool applies() const { return puct_ != nullptr; }
+
+  NodeId select(NodeId parent) {
+    MctsNode& node = tree_[parent];
+    if (node.next_child == 0) bring_likeliest_forward(node);
+    const NodeStatistics of_parent{0, 0, static_cast<double>(std::max(node.visits, 1U)), 1};
+    const NodeId untried = node.first_child + node.next_child;
+    NodeId best = untried;
+    double best_score = -HUGE_VAL;
+    for (NodeId id = node.first_child; id < untried; ++id) {
+      const double score = puct_->score(
+          of_parent,
+          {tree_[id].mean_reward, 0, static_cast<double>(tree_[id].visits), tree_.prior(id)});
+      best = score > best_score ? id : best;
+      best_score = std::max(score, best_score);
+    }
+    if (untried == node.children_end()) return best;
+    const double mean = settings_.first_play_urgency.value_or(tree_.value_for(node.mover, parent));
+    if (puct_->score(of_parent, {mean, 0, 0, tree_.prior(untried)}) <= best_score) return best;
+    if (++node.next_child < node.child_count) bring_likeliest_forward(node);
+    return untried;
+  }
+
+ private:
+  void bring_likeliest_forward(const MctsNode& node) {
+    const NodeId next = node.first_child + node.next_child;
+    const float* priors = &tree_.prior(next);
+    const float* likeliest = std::max_element(priors, priors + (node.children_end() - next));
+    tree_.swap_untried(next, next + static_cast<NodeId>(likeliest - priors));
+  }
+
+  MctsTree<typename R::State>& tree_;
+  const MctsSettings& settings_;
+  const Puct* puct_;
+};
+
 // Selection in which an untried move has a value, and so need not be tried first. That value is
-// `first_play_urgency`, or the Evaluator's value of the parent, or a heuristic: GRAVE's AMAF mean
-// (Cazenave 2015), the implicit minimax value (Lanctot, Winands, Pepels and Sturtevant 2014), or
-// both. A heuristic is also blended into the Q of the tried moves.
+// `first_play_urgency`, or the value that came with the parent's priors, or a heuristic: GRAVE's
+// AMAF mean (Cazenave 2015), the implicit minimax value (Lanctot, Winands, Pepels and Sturtevant
+// 2014), or both. A heuristic is also blended into the Q of the tried moves.
 template <Rules R>
 class HeuristicSelection {
  public:
@@ -126,7 +173,7 @@ class HeuristicSelection {
       : tree_(tree),
         settings_(settings),
         rule_(rule),
-        blended_uct_(settings.blends_values() ? as_uct(rule) : nullptr) {}
+        blended_uct_(settings.blends_values() ? as_rule<Uct>(rule) : nullptr) {}
 
   // `amaf` is the table of GRAVE's reference node, or null without GRAVE.
   NodeId select(NodeId parent, const MoveStatistics* amaf, Rng& rng) {
@@ -165,7 +212,7 @@ class HeuristicSelection {
     const MctsNode& node = tree_[parent];
     const std::span<const double> scores = scores_at(parent, amaf);
     // Priors seldom tie, so a search by them needs no random numbers.
-    const bool by_priors = settings_.has_evaluator && rule_.scores_untried_moves();
+    const bool by_priors = settings_.has_priors() && rule_.scores_untried_moves();
     return best_child(node, by_priors ? node.child_count - 1 : rng.below(node.child_count),
                       [&](NodeId child) { return scores[child - node.first_child]; });
   }

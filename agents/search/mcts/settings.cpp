@@ -1,3 +1,4 @@
+#include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/agents/search/mcts/rules/final_move.hpp>
 #include <pitlab/agents/search/mcts/rules/puct.hpp>
 #include <pitlab/agents/search/mcts/settings.hpp>
@@ -48,9 +49,10 @@ Description MctsSettings::describe() {
        cpu_budget_option(),
        threads_option().needs({no_evaluator}).needs({{kRootOption, "same"}}),
        exploration_option(std::numbers::sqrt2),
-       rule_option(kSelectionOption, "auto",
-                   "the rule that chooses a child; auto is puct with an evaluator, or else uct",
-                   "score(parent, child)"),
+       rule_option(
+           kSelectionOption, "auto",
+           "the rule that chooses a child; auto is puct where there are priors, or else uct",
+           "score(parent, child)"),
        urgency.needs({off("grave")})
            .needs({{"minimax_weight", "0"}})
            .tuned_among({"none", "0.5", "0.8", "1.1"}),
@@ -133,7 +135,8 @@ SignatureAgents MctsSettings::rules_signature() {
       .name = "mcts_rules",
       .specs = {"mcts:iterations=30,selection=ucb1_tuned,playout=last_good_reply,final_move=mean",
                 "mcts:iterations=30,selection=puct,first_play_urgency=1,final_move=secure",
-                "mcts:iterations=8,root=sequential_halving,playout=decisive"},
+                "mcts:iterations=8,root=sequential_halving,playout=decisive",
+                "mcts:iterations=8,root=gumbel,gumbel_moves=4"},
       .small_memory = {{"memory_mb", "1"}},
       .options = {kSelectionOption, "first_play_urgency", kRootOption, kPlayoutOption,
                   kFinalMoveOption}};
@@ -145,8 +148,11 @@ bool MctsSettings::wants_margin(const Options& options, bool several_rounds) {
 
 std::string MctsSettings::rule_named(const Options& options, const std::string& option) {
   std::string name = options.has(option) ? options.text(option) : "none";
-  if (option == kSelectionOption && name == "auto")
-    return options.meets({kEvaluatorOption, "none"}) ? "uct" : "puct";
+  if (option == kSelectionOption && name == "auto") {
+    const bool has_priors =
+        !options.meets({kEvaluatorOption, "none"}) || has_network_with_policy(options);
+    return has_priors ? "puct" : "uct";
+  }
   if (option == kPlayoutOption && name == "random" && options.boolean("mast")) return "mast";
   return name;
 }
@@ -155,6 +161,9 @@ MctsSettings::MctsSettings(const Options& options, bool several_rounds, const Se
     : has_evaluator(parts.evaluator != nullptr),
       has_root_rule(parts.root != nullptr),
       has_playout_policy(parts.playout != nullptr),
+      uses_policy(!has_evaluator && has_network_with_policy(options) &&
+                  (has_root_rule || !is_one_of<Uct>(parts.selection))),
+      selects_by_policy(uses_policy && parts.selection->scores_untried_moves()),
       needs_variance(has_root_rule || !is_one_of<Uct, Puct>(parts.selection) ||
                      !is_one_of<RobustChild, MaxChild, SecureChild>(parts.final_move)),
       budget(budget_in(options).value_or(kDefaultBudget)),

@@ -29,11 +29,13 @@ struct MctsSettings {
   [[nodiscard]] bool skips_proven_moves() const { return solver && implicit_minimax(); }
   [[nodiscard]] bool blends_values() const { return grave || implicit_minimax(); }
   [[nodiscard]] bool tries_each_move_first() const {
-    return !blends_values() && !has_evaluator && !first_play_urgency;
+    return !blends_values() && !has_evaluator && !first_play_urgency && !selects_by_policy;
   }
+  [[nodiscard]] bool has_priors() const { return has_evaluator || uses_policy; }
   [[nodiscard]] bool records_moves() const { return grave || has_playout_policy; }
   // Light playouts are uniformly random to the game's end, so the game's own kernels can play them.
   [[nodiscard]] bool light_playouts() const { return !records_moves() && !cutoff; }
+  [[nodiscard]] bool plays_no_playouts() const { return cutoff && cutoff_plies == 0; }
   [[nodiscard]] bool batched() const { return leaves_per_batch * playouts_per_leaf > 1; }
   // GRAVE's tables take half of the memory, and `reuse` divides the rest between two trees.
   [[nodiscard]] std::size_t tree_bytes() const {
@@ -46,6 +48,8 @@ struct MctsSettings {
   bool has_evaluator;  // If so, it takes the place of playouts and of the static evaluation.
   bool has_root_rule;
   bool has_playout_policy;
+  bool uses_policy;        // Whether a network's policy gives the priors.
+  bool selects_by_policy;  // Whether the selection rule also weighs untried moves by those.
   bool needs_variance;
   Budget budget;
   std::size_t memory_bytes;

@@ -76,6 +76,17 @@ class Simulation {
                                                 : evaluated_reward(next);
   }
 
+  // Returns the reward that the network predicts, and sets its prior for each of the moves.
+  float evaluate_with_priors(const State& state, const MoveList& moves, float* priors) const {
+    const float reward = evaluated_reward(state);
+    evaluate_.priors(rules_.mover(state), moves, priors);
+    return reward;
+  }
+
+  [[nodiscard]] std::uint64_t network_evaluations() const {
+    return evaluate_.network_evaluations();
+  }
+
   void update_policy(std::span<const PlayerMove> moves, float reward) {
     if (policy_) policy_->update(moves, reward);
   }

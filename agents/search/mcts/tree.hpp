@@ -71,7 +71,7 @@ class MctsTree {
   // The rest of a node, kept apart so that scanning the children touches less memory.
   struct NodeData {
     State state;
-    // A reward: exact if the node is proven, and otherwise by implicit minimax or the Evaluator.
+    // A reward: exact if the node is proven, and else by implicit minimax or with its priors.
     float first_player_value = 0.5F;
     std::uint32_t amaf_table = 0;  // The number of the node's table in GraveTables, or 0 for none.
     PrefetchedPlayout prefetched{};
@@ -143,6 +143,12 @@ class MctsTree {
     if (has_spreads()) std::fill_n(&spreads_[*first], moves.size(), RewardSpread());
     for (NodeId id = *first; const Move move : moves) nodes_[id++] = {.move = move};
     return true;
+  }
+
+  // Exchanges the moves of two siblings that have had no visit.
+  void swap_untried(NodeId one, NodeId other) {
+    std::swap(nodes_[one].move, nodes_[other].move);
+    if (has_priors()) std::swap(priors_[one], priors_[other]);
   }
 
   void copy_node(NodeId from, NodeId to) { copy_node(*this, from, to); }

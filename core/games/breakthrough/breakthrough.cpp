@@ -76,7 +76,8 @@ std::string Breakthrough::move_text(Move move) const {
 
 std::vector<int> Breakthrough::places_of(Move move) const {
   const MoveParts parts = MoveParts::of(move);
-  return {place_of(parts.target - stride(parts.side, parts.direction)), place_of(parts.target)};
+  return {cell_of_bit(parts.target - stride(parts.side, parts.direction)),
+          cell_of_bit(parts.target)};
 }
 
 std::vector<std::string> Breakthrough::rules_in_words() {

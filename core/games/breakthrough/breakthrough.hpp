@@ -5,7 +5,7 @@
 // Bit 8 * rank + file is a square, with a1 at the bottom left. Player 1 moves towards higher bits.
 #pragma once
 
-#include <pitlab/core/games/common/grid.hpp>
+#include <pitlab/core/games/common/grid_game.hpp>
 #include <pitlab/core/kernels/bits.hpp>
 
 namespace pitlab::internal {
@@ -119,6 +119,10 @@ class Breakthrough : public GridGame<Breakthrough, BreakthroughState, 64> {
 
   [[nodiscard]] int move_score(const State& state, Move move, const State& next) const;
 
+  [[nodiscard]] int cell_of_bit(int bit) const {
+    return grid().cell(bit % 8, grid().rows - 1 - bit / 8);
+  }
+
   [[nodiscard]] std::string move_text(Move move) const;
   [[nodiscard]] std::vector<int> places_of(Move move) const;
   static std::vector<std::string> rules_in_words();
@@ -153,10 +157,6 @@ class Breakthrough : public GridGame<Breakthrough, BreakthroughState, 64> {
     return 8 * (grid().rows - 1 - row) + column;
   }
   [[nodiscard]] State state_of(const Cells& cells, Mover side) const;
-  // The number of the Diagram's place for a square.
-  [[nodiscard]] int place_of(int square) const {
-    return grid().cell(square % 8, grid().rows - 1 - square / 8);
-  }
 
   static int stride(Mover side, int direction) { return 8 * sign_of(side) + direction - 1; }
   static Bitboard forward(Bitboard pieces, Mover side) {

@@ -246,6 +246,14 @@ class Choko {
   [[nodiscard]] BoundedObservation<58> observe(const State& state, int seat) const;
   static InputLayout input_layout();
   Input* network_inputs(const State& state, Input* next) const;
+  static Grid grid() { return {5, 5, Diagram::Style::kHoles, /*ranks_count_upwards=*/true}; }
+  static PieceBits<1> piece_bits(const State& state) {
+    const std::array<std::uint64_t, 2> words{state.mine, state.theirs};
+    return {{{words[seat_of(state.side)]}, {words[1 - seat_of(state.side)]}}};
+  }
+  static int cell_of_bit(int square) {
+    return grid().cell(square % choko::kRankStride, 4 - square / choko::kRankStride);
+  }
 
   static std::string move_text(Move move);
   [[nodiscard]] std::string position_text(const State& state) const;

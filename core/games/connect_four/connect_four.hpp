@@ -10,7 +10,7 @@
 //    0  7 14 21 28 35 42
 #pragma once
 
-#include <pitlab/core/games/common/grid.hpp>
+#include <pitlab/core/games/common/grid_game.hpp>
 #include <pitlab/core/kernels/bits.hpp>
 
 #include <span>
@@ -103,6 +103,8 @@ class ConnectFour : public GridGame<ConnectFour, ConnectFourState, 64> {
                                   std::popcount(threats(state.theirs, state)));
   }
   [[nodiscard]] std::array<int, kFeatures.size()> features(const State& state) const;
+  // A network learns better from no lead than from the one in threats.
+  static int network_baseline(const State& /*state*/) { return 0; }
 
   // The mover's discs, and a bit above the top disc of each column.
   [[nodiscard]] std::uint64_t key(const State& state) const {
@@ -125,6 +127,11 @@ class ConnectFour : public GridGame<ConnectFour, ConnectFourState, 64> {
   // As in Pascal Pons's solver, the moves that leave the mover the most threats come first.
   [[nodiscard]] int move_score(const State& /*state*/, Move /*column*/, const State& next) const {
     return std::popcount(threats(next.theirs, next));
+  }
+
+  [[nodiscard]] int cell_of_bit(int bit) const {
+    const int column = column_of_bit_[bit];
+    return grid().cell(column, grid().rows - 1 - (bit - column * stride_));
   }
 
   [[nodiscard]] std::string move_text(Move column) const {

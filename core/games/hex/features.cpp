@@ -53,6 +53,18 @@ std::array<int, Hex::kFeatures.size()> Hex::features(const State& state) const {
           sign_of(state.side)};
 }
 
+InputLayout Hex::input_layout() { return {"hex-1", 2 * kTwoDistances + 2 * kMaxLead + 1}; }
+
+Input* Hex::network_inputs(const State& state, Input* next) const {
+  const int mine = two_distance(state, seat_of(state.side));
+  const int theirs = two_distance(state, 1 - seat_of(state.side));
+  *next++ = static_cast<Input>(mine);
+  *next++ = static_cast<Input>(kTwoDistances + theirs);
+  *next++ = static_cast<Input>(2 * kTwoDistances + kMaxLead +
+                               std::clamp(theirs - mine, -kMaxLead, kMaxLead));
+  return next;
+}
+
 void Hex::noisy_moves(const State& state, MoveList& moves) const {
   Bitboard joining;
   for (int seat = 0; seat < 2; ++seat) {

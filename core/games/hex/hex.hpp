@@ -3,7 +3,7 @@
 // the left and right. A full board has exactly one such chain. bitboard.hpp draws the layout.
 #pragma once
 
-#include <pitlab/core/games/common/grid.hpp>
+#include <pitlab/core/games/common/grid_game.hpp>
 #include <pitlab/core/games/hex/bitboard.hpp>
 
 namespace pitlab::internal {
@@ -84,6 +84,13 @@ class Hex : public GridGame<Hex, HexState, hex::kMaxSize * hex::kMaxSize> {
   }
   [[nodiscard]] std::array<int, kFeatures.size()> features(const State& state) const;
 
+  // Patterns cannot show how near a chain is to being whole, so a network also gets the mover's
+  // two-distance, the opponent's, and their difference. It starts from no lead: one in distance is
+  // too often wrong, and patterns cannot correct it.
+  static InputLayout input_layout();
+  Input* network_inputs(const State& state, Input* next) const;
+  static int network_baseline(const State& /*state*/) { return 0; }
+
   static std::array<Bitboard, 2> key(const State& state) {
     std::array<Bitboard, 2> stones = state.stones;
     stones[0].words[2] |= static_cast<std::uint64_t>(state.side) << 63;  // This bit is no cell.
@@ -93,16 +100,25 @@ class Hex : public GridGame<Hex, HexState, hex::kMaxSize * hex::kMaxSize> {
   void non_losing_moves(const State& state, MoveList& moves) const;
   [[nodiscard]] int move_score(const State& state, Move move, const State& next) const;
 
+  static PieceBits<3> piece_bits(const State& state) {
+    return {state.stones[0].words, state.stones[1].words};
+  }
+  [[nodiscard]] int cell_of_bit(int bit) const {
+    return grid().cell(bit % hex::kStride, bit / hex::kStride);
+  }
+
   [[nodiscard]] std::string move_text(Move move) const {
     return board_.has(move) ? grid().cell_name(move % hex::kStride, move / hex::kStride) : "";
   }
-  [[nodiscard]] std::vector<int> places_of(Move move) const {
-    return {grid().cell(move % hex::kStride, move / hex::kStride)};
-  }
+  [[nodiscard]] std::vector<int> places_of(Move move) const { return {cell_of_bit(move)}; }
   static std::vector<std::string> rules_in_words();
 
  private:
   friend GridGame;
+
+  // For a network's inputs: how many two-distances there are, and the greatest lead told apart.
+  static constexpr int kTwoDistances = 2 * hex::kMaxSize + 1;
+  static constexpr int kMaxLead = 9;
 
   static int bit_at(int column, int row) { return hex::kStride * row + column; }
   static int owner_at(const State& state, int column, int row) {

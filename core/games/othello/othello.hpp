@@ -6,7 +6,7 @@
 // the middle of that one, so that it has the same symmetries.
 #pragma once
 
-#include <pitlab/core/games/common/grid.hpp>
+#include <pitlab/core/games/common/grid_game.hpp>
 #include <pitlab/core/games/othello/lines.hpp>
 
 #include <span>
@@ -120,6 +120,10 @@ class Othello : public GridGame<Othello, OthelloState, 64> {
 
   [[nodiscard]] ValueBounds value_bounds(const State& state) const;
   [[nodiscard]] int move_score(const State& state, Move move, const State& next) const;
+
+  [[nodiscard]] int cell_of_bit(int bit) const {
+    return grid().cell(bit % 8 - inset_, bit / 8 - inset_);
+  }
 
   [[nodiscard]] std::string move_text(Move move) const;
   [[nodiscard]] std::vector<int> places_of(Move move) const;

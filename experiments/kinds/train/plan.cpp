@@ -1,5 +1,6 @@
 #include <pitlab/agents/network/network_cache.hpp>
 #include <pitlab/agents/network/safetensors.hpp>
+#include <pitlab/core/system/parallel.hpp>
 #include <pitlab/experiments/kinds/train/plan.hpp>
 #include <pitlab/experiments/kinds/train/replay_buffer.hpp>
 #include <pitlab/experiments/report/grading/suite.hpp>
@@ -12,105 +13,70 @@
 namespace pitlab::internal {
 namespace {
 
-using PhaseKind = TrainPlan::Phase::Kind;
+using Phase = TrainingSchedule::Phase;
 
-constexpr std::int64_t kMaxGenerations = 128;
-constexpr std::int64_t kMinPairsPerGeneration = 8;
-constexpr int kCheckpointHalvings = 6;
 constexpr std::int64_t kMaxTestPositions = 500;
 // All checkpoints take their openings from this index on, far beyond the validation's.
 constexpr std::int64_t kFirstCheckpointOpening = std::int64_t{1} << 40;
 
-// The checkpoints are the generations last, last / 2, last / 4 and so on.
-bool is_checkpoint(int generation, int last) {
-  for (int halvings = 0; halvings <= kCheckpointHalvings; ++halvings) {
-    if (generation == last >> halvings) return generation > 0;
-  }
-  return false;
+void store_generation(StoreWriter& writer, int number, Generation generation, bool with_network) {
+  if (!with_network) generation.network = nullptr;
+  Batch notes{number, number};
+  notes.add_note(generation.note());
+  writer.add(Series::kNotes, notes);
 }
 
-void store_generation(StoreWriter& writer, int number, const Generation& generation) {
-  std::string bytes;
-  ByteWriter{bytes}(generation);
-  Batch notes{number, number};
-  notes.add_note(bytes);
-  writer.add(Series::kNotes, notes);
+NetworkPointer network_of(const Weights& weights) {
+  return load_network(write_safetensors(weights), "of this run");
 }
 
 }  // namespace
 
-Generation Generation::read(Store& store, std::int64_t number) {
-  const auto note = store.note(number);
-  if (!note) throw Damage(store.archive().path(), "a generation's network is missing");
-  Generation generation;
-  ByteReader{*note}(generation);
-  return generation;
-}
-
-TrainPlan::TrainPlan(const Config& config)
-    : config_(config),
+TrainPlan::TrainPlan(const std::vector<Config>& configs)
+    : config_(configs.back()),
       untrained_(std::make_shared<const AgentConfig>(
-          AgentConfig{baseline_label(config), config.agents("agent").at(0)->spec})),
-      opponents_(config.has("opponents") ? config.agents("opponents") : std::vector{untrained_}),
-      generations_(static_cast<int>(std::clamp<std::int64_t>(
-          config.pairs("max_games") / kMinPairsPerGeneration, 1, kMaxGenerations))) {
-  const auto append = [&](PhaseKind kind, int generation, std::int64_t pairs) {
-    const std::int64_t first = phases_.empty() ? 0 : phases_.back().end_pair;
-    phases_.push_back({kind, generation, first, first + pairs});
-  };
-  for (int next = 1; next <= generations_; ++next) {
-    append(PhaseKind::kSelfPlay, next - 1, (games_before(next) - games_before(next - 1)) / 2);
-    if (is_checkpoint(next, generations_))
-      append(PhaseKind::kCheckpoint, next,
-             config.pairs("checkpoint_games") * std::ssize(opponents_));
-  }
-  append(PhaseKind::kValidation, generations_, config.pairs("validation_games"));
-}
+          AgentConfig{baseline_label(config_), config_.agents("agent").at(0)->spec})),
+      opponents_(config_.has("opponents") ? config_.agents("opponents") : std::vector{untrained_}),
+      schedule_(configs, std::ssize(opponents_)),
+      self_play_{config_.json().value("start_plies", 0), config_.real("random_moves"),
+                 /*even_value=*/untrained_->spec.name == "mcts" ? 0.5 : 0} {}
 
-const TrainPlan::Phase& TrainPlan::phase_of(std::int64_t pair) const {
-  return *std::prev(std::ranges::upper_bound(phases_, pair, {}, &Phase::first_pair));
-}
-
-AgentPointer TrainPlan::agent_with(std::string_view network, std::string label) const {
-  AgentConfig agent{std::move(label), untrained_->spec, /*short_lived=*/true,
-                    network.empty() ? nullptr : load_network(network, "of this run")};
-  agent.spec.set("network",
-                 network.empty() ? std::string(kUntrainedNetwork) : agent.network->reference());
+AgentPointer TrainPlan::agent_with(const NetworkPointer& network, std::string label) const {
+  AgentConfig agent{std::move(label), untrained_->spec, /*short_lived=*/true, network};
+  agent.spec.set("network", network ? network->reference() : std::string(kUntrainedNetwork));
   return std::make_shared<const AgentConfig>(std::move(agent));
 }
 
 std::vector<AgentPointer> TrainPlan::agents_to_check() const {
   std::vector<AgentPointer> agents = config_.agents("opponents");
-  agents.insert(agents.begin(), {agent_with(/*network=*/"", kTrainedLabel), untrained_});
+  agents.insert(agents.begin(), {agent_with(/*network=*/nullptr, kTrainedLabel), untrained_});
   return agents;
 }
 
 std::vector<AgentPointer> TrainPlan::rated_agents(Store& store) const {
   std::vector<AgentPointer> agents = agents_to_check();
-  if (store.note(generations_))
-    agents[0] = agent_with(Generation::read(store, generations_).network, kTrainedLabel);
+  if (const auto note = store.note(schedule_.last_generation()))
+    agents[0] = agent_with(Generation::from_note(*note).network, kTrainedLabel);
   return agents;
 }
 
 Pairing TrainPlan::pairing(std::int64_t pair, const std::string& note) const {
-  const Phase& phase = phase_of(pair);
-  std::string_view network;
-  if (!note.empty()) ByteReader{note}(network);  // The network is a Generation's first field.
+  const Phase& phase = schedule_.phase_of(pair);
+  const NetworkPointer network = note.empty() ? nullptr : Generation::from_note(note).network;
   const AgentPointer learner =
-      agent_with(network, phase.kind == PhaseKind::kValidation
+      agent_with(network, phase.kind == Phase::Kind::kValidation
                               ? kTrainedLabel
                               : fmt::format("generation-{}", phase.generation));
   // A training run has only rule set 0.
-  if (phase.kind == PhaseKind::kSelfPlay)
-    return {0, pair, learner, learner, config_.real("random_moves")};
+  if (phase.kind == Phase::Kind::kSelfPlay) return {0, pair, learner, learner, self_play_};
   const std::int64_t index = pair - phase.first_pair;
   const auto opponent_count = std::ssize(opponents_);
-  if (phase.kind == PhaseKind::kCheckpoint)
+  if (phase.kind == Phase::Kind::kCheckpoint)
     return {0, kFirstCheckpointOpening + index / opponent_count, learner,
             opponents_[index % opponent_count]};
   // Against named opponents the gain is a difference, so the untrained agent must play them too.
-  if (!config_.has("opponents")) return {0, index, learner, untrained_};
-  return {0, index / 2, index % 2 == 0 ? learner : untrained_,
+  if (!config_.has("opponents")) return {0, phase.first_opening + index, learner, untrained_};
+  return {0, phase.first_opening + index / 2, index % 2 == 0 ? learner : untrained_,
           opponents_[index / 2 % opponent_count]};
 }
 
@@ -122,56 +88,80 @@ Generation TrainPlan::first_generation(const Experiment& experiment) const {
                         : Weights::untrained(game, static_cast<int>(config_.integer("hidden")),
                                              combine(config_.seed, "network"));
   weights.game = game.text();
-  return {write_safetensors(weights)};
+  const bool has_policy = config_.json()["policy"] && game.move_codes() <= Weights::kMaxMoveCodes;
+  weights.set_move_codes(has_policy ? game.move_codes() : 0);
+  return {network_of(weights)};
 }
 
-Generation TrainPlan::next_generation(const Generation& last, int number,
-                                      const ReplayBuffer& buffer) const {
-  const double began = thread_seconds();
-  // The learning rate falls linearly to zero.
-  const double rate =
-      config_.real("learning_rate") * (1 - static_cast<double>(number) / generations_);
-  return {write_safetensors(buffer.train(read_safetensors(last.network), number, rate)),
-          last.learning_nanoseconds + std::llround(1e9 * (thread_seconds() - began))};
+int TrainPlan::generation_to_resume(const StoreWriter& writer) const {
+  const std::int64_t notes = writer.first_gap(Series::kNotes, 0).first;
+  int latest = 0;
+  for (const Phase& phase : schedule_.phases()) {
+    if (phase.generation >= notes) break;
+    if (schedule_.step_to(phase.generation).is_stored) latest = phase.generation;
+    const bool is_whole =
+        writer.first_gap(Series::kGames, 2 * phase.first_pair).first >= 2 * phase.end_pair;
+    if (phase.kind == Phase::Kind::kSelfPlay && !is_whole) break;
+  }
+  return latest;
 }
 
-// Each network depends only on the one before and on stored games, so a run resumes exactly.
+// The learner starts afresh from each stored network. So every network depends only on a stored one
+// and on stored games, and a run resumes exactly.
 void TrainPlan::play(Executor& executor) const {
   const Experiment& experiment = executor.experiment();
   const AnyGame& game = *experiment.games[0];
   StoreWriter& writer = executor.writer();
   const std::int64_t stored_notes = writer.first_gap(Series::kNotes, 0).first;
-  // Games of a generation that is not stored can only exist if damage has lost its network.
-  const auto unstored = std::ranges::find(phases_, stored_notes, &Phase::generation);
-  if (unstored != phases_.end()) writer.discard_games_from(2 * unstored->first_pair);
-  if (stored_notes == 0) store_generation(writer, 0, first_generation(experiment));
+  // Games of a generation that has no note can only exist if damage has lost that note.
+  const auto unstored = std::ranges::find(schedule_.phases(), stored_notes, &Phase::generation);
+  if (unstored != schedule_.phases().end()) writer.discard_games_from(2 * unstored->first_pair);
+  if (stored_notes == 0)
+    store_generation(writer, 0, first_generation(experiment), /*with_network=*/true);
 
+  const int resumed = generation_to_resume(writer);
+  Generation current = Generation::read(writer.store(), resumed);
   ReplayBuffer buffer(game, experiment.registry.agent_options(game.name(), untrained_->spec),
                       config_);
+  std::optional<Learner> learner;
   std::optional<std::vector<SuitePosition>> positions;
-  for (const Phase& phase : phases_) {
+  for (const Phase& phase : schedule_.phases()) {
     const int next = phase.generation + 1;
-    // On resuming, the buffer needs only the games that an unstored generation will learn from.
-    const bool needed = phase.kind == PhaseKind::kSelfPlay && stored_notes <= generations_ &&
-                        next + ReplayBuffer::kGenerationsKept > stored_notes;
-    const Executor::Consumer add_to_buffer = [&](const GamePair& pair) {
+    if (phase.kind != Phase::Kind::kSelfPlay) {
+      executor.play(2 * phase.first_pair, 2 * phase.end_pair);
+      continue;
+    }
+    if (resumed == schedule_.last_generation() || next + ReplayBuffer::kGenerationsKept <= resumed)
+      continue;
+    const auto add_to_buffer = [&](const GamePair& pair) {
       for (const GameRecord& record : pair) buffer.add(record, phase.generation);
       return true;
     };
-    executor.play(2 * phase.first_pair, 2 * phase.end_pair, needed ? add_to_buffer : nullptr);
-    if (!needed || next < stored_notes) continue;
+    executor.play(2 * phase.first_pair, 2 * phase.end_pair, add_to_buffer,
+                  std::make_shared<const std::string>(current.note()));
+    if (next <= resumed) continue;
 
-    const Generation last = Generation::read(writer.store(), phase.generation);
-    Generation trained = next_generation(last, phase.generation, buffer);
-    if (is_checkpoint(next, generations_)) {
+    const ThreadLimit while_workers_wait(executor.threads());
+    const TrainingSchedule::Step& step = schedule_.step_to(next);
+    const Weights& shape = current.network->weights();
+    if (schedule_.step_to(phase.generation).is_stored) learner = buffer.learner_from(shape);
+    const double seconds = buffer.train(*learner, shape, phase.generation,
+                                        config_.real("learning_rate") * step.rate_share);
+    current = {network_of(learner->weights()),
+               current.learning_nanoseconds + std::llround(1e9 * seconds)};
+    if (next < stored_notes) {
+      if (step.is_stored) current = Generation::read(writer.store(), next);
+      continue;
+    }
+    if (step.is_checkpoint) {
       if (!positions)
         positions = exact_positions(experiment.registry, game,
                                     std::min(config_.integer("max_games"), kMaxTestPositions));
-      trained.positions = std::ssize(*positions);
-      trained.mistakes = count_mistakes(
-          experiment.registry, game, agent_with(trained.network, /*label=*/"")->spec, *positions);
+      current.positions = std::ssize(*positions);
+      current.mistakes = count_mistakes(
+          experiment.registry, game, agent_with(current.network, /*label=*/"")->spec, *positions);
     }
-    store_generation(writer, next, trained);
+    store_generation(writer, next, current, step.is_stored);
   }
 }
 

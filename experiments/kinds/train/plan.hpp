@@ -1,26 +1,11 @@
-// Internal. The schedule of a training run. Generation N is the network that has learnt from the
-// self-play of the N generations before it. At a checkpoint a generation also plays the opponents,
-// and the validation games come last. The run stores generation N beside its games, as note N.
+// Internal. Who plays each game of a training, and the loop that plays and learns in turn.
 #pragma once
 
+#include <pitlab/experiments/kinds/train/generation.hpp>
+#include <pitlab/experiments/kinds/train/schedule.hpp>
 #include <pitlab/experiments/runner/plan.hpp>
 
 namespace pitlab::internal {
-
-class ReplayBuffer;
-
-struct Generation {
-  std::string network;                    // The bytes of a safetensors file.
-  std::int64_t learning_nanoseconds = 0;  // Processor time so far, not counting the games.
-  // Only at a checkpoint: the number of solved test positions, and the agent's mistakes in them.
-  std::int64_t positions = 0;
-  std::int64_t mistakes = 0;
-
-  static Generation read(Store& store, std::int64_t number);
-  static void fields(auto& self, auto& visit) {
-    visit(self.network, self.learning_nanoseconds, self.positions, self.mistakes);
-  }
-};
 
 class TrainPlan final : public Plan {
  public:
@@ -31,21 +16,18 @@ class TrainPlan final : public Plan {
     return config.has("baseline") ? config.text("baseline") : kUntrainedLabel;
   }
 
-  struct Phase {
-    enum class Kind { kSelfPlay, kCheckpoint, kValidation };
+  // Takes the config of each of the run's stages, oldest first.
+  explicit TrainPlan(const std::vector<Config>& configs);
 
-    Kind kind;
-    int generation;  // The generation whose network plays.
-    std::int64_t first_pair;
-    std::int64_t end_pair;
-  };
-
-  explicit TrainPlan(const Config& config);
-
-  [[nodiscard]] std::int64_t games() const override { return 2 * phases_.back().end_pair; }
-  [[nodiscard]] std::int64_t trials() const override { return phases_.back().first_pair; }
+  [[nodiscard]] std::int64_t games() const override {
+    return 2 * schedule_.phases().back().end_pair;
+  }
+  // This includes the validations that an extension has replaced.
+  [[nodiscard]] std::int64_t trials() const override {
+    return schedule_.phases().back().first_pair;
+  }
   [[nodiscard]] std::optional<std::int64_t> note_of(std::int64_t pair) const override {
-    return phase_of(pair).generation;
+    return schedule_.phase_of(pair).generation;
   }
   [[nodiscard]] Pairing pairing(std::int64_t pair, const std::string& note) const override;
   void play(Executor& executor) const override;
@@ -53,26 +35,21 @@ class TrainPlan final : public Plan {
   [[nodiscard]] std::vector<AgentPointer> rated_agents(Store& store) const override;
   [[nodiscard]] std::size_t pairings_per_rule_set() const override { return 2 * opponents_.size(); }
 
-  [[nodiscard]] const Phase& phase_of(std::int64_t pair) const;
+  [[nodiscard]] const TrainingSchedule& schedule() const { return schedule_; }
   [[nodiscard]] const std::vector<AgentPointer>& opponents() const { return opponents_; }
-  // The games of self-play from which a generation's network has learnt.
-  [[nodiscard]] std::int64_t games_before(int generation) const {
-    return 2 * (config_.pairs("max_games") * generation / generations_);
-  }
 
  private:
-  // `network` is a Generation's. An empty one stands for the untrained network.
-  [[nodiscard]] AgentPointer agent_with(std::string_view network, std::string label) const;
+  // Null stands for the untrained network.
+  [[nodiscard]] AgentPointer agent_with(const NetworkPointer& network, std::string label) const;
   [[nodiscard]] Generation first_generation(const Experiment& experiment) const;
-  // Trains the network of `last`, which is generation `number`, on the buffer.
-  [[nodiscard]] Generation next_generation(const Generation& last, int number,
-                                           const ReplayBuffer& buffer) const;
+  // The latest stored network that has all the self-play before it in the store.
+  [[nodiscard]] int generation_to_resume(const StoreWriter& writer) const;
 
   Config config_;
   AgentPointer untrained_;
   std::vector<AgentPointer> opponents_;
-  int generations_;
-  std::vector<Phase> phases_;
+  TrainingSchedule schedule_;
+  SelfPlay self_play_;
 };
 
 }  // namespace pitlab::internal

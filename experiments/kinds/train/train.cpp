@@ -17,8 +17,8 @@ constexpr const char* kTrainStarter = R"({
   // Learns an evaluation from self-play, then tests it on fresh games against the untrained agent.
   "experiment": "train",
   "game": "choko:double_capture=true",
-  "agent": "alphabeta:nodes=200,quiescence=true",  // The search that plays; or "mcts".
-  "max_games": 20000,  // More games make it stronger.
+  "agent": "alphabeta:nodes=100,quiescence=true,history=true",  // The search that plays.
+  "max_games": 20000,  // Raising this later extends the training.
   "validation_games": 1000,
   "seed": 1
 }
@@ -51,9 +51,11 @@ void read_starting_network(const ConfigReader& reader) {
     reader.resolved["baseline"] = "starting network";
 }
 
-std::optional<std::string> baseline_conflict(const Config& stored, const Config& wanted) {
-  if (stored.has("baseline") || !wanted.has("baseline")) return {};
-  return R"(to train further, start a new run with {"file": ".../trained_agent.json"} as its agent)";
+// Release 1.1.0 learnt in another way, and its configs lack the keys of today's.
+std::optional<std::string> older_method(const Config& stored, const Config& /*wanted*/) {
+  if (stored.has("start_plies")) return {};
+  return "an earlier release began this training, by another method. To train further, start a "
+         R"(new run with {"file": ".../trained_agent.json"} as its agent)";
 }
 
 void read_train(ConfigReader& reader) {
@@ -62,8 +64,8 @@ void read_train(ConfigReader& reader) {
     reader.node_for("game").fail(
         "train without pie and komi; the searches apply both to a network of the plain game");
   const bool has_budget = reader.root.find("budget").has_value();
-  const char* by_alphabeta =
-      has_budget ? R"("alphabeta:quiescence=true")" : R"("alphabeta:nodes=200,quiescence=true")";
+  const char* by_alphabeta = has_budget ? R"("alphabeta:quiescence=true,history=true")"
+                                        : R"("alphabeta:nodes=100,quiescence=true,history=true")";
   const char* by_mcts = has_budget ? R"("mcts")" : R"("mcts:iterations=100")";
   const Document default_agent(
       reader.registry.plays("alphabeta", game.name()) ? by_alphabeta : by_mcts,
@@ -89,6 +91,12 @@ void read_train(ConfigReader& reader) {
       reader.node_for("agent").fail("the network learns margins here, so reward must be margin");
     agent["reward"] = "margin";
   }
+  // The policy learns the moves that are played. Under PUCT those follow the policy, and so it
+  // would keep its first whims. Gumbel's rule is proof against that, and UCT pays the policy no
+  // heed.
+  if (agent["type"] == "mcts" && agent.value(kSelectionOption, "auto") == "auto" &&
+      agent.value(kRootOption, "") != "gumbel")
+    agent[kSelectionOption] = "uct";
   reader.resolved["agent"] = agent;
   read_starting_network(reader);
   reader.read_opponents();
@@ -103,17 +111,17 @@ void check_train(const ConfigReader& reader, const Config& config) {
 
 // Writes the latest network, an agent that uses it, the learning curve and the validated gain.
 class TrainReporter final : public Reporter {
-  using Phase = TrainPlan::Phase;
+  using Phase = TrainingSchedule::Phase;
 
  public:
-  explicit TrainReporter(const Context& context) : Reporter(context), plan_(config_) {
+  explicit TrainReporter(const Context& context) : Reporter(context), plan_(run_.configs()) {
     report_.declare("learning", learning_row(0, {}, "", kNoInterval), /*in_json=*/true);
   }
 
   bool add(const GamePair& pair, std::size_t opening) override {
-    const Phase& phase = plan_.phase_of(pair.number());
+    const Phase& phase = plan_.schedule().phase_of(pair.number());
     if (phase.kind == Phase::Kind::kValidation) {
-      validation_.add(pair, opening);
+      if (pair.number() >= plan_.trials()) validation_.add(pair, opening);
     } else if (phase.kind == Phase::Kind::kSelfPlay) {
       for (const GameRecord& record : pair)
         playing_nanoseconds_ += record.effort[0].nanoseconds + record.effort[1].nanoseconds;
@@ -139,7 +147,7 @@ class TrainReporter final : public Reporter {
           agent.erase(setting.first);
       }
       refer_to_copies(config_, agent);
-      report_.file("network.safetensors").write(latest_->network);
+      report_.file("network.safetensors").write(latest_->network->bytes());
       report_.file("trained_agent.json").write(json_text(agent) + '\n');
       Section& section = report_.section("Training", Section::Order::kAnswer);
       section.findings.push_back(
@@ -181,7 +189,7 @@ class TrainReporter final : public Reporter {
 
   void add_checkpoint(int generation) {
     const Generation& trained = latest_.emplace(Generation::read(run_.store(), generation));
-    games_learnt_ = plan_.games_before(generation);
+    games_learnt_ = plan_.schedule().step_to(generation).games_learnt;
     seconds_learnt_ =
         static_cast<double>(playing_nanoseconds_ + trained.learning_nanoseconds) / 1e9;
     for (std::size_t i = 0; i < checkpoint_results_.size(); ++i) {
@@ -217,29 +225,37 @@ Kind train_kind() {
       {.name = "train",
        .summary = "Learns an evaluation from self-play, then tests it on fresh games.",
        .starter = kTrainStarter,
-       .keys = {ConfigForm::Key::games("max_games", 20000, 2, "games of self-play"),
-                ConfigForm::Key::games("checkpoint_games", 200, 2,
-                                       "games of each checkpoint against each opponent"),
-                ConfigForm::Key::games("validation_games", 1000, 4,
-                                       "further games that test the result", /*may_increase=*/true),
-                {Option::integer("hidden", 128, 1, Weights::kMaxHidden,
-                                 "hidden units, unless the agent brings a network")},
-                {Option::unset(
-                    "baseline", Option::Kind::kText,
-                    "the agent's name before training (default: untrained, or starting network)")},
-                {Option::real("learning_rate", 0.003, 1e-6, 0.1, "at first; it falls to zero")},
-                {Option::real("lambda", 0.8, 0, 1,
-                              "0 learns the search's own value, and 1 the result")},
-                {Option::real("random_moves", 0.04, 0, 1,
-                              "the share of self-play's moves that are random")}},
+       .keys =
+           {ConfigForm::Key::games("max_games", 20000, 2, "games of self-play",
+                                   /*may_increase=*/true),
+            ConfigForm::Key::games("checkpoint_games", 200, 2,
+                                   "games of each checkpoint against each opponent"),
+            ConfigForm::Key::games("validation_games", 1000, 4,
+                                   "further games that test the result", /*may_increase=*/true),
+            {Option::integer("hidden", 128, 1, Weights::kMaxHidden,
+                             "hidden units, unless the agent brings a network")},
+            {Option::unset(
+                "baseline", Option::Kind::kText,
+                "the agent's name before training (default: untrained, or starting network)")},
+            {Option::real("learning_rate", 0.002, 1e-6, 0.1, "at first; it falls to zero")},
+            {Option::real("weight_decay", 0.2, 0, 5, "how fast the weights shrink, as in AdamW")},
+            {Option::boolean("policy", true, "also learn priors for the moves, which MCTS uses")},
+            {Option::real("lambda", 0.7, 0, 1,
+                          "0 learns the search's own value, and 1 the result")},
+            {Option::real("discount", 0.995, 0.5, 1,
+                          "what a result is worth a ply earlier, in a game without margins")},
+            {Option::integer("start_plies", 20, 0, 10000,
+                             "self-play starts after 0 to this many random plies")},
+            {Option::real("random_moves", 0.04, 0, 1,
+                          "the share of its later moves that are random")}},
        .parts = {{.name = "agent", .holds = Holds::kAgent, .required = false},
                  {.name = "opponents", .holds = Holds::kAgents, .required = false}},
        .distinct_openings = true,
        .read = read_train,
        .check = check_train,
-       .conflict = baseline_conflict},
+       .conflict = older_method},
       "Training",
-      [](const auto& configs) { return std::make_shared<TrainPlan>(configs.back()); },
+      [](const auto& configs) { return std::make_shared<TrainPlan>(configs); },
       make_reporter<TrainReporter>,
       {"learning.csv", "network.safetensors", "trained_agent.json"}};
 }

@@ -145,6 +145,14 @@ def test_margins_features_and_playouts():
     assert (state.playouts(99, 2) != state.playouts(99, 3)).any()
 
 
+def test_a_networks_inputs_are_asked_for_by_name():
+    state = Game("choko").start().play("c3")
+    both = state.network_inputs("choko-1+patterns-1:5x5,holes")
+    assert (both[:168] == state.network_inputs()).all() and both[168:].sum() == 4
+    with pytest.raises(pitlab.InputError, match="no inputs called 'kalah-1'"):
+        state.network_inputs("kalah-1")
+
+
 def test_numpy_gets_the_searchs_value_from_the_shipped_file():
     weights = load_file(ROOT / "data/networks/kalah.safetensors")
     state = Game("kalah").start().play("1")

@@ -3,6 +3,7 @@
 cli_record_runs.py finished tests/runs/format-N
 cli_record_runs.py killed tests/runs/killed-format-N
 cli_record_runs.py lenient tests/runs/lenient-format-2
+cli_record_runs.py training tests/runs/training-format-2
 """
 
 import shutil
@@ -10,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cli_harness import Lab, analysis, sprt, tournament, tune
+from cli_harness import Lab, analysis, sprt, tournament, train, tune
 
 SLOW = "mcts:iterations=1500"
 RUNS = {
@@ -28,6 +29,7 @@ RUNS = {
             games_per_pairing=4,
         ),
     },
+    "training": {"train": train(max_games=32, hidden=2, validation_games=4)},
     "killed": {
         "tournament": tournament(agents=[SLOW, "random"], games_per_pairing=100),
         "tune": tune(agent=SLOW, method="spsa", max_games=80, validation_games=8),

@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from cli_harness import ROOT, tournament, train, tune
+from cli_harness import ROOT, Run, tournament, train, tune
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
@@ -88,6 +88,59 @@ def test_a_training_resumes_after_each_kill(lab):
     assert network_of(resumed) == network_of(whole) and resumed.games_bytes == whole.games_bytes
 
 
+def test_raising_max_games_extends_a_training(lab):
+    config = train(agent="alphabeta:nodes=30")
+    first = lab.run(config)
+    before, games = network_of(first), first.table("games")
+    run = lab.run(config | {"max_games": 1024})
+    assert run.table("games")[: len(games)] == games and network_of(run) != before
+    curve = [int(row["games"]) for row in run.table("learning")]
+    assert curve == [16, 32, 64, 128, 256, 512, 1024]
+    assert "from 1024 games" in run.findings and "In 40 fresh validation games" in run.findings
+    assert run.row("pairings", agent="trained")["games"] == "40"
+    assert "max_games" in lab.refuse_run(config)
+
+
+def test_lost_games_are_played_again_by_a_network_that_was_not_stored(lab):
+    config = train(max_games=512)
+    run = lab.run(config)
+    expected, network = run.games_bytes, network_of(run)
+    assert sum(len(note) > 100 for (note,) in run.sql("SELECT note FROM notes")) == 7
+    lost = run.table("games", first="generation-21")[0]["id"]
+    run.sql(f"UPDATE games SET checksum = 0 WHERE {lost} BETWEEN first_id AND last_id")
+    lab.run(config)
+    assert run.games_bytes == expected and network_of(run) == network
+
+
+@pytest.mark.parametrize("agent", ["alphabeta:nodes=60", "mcts:iterations=30,solver=true"])
+def test_self_play_starts_at_random_and_ends_at_a_true_proof(lab, agent):
+    game = "connect_four:columns=4,rows=4"
+    run = lab.run(train(game=game, agent=agent, max_games=64, start_plies=5, hidden=8))
+    games = [row for row in run.table("games") if row["first"] == row["second"]]
+    assert {row["opening_plies"] for row in games} == set("012345")
+    proven = {row["score"]: row["moves"] for row in games if row["end"] == "proven"}
+    assert len(proven) > 1
+    for score, moves in proven.items():
+        winner = lab.json("solve", game, "--moves", moves)["winner"]
+        assert score == ["0.5", "1", "0"][winner]
+    assert "proven" in lab.call("replay", "run", run.table("games", end="proven")[0]["id"]).stdout
+
+
+def test_a_training_of_an_earlier_release_reports_and_says_how_to_go_on(lab):
+    old = ROOT / "tests/runs/training-format-2/train"
+    shutil.copytree(old, lab.folder / "run", ignore=shutil.ignore_patterns("*.csv"))
+    summary = lab.json("report", "run")
+    assert summary["complete"] and Run(lab.folder / "run").has_games_of(Run(old))
+    assert "trained_agent.json" in lab.refuse_run(summary["config"])
+    further = lab.run(train(agent={"file": "run/trained_agent.json"}), "further")
+    assert load_file(further.folder / "network.safetensors")["policy.weight"].shape[1] == 2
+
+
+def test_the_policy_can_be_left_out(lab):
+    run = lab.run(train(policy=False, max_games=16))
+    assert "policy.weight" not in load_file(run.folder / "network.safetensors")
+
+
 def test_the_trained_agent_plays_and_can_be_trained_further(lab, trained):
     agent = {"file": str(trained.folder / "trained_agent.json")}
     run = lab.run(tournament(game=train()["game"], agents=[agent, "random"]))
@@ -132,6 +185,7 @@ def test_a_tune_chooses_among_networks(lab, net):
         ({"output.bias": np.zeros(1, np.int8)}, "of type 'I8'"),
         ({"hidden.weight": np.zeros((128, 9))}, "takes 9 inputs"),
         ({"hidden.weight": np.zeros((600, 300))}, "600 hidden units"),
+        ({"policy.weight": np.zeros((2, 128))}, "policy.bias must have the shape [2]"),
         ({"second.weight": np.zeros(1)}, "tensors beyond"),
     ],
 )

@@ -14,6 +14,37 @@
 
 namespace pitlab::internal {
 
+// The rounds, for any way to rank the moves. `rank(index)` is higher for a better one.
+class HalvingRounds {
+ public:
+  // Of moves that rank the same, the earlier is preferred.
+  void start(std::vector<int> moves) {
+    left_ = std::move(moves);
+    rounds_ = std::bit_width(left_.size() - 1);
+    spent_in_round_ = 0;
+  }
+
+  // `ranking()` returns `rank`, and is called only as a round ends.
+  int next(std::uint64_t budget, auto ranking) {
+    if (left_.size() > 2 && spent_in_round_ % left_.size() == 0) {
+      const std::uint64_t each = std::max<std::uint64_t>(budget / (left_.size() * rounds_), 1);
+      if (spent_in_round_ >= each * left_.size()) {
+        std::ranges::stable_sort(left_, std::greater(), ranking());
+        left_.resize((left_.size() + 1) / 2);
+        spent_in_round_ = 0;
+      }
+    }
+    return left_[spent_in_round_++ % left_.size()];
+  }
+
+  [[nodiscard]] int best(auto rank) const { return *std::ranges::max_element(left_, {}, rank); }
+
+ private:
+  std::vector<int> left_;  // The indices of the moves that are still in.
+  std::uint64_t rounds_ = 0;
+  std::uint64_t spent_in_round_ = 0;
+};
+
 class SequentialHalving final : public RootRule {
  public:
   static Description describe() {
@@ -25,40 +56,30 @@ class SequentialHalving final : public RootRule {
   void new_search(int move_count, std::uint64_t seed) override {
     // The order breaks ties, and decides which moves a very small budget reaches.
     Rng rng(seed);
-    left_.resize(move_count);
-    std::iota(left_.begin(), left_.end(), 0);
-    shuffle(left_, rng);
-    rounds_ = std::bit_width(left_.size() - 1);
-    spent_in_round_ = 0;
+    std::vector<int> moves(move_count);
+    std::iota(moves.begin(), moves.end(), 0);
+    shuffle(moves, rng);
+    rounds_.start(std::move(moves));
   }
 
   int select(std::span<const NodeStatistics> children, std::uint64_t budget) override {
-    if (left_.size() > 2 && spent_in_round_ % left_.size() == 0) {
-      const std::uint64_t each = std::max<std::uint64_t>(budget / (left_.size() * rounds_), 1);
-      if (spent_in_round_ >= each * left_.size()) {
-        sort_by_mean(children);
-        left_.resize((left_.size() + 1) / 2);
-        spent_in_round_ = 0;
-      }
-    }
-    return left_[spent_in_round_++ % left_.size()];
+    return rounds_.next(budget, [&] { return ByMean{children}; });
   }
 
   int final_move(std::span<const NodeStatistics> children) override {
-    sort_by_mean(children);
-    return left_[0];
+    return rounds_.best(ByMean{children});
   }
 
  private:
-  void sort_by_mean(std::span<const NodeStatistics> children) {
-    std::ranges::stable_sort(left_, std::greater(), [&](int index) {
-      return children[index].visits > 0 ? children[index].mean : -1;
-    });
-  }
+  struct ByMean {
+    std::span<const NodeStatistics> children;
 
-  std::vector<int> left_;  // The indices of the moves that are still in.
-  std::uint64_t rounds_ = 0;
-  std::uint64_t spent_in_round_ = 0;
+    double operator()(int index) const {
+      return children[index].visits > 0 ? children[index].mean : -1;
+    }
+  };
+
+  HalvingRounds rounds_;
 };
 
 }  // namespace pitlab::internal

@@ -1,12 +1,17 @@
-#include <pitlab/core/games/common/grid.hpp>
+#include <pitlab/core/games/common/notation.hpp>
+#include <pitlab/core/grid.hpp>
 #include <pitlab/core/text/text.hpp>
 
 #include <fmt/format.h>
 
 #include <numbers>
 
-namespace pitlab::internal {
+namespace pitlab {
 namespace {
+
+using internal::Cells;
+using internal::quote;
+using internal::split;
 
 constexpr std::string_view kCellMarks = ".xo";  // For nobody, player 1 and player 2.
 
@@ -25,7 +30,7 @@ std::string Grid::rows_text(const Cells& cells) const {
   return text;
 }
 
-Cells Grid::read_rows(PositionReader& reader) const {
+Cells Grid::read_rows(internal::PositionReader& reader) const {
   const std::string board = reader.field("the board");
   const auto lines = split(board, '/');
   if (std::ssize(lines) != rows)
@@ -74,4 +79,4 @@ Diagram Grid::diagram(const Cells& cells) const {
   return board;
 }
 
-}  // namespace pitlab::internal
+}  // namespace pitlab

@@ -13,27 +13,6 @@
 
 namespace pitlab::internal {
 
-// The owner of each cell's piece, row by row from the top left: 1, 2, or 0 for an empty cell.
-using Cells = std::vector<int>;
-
-// Rows are counted from the top, and both rows and columns from 0.
-struct Grid {
-  int columns;
-  int rows;
-  Diagram::Style style;
-  bool ranks_count_upwards = false;  // Whether a1 is the bottom left, and not the top left.
-
-  [[nodiscard]] int cell(int column, int row) const { return row * columns + column; }
-  [[nodiscard]] std::string cell_name(int column, int row) const;
-  [[nodiscard]] std::string rows_text(const Cells& cells) const;
-  [[nodiscard]] Cells read_rows(PositionReader& reader) const;
-  [[nodiscard]] std::string draw(const Cells& cells) const;
-  [[nodiscard]] Diagram diagram(const Cells& cells) const;
-
- private:
-  [[nodiscard]] int rank(int row) const { return ranks_count_upwards ? rows - row : row + 1; }
-};
-
 // The base of a game G on a grid of at most kMaxCells. G has `owner_at(state, column, row)`, and
 // `state_of(cells, side)`, which throws InputError if its states cannot hold those cells.
 template <class G, class State, int kMaxCells>
@@ -42,6 +21,8 @@ class GridGame {
   static constexpr bool kKeepsContract = true;
   // Players write these games' move lists without spaces, and leave out passes.
   static constexpr bool kCompactMoveLists = true;
+  // The pieces and the player to move are the whole position, so a network needs no observation.
+  static constexpr bool kIsOnlyGrid = true;
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
 
@@ -91,6 +72,12 @@ class GridGame {
     observation.push_back(static_cast<float>(seat));
     observation.push_back(static_cast<float>(seat_of(state.side) == seat));
     return observation;
+  }
+
+  // This serves a G that has a word of bits for each player. G must have `cell_of_bit` too.
+  static PieceBits<1> piece_bits(const State& state) {
+    const std::array<std::uint64_t, 2> words{state.mine, state.theirs};
+    return {{{words[seat_of(state.side)]}, {words[1 - seat_of(state.side)]}}};
   }
 
   [[nodiscard]] std::uint64_t symmetric_hash(const State& state) const {
