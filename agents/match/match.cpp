@@ -127,6 +127,7 @@ void Match::rewind(std::size_t plies) {
   std::erase_if(search_infos_,
                 [&](const SearchInfo& info) { return std::cmp_greater_equal(info.ply, plies); });
   forfeit_.reset();
+  proven_winner_.reset();
   state_ = start_;
   mover_ = game_.mover(state_);
   legal_ = game_.legal_moves(state_);

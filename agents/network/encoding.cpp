@@ -11,7 +11,6 @@ namespace pitlab::internal {
 namespace {
 
 constexpr int kBitsOfFraction = 8;
-constexpr std::string_view kAllFractions = "observation-1";
 // The runs of values follow, as in "observation-2:84b,2f" for 84 binary ones and 2 fractions.
 constexpr std::string_view kListedRuns = "observation-2:";
 // The grid follows, as in "patterns-1:7x6,dropped_discs".
@@ -108,7 +107,9 @@ InputLayout Encoding::counterpart(const AnyGame& game, std::string_view name) {
   const auto observed = static_cast<std::size_t>(game.observation_size());
   InputLayout layout;
   if (encoding.source_ == Source::kOwnInputs) layout = game.input_layout();
-  if (encoding.source_ == Source::kObservation) {
+  // The searches may see only part of a game that has inputs of its own, and not its observation.
+  const bool may_observe = game.input_layout().name.empty() || game.is_only_grid();
+  if (encoding.source_ == Source::kObservation && may_observe) {
     std::size_t listed = 0;
     for (const ObservedRun& run : encoding.observed_) listed += run.values;
     if (observed > 0 && (parts.source == kAllFractions || listed == observed))

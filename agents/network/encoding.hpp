@@ -12,6 +12,9 @@ class Encoding {
  public:
   enum class Source { kNone, kOwnInputs, kObservation };
 
+  // The layout of an observation in which no value counts as binary.
+  static constexpr std::string_view kAllFractions = "observation-1";
+
   // The layout that a new network gets. Throws InputError if it could see nothing of the game.
   static InputLayout for_new_network(const AnyGame& game);
   // The layout of the same kind as the one named, as this game has it. The two are equal if that

@@ -70,7 +70,7 @@ Patterns::Patterns(const Grid& grid, bool has_other_inputs)
     tuples.clear();
     first_single_cell_input_ = 0;
   }
-  if (!has_other_inputs || grid.style != Diagram::Style::kHoles) {
+  if (tuples.empty() || !has_other_inputs || grid.style != Diagram::Style::kHoles) {
     for (int cell = 0; cell <= seat_cell(); ++cell) tuples.push_back({cell});
   }
 

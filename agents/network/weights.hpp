@@ -16,7 +16,7 @@ struct Weights {
   // Within these limits, the integer sums of inference cannot overflow.
   static constexpr int kMaxInputs = 32'768;
   static constexpr int kMaxHidden = 512;
-  static constexpr int kMaxMoveCodes = 4096;
+  static constexpr int kMaxMoveCodes = 2048;
   static constexpr float kMaxWeight = 15;
 
   // Sets every weight to zero. Throws InputError if there are too many inputs.

@@ -11,7 +11,7 @@ struct SelfPlay {
   double random_moves;  // The share of the later moves that are random.
   double even_value;    // The value that the search gives a draw.
 
-  // Plies without a choice are not counted, and it ends where a player has one.
+  // Only plies with a choice are counted. The opening leads to a position that has one.
   [[nodiscard]] Opening opening(const AnyGame& game, std::uint64_t seed) const;
 };
 

@@ -86,6 +86,10 @@ struct GameRecord {
 
   static void write_search_infos(std::span<const SearchInfo> search_infos, std::string& bytes);
   [[nodiscard]] std::vector<SearchInfo> search_infos() const;
+  // Whether its last position shows its result.
+  [[nodiscard]] bool was_played_out() const {
+    return ending != Ending::kByForfeit && ending != Ending::kByProof;
+  }
   // Equal for games with the same opening_key and the same moves.
   [[nodiscard]] std::uint64_t fingerprint() const { return checksum_of(moves, opening_key); }
 };

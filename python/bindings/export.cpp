@@ -36,7 +36,7 @@ struct TrainingColumns {
     for (const auto& round : replay.trace.rounds)
       margins.push_back(static_cast<float>(round.margin()));
     const auto last_margin = game.margin(states.back());
-    const bool has_margin = last_margin && record.ending < internal::Ending::kByForfeit;
+    const bool has_margin = last_margin && record.was_played_out();
     margins.push_back(has_margin ? static_cast<float>(*last_margin) : NAN);
     int round = 0;
     for (int index = 0; index < record.plies; ++index) {

@@ -203,8 +203,10 @@ nb::object network_inputs(const StateHandle& self, const std::optional<std::stri
   using internal::Encoding;
   const AnyGame& game = *self.rules;
   internal::require_player_to_move(game, self.state);
-  const internal::InputLayout layout = Encoding::counterpart(
-      game, name.value_or(game.is_only_grid() ? "" : game.input_layout().name));
+  const std::string own = game.input_layout().name;
+  const std::string usual = own.empty() ? std::string(Encoding::kAllFractions) : own;
+  const internal::InputLayout layout =
+      Encoding::counterpart(game, name.value_or(game.is_only_grid() ? "" : usual));
   if (name && *name != layout.name) {
     throw InputError(game.text() + " has no inputs called " + internal::quote(*name) +
                      "; a new network gets " + internal::quote(layout.name));

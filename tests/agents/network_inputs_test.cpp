@@ -228,6 +228,10 @@ TEST(NetworkInputs, TheSearchGetsThePlainFormulasValue) {
   }
 }
 
+TEST(NetworkInputs, AGameWithItsOwnIsNotSeenThroughItsObservation) {
+  EXPECT_EQ(Encoding::counterpart(*game_of("jimafesosh"), "observation-1").name, "jimafesosh-1");
+}
+
 TEST(NetworkInputs, ANetworkOfAnotherGridIsRefused) {
   const internal::Network network(
       write_safetensors(Weights::untrained(*game_of("hex:size=5"), 4, 1)));

@@ -31,9 +31,11 @@ function statusText(scene, stored) {
     if (!playing) return `Player ${winner} wins (${end})`;
     return `${winner === Number(urlState().seat) ? "You win" : "You lose"} (${end})`;
   }
-  // A stored game that stops in an unfinished position was forfeited.
-  if (stored && scene.ply === scene.plies.length)
+  // A stored game that stops in an unfinished position was forfeited, or ended at a proof.
+  if (stored && scene.ply === scene.plies.length) {
+    if (stored.score === 0.5) return `A draw (${stored.end})`;
     return `Player ${stored.score === 1 ? 1 : 2} wins (${stored.end})`;
+  }
   if (!scene.player) return "Chance decides";
   if (!playing) return `Player ${scene.player} to move`;
   return isUsersTurn(scene) ? `Your move, as player ${scene.player}` : "Your opponent is thinking…";

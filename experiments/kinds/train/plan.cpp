@@ -26,6 +26,19 @@ void store_generation(StoreWriter& writer, int number, Generation generation, bo
   writer.add(Series::kNotes, notes);
 }
 
+// The policy learns the moves that are played. Under PUCT those follow the policy, which would then
+// keep its first whims. So MCTS teaches by UCT, unless the config names a rule.
+AgentPointer without_priors(const AgentPointer& agent) {
+  const bool names_rule = std::ranges::any_of(agent->spec.settings, [](const auto& setting) {
+    return (setting.first == kSelectionOption && setting.second != "auto") ||
+           (setting.first == kRootOption && setting.second == "gumbel");
+  });
+  if (agent->spec.name != "mcts" || names_rule) return agent;
+  AgentConfig changed = *agent;
+  changed.spec.set(kSelectionOption, "uct");
+  return std::make_shared<const AgentConfig>(std::move(changed));
+}
+
 NetworkPointer network_of(const Weights& weights) {
   return load_network(write_safetensors(weights), "of this run");
 }
@@ -63,12 +76,14 @@ std::vector<AgentPointer> TrainPlan::rated_agents(Store& store) const {
 Pairing TrainPlan::pairing(std::int64_t pair, const std::string& note) const {
   const Phase& phase = schedule_.phase_of(pair);
   const NetworkPointer network = note.empty() ? nullptr : Generation::from_note(note).network;
-  const AgentPointer learner =
-      agent_with(network, phase.kind == Phase::Kind::kValidation
-                              ? kTrainedLabel
-                              : fmt::format("generation-{}", phase.generation));
+  AgentPointer learner = agent_with(network, phase.kind == Phase::Kind::kValidation
+                                                 ? kTrainedLabel
+                                                 : fmt::format("generation-{}", phase.generation));
   // A training run has only rule set 0.
-  if (phase.kind == Phase::Kind::kSelfPlay) return {0, pair, learner, learner, self_play_};
+  if (phase.kind == Phase::Kind::kSelfPlay) {
+    learner = without_priors(learner);
+    return {0, pair, learner, learner, self_play_};
+  }
   const std::int64_t index = pair - phase.first_pair;
   const auto opponent_count = std::ssize(opponents_);
   if (phase.kind == Phase::Kind::kCheckpoint)
@@ -98,7 +113,7 @@ int TrainPlan::generation_to_resume(const StoreWriter& writer) const {
   int latest = 0;
   for (const Phase& phase : schedule_.phases()) {
     if (phase.generation >= notes) break;
-    if (schedule_.step_to(phase.generation).is_stored) latest = phase.generation;
+    if (schedule_.step_to(phase.generation).stores_network) latest = phase.generation;
     const bool is_whole =
         writer.first_gap(Series::kGames, 2 * phase.first_pair).first >= 2 * phase.end_pair;
     if (phase.kind == Phase::Kind::kSelfPlay && !is_whole) break;
@@ -144,13 +159,13 @@ void TrainPlan::play(Executor& executor) const {
     const ThreadLimit while_workers_wait(executor.threads());
     const TrainingSchedule::Step& step = schedule_.step_to(next);
     const Weights& shape = current.network->weights();
-    if (schedule_.step_to(phase.generation).is_stored) learner = buffer.learner_from(shape);
+    if (schedule_.step_to(phase.generation).stores_network) learner = buffer.learner_from(shape);
     const double seconds = buffer.train(*learner, shape, phase.generation,
                                         config_.real("learning_rate") * step.rate_share);
     current = {network_of(learner->weights()),
                current.learning_nanoseconds + std::llround(1e9 * seconds)};
     if (next < stored_notes) {
-      if (step.is_stored) current = Generation::read(writer.store(), next);
+      if (step.stores_network) current = Generation::read(writer.store(), next);
       continue;
     }
     if (step.is_checkpoint) {
@@ -161,7 +176,7 @@ void TrainPlan::play(Executor& executor) const {
       current.mistakes = count_mistakes(
           experiment.registry, game, agent_with(current.network, /*label=*/"")->spec, *positions);
     }
-    store_generation(writer, next, current, step.is_stored);
+    store_generation(writer, next, current, step.stores_network);
   }
 }
 

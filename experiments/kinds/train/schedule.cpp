@@ -58,7 +58,7 @@ void TrainingSchedule::add_generations(std::int64_t self_play_pairs,
         {.games_learnt = 2 * after,
          .rate_share = 1 - static_cast<double>(before) / static_cast<double>(self_play_pairs),
          .is_checkpoint = checks,
-         .is_stored = checks || number % kGenerationsBetweenStored == 0});
+         .stores_network = checks || number % kGenerationsBetweenStored == 0});
     if (checks) add_phase(Phase::Kind::kCheckpoint, checkpoint_pairs);
   }
 }

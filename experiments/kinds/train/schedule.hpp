@@ -26,7 +26,7 @@ class TrainingSchedule {
     double rate_share = 0;          // Of the config's learning rate.
     bool is_checkpoint = false;
     // The run stores only some networks. It can fit the others again from the games.
-    bool is_stored = true;
+    bool stores_network = true;
   };
 
   // Takes the config of each of the run's stages, oldest first.

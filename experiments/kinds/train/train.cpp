@@ -91,12 +91,6 @@ void read_train(ConfigReader& reader) {
       reader.node_for("agent").fail("the network learns margins here, so reward must be margin");
     agent["reward"] = "margin";
   }
-  // The policy learns the moves that are played. Under PUCT those follow the policy, and so it
-  // would keep its first whims. Gumbel's rule is proof against that, and UCT pays the policy no
-  // heed.
-  if (agent["type"] == "mcts" && agent.value(kSelectionOption, "auto") == "auto" &&
-      agent.value(kRootOption, "") != "gumbel")
-    agent[kSelectionOption] = "uct";
   reader.resolved["agent"] = agent;
   read_starting_network(reader);
   reader.read_opponents();

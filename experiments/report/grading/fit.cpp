@@ -82,6 +82,8 @@ Examples collect_examples(StoredRun& run, const std::string& rule_set, std::int6
     std::vector<std::vector<Example>> found(records.size());
     parallel_for(records.size(), [&](std::size_t i, int thread) {
       if (records[i].game != rule_set || records[i].ending == Ending::kByForfeit) return;
+      // A proof tells who wins, but its margin is not stored.
+      if (!records[i].was_played_out() && replays[i].game->margin(replays[i].start)) return;
       Solver* solver =
           solvers != nullptr ? &solvers->for_one_game(thread, *replays[i].game) : nullptr;
       found[i] = examples_from(records[i], replays[i], probability, solver);

@@ -54,6 +54,9 @@ std::optional<PairingKey> Tally::key_of(const GameRecord& record) const {
 std::size_t Tally::add(const GamePair& pair) {
   auto& known = opening_indices_[run_.rule_set_of(pair[0])];
   const std::size_t opening = known.try_emplace(pair[0].opening_key, known.size()).first->second;
+  // In self-play each game has an opening of its own.
+  if (pair[1].opening_key != pair[0].opening_key)
+    known.try_emplace(pair[1].opening_key, known.size());
   if (pair.number() == std::ssize(opening_by_pair_)) opening_by_pair_.push_back(opening);
   games_ = std::max(games_, pair[1].id + 1);
   if (pair.number() < plan_.trials()) add_pair(trials_.results, pair, opening);
@@ -78,6 +81,11 @@ std::size_t Tally::add(const GamePair& pair) {
     }
   }
   return opening;
+}
+
+std::size_t Tally::opening_of(const GameRecord& record) const {
+  if (record.id % 2 == 0 || record.id / 2 >= plan_.trials()) return opening_by_pair_[record.id / 2];
+  return opening_indices_[run_.rule_set_of(record)].at(record.opening_key);
 }
 
 std::size_t Tally::next_cluster(const GameRecord& record, const std::optional<PairingKey>& key) {

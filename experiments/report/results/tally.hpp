@@ -63,9 +63,7 @@ class Tally {
   // Returns the index of the pair's opening. Each rule set numbers openings as they first appear.
   std::size_t add(const GamePair& pair);
   // The same index, for a game that has been added.
-  [[nodiscard]] std::size_t opening_of(const GameRecord& record) const {
-    return opening_by_pair_[record.id / 2];
-  }
+  [[nodiscard]] std::size_t opening_of(const GameRecord& record) const;
   // Adds the run's games with ids below `end`.
   void add_games(std::int64_t end);
   // Makes the next rule sets current, and counts the same games again. Returns false at the end.

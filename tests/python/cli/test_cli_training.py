@@ -118,6 +118,10 @@ def test_self_play_starts_at_random_and_ends_at_a_true_proof(lab, agent):
     run = lab.run(train(game=game, agent=agent, max_games=64, start_plies=5, hidden=8))
     games = [row for row in run.table("games") if row["first"] == row["second"]]
     assert {row["opening_plies"] for row in games} == set("012345")
+    starts = {" ".join(row["moves"].split()[: int(row["opening_plies"])]): row for row in games}
+    assert len({row["opening"] for text, row in starts.items() if len(text) == 1}) == sum(
+        len(text) == 1 for text in starts
+    )
     proven = {row["score"]: row["moves"] for row in games if row["end"] == "proven"}
     assert len(proven) > 1
     for score, moves in proven.items():
@@ -134,6 +138,17 @@ def test_a_training_of_an_earlier_release_reports_and_says_how_to_go_on(lab):
     assert "trained_agent.json" in lab.refuse_run(summary["config"])
     further = lab.run(train(agent={"file": "run/trained_agent.json"}), "further")
     assert load_file(further.folder / "network.safetensors")["policy.weight"].shape[1] == 2
+
+
+def test_a_proven_game_has_no_margin(lab):
+    run = lab.run(train(game="kalah:holes=2,seeds=1", agent="alphabeta:depth=30", max_games=64))
+    proven = run.table("games", end="proven")
+    assert proven and {row["margin"] for row in proven} == {""}
+
+
+def test_a_trained_mcts_plays_by_its_policy(lab):
+    lab.run(train(agent="mcts:iterations=8", max_games=16))
+    assert "selection" not in json.loads((lab.folder / "run/trained_agent.json").read_text())
 
 
 def test_the_policy_can_be_left_out(lab):

@@ -81,7 +81,7 @@ class Gumbel final : public RootRule {
   }
 
   // An untried move's Q is the paper's v_mix: the root's own value, which that move has as its
-  // mean, mixed with the tried moves' Q by their priors.
+  // mean where there are priors, mixed with the tried moves' Q by their priors.
   static std::vector<double> completed_q(std::span<const NodeStatistics> children) {
     double visits = 0;
     double priors = kTiny;
