@@ -33,6 +33,8 @@ struct SignatureAgents {
   // A solver would take too long over whole games of the usual rules.
   bool is_solver = false;
   std::vector<std::string> options{};
+  // A network may fit no board but the default one, and so plays a game on that instead.
+  bool needs_default_rules = false;
 };
 
 }  // namespace pitlab::internal

@@ -27,7 +27,8 @@ Registry stock_registry() {
                                  perfect_signature(),
                                  network_signature(),
                                  MctsSettings::rules_signature(),
-                                 MctsSettings::solver_signature()};
+                                 MctsSettings::solver_signature(),
+                                 patterns_signature()};
   registry.mark_as_stock();
   return registry;
 }

@@ -1,47 +1,67 @@
-"""Prints the strength table of docs/learning.md. Run it with nothing else running."""
+"""Prints the tables of docs/learning.md for the preset strong-3. Run it with nothing else running.
+
+It fails unless strong-3 beats the preset before it by SPRT, for each search in each rule set.
+"""
 
 import argparse
-import csv
-from pathlib import Path
+from typing import Any
 
-from common import json_output, scratch_folder
+from common import json_output, run_experiment
 
-RULE_SETS = ("choko", "choko:double_capture=true", "kalah")
-# The search, its milliseconds per move, and the number of games, which is multiplied by 4 in Kalah.
-MATCHES = (("alphabeta", 1, 600), ("alphabeta", 20, 60), ("mcts", 1, 200))
-
-
-def match(program: str, game: str, search: str, time_ms: float, games: int) -> tuple[str, float]:
-    """Returns strong-2's Elo lead over strong-1, and the ratio of their nodes per second."""
-    config = {
-        "experiment": "tournament",
-        "game": game,
-        "agents": [f"{search}:preset=strong-{n},cpu_ms={time_ms}" for n in (2, 1)],
-        "games_per_pairing": games * (4 if game == "kalah" else 1),
-    }
-    with scratch_folder(config) as folder:
-        summary = json_output(program, "run", folder / "run.json", "--out", folder / "run")
-        effort = csv.DictReader(Path(folder, "run/effort.csv").read_text().splitlines())
-        new, old = (float(row["nodes_per_move"]) / float(row["ms_per_move"]) for row in effort)
-    lead = "{elo:+.0f} ({elo_low:+.0f} to {elo_high:+.0f})".format(**summary["pairings"][0])
-    return lead, new / old
+# For each rule set: the preset before strong-3, and the milliseconds a move and the games of the
+# match against strong-1.
+RULE_SETS = {
+    "choko": ("strong-2", 1, 600),
+    "choko:double_capture=true": ("strong-2", 1, 600),
+    "kalah": ("strong-2", 1, 2000),
+    "connect_four": ("strong-1", 5, 400),
+    "othello": ("strong-1", 5, 200),
+    "breakthrough": ("strong-1", 5, 200),
+    "hex": ("strong-1", 5, 200),
+}
 
 
-def mistakes(program: str, game: str, preset: str) -> int:
-    phases = json_output(program, "suite", game, f"alphabeta:preset={preset},cpu_ms=1")["phases"]
+def play(program: str, config: dict[str, Any], search: str, opponent: str, ms: float) -> Any:
+    agents = [f"{search}:preset={preset},cpu_ms={ms}" for preset in ("strong-3", opponent)]
+    return run_experiment(program, config | {"agents": agents})
+
+
+def elo_text(summary: Any) -> str:
+    lead = summary["pairings"][0]
+    if lead["elo_high"] is None:
+        return f"over {lead['elo_low']:+.0f}"
+    return "{elo:+.0f} ({elo_low:+.0f} to {elo_high:+.0f})".format(**lead)
+
+
+def mistakes(program: str, game: str, agent: str) -> int:
+    phases = json_output(program, "suite", game, f"{agent},cpu_ms=1")["phases"]
     return sum(phase["draws_thrown"] + phase["wins_thrown"] for phase in phases)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="*", default=RULE_SETS)
+    parser.add_argument("games", nargs="*", default=list(RULE_SETS), metavar="game")
     parser.add_argument("--pitlab", default="build/pitlab")
     options = parser.parse_args()
+    failures = 0
     for game in options.games:
-        leads, speeds = zip(*(match(options.pitlab, game, *one) for one in MATCHES), strict=True)
-        presets = () if game == "kalah" else ("strong-2", "strong-1")
-        thrown = " against ".join(str(mistakes(options.pitlab, game, p)) for p in presets)
-        print(f"| `{game}` | {' | '.join(leads)} | {speeds[0]:.0%} | {thrown} |", flush=True)
+        before, ms, games = RULE_SETS[game]
+        sprt = {"experiment": "sprt", "game": game, "elo0": 0, "elo1": 10, "max_games": 20_000}
+        match = {"experiment": "tournament", "game": game, "games_per_pairing": games}
+        for search in ("alphabeta", "mcts"):
+            test = play(options.pitlab, sprt, search, before, 1)
+            failures += test["verdict"] != "H1"
+            lead = elo_text(play(options.pitlab, match, search, "strong-1", ms))
+            line = f"{game} {search}: {lead} at {ms} ms; {test['verdict']} against {before}"
+            line += f", {elo_text(test)} in {test['games']} games"
+            if game.startswith("choko"):
+                new, old = (
+                    mistakes(options.pitlab, game, f"{search}:preset=strong-{n}") for n in (3, 1)
+                )
+                line += f"; {new} mistakes against {old}"
+            print(line, flush=True)
+    if failures:
+        raise SystemExit(f"{failures} did not pass")
 
 
 if __name__ == "__main__":

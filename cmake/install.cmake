@@ -8,7 +8,7 @@ install(FILES python/_pitlab_run.py DESTINATION ${CMAKE_INSTALL_DATADIR}/pitlab)
 install(DIRECTORY data/choko DESTINATION ${CMAKE_INSTALL_DATADIR}/pitlab FILES_MATCHING PATTERN "*.csv")
 
 # Agents are compiled for a user's game, so the public headers need those that they include.
-set(headers core/game core/diagram core/playout core/any_game core/options core/rng core/errors agents/agent
+set(headers core/game core/grid core/diagram core/playout core/any_game core/options core/rng core/errors agents/agent
   agents/endgames agents/evaluator agents/registry agents/resource agents/search_rules agents/solver
   agents/stock experiments/command_line)
 set(installed "")

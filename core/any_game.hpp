@@ -213,6 +213,7 @@ class AnyGame : public std::enable_shared_from_this<AnyGame> {
   // The terms of the evaluation, and their values. Both are empty in a game that has none.
   [[nodiscard]] virtual std::span<const Feature> feature_list() const = 0;
   [[nodiscard]] virtual std::vector<int> features(const AnyState& state) const = 0;
+  [[nodiscard]] virtual int material_lead(const AnyState& state) const = 0;
 
   // The number of floats in an observation, or 0 for a game that has no `observe`.
   [[nodiscard]] virtual int observation_size() const = 0;

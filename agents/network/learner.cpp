@@ -10,6 +10,8 @@ namespace pitlab::internal {
 namespace {
 
 constexpr float kBeta2 = 0.999F;
+// Threads draw so many samples at a time, so one that is ahead takes over from the others.
+constexpr int kChunk = 32;
 
 // Returns Adam's step for one weight, for a step size of 1.
 inline float adam_step(float gradient, float& first_moment, float& second_moment) {
@@ -47,9 +49,17 @@ template <std::size_t kCount>
   }
 }
 
-void flag_inputs(std::span<const Sample> samples, std::uint8_t* flags) {
-  for (const Sample& sample : samples) {
-    for (const Input input : sample.active) flags[input] = 1;
+// Draws chunks of the batch until none is left, and flags their active inputs. `number` is that of
+// the batch's first sample.
+void draw_chunks(const Learner::Draw& draw, std::int64_t number, std::span<Sample> batch,
+                 std::atomic<std::size_t>& taken, std::uint8_t* flags) {
+  for (std::size_t first = taken.fetch_add(kChunk); first < batch.size();
+       first = taken.fetch_add(kChunk)) {
+    const auto samples = batch.subspan(first, std::min<std::size_t>(kChunk, batch.size() - first));
+    draw(number + static_cast<std::int64_t>(first), samples);
+    for (const Sample& sample : samples) {
+      for (const Input input : sample.active) flags[input] = 1;
+    }
   }
 }
 
@@ -206,11 +216,8 @@ double Learner::fit(const Steps& steps, const Draw& draw) {
   clamped_sums_.resize(slice_count_ * batch_size);
   errors_.resize(batch_size);
   const std::array<float, 2> powers_before = beta_powers_;
-  // Threads draw so many samples at a time, so one that is ahead takes over from the others.
-  constexpr int kChunk = 32;
-  const int chunks = (steps.batch_size - 1) / kChunk + 1;
-  std::array<std::atomic<int>, 2> chunks_taken{};
-  const int wanted = std::min(chunks, thread_count());
+  std::array<std::atomic<std::size_t>, 2> samples_taken{};
+  const int wanted = std::min((steps.batch_size - 1) / kChunk + 1, thread_count());
   std::vector<RowFlags> active_rows(wanted, RowFlags(row_count_));
   std::vector<double> seconds(wanted);
   SpinBarrier barrier;
@@ -220,17 +227,13 @@ double Learner::fit(const Steps& steps, const Draw& draw) {
     std::vector<int> rows;
     for (std::int64_t step = 0; step < steps.count; ++step) {
       const std::span<Sample> batch = batches_[step % 2];
-      for (int chunk = chunks_taken[step % 2]++; chunk < chunks; chunk = chunks_taken[step % 2]++) {
-        const int first = kChunk * chunk;
-        const auto samples = batch.subspan(first, std::min(kChunk, steps.batch_size - first));
-        draw(step * steps.batch_size + first, samples);
-        flag_inputs(samples, active_rows[thread].data());
-      }
+      draw_chunks(draw, step * steps.batch_size, batch, samples_taken[step % 2],
+                  active_rows[thread].data());
       barrier.wait(threads);
       if (thread < slice_count_) list_rows(active_rows, rows);
       for (int slice = thread; slice < slice_count_; slice += threads) sum_inputs(slice, batch);
       barrier.wait(threads);
-      if (thread == 0) chunks_taken[step % 2] = 0;
+      if (thread == 0) samples_taken[step % 2] = 0;
       std::ranges::fill(active_rows[thread], 0);
       for (std::size_t index = batch_size * thread / threads;
            index < batch_size * (thread + 1) / threads; ++index)

@@ -50,6 +50,14 @@ SignatureAgents network_signature() {
           .options = {"network"}};
 }
 
+SignatureAgents patterns_signature() {
+  return {.name = "patterns",
+          .specs = {"mcts:iterations=12,preset=strong-3"},
+          .small_memory = {{"memory_mb", "1"}},
+          .options = {"network"},
+          .needs_default_rules = true};
+}
+
 NetworkPointer find_cached_network(std::string_view reference) {
   return cached_network(reference, Retention::kNone, [] { return nullptr; });
 }

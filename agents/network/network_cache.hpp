@@ -22,6 +22,8 @@ bool takes_network(const Description& agent);
 // `options` are those that an agent is made from, in which the network is named by its reference.
 bool has_network_with_policy(const Options& options);
 SignatureAgents network_signature();
+// It covers patterns and the policy, which the networks of `network_signature` lack.
+SignatureAgents patterns_signature();
 
 // A loaded network stays cached while a pointer to it exists. Invalid bytes throw an InputError
 // that quotes `name` or `path`.

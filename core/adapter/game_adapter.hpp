@@ -327,6 +327,12 @@ class GameAdapter final : public AnyGame {
     return next;
   }
 
+  [[nodiscard]] int material_lead([[maybe_unused]] const AnyState& state) const override {
+    if constexpr (HasFeatures<SearchRules<G>>)
+      return search_rules(game_).material_lead(searched(state));
+    return 0;
+  }
+
   [[nodiscard]] int network_baseline(const AnyState& state) const override {
     return internal::network_baseline(search_rules(game_), searched(state));
   }

@@ -105,7 +105,7 @@ class PositionChecks {
         explorer_.fail(position, fmt::format("the noisy move numbered {} is not legal", move));
     }
     const std::vector<int> features = game_.features(state);
-    if (!features.empty() && features[0] != game_.network_baseline(state))
+    if (!features.empty() && features[0] != game_.material_lead(state))
       explorer_.fail(position, "the first feature is not `material_lead`");
   }
 

@@ -230,6 +230,9 @@ class VariantGame final : public AnyGame {
     for (int& value : values) value *= swap_sign(state);
     return values;
   }
+  int material_lead(const AnyState& state) const override {
+    return swap_sign(state) * plain_->material_lead(state);
+  }
   int network_baseline(const AnyState& state) const override {
     return swap_sign(state) * plain_->network_baseline(state);
   }

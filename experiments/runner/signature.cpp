@@ -78,7 +78,10 @@ void add_signature(const Registry& registry, const std::string& game,
   const CacheBypass bypass;
   const ThreadLimit one_thread(1);  // The tables are too small to be worth starting threads for.
   std::uint64_t digest = 0;
-  if (signature.is_solver && !games->solvable_rules.empty()) {
+  if (signature.needs_default_rules) {
+    FixedGames usual_games(registry, game, R"("random_plies": 6)");
+    for (const AgentPointer& agent : agents) usual_games.play(agent, /*openings=*/1, digest);
+  } else if (signature.is_solver && !games->solvable_rules.empty()) {
     FixedGames small_games(registry, games->solvable_rules, R"("random_plies": 2)");
     for (const AgentPointer& agent : agents) small_games.play(agent, /*openings=*/8, digest);
   } else {

@@ -45,10 +45,11 @@ std::map<std::string, std::string> given(const Options& options) {
   return {options.given().begin(), options.given().end()};
 }
 
-std::optional<Grid> grid_of(nb::handle code, const std::vector<Field>& fields) {
+std::optional<internal::GridNotation> grid_of(nb::handle code, const std::vector<Field>& fields) {
   if (code.attr("grid").is_none()) return std::nullopt;
   const std::vector<int>& shape = std::ranges::find(fields, "board", &Field::name)->shape;
-  return Grid{shape[1], shape[0], static_cast<Diagram::Style>(member<int>(code, "grid"))};
+  return internal::GridNotation{
+      {shape[1], shape[0], static_cast<Diagram::Style>(member<int>(code, "grid"))}};
 }
 
 // `code` is a pitlab._jit.game_file.GameCode.

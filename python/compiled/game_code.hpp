@@ -2,7 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/registry.hpp>
-#include <pitlab/core/grid.hpp>
+#include <pitlab/core/games/common/grid_notation.hpp>
 
 #include "entry.hpp"
 
@@ -36,7 +36,7 @@ struct GameCode {
   std::vector<Symmetry> symmetries;  // Without the identity.
   int max_margin = 0;                // 0 in a game without margins.
   int observation_size = 0;          // 0 unless the file has its own `observe`.
-  std::optional<Grid> grid;
+  std::optional<internal::GridNotation> grid;
   std::vector<std::vector<int>> places;  // The cells that are clicked for each move, with a grid.
 
   Entry play;

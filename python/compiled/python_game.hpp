@@ -24,7 +24,7 @@ class PythonGameBase {
 
   [[nodiscard]] const GameCode& code() const { return code_; }
   [[nodiscard]] const internal::GameTraits& run_time_traits() const { return traits_; }
-  [[nodiscard]] const std::optional<Grid>& grid() const { return code_.grid; }
+  [[nodiscard]] std::optional<Grid> grid() const { return code_.grid; }
   [[nodiscard]] int max_margin() const { return std::max(code_.max_margin, 1); }
   [[nodiscard]] std::string move_text(Move move) const { return code_.move_names[move]; }
   [[nodiscard]] std::vector<int> places_of(Move move) const;

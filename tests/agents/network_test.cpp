@@ -77,8 +77,8 @@ TEST(Network, ALargeOneIsStoredInHalfTheRoom) {
 
 TEST(Network, SoftmaxFollowsExp) {
   std::vector<float> shares{3, 2.5F, -1, -6, -200};
-  std::vector<double> exact;
-  for (const float logit : shares) exact.push_back(std::exp(logit - 3.0));
+  std::vector<double> exact(shares.begin(), shares.end());
+  for (double& logit : exact) logit = std::exp(logit - 3);
   internal::softmax(shares);
   const double total = std::accumulate(exact.begin(), exact.end(), 0.0);
   for (std::size_t i = 0; i < shares.size(); ++i) EXPECT_NEAR(shares[i], exact[i] / total, 1e-4);
@@ -129,6 +129,15 @@ TEST(Network, ShippedOnesAreSmallAndBeatMaterial) {
     EXPECT_LE(network->bytes().size(), 500'000U);
     EXPECT_GT(score_against(*game, "alphabeta:depth=2,network=strong-2", "alphabeta:depth=2", 20),
               0.7);
+  }
+}
+
+TEST(Network, ThoseOfTheClassicsBeatTheTunedFeatures) {
+  for (const char* text : {"connect_four", "othello", "breakthrough", "hex"}) {
+    EXPECT_GT(score_against(*game_of(text), "alphabeta:depth=1,network=strong-3",
+                            "alphabeta:depth=1,preset=strong-1", 10),
+              0.6)
+        << text;
   }
 }
 

@@ -45,5 +45,20 @@ TEST(Presets, NorDoStrongTwoAndItsNetworks) {
   EXPECT_EQ(digest, 11714948730947407699U);
 }
 
+TEST(Presets, NorDoStrongThreeAndItsNetworks) {
+  std::uint64_t digest = 0;
+  for (const char* text : {"choko", "choko:double_capture=true", "kalah", "connect_four", "othello",
+                           "breakthrough", "hex"}) {
+    const auto game = game_of(text);
+    for (const std::string agent : {"alphabeta", "mcts"})
+      digest = combine(digest, settings_of(game->name(), agent + ":preset=strong-3"));
+    const internal::NetworkPointer network = stock().network_for(*game, "strong-3");
+    EXPECT_EQ(network->weights().game, text);
+    EXPECT_LE(network->bytes().size(), 2'000'000U);
+    digest = combine(digest, network->reference());
+  }
+  EXPECT_EQ(digest, 16197529174701757744U);
+}
+
 }  // namespace
 }  // namespace pitlab::test

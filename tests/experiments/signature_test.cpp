@@ -63,7 +63,13 @@ TEST(Signatures, ChangeOnlyOnPurpose) {
                                       {"kalah.mcts_solver", "c716a6308a470c16"},
                                       {"mancala.mcts_solver", "cad937b6de23a6ab"},
                                       {"othello.mcts_solver", "9e8f7196856fe591"},
-                                      {"oware.mcts_solver", "33837393d1a53abf"}};
+                                      {"oware.mcts_solver", "33837393d1a53abf"},
+                                      {"breakthrough.patterns", "921beb6c58d6e68a"},
+                                      {"choko.patterns", "bde2e3854c24fb16"},
+                                      {"connect_four.patterns", "f6bc292eb736cde1"},
+                                      {"hex.patterns", "9d230ad13cb8d630"},
+                                      {"kalah.patterns", "4e13430508cb04df"},
+                                      {"othello.patterns", "bc0eb5b806095603"}};
   EXPECT_EQ(internal::all_signatures(stock_registry()), expected);
 }
 

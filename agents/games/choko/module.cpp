@@ -78,6 +78,15 @@ void StockGame<Choko>::add(Registry& registry) {
   registry.knowledge("choko").preset_networks["strong-2"] = [](const AnyGame& game) {
     return concrete<Choko>(game).double_capture() ? "choko_double" : "choko";
   };
+  for (const char* search :
+       {"alphabeta:pvs=true,lmr=true,history=true,quiescence=true,",
+        "mcts:reuse=true,solver=true,exploration=0.024,minimax_weight=0.61,eval_scale=2.8,"}) {
+    registry.add_preset("choko", "strong-3",
+                        Spec::parse(search + std::string("endgame_tables=8,network=strong-3")));
+  }
+  registry.knowledge("choko").preset_networks["strong-3"] = [](const AnyGame& game) {
+    return concrete<Choko>(game).double_capture() ? "choko_double_3" : "choko_3";
+  };
 
   add_choko_solver(registry);
   registry.knowledge("choko").signature = {

@@ -57,6 +57,15 @@ void StockGame<Kalah>::add(Registry& registry) {
   registry.knowledge("kalah").preset_networks["strong-2"] = [](const AnyGame& /*game*/) {
     return "kalah";
   };
+  for (const char* search :
+       {"alphabeta:pvs=true,quiescence=true,killers=true,extensions=true,futility=1.5,",
+        "mcts:reuse=true,solver=true,exploration=0.081,minimax_weight=0.56,eval_scale=7.3,"}) {
+    registry.add_preset("kalah", "strong-3",
+                        Spec::parse(search + std::string("endgame_tables=18,network=strong-3")));
+  }
+  registry.knowledge("kalah").preset_networks["strong-3"] = [](const AnyGame& /*game*/) {
+    return "kalah_3";
+  };
   registry.knowledge("kalah").signature = {
       .rules = "kalah:seeds=3",
       .endings = {"1,0,2,0,1,1/0,2,0,1,2,0 13,13 1", "0,1,1,0,2,0/1,0,0,2,0,1 15,13 2"},

@@ -6,7 +6,7 @@
 
 #include <pitlab/core/any_game.hpp>
 #include <pitlab/core/errors.hpp>
-#include <pitlab/core/games/common/notation.hpp>
+#include <pitlab/core/games/common/grid_notation.hpp>
 
 #include <string>
 #include <vector>
@@ -24,7 +24,7 @@ class GridGame {
   // The pieces and the player to move are the whole position, so a network needs no observation.
   static constexpr bool kIsOnlyGrid = true;
 
-  [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] const GridNotation& grid() const { return grid_; }
 
   [[nodiscard]] std::string position_text(const State& state) const {
     return grid_.rows_text(cells_of(state)) + ' ' + mover_text(game().mover(state));
@@ -86,7 +86,7 @@ class GridGame {
 
  private:
   friend G;
-  explicit GridGame(const Grid& grid) : grid_(grid) {}
+  explicit GridGame(const Grid& grid) : grid_{grid} {}
 
   [[nodiscard]] const G& game() const { return static_cast<const G&>(*this); }
 
@@ -117,7 +117,7 @@ class GridGame {
     return pieces;
   }
 
-  Grid grid_;
+  GridNotation grid_;
 };
 
 }  // namespace pitlab::internal

@@ -69,7 +69,8 @@ void ReplayBuffer::add(const GameRecord& record, int generation) {
       if (const auto value = search_infos.back().value)
         td_return = lambda * td_return + (1 - lambda) * sign * to_target_scale(*value);
       // Where every move loses, none is worth learning.
-      if (is_searchs_move && !(is_proof && sign * td_return < 0)) best_move = replay_.moves[ply];
+      const bool is_lost = is_proof && sign * td_return < 0;
+      if (is_searchs_move && !is_lost) best_move = replay_.moves[ply];
       search_infos.pop_back();
     }
     const auto lead = static_cast<float>(game_.network_baseline(states[ply]));

@@ -37,7 +37,9 @@ class HalvingRounds {
     return left_[spent_in_round_++ % left_.size()];
   }
 
-  [[nodiscard]] int best(auto rank) const { return *std::ranges::max_element(left_, {}, rank); }
+  [[nodiscard]] int best(const auto& rank) const {
+    return *std::ranges::max_element(left_, {}, rank);
+  }
 
  private:
   std::vector<int> left_;  // The indices of the moves that are still in.

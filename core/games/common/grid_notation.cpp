@@ -1,27 +1,22 @@
-#include <pitlab/core/games/common/notation.hpp>
-#include <pitlab/core/grid.hpp>
+#include <pitlab/core/games/common/grid_notation.hpp>
 #include <pitlab/core/text/text.hpp>
 
 #include <fmt/format.h>
 
 #include <numbers>
 
-namespace pitlab {
+namespace pitlab::internal {
 namespace {
-
-using internal::Cells;
-using internal::quote;
-using internal::split;
 
 constexpr std::string_view kCellMarks = ".xo";  // For nobody, player 1 and player 2.
 
 }  // namespace
 
-std::string Grid::cell_name(int column, int row) const {
+std::string GridNotation::cell_name(int column, int row) const {
   return static_cast<char>('a' + column) + std::to_string(rank(row));
 }
 
-std::string Grid::rows_text(const Cells& cells) const {
+std::string GridNotation::rows_text(const Cells& cells) const {
   std::string text;
   for (int cell = 0; cell < std::ssize(cells); ++cell) {
     if (cell > 0 && cell % columns == 0) text += '/';
@@ -30,7 +25,7 @@ std::string Grid::rows_text(const Cells& cells) const {
   return text;
 }
 
-Cells Grid::read_rows(internal::PositionReader& reader) const {
+Cells GridNotation::read_rows(PositionReader& reader) const {
   const std::string board = reader.field("the board");
   const auto lines = split(board, '/');
   if (std::ssize(lines) != rows)
@@ -44,7 +39,7 @@ Cells Grid::read_rows(internal::PositionReader& reader) const {
   return cells;
 }
 
-std::string Grid::draw(const Cells& cells) const {
+std::string GridNotation::draw(const Cells& cells) const {
   // A disc is dropped by its column's number, so rows then need no label.
   const bool dropped = style == Diagram::Style::kDroppedDiscs;
   const int cell_width = dropped && columns > 9 ? 3 : 2;
@@ -65,7 +60,7 @@ std::string Grid::draw(const Cells& cells) const {
   return ranks_count_upwards ? board + labels + '\n' : labels + '\n' + board;
 }
 
-Diagram Grid::diagram(const Cells& cells) const {
+Diagram GridNotation::diagram(const Cells& cells) const {
   const bool hexagons = style == Diagram::Style::kHexagons;
   Diagram board{.places = {}, .pieces_have_owners = true, .style = style};
   for (int row = 0; row < rows; ++row) {
@@ -79,4 +74,4 @@ Diagram Grid::diagram(const Cells& cells) const {
   return board;
 }
 
-}  // namespace pitlab
+}  // namespace pitlab::internal
