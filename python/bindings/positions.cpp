@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "../compiled/game_code.hpp"
 #include "arrays.hpp"
 #include "long_call.hpp"
 #include "python_files.hpp"
@@ -204,9 +205,10 @@ nb::object network_inputs(const StateHandle& self, const std::optional<std::stri
   const AnyGame& game = *self.rules;
   internal::require_player_to_move(game, self.state);
   const std::string own = game.input_layout().name;
-  const std::string usual = own.empty() ? std::string(Encoding::kAllFractions) : own;
-  const internal::InputLayout layout =
-      Encoding::counterpart(game, name.value_or(game.is_only_grid() ? "" : usual));
+  std::string usual = own.empty() ? std::string(Encoding::kAllFractions) : own;
+  // The own inputs of these games may leave out the board, so they get those of a new network.
+  if (game.is_only_grid() || code_of(game.plain()) != nullptr) usual.clear();
+  const internal::InputLayout layout = Encoding::counterpart(game, name.value_or(usual));
   if (name && *name != layout.name) {
     throw InputError(game.text() + " has no inputs called " + internal::quote(*name) +
                      "; a new network gets " + internal::quote(layout.name));

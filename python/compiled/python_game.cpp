@@ -14,7 +14,8 @@ std::vector<Feature> GameDeclaration::features() const {
 
 Description PythonGameBase::describe() { throw std::logic_error("a Python game needs its file"); }
 
-PythonGameBase::PythonGameBase(const Options& /*options*/) : traits_(), encoding_({}) {
+PythonGameBase::PythonGameBase(const Options& /*options*/)
+    : traits_(), encoding_({}, /*has_patterns=*/false) {
   describe();
 }
 
@@ -26,7 +27,9 @@ PythonGameBase::PythonGameBase(GameCode code)
               .has_margin = code_.max_margin > 0,
               .has_chance = code_.declaration->has_chance,
               .features = *features_},
-      encoding_(code_.fields),
+      encoding_(code_.fields,
+                /*has_patterns=*/code_.grid &&
+                    code_.grid->columns * code_.grid->rows <= internal::kMaxGridCells),
       board_field_(std::ranges::find(code_.fields, "board", &Field::name) - code_.fields.begin()) {}
 
 std::vector<int> PythonGameBase::places_of(Move move) const {

@@ -181,11 +181,19 @@ class PythonGame : public PythonGameBase {
     return encoding_.network_inputs(state.record.data(), state.status, next);
   }
 
-  [[nodiscard]] int owner_at(const State& state, int column, int row) const {
-    const double piece =
-        code_.fields[board_field_].get(state.record.data(), code_.grid->cell(column, row));
-    return piece < 0 ? 2 : static_cast<int>(piece == 1) + 2 * static_cast<int>(piece == 2);
+  // A cell takes at least a byte of the state.
+  using PieceBits =
+      internal::PieceBits<(std::min<std::size_t>(kBytes, internal::kMaxGridCells) + 63) / 64>;
+
+  [[nodiscard]] PieceBits piece_bits(const State& state) const {
+    PieceBits bits{};
+    code_.fields[board_field_].for_each(state.record.data(), [&](unsigned cell, auto piece) {
+      bits[0][cell / 64] |= static_cast<std::uint64_t>(piece == 1) << cell % 64;
+      bits[1][cell / 64] |= static_cast<std::uint64_t>(piece != 0 && piece != 1) << cell % 64;
+    });
+    return bits;
   }
+  static int cell_of_bit(int bit) { return bit; }
 
  private:
   static constexpr auto kOver = static_cast<std::uint8_t>(Mover::kNobody);

@@ -84,7 +84,7 @@ std::string draw_record(std::span<const Field> fields, const std::byte* record) 
   return text;
 }
 
-RecordEncoding::RecordEncoding(std::vector<Field> fields)
+RecordEncoding::RecordEncoding(std::vector<Field> fields, bool has_patterns)
     : fields_(std::move(fields)), ranges_(fields_.size(), {HUGE_VAL, -HUGE_VAL}) {
   // A large state has fewer levels, which keeps its network small.
   constexpr int kInputsPerSeat = 4096;
@@ -92,6 +92,9 @@ RecordEncoding::RecordEncoding(std::vector<Field> fields)
   for (const Field& field : fields_) numbers += field.count();
   const int inputs_a_number = kInputsPerSeat / numbers;
   max_levels_ = 1 + std::min(inputs_a_number, internal::kMaxHoleCount);
+  for (std::size_t i = 0; i < fields_.size(); ++i) {
+    if (!has_patterns || fields_[i].name != "board") input_fields_.push_back(i);
+  }
 }
 
 void RecordEncoding::widen_ranges(const std::byte* record) {
@@ -115,8 +118,11 @@ int RecordEncoding::levels(std::size_t field) const {
                                                      : std::clamp(values, 2.0, max_levels_));
 }
 
-int RecordEncoding::level(std::size_t field, double value, int levels) const {
-  return static_cast<int>(std::lround(ranges_[field].share(value) * (levels - 1)));
+// This has no branch that depends on the value, which a processor could not predict.
+int RecordEncoding::Range::level(double value, int levels) const {
+  const double top = levels - 1;
+  const double scaled = (value - low) * (high > low ? top / (high - low) : top);
+  return (static_cast<int>(2 * std::min(top, std::max(0.0, scaled))) + 1) / 2;
 }
 
 void RecordEncoding::observe(const std::byte* record, std::vector<float>& values) const {
@@ -127,7 +133,7 @@ void RecordEncoding::observe(const std::byte* record, std::vector<float>& values
     values.resize(first + planes * count);
     for (int index = 0; index < count; ++index) {
       const double value = fields_[i].get(record, index);
-      values[first + level(i, value, planes) * count + index] =
+      values[first + ranges_[i].level(value, planes) * count + index] =
           planes == 1 ? static_cast<float>(ranges_[i].share(value)) : 1;
     }
   }
@@ -135,14 +141,14 @@ void RecordEncoding::observe(const std::byte* record, std::vector<float>& values
 
 int RecordEncoding::inputs_per_seat() const {
   int inputs = 1;  // One is always active, and says whose turn it is.
-  for (std::size_t i = 0; i < fields_.size(); ++i) inputs += fields_[i].count() * (levels(i) - 1);
+  for (const std::size_t i : input_fields_) inputs += fields_[i].count() * (levels(i) - 1);
   return inputs;
 }
 
 internal::InputLayout RecordEncoding::input_layout() const {
   // A network fits only states of the same fields and ranges, so its layout is named after those.
   std::uint64_t digest = 0;
-  for (std::size_t i = 0; i < fields_.size(); ++i) {
+  for (const std::size_t i : input_fields_) {
     digest = combine(digest, fmt::format("{} {} {} {}", fields_[i].name, fields_[i].shape,
                                          ranges_[i].low, ranges_[i].high));
   }
@@ -153,13 +159,15 @@ internal::Input* RecordEncoding::network_inputs(const std::byte* record, int sea
                                                 internal::Input* next) const {
   int last = seat * inputs_per_seat();  // The last input that is spoken for.
   *next++ = static_cast<internal::Input>(last);
-  for (std::size_t i = 0; i < fields_.size(); ++i) {
+  for (const std::size_t i : input_fields_) {
     const int field_levels = levels(i);
-    for (int index = 0, count = fields_[i].count(); index < count; ++index) {
-      const int found = level(i, fields_[i].get(record, index), field_levels);
-      if (found > 0) *next++ = static_cast<internal::Input>(last + found);
+    const Range range = ranges_[i];
+    fields_[i].for_each(record, [&](int /*index*/, auto value) {
+      const int level = range.level(static_cast<double>(value), field_levels);
+      *next = static_cast<internal::Input>(last + level);
+      next += static_cast<int>(level > 0);
       last += field_levels - 1;
-    }
+    });
   }
   return next;
 }

@@ -21,7 +21,8 @@ std::string draw_record(std::span<const Field> fields, const std::byte* record);
 // A value beyond that range counts as its end.
 class RecordEncoding {
  public:
-  explicit RecordEncoding(std::vector<Field> fields);
+  // A network that has the patterns of the field `board` needs no other inputs for that.
+  RecordEncoding(std::vector<Field> fields, bool has_patterns);
 
   void widen_ranges(const std::byte* record);
 
@@ -39,14 +40,15 @@ class RecordEncoding {
     double high;
 
     [[nodiscard]] double share(double value) const;
+    [[nodiscard]] int level(double value, int levels) const;
   };
 
   [[nodiscard]] int levels(std::size_t field) const;
-  [[nodiscard]] int level(std::size_t field, double value, int levels) const;
   [[nodiscard]] int inputs_per_seat() const;
 
   std::vector<Field> fields_;
   std::vector<Range> ranges_;
+  std::vector<std::size_t> input_fields_;  // The indices of those that a network has inputs for.
   double max_levels_;
 };
 

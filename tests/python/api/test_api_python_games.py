@@ -137,6 +137,28 @@ def test_default_observations_have_a_plane_for_each_kind_of_cell():
     assert state.observation(2)[-2:].tolist() == [1, 0]
 
 
+def test_a_grid_gives_a_network_the_patterns_of_the_stock_game():
+    ours, stock = pitlab.Game(CONNECT_FOUR).start(), pitlab.Game("connect_four").start()
+    rng = np.random.default_rng(1)
+    while not ours.is_over:
+        patterns = stock.network_inputs()
+        inputs = ours.network_inputs()
+        assert np.array_equal(inputs[-len(patterns) :], patterns)
+        move = rng.choice(ours.legal_moves)
+        ours, stock = ours.play(move), stock.play(move)
+
+
+def test_a_network_has_an_input_for_each_level_of_a_field_but_the_lowest():
+    def active(position):
+        return set(np.flatnonzero(pitlab.State(pitlab.Game(PIG), position).network_inputs()))
+
+    assert active("banked=0,0 total=0 player=1 is_rolling=0") == {0}
+    by_points = [active(f"banked={n},0 total=0 player=1 is_rolling=0") - {0} for n in range(50)]
+    levels = [max(inputs, default=0) for inputs in by_points]
+    assert all(len(inputs) <= 1 for inputs in by_points)
+    assert set(np.diff(levels)) == {0, 1}
+
+
 @pytest.mark.parametrize(
     ("position", "cause"),
     [
