@@ -138,6 +138,14 @@ Registry& Registry::add_preset(const std::string& game, const std::string& name,
   return *this;
 }
 
+void Registry::add_network_preset(const std::string& game, const std::string& name,
+                                  std::initializer_list<std::string_view> searches,
+                                  const std::function<std::string(const AnyGame&)>& network) {
+  for (const std::string_view search : searches)
+    add_preset(game, name, Spec::parse(fmt::format("{},network={}", search, name)));
+  knowledge(game).preset_networks[name] = network;
+}
+
 std::vector<std::string> Registry::game_names() const { return keys_of(games_); }
 std::vector<std::string> Registry::agent_names() const { return keys_of(agents_); }
 
@@ -259,8 +267,7 @@ std::unique_ptr<Agent> Registry::make_unchecked_agent(const AnyGame& game, const
       return internal::for_variant(game, std::move(agent),
                                    entry.value_scale.value_or(internal::ValueScale()));
     // Nothing says what this agent's values mean, so plain MCTS weighs the pie for it.
-    return internal::for_variant(game, std::move(agent),
-                                 *agent_entry("mcts", game.name()).value_scale,
+    return internal::for_variant(game, std::move(agent), value_scale(game.name(), "mcts"),
                                  make_unchecked_agent(seen, {"mcts", {}}));
   };
   // Random play spends nothing, and Match::finish must be able to recognise it.

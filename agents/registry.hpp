@@ -127,6 +127,21 @@ class Registry {
 
   // The members below are internal.
 
+  // Adds a preset for each of these searches, with the shipped network that `network` names.
+  void add_network_preset(const std::string& game, const std::string& name,
+                          std::initializer_list<std::string_view> searches,
+                          const std::function<std::string(const AnyGame&)>& network);
+  void add_network_preset(const std::string& game, const std::string& name,
+                          std::initializer_list<std::string_view> searches, const char* network) {
+    add_network_preset(game, name, searches,
+                       [network](const AnyGame& /*game*/) { return network; });
+  }
+
+  [[nodiscard]] internal::ValueScale value_scale(const std::string& game,
+                                                 const std::string& agent) const {
+    return agent_entry(agent, game).value_scale.value_or(internal::ValueScale());
+  }
+
   // add_game is these two.
   template <Game G, class Endgames = internal::NoEndgames>
   Registry& add_game_without_solver();

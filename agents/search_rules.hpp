@@ -125,6 +125,13 @@ class ScorerOf final : public Scorer {
   S rule;
 };
 
+// The rule, if it is an S. The commonest rules are applied without a virtual call.
+template <ScoreRule S>
+const S* as_rule(const Scorer& rule) {
+  const auto* scorer = dynamic_cast<const ScorerOf<S>*>(&rule);
+  return scorer != nullptr ? &scorer->rule : nullptr;
+}
+
 // A static evaluation for both searches: player 1's advantage, in the points of the features.
 class EvaluationFunction {
  public:

@@ -91,8 +91,7 @@ void Match::step() {
     const int sign = sign_of(mover_);
     play(decision.move);
     if (value_of_proven_draw_ && decision.is_proven && decision.value && mover_ != Mover::kNobody) {
-      const double lead = sign * (*decision.value - *value_of_proven_draw_);
-      proven_winner_ = lead == 0 ? 0 : 1 + static_cast<int>(lead < 0);
+      proven_winner_ = winner_by(sign * (*decision.value - *value_of_proven_draw_));
     }
   } catch (const Forfeit& forfeit) {
     throw_if_stopped();  // The signal that stops this program may be what killed the engine.

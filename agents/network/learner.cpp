@@ -74,7 +74,7 @@ Learner::Learner(const Weights& weights, const Settings& settings)
       gradients_(weights_),
       first_moments_(weights_),
       second_moments_(weights_) {
-  shape_.values = {};
+  shape_.values = decltype(shape_.values)();  // Assigning {} would keep the memory.
   for (int row = 0; row < row_count_; ++row) {
     for (int first = 0; first < weights.hidden; first += kUnits)
       std::copy_n(&weights.values[weights.offset(row) + first],
@@ -216,7 +216,7 @@ double Learner::fit(const Steps& steps, const Draw& draw) {
   clamped_sums_.resize(slice_count_ * batch_size);
   errors_.resize(batch_size);
   const std::array<float, 2> powers_before = beta_powers_;
-  std::array<std::atomic<std::size_t>, 2> samples_taken{};
+  std::atomic<std::size_t> samples_taken = 0;
   const int wanted = std::min((steps.batch_size - 1) / kChunk + 1, thread_count());
   std::vector<RowFlags> active_rows(wanted, RowFlags(row_count_));
   std::vector<double> seconds(wanted);
@@ -227,13 +227,12 @@ double Learner::fit(const Steps& steps, const Draw& draw) {
     std::vector<int> rows;
     for (std::int64_t step = 0; step < steps.count; ++step) {
       const std::span<Sample> batch = batches_[step % 2];
-      draw_chunks(draw, step * steps.batch_size, batch, samples_taken[step % 2],
-                  active_rows[thread].data());
+      draw_chunks(draw, step * steps.batch_size, batch, samples_taken, active_rows[thread].data());
       barrier.wait(threads);
       if (thread < slice_count_) list_rows(active_rows, rows);
       for (int slice = thread; slice < slice_count_; slice += threads) sum_inputs(slice, batch);
       barrier.wait(threads);
-      if (thread == 0) samples_taken[step % 2] = 0;
+      if (thread == 0) samples_taken = 0;
       std::ranges::fill(active_rows[thread], 0);
       for (std::size_t index = batch_size * thread / threads;
            index < batch_size * (thread + 1) / threads; ++index)

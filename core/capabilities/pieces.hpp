@@ -1,6 +1,7 @@
 // Internal. The pieces on a game's Grid, as bits, so that two positions are quick to compare.
 #pragma once
 
+#include <pitlab/core/game.hpp>
 #include <pitlab/core/grid.hpp>
 #include <pitlab/core/kernels/bits.hpp>
 
@@ -13,6 +14,12 @@ inline constexpr int kMaxGridCells = 512;
 template <std::size_t kWords>
 using PieceBits = std::array<std::array<std::uint64_t, kWords>, 2>;
 
+// For a state that has a word of bits for the mover, and another for the opponent.
+PieceBits<1> bits_by_seat(const auto& state) {
+  const std::array<std::uint64_t, 2> words{state.mine, state.theirs};
+  return {{{words[seat_of(state.side)]}, {words[1 - seat_of(state.side)]}}};
+}
+
 // The optional members that users write. `owner_at` gives 1, 2, or 0 for an empty cell.
 template <class R>
 concept HasOwnerAt = requires(const R& rules, const typename R::State& state) {
@@ -20,7 +27,7 @@ concept HasOwnerAt = requires(const R& rules, const typename R::State& state) {
   { rules.owner_at(state, /*column=*/0, /*row=*/0) } -> std::convertible_to<int>;
 };
 
-// A stock game hands over its own bitboards instead, and says which cell each bit is.
+// A stock or Python game hands over all its bits at once instead, and says which cell each bit is.
 template <class R>
 concept HasPieceBits = requires(const R& rules, const typename R::State& state) {
   { rules.grid() } -> std::convertible_to<std::optional<Grid>>;

@@ -34,7 +34,8 @@ Referee::CachedAgent& Referee::agent_for(std::size_t rule_set, const AgentPointe
   try {
     return agents_.emplace_front(CachedAgent{
         rule_set, spec, config, registry_.make_unchecked_agent(game, spec),
-        budget_in(registry_.agent_options(game.name(), spec)).value_or(Budget()).cpu_ms > 0});
+        budget_in(registry_.agent_options(game.name(), spec)).value_or(Budget()).cpu_ms > 0,
+        registry_.value_scale(game.name(), spec.name).even});
   } catch (const InputError& error) {
     // The agent started when the config was checked, so the input is not at fault.
     throw std::runtime_error(error.what());
@@ -122,8 +123,7 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
   if (config_.clock && !pairing.self_play) match.set_clock(*config_.clock);
   if (config_.repetition_ends && game.repetition_key(start_)) match.end_at_repetition();
   // A search sees only the round that it is in, and so proves nothing of a longer match.
-  if (pairing.self_play && game.max_rounds() <= 1)
-    match.end_at_proof(pairing.self_play->even_value);
+  if (pairing.self_play && game.max_rounds() <= 1) match.end_at_proof(cached[0]->even_value);
   match.play_opening(opening_.moves, opening_.state);
   match.finish();
   std::array<Effort, 2> effort = match.effort();

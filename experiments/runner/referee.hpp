@@ -49,6 +49,7 @@ class Referee {
     AgentPointer config;
     std::unique_ptr<Agent> agent;
     bool counts_cpu_time;
+    double even_value;  // The value that it gives a draw.
   };
 
   // Finds or makes the agent. `taken` is the one in the other seat, which cannot be shared.

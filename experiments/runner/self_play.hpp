@@ -9,7 +9,6 @@ namespace pitlab::internal {
 struct SelfPlay {
   int start_plies;      // A game starts after a random number of random plies, from 0 to this.
   double random_moves;  // The share of the later moves that are random.
-  double even_value;    // The value that the search gives a draw.
 
   // Only plies with a choice are counted. The opening leads to a position that has one.
   [[nodiscard]] Opening opening(const AnyGame& game, std::uint64_t seed) const;

@@ -17,15 +17,11 @@ void StockGame<Breakthrough>::add(Registry& registry) {
         "mcts:reuse=true,solver=true,cutoff=true,cutoff_plies=0,exploration=0.043,"
         "minimax_weight=0.16,eval_scale=2.6,"})
     registry.add_preset("breakthrough", "strong-1", Spec::parse(search + weights));
-  for (const char* search :
-       {"alphabeta:pvs=true,lmr=true,quiescence=true,history=true,killers=true,futility=1,",
-        "mcts:reuse=true,solver=true,exploration=0.58,eval_scale=2.4,"}) {
-    registry.add_preset("breakthrough", "strong-3",
-                        Spec::parse(search + std::string("network=strong-3")));
-  }
-  registry.knowledge("breakthrough").preset_networks["strong-3"] = [](const AnyGame& /*game*/) {
-    return "breakthrough_3";
-  };
+  registry.add_network_preset(
+      "breakthrough", "strong-3",
+      {"alphabeta:pvs=true,lmr=true,quiescence=true,history=true,killers=true,futility=1",
+       "mcts:reuse=true,solver=true,exploration=0.58,eval_scale=2.4"},
+      "breakthrough_3");
   registry.knowledge("breakthrough").signature = {
       .rules = "breakthrough:columns=5,rows=6",
       .endings = {"o.o.o/.o.../..o../.x.../...x./x.x.x 1"},

@@ -70,23 +70,21 @@ void StockGame<Choko>::add(Registry& registry) {
                   "weight_corner=0.057,weight_initiative=0.44,weight_exchanges=-0.027,"
                   "weight_pursuit=0.022,weight_stalling=-0.005,weight_early_edge=0.036,"
                   "weight_early_exposed=-0.039"));
-  for (const char* search : {"alphabeta:quiescence=true,lmr=true,",
-                             "mcts:reuse=true,exploration=0.032,minimax_weight=0.58,"}) {
-    registry.add_preset("choko", "strong-2",
-                        Spec::parse(search + std::string("endgame_tables=8,network=strong-2")));
-  }
-  registry.knowledge("choko").preset_networks["strong-2"] = [](const AnyGame& game) {
-    return concrete<Choko>(game).double_capture() ? "choko_double" : "choko";
-  };
-  for (const char* search :
-       {"alphabeta:pvs=true,lmr=true,history=true,quiescence=true,",
-        "mcts:reuse=true,solver=true,exploration=0.024,minimax_weight=0.61,eval_scale=2.8,"}) {
-    registry.add_preset("choko", "strong-3",
-                        Spec::parse(search + std::string("endgame_tables=8,network=strong-3")));
-  }
-  registry.knowledge("choko").preset_networks["strong-3"] = [](const AnyGame& game) {
-    return concrete<Choko>(game).double_capture() ? "choko_double_3" : "choko_3";
-  };
+  registry.add_network_preset(
+      "choko", "strong-2",
+      {"alphabeta:quiescence=true,lmr=true,endgame_tables=8",
+       "mcts:reuse=true,exploration=0.032,minimax_weight=0.58,endgame_tables=8"},
+      [](const AnyGame& game) {
+        return concrete<Choko>(game).double_capture() ? "choko_double" : "choko";
+      });
+  registry.add_network_preset(
+      "choko", "strong-3",
+      {"alphabeta:pvs=true,lmr=true,history=true,quiescence=true,endgame_tables=8",
+       "mcts:reuse=true,solver=true,exploration=0.024,minimax_weight=0.61,eval_scale=2.8,"
+       "endgame_tables=8"},
+      [](const AnyGame& game) {
+        return concrete<Choko>(game).double_capture() ? "choko_double_3" : "choko_3";
+      });
 
   add_choko_solver(registry);
   registry.knowledge("choko").signature = {

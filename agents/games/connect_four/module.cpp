@@ -17,15 +17,11 @@ void StockGame<ConnectFour>::add(Registry& registry) {
        {"alphabeta:pvs=true,lmr=true,",
         "mcts:reuse=true,solver=true,exploration=0.106,minimax_weight=0.84,eval_scale=1.25,"})
     registry.add_preset("connect_four", "strong-1", Spec::parse(search + weights));
-  for (const char* search :
-       {"alphabeta:pvs=true,lmr=true,quiescence=true,killers=true,futility=1,sort_depth=4,",
-        "mcts:reuse=true,solver=true,exploration=0.16,minimax_weight=0.46,eval_scale=2.6,"}) {
-    registry.add_preset("connect_four", "strong-3",
-                        Spec::parse(search + std::string("network=strong-3")));
-  }
-  registry.knowledge("connect_four").preset_networks["strong-3"] = [](const AnyGame& /*game*/) {
-    return "connect_four_3";
-  };
+  registry.add_network_preset(
+      "connect_four", "strong-3",
+      {"alphabeta:pvs=true,lmr=true,quiescence=true,killers=true,futility=1,sort_depth=4",
+       "mcts:reuse=true,solver=true,exploration=0.16,minimax_weight=0.46,eval_scale=2.6"},
+      "connect_four_3");
   registry.knowledge("connect_four").signature = {
       .rules = "connect_four",
       .endings = {"4 4 4 4 3 3 5 2"},

@@ -19,13 +19,10 @@ void StockGame<Hex>::add(Registry& registry) {
   registry.knowledge("hex").solves_quickly = [](const AnyGame& game) {
     return concrete<Hex>(game).grid().rows <= 5;
   };
-  for (const char* search : {"alphabeta:pvs=true,history=true,killers=true,",
-                             "mcts:reuse=true,solver=true,exploration=0.5,eval_scale=3.2,"}) {
-    registry.add_preset("hex", "strong-3", Spec::parse(search + std::string("network=strong-3")));
-  }
-  registry.knowledge("hex").preset_networks["strong-3"] = [](const AnyGame& /*game*/) {
-    return "hex_3";
-  };
+  registry.add_network_preset("hex", "strong-3",
+                              {"alphabeta:pvs=true,history=true,killers=true",
+                               "mcts:reuse=true,solver=true,exploration=0.5,eval_scale=3.2"},
+                              "hex_3");
   registry.knowledge("hex").signature = {
       .rules = "hex:size=5", .endings = {"c3 b4 d2 c2"}, .solvable_rules = "hex:size=3"};
 }

@@ -48,24 +48,17 @@ void StockGame<Kalah>::add(Registry& registry) {
       Spec::parse("alphabeta:pvs=true,quiescence=true,lmr=true,extensions=true,futility=2.7,"
                   "sort_depth=6,endgame_tables=18,weight_holdings=0.114,weight_mobility=2.17,"
                   "weight_tempo=0.69"));
-  for (const char* search :
-       {"alphabeta:pvs=true,",
-        "mcts:reuse=true,exploration=0.133,eval_scale=6,minimax_weight=0.56,"}) {
-    registry.add_preset("kalah", "strong-2",
-                        Spec::parse(search + std::string("endgame_tables=18,network=strong-2")));
-  }
-  registry.knowledge("kalah").preset_networks["strong-2"] = [](const AnyGame& /*game*/) {
-    return "kalah";
-  };
-  for (const char* search :
-       {"alphabeta:pvs=true,quiescence=true,killers=true,extensions=true,futility=1.5,",
-        "mcts:reuse=true,solver=true,exploration=0.081,minimax_weight=0.56,eval_scale=7.3,"}) {
-    registry.add_preset("kalah", "strong-3",
-                        Spec::parse(search + std::string("endgame_tables=18,network=strong-3")));
-  }
-  registry.knowledge("kalah").preset_networks["strong-3"] = [](const AnyGame& /*game*/) {
-    return "kalah_3";
-  };
+  registry.add_network_preset(
+      "kalah", "strong-2",
+      {"alphabeta:pvs=true,endgame_tables=18",
+       "mcts:reuse=true,exploration=0.133,eval_scale=6,minimax_weight=0.56,endgame_tables=18"},
+      "kalah");
+  registry.add_network_preset("kalah", "strong-3",
+                              {"alphabeta:pvs=true,quiescence=true,killers=true,extensions=true,"
+                               "futility=1.5,endgame_tables=18",
+                               "mcts:reuse=true,solver=true,exploration=0.081,minimax_weight=0.56,"
+                               "eval_scale=7.3,endgame_tables=18"},
+                              "kalah_3");
   registry.knowledge("kalah").signature = {
       .rules = "kalah:seeds=3",
       .endings = {"1,0,2,0,1,1/0,2,0,1,2,0 13,13 1", "0,1,1,0,2,0/1,0,0,2,0,1 15,13 2"},

@@ -20,16 +20,12 @@ void StockGame<Othello>::add(Registry& registry) {
   registry.knowledge("othello").solves_quickly = [](const AnyGame& game) {
     return concrete<Othello>(game).grid().rows == 4;
   };
-  for (const char* search :
-       {"alphabeta:pvs=true,quiescence=true,killers=true,futility=3,",
-        "mcts:reuse=true,solver=true,selection=uct,exploration=0.041,minimax_weight=0.59,"
-        "eval_scale=13,"}) {
-    registry.add_preset("othello", "strong-3",
-                        Spec::parse(search + std::string("network=strong-3")));
-  }
-  registry.knowledge("othello").preset_networks["strong-3"] = [](const AnyGame& /*game*/) {
-    return "othello_3";
-  };
+  registry.add_network_preset(
+      "othello", "strong-3",
+      {"alphabeta:pvs=true,quiescence=true,killers=true,futility=3",
+       "mcts:reuse=true,solver=true,selection=uct,exploration=0.041,minimax_weight=0.59,"
+       "eval_scale=13"},
+      "othello_3");
   registry.knowledge("othello").signature = {
       .rules = "othello:size=6",
       .endings = {"xxxxxo/xxooo./.xoxo./.oxxo./..oxx./...o.. 1"},

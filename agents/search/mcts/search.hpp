@@ -171,17 +171,17 @@ class alignas(64) MctsSearch {  // Aligned, so that no two threads write to one 
     NodeId node = top_.node;
     while (!tree_[node].proven && !ends_descent(node) && expand(node)) {
       const NodeId parent = node;
+      const bool by_root_rule = root_rule_ && parent == kRootNode;
       if (is_chance<R>(tree_[parent].mover)) {
         node = sample_outcome(parent, rng);
-      } else if (by_textbook_ && (!root_rule_ || parent != kRootNode)) {
+      } else if (by_textbook_ && !by_root_rule) {
         node = textbook_.select(parent);
         if (tree_[node].visits == 0) playout = textbook_.draw_untried_move(parent, rng);
-      } else if (by_policy_.applies() && (!root_rule_ || parent != kRootNode)) {
+      } else if (by_policy_.applies() && !by_root_rule) {
         node = by_policy_.select(parent);
       } else {
         if (settings_.grave) amaf = grave_.reference_table(parent, amaf);
-        node = root_rule_ && parent == kRootNode ? select_at_root()
-                                                 : heuristic_.select(parent, amaf, rng);
+        node = by_root_rule ? select_at_root() : heuristic_.select(parent, amaf, rng);
       }
       path.push_back(node);
       if (tree_[node].visits > 0) continue;

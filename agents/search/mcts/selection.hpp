@@ -11,13 +11,6 @@
 
 namespace pitlab::internal {
 
-// The rule, if it is an S. The commonest rules are applied without a virtual call.
-template <ScoreRule S>
-const S* as_rule(const Scorer& rule) {
-  const auto* scorer = dynamic_cast<const ScorerOf<S>*>(&rule);
-  return scorer != nullptr ? &scorer->rule : nullptr;
-}
-
 // The index of the child with the greatest UCB1. Ties go to the last child.
 [[gnu::always_inline]] inline std::uint16_t best_ucb_child(const MctsNode* children, int count,
                                                            float c_sqrt_log_n) {

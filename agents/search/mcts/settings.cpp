@@ -21,7 +21,7 @@ Option rule_option(const char* name, const char* default_choice, const char* hel
 
 template <ScoreRule... S>
 bool is_one_of(const std::unique_ptr<Scorer>& rule) {
-  return ((dynamic_cast<const ScorerOf<S>*>(rule.get()) != nullptr) || ...);
+  return rule && ((as_rule<S>(*rule) != nullptr) || ...);
 }
 
 }  // namespace

@@ -33,9 +33,9 @@ struct MctsNode {
   std::uint32_t visits = 0;
   NodeId first_child = 0;
   std::uint16_t child_count = 0;  // 0 until the node is expanded.
-  std::uint16_t next_child =
-      0;          // TextbookSelection's next choice, or PolicySelection's next untried.
-  Move move = 0;  // The move that leads to the node.
+  // TextbookSelection's next choice, or PolicySelection's next untried child.
+  std::uint16_t next_child = 0;
+  Move move = 0;                 // The move that leads to the node.
   Mover mover = Mover::kNobody;  // The player to move in the node's position.
   bool proven = false;           // Whether the node's exact value is known.
 

@@ -247,10 +247,7 @@ class Choko {
   static InputLayout input_layout();
   Input* network_inputs(const State& state, Input* next) const;
   static Grid grid() { return {5, 5, Diagram::Style::kHoles, /*ranks_count_upwards=*/true}; }
-  static PieceBits<1> piece_bits(const State& state) {
-    const std::array<std::uint64_t, 2> words{state.mine, state.theirs};
-    return {{{words[seat_of(state.side)]}, {words[1 - seat_of(state.side)]}}};
-  }
+  static PieceBits<1> piece_bits(const State& state) { return bits_by_seat(state); }
   static int cell_of_bit(int square) {
     return grid().cell(square % choko::kRankStride, 4 - square / choko::kRankStride);
   }

@@ -75,10 +75,7 @@ class GridGame {
   }
 
   // This serves a G that has a word of bits for each player. G must have `cell_of_bit` too.
-  static PieceBits<1> piece_bits(const State& state) {
-    const std::array<std::uint64_t, 2> words{state.mine, state.theirs};
-    return {{{words[seat_of(state.side)]}, {words[1 - seat_of(state.side)]}}};
-  }
+  static PieceBits<1> piece_bits(const State& state) { return bits_by_seat(state); }
 
   [[nodiscard]] std::uint64_t symmetric_hash(const State& state) const {
     return least_symmetric_hash(game(), state);

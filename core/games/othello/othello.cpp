@@ -50,7 +50,7 @@ std::string Othello::move_text(Move move) const {
 
 std::vector<int> Othello::places_of(Move move) const {
   if (move == kPass) return {};
-  return {grid().cell(move % 8 - inset_, move / 8 - inset_)};
+  return {cell_of_bit(move)};
 }
 
 std::vector<std::string> Othello::rules_in_words() {

@@ -51,8 +51,7 @@ TrainPlan::TrainPlan(const std::vector<Config>& configs)
           AgentConfig{baseline_label(config_), config_.agents("agent").at(0)->spec})),
       opponents_(config_.has("opponents") ? config_.agents("opponents") : std::vector{untrained_}),
       schedule_(configs, std::ssize(opponents_)),
-      self_play_{config_.json().value("start_plies", 0), config_.real("random_moves"),
-                 /*even_value=*/untrained_->spec.name == "mcts" ? 0.5 : 0} {}
+      self_play_{config_.json().value("start_plies", 0), config_.real("random_moves")} {}
 
 AgentPointer TrainPlan::agent_with(const NetworkPointer& network, std::string label) const {
   AgentConfig agent{std::move(label), untrained_->spec, /*short_lived=*/true, network};
@@ -158,9 +157,9 @@ void TrainPlan::play(Executor& executor) const {
 
     const ThreadLimit while_workers_wait(executor.threads());
     const TrainingSchedule::Step& step = schedule_.step_to(next);
-    const Weights& shape = current.network->weights();
-    if (schedule_.step_to(phase.generation).stores_network) learner = buffer.learner_from(shape);
-    const double seconds = buffer.train(*learner, shape, phase.generation,
+    if (schedule_.step_to(phase.generation).stores_network)
+      learner = buffer.learner_from(current.network->weights());
+    const double seconds = buffer.train(*learner, *current.network, phase.generation,
                                         config_.real("learning_rate") * step.rate_share);
     current = {network_of(learner->weights()),
                current.learning_nanoseconds + std::llround(1e9 * seconds)};

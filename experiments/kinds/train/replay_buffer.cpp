@@ -82,14 +82,14 @@ void ReplayBuffer::add(const GameRecord& record, int generation) {
     examples_.pop_front();
 }
 
-void ReplayBuffer::fill(Sample& sample, const Example& example, int symmetry, const Weights& shape,
-                        const Encoding& encoding, std::vector<Input>& inputs) const {
+void ReplayBuffer::fill(Sample& sample, const Example& example, int symmetry,
+                        const Network& network, std::vector<Input>& inputs) const {
   const AnyState state = game_.symmetric_state(example.state, symmetry);
-  sample.active.assign(inputs.data(), encoding.all_inputs(game_, state, inputs.data()));
+  sample.active.assign(inputs.data(), network.encoding().all_inputs(game_, state, inputs.data()));
   sample.lead = example.lead;
   sample.target = example.target;
   sample.policy_outputs.clear();
-  if (shape.move_codes == 0 || !example.best_move) return;
+  if (network.weights().move_codes == 0 || !example.best_move) return;
   const int seat = seat_of(game_.mover(state));
   const Move best = game_.symmetric_move(*example.best_move, symmetry);
   sample.policy_outputs.push_back(policy_output(best, seat));
@@ -98,7 +98,7 @@ void ReplayBuffer::fill(Sample& sample, const Example& example, int symmetry, co
   }
 }
 
-double ReplayBuffer::train(Learner& learner, const Weights& shape, int generation,
+double ReplayBuffer::train(Learner& learner, const Network& network, int generation,
                            double learning_rate) const {
   if (latest_generation_ != generation || latest_examples_ == 0) return 0;
   // Batches grow with the run, so that one learning rate and one weight decay suit any length.
@@ -106,7 +106,6 @@ double ReplayBuffer::train(Learner& learner, const Weights& shape, int generatio
   const std::int64_t samples = std::max(latest_examples_ * kSamplesPerExample, kMinSamples);
   const auto batch_size =
       static_cast<int>(std::clamp<std::uint64_t>(std::bit_floor(samples / kMinSteps), 256, 2048));
-  const Encoding encoding(shape.inputs);
   const int symmetries = game_.symmetry_count();
   const auto draw = [&](std::int64_t first, std::span<Sample> batch) {
     const auto rng_of = [&](std::size_t i) {
@@ -115,7 +114,7 @@ double ReplayBuffer::train(Learner& learner, const Weights& shape, int generatio
     const auto example_by = [&](Rng& rng) {
       return &examples_[rng.below(static_cast<int>(examples_.size()))];
     };
-    std::vector<Input> inputs(shape.inputs.count);
+    std::vector<Input> inputs(network.weights().inputs.count);
     for (std::size_t i = 0; i < batch.size(); ++i) {
       // The examples do not fit in the cache, so each is asked for well before it is needed.
       constexpr std::size_t kAhead = 4;
@@ -125,7 +124,7 @@ double ReplayBuffer::train(Learner& learner, const Weights& shape, int generatio
         __builtin_prefetch(bytes + std::min(at, sizeof(Example) - 1));
       Rng rng = rng_of(i);
       const Example& example = *example_by(rng);
-      fill(batch[i], example, rng.below(symmetries), shape, encoding, inputs);
+      fill(batch[i], example, rng.below(symmetries), network, inputs);
     }
   };
   return learner.fit(

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pitlab/agents/network/learner.hpp>
+#include <pitlab/agents/network/network.hpp>
 #include <pitlab/experiments/config/config.hpp>
 #include <pitlab/experiments/store/replay.hpp>
 
@@ -23,7 +24,8 @@ class ReplayBuffer {
   void add(const GameRecord& record, int generation);
   // Trains on samples of the whole buffer, and returns the processor time that it took. The number
   // of positions of `generation`, the latest, sets the number of samples.
-  double train(Learner& learner, const Weights& shape, int generation, double learning_rate) const;
+  double train(Learner& learner, const Network& network, int generation,
+               double learning_rate) const;
 
  private:
   struct Example {
@@ -35,8 +37,8 @@ class ReplayBuffer {
   };
 
   [[nodiscard]] float to_target_scale(double search_value) const;
-  void fill(Sample& sample, const Example& example, int symmetry, const Weights& shape,
-            const Encoding& encoding, std::vector<Input>& inputs) const;
+  void fill(Sample& sample, const Example& example, int symmetry, const Network& network,
+            std::vector<Input>& inputs) const;
 
   const AnyGame& game_;
   bool learns_margins_;  // Whether targets are score margins, rather than results from -1 to 1.
