@@ -6,6 +6,7 @@
 #include <pitlab/core/text/text.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace pitlab::internal {
 namespace {
@@ -72,8 +73,14 @@ NetworkPointer load_network(std::string_view bytes, std::string_view name) try {
 NetworkPointer read_network(const std::filesystem::path& path) {
   std::error_code error;
   const std::uintmax_t size = file_size(path, error);
-  if (error)
-    throw InputError(fmt::format("cannot read the network {}: {}", path.string(), error.message()));
+  if (error) {
+    std::string message =
+        fmt::format("cannot read the network {}: {}", path.string(), error.message());
+    if (!path.has_extension())
+      message += fmt::format(". pitlab's own are strong-3, strong-2, {}",
+                             fmt::join(shipped_network_names(), ", "));
+    throw InputError(message);
+  }
   if (size > kMaxNetworkBytes) {
     throw InputError(fmt::format("the network {} is larger than the limit of {}", path.string(),
                                  bytes_text(kMaxNetworkBytes)));

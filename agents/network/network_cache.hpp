@@ -35,6 +35,7 @@ void pin_network(const NetworkPointer& network);
 // These look-ups return null if there is no such network. A shipped one is compiled into pitlab.
 NetworkPointer find_cached_network(std::string_view reference);
 NetworkPointer shipped_network(std::string_view name);
+std::vector<std::string_view> shipped_network_names();
 // Returns whether this value of the option `network` can be resolved without reading a file.
 bool is_known_network(std::string_view name);
 

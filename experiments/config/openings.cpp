@@ -33,8 +33,10 @@ Opening sample_opening(const AnyGame& game, int plies, std::uint64_t seed, int a
     opening.key = opening_key(game, state);
     return opening;
   }
-  throw InputError(fmt::format("{} random plies nearly always end a game of {}; lower random_plies",
-                               plies, game.text()));
+  throw InputError(
+      fmt::format(R"({} random plies nearly always end a game of {}; lower random_plies, as in )"
+                  R"("openings": {{"random_plies": 1}})",
+                  plies, game.text()));
 }
 
 bool is_position(const AnyGame& game, std::string_view line) {

@@ -1,5 +1,6 @@
 // The Python classes pitlab.Game and pitlab.State.
 #include <pitlab/agents/network/encoding.hpp>
+#include <pitlab/agents/network/weights.hpp>
 #include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/config/python_files.hpp>
 #include <pitlab/experiments/report/positions/describe.hpp>
@@ -200,6 +201,18 @@ nb::object playouts(const StateHandle& self, std::int64_t count, std::uint64_t s
   return to_array(std::move(margins));
 }
 
+nb::object policy_rows(const StateHandle& self) {
+  const AnyGame& game = *self.rules;
+  internal::require_player_to_move(game, self.state);
+  std::vector<std::int32_t> rows;
+  for (const std::string& move : game.legal_texts(self.state)) {
+    const int output = internal::policy_output(static_cast<Move>(game.code_of(move)),
+                                               seat_of(game.mover(self.state)));
+    rows.push_back(output - internal::policy_output(0, 0));
+  }
+  return to_array(std::move(rows));
+}
+
 nb::object network_inputs(const StateHandle& self, const std::optional<std::string>& name) {
   using internal::Encoding;
   const AnyGame& game = *self.rules;
@@ -281,6 +294,7 @@ void bind_state(nb::module_& scope) {
       .def("twins", twins, "The position's images under the board's symmetries, itself first.")
       .def("playouts", playouts, nb::arg("count"), nb::arg("seed") = 1,
            "Player 1's final margins in `count` random games, or rounds.")
+      .def("policy_rows", policy_rows, "The row of a network's policy for each of `legal_moves`.")
       .def("network_inputs", network_inputs, nb::arg("inputs") = nb::none(),
            "What a network sees, as float32 zeros and ones. `inputs` is from its file's metadata.")
       .def("random_move", random_move, nb::arg("seed"),

@@ -46,9 +46,10 @@ void read_starting_network(const ConfigReader& reader) {
         hidden));
   }
   reader.resolved["hidden"] = hidden;
-  if (!reader.resolved.contains("baseline") &&
-      reader.resolved["agent"].value("network", "") != kUntrainedNetwork)
-    reader.resolved["baseline"] = "starting network";
+  if (reader.resolved["agent"].value("network", "") == kUntrainedNetwork) return;
+  if (!reader.resolved.contains("baseline")) reader.resolved["baseline"] = "starting network";
+  // At the rate that suits a new network, a trained one forgets more than a short run teaches it.
+  if (!reader.root.find("learning_rate")) reader.resolved["learning_rate"] = 0.0002;
 }
 
 // Release 1.1.0 learnt in another way, and its configs lack the keys of today's.
@@ -148,7 +149,9 @@ class TrainReporter final : public Reporter {
           {fmt::format("network.safetensors has learnt from {} games, in {} of processor time (see "
                        "trained_agent.json).",
                        games_learnt_, duration_text(seconds_learnt_))});
-      section.tables.push_back({curve_, "The learning curve"});
+      Table shown;
+      for (const Table& curve : curves_) shown.insert(shown.end(), curve.begin(), curve.end());
+      section.tables.push_back({shown, "The learning curve"});
     }
     validation_.report(complete, "Training",
                        starts_from_network() ? "the starting network" : "the untrained agent",
@@ -187,14 +190,13 @@ class TrainReporter final : public Reporter {
     seconds_learnt_ =
         static_cast<double>(playing_nanoseconds_ + trained.learning_nanoseconds) / 1e9;
     for (std::size_t i = 0; i < checkpoint_results_.size(); ++i) {
+      const std::string& opponent = plan_.opponents()[i]->label;
       const Interval score = wilson_interval(checkpoint_results_[i].agent_score());
-      report_.add("learning",
-                  learning_row(generation, trained, plan_.opponents()[i]->label, score));
-      if (i > 0) continue;  // The summary shows only the first opponent.
-      Row& shown =
-          curve_.emplace_back(Row{{"games", games_learnt_},
-                                  {"time", duration_text(seconds_learnt_)},
-                                  {"against " + plan_.opponents()[0]->label, percent_text(score)}});
+      report_.add("learning", learning_row(generation, trained, opponent, score));
+      Row& shown = curves_[i].emplace_back(Row{{"against", opponent},
+                                               {"games", games_learnt_},
+                                               {"time", duration_text(seconds_learnt_)},
+                                               {"score", percent_text(score)}});
       if (trained.positions > 0) shown.add("mistakes", percent_text(mistake_rate(trained)));
     }
     checkpoint_results_.clear();
@@ -208,7 +210,7 @@ class TrainReporter final : public Reporter {
   std::optional<Generation> latest_;
   std::int64_t games_learnt_ = 0;
   double seconds_learnt_ = 0;
-  Table curve_;
+  std::vector<Table> curves_{plan_.opponents().size()};  // By opponent.
 };
 
 }  // namespace
@@ -231,7 +233,8 @@ Kind train_kind() {
             {Option::unset(
                 "baseline", Option::Kind::kText,
                 "the agent's name before training (default: untrained, or starting network)")},
-            {Option::real("learning_rate", 0.002, 1e-6, 0.1, "at first; it falls to zero")},
+            {Option::real("learning_rate", 0.002, 1e-6, 0.1,
+                          "at first; it falls to zero (default from a starting network: 0.0002)")},
             {Option::real("weight_decay", 0.2, 0, 5, "how fast the weights shrink, as in AdamW")},
             {Option::boolean("policy", true, "also learn priors for the moves, which MCTS uses")},
             {Option::real("lambda", 0.7, 0, 1,

@@ -8,7 +8,8 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from safetensors.numpy import load_file
+from safetensors import safe_open
+from safetensors.numpy import load_file, save_file
 
 import pitlab
 import pitlab.gym
@@ -164,6 +165,21 @@ def test_numpy_gets_the_searchs_value_from_the_shipped_file():
 
     found = pitlab.Agent(state.game, "alphabeta:depth=1,network=kalah").search(state).value
     assert found == pytest.approx(max(-value(state.play(m)) for m in state.legal_moves), abs=0.3)
+
+
+@pytest.mark.parametrize("game", ["connect_four", "hex", "breakthrough", "othello"])
+def test_the_policys_rows_are_those_that_the_search_reads(game):
+    path = ROOT / f"data/networks/{game}_3.safetensors"
+    with safe_open(path, "np") as file:
+        metadata = file.metadata()
+    start = Game(game).start()
+    for number, state in enumerate([start, start.play(start.legal_moves[0])]):
+        weights = load_file(path)
+        weights["policy.weight"][:] = weights["policy.bias"][:] = 0
+        weights["policy.bias"][state.policy_rows()[-2]] = 15
+        save_file(weights, f"{number}.safetensors", metadata)
+        agent = pitlab.Agent(state.game, f"mcts:iterations=2,network={number}.safetensors")
+        assert agent.choose(state) == state.legal_moves[-2]
 
 
 def test_a_run_exports_what_its_games_hold(tournament):

@@ -1,6 +1,7 @@
 """Training, and networks as files."""
 
 import json
+import re
 import shutil
 
 import numpy as np
@@ -46,6 +47,8 @@ def test_the_curve_has_each_checkpoint_against_each_opponent(trained):
     assert len(trained.table("learning")) == 2 * len(rows)
     assert {row["games"] for row in trained.table("pairings", agent="trained")} == {"10"}
     assert "40 fresh validation games" in trained.findings
+    summary = (trained.folder / "summary.md").read_text()
+    assert len(re.findall(r"^\| (random|alphabeta\S*) +\| +256 \|.*%", summary, re.M)) == 2
 
 
 @pytest.mark.slow
@@ -219,6 +222,7 @@ def test_other_files_are_refused_by_name(lab, net):
         message = lab.refuse("search", "kalah", f"mcts:network={net.name}")
         assert complaint in message and net.name in message
     assert "cannot read the network nowhere" in lab.refuse_run(with_network("nowhere"))
+    assert "own are strong-3" in lab.refuse_run(with_network("strong3"))
 
 
 def test_only_a_search_can_be_trained(lab):
@@ -235,6 +239,7 @@ def test_further_training_is_measured_against_its_starting_network(lab, net):
     assert "has 128 hidden units" in lab.refuse_run(config | {"hidden": 16})
     run = lab.run(config)
     assert "Elo on the starting network" in run.findings
+    assert run.summary["config"]["learning_rate"] == 0.0002
     assert {row["agent"] for row in run.table("ratings")} == {"trained", "starting network"}
     assert (
         lab.run_file(lab.write(run.summary["config"], "run/again.json"), "again").games_bytes
