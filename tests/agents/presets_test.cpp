@@ -57,7 +57,7 @@ TEST(Presets, NorDoStrongThreeAndItsNetworks) {
     EXPECT_LE(network->bytes().size(), 2'000'000U);
     digest = combine(digest, network->reference());
   }
-  EXPECT_EQ(digest, 16197529174701757744U);
+  EXPECT_EQ(digest, 4215178819834423225U);
 }
 
 }  // namespace

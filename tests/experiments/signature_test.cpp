@@ -65,7 +65,7 @@ TEST(Signatures, ChangeOnlyOnPurpose) {
                                       {"othello.mcts_solver", "9e8f7196856fe591"},
                                       {"oware.mcts_solver", "33837393d1a53abf"},
                                       {"breakthrough.patterns", "921beb6c58d6e68a"},
-                                      {"choko.patterns", "bde2e3854c24fb16"},
+                                      {"choko.patterns", "a7f430c3ecc3b838"},
                                       {"connect_four.patterns", "f6bc292eb736cde1"},
                                       {"hex.patterns", "9d230ad13cb8d630"},
                                       {"kalah.patterns", "4e13430508cb04df"},
