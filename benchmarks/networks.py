@@ -20,6 +20,8 @@ RULE_SETS = {
     "hex": ("strong-1", 5, 200),
 }
 
+NO_LIMIT = 2400  # The end of an Elo interval that the games do not limit.
+
 
 def play(program: str, config: dict[str, Any], search: str, opponent: str, ms: float) -> Any:
     agents = [f"{search}:preset={preset},cpu_ms={ms}" for preset in ("strong-3", opponent)]
@@ -28,7 +30,7 @@ def play(program: str, config: dict[str, Any], search: str, opponent: str, ms: f
 
 def elo_text(summary: Any) -> str:
     lead = summary["pairings"][0]
-    if lead["elo_high"] is None:
+    if lead["elo_high"] is None or lead["elo_high"] >= NO_LIMIT:
         return f"over {lead['elo_low']:+.0f}"
     return "{elo:+.0f} ({elo_low:+.0f} to {elo_high:+.0f})".format(**lead)
 
