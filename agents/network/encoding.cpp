@@ -103,7 +103,7 @@ InputLayout Encoding::for_new_network(const AnyGame& game) {
 
 InputLayout Encoding::counterpart(const AnyGame& game, std::string_view name) {
   const NameParts parts(name);
-  const Encoding encoding({std::string(name)});
+  const Encoding encoding({std::string(parts.source)});
   const auto observed = static_cast<std::size_t>(game.observation_size());
   InputLayout layout;
   if (encoding.source_ == Source::kOwnInputs) layout = game.input_layout();
@@ -116,7 +116,7 @@ InputLayout Encoding::counterpart(const AnyGame& game, std::string_view name) {
       layout = {std::string(parts.source), encoding.observation_input_count(observed)};
   }
   const auto grid = game.grid();
-  if (encoding.patterns_ && grid) layout = with_patterns(layout, *grid);
+  if (!parts.patterns.empty() && grid) layout = with_patterns(layout, *grid);
   return layout.name == name && !name.empty() ? layout : for_new_network(game);
 }
 

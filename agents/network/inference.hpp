@@ -69,7 +69,7 @@ class Inference {
   };
 
   std::span<const InputChange> pattern_changes(const State& state, Seat& seat) {
-    if (!(HasPieceBits<R> || HasOwnerAt<R>) || patterns_ == nullptr) return {};
+    if (!HasGrid<R> || patterns_ == nullptr) return {};
     const auto pieces = piece_bits(rules_, state);
     for_each_changed_cell(rules_, seat.pieces, pieces,
                           [&](int cell, int owner) { seat.view->set(cell, owner); });

@@ -60,10 +60,8 @@ void Network::check_compatible(const AnyGame& game, std::string_view name) const
   if (weights_.inputs.name != wanted.name || weights_.inputs.count != wanted.count) {
     throw InputError(
         fmt::format("the network {}, of {}, does not fit {}. It takes {} inputs of the layout {}, "
-                    "and these rules "
-                    "have {} of {}. Another size of board, or range of the state's numbers, needs "
-                    "a network trained for it, "
-                    "or an agent without one",
+                    "and these rules have {} of {}. Another size of board, or range of the state's "
+                    "numbers, needs a network trained for it, or an agent without one",
                     name, quote(weights_.game), game.text(), weights_.inputs.count,
                     quote(weights_.inputs.name), wanted.count, quote(wanted.name)));
   }

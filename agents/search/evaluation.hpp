@@ -44,7 +44,7 @@ class Evaluation {
                             .needs({{"network", "none"}})
                             .needs({{kEvaluationOption, "none"}}));
     }
-    if (HasOwnInputs<R> || Observable<R> || HasOwnerAt<R>)
+    if (HasOwnInputs<R> || Observable<R> || HasGrid<R>)
       options.insert(options.end(), {network_option(), transfer_option()});
     options.push_back(evaluation_option());
     return options;

@@ -36,8 +36,11 @@ concept HasPieceBits = requires(const R& rules, const typename R::State& state) 
 };
 
 template <class R>
+concept HasGrid = HasPieceBits<R> || HasOwnerAt<R>;
+
+template <class R>
 std::optional<Grid> grid_of([[maybe_unused]] const R& rules) {
-  if constexpr (HasPieceBits<R> || HasOwnerAt<R>) {
+  if constexpr (HasGrid<R>) {
     const std::optional<Grid> grid = rules.grid();
     if (grid && grid->columns > 0 && grid->rows > 0 && grid->columns <= kMaxGridCells / grid->rows)
       return grid;

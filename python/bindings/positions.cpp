@@ -220,7 +220,7 @@ nb::object network_inputs(const StateHandle& self, const std::optional<std::stri
   const std::string own = game.input_layout().name;
   std::string usual = own.empty() ? std::string(Encoding::kAllFractions) : own;
   // The own inputs of these games may leave out the board, so they get those of a new network.
-  if (game.is_only_grid() || code_of(game.plain()) != nullptr) usual.clear();
+  if (game.is_only_grid() || (!own.empty() && code_of(game.plain()) != nullptr)) usual.clear();
   const internal::InputLayout layout = Encoding::counterpart(game, name.value_or(usual));
   if (name && *name != layout.name) {
     throw InputError(game.text() + " has no inputs called " + internal::quote(*name) +

@@ -67,7 +67,7 @@ class alignas(64) MctsSearch {  // Aligned, so that no two threads write to one 
     return checked_root_child(root_rule_->final_move(root_statistics()));
   }
 
-  // The policy that the root's rule would teach a network, by child. It is empty if there is none.
+  // The root rule's weight for each child. It is empty if there is no rule, or it has no policy.
   std::vector<double> root_rules_policy() {
     return root_rule_ ? root_rule_->policy(root_statistics()) : std::vector<double>();
   }

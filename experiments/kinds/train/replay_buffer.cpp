@@ -89,7 +89,7 @@ void ReplayBuffer::fill(Sample& sample, const Example& example, int symmetry,
   sample.lead = example.lead;
   sample.target = example.target;
   sample.policy_outputs.clear();
-  if (network.weights().move_codes == 0 || !example.best_move) return;
+  if (!network.has_policy() || !example.best_move) return;
   const int seat = seat_of(game_.mover(state));
   const Move best = game_.symmetric_move(*example.best_move, symmetry);
   sample.policy_outputs.push_back(policy_output(best, seat));
