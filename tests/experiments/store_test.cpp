@@ -47,7 +47,7 @@ TEST_P(StoreDamage, InAnySectorNeverReachesATableSilently) {
   for (std::size_t sector = 0; sector < whole.size(); sector += 512) {
     SCOPED_TRACE(sector);
     internal::replace_file(run.folder / "run.sqlite", corrupted(whole, sector, rng));
-    if (!expect_same_tables_or_damage(run, games, effort) || ++noticed % 8 != 0) continue;
+    if (!expect_same_tables_or_damage(run, games, effort) || ++noticed % 4 != 0) continue;
     if (const std::string error = error_of<std::exception>([&] { run.play(); }); !error.empty()) {
       EXPECT_THAT(error, HasSubstr("damaged"));
       continue;
