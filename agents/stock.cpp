@@ -19,7 +19,8 @@ Registry stock_registry() {
   registry.add_agent({Registry::kPythonAgent,
                       "A Python class, with the options that it declares. Only the Python package "
                       "and its pitlab command can run one.",
-                      {Option::unset("class", Option::Kind::kText, "module:Name; it is imported")}},
+                      {Option::unset("class", Option::Kind::kText,
+                                     "the class or function to import, as module:Name")}},
                      /*factory=*/nullptr);
   registry.signature_agents() = {RandomAgent::signature(),
                                  AlphaBetaSettings::signature(),

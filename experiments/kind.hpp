@@ -31,6 +31,8 @@ class Reporter {
   virtual void conclude(bool /*complete*/) {}
   [[nodiscard]] virtual RatingOptions rating_options() const { return {}; }
   [[nodiscard]] virtual bool wants_exact_values() const { return config_.first_moves_plies > 0; }
+  // Whether the answer to the experiment's question comes from `present`.
+  [[nodiscard]] virtual bool answers_from_replays() const { return false; }
   // Reports what needs the replayed games. By default it only warns where the standings'
   // first-player figures would mislead.
   virtual void present(const Tally& tally, const Measures& measures);

@@ -30,12 +30,10 @@ const Kind& kind_named(const std::string& name) {
   throw InputError(unknown_name("kind of experiment", name, names));
 }
 
-Settings starters() {
-  Settings all;
-  for (const Kind& kind : all_kinds()) {
-    all.emplace_back(kind.form.name, kind.form.starter);
-    all.insert(all.end(), kind.form.other_starters.begin(), kind.form.other_starters.end());
-  }
+std::vector<Starter> starters() {
+  std::vector<Starter> all;
+  for (const Kind& kind : all_kinds())
+    all.insert(all.end(), kind.form.starters.begin(), kind.form.starters.end());
   return all;
 }
 

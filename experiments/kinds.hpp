@@ -8,7 +8,7 @@ namespace pitlab::internal {
 // Throws InputError if there is no kind of that name.
 const Kind& kind_named(const std::string& name);
 ConfigForms config_forms();
-// What `pitlab init` can write: each name, with its commented config.
-Settings starters();
+// What `pitlab init` can write.
+std::vector<Starter> starters();
 
 }  // namespace pitlab::internal

@@ -43,7 +43,7 @@ install_build_packages() { install_packages g++ cmake ninja-build pkgconf "${lib
 
 # These compare many numbers, in code that quicker tests also reach.
 slow_tests='Naive|Perft|EqualsMinimaxIn(Choko|Jim)|RoundTables|Choko(Tables|Book|Verify|Solver.Equals)'
-slow_tests+='|JimafesoshSolver.Solved|MatchSolver|Uct|Markov.Covers|Sprt.Error|Intervals|Ratings|Tuners|EachStartHas'
+slow_tests+='|JimafesoshSolver.Solved|MatchSolver|Uct|Markov.Covers|Sprt.(Error|TheLikely)|Intervals|Ratings|Tuners|EachStartHas'
 slow_tests+='|SearchSolver.(Gives|Equals)|MancalaSolver.Solved|Mcts.EveryVariantBeats'
 slow_tests+='|Check.(EvenABrief|Passes)|PassesTheCheck.*(Choko|Jim|Kalah|Mancala|Hex)'
 slow_tests+='|NewGameForgetsEverythingInChoko|InAnySector.*/tune'

@@ -14,12 +14,14 @@
 namespace pitlab::internal {
 
 inline Option time_budget_option() {
-  return Option::budget("time_ms", Option::Kind::kReal, 0.001, 1e9, "budget: wall time a move");
+  return Option::budget("time_ms", Option::Kind::kReal, 0.001, 1e9,
+                        "budget: the wall time for each move");
 }
 
 inline Option cpu_budget_option() {
-  return Option::budget("cpu_ms", Option::Kind::kReal, 0.001, 1e9,
-                        "budget: processor time a move, which is fair on a loaded machine");
+  return Option::budget(
+      "cpu_ms", Option::Kind::kReal, 0.001, 1e9,
+      "budget: the processor time for each move, which is fair on a loaded machine");
 }
 
 // Tells a search when its budget is spent or it is interrupted. To be cheap, it reads the clock

@@ -81,8 +81,9 @@ Description describe_perfect_agent(std::uint64_t default_nodes) {
   Description perfect = describe_perfect_agent();
   if (default_nodes == kUnlimitedNodes) return perfect;
   perfect.options.push_back(
-      Option::integer("solver_nodes", static_cast<double>(default_nodes), 2, 1e15,
-                      "it then gives up on a position; the default depends on the game")
+      Option::integer(
+          "solver_nodes", static_cast<double>(default_nodes), 2, 1e15,
+          "the nodes after which it gives up on a position; the default depends on the game")
           .not_tuned());
   return perfect;
 }

@@ -345,7 +345,8 @@ std::vector<Option> variant_options(const Description& game) {
   start.is_position = true;
   std::vector<Option> options{
       Option::boolean("pie", false, "player 2 may swap sides instead of his first move"),
-      Option::real("komi", 0, -1e4, 1e4, "is subtracted from player 1's margin, in steps of 0.5"),
+      Option::real("komi", 0, -1e4, 1e4,
+                   "what is subtracted from player 1's margin, in steps of 0.5"),
       start};
   std::erase_if(options, [&](const Option& option) {
     return std::ranges::any_of(game.options, [&](const Option& own) {

@@ -2,24 +2,16 @@
 #include <pitlab/agents/search/evaluation.hpp>
 #include <pitlab/core/errors.hpp>
 #include <pitlab/core/system/stopwatch.hpp>
+#include <pitlab/core/system/time_limit.hpp>
 #include <pitlab/experiments/board/analyser.hpp>
 #include <pitlab/experiments/board/opponents.hpp>
+#include <pitlab/experiments/board/review.hpp>
 #include <pitlab/experiments/report/positions/describe.hpp>
 
 namespace pitlab::internal::board {
 namespace {
 
 constexpr int kMaxEstimateDepth = 40;
-
-// Returns the first player's result if the move ends the game or a round, and otherwise nothing.
-// The result is a margin if the game has one, and otherwise 1, 0 or -1.
-std::optional<double> terminal_value(const AnyGame& game, AnyState state, Move move) {
-  Trace trace;
-  state = game.trace(state, std::span(&move, 1), trace);
-  if (!trace.rounds.empty()) return trace.rounds[0].margin();
-  if (game.mover(state) != Mover::kNobody) return {};
-  return game.margin(state).value_or(result_of(game.outcome(state)));
-}
 
 Json exact_json(const AnyGame& game, const Solution& solution) {
   Json moves = Json::object();
@@ -76,7 +68,7 @@ void Analyser::estimates(const Line& line, const Emit& emit) {
   const AnyGame& game = *line.game;
   require_player_to_move(game, line.state());
   if (!registry_.plays("alphabeta", game.name())) return;
-  const Spec spec = strongest_without_tables(registry_, game.name(), "alphabeta");
+  const Spec spec = strongest_without_tables(registry_, game, "alphabeta");
   const auto [search, lock] = estimator_.lock(
       line.game, [&] { return registry_.make_agent(game, on_all_cores(spec)); }, spec.text());
   search.new_game(/*seed=*/0);
@@ -91,21 +83,25 @@ void Analyser::estimates(const Line& line, const Emit& emit) {
   }
 }
 
-void Analyser::exact_values_by_ply(const Line& line, const Emit& emit) {
+// The solver gets a moment first, since the exact values of an ending make the estimates before it
+// better. It goes on after the estimates, and replaces those that it can.
+void Analyser::review(const Line& line, std::size_t opening_plies, const Emit& emit) {
+  constexpr double kFirstSolveSeconds = 1.5;
   const AnyGame& game = *line.game;
-  if (!registry_.knowledge(game.name()).make_solver) return;
-  const auto [solver, lock] =
-      game_solver_.lock(line.game, [&] { return registry_.make_solver(game, limits_); });
-  // Earlier positions are harder, so once the budget is spent the rest would be unknown too.
-  solver.share_budget();
-  for (std::size_t ply = line.moves.size(); ply > 0 && solver.why_unsolved().empty(); --ply) {
-    const AnyState& state = line.states[ply - 1];
-    if (!is_player(game.mover(state))) continue;
-    const auto after = solver.value_after(state, line.moves[ply - 1]);
-    emit({{"ply", ply},
-          {"before", margin_json(solver.value(state))},
-          {"after", margin_json(after)}});
+  Review review(line, opening_plies, emit);
+  if (!registry_.knowledge(game.name()).make_solver) {
+    review.estimate(registry_);
+    return review.publish();
   }
+  const auto held =
+      game_solver_.lock(line.game, [&] { return registry_.make_solver(game, limits_); });
+  Solver& solver = held.first;
+  solver.share_budget();
+  finishes_within(kFirstSolveSeconds, [&] { review.solve(solver); });
+  review.estimate(registry_);
+  review.publish();
+  review.solve(solver);
+  review.publish();
 }
 
 void Analyser::reply(const Line& line, const Spec& opponent, std::uint64_t seed, const Emit& emit) {

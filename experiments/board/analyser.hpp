@@ -16,8 +16,8 @@ class Analyser {
   void exact_values(const Line& line, const Emit& emit);
   // Emits estimates of the legal moves' values, from alpha-beta with iterative deepening.
   void estimates(const Line& line, const Emit& emit);
-  // Emits the exact value before and after each ply, last ply first, since the end solves fastest.
-  void exact_values_by_ply(const Line& line, const Emit& emit);
+  // Emits the review of the whole line, each time more complete.
+  void review(const Line& line, std::size_t opening_plies, const Emit& emit);
   // Emits the opponent's move, or a random outcome at a chance node.
   void reply(const Line& line, const Spec& opponent, std::uint64_t seed, const Emit& emit);
 

@@ -13,7 +13,8 @@ Json games_json(const Registry& registry);
 // board, the moves played and the legal moves.
 Json scene_json(const Registry& registry, const Line& line);
 
-// Returns the progress of the run in `folder`, and its standings under the request's `rule_set`.
+// Returns the progress of the run in `folder`, its answer so far, and its results under the
+// request's `rule_set`.
 Json run_overview_json(const Registry& registry, const std::filesystem::path& folder,
                        const Request& request);
 // Lists a page of games, starting at id `from`, filtered by `rule_set`, `agent`, `result`, `end`.

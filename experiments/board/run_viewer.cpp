@@ -2,16 +2,16 @@
 // request, since it may still be in progress.
 #include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/experiments/board/responses.hpp>
-#include <pitlab/experiments/report/results/rule_set_ratings.hpp>
+#include <pitlab/experiments/report/positions/endings.hpp>
 #include <pitlab/experiments/store/writer.hpp>
-#include <pitlab/experiments/workflow/open_run.hpp>
-
-#include <set>
+#include <pitlab/experiments/workflow/report.hpp>
 
 namespace pitlab::internal::board {
 namespace {
 
 constexpr std::size_t kGamesPerPage = 25;
+constexpr std::size_t kMaxFindings = 3;
+constexpr std::size_t kMaxRows = 200;
 constexpr double kMaxGameId = 1e15;
 constexpr int kAnyResult = -1;
 
@@ -19,29 +19,45 @@ std::size_t requested_rule_set(const Request& request, const Config& config) {
   return request.integer("rule_set", 0, 0, static_cast<double>(config.games.size() - 1));
 }
 
-Json standings_json(const RuleSetRatings& ratings) {
-  Json rows = Json::array();
-  for (const int agent : ratings.order()) {
-    const auto [lost, drawn, won] = ratings.outcomes(agent);
-    const Interval& elo = ratings.elo(agent);
-    // A rating is shown only if the games bound the agent's gap to all that are linked to it.
-    const bool bounded = std::ranges::all_of(ratings.order(), [&](int other) {
-      return ratings.group(other) != ratings.group(agent) || ratings.bounded(agent, other);
-    });
-    rows.push_back({{"agent", ratings.label(agent)},
-                    {"group", ratings.group(agent)},
-                    {"won", won},
-                    {"drawn", drawn},
-                    {"lost", lost},
-                    {"elo", bounded ? Json{elo.value, elo.low, elo.high} : Json()}});
+Json chart_json(const Chart& chart) {
+  Json series = Json::array();
+  for (const auto& [name, points] : chart.series) {
+    Json values = Json::array();
+    for (const auto& [x, y] : points)
+      values.push_back({{"x", x}, {"y", y.value}, {"low", y.low}, {"high", y.high}});
+    series.push_back({{"name", name}, {"points", values}});
   }
-  return rows;
+  return {{"x_label", chart.x_label},
+          {"y_label", chart.y_label},
+          {"series", series},
+          {"levels", chart.levels}};
+}
+
+// The sections that answer the experiment's question, and then that of one rule set.
+Json sections_json(const Sections& sections, const std::string& rule_set) {
+  Json shown = Json::array();
+  for (const Section& section : sections) {
+    if (section.order > Section::Order::kOverview && section.title != rule_set) continue;
+    Json findings = Json::array();
+    for (const Finding& finding : section.findings) {
+      if (!finding.detail && findings.size() < kMaxFindings) findings.push_back(finding.text);
+    }
+    shown.push_back(
+        {{"title", section.title},
+         {"findings", findings},
+         {"table", section.tables.empty() ? Json() : table_text_json(section.tables[0], kMaxRows)},
+         {"chart", section.chart ? chart_json(*section.chart) : Json()}});
+  }
+  return shown;
 }
 
 Json game_summary_json(const GameRecord& record) {
-  return {{"id", record.id},           {"game", record.game},
-          {"players", record.players}, {"score", record.half_points / 2.0},
-          {"end", record.end},         {"plies", record.plies}};
+  return {{"id", record.id},
+          {"game", record.game},
+          {"players", record.players},
+          {"score", record.half_points / 2.0},
+          {"ending", ending_sentence(record.end)},
+          {"plies", record.plies}};
 }
 
 // Selects the games to list. An empty `agent` or `end` matches any.
@@ -71,31 +87,26 @@ Json run_overview_json(const Registry& registry, const std::filesystem::path& fo
   OpenRun open(registry, folder);
   const Config& config = open.run.config();
   const std::size_t rule_set = requested_rule_set(request, config);
-  Tally tally(open.run, *open.plan);
-  std::set<std::string, std::less<>> ends;
-  const std::int64_t games = open.run.scan_pairs(open.plan->games(), [&](const GamePair& pair) {
-    throw_if_stopped();
-    tally.add(pair);
-    for (const GameRecord& record : pair) {
-      if (!ends.contains(record.end)) ends.emplace(record.end);
-    }
-    return true;
-  });
-  // A tally holds only some of the rule sets at a time.
-  while (rule_set >= tally.end_rule_set()) tally.next_rule_sets();
+  const Preview preview = preview_report(registry, open, folder);
+  Json ends = Json::array();
+  for (const std::string& end : preview.ends)
+    ends.push_back(Json::array({end, ending_sentence(end)}));
   Json titles = Json::array();
   while (titles.size() < config.games.size()) titles.push_back(config.title(titles.size()));
   return {{"name", canonical(folder).filename().string()},
           {"experiment", config.experiment},
-          {"games", games},
+          {"games", preview.games},
           {"planned", open.plan->games()},
+          {"likely", preview.likely_games},
+          {"complete", preview.complete},
           {"may_stop_early", open.plan->may_stop_early()},
           {"going", running},
           {"damage", open.run.loss() ? open.run.loss()->what() : ""},
           {"rule_sets", titles},
-          {"agents", tally.labels()},
+          {"agents", preview.agents},
           {"ends", ends},
-          {"standings", standings_json(RuleSetRatings(tally, rule_set, std::nullopt))}};
+          {"warnings", preview.warnings},
+          {"sections", sections_json(preview.sections, config.title(rule_set))}};
 }
 
 Json run_games_json(const Registry& registry, const std::filesystem::path& folder,

@@ -1,6 +1,7 @@
 // Describes games and positions in JSON, for the web page to draw.
 #include <pitlab/experiments/board/opponents.hpp>
 #include <pitlab/experiments/board/responses.hpp>
+#include <pitlab/experiments/report/positions/endings.hpp>
 
 namespace pitlab::internal::board {
 namespace {
@@ -54,6 +55,15 @@ Json last_move_json(const Line& line) {
           {"laps", laps}};
 }
 
+std::string round_result(const RoundRecord& round) {
+  const auto [fewer, more] = std::minmax(round.captured1, round.captured2);
+  const std::string result =
+      round.lead() == 0 ? fmt::format("Round {} ends level, {}–{}.", round.number, more, fewer)
+                        : fmt::format("Round {} ends {}–{} for player {}.", round.number, more,
+                                      fewer, round.lead() > 0 ? 1 : 2);
+  return round.end == "played_out" ? result : result + ' ' + ending_sentence(round.end);
+}
+
 Json plies_json(const Line& line) {
   Trace trace;
   line.game->trace(line.states[0], line.moves, trace);
@@ -63,7 +73,7 @@ Json plies_json(const Line& line) {
     plies.push_back({{"move", line.game->move_text(line.moves[plies.size()])},
                      {"player", player_number(ply.mover)},
                      {"forced", ply.choices == 1},
-                     {"round_end", ply.ends_round ? round->sentence() : ""}});
+                     {"round_end", ply.ends_round ? round_result(*round) : ""}});
     if (ply.ends_round) ++round;
   }
   return plies;
@@ -103,8 +113,11 @@ Json scene_json(const Registry& registry, const Line& line) {
   for (const Option& option : description.options)
     settings[option.name] = options.has(option.name) ? options.text(option.name) : "";
   Json outcome;
-  if (game.mover(state) == Mover::kNobody)
-    outcome = {{"winner", game.outcome(state).winner}, {"end", game.outcome(state).end}};
+  if (game.mover(state) == Mover::kNobody) {
+    outcome = {{"winner", game.outcome(state).winner},
+               {"margin", margin_json(game.max_rounds() > 1 ? std::nullopt : game.margin(state))},
+               {"ending", ending_sentence(game.outcome(state).end)}};
+  }
   return {{"game", game.text()},
           {"name", game.name()},
           {"settings", settings},

@@ -54,14 +54,18 @@ Job Service::make_job(const std::string& endpoint, const std::string& body) {
   if (endpoint == "scene") return constant_job(scene_json(registry_, request.line()));
   if (endpoint == "exact") return analysis_job(kPositionSeconds, &Analyser::exact_values);
   if (endpoint == "estimates") return analysis_job(kEstimateSeconds, &Analyser::estimates);
-  if (endpoint == "review") return analysis_job(kRunSeconds, &Analyser::exact_values_by_ply);
+  if (endpoint == "review") {
+    return {kRunSeconds, [this, line = request.line(),
+                          opening_plies = request.integer("opening_plies", 0, 0, 1e9)](
+                             const Emit& emit) { analyser_.review(line, opening_plies, emit); }};
+  }
   if (endpoint == "overview") return viewer_job(run_overview_json);
   if (endpoint == "games") return viewer_job(run_games_json);
   if (endpoint == "game") return viewer_job(run_game_json);
   if (endpoint != "reply") throw InputError("there is no question " + quote(endpoint));
   const Line line = request.line();
   return {kPositionSeconds,
-          [this, line, opponent = requested_opponent(registry_, line.game->name(), request),
+          [this, line, opponent = requested_opponent(registry_, *line.game, request),
            seed = request.integer("seed", 1, 0, 1e15)](const Emit& emit) {
             analyser_.reply(line, opponent, seed, emit);
           }};

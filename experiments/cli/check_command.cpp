@@ -4,7 +4,7 @@
 #include <pitlab/core/system/progress.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/kinds.hpp>
-#include <pitlab/experiments/workflow/run.hpp>
+#include <pitlab/experiments/workflow/forecast.hpp>
 
 namespace pitlab::internal {
 namespace {
@@ -23,15 +23,25 @@ void check_config(const CommandContext& context, const std::string& path) {
   if (context.arguments.json) {
     return print_json({{"experiment", config.experiment},
                        {"games", expected.games},
+                       {"likely_games", expected.likely_games},
                        {"seconds", expected.seconds},
+                       {"max_seconds", expected.max_seconds},
                        {"seconds_is_lower_bound", expected.at_least},
                        {"threads", thread_count()},
                        {"config", Json::parse(config.resolved())}});
   }
-  print(fmt::format("{} is valid. It plays {}{} games, in {} {} on {}.\n", path,
-                    expected.at_most ? "at most " : "", expected.games,
-                    expected.at_least ? "more than" : "about", duration_text(expected.seconds),
-                    context.threads_text()));
+  const auto time_text = [&](double seconds) {
+    return (expected.at_least ? "more than " : "about ") + duration_text(seconds);
+  };
+  if (expected.likely_games == expected.games) {
+    return print(fmt::format("{} is valid. It plays {} games, in {} on {}.\n", path, expected.games,
+                             time_text(expected.seconds), context.threads_text()));
+  }
+  print(
+      fmt::format("{} is valid. It will probably stop after about {} games, in {} on {}.\n"
+                  "It plays at most {} games, which would take {}.\n",
+                  path, expected.likely_games, time_text(expected.seconds), context.threads_text(),
+                  expected.games, time_text(expected.max_seconds)));
 }
 
 }  // namespace

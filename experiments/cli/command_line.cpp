@@ -166,12 +166,15 @@ class CommandLine {
   }
 
   void add_experiment_commands() {
-    add_command("init", init_command, "Write a commented starter config", "tournament my.json");
+    add_command("init", init_command, "Write a commented starter config",
+                "tournament my.json --game kalah");
     std::vector<std::string> kinds;
-    for (const auto& starter : starters()) kinds.push_back(starter.first);
+    for (const auto& starter : starters()) kinds.push_back(starter.name);
     add_required("KIND", arguments_.name, fmt::format("one of {}", fmt::join(kinds, ", ")));
     current_->add_option("FILE", arguments_.config,
                          "where to write it (default: KIND.json; - prints it)");
+    current_->add_option("--game", arguments_.game,
+                         "the game to suit it to, such as hex:size=7 or mine.py");
 
     add_command("check", check_command,
                 "Validate a config and estimate its time, or test a game's code", "my.json");
@@ -183,7 +186,8 @@ class CommandLine {
             },
             "a JSON file; or a game, such as hex:size=7 or mine.py")
         ->required();
-    add_number("--seed", arguments_.seed, 0, kMaxSeed, "of a game's random games (default: 1)");
+    add_number("--seed", arguments_.seed, 0, kMaxSeed,
+               "the seed of the random games that test a game (default: 1)");
     add_shared(kThreads);
     add_shared(kJson);
 
@@ -207,8 +211,24 @@ class CommandLine {
     add_shared(kThreads);
     add_shared(kJson);
 
-    add_command("plot", plot_command, "Write a run's figures and report.html", "runs/my",
-                {kDir, kTrust, kThreads, kJson});
+    add_command("plot", plot_command, "Write a run's figures and report.html, or one figure",
+                "runs/my", {kDir});
+    CLI::Option* figure = current_->add_option("--figure", arguments_.figure.name,
+                                               "draw only this figure, such as ratings");
+    CLI::Option* out = current_->add_option("--out", arguments_.figure.file,
+                                            "the .pdf, .svg or .png file for that figure");
+    figure->needs(out);
+    out->needs(figure);
+    current_->add_option("--title", arguments_.figure.title,
+                         "the title of each figure; an empty one leaves it out");
+    add_number("--width", arguments_.figure.width, 3, 20,
+               "the width of each figure in inches (default: 7)");
+    current_
+        ->add_option("--name", arguments_.figure.names,
+                     "two words: an agent or a rule set, and what to call it; may be repeated")
+        ->type_name("OLD NEW")
+        ->allow_extra_args(false);
+    for (const SharedArgument argument : {kTrust, kThreads, kJson}) add_shared(argument);
 
     add_command("grade", grade_command, "Mark a run's moves against perfect play", "runs/my",
                 {kDir, kMemory, kTrust, kThreads, kJson});
@@ -219,10 +239,12 @@ class CommandLine {
 
     add_command("fit", fit_command, "Fit the evaluation's weights to a run's positions",
                 "runs/my --label result", {kDir, kMemory, kTrust, kThreads, kJson});
-    current_->add_option("--label", arguments_.fit_target, "result (the default) or solver")
+    current_
+        ->add_option("--label", arguments_.fit_target,
+                     "what to predict: result (the default), or solver for the exact value")
         ->check(CLI::IsMember({"result", "solver"}));
     add_number("--max-positions", arguments_.max_positions, 100, 1e8,
-               "about how many to use (default: 200000)");
+               "about how many positions to use (default: 200000)");
 
     add_command("replay", replay_command, "Step through a stored game", "runs/my 0",
                 {kDir, kTrust});
@@ -235,7 +257,8 @@ class CommandLine {
                 "choko --moves \"c3 b2\"", {kGame, kPosition, kJson});
 
     add_command("perft", perft_command, "Count the move sequences of a length", "choko 4", {kGame});
-    add_number("DEPTH", arguments_.depth, 0, 1000, "their length, in plies")->required();
+    add_number("DEPTH", arguments_.depth, 0, 1000, "the length of the sequences, in plies")
+        ->required();
     add_shared(kPosition);
     add_shared(kJson);
 
@@ -288,7 +311,7 @@ class CommandLine {
         "a run to review, or a game's Python file");
     add_shared(kTrust);
     add_number("--port", arguments_.port, 0, 65535,
-               "on 127.0.0.1 (default: 8448; 0 picks a free one)");
+               "the port on 127.0.0.1 (default: 8448; 0 picks a free one)");
     add_shared(kMemory);
     add_shared(kNodes);
   }

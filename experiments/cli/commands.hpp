@@ -9,6 +9,15 @@
 
 namespace pitlab::internal {
 
+// How `plot` is to draw.
+struct FigureArguments {
+  std::string name;  // Empty for all the figures and the page.
+  std::string file;
+  std::optional<std::string> title;
+  double width = 7;
+  std::vector<std::pair<std::string, std::string>> names;
+};
+
 // The parsed arguments of all commands. command_line.cpp says which command takes which.
 struct Arguments {
   std::string game;
@@ -36,6 +45,7 @@ struct Arguments {
   SolverLimits limits{.nodes = kDefaultNodes};
   bool value_only = false;
   TableBuildOptions table_build;
+  FigureArguments figure;
   bool json = false;
   bool whole_match = false;
   bool all_tables = false;

@@ -48,9 +48,7 @@ std::map<std::string, Description> find_descriptions(const Registry& registry,
   std::vector<std::string> names;
   for (const ConfigForm* form : config_forms()) {
     names.push_back(form->name);
-    Description keys{form->name, form->summary, {}};
-    for (const ConfigForm::Key& key : form->all_keys()) keys.options.push_back(key.option);
-    if (form->name == name) return {{"", keys}};
+    if (form->name == name) return {{"", form->describe()}};
   }
   std::map<std::string, Description> found;
   for (const std::string& game : registry.game_names()) {
@@ -79,29 +77,37 @@ void list_command(const CommandContext& context) {
   for (const auto& [game, description] : descriptions) {
     for (const Option& option : description.options) {
       auto same = std::ranges::find_if(options, [&](const auto& known) {
-        return known.first.name == option.name && known.first.help == option.help;
+        return known.first.name == option.name && known.first.help == option.help &&
+               known.first.range() == option.range();
       });
       if (same == options.end()) same = options.insert(same, {option, {}});
       same->second.push_back(game);
     }
   }
+  std::ranges::stable_partition(
+      options, [&](const auto& entry) { return entry.second.size() == descriptions.size(); });
   const Description& first = descriptions.begin()->second;
+  const bool is_config = std::ranges::count(config_forms(), first.name, &ConfigForm::name) > 0;
   Json json{{"name", first.name}, {"summary", first.summary}, {"options", Json::array()}};
   std::string text = fmt::format("{}: {}\n", first.name, first.summary);
   for (const auto& [option, games] : options) {
     const bool in_all_games = games.size() == descriptions.size();
     const bool has_default = !option.default_value.empty();
     const std::string needs = requirements_text(descriptions.at(games[0]), option);
+    // The help of a config's structured key says what it takes.
+    const bool is_structure = is_config && option.kind == Option::Kind::kGroup;
+    const std::string range = is_structure ? "" : option.range();
     json["options"].push_back(
         {{"name", option.name},
          {"default", has_default ? typed_value(option, option.default_value) : Json()},
-         {"range", option.range()},
+         {"range", range},
          {"help", option.help},
          {"needs", needs.empty() ? Json() : Json(needs)},
          {"games", in_all_games ? Json() : Json(games)}});
-    text += fmt::format("\n  {}{}: {}{}", option.name,
-                        has_default ? " = " + option.default_value : "", option.range(),
-                        in_all_games ? "" : fmt::format(" ({})", fmt::join(games, ", ")));
+    text +=
+        fmt::format("\n  {}{}{}{}", option.name, has_default ? " = " + option.default_value : "",
+                    is_structure ? "" : ": " + range,
+                    in_all_games ? "" : fmt::format(" ({})", fmt::join(games, ", ")));
     if (!option.help.empty()) text += "\n      " + option.help;
     if (!needs.empty()) text += "\n      needs " + needs;
     if (!option.alias.empty()) text += "\n      also called " + option.alias;

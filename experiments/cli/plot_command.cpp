@@ -44,6 +44,22 @@ void move_into_run(const fs::path& drawn, const fs::path& folder) {
   WrittenFiles::commit_contents(folder, Author::kPlot, contents);
 }
 
+std::string options_json(const FigureArguments& figure) {
+  return json_text({{"figure", figure.name},
+                    {"format", lower(fs::path(figure.file).extension().string())},
+                    {"title", or_null(figure.title)},
+                    {"width", figure.width},
+                    {"names", std::map(figure.names.begin(), figure.names.end())}});
+}
+
+// The figure goes to the file that the user named, and its caption to standard output.
+void deliver_figure(const fs::path& drawn, const Arguments& arguments) {
+  replace_file(arguments.figure.file, file_bytes(drawn / "figure"));
+  const std::string caption = file_bytes(drawn / "caption");
+  if (arguments.json) return print_json({{"figure", arguments.figure.file}, {"caption", caption}});
+  print(caption + '\n');
+}
+
 }  // namespace
 
 void plot_command(const CommandContext& context) {
@@ -59,28 +75,32 @@ void plot_command(const CommandContext& context) {
       chosen != nullptr ? std::vector<std::string>{chosen}
                         : std::vector<std::string>{program_folder / "venv/bin/python", "python3",
                                                    "/usr/bin/python3"};
-  constexpr int kNoMatplotlib = 3;  // Exit statuses of the launcher script below.
+  constexpr int kBadInput = 2;  // Exit statuses of the launcher script below.
+  constexpr int kNoMatplotlib = 3;
   constexpr int kNoPackage = 4;
   // The launcher drops the working directory from sys.path, so that no module is loaded from it.
   const std::string launcher =
       "import importlib.util as u, sys\n"
-      "sys.path[:] = [p for p in sys.path if p] + sys.argv[3:]\n"
+      "sys.path[:] = [p for p in sys.path if p] + sys.argv[4:]\n"
       "if not u.find_spec('_pitlab_plot'): sys.exit(4)\n"
       "if not u.find_spec('matplotlib'): sys.exit(3)\n"
-      "import _pitlab_plot; _pitlab_plot.main(*sys.argv[1:3])";
+      "import _pitlab_plot; _pitlab_plot.main(*sys.argv[1:4])";
+  const FigureArguments& figure = context.arguments.figure;
   const TemporaryFolder drawn;
   bool has_package = false;
   bool has_python = false;
   for (const std::string& python : interpreters) {
-    const int status =
-        run_python({python, "-c", launcher, folder, drawn.path(), program_folder / "share/pitlab",
-                    program_folder / "../share/pitlab", PITLAB_INSTALLED_DATA});
+    const int status = run_python({python, "-c", launcher, folder, drawn.path(),
+                                   options_json(figure), program_folder / "share/pitlab",
+                                   program_folder / "../share/pitlab", PITLAB_INSTALLED_DATA});
     has_python |= status != kNotStarted;
     has_package |= status == kNoMatplotlib;
     if (status == kNotStarted || status == kNoMatplotlib || status == kNoPackage) continue;
+    if (status == kBadInput) throw InputError(file_bytes(drawn.path() / "error"));
     if (status != 0)
       throw std::runtime_error("the figures could not be drawn; the tables are in " +
                                folder.string());
+    if (!figure.name.empty()) return deliver_figure(drawn.path(), context.arguments);
     move_into_run(drawn.path(), folder);
     const std::string page = folder / "report.html";
     if (context.arguments.json)

@@ -4,9 +4,8 @@
 #include <pitlab/core/system/progress.hpp>
 #include <pitlab/experiments/cli/commands.hpp>
 #include <pitlab/experiments/config/python_files.hpp>
-#include <pitlab/experiments/report/grading/fit.hpp>
-#include <pitlab/experiments/report/grading/grade.hpp>
 #include <pitlab/experiments/runner/cluster.hpp>
+#include <pitlab/experiments/workflow/grading.hpp>
 #include <pitlab/experiments/workflow/joint.hpp>
 #include <pitlab/experiments/workflow/open_run.hpp>
 #include <pitlab/experiments/workflow/report.hpp>
@@ -28,34 +27,9 @@ void print_report(const CommandContext& context, const std::filesystem::path& fo
   }
 }
 
-// What `grade` and `fit` share: a run, its solvers, and a report for the tables that they add.
-struct RunAnalysis {
-  // `files` are those that the command writes.
-  RunAnalysis(const CommandContext& context, const std::vector<std::string>& files)
-      : arguments(context.arguments),
-        open(context.registry, arguments.folder),
-        out(arguments.folder, ".grading.lock"),
-        solvers(context.registry, arguments.limits, solved),
-        report(out.path()) {
-    WrittenFiles(out.path()).check_free(files);
-    solved.load(arguments.folder);
-  }
-
-  // Without an `author`, the folder keeps the tables that it has.
-  void finish(const Summary& summary, std::optional<Author> author) {
-    if (open.run.loss()) log_warning(open.run.loss()->what());
-    solved.save(out.path());
-    if (author) report.commit(*author);
-    print(arguments.json ? summary.json : summary.text);
-  }
-
-  const Arguments& arguments;
-  OpenRun open;
-  TableFolder out;
-  SolvedPositions solved;
-  SolverPool solvers;
-  Report report;
-};
+void print_summary(const CommandContext& context, const Summary& summary) {
+  print(context.arguments.json ? summary.json : summary.text);
+}
 
 }  // namespace
 
@@ -66,21 +40,28 @@ std::string CommandContext::threads_text() const {
 }
 
 void init_command(const CommandContext& context) {
-  const Settings all = starters();
-  const auto found =
-      std::ranges::find(all, lower(context.arguments.name), &Settings::value_type::first);
-  if (found == all.end()) {
-    std::vector<std::string> names;
-    for (const auto& starter : all) names.push_back(starter.first);
-    throw InputError(unknown_name("kind of experiment", context.arguments.name, names));
+  const Arguments& arguments = context.arguments;
+  const std::vector<Starter> all = starters();
+  const auto starter = std::ranges::find(all, lower(arguments.name), &Starter::name);
+  if (starter == all.end()) {
+    std::vector<std::string> names(all.size());
+    std::ranges::transform(all, names.begin(), &Starter::name);
+    throw InputError(unknown_name("kind of experiment", arguments.name, names));
   }
-  const auto& [name, starter] = *found;
-  const std::string file =
-      context.arguments.config.empty() ? name + ".json" : context.arguments.config;
-  if (file == "-") return print(starter);
-  if (std::filesystem::exists(file)) throw InputError(file + " exists already; name another file");
-  replace_file(file, starter);
-  log_info(fmt::format("wrote {0}; edit it, then: pitlab run {0}", file));
+  const std::filesystem::path file =
+      arguments.config.empty() ? starter->name + ".json" : arguments.config;
+  if (exists(file)) throw InputError(file.string() + " exists already; name another file");
+  const Spec game = Spec::parse(arguments.game.empty() ? starter->default_game : arguments.game);
+  const std::filesystem::path folder = file.parent_path();
+  const std::string path =
+      is_python_file(game.name) ? proximate(game.name, absolute(file).parent_path()).string() : "";
+  const std::string text =
+      starter->text({context.registry, context.registry.load_game(game), path});
+  // Some kinds refuse some rules, and it is kinder to hear that before editing the file.
+  parse_config(context.registry, config_forms(), text, "the starter", folder).raise_objections();
+  if (file == "-") return print(text);
+  replace_file(file, text);
+  log_info(fmt::format("wrote {0}; edit it, then: pitlab run {0}", file.string()));
 }
 
 void schema_command(const CommandContext& context) {
@@ -126,35 +107,15 @@ void report_command(const CommandContext& context) {
 }
 
 void grade_command(const CommandContext& context) {
-  RunAnalysis analysis(context, {kGradeFiles.begin(), kGradeFiles.end()});
-  OpenRun& open = analysis.open;
-  const auto [summary, grades] = grade_run(open.run, *open.plan, context.arguments.max_games,
-                                           analysis.solvers, analysis.report);
-  for (const auto& game : open.run.games()) {
-    if (!game || grades.ungraded_moves == 0) continue;
-    const auto& tablebase = context.registry.knowledge(game->name()).tablebase;
-    if (!tablebase) continue;
-    if (const auto advice = tablebase->how_to_build(game->plain()))
-      log_info("moves whose tables are missing are not graded. " + *advice);
-  }
-  // An earlier release kept no exact values beside its grades, so only those files may have them.
-  const std::filesystem::path folder = context.arguments.folder;
-  const std::int64_t earlier_games = GradeSummary::read(folder).value_or(GradeSummary()).games;
-  const bool would_lose = grades.ungraded_moves > 0 && earlier_games <= grades.games &&
-                          count_graded_moves(folder) > grades.moves;
-  if (would_lose)
-    log_warning(
-        "the folder's grades cover more moves than these, so they stay; `pitlab report "
-        "--overwrite` removes them");
-  analysis.finish(summary, would_lose ? std::nullopt : std::optional(Author::kGrade));
+  const Arguments& arguments = context.arguments;
+  print_summary(context, grade_folder(context.registry, arguments.folder, arguments.limits,
+                                      arguments.max_games));
 }
 
 void fit_command(const CommandContext& context) {
-  RunAnalysis analysis(context, {"weights.csv"});
-  SolverPool* solvers = context.arguments.fit_target == "solver" ? &analysis.solvers : nullptr;
-  analysis.finish(
-      fit_run(analysis.open.run, context.arguments.max_positions, solvers, analysis.report),
-      Author::kFit);
+  const Arguments& arguments = context.arguments;
+  print_summary(context, fit_folder(context.registry, arguments.folder, arguments.limits,
+                                    arguments.max_positions, arguments.fit_target == "solver"));
 }
 
 }  // namespace pitlab::internal

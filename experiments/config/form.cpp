@@ -129,14 +129,42 @@ std::vector<std::string> ConfigForm::key_names() const {
   return names;
 }
 
+Description ConfigForm::describe() const {
+  Description all{name, summary, {}};
+  const auto add_structure = [&](const std::string& key, const std::string& help) {
+    all.options.push_back(Option::unset(key, Option::Kind::kGroup, help));
+  };
+  const auto add_members = [&](const Description& object) {
+    for (const Option& option : object.options)
+      all.options.emplace_back(option).name = object.name + '.' + option.name;
+  };
+  add_structure("game", rule_sets == RuleSets::kOne
+                            ? "the rule set, which is a game with its options"
+                            : "a rule set, which is a game with its options, or a list of them");
+  for (const Part& part : parts) {
+    if (!part.derived) add_structure(part.name, part.help);
+  }
+  for (const Key& key : all_keys()) all.options.push_back(key.option);
+  add_structure(
+      "budget",
+      R"(limits for each move, such as {"cpu_ms": 10}, for every search that has none of its own)");
+  add_members(clock_options());
+  add_members(opening_options());
+  all.options.push_back(Option::unset("openings.file", Option::Kind::kText,
+                                      "a file with a position or a list of moves on each line"));
+  add_structure("openings.list", "a list of positions or of lists of moves, each as one text");
+  return all;
+}
+
 Description ConfigForm::opening_options() const {
-  return {"openings",
-          "",
-          {Option::integer("random_plies", default_random_plies, 0, 1000,
-                           "random free moves that open each pair of games"),
-           without_default(Option::integer("first_moves", 1, 1, 20,
-                                           "every line of so many free plies, up to symmetry")),
-           Option::boolean("balanced", false, "keep only openings that tell agents apart")}};
+  return {
+      "openings",
+      "",
+      {Option::integer("random_plies", default_random_plies, 0, 1000,
+                       "random moves that open each pair of games; forced moves do not count"),
+       without_default(Option::integer("first_moves", 1, 1, 20,
+                                       "play every opening of so many moves, up to symmetry")),
+       Option::boolean("balanced", false, "keep only the openings that tell agents apart best")}};
 }
 
 Option without_default(Option option) {
@@ -149,7 +177,8 @@ Description clock_options() {
       "clock",
       "",
       {Option::budget("time_ms", Option::Kind::kReal, 0, 1e12, "each player's time for the game"),
-       Option::real("increment_ms", 0, 0, 1e9, "added after each move that the player chooses")}};
+       Option::real("increment_ms", 0, 0, 1e9,
+                    "the time that a player gains after each move that it chooses")}};
 }
 
 std::vector<std::string> forbidden_changes(const Registry& registry, const ConfigForm& form,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <pitlab/experiments/config/config.hpp>
+#include <pitlab/experiments/config/starter.hpp>
 
 namespace pitlab::internal {
 
@@ -30,6 +31,7 @@ struct ConfigForm {
 
     std::string name;
     Holds holds;
+    std::string help{};
     bool required = true;
     bool may_grow = false;  // Adding an agent extends a stored run.
     std::string schema{};   // The JSON Schema of a kOther part.
@@ -38,7 +40,7 @@ struct ConfigForm {
 
   std::string name;
   std::string summary;
-  std::string starter;  // The commented config that `pitlab init` writes.
+  std::vector<Starter> starters;  // The first has the name of the kind.
   std::vector<Key> keys;
   std::vector<Part> parts;
   // With kGrowing, adding a rule set or a budget extends a stored run.
@@ -54,12 +56,13 @@ struct ConfigForm {
   std::function<std::optional<std::string>(const Config& stored, const Config& wanted)> conflict{};
   // Optional. Runs before `conflict`, and returns `wanted` with any values that it must inherit.
   std::function<Config(const Config& stored, const Config& wanted)> inherit_from_run{};
-  // Starters for particular questions, by the name that `pitlab init` takes.
-  std::map<std::string, std::string> other_starters{};
 
   // Returns `keys`, and those that every kind of experiment has.
   [[nodiscard]] std::vector<Key> all_keys() const;
   [[nodiscard]] std::vector<std::string> key_names() const;
+  // Every key that a user may write, for `pitlab list`. One inside an object is named OBJECT.KEY.
+  // A key that takes a structure is an option of the kind kGroup.
+  [[nodiscard]] Description describe() const;
   // The keys of "openings" that take a single value.
   [[nodiscard]] Description opening_options() const;
 };

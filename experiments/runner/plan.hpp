@@ -3,12 +3,14 @@
 
 #include <pitlab/experiments/config/config.hpp>
 #include <pitlab/experiments/runner/self_play.hpp>
+#include <pitlab/experiments/statistics/sprt.hpp>
 #include <pitlab/experiments/store/batch.hpp>
 #include <pitlab/experiments/store/record.hpp>
 
 namespace pitlab::internal {
 
 class Executor;
+struct Experiment;
 class Store;
 
 // A pair of games from one opening, with the seats swapped. `one` is player 1 in the first game.
@@ -64,6 +66,17 @@ class Plan {
   [[nodiscard]] Pairing stored_pairing(std::int64_t pair, Store& store) const;
   // Plays the games that the store lacks. By default it plays them all, in order.
   virtual void play(Executor& executor) const;
+
+  // How many games the run will probably play in all, given the results of its first pairs.
+  [[nodiscard]] virtual std::int64_t likely_games(const PairCounts& /*so_far*/) const {
+    return games();
+  }
+  // A note with which `pairing` gives games that cost as much as the run's own.
+  [[nodiscard]] virtual std::string typical_note(const Experiment& /*experiment*/) const {
+    return {};
+  }
+  // Measures about how long the run will spend between its games, as in fitting a model.
+  [[nodiscard]] virtual double fitting_seconds(const Experiment& /*experiment*/) const { return 0; }
 
   // The agents to start once before the first game, to find any that cannot start.
   [[nodiscard]] virtual std::vector<AgentPointer> agents_to_check() const = 0;

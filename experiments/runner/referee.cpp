@@ -105,6 +105,7 @@ GameRecord Referee::play(const Pairing& pairing, std::int64_t id) {
   const AgentPointer& first = id % 2 == 0 ? pairing.one : pairing.other;
   const AgentPointer& second = id % 2 == 0 ? pairing.other : pairing.one;
   const std::uint64_t seed = seed_of_game(pairing, id);
+  match_.reset();
   prepare_opening(pairing, seed);
 
   std::array<CachedAgent*, 2> cached{&agent_for(pairing.rule_set, first, nullptr)};

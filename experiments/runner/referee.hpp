@@ -27,6 +27,10 @@ class Referee {
   GameRecord play(const Pairing& pairing, std::int64_t id);
   // The latest game, with its moves and its last position.
   [[nodiscard]] const Match& match() const { return *match_; }
+  // The moves that the agents chose in the latest game, even if it was interrupted.
+  [[nodiscard]] std::int64_t moves_chosen() const {
+    return match_ ? match_->effort()[0].moves + match_->effort()[1].moves : 0;
+  }
 
   // The first move at which an agent does not do as it did in a stored game.
   struct Departure {

@@ -99,6 +99,40 @@ double log_likelihood_ratio(const PairCounts& counts, const SprtSettings& settin
   return pairs * sum;
 }
 
+// The ratio is taken for a Brownian motion, whose mean time to reach a bound is Wald's. Its drift
+// depends on the true score, so the times are averaged over that score's posterior.
+double likely_pairs_left(const PairCounts& counts, const SprtSettings& settings) {
+  constexpr double kPriorDeviation = 0.05;  // Of the true score, which is about 35 Elo.
+  constexpr int kQuantiles = 10;
+  const double pairs = std::accumulate(counts.begin(), counts.end(), 0.0);
+  const double llr = pairs > 0 ? log_likelihood_ratio(counts, settings) : 0;
+  const double to_h0 = llr - settings.lower_bound();
+  const double to_h1 = settings.upper_bound() - llr;
+  if (to_h0 <= 0 || to_h1 <= 0) return 0;
+  Pentanomial pdf{};
+  for (int i = 0; i < 5; ++i) pdf[i] = (static_cast<double>(counts[i]) + 0.4) / (pairs + 2);
+  const auto [mean, variance] = mean_and_variance(pdf);
+  const auto score_at = [&, deviation = std::sqrt(variance)](double elo) {
+    return settings.normalized ? 0.5 + elo * deviation / kNormalizedEloPerDeviation
+                               : score_of_elo(elo);
+  };
+  const double gap = score_at(settings.elo1) - score_at(settings.elo0);
+  const double middle = score_at(settings.elo0) + gap / 2;
+  const double precision = pairs / variance + 1 / (kPriorDeviation * kPriorDeviation);
+  double log_total = 0;
+  for (int i = 0; i < kQuantiles; ++i) {
+    const double lead = (mean - middle) * pairs / variance / precision +
+                        normal_quantile((i + 0.5) / kQuantiles) / std::sqrt(precision);
+    // The ratio drifts towards one bound, and may still end at the other.
+    const auto [ahead, behind] = lead > 0 ? std::pair(to_h1, to_h0) : std::pair(to_h0, to_h1);
+    const double speed = std::max(std::abs(lead), 1e-6 * gap);
+    const double arrives =
+        std::expm1(-2 * speed / gap * behind) / std::expm1(-2 * speed / gap * (ahead + behind));
+    log_total += std::log((arrives * ahead - (1 - arrives) * behind) * variance / (speed * gap));
+  }
+  return std::exp(log_total / kQuantiles);
+}
+
 void SequentialTest::add(int half_points, std::uint64_t fingerprint) {
   const std::int64_t games = std::ssize(first_fingerprints_);
   std::uint64_t& first = first_fingerprints_[pairs_ % games];

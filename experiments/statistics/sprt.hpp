@@ -29,6 +29,9 @@ struct SprtSettings {
 inline constexpr double kMaxNormalizedElo = 230;
 
 double log_likelihood_ratio(const PairCounts& counts, const SprtSettings& settings);
+// A guess at how many more pairs the test will need, which is as likely to be twice too high as to
+// be twice too low.
+double likely_pairs_left(const PairCounts& counts, const SprtSettings& settings);
 
 class SequentialTest {
  public:

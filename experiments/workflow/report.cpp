@@ -1,3 +1,4 @@
+#include <pitlab/core/system/interrupt.hpp>
 #include <pitlab/core/system/log.hpp>
 #include <pitlab/core/system/version.hpp>
 #include <pitlab/experiments/json/json.hpp>
@@ -172,7 +173,7 @@ Reported write_report(const Registry& registry, const fs::path& folder,
   } else {
     const Measures measures = measure_run(run, *open.plan, tally, elos, exact, report);
     reporter->present(tally, measures);
-    measures.notable.report(blunders, report);
+    measures.notable.report(blunders, run.games().size() > 1, report);
   }
 
   const std::string text = report.summarise(
@@ -189,6 +190,41 @@ Reported write_report(const Registry& registry, const fs::path& folder,
   }
   out->unlock();
   return {text, out};
+}
+
+Preview preview_report(const Registry& registry, OpenRun& open, const fs::path& folder) {
+  const TemporaryFolder scratch;
+  Report report(scratch.path());
+  StoredRun& run = open.run;
+  report.conditions = run.config().openings_text();
+  const auto reporter = open.kind->reporter({registry, run, report});
+  Tally tally(run, *open.plan);
+  Preview preview{};
+  PairCounts results{};
+  bool wants_more = true;
+  preview.games = run.scan_pairs(open.plan->games(), [&](const GamePair& pair) {
+    throw_if_stopped();
+    ++results[pair.half_points()];
+    for (const GameRecord& record : pair) {
+      if (!preview.ends.contains(record.end)) preview.ends.emplace(record.end);
+    }
+    wants_more = reporter->add(pair, tally.add(pair));
+    return wants_more;
+  });
+  preview.complete = preview.games == open.plan->games() || !wants_more;
+  preview.likely_games = open.plan->likely_games(results);
+  reporter->conclude(preview.complete);
+  const EloByRuleSet elos = report_results(tally, reporter->rating_options(), report);
+  if (reporter->answers_from_replays()) {
+    SolvedPositions solved;
+    solved.load(folder);
+    const auto exact = exact_values(registry, run, reporter->wants_exact_values(), solved, report);
+    reporter->present(tally, measure_run(run, *open.plan, tally, elos, exact, report));
+  }
+  preview.agents = tally.labels();
+  preview.sections = report.sorted_sections();
+  preview.warnings = report.warnings;
+  return preview;
 }
 
 std::optional<std::string> current_report(const fs::path& folder) {

@@ -3,6 +3,9 @@
 
 #include <pitlab/agents/registry.hpp>
 #include <pitlab/experiments/report/tables/report.hpp>
+#include <pitlab/experiments/workflow/open_run.hpp>
+
+#include <set>
 
 namespace pitlab::internal {
 
@@ -16,6 +19,18 @@ struct Reported {
 // rated 0, whatever the config says.
 Reported write_report(const Registry& registry, const std::filesystem::path& folder,
                       const std::optional<std::string>& anchor = {});
+// The answer of a run as it stands, for watching one that is going. The folder is not written to.
+struct Preview {
+  Sections sections;
+  std::vector<std::string> warnings;
+  std::vector<std::string> agents;
+  std::set<std::string, std::less<>> ends;  // The ways in which games have ended.
+  std::int64_t games = 0;
+  std::int64_t likely_games = 0;  // Those that the run will probably have played when it ends.
+  bool complete = false;
+};
+Preview preview_report(const Registry& registry, OpenRun& open,
+                       const std::filesystem::path& folder);
 // The stored summary, unless the run, its tables or pitlab's version have changed since.
 std::optional<std::string> current_report(const std::filesystem::path& folder);
 

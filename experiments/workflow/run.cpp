@@ -10,7 +10,6 @@
 #include <pitlab/experiments/kinds.hpp>
 #include <pitlab/experiments/runner/cluster.hpp>
 #include <pitlab/experiments/runner/executor.hpp>
-#include <pitlab/experiments/runner/referee.hpp>
 #include <pitlab/experiments/runner/signature.hpp>
 #include <pitlab/experiments/workflow/run.hpp>
 
@@ -20,11 +19,6 @@
 
 namespace pitlab::internal {
 namespace {
-
-Experiment experiment_of(const Registry& registry, const std::vector<Config>& configs) {
-  return {registry, configs, load_games(registry, configs.back()),
-          kind_named(configs.back().experiment).plan(configs)};
-}
 
 std::string how_to_start_afresh() {
   return fmt::format("Choose another folder with {}, or pass {} to start afresh.",
@@ -114,6 +108,11 @@ void enter_stage(StoreWriter& writer, Experiment& experiment, UserCode& code, St
 
 }  // namespace
 
+Experiment experiment_of(const Registry& registry, const std::vector<Config>& configs) {
+  return {registry, configs, load_games(registry, configs.back()),
+          kind_named(configs.back().experiment).plan(configs)};
+}
+
 void play_experiment(const Registry& known, const Config& config, const RunOptions& options) {
   const Registry registry = with_python_files(known, config);
   if (options.overwrite || !exists(options.folder / kArchiveName)) config.raise_objections();
@@ -154,41 +153,6 @@ void play_experiment(const Registry& known, const Config& config, const RunOptio
 void serve_experiment(const Registry& registry) {
   Cluster::serve(
       [&](const std::vector<Config>& configs) { return experiment_of(registry, configs); });
-}
-
-Forecast forecast(const Registry& known, const Config& config) {
-  constexpr double kEnoughSeconds = 0.5;
-  constexpr double kMaxSeconds = 3;
-  constexpr int kEnoughGames = 30;
-  // Storing a game and writing its rows of the report take about this long, on one thread.
-  constexpr double kSecondsToStore = 2e-6;
-  config.raise_objections();
-  const Registry registry = with_python_files(known, config);
-  const Experiment experiment = experiment_of(registry, {config});
-  experiment.check_user_games();
-  experiment.check_agents_start();
-  const std::int64_t count = experiment.plan->games();
-  Referee referee(registry, config, experiment.games);
-  Rng rng(config.seed);
-  const Stopwatch clock;
-  int finished = 0;
-  try {
-    const StopCondition out_of_time([&] { return clock.seconds() > kMaxSeconds; });
-    for (; finished < count; ++finished) {
-      if (finished >= kEnoughGames && clock.seconds() >= kEnoughSeconds) break;
-      const auto id = static_cast<std::int64_t>(rng.next() % count);
-      referee.play(experiment.plan->pairing(id / 2, /*note=*/""), id);
-    }
-  } catch (const Interrupted&) {
-    throw_if_stopped();
-  }
-  const int games_at_once = thread_count() / experiment.most_threads();
-  const double seconds_a_game =
-      clock.seconds() / std::max(finished, 1) / games_at_once + kSecondsToStore;
-  return {.games = count,
-          .at_most = experiment.plan->may_stop_early(),
-          .seconds = seconds_a_game * static_cast<double>(count),
-          .at_least = finished == 0};
 }
 
 }  // namespace pitlab::internal

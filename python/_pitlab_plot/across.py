@@ -35,14 +35,15 @@ def scores(run: RunRows, _rule_sets: Sequence[str], names: Names) -> CaptionedFi
     budgets = evenly_spaced(list(by_budget), MAX_BUDGETS)
     all_agents = [row["agent"] for row in by_budget[budgets[-1]]]
     agents = all_agents[:MAX_AGENTS]
-    height = len(agents) * max(0.22, 0.13 * len(budgets)) + 0.6
+    labels = [names.label(agent, 30, 1) for agent in agents]
+    height = max(style.height_of_rows(labels), 0.13 * len(budgets) * len(agents)) + 0.6
     figure, panels = style.panels(len(games), 4, height, 0.3, share_y=True)
     for axes, game in zip(panels, games, strict=True):
         for i, budget in enumerate(budgets):
             shown = [row for row in by_budget[budget] if row["agent"] in agents]
             ys = [agents.index(r["agent"]) + style.series_offset(i, len(budgets)) for r in shown]
             _draw_scores(axes, shown, game, ys, i)
-        style.label_rows(axes, [names.label(agent, 30, 1) for agent in agents])
+        style.label_rows(axes, labels)
         style.reference_line(axes, x=50)
         axes.grid()
         axes.set(xlim=(-4, 104), xticks=(0, 50, 100), xlabel="Score (%)")

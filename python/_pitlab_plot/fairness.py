@@ -62,7 +62,7 @@ def _any_solved(rows: Sequence[Row]) -> bool:
 
 def _label_agents(axes: Axes, agents: Sequence[str], names: Names, solved: bool) -> None:
     """Gives the x axis a column for each agent and, if `solved`, one for perfect play."""
-    crowded = len(agents) + solved > 6
+    crowded = len(agents) + solved > (2 if style.is_narrow() else 6)
     width = 30 if crowded else min(30, 90 // (len(agents) + solved))
     labels = [names.label(agent, width, 1 if crowded else 4) for agent in agents]
     if solved:

@@ -33,16 +33,29 @@ def _wrapped(text: str, width: int) -> list[str]:
 class Names:
     """The labels of one figure. A name that cannot be shown in full gets a footnote, such as [3].
 
-    `titles` maps a rule set to the name that the config gave it.
+    `titles` maps a rule set to the name that the config gave it, and `renamed` maps any name to the
+    one that the user wants drawn. `scale` is the figure's share of the full width. `heading` is the
+    user's title for the figure.
     """
 
-    def __init__(self, names: Iterable[str], titles: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        names: Iterable[str],
+        titles: Mapping[str, str],
+        renamed: Mapping[str, str] | None = None,
+        scale: float = 1,
+        heading: str | None = None,
+    ) -> None:
         self._titles = titles
+        self._renamed = {old: str(new) for old, new in (renamed or {}).items()}
+        self._scale = scale
+        self._has_heading = heading is not None
         self._numbers = {name: i for i, name in enumerate(dict.fromkeys(names), 1)}
         self._abbreviated: set[str] = set()
         self.fallback_fonts: list[str] = []
         base_font = font_manager.findfont(font_manager.FontProperties(family=[BASE_FONT]))
-        self._undrawable = set("".join(self._numbers)) - _font_characters(base_font)
+        texts = [*self._numbers, *self._renamed.values(), heading or ""]
+        self._undrawable = set("".join(texts)) - _font_characters(base_font)
         for font in sorted(font_manager.fontManager.ttflist, key=lambda font: font.name):
             # The font Last Resort has every character, but draws each as a placeholder box.
             usable = font.style == "normal" and font.weight == 400 and "Resort" not in font.name
@@ -51,7 +64,10 @@ class Names:
                 self.fallback_fonts.append(font.name)
 
     def label(self, name: str, width: int = 30, lines: int = 2) -> str:
-        """The name in at most `lines` lines of `width` characters."""
+        """The name in at most `lines` lines of `width` characters, if the figure has full width."""
+        name = self.called(name)
+        if self._scale < 1:
+            width, lines = max(round(width * self._scale * 1.4), 8), lines + 1
         text = "".join("?" if character in self._undrawable else character for character in name)
         parts = _wrapped(text, width)
         if text == name and len(parts) <= lines:
@@ -64,7 +80,15 @@ class Names:
         return "\n".join(map(str.strip, parts))
 
     def rule_set(self, rule_set: str, width: int = 30, lines: int = 2) -> str:
-        return self.label(self._titles.get(rule_set, rule_set), width, lines)
+        name = rule_set if rule_set in self._renamed else self._titles.get(rule_set, rule_set)
+        return self.label(name, width, lines)
+
+    def panel_title(self, rule_set: str, count: int, width: int, lines: int = 2) -> str:
+        """The title of one of `count` panels. The user's heading replaces that of a lone panel."""
+        return "" if self._has_heading and count == 1 else self.rule_set(rule_set, width, lines)
+
+    def called(self, name: str) -> str:
+        return self._renamed.get(name, name)
 
     def pairing(self, pairing: tuple[str, str], width: int = 30) -> str:
         agent, opponent = pairing

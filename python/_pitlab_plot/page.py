@@ -2,16 +2,15 @@
 
 import base64
 import json
-import math
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
-from .run import Interval, Row, RunRows, interval, percent_text
+from _pitlab_run import findings_by_topic, table_html
+
+from .run import RunRows
 from .saving import SavedFigure
 
-MAX_TABLE_ROWS = 200
 MAX_EXPANDED_RULE_SETS = 4  # The findings of further rule sets start collapsed.
 
 _CONTENT_SECURITY_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -30,9 +29,10 @@ figure { margin: 1rem 0 2.5rem; break-inside: avoid }
 img { width: 100% }
 .scroll { overflow-x: auto }
 table { border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums }
-th, td { padding: .2rem .6rem; text-align: right; white-space: nowrap;
-  border-bottom: 1px solid #ddd }
-tr > :first-child { text-align: left; white-space: normal; min-width: 11rem }
+th, td { padding: .2rem .6rem; white-space: nowrap; border-bottom: 1px solid #ddd }
+td[style*="left"] { white-space: normal; min-width: 8rem }
+caption { color: #555; text-align: left }
+.answer { margin: .3rem 0 .6rem }
 pre { background: #f5f5f5; padding: 1rem; white-space: pre-wrap; font-size: .85rem }
 """
 
@@ -51,31 +51,39 @@ def _collapsed(title: str, html: str, css_class: str = "note") -> str:
     return f"<details>{summary}{html}</details>"
 
 
-def _findings_list(findings: Sequence[dict[str, Any]]) -> str:
+def _topic(run: RunRows, topic: str, findings: Sequence[dict[str, Any]]) -> str:
     """Findings marked as details start collapsed, or they would push the figures out of sight."""
-    leading = _list(finding["text"] for finding in findings if not finding.get("detail"))
+    leading = [finding["text"] for finding in findings if not finding.get("detail")]
     details = [finding["text"] for finding in findings if finding.get("detail")]
-    return leading + (_collapsed("More", _list(details)) if details else "")
+    table = table_html(run.summary, topic)
+    return "".join(
+        [
+            _tag("p", leading[0], 'class="answer"') if leading else "",
+            f'<div class="scroll">{table}</div>' if table else "",
+            _list(leading[1:]) if leading[1:] else "",
+            _collapsed("More", _list(details)) if details else "",
+        ]
+    )
 
 
 def _findings(run: RunRows) -> Iterable[str]:
-    yield "<h2>Findings</h2>"
-    for warning in run.summary["warnings"]:
-        yield f'<p class="warning"><strong>Warning:</strong> {escape(warning)}</p>'
-    topics = defaultdict(list)
-    for finding in run.summary["findings"]:
-        topics[finding["topic"]].append(finding)
+    """The first topic has the answer, so even the warnings come after it."""
+    topics = findings_by_topic(run.summary)
     collapsed = {run.title(game) for game in run.rule_sets[MAX_EXPANDED_RULE_SETS:]}
     if "Which rules are fairest" in topics:
         collapsed = set(map(run.title, run.rule_sets))
-    for topic, findings in topics.items():
-        html = _findings_list(findings)
-        if topic in collapsed:
-            yield _collapsed(topic, html, "topic")
-        else:
-            yield _tag("h3", topic) + html
-    if not topics:
-        yield "<p>There are no findings yet.</p>"
+    sections = [
+        _collapsed(topic, _topic(run, topic, findings), "topic")
+        if topic in collapsed
+        else _tag("h3", topic) + _topic(run, topic, findings)
+        for topic, findings in topics.items()
+    ]
+    yield "<h2>Findings</h2>"
+    yield sections[0] if sections else "<p>There are no findings yet.</p>"
+    for warning in run.summary["warnings"]:
+        yield f'<p class="warning"><strong>Warning:</strong> {escape(warning)}</p>'
+    yield from sections[1:]
+    yield '<p class="note">The CSV files have every number, and tables.tex has LaTeX.</p>'
 
 
 def _figures(figures: Sequence[SavedFigure]) -> Iterable[str]:
@@ -91,53 +99,6 @@ def _figures(figures: Sequence[SavedFigure]) -> Iterable[str]:
             f"{escape(figure.caption)} (figures/{figure.name}.svg, .pdf, .png)"
             f"{_list(figure.footnotes) if figure.footnotes else ''}</figcaption></figure>"
         )
-
-
-def _interval_text(estimate: Interval, text: Callable[[float], str]) -> str:
-    if math.isnan(estimate.value):
-        return ""
-    value, low, high = map(text, estimate)
-    known = estimate.low < estimate.high
-    return f"{value} ({low} to {high})" if known else value
-
-
-def _rating_cells(row: Row) -> dict[str, str]:
-    # Adding 0.0 turns -0.0 into 0.0, so that no rating is shown as "-0".
-    elo = Interval(*(round(number, 0) + 0.0 for number in interval(row, "elo")))
-    counts = {column: row[column] for column in ("games", "wins", "draws", "losses")}
-    return {"agent": row["agent"], "Elo": _interval_text(elo, "{:+.0f}".format), **counts}
-
-
-def _advantage_cells(row: Row) -> dict[str, str]:
-    cells = {"agent": row["agent"], "games": row["games"], "draws": row["draws"]}
-    score = _interval_text(interval(row, row["measure"]), percent_text)
-    if row["measure"] == "score_without_limit":
-        score += ", with no round limit"
-    without_score = {"no_verdict": "unknown", "endless": "endless", "openings_differ": "by opening"}
-    cells["first player's score"] = without_score.get(row["verdict"], score)
-    if row["round_one_score"]:
-        cells["in round one"] = _interval_text(interval(row, "round_one_score"), percent_text)
-    return cells
-
-
-def _tables(run: RunRows) -> Iterable[str]:
-    table = "advantage" if run.experiment == "analysis" else "ratings"
-    cells = _rating_cells if table == "ratings" else _advantage_cells
-    yield '<h2 id="tables">Tables</h2>'
-    rows_left = MAX_TABLE_ROWS
-    for rule_set in run.rule_sets:
-        own = [r for r in run.rows(table, rule_set) if r.get("opponent", r["agent"]) == r["agent"]]
-        rows = [cells(row) for row in own[:rows_left]]
-        if not rows:
-            continue
-        rows_left -= len(rows)
-        yield _tag("h3", run.title(rule_set)) + '<div class="scroll"><table>'
-        yield "<tr>" + "".join(_tag("th", column) for column in rows[0]) + "</tr>"
-        for row in rows:
-            yield "<tr>" + "".join(_tag("td", cell) for cell in row.values()) + "</tr>"
-        yield "</table></div>"
-    notice = f"These tables stop at {MAX_TABLE_ROWS} rows. " if rows_left == 0 else ""
-    yield f'<p class="note">{notice}{table}.csv has every number, and standings.tex has LaTeX.</p>'
 
 
 def _prerequisites(run: RunRows) -> Iterable[str]:
@@ -198,11 +159,10 @@ def page(run: RunRows, figures: Sequence[SavedFigure]) -> str:
             _tag("h1", title),
             f'<p class="note">{run.summary["games"]:,} games, played {escape(run.conditions)}. '
             "Brackets hold 95% intervals. "
-            'Go to the <a href="#figures">figures</a>, the <a href="#tables">tables</a> or the '
+            'Go to the <a href="#figures">figures</a> or the '
             '<a href="#reproduce">config</a>.</p>',
             *_findings(run),
             *_figures(figures),
-            *_tables(run),
             *_reproduction(run),
             "</body></html>\n",
         ]

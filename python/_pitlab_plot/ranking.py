@@ -35,19 +35,22 @@ def _draw_ranking(axes: Axes, rows: Sequence[Row], names: Names) -> None:
         exact = 100 * number(row, "exact_score")
         axes.plot(exact, y, "*", color=style.VERMILION, markersize=8, zorder=1.5)
     style.label_rows(axes, [names.label(row["label"], 44, 1) for row in rows])
-    _notes_at_right(axes, [_rank_note(row) for row in rows])
+    if not style.is_narrow():
+        _notes_at_right(axes, [_rank_note(row) for row in rows])
     style.reference_line(axes, x=50)
     axes.grid()
-    axes.set(xlim=(-4, 104), xticks=range(0, 101, 25))
+    axes.set(xlim=(-4, 104), xticks=range(0, 101, 50 if style.is_narrow() else 25))
     unlimited = any(row["measure"] == "score_without_limit" for row in rows)
-    axes.set_xlabel(f"First player's score{', no round limit' if unlimited else ''} (%)")
+    limit = (",\nno round limit" if style.is_narrow() else ", no round limit") * unlimited
+    axes.set_xlabel(f"First player's score{limit} (%)")
 
 
 def rule_sets_by_fairness(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
     all_rows = [row for game in rule_sets for row in run.rows("fairness", game)]
     agents = evenly_spaced(list(dict.fromkeys(row["agent"] for row in all_rows)), MAX_PANELS)
     rows_per_panel = min(len(rule_sets), MAX_ROWS // len(agents))
-    figure, panels = style.panels(len(agents), 1, 0.22 * rows_per_panel + 0.7, 0.1)
+    row_height = 0.33 if style.is_narrow() else 0.22
+    figure, panels = style.panels(len(agents), 1, row_height * rows_per_panel + 0.7, 0.1)
     shown: list[Row] = []
     for axes, agent in zip(panels, agents, strict=True):
         rows = [row for row in all_rows if row["agent"] == agent]
@@ -58,9 +61,10 @@ def rule_sets_by_fairness(run: RunRows, rule_sets: Sequence[str], names: Names) 
     legend: style.Legend = [(style.legend_handle(style.BLUE, "o"), "measured")]
     caption = (
         f"The rule sets from the fairest down, as each agent plays itself {run.conditions}, with "
-        "95% intervals. A draw counts half. "
-        "Brackets hold the ranks that the data allow, all at once."
+        "95% intervals. A draw counts half."
     )
+    if not style.is_narrow():
+        caption += " Brackets hold the ranks that the data allow, all at once."
     if not all(row["rank"] for row in shown):
         legend.append((style.legend_handle(style.BLUE, "o", mfc="white"), "not ranked"))
         caption += (
@@ -108,7 +112,7 @@ def openings(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedF
         _notes_at_right(axes, [_exact_note(row, has_margins) for row in shown])
         style.reference_line(axes, x=50)
         axes.grid(axis="x")
-        axes.set_title(names.rule_set(game, 60))
+        axes.set_title(names.panel_title(game, len(rule_sets), 60))
         axes.set(xlabel="First player's score (%)", ylabel="Opening")
         heights.append(len(shown) * max(0.2, 0.12 * len(agents)) + 1)
         omission += style.omission_note(len(shown), len(ranked), "openings", "opening_scores")

@@ -78,7 +78,7 @@ def margins(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFi
         axes.spines[["left", "bottom"]].set_visible(False)
         axes.grid(axis="x")
         axes.set(xlim=(-x_limit, x_limit), xlabel="First player's margin")
-        axes.set_title(names.rule_set(rule_set, 66 // min(len(tables), 3), 4))
+        axes.set_title(names.panel_title(rule_set, len(tables), 66 // min(len(tables), 3), 4))
     swapped = run.experiment != "analysis"
     outcomes = {-1: "second player wins", 0: "level", 1: "first player wins"}
     legend: style.Legend = [(Patch(color=colours[sign]), text) for sign, text in outcomes.items()]
@@ -117,7 +117,7 @@ def holes_by_round(run: RunRows, rule_sets: Sequence[str], names: Names) -> Capt
             for axes, ys in ((holes, means), (survival, shares)):
                 axes.plot(rounds, ys, color=colour, marker=marker, ms=3.5, markevery=every, lw=1)
         style.reference_line(holes, y=6)
-        holes.set(title=names.rule_set(game, 40, 3), ylabel="First player's holes")
+        holes.set(title=names.panel_title(game, len(tables), 40, 3), ylabel="First player's holes")
         survival.set(ylabel="Matches still going (%)", ylim=(0, 104))
         for axes in (holes, survival):
             style.integer_ticks(axes.xaxis, 6)

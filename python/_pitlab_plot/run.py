@@ -29,6 +29,16 @@ def interval(row: Row, column: str, scale: float = 1) -> Interval:
     return Interval(*(scale * number(row, column + end) for end in ("", "_low", "_high")))
 
 
+def rating(row: Row) -> Interval:
+    """Reads a row of ratings.csv. An end of the interval that only the prior sets is infinite."""
+    value, low, high = interval(row, "elo")
+    return Interval(
+        value,
+        -math.inf if row.get("bounded_below") == "false" else low,
+        math.inf if row.get("bounded_above") == "false" else high,
+    )
+
+
 def percent_text(share: float, decimals: int = 1) -> str:
     """Rounds as the findings do: to the tables' nine digits, and then a half to the even digit."""
     return f"{round(Decimal(f'{share:.9f}') * 100, decimals):f}%"
@@ -84,11 +94,6 @@ class RunRows(Run):
     def conditions(self) -> str:
         """Where the games began, such as "after 6 random plies"."""
         return str(self.summary.get("conditions", "from the config's openings"))
-
-    @property
-    def rating_zero(self) -> str:
-        """What is rated 0 Elo, in words for a caption."""
-        return self.summary.get("anchor") or "the mean rating"
 
     def title(self, rule_set: str) -> str:
         return self.titles.get(rule_set, rule_set)

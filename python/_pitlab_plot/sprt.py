@@ -33,13 +33,12 @@ def llr_curve(run: RunRows, rule_sets: Sequence[str], names: Names) -> Captioned
     axes.plot(games, ratios, color=style.BLACK, marker="o", markevery=[-1])
     axes.margins(x=0.03, y=0.12)
     axes.set_xlim(left=0)
-    style.integer_ticks(axes.xaxis, 8)
-    candidate, baseline = (names.label(agent, 42, 1) for agent in run.agents)
-    axes.set(
-        title=f"{candidate} against {baseline}\n{names.rule_set(rule_sets[0], 90, 1)}",
-        xlabel="Games",
-        ylabel="Log-likelihood ratio",
-    )
+    style.integer_ticks(axes.xaxis, round(1.1 * figure.get_figwidth()))
+    candidate, baseline = (names.label(agent, 36, 1) for agent in run.agents)
+    rules = names.rule_set(rule_sets[0], 80, 1) if len(run.rule_sets) == 1 else "several rule sets"
+    gap = "\n" if len(candidate + baseline) > 10 * figure.get_figwidth() else " "
+    style.set_title(figure, f"{candidate} against{gap}{baseline}\n{rules}")
+    axes.set(xlabel="Games", ylabel="Log-likelihood ratio")
     return CaptionedFigure(
         figure,
         "The evidence for H1 over H0 as the games came in. The test stops at either dashed bound. "

@@ -8,16 +8,23 @@ from matplotlib.ticker import MaxNLocator
 
 from . import style
 from .names import Names
-from .run import RunRows, evenly_spaced, interval
+from .run import Row, RunRows, evenly_spaced, interval, rating
 from .style import CaptionedFigure
 
 MAX_ROWS = 40
 MAX_CROSS_TABLE_AGENTS = 20
 
 
-def _height_of_rows(labels: Sequence[str]) -> float:
-    """The height in inches of a chart with a row for each label."""
-    return len(labels) * (0.33 if any("\n" in label for label in labels) else 0.24)
+def scale_in_words(run: RunRows, rows: Sequence[Row], names: Names) -> str:
+    """For a caption: what is rated 0, and what any arrows mean. `rows` are of ratings.csv."""
+    finite = [math.isfinite(rating(row).high - rating(row).low) for row in rows]
+    zero = names.called(run.summary["anchor"] or "the mean rating")
+    if all(finite):
+        return f"Zero is {zero}."
+    return (
+        f"Zero is {zero}. An arrow is a rating to which the games set no limit on that side, "
+        "because one side won every game."
+    )
 
 
 def ratings(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
@@ -25,29 +32,25 @@ def ratings(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFi
     all_agents = list(dict.fromkeys(agent for table in tables for agent in table))
     agents = all_agents[:MAX_ROWS]
     labels = [names.label(agent) for agent in agents]
-    figure, panels = style.panels(len(tables), 3, _height_of_rows(labels) + 0.5, share_y=True)
+    figure, panels = style.panels(len(tables), 3, style.height_of_rows(labels) + 0.5, share_y=True)
+    rows = [table[agent] for table in tables for agent in agents if agent in table]
+    limits = style.rating_range([rating(row) for row in rows])
     for axes, rule_set, table in zip(panels, rule_sets, tables, strict=True):
         ys = [i for i, agent in enumerate(agents) if agent in table]
         if ys:
-            elos = [interval(table[agents[i]], "elo") for i in ys]
-            style.error_bars(axes, ys, elos, horizontal=True)
+            elos = [rating(table[agents[i]]) for i in ys]
+            style.rating_bars(axes, ys, elos, limits, horizontal=True)
         style.reference_line(axes, x=0)
         style.label_rows(axes, labels)
         axes.grid()
-        axes.xaxis.set_major_locator(MaxNLocator(max(3, 8 // len(tables)), steps=[1, 2, 5, 10]))
-        axes.set(title=names.rule_set(rule_set, 66 // min(len(tables), 3), 4), xlabel="Elo")
-    limits = [limit for axes in panels for limit in axes.get_xlim()]
-    for axes in panels:
-        axes.set_xlim(min(limits), max(limits))
-    rows = [row for table in tables for row in table.values()]
-    caption = (
-        "Elo ratings with 95% intervals, from one fit to all the games of a rule set. Zero is "
-        f"{run.rating_zero}."
-    )
+        ticks = max(3, round(1.1 * figure.get_figwidth() / len(tables)))
+        axes.xaxis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
+        title = names.panel_title(rule_set, len(tables), 66 // min(len(tables), 3), 4)
+        axes.set(title=title, xlabel="Elo", xlim=limits)
+    caption = "Elo ratings with 95% intervals, from one fit to all the games of a rule set. "
+    caption += scale_in_words(run, rows, names)
     if any(row["group"] != "1" for row in rows):
         caption += " Some agents are linked by no games, and their ratings cannot be compared."
-    if any(r["bounded"] != "true" for g in rule_sets for r in run.rows("rating_differences", g)):
-        caption += " Only sweeps link some agents, so the size of their gap comes from the prior."
     if "elo_gain" in run.summary and run.summary["complete"] and len(run.rule_sets) == 1:
         caption += " The result's rating is its gain in the validation games."
     caption += style.omission_note(len(agents), len(all_agents), "agents", "ratings")
@@ -57,8 +60,8 @@ def ratings(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFi
 def cross_table(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
     gauntlet = run.config.get("format") == "gauntlet"
     size = min(len(run.agents), MAX_CROSS_TABLE_AGENTS)
-    large_font, small_font = (8, 5.5) if size <= 12 else (5.5, 4.5)
-    height = 2.0 if gauntlet else 2.2 + 0.22 * size
+    large_font, small_font = (8, 5.5) if size <= (4 if style.is_narrow() else 12) else (5.5, 4.5)
+    height = 2.0 if gauntlet else (1.6 if style.is_narrow() else 2.2) + 0.22 * size
     figure, panels = style.panels(len(rule_sets), 1, height, 0.2)
     for axes, rule_set in zip(panels, rule_sets, strict=True):
         ranked = [row["agent"] for row in run.rows("ratings", rule_set)]
@@ -81,8 +84,9 @@ def cross_table(run: RunRows, rule_sets: Sequence[str], names: Names) -> Caption
         axes.set_yticks(range(len(labels)), labels)
         labels = [names.label(agent, 30, 2 if size <= 6 else 1) for agent in columns]
         axes.set_xticks(range(len(labels)), labels, rotation=35, ha="right", rotation_mode="anchor")
-        axes.set(title=names.rule_set(rule_set, 55), xlabel="Opponent")
-        figure.colorbar(cells, ax=axes, label="Score (%)", aspect=8 if gauntlet else 25)
+        axes.set(title=names.panel_title(rule_set, len(rule_sets), 55), xlabel="Opponent")
+        if not style.is_narrow():
+            figure.colorbar(cells, ax=axes, label="Score (%)", aspect=8 if gauntlet else 25)
     return CaptionedFigure(
         figure,
         "The score of each row's agent against each column's, in per cent, highest rated first. "
@@ -98,7 +102,7 @@ def grades(run: RunRows, rule_sets: Sequence[str], names: Names) -> CaptionedFig
     all_agents = [agent for agent in dict.fromkeys([*run.agents, *graded]) if agent in graded]
     agents = evenly_spaced(all_agents, MAX_ROWS // len(tables))
     labels = [names.label(agent) for agent in agents]
-    height = _height_of_rows(labels) * max(1, len(tables) / 2)
+    height = style.height_of_rows(labels) * max(1, len(tables) / 2)
     figure, panels = style.panels(2, 2, height, 0.7, share_y=True)
     measures = [
         ("best_share", 100, "Moves that are best (%)"),

@@ -1,10 +1,13 @@
 """The colours, matplotlib settings and drawing helpers that all figures share."""
 
+import io
 import math
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -14,13 +17,14 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import FancyArrowPatch
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 from numpy.typing import NDArray
 
 from .names import BASE_FONT, Names
 from .run import Interval
 
-WIDTH = 7.0  # In inches. This is a paper's text width, so figures need no scaling there.
+FULL_WIDTH = 7.0  # In inches. This is a paper's text width, so figures need no scaling there.
 
 # Okabe and Ito's palette for colour-blind readers. Series also differ in marker, for greyscale.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
@@ -61,19 +65,44 @@ SETTINGS: dict[str, Any] = {
 Legend = list[tuple[Artist, str]]  # Each entry is a handle and its label.
 
 
+class StyledFigure(Figure):
+    """Keeps the settings that it was made under, since fonts are chosen only when it is saved."""
+
+    def __init__(self, width: float, height: float) -> None:
+        super().__init__(figsize=(width, height), layout="constrained")
+        self._settings = {
+            key: mpl.rcParams[key] for key in [*SETTINGS, "font.family", "text.usetex"]
+        }
+
+    def savefig(self, *arguments: Any, **keywords: Any) -> None:
+        with mpl.rc_context(self._settings):
+            super().savefig(*arguments, **keywords)
+
+    def _repr_svg_(self) -> str:
+        content = io.StringIO()
+        self.savefig(content, format="svg")
+        return content.getvalue()
+
+
 @dataclass
 class CaptionedFigure:
     figure: Figure
     caption: str
 
 
+def is_narrow() -> bool:
+    """Whether the figure being drawn is nearer a column's width than a page's."""
+    return bool(mpl.rcParams["figure.figsize"][0] < 0.75 * FULL_WIDTH)
+
+
 def panels(
     count: int, columns: int, height: float, extra_height: float = 0.6, share_y: bool = False
 ) -> tuple[Figure, list[Axes]]:
     """A figure of `count` panels in at most `columns` columns. Each row is `height` inches tall."""
-    rows = math.ceil(count / columns)
+    width = mpl.rcParams["figure.figsize"][0]
+    rows = math.ceil(count / max(1, round(columns * min(width / FULL_WIDTH, 1))))
     columns = math.ceil(count / rows)
-    figure = Figure(figsize=(WIDTH, rows * height + extra_height), layout="constrained")
+    figure = StyledFigure(width, rows * height + extra_height)
     axes = list(figure.subplots(rows, columns, squeeze=False, sharey=share_y).flat)
     for unused in axes[count:]:
         unused.remove()
@@ -86,7 +115,7 @@ def legend_below(figure: Figure, entries: Legend, columns: int) -> None:
         [handle for handle, _ in entries],
         ["label"] * len(entries),  # Matplotlib drops labels that start with an underscore.
         loc="lower center",
-        ncols=columns,
+        ncols=max(1, int(columns * min(figure.get_figwidth() / FULL_WIDTH, 1) + 0.2)),
     )
     for text, (_, label) in zip(legend.get_texts(), entries, strict=True):
         text.set_text(label)
@@ -128,6 +157,43 @@ def error_bars(
     axes.plot(x, y, color=colour, **{"marker": MARKERS[series], "linestyle": "none", **properties})
 
 
+def rating_bars(
+    axes: Axes,
+    positions: Sequence[float],
+    ratings: Sequence[Interval],
+    limits: tuple[float, float],
+    *,
+    horizontal: bool = False,
+    series: int = 0,
+    **properties: Any,
+) -> None:
+    """As error_bars, on an axis with these limits.
+
+    A rating with an infinite end has no marker, since only the prior places it. It is drawn as an
+    arrow, from the end that the games set to the edge of the axis.
+    """
+    unknown = Interval(math.nan, math.nan, math.nan)
+    bounded = [rating if np.isfinite(rating).all() else unknown for rating in ratings]
+    error_bars(axes, positions, bounded, horizontal=horizontal, series=series, **properties)
+    for position, (_, low, high) in zip(positions, ratings, strict=True):
+        if math.isinf(low) or math.isinf(high):
+            ends = (max(low, limits[0]), min(high, limits[1]))
+            start, end = ((value, position) if horizontal else (position, value) for value in ends)
+            arrow = f"{'<|' if math.isinf(low) else ''}-{'|>' if math.isinf(high) else ''}"
+            look = {"color": COLOURS[series], "linewidth": 1.2, "shrinkA": 0, "shrinkB": 0}
+            axes.add_patch(FancyArrowPatch(start, end, arrowstyle=arrow, mutation_scale=9, **look))
+    (axes.set_xlim if horizontal else axes.set_ylim)(limits)
+
+
+def rating_range(ratings: Sequence[Interval]) -> tuple[float, float]:
+    """The limits of an axis that shows 0 and every finite end, with room for arrows."""
+    ends = [0.0, *(end for rating in ratings for end in rating[1:] if math.isfinite(end))]
+    span = max(max(ends) - min(ends), 20)
+    below = 0.25 if any(math.isinf(rating.low) for rating in ratings) else 0.05
+    above = 0.25 if any(math.isinf(rating.high) for rating in ratings) else 0.05
+    return min(ends) - below * span, max(ends) + above * span
+
+
 def series_offset(series: int, count: int) -> float:
     """How far to shift one of `count` series from the middle of a row, so that none overlap."""
     return 0.7 * ((series + 0.5) / count - 0.5)
@@ -146,6 +212,11 @@ def plain_log_ticks(axis: Axis, low: float, high: float) -> None:
         axis.set_major_locator(LogLocator(subs=(1, 3) if decades < 2.5 else (1,), numticks=6))
     axis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axis.set_minor_formatter(NullFormatter())
+
+
+def height_of_rows(labels: Sequence[str]) -> float:
+    """The height in inches of a chart with a row for each label."""
+    return len(labels) * (0.24 + 0.1 * max((label.count("\n") for label in labels), default=0))
 
 
 def label_rows(axes: Axes, labels: Sequence[str]) -> None:
@@ -204,8 +275,16 @@ def score_text(axes: Axes, x: float, y: float, percent: Interval, size: float = 
     cell_text(axes, x, y, f"{percent.value:.0f}", percent.value, size=size, weight=weight)
 
 
+def set_title(figure: Figure, title: str) -> None:
+    characters = int(figure.get_figwidth() * 12)
+    heading = figure.suptitle(
+        textwrap.fill(title, characters) if "\n" not in title else title, size=9, weight="bold"
+    )
+    heading.set_in_layout(bool(title))
+
+
 def rule_set_title(figure: Figure, names: Names, rule_set: str) -> None:
-    figure.suptitle(names.rule_set(rule_set, 80), size=9, weight="bold")
+    set_title(figure, names.panel_title(rule_set, 1, 80))
 
 
 def omission_note(shown: int, total: int, things: str, table: str) -> str:

@@ -124,15 +124,16 @@ def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Captione
 def importances(run: RunRows, _rule_sets: Sequence[str], names: Names) -> CaptionedFigure:
     rows = [row for row in run.read_rows("parameters") if row["active"] == "true"]
     shown = rows[: 2 * MAX_PARAMETERS]
-    figure, (axes,) = style.panels(1, 1, 0.22 * len(shown) + 0.3)
+    labels = [names.label(f"{names.called(r['parameter'])}={r['best']}", 44, 1) for r in shown]
+    figure, (axes,) = style.panels(1, 1, style.height_of_rows(labels) + 0.3)
     elos = [interval(row, "importance") for row in shown]
     style.error_bars(axes, range(len(shown)), elos, horizontal=True)
-    style.label_rows(axes, [names.label(f"{r['parameter']}={r['best']}", 44, 1) for r in shown])
+    style.label_rows(axes, labels)
     style.reference_line(axes, x=0)
     axes.grid()
     right = 1.1 * max(elo.high if elo.high < _NO_LIMIT else elo.value for elo in elos)
     axes.set_xlim(-0.02 * right, right)
-    axes.set_xlabel("Elo between its best and worst values")
+    axes.set_xlabel("Elo from worst to best value")
     return CaptionedFigure(
         figure,
         "The parameters that are active in the recommended agent, with their values. Each is "

@@ -4,8 +4,10 @@
 #include <pitlab/core/text/text.hpp>
 #include <pitlab/experiments/config/python_files.hpp>
 #include <pitlab/experiments/report/positions/describe.hpp>
+#include <pitlab/experiments/report/positions/endings.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "../compiled/game_code.hpp"
 #include "arrays.hpp"
@@ -22,12 +24,27 @@ nb::tuple move_texts(const AnyGame& rules, std::span<const Move> moves) {
 
 namespace {
 
-GameHandle load_game(const std::string& text) {
-  const Spec spec = Spec::parse(text);
+GameHandle load_game(const Spec& spec) {
   if (!internal::is_python_file(spec.name)) return {builtin_registry().load_game(spec)};
   Registry registry = builtin_registry();
   internal::load_python_file(registry, /*folder=*/{}, spec.name);
   return {registry.load_game(spec)};
+}
+
+// Python's own spellings of a value, such as True and 1e-05, are ones that options accept.
+GameHandle game_with_options(nb::handle spec, const nb::kwargs& options) {
+  std::filesystem::path text;
+  if (nb::isinstance<GameHandle>(spec)) {
+    text = nb::cast<const GameHandle&>(spec).rules->text();
+  } else if (!nb::try_cast(spec, text)) {
+    throw nb::type_error(
+        fmt::format("Game takes a game's name, such as Game('kalah', seeds=3), and not {}",
+                    nb::repr(spec).c_str())
+            .c_str());
+  }
+  Spec parsed = Spec::parse(text.string());
+  for (const auto [key, value] : options) parsed.set(nb::str(key).c_str(), nb::str(value).c_str());
+  return load_game(parsed);
 }
 
 // A pickle has the text of a Python game, whose file may have changed by the time it is loaded.
@@ -201,6 +218,59 @@ nb::object playouts(const StateHandle& self, std::int64_t count, std::uint64_t s
   return to_array(std::move(margins));
 }
 
+nb::object board(const StateHandle& self) {
+  const AnyGame& game = *self.rules;
+  if (const GameCode* code = code_of(game.plain())) {
+    const auto field = std::ranges::find(code->fields, "board", &Field::name);
+    if (field == code->fields.end())
+      throw nb::attribute_error(("the state of " + game.name() + " has no field `board`").c_str());
+    const nb::bytearray record(self.state.bytes().data(), self.state.bytes().size());
+    return nb::module_::import_("numpy").attr("ndarray")(
+        field->shape, fmt::format("{}{}", field->kind, field->item_bytes), record, field->offset);
+  }
+  const internal::BoardArray array = game.board_array(self.state);
+  return to_array(
+      std::vector(array.cells.begin(), array.cells.begin() + array.rows * array.columns),
+      array.columns);
+}
+
+// What pitlab._drawing needs to draw the state. The places are None in a game without a diagram.
+nb::dict diagram(const StateHandle& self) {
+  nb::dict found;
+  found["ending"] = is_over(self) ? internal::ending_sentence(*end_reason(self)) : "";
+  found["places"] = nb::none();
+  const std::optional<Diagram> drawn = self.rules->diagram(self.state);
+  if (!drawn) return found;
+  nb::list places;
+  for (const Diagram::Place& place : drawn->places) {
+    places.append(nb::make_tuple(place.name, place.x, place.y, place.count, place.owner,
+                                 place.is_store, place.width, place.height));
+  }
+  found["places"] = places;
+  found["style"] = drawn->style_name();
+  found["pieces_have_owners"] = drawn->pieces_have_owners;
+  return found;
+}
+
+StateHandle parse_state(nb::handle game, nb::handle position) {
+  const GameHandle rules =
+      nb::isinstance<GameHandle>(game) ? nb::cast<GameHandle>(game) : game_with_options(game, {});
+  if (!nb::isinstance<nb::str>(position))
+    throw nb::type_error("State takes a game and a position's text; game.start() is the start");
+  return {rules.rules, rules.rules->parse_position(nb::cast<std::string>(position))};
+}
+
+StateHandle after_listed_moves(const StateHandle& self, const std::vector<std::string>& moves) {
+  return after_moves(self, fmt::to_string(fmt::join(moves, " ")));
+}
+
+StateHandle refuse_other_moves(const StateHandle& /*self*/, nb::handle moves) {
+  throw nb::type_error(fmt::format("play takes a move's text, or a list of them, and not {}{}",
+                                   nb::repr(moves).c_str(),
+                                   nb::hasattr(moves, "move") ? "; pass its .move" : "")
+                           .c_str());
+}
+
 nb::object policy_rows(const StateHandle& self) {
   const AnyGame& game = *self.rules;
   internal::require_player_to_move(game, self.state);
@@ -236,18 +306,15 @@ nb::object network_inputs(const StateHandle& self, const std::optional<std::stri
 }  // namespace
 
 void bind_game(nb::module_& scope) {
-  nb::class_<GameHandle> type(scope, "Game", "A game's rules, such as Game('kalah:seeds=3').");
+  nb::class_<GameHandle> type(
+      scope, "Game", "A game's rules, such as Game('kalah:seeds=3') or Game('kalah', seeds=3).");
   type.attr("__module__") = "pitlab";
   type.def(
           "__init__",
-          [](GameHandle* self, const std::string& spec) { new (self) GameHandle(load_game(spec)); },
-          nb::arg("spec"))
-      .def(
-          "__init__",
-          [](GameHandle* self, const std::filesystem::path& file) {
-            new (self) GameHandle(load_game(file));
+          [](GameHandle* self, nb::handle spec, const nb::kwargs& options) {
+            new (self) GameHandle(game_with_options(spec, options));
           },
-          nb::arg("spec"))
+          nb::arg("spec") = nb::none(), nb::arg("options"))
       .def_prop_ro(
           "name", [](const GameHandle& self) { return self.rules->name(); },
           "The name, without options.")
@@ -271,21 +338,28 @@ void bind_state(nb::module_& scope) {
   type.attr("__module__") = "pitlab";
   type.def(
           "__init__",
-          [](StateHandle* self, const GameHandle& game, const std::string& position) {
-            new (self) StateHandle{game.rules, game.rules->parse_position(position)};
+          [](StateHandle* self, nb::handle game, nb::handle position) {
+            new (self) StateHandle(parse_state(game, position));
           },
-          nb::arg("game"), nb::arg("position"))
-      .def_prop_ro("game", [](const StateHandle& self) { return GameHandle{self.rules}; })
+          nb::arg("game"), nb::arg("position") = nb::none())
+      .def_prop_ro(
+          "game", [](const StateHandle& self) { return GameHandle{self.rules}; }, "The rules.")
+      .def_prop_ro("board", board,
+                   "The pieces on a grid, or the counters in each player's row of holes.")
       .def_prop_ro("position", position_text, "The position in the command line's notation.")
       .def_prop_ro("to_move", to_move, "1, 2, 'lot' when chance decides, or None at the end.")
-      .def_prop_ro("is_over", is_over)
+      .def_prop_ro("is_over", is_over, "Whether the game has ended.")
       .def_prop_ro("winner", winner, "1, 2, 0 for a draw, or None before the end.")
       .def_prop_ro("end", end_reason, "Why the game ended, or None before the end.")
-      .def_prop_ro("legal_moves",
-                   [](const StateHandle& self) { return self.rules->legal_texts(self.state); })
+      .def_prop_ro(
+          "legal_moves",
+          [](const StateHandle& self) { return self.rules->legal_texts(self.state); },
+          "The texts of the legal moves.")
       .def("play", after_moves, nb::arg("moves"),
-           "The state after a move, or after several that are separated by spaces.")
+           "The state after a move, or after several in a list or separated by spaces.")
+      .def("play", after_listed_moves, nb::arg("moves"))
       .def("play", refuse_action, nb::arg("moves"))
+      .def("play", refuse_other_moves, nb::arg("moves").none())
       .def("apply", after_action, nb::arg("action"), "The state after an index into game.actions.")
       .def("apply", refuse_text, nb::arg("action"))
       .def_prop_ro("margin", margin,
@@ -307,6 +381,11 @@ void bind_state(nb::module_& scope) {
              std::string text = internal::describe_position(*self.rules, self.state);
              text.pop_back();  // print adds its own line break.
              return text;
+           })
+      .def("_diagram", diagram)
+      .def("_repr_svg_",
+           [](nb::handle self) {
+             return nb::module_::import_("pitlab._drawing").attr("state_svg")(self);
            })
       .def("__repr__", state_repr)
       .def("__eq__", same_state, nb::is_operator())

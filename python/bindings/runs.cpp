@@ -1,6 +1,7 @@
-// The functions behind pitlab.run and pitlab.open_run.
+// The functions behind pitlab.run, pitlab.open_run and Run.grade.
 #include <pitlab/core/system/parallel.hpp>
 #include <pitlab/experiments/kinds.hpp>
+#include <pitlab/experiments/workflow/grading.hpp>
 #include <pitlab/experiments/workflow/report.hpp>
 #include <pitlab/experiments/workflow/run.hpp>
 
@@ -47,6 +48,20 @@ nb::tuple write_report(const std::filesystem::path& folder, std::optional<std::i
   return nb::make_tuple(reported.text, reported.tables->path(), reported);
 }
 
+std::string grade_json(const std::filesystem::path& folder, std::optional<std::int64_t> max_games,
+                       std::optional<std::int64_t> nodes, std::optional<std::int64_t> threads,
+                       bool trust_code) {
+  const internal::ThreadLimit limit(checked_threads(threads));
+  const std::int64_t games = checked_count("max_games", max_games.value_or(1e15), 1e15);
+  SolverLimits limits;
+  limits.nodes = nodes ? checked_count("nodes", *nodes, 1e15) : internal::kDefaultNodes;
+  std::string json;
+  LongCall().run([&] {
+    json = internal::grade_folder(registry_for_run(folder, trust_code), folder, limits, games).json;
+  });
+  return json;
+}
+
 }  // namespace
 
 void bind_runs(nb::module_& scope) {
@@ -57,6 +72,8 @@ void bind_runs(nb::module_& scope) {
   scope.def("current_report", current_report, nb::arg("folder"));
   scope.def("write_report", write_report, nb::arg("folder"), nb::arg("threads").none(),
             nb::arg("trust_code"));
+  scope.def("grade_json", grade_json, nb::arg("folder"), nb::arg("max_games").none(),
+            nb::arg("nodes").none(), nb::arg("threads").none(), nb::arg("trust_code"));
 }
 
 }  // namespace pitlab::python

@@ -1,4 +1,4 @@
-"""Wraps Python classes as agents, and Python functions as evaluators, for the C++ extension."""
+"""Wraps Python classes and functions as agents and evaluators, for the C++ extension."""
 
 import functools
 import importlib
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from pitlab._core import InputError, State
 from pitlab._digests import Digester, Digests
+from pitlab._functions import FunctionPlayer, MoveFunction, chooses_moves, options_of
 from pitlab._options import BUDGETS, Declaration, Option, declaration, parse_value
 from pitlab._turns import Budget, Clock, Decision, Turn
 
@@ -35,11 +36,14 @@ class Player(Protocol):
         """Returns one of `state.legal_moves`, or a Decision that holds one."""
 
 
-PlayerConstructor = Callable[..., Player]
+# A class, a function that makes an instance, or a function that chooses a move.
+PlayerConstructor = Callable[..., Player] | MoveFunction
 
 
 def _takes_turn(player: Any) -> bool:
     """Whether `choose` has a parameter `turn`, or hands `**kwargs` on to a function that has."""
+    if isinstance(player, FunctionPlayer):
+        return player.takes_turn
     classes = inspect.getmro(player if isinstance(player, type) else type(player))
     waiting = [owner.choose for owner in (player, *classes) if hasattr(owner, "choose")]
     seen = []
@@ -116,9 +120,12 @@ class PlayerFactory:
 
     def __init__(self, name: str, make: PlayerConstructor) -> None:
         if not callable(make):
-            raise InputError(f"agent {name!r}: give a class, or a function that makes an instance")
+            raise InputError(
+                f"agent {name!r}: give a class, a function that makes an instance, or a function "
+                f"that takes a state and returns a move, and not {make!r}"
+            )
         self._name = name
-        self._make = make
+        self._make: Callable[..., Any] = make
         self.digester = Digester(make, "its Python code")
         source = make.func if isinstance(make, functools.partial) else make
         declared = getattr(source, "options", None)
@@ -126,6 +133,9 @@ class PlayerFactory:
             isinstance(declared, Mapping) and all(isinstance(o, Option) for o in declared.values())
         ):
             declared = {}
+        if chooses_moves(make, declared):
+            declared = options_of(name, make) | dict(declared)
+            self._make = functools.partial(FunctionPlayer, make)
         # An argument that functools.partial has fixed is no longer an option.
         self._fixed = getattr(make, "keywords", {}) if source is not make else {}
         self._options: dict[str, Option] = {
@@ -138,7 +148,8 @@ class PlayerFactory:
 
     def _new_player(self, settings: Mapping[str, str]) -> Player:
         values = {name: parse_value(o, settings.get(name)) for name, o in self._options.items()}
-        return self._make(**values)
+        player: Player = self._make(**values)
+        return player
 
     def declarations(self) -> list[Declaration]:
         own = {name: declaration(name, o, self._fixed) for name, o in self._options.items()}
@@ -195,6 +206,10 @@ class Plugins:
         evaluators: Mapping[str, Evaluator] | None = None,
         folders: Sequence[Path] = (),
     ) -> None:
+        if not isinstance(agents or {}, Mapping):
+            raise InputError(
+                "agents= takes a dict, such as {'mine': choose}; the config lists who plays"
+            )
         self.agents = {name: PlayerFactory(name, make) for name, make in (agents or {}).items()}
         self.evaluators = {
             name: EvaluatorAdapter(name, function) for name, function in (evaluators or {}).items()

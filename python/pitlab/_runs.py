@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ from _pitlab_run import Run
 from pitlab import _core
 from pitlab._core import Game, InputError
 from pitlab._players import Evaluator, PlayerConstructor, Plugins
+from pitlab._search import checked_count
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -24,7 +26,16 @@ def open_run(
 
     A Python game that the run holds is run only with `trust_code`.
     """
-    path = Path(folder)
+    run = _current_run(Path(folder), optional_count("threads", threads), trust_code)
+    run._trusted = trust_code
+    return run
+
+
+def optional_count(name: str, count: int | None) -> int | None:
+    return None if count is None else checked_count(name, count)
+
+
+def _current_run(path: Path, threads: int | None, trust_code: bool) -> Run:
     if (text := _core.current_report(path)) is not None:
         return Run(path, text)
     if (path / "summary.md").exists() and not os.access(path, os.W_OK):
@@ -45,7 +56,8 @@ def run(
     """Runs or resumes an experiment, as `pitlab run` does.
 
     `config` is a dict or a file. `out` is the run's folder, by default runs/NAME for the file
-    NAME.json. `agents` gives Python classes the names by which the config calls them, and
+    NAME.json. A dict may hold a Python function or class as an agent, which then has its own name
+    in lower case. `agents` gives such agents other names, by which the config calls them, and
     `evaluators` does so for `mcts:evaluator=NAME`.
 
     If their code has changed since the folder's games were played, the run is refused. `overwrite`
@@ -54,14 +66,21 @@ def run(
     if isinstance(config, Mapping):
         if out is None:
             raise InputError("a config given as a dict needs a folder: run(config, 'runs/NAME')")
-        source, text = Path(_DICT_SOURCE), json.dumps(config, default=_to_json_value)
-    else:
+        converter = _JsonConverter(agents)
+        source, text = Path(_DICT_SOURCE), json.dumps(config, default=converter)
+        agents = converter.agents
+    elif isinstance(config, str | os.PathLike):
         source, text = Path(config), None
+    else:
+        raise TypeError(f"run takes a config, as a dict or a file's path, and not {config!r}")
+    threads = optional_count("threads", threads)
     # Absolute, because an agent or another thread may change the working directory meanwhile.
     folder = (Path("runs", source.stem) if out is None else Path(out)).absolute()
     plugins = Plugins(agents, evaluators, [source.parent])
     try:
-        _core.play(source, text, folder, plugins, threads, allow_changed_build, overwrite)
+        _core.play(
+            source, text, folder, plugins, threads, bool(allow_changed_build), bool(overwrite)
+        )
     except InputError as error:
         # Drop the line number from the message, since a dict has no lines.
         error.args = (str(error).replace(f"{_DICT_SOURCE}:1:", f"{_DICT_SOURCE}:", 1),)
@@ -85,18 +104,46 @@ def export_arrays(
     """
     folder = run.folder if isinstance(run, Run) else Path(run)
     rules = Game(game) if isinstance(game, str) else game
-    return _core.export_arrays(folder, rules, max_games, trust_code)
+    return _core.export_arrays(folder, rules, optional_count("max_games", max_games), trust_code)
 
 
-def _to_json_value(value: object) -> object:
-    """Converts a value in a config that json.dumps cannot write by itself."""
-    if isinstance(value, Game | Path):
-        return str(value)
-    if isinstance(value, Mapping):
-        return dict(value)
-    if isinstance(value, range):
-        return list(value)
-    if hasattr(value, "tolist"):  # NumPy's numbers and arrays.
-        return value.tolist()
-    advice = "; name it in the config, and pass agents={name: class}" if callable(value) else ""
-    raise InputError(f"a config cannot hold {value!r}{advice}")
+def grade(
+    run: Run, max_games: int | None, nodes: int | None, threads: int | None, trust_code: bool
+) -> list[dict[str, Any]]:
+    """Grades the run's moves, and returns the rows of grades.csv."""
+    counts = {"max_games": max_games, "nodes": nodes, "threads": threads}
+    games, budget, cores = (optional_count(name, count) for name, count in counts.items())
+    found = json.loads(_core.grade_json(run.folder, games, budget, cores, trust_code))
+    rows: list[dict[str, Any]] = found["grades"]
+    return rows
+
+
+class _JsonConverter:
+    """Converts the values of a config that json.dumps cannot write, and collects its agents."""
+
+    def __init__(self, agents: Mapping[str, PlayerConstructor] | None) -> None:
+        self.agents = agents or {}
+
+    def __call__(self, value: Any) -> object:
+        if isinstance(value, Game | Path):
+            return str(value)
+        if isinstance(value, Mapping):
+            return dict(value)
+        if isinstance(value, range):
+            return list(value)
+        if callable(value):
+            return self._name_of(value)
+        if hasattr(value, "tolist"):  # NumPy's numbers and arrays.
+            return value.tolist()
+        advice = "; write an agent as text, such as 'mcts:iterations=500', or give its class"
+        raise InputError(f"a config cannot hold {value!r}{advice * hasattr(value, 'choose')}")
+
+    def _name_of(self, agent: PlayerConstructor) -> str:
+        name = getattr(agent, "__name__", "").lower()
+        if not re.fullmatch("[a-z][a-z0-9_]*", name) or self.agents.get(name, agent) != agent:
+            raise InputError(
+                f"a config cannot hold {agent!r}, which has no name of its own; name it in the "
+                "config, and pass agents={name: function or class}"
+            )
+        self.agents = {**self.agents, name: agent}
+        return name

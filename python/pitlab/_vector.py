@@ -55,10 +55,10 @@ class VectorEnv:
     ) -> None:
         import numpy as np  # Not at the top, because it would slow every `pitlab` command.
 
-        self.game = Game(game) if isinstance(game, str) else game
+        self.game = game if isinstance(game, Game) else Game(game)
         self.count = count
         start = self.game.start()
-        if not 1 <= count <= _MAX_GAMES:
+        if not hasattr(count, "__index__") or not 1 <= count <= _MAX_GAMES:
             raise InputError(f"count must be from 1 to {_MAX_GAMES}, not {count}")
         if reward not in ("win", "margin"):
             raise InputError(f"reward must be 'win' or 'margin', not {reward!r}")

@@ -81,6 +81,31 @@ TEST(Sprt, ErrorRatesAreAsAsked) {
   }
 }
 
+TEST(Sprt, TheLikelyLengthIsNearThatOfSimulatedTests) {
+  const SprtSettings settings{0, 10, false};
+  Rng rng(1);
+  for (const double win_chance : {0.5, 0.507, 0.55}) {
+    std::vector<double> ratios;
+    while (ratios.size() < 25) {
+      SequentialTest test(settings);
+      PairCounts counts{};
+      double guess = 0;
+      while (!test.finished()) {
+        const int half_points =
+            (rng.uniform() < win_chance ? 2 : 0) + (rng.uniform() < win_chance ? 2 : 0);
+        ++counts[half_points];
+        test.add(half_points, rng.next());
+        if (test.pairs() == 200) guess = 200 + likely_pairs_left(counts, settings);
+      }
+      EXPECT_EQ(likely_pairs_left(counts, settings), 0);
+      if (guess > 0) ratios.push_back(guess / static_cast<double>(test.pairs()));
+    }
+    std::ranges::sort(ratios);
+    EXPECT_GT(ratios[ratios.size() / 2], 1.0 / 3) << win_chance;
+    EXPECT_LT(ratios[ratios.size() / 2], 3) << win_chance;
+  }
+}
+
 TEST(Intervals, CoverTheTruth) {
   for (const Scenario& scenario :
        {Scenario{0, 0.05, 1, 1}, {3, 0.05, 1, 1}, {0, 0.9, 0.2, 1}, {1, 0.05, 1, 5}}) {

@@ -10,9 +10,9 @@ Description AlphaBetaSettings::describe() {
   return {
       "alphabeta",
       "Iterative-deepening alpha-beta search. With no budget it searches to depth 4.",
-      {Option::budget("depth", Option::Kind::kInteger, 1, kMaxDepth, "budget: plies to search"),
+      {Option::budget("depth", Option::Kind::kInteger, 1, kMaxDepth, "budget: the plies to search"),
        Option::budget("nodes", Option::Kind::kInteger, 1, 1e15,
-                      "budget: positions to enter a move"),
+                      "budget: the positions to search for each move"),
        time_budget_option(), cpu_budget_option(),
        threads_option().needs({{"table_mb", "0", /*equal=*/false}}),
        Option::integer("table_mb", 4, 0, 65536, "the transposition table's size; 0 for none")
@@ -28,9 +28,10 @@ Description AlphaBetaSettings::describe() {
        Option::boolean("quiescence", false, "follow captures beyond the depth limit"),
        Option::boolean("lmr", false, "late-move reductions"),
        Option::real("futility", 0, 0, 100,
-                    "the margin a ply for reverse futility pruning; 0 for none")
+                    "the margin of reverse futility pruning, for each ply that is left; 0 for none")
            .tuned_over(0, 10),
-       Option::boolean("extensions", false, "a move that earns another costs no depth")}};
+       Option::boolean("extensions", false,
+                       "search one ply deeper after a move that earns an extra turn")}};
 }
 
 SignatureAgents AlphaBetaSettings::signature() {

@@ -44,7 +44,7 @@ Description MctsSettings::describe() {
       "Monte Carlo tree search: textbook UCT unless options add to it. With no budget it runs "
       "1,000 iterations.",
       {Option::budget("iterations", Option::Kind::kInteger, 1, 1e9,
-                      "budget: leaves to evaluate a move"),
+                      "budget: the iterations for each move"),
        time_budget_option(),
        cpu_budget_option(),
        threads_option().needs({no_evaluator}).needs({{kRootOption, "same"}}),
@@ -57,12 +57,14 @@ Description MctsSettings::describe() {
            .needs({{"minimax_weight", "0"}})
            .tuned_among({"none", "0.5", "0.8", "1.1"}),
        rule_option(kRootOption, "same", "the rule at the root; same is the selection rule"),
-       rule_option(kPlayoutOption, "random", "the playout policy", "weight(state, move)")
+       rule_option(kPlayoutOption, "random", "the policy that plays each playout, or rollout",
+                   "weight(state, move)")
            .needs({no_evaluator})
            .needs(some_playout),
        final_move.needs({{kRootOption, "same"}}),
        Option::choice("reward", {"auto", "win", "margin"},
-                      "what a playout earns; auto is margin in a match of several rounds")
+                      "what a playout earns; auto means margin in a match of several rounds, and "
+                      "otherwise win")
            .tuned_among({"win", "margin"}),
        Option::integer("memory_mb", 256, 1, 65536, "the tree stops growing at this size")
            .not_tuned(),
@@ -74,7 +76,7 @@ Description MctsSettings::describe() {
            .tuned_over_log(2, 500)
            .needs({on("grave")}),
        Option::real("grave_bias", 0.001, 0, 100,
-                    "the larger, the sooner a move's own mean takes over")
+                    "GRAVE's bias; the larger it is, the sooner a move's own mean takes over")
            .tuned_over_log(1e-5, 10)
            .needs({on("grave")}),
        Option::boolean("mast", false, "the same as playout=mast")

@@ -10,7 +10,8 @@ namespace pitlab::internal {
 Description ConnectFour::describe() {
   return {"connect_four",
           "Drop discs into the columns of an upright frame; four in a line wins.",
-          {Option::integer("columns", 7, 4, kMaxColumns, "columns x (rows + 1) is at most 64"),
+          {Option::integer("columns", 7, 4, kMaxColumns,
+                           "the number of columns; columns x (rows + 1) may be at most 64"),
            Option::integer("rows", 6, 4, 15, "the discs that a column holds")}};
 }
 

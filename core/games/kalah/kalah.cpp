@@ -8,8 +8,9 @@ namespace pitlab::internal {
 Description Kalah::describe() {
   return {"kalah",
           "The reference mancala, with published solutions to check against.",
-          {Option::integer("holes", 6, 1, 6, "holes a side"),
-           Option::integer("seeds", 4, 1, 6, "seeds a hole at the start").also_called("counters"),
+          {Option::integer("holes", 6, 1, 6, "the holes in each player's row"),
+           Option::integer("seeds", 4, 1, 6, "the seeds in each hole at the start")
+               .also_called("counters"),
            Option::boolean("empty_capture", false,
                            "a last seed in one's own empty hole is banked even if it faces none")}};
 }

@@ -1,6 +1,7 @@
 // Draws a position as SVG, and turns clicks into moves. A place is a hole, a store or a square.
 import { html, setContent, svg } from "./dom.js";
 import { cellElements, changedCells, gridBackdrop, GRID_MARGIN } from "./grids.js";
+import { urlState } from "./url.js";
 
 /** @typedef {import("./values.js").MoveValue} MoveValue */
 /** @typedef {{attributes?: import("./dom.js").Attributes, extra?: import("./dom.js").Child[]}} Decoration */
@@ -94,10 +95,29 @@ function valueBadge(value, centred) {
 }
 
 /**
+ * Discs fall downwards, so their frame is never turned.
+ * @param {Diagram | null} diagram
+ */
+export const canFlip = (diagram) => diagram !== null && diagram.style !== "dropped_discs";
+
+/**
+ * Turns the board half way round. The places keep their order, and their text stays upright.
  * @param {Diagram} diagram
+ */
+function flipped(diagram) {
+  const mirror = (/** @type {number[]} */ all) => Math.min(...all) + Math.max(...all);
+  const x = mirror(diagram.places.map((place) => place.x));
+  const y = mirror(diagram.places.map((place) => place.y));
+  const places = diagram.places.map((place) => ({ ...place, x: x - place.x, y: y - place.y }));
+  return { ...diagram, places };
+}
+
+/**
+ * @param {Diagram} upright
  * @param {(place: Place, index: number) => Decoration} decorate Gives what to add to each place.
  */
-function drawDiagram(diagram, decorate) {
+function drawDiagram(upright, decorate) {
+  const diagram = urlState().flip && canFlip(upright) ? flipped(upright) : upright;
   const isGrid = diagram.style !== "holes";
   const extent = (/** @type {(place: Place) => number} */ edge) =>
     UNIT * Math.max(...diagram.places.map(edge)) + (isGrid ? GRID_MARGIN : 24);

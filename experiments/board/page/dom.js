@@ -144,10 +144,13 @@ export function textField(label, value, onChange) {
 /**
  * @param {string[]} headings
  * @param {Child[][]} rows
+ * @param {boolean[]} numeric Which columns hold numbers.
  */
-export function table(headings, rows) {
-  const head = html("tr", {}, ...headings.map((heading) => html("th", { scope: "col" }, heading)));
-  const body = rows.map((row) => html("tr", {}, ...row.map((cell) => html("td", {}, cell))));
+export function table(headings, rows, numeric = []) {
+  const cells = (/** @type {"th" | "td"} */ tag, /** @type {Child[]} */ row) =>
+    html("tr", {}, ...row.map((cell, i) => html(tag, { class: numeric[i] ? "number" : "" }, cell)));
+  const head = cells("th", headings);
+  const body = rows.map((row) => cells("td", row));
   const element = html("table", {}, html("thead", {}, head), html("tbody", {}, ...body));
   return html("div", { class: "scrollable" }, element);
 }

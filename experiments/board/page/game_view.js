@@ -1,14 +1,16 @@
 // The view with a board in it, for exploring, playing or reviewing one game.
 import { movesUpTo, navigate, urlState } from "./url.js";
 import { request } from "./api.js";
-import { Board } from "./board.js";
-import { drawReviewHeading, openReview, showReview } from "./review.js";
-import { byId, errorReporter, playerToken, setContent } from "./dom.js";
-import { drawMoveList, playMove, stepButtons, stepTo } from "./move_list.js";
-import { isUsersTurn, playButtons, playOpponentMove } from "./play.js";
+import { Board, canFlip, drawLap } from "./board.js";
+import { drawReviewHeading, showReview, storedGame } from "./review.js";
+import { button, byId, errorReporter, playerToken, setContent } from "./dom.js";
+import { flipBoard, listenToKeys } from "./keys.js";
+import { drawMoveList, playMove, stepButtons } from "./move_list.js";
+import { isUsersTurn, lastChoice, newGame, playButtons, playNextMove } from "./play.js";
 import { drawRules, drawSetup } from "./setup.js";
 import { animateSowing } from "./sowing.js";
-import { drawMoveButtons, showValues } from "./values.js";
+import { captionText, statusText } from "./status.js";
+import { showValues } from "./values.js";
 
 // The game and moves of the position last shown. One ply forward from it animates any sowing.
 let shownKey = "";
@@ -20,65 +22,40 @@ let shownKey = "";
 const positionKey = (scene, plies) => `${scene.game} ${movesUpTo(scene, plies).moves}`;
 
 /**
+ * Keeps the last position of a round on the board, with its result, until the user goes on.
  * @param {Scene} scene
- * @param {StoredGame | null} stored
+ * @param {AbortSignal} signal
  */
-function statusText(scene, stored) {
-  const playing = urlState().mode === "play";
-  if (scene.outcome) {
-    const { winner, end } = scene.outcome;
-    if (!winner) return `A draw (${end})`;
-    if (!playing) return `Player ${winner} wins (${end})`;
-    return `${winner === Number(urlState().seat) ? "You win" : "You lose"} (${end})`;
-  }
-  // A stored game that stops in an unfinished position was forfeited, or ended at a proof.
-  if (stored && scene.ply === scene.plies.length) {
-    if (stored.score === 0.5) return `A draw (${stored.end})`;
-    return `Player ${stored.score === 1 ? 1 : 2} wins (${stored.end})`;
-  }
-  if (!scene.player) return "Chance decides";
-  if (!playing) return `Player ${scene.player} to move`;
-  return isUsersTurn(scene) ? `Your move, as player ${scene.player}` : "Your opponent is thinking…";
-}
-
-/** @param {Scene} scene */
-function captionText({ plies, ply, diagram }) {
-  const sentences = [ply > 1 && plies[ply - 2].round_end];
-  if (ply > 0) {
-    const { move, player, round_end } = plies[ply - 1];
-    sentences.push(player ? `Player ${player} played ${move}.` : `Chance gave ${move}.`, round_end);
-  }
-  return [...sentences, diagram && diagram.caption].filter(Boolean).join(" ");
+function pauseAfterRound({ last, plies, ply }, signal) {
+  const lap = last && last.laps.filter(({ counts }) => counts.length > 0).pop();
+  if (last && last.before && lap) drawLap(last.before, lap.counts, -1);
+  setContent("status", plies[ply - 1].round_end);
+  setContent("caption");
+  return new Promise((resolve) => {
+    const next = button("Next round", () => resolve(true));
+    byId("prompt").classList.remove("below");
+    setContent("prompt", next);
+    next.focus({ preventScroll: true });
+    signal.addEventListener("abort", () => resolve(true));
+  });
 }
 
 /**
+ * Puts buttons on the board: for the moves that have no place to click, or for a finished game.
  * @param {Scene} scene
- * @param {Board} board
- * @param {AbortSignal} signal
+ * @param {((move: string) => void) | null} play
  */
-function listenToKeys(scene, board, signal) {
-  /** @param {KeyboardEvent} event */
-  const onKeyDown = (event) => {
-    const typing = event.target instanceof Element && event.target.closest("input, select, dialog");
-    if (typing || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (event.key === "Escape") {
-      if (board.selected >= 0) board.select(-1);
-      else byId("skip").click();
-      return;
-    }
-    // While a key is held down, the ply in the URL can be ahead of the scene that is drawn.
-    const now = Number(urlState().ply || scene.plies.length);
-    const ply = new Map([
-      ["ArrowLeft", now - 1],
-      ["ArrowRight", now + 1],
-      ["Home", 0],
-      ["End", scene.plies.length],
-    ]).get(event.key);
-    if (ply === undefined || urlState().mode === "play") return;
-    event.preventDefault();
-    stepTo(scene, ply);
-  };
-  document.onkeydown = signal.aborted ? null : onKeyDown;
+function drawPrompt(scene, play) {
+  const { mode } = urlState();
+  const placeless = scene.moves.filter(({ places }) => places.length === 0);
+  // The buttons lie across the board only where nothing there needs to be seen or clicked.
+  byId("prompt").classList.toggle("below", !scene.diagram || placeless.length < scene.moves.length || !!scene.outcome);
+  setContent(
+    "prompt",
+    ...placeless.map(({ move }) => play && button(move, () => play(move))),
+    scene.outcome && mode !== "review" && button("Review this game", () => navigate({ mode: "review" })),
+    scene.outcome && mode === "play" && button("Play again", newGame),
+  );
 }
 
 /**
@@ -87,7 +64,7 @@ function listenToKeys(scene, board, signal) {
  */
 export async function showGame(catalogue, signal) {
   const { mode, id, ply } = urlState();
-  const stored = mode === "review" ? await openReview(id, signal) : null;
+  const stored = mode === "review" && id ? await storedGame(id, signal) : null;
   const { game, position, moves } = stored || urlState();
   const line = { game, position, moves, ply };
   /** @type {Scene} */
@@ -98,48 +75,66 @@ export async function showGame(catalogue, signal) {
   if (mode === "play" && !hasOpponent(info) && catalogue.games.some(hasOpponent))
     return navigate({ opponent: "mcts", level: "3" }, { replace: true });
 
+  const atEnd = scene.ply === scene.plies.length;
   /** @param {string} move */
   const play = (move) => {
     if (signal.aborted) return;
-    if (!stored || (scene.ply < scene.plies.length && scene.plies[scene.ply].move === move))
+    if (mode === "play") return navigate(movesUpTo(scene, scene.ply, move));
+    if (mode !== "review" || (!atEnd && scene.plies[scene.ply].move === move))
       return playMove(scene, move);
-    navigate({ mode: "explore", game, position, ...movesUpTo(scene, scene.ply, move) });
+    navigate({ mode: "explore", id: "", game, position, ...movesUpTo(scene, scene.ply, move) });
   };
   const mayPlay = mode !== "play" || isUsersTurn(scene);
   const board = new Board(scene, mayPlay ? play : null);
-  let animating = scene.ply > 0 && shownKey === positionKey(scene, scene.ply - 1);
+  // Play opens on the user's first choice, so the moves before that are not animated.
+  let animating =
+    scene.ply > 0 &&
+    shownKey === positionKey(scene, scene.ply - 1) &&
+    (mode !== "play" || lastChoice(scene) >= 0);
   shownKey = positionKey(scene, scene.ply);
-  const analyse = () =>
+  const analyse = () => {
+    byId("values").hidden = false;
     showValues(scene, line, play, signal, (values) => {
       board.values = values;
       if (!animating) board.draw();
     });
+  };
 
   byId("run").hidden = true;
   byId("game-view").hidden = false;
-  byId("review-graphs").hidden = !stored;
+  byId("game-view").className = scene.diagram ? `${mode} drawn` : mode;
+  byId("review").hidden = mode !== "review";
+  byId("values").hidden = true;
   byId("sowing").hidden = !scene.diagram || scene.diagram.pieces_have_owners;
   drawRules(info, scene);
   drawMoveList(scene);
-  setContent("controls", ...(mode === "play" ? playButtons(scene, analyse) : stepButtons(scene)));
-  listenToKeys(scene, board, signal);
-  if (stored) {
-    drawReviewHeading(stored, scene);
-    showReview(stored, scene, signal);
+  setContent("prompt");
+  setContent(
+    "controls",
+    ...stepButtons(scene),
+    canFlip(scene.diagram) && button("Flip", flipBoard),
+    ...(mode === "play" ? playButtons(scene, analyse) : []),
+  );
+  listenToKeys(scene, board);
+  if (mode === "review") {
+    drawReviewHeading(stored, scene, line);
+    showReview(stored, scene, line, signal);
   } else {
     drawSetup(catalogue, info, scene);
   }
   if (mode !== "play" && scene.player) analyse();
-  else drawMoveButtons(scene, mayPlay ? play : null);
 
   if (animating) await animateSowing(scene, signal);
+  if (animating && atEnd && !scene.outcome && scene.plies[scene.ply - 1].round_end && !signal.aborted)
+    await pauseAfterRound(scene, signal);
   if (signal.aborted) return;
   animating = false;
   setContent("status", scene.player > 0 && playerToken(scene.player), statusText(scene, stored));
   setContent("caption", captionText(scene));
+  drawPrompt(scene, board.play);
   board.draw();
-  if (!mayPlay && !scene.outcome) {
-    await playOpponentMove(scene, signal).catch((error) => {
+  if (!mayPlay && atEnd && !scene.outcome) {
+    await playNextMove(scene, signal).catch((error) => {
       if (!signal.aborted) setContent("status", "Your opponent cannot move; choose another.");
       errorReporter(signal)(error);
     });

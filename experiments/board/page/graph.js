@@ -4,16 +4,16 @@ import { signed, svg } from "./dom.js";
 /**
  * @typedef {object} Panel
  * @property {string} title
- * @property {{ply: number, value: number}[]} points In order of ply.
- * @property {{ply: number}[]} blunders The plies to mark with a cross.
- * @property {boolean} stepped Whether each value holds until the next ply.
+ * @property {{ply: number, value: number, exact?: boolean, verdict?: string}[]} points In order of
+ *   ply. The line to a point that is not exact is dashed, and one with a verdict is marked.
+ * @property {boolean} centred Whether the values lie on both sides of 0.
  * @property {boolean} lowAtTop Whether low values go at the top.
  * @property {string} placeholder The text to show if there are no points.
  */
 
 // Lengths are in SVG units. LEFT and RIGHT are a panel's edges, and its height includes its title.
 const [WIDTH, LEFT, RIGHT] = [400, 44, 392];
-const [PANEL_HEIGHT, TITLE_HEIGHT] = [90, 26];
+const [PANEL_HEIGHT, TITLE_HEIGHT] = [76, 22];
 // A search's value for a forced win exceeds this limit, and is ignored when the axis is scaled.
 const MAX_HEURISTIC_VALUE = 1e5;
 
@@ -22,12 +22,12 @@ const MAX_HEURISTIC_VALUE = 1e5;
  * @param {number} panelTop
  * @param {(ply: number) => number} x Gives the horizontal coordinate of a ply.
  */
-function panelElements({ title, points, blunders, stepped, lowAtTop, placeholder }, panelTop, x) {
+function panelElements({ title, points, centred, lowAtTop, placeholder }, panelTop, x) {
   const top = panelTop + TITLE_HEIGHT;
   const height = PANEL_HEIGHT - TITLE_HEIGHT - 4;
   const shortTitle = title.length > 52 ? `${title.slice(0, 50)}…)` : title;
   const frame = [
-    svg("text", { x: LEFT, y: top - 9, class: "title" }, shortTitle),
+    svg("text", { x: LEFT, y: top - 8, class: "title" }, shortTitle),
     svg("rect", { x: LEFT, y: top, width: RIGHT - LEFT, height, class: "panel" }),
   ];
   if (points.length === 0) {
@@ -39,6 +39,7 @@ function panelElements({ title, points, blunders, stepped, lowAtTop, placeholder
   const size = Math.ceil(Math.max(1, ...heuristic.map(Math.abs)));
   // Expected scores, such as those of MCTS, get an axis from 0 to 1.
   const isScore =
+    !centred &&
     heuristic.some((value) => !Number.isInteger(value)) &&
     values.every((value) => value >= 0 && value <= 1);
   const [low, high] = [isScore ? 0 : -size, size];
@@ -46,20 +47,25 @@ function panelElements({ title, points, blunders, stepped, lowAtTop, placeholder
     const fraction = Math.min(Math.max((value - low) / (high - low), 0), 1);
     return top + 5 + (height - 10) * (lowAtTop ? fraction : 1 - fraction);
   };
-  const path = points.map(({ ply, value }, i) => {
-    if (i === 0 || (stepped && points[i - 1].ply < ply - 2)) return `M${x(ply)} ${y(value)}h0`;
-    return stepped ? `H${x(ply)}V${y(value)}` : `L${x(ply)} ${y(value)}`;
-  });
-  const marked = points.filter(({ ply }) => blunders.some((blunder) => blunder.ply === ply));
+  const path = (/** @type {boolean} */ dashed) =>
+    points.map(({ ply, value, exact }, i) => {
+      const draws = i > 0 && (exact === false) === dashed;
+      return `${draws ? "L" : "M"}${x(ply)} ${y(value)}`;
+    });
   return [
     ...frame,
     svg("path", { d: `M${LEFT} ${y((low + high) / 2)}H${RIGHT}`, class: "midline" }),
     ...[low, high].map((value) =>
       svg("text", { x: LEFT - 8, y: y(value), class: "tick" }, isScore ? value : signed(value)),
     ),
-    svg("path", { d: path.join(""), class: stepped ? "curve exact" : "curve" }),
-    ...marked.map(({ ply, value }) =>
-      svg("path", { d: `M${x(ply) - 4} ${y(value) - 4}l8 8m0-8l-8 8`, class: "blunder" }),
+    svg("path", { d: path(false).join(""), class: centred ? "curve exact" : "curve" }),
+    svg("path", { d: path(true).join(""), class: "curve estimated" }),
+    ...points.map(
+      ({ ply, value, verdict }) =>
+        verdict &&
+        (verdict === "blunder"
+          ? svg("path", { d: `M${x(ply) - 4} ${y(value) - 4}l8 8m0-8l-8 8`, class: "blunder" })
+          : svg("circle", { cx: x(ply), cy: y(value), r: 2.5, class: "inaccuracy" })),
     ),
   ];
 }
@@ -83,14 +89,14 @@ export function graph(panels, plies, currentPly, onClickPly) {
     const d = `M${x(currentPly)} ${PANEL_HEIGHT * i + TITLE_HEIGHT}V${PANEL_HEIGHT * (i + 1) - 4}`;
     return svg("path", { d, class: "cursor" });
   });
-  const viewBox = `0 0 ${WIDTH} ${bottom + 18}`;
+  const viewBox = `0 0 ${WIDTH} ${bottom + 14}`;
   const picture = svg(
     "svg",
     { viewBox, class: "graph", role: "img", "aria-label": "Values by ply", click },
     ...panels.flatMap((panel, i) => panelElements(panel, PANEL_HEIGHT * i, x)),
     ...cursors,
-    svg("text", { x: LEFT, y: bottom + 10 }, "ply 0"),
-    svg("text", { x: RIGHT, y: bottom + 10, class: "tick" }, plies),
+    svg("text", { x: LEFT, y: bottom + 6 }, "ply 0"),
+    svg("text", { x: RIGHT, y: bottom + 6, class: "tick" }, plies),
   );
   return picture;
 }

@@ -36,7 +36,7 @@ function disc(place) {
 export function cellElements(place, style) {
   const corners = [0, 1, 2, 3, 4, 5].map((corner) => hexagonCorner({ x: 0, y: 0 }, corner));
   // As in chess, a1 is dark.
-  const dark = (place.x + Number(place.name.slice(1))) % 2 === 1;
+  const dark = (place.name.charCodeAt(0) + Number(place.name.slice(1))) % 2 === 0;
   const square = { x: -UNIT / 2, y: -UNIT / 2, width: UNIT, height: UNIT };
   let cell = [svg("rect", { ...square, class: dark ? "cell dark" : "cell" })];
   if (style === "hexagons") cell = [svg("polygon", { points: corners.join(" "), class: "cell" })];
@@ -68,7 +68,8 @@ function hexagonEdges(rows) {
  * @param {Diagram} diagram
  */
 export function gridBackdrop({ places, style }) {
-  const rows = [...new Set(places.map(({ y }) => y))].map((y) => places.filter((p) => p.y === y));
+  const sorted = [...places].sort((a, b) => a.y - b.y || a.x - b.x);
+  const rows = [...new Set(sorted.map(({ y }) => y))].map((y) => sorted.filter((p) => p.y === y));
   const label = (/** @type {number} */ x, /** @type {number} */ y, /** @type {string | number} */ text) =>
     svg("text", { x: x * UNIT, y: y * UNIT, class: "label", "aria-hidden": "true" }, text);
   const hexagons = style === "hexagons";

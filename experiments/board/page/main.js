@@ -1,5 +1,5 @@
 // The entry point. Whenever the URL changes, it cancels pending requests and shows the new view.
-import { urlState, urlWith } from "./url.js";
+import { navigate, urlState, urlWith } from "./url.js";
 import { request } from "./api.js";
 import { closeReview } from "./review.js";
 import { byId, errorReporter, html, setContent } from "./dom.js";
@@ -13,23 +13,24 @@ let controller = new AbortController();
 /** @param {AbortSignal} signal */
 async function show(signal) {
   if (!catalogue) catalogue = /** @type {Catalogue} */ (await request("catalogue", {}, signal));
-  if (!location.hash && catalogue.has_run)
-    history.replaceState(null, "", urlWith({ mode: "review" }));
-  if (!location.hash && catalogue.first_game)
-    history.replaceState(null, "", urlWith({ game: catalogue.first_game }));
-  const { mode, id } = urlState();
-  const modes = ["Explore", "Play", ...(catalogue.has_run ? ["Review"] : [])];
-  const tabs = modes.map((name) => {
+  const { has_run, first_game } = catalogue;
+  if (!location.hash && has_run) history.replaceState(null, "", urlWith({ mode: "run" }));
+  if (!location.hash && first_game) history.replaceState(null, "", urlWith({ game: first_game }));
+  const { mode, id, moves, ply } = urlState();
+  const canReview = Boolean(moves || id);
+  if (mode === "review" && !canReview)
+    return navigate({ mode: has_run ? "run" : "explore" }, { replace: true });
+  const tabs = ["Explore", "Play", "Review", "Run"].map((name) => {
     const target = name.toLowerCase();
-    const ply = mode === "review" || target === "review" ? "" : urlState().ply;
-    const href = urlWith({ mode: target, id: "", ply });
+    if ((target === "review" && !canReview) || (target === "run" && !has_run)) return null;
+    // A stored game's moves are not in the URL, so its ply means nothing in another mode.
+    const href = urlWith(target === mode ? {} : { mode: target, id: "", ply: id ? "" : ply });
     return html("a", { href, "data-key": name, "aria-current": mode === target && "page" }, name);
   });
   setContent("modes", ...tabs);
-  const showsRun = mode === "review" && id === "";
-  byId("show-rules").hidden = showsRun;
-  if (showsRun || mode !== "review") closeReview();
-  if (showsRun) await showRun(signal);
+  byId("show-rules").hidden = mode === "run";
+  if (mode !== "review") closeReview();
+  if (mode === "run") await showRun(signal);
   else await showGame(catalogue, signal);
 }
 

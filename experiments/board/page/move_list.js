@@ -5,6 +5,11 @@ import { button, buttonRow, html, note, setContent } from "./dom.js";
 
 const MAX_VARIATIONS = 8;
 
+export const MISTAKES = {
+  inaccuracy: { sign: "?!", words: "an inaccuracy" },
+  blunder: { sign: "??", words: "a blunder" },
+};
+
 /** @type {{start: string, moves: string[]}[]} */
 let variations = [];
 
@@ -41,14 +46,15 @@ export function stepTo(scene, ply) {
 export function stepButtons(scene) {
   const last = scene.plies.length;
   const steps = /** @type {const} */ ([
-    ["Start", 0],
-    ["Back", scene.ply - 1],
-    ["Forward", scene.ply + 1],
-    ["End", last],
+    ["Start", "«", 0],
+    ["Back", "‹", scene.ply - 1],
+    ["Forward", "›", scene.ply + 1],
+    ["End", "»", last],
   ]);
-  return steps.map(([text, ply]) => {
+  return steps.map(([name, sign, ply]) => {
     const disabled = ply < 0 || ply > last || ply === scene.ply;
-    return button(text, () => stepTo(scene, ply), { disabled });
+    const attributes = { disabled, class: "step", "aria-label": name, title: name };
+    return button(sign, () => stepTo(scene, ply), attributes);
   });
 }
 
@@ -69,12 +75,13 @@ function variationButtons(scene) {
 
 /**
  * @param {Scene} scene
- * @param {Set<number>} blunders The plies to mark as blunders, counted from 1.
+ * @param {Map<number, "inaccuracy" | "blunder">} mistakes By ply, counted from 1.
  */
-export function drawMoveList(scene, blunders = new Set()) {
+export function drawMoveList(scene, mistakes = new Map()) {
   const { mode } = urlState();
   const items = scene.plies.map(({ move, player, round_end }, i) => {
-    const verdict = blunders.has(i + 1) ? ", a blunder" : "";
+    const mistake = mistakes.get(i + 1);
+    const verdict = mistake ? `, ${MISTAKES[mistake].words}` : "";
     const label = `Ply ${i + 1}, ${player ? `player ${player}` : "chance"}: ${move}${verdict}`;
     const isCurrent = i + 1 === scene.ply;
     const attributes = {
@@ -82,12 +89,11 @@ export function drawMoveList(scene, blunders = new Set()) {
       "data-key": i,
       "aria-label": label,
       title: label,
-      disabled: mode === "play",
       "aria-current": isCurrent && "step",
       tabindex: isCurrent ? 0 : -1,
     };
     return [
-      button(move + (blunders.has(i + 1) ? "??" : ""), () => stepTo(scene, i + 1), attributes),
+      button(move + (mistake ? MISTAKES[mistake].sign : ""), () => stepTo(scene, i + 1), attributes),
       round_end && note(round_end),
     ];
   });

@@ -13,7 +13,7 @@ interface GameInfo {
   name: string;
   summary: string;
   options: GameOption[];
-  opponents: Record<string, string[]>; // The levels of each agent, weakest first.
+  opponents: Record<string, string[]>; // The setting of each level, weakest first.
 }
 
 interface Catalogue {
@@ -59,7 +59,7 @@ interface Scene {
   ply: number; // How many of the plies have been played in the position shown.
   position: string;
   player: number;
-  outcome: { winner: number; end: string } | null;
+  outcome: { winner: number; margin: number | null; ending: string } | null;
   diagram: Diagram | null;
   drawing: string; // The board as plain text, which is shown if there is no diagram.
   moves: LegalMove[];
@@ -84,11 +84,39 @@ interface Estimates {
   moves: Record<string, { value: number; decisive: boolean }>; // Decisive: a forced win or loss.
 }
 
-// The exact values before and after a ply, which is counted from 1.
-interface PlyValues {
+// A ply, which is counted from 1. Its values are margins, or else results from -1 to 1.
+interface ReviewedPly {
   ply: number;
-  before: number | null;
-  after: number | null;
+  before: number; // With the best move.
+  after: number; // With the move that was played.
+  exact: boolean; // If this is false, the values are estimates.
+  verdict: "" | "inaccuracy" | "blunder";
+  better: string[]; // After a mistake: the better move, and the line that follows it.
+}
+
+interface GameReview {
+  plies: ReviewedPly[];
+  loser: number; // Who lost or stands to lose, or 0.
+  losing_ply: number; // The move that lost the game, or 0 if none is found.
+  estimator: string; // The agent that made the estimates, or "".
+}
+
+interface Chart {
+  x_label: string;
+  y_label: string;
+  series: {
+    name: string;
+    points: { x: number; y: number; low: number | null; high: number | null }[];
+  }[];
+  levels: [number, string][]; // Horizontal lines, with their labels.
+}
+
+// A part of the run's report, as it stands.
+interface Section {
+  title: string;
+  findings: string[];
+  table: { caption: string; columns: string[]; numeric: boolean[]; rows: string[][]; left_out: number } | null;
+  chart: Chart | null;
 }
 
 interface Overview {
@@ -96,20 +124,16 @@ interface Overview {
   experiment: string;
   games: number;
   planned: number;
+  likely: number; // The games that the run will probably have played when it ends.
+  complete: boolean;
   may_stop_early: boolean;
   going: boolean; // Whether a process is playing the run now.
   damage: string; // A message if stored games could not be read, and otherwise "".
   rule_sets: string[];
   agents: string[];
-  ends: string[]; // The ways in which games have ended.
-  standings: {
-    agent: string;
-    group: number; // Ratings can be compared only within a group. Groups are counted from 1.
-    won: number;
-    drawn: number;
-    lost: number;
-    elo: number[] | null; // The rating, and the lower and upper ends of its interval.
-  }[];
+  ends: string[][]; // The ways in which games have ended, each as a word and as a sentence.
+  warnings: string[];
+  sections: Section[];
 }
 
 interface GameSummary {
@@ -117,7 +141,7 @@ interface GameSummary {
   game: string;
   players: string[];
   score: number; // Player 1's: 0, 0.5 or 1.
-  end: string;
+  ending: string; // Why the game ended, as a sentence.
   plies: number;
 }
 

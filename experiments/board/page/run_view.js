@@ -1,12 +1,12 @@
-// The view of a run: its progress, its standings and its games.
+// The view of a run: its progress, its answer so far and its games.
 import { navigate, urlState, urlWith } from "./url.js";
 import { request, sleep } from "./api.js";
+import { chart } from "./chart.js";
 import { resultText } from "./review.js";
 import { button, buttonRow, byId, dropdown, fieldRow, html, note, paragraph } from "./dom.js";
-import { setContent, signed, table, textField } from "./dom.js";
+import { setContent, table, textField } from "./dom.js";
 
-const ELO_NOTE =
-  "Elo is from the mean of the agents, with a 95% interval. There is none while only sweeps link some of them.";
+const MAX_WARNINGS = 3;
 
 const formatCount = (/** @type {number} */ value) => value.toLocaleString("en");
 
@@ -20,37 +20,57 @@ function filterDropdown(label, key, choices) {
   return dropdown(label, choices, urlState()[key], (value) => navigate({ [key]: value, from: "" }));
 }
 
-/** @param {Overview} run */
-function drawProgress({ games, planned, may_stop_early, going, damage }) {
-  const finished = games === planned;
-  const total = finished ? "" : ` of ${may_stop_early ? "at most " : ""}${formatCount(planned)}`;
-  let state = may_stop_early ? "Stopped" : "Unfinished, and not running";
-  if (finished) state = "Finished";
-  else if (going) state = "Still going";
+/** @param {number} seconds */
+function durationText(seconds) {
+  if (seconds < 100) return `${Math.ceil(seconds)} s`;
+  if (seconds < 6000) return `${Math.round(seconds / 60)} min`;
+  return `${(seconds / 3600).toFixed(1)} h`;
+}
+
+/**
+ * @param {Overview} run
+ * @param {number} rate The games a second since the page first saw the run going, or NaN.
+ */
+function drawProgress({ games, planned, likely, complete, may_stop_early, going, damage }, rate) {
+  const total = complete ? "" : ` of ${may_stop_early ? "at most " : ""}${formatCount(planned)}`;
+  let state = going ? "Still going" : "Unfinished, and not running";
+  if (complete) state = "Finished";
+  const about = may_stop_early ? "Probably about" : "About";
+  const left = !complete && going && rate > 0 && ` ${about} ${durationText((likely - games) / rate)} left.`;
   setContent(
     "progress",
-    paragraph(`${state}: ${formatCount(games)}${total} games.`),
-    !finished && (going || !may_stop_early) && html("progress", { value: games, max: planned }),
+    paragraph(`${state}: ${formatCount(games)}${total} games.`, left),
+    !complete && html("progress", { value: games, max: likely }),
     damage && paragraph(damage),
   );
 }
 
+/** @param {Section} section */
+function sectionElement({ title, findings: [answer, ...remarks], table: shown, chart: drawn }) {
+  return html(
+    "section",
+    {},
+    html("h3", {}, title),
+    answer && html("p", { class: "verdict" }, answer),
+    drawn && chart(drawn),
+    shown && shown.caption && note(shown.caption),
+    shown && table(shown.columns, shown.rows, shown.numeric),
+    shown && shown.left_out > 0 && note(`The report has ${formatCount(shown.left_out)} more rows.`),
+    ...remarks.map((remark) => note(remark)),
+  );
+}
+
 /** @param {Overview} run */
-function drawStandings({ standings, rule_sets }) {
-  const grouped = standings.some(({ group }) => group > 1);
-  const rows = standings.map(({ agent, group, won, drawn, lost, elo }) => [
-    grouped ? `${agent} (group ${group})` : agent,
-    ...[won, drawn, lost].map(formatCount),
-    elo ? `${signed(elo[0])} (${signed(elo[1])} to ${signed(elo[2])})` : "–",
-  ]);
+function drawAnswer({ sections, warnings, rule_sets }) {
   const titles = rule_sets.map((title, i) => [String(i), title]);
+  const chosen = rule_sets[Number(urlState().rule_set)];
   setContent(
-    "standings",
-    fieldRow(filterDropdown("Rule set", "rule_set", titles)),
-    rows.length > 0
-      ? table(["Agent", "Won", "Drawn", "Lost", "Elo"], rows)
-      : paragraph("No two rated agents have met under these rules."),
-    rows.length > 0 && note(ELO_NOTE),
+    "answer",
+    ...sections.filter(({ title }) => title !== chosen).map(sectionElement),
+    titles.length > 1 && fieldRow(filterDropdown("Rule set", "rule_set", titles)),
+    ...sections.filter(({ title }) => title === chosen).map(sectionElement),
+    sections.length === 0 && paragraph("There are no results yet."),
+    ...warnings.slice(0, MAX_WARNINGS).map((warning) => note(`Warning: ${warning}`)),
   );
 }
 
@@ -63,24 +83,24 @@ function drawFilters({ agents, ends }) {
     "filters",
     filterDropdown("Agent", "agent", [any, ...agents]),
     filterDropdown("Result", "result", results),
-    filterDropdown("End", "end", [any, ...ends]),
+    filterDropdown("End", "end", [any, ...ends.map(([end, words]) => [end, words || end])]),
     textField("From game", urlState().from, (from) => navigate({ from })),
   );
 }
 
 /** @param {{games: GameSummary[], next: number | null}} page */
 function drawGames({ games, next }) {
-  const rows = games.map(({ id, players, score, end, plies }) => [
-    html("a", { href: urlWith({ id: String(id), ply: "0" }), "data-key": id }, `Game ${id}`),
+  const rows = games.map(({ id, players, score, ending, plies }) => [
+    html("a", { href: urlWith({ mode: "review", id: String(id), ply: "0" }), "data-key": id }, `Game ${id}`),
     ...players,
     resultText(score),
-    end,
     plies,
+    ending,
   ]);
   setContent(
     "games",
     rows.length > 0
-      ? table(["Game", "Player 1", "Player 2", "Result", "End", "Plies"], rows)
+      ? table(["Game", "Player 1", "Player 2", "Result", "Plies", "End"], rows, [true, false, false, true, true])
       : paragraph("No game matches."),
     buttonRow(
       button("First page", () => navigate({ from: "" }), { disabled: !urlState().from }),
@@ -102,6 +122,8 @@ export async function showRun(signal) {
     if (drawn.get(draw) !== JSON.stringify(data)) draw(data);
     drawn.set(draw, JSON.stringify(data));
   };
+  /** @type {{time: number, games: number} | null} */
+  let firstSeen = null;
   while (!signal.aborted) {
     const startTime = performance.now();
     /** @type {[Overview, object]} */
@@ -112,12 +134,13 @@ export async function showRun(signal) {
     byId("game-view").hidden = true;
     byId("run").hidden = false;
     setContent("run-title", run.name, html("code", {}, run.experiment));
-    drawProgress(run);
-    if (!drawn.has(drawStandings) || !byId("standings").querySelector("select:focus"))
-      drawIfChanged(drawStandings, run);
+    if (!firstSeen || !run.going) firstSeen = { time: startTime, games: run.games };
+    drawProgress(run, (1000 * (run.games - firstSeen.games)) / (startTime - firstSeen.time));
+    if (!drawn.has(drawAnswer) || !byId("answer").querySelector("select:focus"))
+      drawIfChanged(drawAnswer, run);
     drawIfChanged(drawFilters, { agents: run.agents, ends: run.ends });
     drawIfChanged(drawGames, games);
-    if (run.games === run.planned || (run.may_stop_early && !run.going)) return;
+    if (run.complete && !run.going) return;
     // A run that is slow to read is polled less often, to leave the processor free for its games.
     await sleep(Math.max(1500, 10 * (performance.now() - startTime)));
   }

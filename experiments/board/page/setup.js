@@ -1,11 +1,11 @@
 // The form that chooses the game, its options, the position and the opponent, and the Rules dialog.
 import { navigate, urlState } from "./url.js";
 import { request } from "./api.js";
-import { button, dropdown, errorReporter, fieldRow, html, note, paragraph } from "./dom.js";
+import { dropdown, errorReporter, fieldRow, html, note, paragraph } from "./dom.js";
 import { setContent, table, textField } from "./dom.js";
 
 const KEYS_NOTE =
-  "Keys: Tab and Enter play a move. ←, →, Home and End step through the game. Escape skips a relay, or puts a piece down.";
+  "Keys: type a hole's or a column's number to play it, or use Tab and Enter. ←, →, Home and End step through the game. F flips the board. Escape skips a relay, or puts a piece down.";
 
 let optionsOpen = false;
 
@@ -42,20 +42,18 @@ function optionField(scene, option) {
 /** @param {GameInfo} info */
 function opponentFields(info) {
   const { opponent, level, seat } = urlState();
-  const levels = (info.opponents[opponent] || []).map((spec, i) => [
+  const levels = (info.opponents[opponent] || []).map((setting, i) => [
     String(i + 1),
-    `${i + 1}: ${spec.split(/[:,]/).pop()}`,
+    `${i + 1}: ${setting}`,
   ]);
   const choose = (/** @type {string} */ name) => {
     const maxLevel = info.opponents[name].length;
     navigate({ opponent: name, level: String(Math.min(Number(level) || 1, maxLevel)) });
   };
-  const seats = ["1", "2"].map((player) => [player, `player ${player}`]);
   return [
     dropdown("Opponent", Object.keys(info.opponents), opponent, choose),
     levels.length > 1 && dropdown("Level", levels, level, (value) => navigate({ level: value })),
-    dropdown("You are", seats, seat, (value) => navigate({ seat: value })),
-    button("New game", () => navigate({ moves: "", ply: "", seed: String(Date.now() % 1e6) })),
+    dropdown("You are", ["1", "2"], seat, (value) => navigate({ seat: value, flip: value === "2" ? "1" : "" })),
   ];
 }
 

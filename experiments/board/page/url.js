@@ -1,7 +1,7 @@
 // Keeps the page's state in the URL's fragment, so that reloading, sharing and Back all work.
 
 const DEFAULTS = {
-  mode: "explore",
+  mode: "explore", // Or "play", "review" or "run".
   game: "jimafesosh",
   position: "", // Empty for the game's initial position.
   moves: "",
@@ -10,7 +10,8 @@ const DEFAULTS = {
   level: "3",
   seat: "1", // The player whom the user plays.
   seed: "1",
-  id: "", // The stored game under review, or empty for the list of games.
+  flip: "", // "1" if player 2's side of the board is at the bottom.
+  id: "", // The stored game under review, or empty for the game in `moves`.
   rule_set: "",
   agent: "",
   result: "", // In half points: 0, 1 or 2.

@@ -1,6 +1,6 @@
 // Fetches and shows each legal move's value for the mover: exact if known, and otherwise estimated.
 import { sleep, stream } from "./api.js";
-import { button, buttonRow, errorReporter, html, note, setContent, signed, table } from "./dom.js";
+import { button, errorReporter, html, note, setContent, signed, table } from "./dom.js";
 
 /**
  * @typedef {object} MoveValue
@@ -98,20 +98,6 @@ function drawValues(scene, { exact, estimates, solving }, values, play) {
       ),
     exact && exact.note && note(exact.note),
   );
-}
-
-/**
- * Shows the legal moves as buttons, without values.
- * @param {Scene} scene
- * @param {((move: string) => void) | null} play
- */
-export function drawMoveButtons(scene, play) {
-  const buttons = scene.moves.map(({ move }) =>
-    button(move, () => play && play(move), { disabled: !play }),
-  );
-  let heading = scene.outcome ? "The game is over" : "What chance may give";
-  if (scene.player) heading = `Player ${scene.player}'s moves`;
-  setContent("values", html("h2", {}, heading), buttonRow(...buttons));
 }
 
 /**

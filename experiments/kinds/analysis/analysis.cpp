@@ -11,38 +11,6 @@
 namespace pitlab::internal {
 namespace {
 
-constexpr const char* kAnalysisStarter = R"({
-  // Each agent plays itself under each rule set, from the true start. Is the game fair, and
-  // does the answer depend on skill or on the rules?
-  "experiment": "analysis",
-  "game": ["jimafesosh:max_rounds=1", "jimafesosh:max_rounds=1,gambit=never"],
-  // Lists make a grid: {"type": "jimafesosh", "max_rounds": 1, "gambit": ["first_round", "never"]}.
-  "agents": ["random", "mcts:iterations=100", "perfect:error_rate=0.1"],
-  "games_per_pairing": 400,
-  "seed": 1
-}
-)";
-
-constexpr const char* kFairnessStarter = R"({
-  // Which rule makes this game fair? The report recommends the one under which the strongest
-  // agent wins as often from either side, draws seldom, and still beats the weakest.
-  "experiment": "analysis",
-  "recommend": true,
-  "game": [
-    "jimafesosh:gambit=never,max_rounds=1",
-    // Player 2 may swap sides instead of his first move.
-    {"type": "jimafesosh:gambit=never,max_rounds=1", "pie": true},
-    // Komi is subtracted from player 1's margin. A half rules out draws.
-    {"type": "jimafesosh:gambit=never,max_rounds=1", "komi": [2.5, 4.5, 6.5, 8.5]},
-    // A handicap is another start. Here player 2 has captured four counters already.
-    {"type": "jimafesosh:gambit=never,max_rounds=1", "start": "4,0,4,4,4,4/4,4,4,4,4,4 0,4 1"}
-  ],
-  "agents": [{"type": "mcts", "iterations": [10, 50, 250]}],  // From weakest to strongest.
-  "games_per_pairing": 400,
-  "seed": 1
-}
-)";
-
 // Only games from the true start can show an advantage. Any others show whom their openings favour.
 std::string verdict_text(Fairness::Verdict verdict, const Config& config) {
   constexpr std::array kOfTheGame{"the first player has the advantage",
@@ -75,21 +43,27 @@ std::string fairness_finding(const Fairness& fairness, const std::vector<Opening
                      verdict_text(fairness.verdict(), config));
 }
 
-// `verdicts` has the number of agents with each verdict.
-std::string overall_finding(const std::map<Fairness::Verdict, int>& verdicts, const Config& config,
-                            bool cut_short) {
+// `verdicts` has each agent's, and `strongest` names the last agent.
+std::string overall_finding(const std::vector<Fairness::Verdict>& verdicts,
+                            const std::string& strongest, const Config& config, bool cut_short) {
   const std::string conditions =
       config.openings_text() + (cut_short ? ", in matches with no round limit" : "");
-  int agents = 0;
-  std::vector<std::string> parts;
-  for (const auto& [verdict, count] : verdicts) {
-    agents += count;
-    parts.push_back(fmt::format("{} with {}", verdict_text(verdict, config), count));
-  }
-  if (verdicts.size() > 1)
-    return fmt::format("Of {} agents playing {}, {}.", agents, conditions, fmt::join(parts, "; "));
-  return fmt::format("With each of the {} agents playing {}, {}.", agents, conditions,
-                     verdict_text(verdicts.begin()->first, config));
+  const std::string verdict = verdict_text(verdicts.back(), config);
+  const auto others = std::ssize(verdicts) - std::ranges::count(verdicts, verdicts.back());
+  if (others == 0)
+    return fmt::format("With each of the {} agents playing {}, {}.", verdicts.size(), conditions,
+                       verdict);
+  return fmt::format(
+      "With {}, the last agent, playing {}, {}. The answer depends on the agent: it is another for "
+      "{} of the {}.",
+      strongest, conditions, verdict, others, verdicts.size());
+}
+
+// Whether an agent's games favour a player who does not win with perfect play.
+bool contradicts(const ExactValues::Value& exact, Fairness::Verdict verdict) {
+  const std::optional<double> lead = exact.score ? *exact.score - 0.5 : exact.margin;
+  return lead && ((verdict == Fairness::Verdict::kFirst && *lead <= 0) ||
+                  (verdict == Fairness::Verdict::kSecond && *lead >= 0));
 }
 
 // `from` says which position `exact` is the value of, as in "from the true start".
@@ -156,6 +130,8 @@ class AnalysisReporter final : public Reporter {
 
   [[nodiscard]] bool wants_exact_values() const override { return true; }
 
+  [[nodiscard]] bool answers_from_replays() const override { return true; }
+
   [[nodiscard]] RatingOptions rating_options() const override { return {.in_summary = false}; }
 
   void present(const Tally& tally, const Measures& measures) override {
@@ -176,13 +152,15 @@ class AnalysisReporter final : public Reporter {
     Section& section = report_.section(config_.title(rule_set));
     const bool cut_short = tally.limit_dominates(rule_set);
     Table table;
-    std::map<Fairness::Verdict, int> verdicts;
+    std::vector<Fairness::Verdict> verdicts;
+    std::string strongest;
     std::vector<Finding> by_agent;
     for (std::size_t i = 0; i < measures.pairings.size(); ++i) {
       const Fairness& fairness = measures.pairings[i];
       if (fairness.key.game != rule_set || fairness.key.agent != fairness.key.opponent) continue;
       const std::string& agent = tally.labels()[fairness.key.agent];
-      ++verdicts[fairness.verdict()];
+      verdicts.push_back(fairness.verdict());
+      strongest = agent;
       table.push_back(
           cut_short ? match_row(agent, fairness)
                     : self_play_row(agent, fairness, tally.pairings().at(fairness.key).results));
@@ -197,14 +175,18 @@ class AnalysisReporter final : public Reporter {
     }
     if (!table.empty()) section.tables.push_back({table, /*caption=*/"", /*tex_file=*/"standings"});
     if (table.size() > 1)
-      section.findings.push_back({overall_finding(verdicts, config_, cut_short)});
+      section.findings.push_back({overall_finding(verdicts, strongest, config_, cut_short)});
 
     // A section's first finding is its answer. Without an overall one, the agent's own comes first.
     const bool has_answer = !section.findings.empty();
     const ExactValues& exact = measures.exact[rule_set];
     const bool from_opening = !config_.from_true_start() && exact.played.margin;
-    add_exact_findings(run_.game(rule_set), from_opening ? exact.played : exact.true_start,
+    const ExactValues::Value& value = from_opening ? exact.played : exact.true_start;
+    add_exact_findings(run_.game(rule_set), value,
                        from_opening ? report_.conditions : "from the true start", section);
+    if ((from_opening || config_.from_true_start()) && !verdicts.empty() && value.margin &&
+        contradicts(value, verdicts.back()))
+      section.findings.back().text += " So the advantage that was measured comes from mistakes.";
     section.findings.push_back(
         {config_.from_true_start()
              ? "All games began from the true start, and the results hold from that position only."
@@ -242,26 +224,27 @@ class AnalysisReporter final : public Reporter {
 }  // namespace
 
 Kind analysis_kind() {
-  return {
-      {.name = "analysis",
-       .summary = "Each agent plays itself, to measure the game.",
-       .starter = kAnalysisStarter,
-       .keys = {ConfigForm::Key::games("games_per_pairing", 1000, 2,
-                                       "games of each agent under each rule set",
-                                       /*may_increase=*/true),
-                {without_default(Option::boolean(
-                    "recommend", false,
-                    "recommend a rule set; the last agent then also plays the first"))}},
-       .parts = {{.name = "agents", .holds = ConfigForm::Part::Holds::kAgents, .may_grow = true}},
-       .rule_sets = ConfigForm::RuleSets::kGrowing,
-       .default_random_plies = 0,
-       .read = read_analysis,
-       .other_starters = {{"fairness", kFairnessStarter}}},
-      "Analysis",
-      [](const auto& configs) { return std::make_shared<AnalysisPlan>(configs); },
-      make_reporter<AnalysisReporter>,
-      {"fairness.csv", "fairness.tex", "option_effects.csv", "balance.csv", "balance_scores.csv",
-       "skill_trend.csv", "cures.csv"}};
+  return {{.name = "analysis",
+           .summary = "Each agent plays itself, to measure the game.",
+           .starters = analysis_starters(),
+           .keys = {ConfigForm::Key::games("games_per_pairing", 1000, 2,
+                                           "games of each agent under each rule set",
+                                           /*may_increase=*/true),
+                    {without_default(Option::boolean(
+                        "recommend", false,
+                        "recommend a rule set; the last agent then also plays the first"))}},
+           .parts = {{.name = "agents",
+                      .holds = ConfigForm::Part::Holds::kAgents,
+                      .help = "a list of agents, from the weakest to the strongest",
+                      .may_grow = true}},
+           .rule_sets = ConfigForm::RuleSets::kGrowing,
+           .default_random_plies = 0,
+           .read = read_analysis},
+          "Analysis",
+          [](const auto& configs) { return std::make_shared<AnalysisPlan>(configs); },
+          make_reporter<AnalysisReporter>,
+          {"fairness.csv", "fairness.tex", "option_effects.csv", "balance.csv",
+           "balance_scores.csv", "skill_trend.csv", "cures.csv"}};
 }
 
 }  // namespace pitlab::internal

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace pitlab::internal {
 namespace {
@@ -31,8 +32,8 @@ std::string best_opening_finding(const std::vector<OpeningScore>& sorted, const 
         return difference(widened(sorted[0]), widened(opening)).low <= 0;
       });
   return fmt::format(
-      "For {}, the {} player scores most after {}: {}. The data separate it from {} of the {} "
-      "others.",
+      "For {}, the {} player scores most after {}: {}. That is significantly more than after {} of "
+      "the {} other openings.",
       who, player == 1 ? "first" : "second", sorted[0].text,
       percent_text(for_player(sorted[0].score)), std::ssize(sorted) - 1 - unseparated,
       sorted.size() - 1);
@@ -55,7 +56,14 @@ std::string fairest_opening_finding(const std::vector<OpeningScore>& openings,
 void present_openings(const GameList& games, const Tally& tally, const Measures& measures,
                       Report& report) {
   const Config& config = tally.config();
-  for (std::size_t i = 0; i < measures.pairings.size(); ++i) {
+  // Under each rule set the strongest agent comes first, since its answer is the one that is
+  // wanted.
+  std::vector<std::size_t> order(measures.pairings.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t i) {
+    return std::pair(measures.pairings[i].key.game, -measures.pairings[i].key.agent);
+  });
+  for (const std::size_t i : order) {
     std::vector<OpeningScore> openings = measures.openings[i];
     if (openings.size() < 2) continue;
     const PairingKey& key = measures.pairings[i].key;

@@ -72,7 +72,8 @@ std::vector<Finding> cure_findings(const RuleGrid& grid, const Tally& tally,
                                     best.score.value > 0.5 ? 1 : 2);
   }
   if (best.exact == 0.0 || best.exact == 1.0)
-    findings[0].text += fmt::format(" With perfect play, player {} wins.", *best.exact > 0 ? 1 : 2);
+    findings[0].text +=
+        fmt::format(" With perfect play, though, player {} wins.", *best.exact > 0 ? 1 : 2);
   std::vector<std::string> rivals;
   for (const Cure& cure : std::span(cures).subspan(1)) {
     if (cure.skill_decides() && cure.highest_merit() >= best.merit())
@@ -106,7 +107,7 @@ void recommend_rules(const RuleGrid& grid, const Tally& tally, const Measures& m
                      {"first player", percent_text(cure.score)},
                      {"draws", percent_text(cure.draws)},
                      {"strong v weak", percent_text(cure.skill.value)},
-                     {"exact", cure.exact ? percent_text(*cure.exact, /*decimals=*/0) : ""}});
+                     {"perfect", cure.exact ? percent_text(*cure.exact, /*decimals=*/0) : ""}});
   }
   Section& section = report.section("The recommended rules", Section::Order::kAnswer);
   section.findings = cure_findings(grid, tally, cures);

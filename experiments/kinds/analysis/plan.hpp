@@ -3,6 +3,7 @@
 // notes.
 #pragma once
 
+#include <pitlab/experiments/config/starter.hpp>
 #include <pitlab/experiments/runner/schedule.hpp>
 
 namespace pitlab::internal {
@@ -11,6 +12,8 @@ namespace pitlab::internal {
 inline bool recommends_rules(const Config& config) {
   return config.has("recommend") && config.text("recommend") == "true";
 }
+
+std::vector<Starter> analysis_starters();
 
 class AnalysisPlan final : public Schedule {
  public:

@@ -35,30 +35,35 @@ class Ranking {
   void report(Report& report) const {
     for (const Entry& entry : entries_) report.add("fairness", csv_row(entry));
     if (entries_.size() < 2) return;
+    const Table effects = report_effects(report);
     Section& section = report.section("Which rules are fairest", Section::Order::kOverview);
-    section.findings.push_back({answer()});
+    std::vector<Finding> findings{{answer()}};
     const auto unlike = std::ranges::count_if(
         entries_, [&](const Entry& entry) { return has_unlike_starts(entry); });
     if (unlike > 0) {
-      section.findings.push_back(
+      findings.push_back(
           {fmt::format("{}: under {} of the {} rule sets the openings differ too much to be ranked "
                        "as one; see opening_scores.csv.",
                        agent_, unlike, entries_.size())});
     }
     if (const auto cut_short = std::ssize(entries_) - ranked_count_ - unlike; cut_short > 0) {
-      section.findings.push_back(
+      findings.push_back(
           {fmt::format("{}: too few matches ended to rank {} of the {} rule sets, so round one is "
                        "shown for those.",
                        agent_, cut_short, entries_.size())});
     }
-    const char* scope = measure_ == FairnessMeasure::kScore
-                            ? ""
-                            : " with no round limit in matches of several rounds";
-    section.tables.push_back(
-        {table(), fmt::format("The first player's score{}, for {}", scope, agent_), "fairness"});
-    if (const Table effects = report_effects(report); !effects.empty())
-      section.tables.push_back(
+    const char* scope = measure_ == FairnessMeasure::kScore ? "" : " without a round limit";
+    std::vector<CaptionedTable> tables{
+        {table(), fmt::format("The first player's score{}, for {}", scope, agent_), "fairness"}};
+    if (!effects.empty())
+      tables.push_back(
           {effects, fmt::format("Each option's effect on that score, for {}", agent_), "fairness"});
+    // Agents are listed from the weakest up, and the strongest one's answer is the one that is
+    // wanted.
+    for (Finding& earlier : section.findings) earlier.detail = true;
+    for (CaptionedTable& earlier : section.tables) earlier.detail = true;
+    section.findings.insert(section.findings.begin(), findings.begin(), findings.end());
+    section.tables.insert(section.tables.begin(), tables.begin(), tables.end());
   }
 
  private:
@@ -140,8 +145,8 @@ class Ranking {
                        {grid_.heading(), grid_.cell(entry.rule_set())},
                        {"score", percent_text(entry.score)},
                        {"draws", percent_text(draw_rate(entry))},
-                       {exact_is_of_played_start ? "exact" : "exact at start",
-                        exact ? percent_text(*exact) : ""}});
+                       {exact_is_of_played_start ? "perfect" : "perfect at start",
+                        exact ? percent_text(*exact, /*decimals=*/0) : ""}});
     }
     return table;
   }
@@ -153,12 +158,15 @@ class Ranking {
       return entry.rank && entry.rank->low == 1;
     });
     const std::string best = grid_.label(entries_[0].rule_set());
+    const std::string score = percent_text(entries_[0].score);
     if (rivals == 0)
-      return fmt::format("For {}, {} is fairest {}, and the data separate it from all the others.",
-                         agent_, best, tally_.config().openings_text());
-    return fmt::format("For {}, {} looks fairest {}, but the data cannot separate it from {}.",
-                       agent_, best, tally_.config().openings_text(),
-                       rivals == 1 ? "one other" : fmt::format("{} others", rivals));
+      return fmt::format("For {}, {} is fairest {}: the first player scores {}.", agent_, best,
+                         tally_.config().openings_text(), score);
+    return fmt::format(
+        "For {}, {} looks fairest {}: the first player scores {}. The games do not rule out that "
+        "{} is as fair.",
+        agent_, best, tally_.config().openings_text(), score,
+        rivals == 1 ? "one other" : fmt::format("any of {} others", rivals));
   }
 
   // Writes each option's mean effect on the score to option_effects.csv, and returns it as a table.

@@ -198,14 +198,18 @@ void present_skill_trends(const RuleGrid& grid, const Tally& tally, const Measur
     const char* trend = "shows no trend";
     if (slope.low > 0) trend = "rises";
     if (slope.high < 0) trend = "falls";
+    const Interval& strongest = curve.scores.back();
+    const char* verdict = "neither player is shown to be ahead";
+    if (strongest.low > 0.5) verdict = "the first player is ahead";
+    if (strongest.high < 0.5) verdict = "the second player is ahead";
     findings.push_back(
         {fmt::format(
-             "For {}{}, {}, the first player's {} {} with skill: {} points for each doubling "
-             "of {}, from {} at {} to {} at {}.",
-             series.family, one_game ? "" : " under " + rules, report.conditions,
-             in_words(curve.measure), trend, points, series.budget,
-             percent_text(curve.scores.front().value), number_text(curve.xs.front()),
-             percent_text(curve.scores.back().value), number_text(curve.xs.back())),
+             "For {}{} at {}={}, {} {}. The first player's {} is {} there, and {} at {}={}. It {} "
+             "with skill: {} points a doubling.",
+             series.family, one_game ? "" : " under " + rules, series.budget,
+             number_text(curve.xs.back()), verdict, report.conditions, in_words(curve.measure),
+             percent_text(strongest), percent_text(curve.scores.front().value), series.budget,
+             number_text(curve.xs.front()), trend, points),
          /*detail=*/!findings.empty()});
   }
   if (table.empty()) return;

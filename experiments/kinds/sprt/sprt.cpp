@@ -6,22 +6,34 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 namespace pitlab::internal {
 namespace {
 
-constexpr const char* kSprtStarter = R"({
-  // Is the candidate stronger than the baseline? The test stops as soon as it can tell.
+std::string sprt_starter(const StarterGame& game) {
+  const std::string agents = game.preset()
+                                 ? game.preset_and_rival()
+                                 : R"(    {"name": "greedier", "type": "mcts", "exploration": 0.7},
+    {"name": "uct", "type": "mcts"})";
+  return fmt::format(R"({{
+  // Is the first agent stronger than the second? The test stops as soon as it can tell.
   "experiment": "sprt",
-  "game": "jimafesosh:max_rounds=1",  // Or a list, for a claim across games.
-  "agents": ["alphabeta:depth=5", "alphabeta:depth=4"],  // The candidate, then the baseline.
-  "elo0": 0,   // H0: it is no stronger.
+  "game": {},  // Or a list, for a claim about several games.
+  "agents": [
+{}
+  ],
+  // Equal iterations are fair if they cost both agents the same. If not, use {{"cpu_ms": 1}}.
+  "budget": {{"iterations": {}}},
+  "elo0": 0,   // H0: the first agent is no stronger.
   "elo1": 20,  // H1: it is this much stronger.
-  "alpha": 0.05,
-  "beta": 0.05,
-  "max_games": 20000,  // Then it ends undecided.
+  "max_games": 10000,  // The test then ends undecided.
+  "openings": {{"random_plies": {}}},
   "seed": 1
+}}
+)",
+                     game.quoted(), agents, game.iterations_for(1500), game.random_plies());
 }
-)";
 
 SprtSettings sprt_settings(const Config& config) {
   return {config.real("elo0"), config.real("elo1"), config.text("elo_model") == "normalized",
@@ -48,19 +60,28 @@ Schedule::Lineup sprt_stage(const Config& config) {
 }
 
 struct SprtPlan final : Schedule {
-  explicit SprtPlan(const std::vector<Config>& configs) : Schedule(configs, sprt_stage) {}
+  explicit SprtPlan(const std::vector<Config>& configs)
+      : Schedule(configs, sprt_stage), settings(sprt_settings(configs.back())) {}
 
   [[nodiscard]] bool may_stop_early() const override { return true; }
 
+  [[nodiscard]] std::int64_t likely_games(const PairCounts& so_far) const override {
+    const double pairs = std::accumulate(so_far.begin(), so_far.end(), 0.0) +
+                         std::ceil(likely_pairs_left(so_far, settings));
+    return std::llround(std::min(2 * pairs, static_cast<double>(games())));
+  }
+
   void play(Executor& executor) const override {
     const Config& config = executor.experiment().config();
-    SequentialTest test(sprt_settings(config), config.games.size());
+    SequentialTest test(settings, config.games.size());
     executor.play(0, games(), [&](const GamePair& pair) {
       test.add(pair.half_points(), pair.fingerprint());
       executor.progress().set_status(test.gauge());
       return !test.finished();
     });
   }
+
+  SprtSettings settings;
 };
 
 class SprtReporter final : public Reporter {
@@ -76,6 +97,7 @@ class SprtReporter final : public Reporter {
     openings_ = std::max(openings_, static_cast<std::int64_t>(opening) + 1);
     test_.add(pair.half_points(), pair.fingerprint());
     report_.add("sprt", llr_row());
+    add_to_path();
     return !test_.finished();
   }
 
@@ -92,49 +114,81 @@ class SprtReporter final : public Reporter {
                       "its error rates hold for no others. Raise random_plies.",
                       openings_, openings_ == 1 ? "" : "s"));
     }
-    auto& findings = report_.section("SPRT", Section::Order::kAnswer).findings;
-    findings = {
-        {fmt::format("Verdict after {} games: {}{}.", 2 * test_.pairs(), verdict,
-                     verdict_explanation(complete))},
+    Section& section = report_.section("SPRT", Section::Order::kAnswer);
+    const bool is_decided = test_.verdict() != SequentialTest::Verdict::kUndecided;
+    section.findings = {
+        {is_decided ? verdict_finding()
+                    : fmt::format("The test is undecided after {} games: {}.", 2 * test_.pairs(),
+                                  why_undecided(complete))},
         {fmt::format("The log-likelihood ratio is {:.2f}, against bounds of {:.2f} and {:.2f}.",
                      test_.llr(), settings_.lower_bound(), settings_.upper_bound())}};
-    if (test_.verdict() == SequentialTest::Verdict::kUndecided) return;
-    findings.push_back(
-        {"A verdict does not say how large the lead is. The test stops when the results look "
-         "extreme, so its Elo estimate leans towards the verdict."});
+    path_.push_back(latest_point());
+    section.chart = {"Games",
+                     "Log-likelihood ratio",
+                     {{"", path_}},
+                     {{settings_.upper_bound(), "H1"}, {settings_.lower_bound(), "H0"}}};
+    if (!is_decided) return;
+    section.findings.push_back(
+        {"The test does not measure the lead. It stops when the results look extreme, so the Elo "
+         "below leans towards the verdict, and its interval does not test it."});
   }
 
   // Agent 1, the baseline, is rated 0.
-  [[nodiscard]] RatingOptions rating_options() const override { return {1}; }
+  [[nodiscard]] RatingOptions rating_options() const override {
+    return {.anchor = 1, .introduction = "These are the games that the test played."};
+  }
 
  private:
   [[nodiscard]] Row llr_row() const { return {{"games", 2 * test_.pairs()}, {"llr", test_.llr()}}; }
 
-  [[nodiscard]] std::string verdict_explanation(bool complete) const {
-    if (test_.verdict() != SequentialTest::Verdict::kUndecided) {
-      const bool h1 = test_.verdict() == SequentialTest::Verdict::kH1;
-      const auto agents = config_.agents("agents");
-      return fmt::format(
-          " accepted, so the lead of {} over {} is taken to be {} than {} {} Elo{} {}. The risk of "
-          "that verdict, were it false, is at most about {:g}%",
-          agents[0]->label, agents[1]->label, h1 ? "more" : "less",
-          h1 ? settings_.elo0 : settings_.elo1, config_.text("elo_model"),
-          config_.games.size() > 1
-              ? fmt::format(", in the mean score over the {} rule sets,", config_.games.size())
-              : "",
-          report_.conditions, 100 * (h1 ? settings_.alpha : settings_.beta));
+  [[nodiscard]] Chart::Point latest_point() const {
+    return {2.0 * static_cast<double>(test_.pairs()), {test_.llr(), NAN, NAN}};
+  }
+
+  // A long test keeps every second point whenever it has too many.
+  void add_to_path() {
+    constexpr std::size_t kMaxPoints = 400;
+    if (test_.pairs() % stride_ == 0) path_.push_back(latest_point());
+    if (path_.size() <= kMaxPoints) return;
+    for (std::size_t i = 0; 2 * i < path_.size(); ++i) path_[i] = path_[2 * i];
+    path_.resize(kMaxPoints / 2 + 1);
+    stride_ *= 2;
+  }
+
+  [[nodiscard]] std::string verdict_finding() const {
+    const bool h1 = test_.verdict() == SequentialTest::Verdict::kH1;
+    const auto agents = config_.agents("agents");
+    const double bound = h1 ? settings_.elo0 : settings_.elo1;
+    std::string claim = fmt::format("The lead of {} over {} is {} than {} {}Elo", agents[0]->label,
+                                    agents[1]->label, h1 ? "more" : "less", bound,
+                                    settings_.normalized ? "normalized " : "");
+    if (bound == 0) {
+      claim = fmt::format("{} is {} than {}", agents[0]->label, h1 ? "stronger" : "weaker",
+                          agents[1]->label);
     }
+    if (config_.games.size() > 1)
+      claim += fmt::format(", in the mean score over the {} rule sets,", config_.games.size());
+    return fmt::format(
+        "{} {}: {} accepted after {} games. If that were false, the test would say so at most "
+        "about {:g}% of the time.",
+        claim, report_.conditions, h1 ? "H1" : "H0", 2 * test_.pairs(),
+        100 * (h1 ? settings_.alpha : settings_.beta));
+  }
+
+  [[nodiscard]] std::string why_undecided(bool complete) const {
     if (test_.only_repeats())
-      return "; every pair was the same move for move, which is no evidence. Use random or varied "
+      return "every pair was the same move for move, which is no evidence. Use random or varied "
              "openings";
-    if (!complete) return "; the test is still going";
+    if (!complete) return "it has more games to play";
     return test_.pairs() + std::ssize(config_.games) > config_.pairs("max_games")
-               ? "; max_games was reached"
-               : "; the openings ran out";
+               ? "max_games was reached"
+               : "the openings ran out";
   }
 
   SprtSettings settings_;
   SequentialTest test_;
+  std::vector<Chart::Point> path_{{0, {0, NAN, NAN}}};  // The ratio after every `stride_` pairs.
+  std::int64_t stride_ = 1;
   std::int64_t openings_ = 0;  // The number of distinct openings so far.
 };
 
@@ -148,16 +202,17 @@ Kind sprt_kind() {
   return {
       {.name = "sprt",
        .summary = "A candidate plays a baseline until the evidence suffices.",
-       .starter = kSprtStarter,
+       .starters = {{"sprt", "jimafesosh:max_rounds=1", sprt_starter}},
        .keys =
-           {{Option::real("elo0", 0, -1500, 1500, "the candidate's lead under H0")},
-            {Option::real("elo1", 10, -1500, 1500, "the candidate's lead under H1")},
+           {{Option::real("elo0", 0, -1500, 1500, "the candidate's lead in Elo under H0")},
+            {Option::real("elo1", 10, -1500, 1500, "the candidate's lead in Elo under H1")},
             {Option::choice("elo_model", {"logistic", "normalized"}, "the scale of elo0 and elo1")},
             {Option::real("alpha", 0.05, 1e-9, 0.49, "the chance of accepting H1 when H0 holds")},
             {Option::real("beta", 0.05, 1e-9, 0.49, "the chance of accepting H0 when H1 holds")},
             ConfigForm::Key::games("max_games", 100000, 2,
                                    "the test ends undecided after so many games")},
-       .parts = {{"agents", ConfigForm::Part::Holds::kAgents}},
+       .parts = {{"agents", ConfigForm::Part::Holds::kAgents,
+                  "a list of two agents: the candidate, and then the baseline"}},
        .rule_sets = ConfigForm::RuleSets::kFixed,
        .distinct_openings = true,
        .read = read,

@@ -9,25 +9,39 @@
 namespace pitlab::internal {
 namespace {
 
-constexpr const char* kTournamentStarter = R"({
-  // Every agent plays every other. `pitlab list` names the games and agents, and
-  // `pitlab list mcts` gives one's options.
-  "experiment": "tournament",
-  "game": "choko",  // Or a list of rule sets: ["choko", "choko:double_capture=true"].
-  "agents": [
-    "random",
-    "alphabeta:depth=4",
-    {"name": "uct-200", "type": "mcts", "iterations": 200}
-  ],
-  // A list makes a family, as in "iterations": [100, 200, 400]. With many agents, try
-  // "format": "ladder".
-  // Every opening is played twice, with seats swapped. Raise this, or add an agent, and run
-  // again to extend the run.
-  "games_per_pairing": 40,
-  "openings": {"random_plies": 6},  // Or {"file": "openings.txt"}.
-  "seed": 1
+// Agents that are near each other in strength, whatever the game.
+std::string close_agents(const StarterGame& game) {
+  if (!game.preset()) {
+    return R"(    {"name": "uct", "type": "mcts"},
+    {"name": "uct-greedier", "type": "mcts", "exploration": 0.7},
+    {"name": "ucb1-tuned", "type": "mcts", "selection": "ucb1_tuned"})";
+  }
+  return fmt::format(R"({},
+    {{"name": "alphabeta", "type": "alphabeta", "preset": "{}"}})",
+                     game.preset_and_rival(), *game.preset());
 }
-)";
+
+std::string tournament_starter(const StarterGame& game) {
+  return fmt::format(R"({{
+  // Which of these agents is strongest, given equal time? Every agent plays every other.
+  // `pitlab list` names the games and agents, and `pitlab list mcts` gives one's options.
+  "experiment": "tournament",
+  "game": {},
+  "agents": [
+{}
+  ],
+  // Each agent gets this much processor time for a move. Timed games differ from run to run.
+  "budget": {{"cpu_ms": {:g}}},
+  // Each opening is played twice, with the seats swapped. To extend the run, raise this number or
+  // add an agent, and run the config again.
+  "games_per_pairing": 100,
+  "openings": {{"random_plies": {}}},
+  "seed": 1
+}}
+)",
+                     game.quoted(), close_agents(game), game.milliseconds_for(300),
+                     game.random_plies());
+}
 
 bool is_gauntlet(const Config& config) { return config.text("format") == "gauntlet"; }
 
@@ -85,16 +99,20 @@ Kind tournament_kind() {
   return {
       {.name = "tournament",
        .summary = "Agents play each other, and are rated.",
-       .starter = kTournamentStarter,
+       .starters = {{"tournament", "choko:double_capture=true", tournament_starter}},
        .keys = {ConfigForm::Key::games("games_per_pairing", 100, 2, "games between each two agents",
                                        /*may_increase=*/true),
                 {Option::choice("format", {"round_robin", "gauntlet", "ladder"},
                                 "in a gauntlet the first agent plays each of the others; on a "
                                 "ladder each plays those nearest in strength")},
-                {.option = Option::unset("anchor", Option::Kind::kText,
-                                         "the agent rated 0; without one the mean is 0"),
+                {.option = Option::unset(
+                     "anchor", Option::Kind::kText,
+                     "the name of the agent that is rated 0; without one, the mean rating is 0"),
                  .may_change = true}},
-       .parts = {{.name = "agents", .holds = ConfigForm::Part::Holds::kAgents, .may_grow = true}},
+       .parts = {{.name = "agents",
+                  .holds = ConfigForm::Part::Holds::kAgents,
+                  .help = "a list of two agents or more",
+                  .may_grow = true}},
        .rule_sets = ConfigForm::RuleSets::kGrowing,
        .read = read_tournament,
        .conflict = gauntlet_conflict},

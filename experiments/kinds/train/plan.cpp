@@ -5,6 +5,7 @@
 #include <pitlab/experiments/kinds/train/replay_buffer.hpp>
 #include <pitlab/experiments/report/grading/suite.hpp>
 #include <pitlab/experiments/runner/executor.hpp>
+#include <pitlab/experiments/runner/referee.hpp>
 
 #include <fmt/format.h>
 
@@ -105,6 +106,33 @@ Generation TrainPlan::first_generation(const Experiment& experiment) const {
   const bool has_policy = config_.json()["policy"] && game.move_codes() <= Weights::kMaxMoveCodes;
   weights.set_move_codes(has_policy ? game.move_codes() : 0);
   return {network_of(weights)};
+}
+
+// Fits the first generation to some of its games, and scales that time to all the generations.
+double TrainPlan::fitting_seconds(const Experiment& experiment) const {
+  constexpr double kPlayingSeconds = 0.3;
+  const AnyGame& game = *experiment.games[0];
+  const Generation first = first_generation(experiment);
+  const std::string note = first.note();
+  ReplayBuffer buffer(game, experiment.registry.agent_options(game.name(), untrained_->spec),
+                      config_);
+  Referee referee(experiment.registry, config_, experiment.games);
+  const std::int64_t games = 2 * schedule_.phases()[0].end_pair;
+  std::int64_t played = 0;
+  for (const Stopwatch watch; played < games && watch.seconds() < kPlayingSeconds; ++played) {
+    GameRecord record = referee.play(pairing(played / 2, note), played);
+    const std::string moves = game.moves_text(referee.match().moves());
+    record.moves = moves;
+    buffer.add(record, /*generation=*/0);
+  }
+  Learner learner = buffer.learner_from(first.network->weights());
+  const Stopwatch watch;
+  buffer.train(learner, *first.network, /*generation=*/0, config_.real("learning_rate"));
+  const double fitting = watch.seconds();
+  network_of(learner.weights());
+  return schedule_.last_generation() *
+         (watch.seconds() +
+          fitting * (static_cast<double>(games) / static_cast<double>(played) - 1));
 }
 
 int TrainPlan::generation_to_resume(const StoreWriter& writer) const {

@@ -31,6 +31,10 @@ class TrainPlan final : public Plan {
   }
   [[nodiscard]] Pairing pairing(std::int64_t pair, const std::string& note) const override;
   void play(Executor& executor) const override;
+  [[nodiscard]] std::string typical_note(const Experiment& experiment) const override {
+    return first_generation(experiment).note();
+  }
+  [[nodiscard]] double fitting_seconds(const Experiment& experiment) const override;
   [[nodiscard]] std::vector<AgentPointer> agents_to_check() const override;
   [[nodiscard]] std::vector<AgentPointer> rated_agents(Store& store) const override;
   [[nodiscard]] std::size_t pairings_per_rule_set() const override { return 2 * opponents_.size(); }

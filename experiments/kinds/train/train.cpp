@@ -13,16 +13,29 @@
 namespace pitlab::internal {
 namespace {
 
-constexpr const char* kTrainStarter = R"({
-  // Learns an evaluation from self-play, then tests it on fresh games against the untrained agent.
+std::string train_starter(const StarterGame& game) {
+  // Fitting the network costs about as much as the games, and an iteration as much as a few nodes.
+  const int cost_of_move = game.has_alphabeta() ? 40 : 150;
+  return fmt::format(R"({{
+  // How much does a network learn from self-play? At the end it plays fresh games against the
+  // same search without a network, and only those games give the gain.
   "experiment": "train",
-  "game": "choko:double_capture=true",
-  "agent": "alphabeta:nodes=100,quiescence=true,history=true",  // The search that plays.
-  "max_games": 20000,  // Raising this later extends the training.
-  "validation_games": 1000,
+  "game": {},
+  "agent": "{}",  // The search that plays.{}
+  "max_games": {},  // A strong network needs 100000 or more. Raise this to extend the training.
+  "checkpoint_games": 100,
+  "validation_games": 400,
   "seed": 1
+}}
+)",
+                     game.quoted(),
+                     game.has_alphabeta() ? "alphabeta:nodes=100,quiescence=true,history=true"
+                                          : "mcts:iterations=100",
+                     game.preset() ? R"(
+  // To measure it against a preset, add "opponents": ["alphabeta:preset=strong-1,nodes=100"].)"
+                                   : "",
+                     game.games_for(cost_of_move, 20000));
 }
-)";
 
 // Null if the agent starts from material alone.
 NetworkPointer starting_network(const Registry& registry, const AnyGame& game, const Spec& agent) {
@@ -131,6 +144,11 @@ class TrainReporter final : public Reporter {
 
   void conclude(bool complete) override {
     Json agent;
+    Section& section = report_.section("Training", Section::Order::kAnswer);
+    if (const auto gain = validation_.report(
+            complete, "The trained agent",
+            starts_from_network() ? "the starting network" : "the untrained agent", report_))
+      section.findings.push_back({*gain});
     if (latest_) {
       agent = config_.json()["agent"];
       const AgentPointer original = config_.agents("agent")[0];
@@ -144,7 +162,6 @@ class TrainReporter final : public Reporter {
       refer_to_copies(config_, agent);
       report_.file("network.safetensors").write(latest_->network->bytes());
       report_.file("trained_agent.json").write(json_text(agent) + '\n');
-      Section& section = report_.section("Training", Section::Order::kAnswer);
       section.findings.push_back(
           {fmt::format("network.safetensors has learnt from {} games, in {} of processor time (see "
                        "trained_agent.json).",
@@ -152,10 +169,11 @@ class TrainReporter final : public Reporter {
       Table shown;
       for (const Table& curve : curves_) shown.insert(shown.end(), curve.begin(), curve.end());
       section.tables.push_back({shown, "The learning curve"});
+      section.chart = {"Games of self-play", "Score (%)", scores_, {{50, ""}}};
+    } else {
+      section.findings.push_back({"The training has not reached its first checkpoint."});
     }
-    validation_.report(complete, "Training",
-                       starts_from_network() ? "the starting network" : "the untrained agent",
-                       report_);
+    if (complete) validation_.note_extension("Training", report_);
     report_.add_json_field("trained_agent", agent);
   }
 
@@ -193,6 +211,9 @@ class TrainReporter final : public Reporter {
       const std::string& opponent = plan_.opponents()[i]->label;
       const Interval score = wilson_interval(checkpoint_results_[i].agent_score());
       report_.add("learning", learning_row(generation, trained, opponent, score));
+      scores_[i].name = "against " + opponent;
+      scores_[i].points.push_back({static_cast<double>(games_learnt_),
+                                   {100 * score.value, 100 * score.low, 100 * score.high}});
       Row& shown = curves_[i].emplace_back(Row{{"against", opponent},
                                                {"games", games_learnt_},
                                                {"time", duration_text(seconds_learnt_)},
@@ -211,6 +232,7 @@ class TrainReporter final : public Reporter {
   std::int64_t games_learnt_ = 0;
   double seconds_learnt_ = 0;
   std::vector<Table> curves_{plan_.opponents().size()};  // By opponent.
+  std::vector<Chart::Series> scores_{plan_.opponents().size()};
 };
 
 }  // namespace
@@ -220,7 +242,7 @@ Kind train_kind() {
   return {
       {.name = "train",
        .summary = "Learns an evaluation from self-play, then tests it on fresh games.",
-       .starter = kTrainStarter,
+       .starters = {{"train", "choko:double_capture=true", train_starter}},
        .keys =
            {ConfigForm::Key::games("max_games", 20000, 2, "games of self-play",
                                    /*may_increase=*/true),
@@ -234,19 +256,31 @@ Kind train_kind() {
                 "baseline", Option::Kind::kText,
                 "the agent's name before training (default: untrained, or starting network)")},
             {Option::real("learning_rate", 0.002, 1e-6, 0.1,
-                          "at first; it falls to zero (default from a starting network: 0.0002)")},
+                          "the first step size, which falls to zero; from a starting network the "
+                          "default is 0.0002")},
             {Option::real("weight_decay", 0.2, 0, 5, "how fast the weights shrink, as in AdamW")},
             {Option::boolean("policy", true, "also learn priors for the moves, which MCTS uses")},
             {Option::real("lambda", 0.7, 0, 1,
-                          "0 learns the search's own value, and 1 the result")},
+                          "the lambda of the target: 0 learns the search's own value, and 1 the "
+                          "game's result")},
             {Option::real("discount", 0.995, 0.5, 1,
-                          "what a result is worth a ply earlier, in a game without margins")},
+                          "the factor by which a result shrinks for each ply before it, in a game "
+                          "without margins")},
             {Option::integer("start_plies", 20, 0, 10000,
                              "self-play starts after 0 to this many random plies")},
             {Option::real("random_moves", 0.04, 0, 1,
-                          "the share of its later moves that are random")}},
-       .parts = {{.name = "agent", .holds = Holds::kAgent, .required = false},
-                 {.name = "opponents", .holds = Holds::kAgents, .required = false}},
+                          "the share of the later moves of self-play that are random")}},
+       .parts = {{.name = "agent",
+                  .holds = Holds::kAgent,
+                  .help = "the search that plays, alphabeta or mcts; by default "
+                          "alphabeta:nodes=100,quiescence=true,history=true, or "
+                          "mcts:iterations=100 in a game with chance",
+                  .required = false},
+                 {.name = "opponents",
+                  .holds = Holds::kAgents,
+                  .help = "a list of agents for the checkpoints and the result to play; by "
+                          "default, the agent before training",
+                  .required = false}},
        .distinct_openings = true,
        .read = read_train,
        .check = check_train,

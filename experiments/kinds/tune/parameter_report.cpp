@@ -89,12 +89,14 @@ void report_interactions(const Surface& surface, const Point& best, Report& repo
   const auto is_shown = [](const Interaction& one) { return one.elo.low > 0 || one.elo.high < 0; };
   const auto shown = std::ranges::find_if(all, is_shown);
   const auto& [changes, elo] = shown != all.end() ? *shown : all[0];
-  report.add_finding(
-      kParametersTitle,
-      fmt::format("The strongest interaction{}: changing {} and {} together differs by {} Elo from "
-                  "the sum of the two changes.",
-                  shown != all.end() ? "" : " may be chance", change_text(parameters, changes[0]),
-                  change_text(parameters, changes[1]), signed_text(elo)));
+  report.section(kParametersTitle)
+      .findings.push_back(
+          {fmt::format(
+               "The strongest interaction{}: changing {} and {} together differs by {} Elo from "
+               "the sum of the two changes.",
+               shown != all.end() ? "" : " may be chance", change_text(parameters, changes[0]),
+               change_text(parameters, changes[1]), signed_text(elo)),
+           /*detail=*/shown == all.end()});
 }
 
 // Each value at the point, or nothing for a parameter that is inactive there.
@@ -151,7 +153,7 @@ void report_parameters(const TuneResult& tune, const CanWiden& can_widen, Report
                               {"active", best[i].has_value()},
                               {"importance", importance.elo}});
     if (!best[i]) {
-      remarks.push_back({fmt::format("{} has no effect in the recommended agent: it needs {}.",
+      remarks.push_back({fmt::format("{} has no effect in the tuned agent: it needs {}.",
                                      parameter.name, unmet[i]->text)});
       continue;
     }
@@ -170,6 +172,8 @@ void report_parameters(const TuneResult& tune, const CanWiden& can_widen, Report
   }
   Section& section = report.section(kParametersTitle, Section::Order::kOverview);
   section.tables.push_back({table, /*caption=*/"", /*tex_file=*/"tuning"});
+  if (const auto& [importance, i] = ranked[0]; table.size() > 1 && importance.p_value < 0.05)
+    section.findings.push_back({tune.parameters[i].name + " seems to matter most."});
   report_interactions(surface, tune.best, report);
   // A few remarks are worth a terminal's lines, but many would crowd out the rest.
   for (Finding& remark : remarks) remark.detail = remarks.size() > 3;

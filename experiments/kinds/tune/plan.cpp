@@ -11,7 +11,8 @@
 namespace pitlab::internal {
 
 Option method_option() {
-  return Option::choice("method", {"model", "spsa", "grid"}, "how to search");
+  return Option::choice("method", {"model", "spsa", "grid"},
+                        "how to choose the values that the trials play");
 }
 
 TuningMethod method_of(const Config& config) {
@@ -223,6 +224,31 @@ void TunePlan::play_trials(Executor& executor, const Leg& leg, Tuner& tuner) con
     done = end;
   }
   if (stored == leg.trials) store_points(std::array{tuner.recommend()}, /*per_note=*/1);
+}
+
+// The tuner is given random results. Its later batches grow in proportion to the trials, and so
+// does the cost of proposing them.
+double TunePlan::fitting_seconds(const Experiment& /*experiment*/) const {
+  constexpr std::int64_t kSampleTrials = 1000;
+  constexpr double kFitsToReport = 4;
+  const auto tuner = make_tuner(config_, parameters_, trial_count());
+  const std::int64_t per_trial = tuner->takes_rivals() && !config_.has("opponents") ? 2 : 1;
+  const std::int64_t trials = std::min(trial_count(), kSampleTrials);
+  const std::vector<Point> points = tuner->propose(per_trial * trials);
+  Rng rng;
+  double fits = 0;
+  for (std::int64_t done = 0; done < trials; ++fits) {
+    for (const std::int64_t end = std::min(trials, done + tuner->batch_size()); done < end; ++done)
+      tuner->add({.point = points[done],
+                  .score = rng.below(5) / 4.0,
+                  .rival = per_trial == 2 ? points[trials + done] : Point()});
+  }
+  const auto batch = static_cast<double>(tuner->batch_size());
+  const Stopwatch watch;
+  static_cast<void>(tuner->recommend());
+  const double growth = static_cast<double>(trial_count()) / static_cast<double>(trials);
+  return watch.seconds() *
+         (fits / 2 + static_cast<double>(trial_count() - trials) / batch + kFitsToReport * growth);
 }
 
 void TunePlan::play(Executor& executor) const {

@@ -39,6 +39,7 @@ class TunePlan final : public Plan {
   [[nodiscard]] std::optional<std::int64_t> note_of(std::int64_t pair) const override;
   [[nodiscard]] Pairing pairing(std::int64_t pair, const std::string& note) const override;
   void play(Executor& executor) const override;
+  [[nodiscard]] double fitting_seconds(const Experiment& experiment) const override;
   [[nodiscard]] std::vector<AgentPointer> agents_to_check() const override;
   [[nodiscard]] std::vector<AgentPointer> rated_agents(Store& store) const override;
   [[nodiscard]] std::size_t pairings_per_rule_set() const override { return 2 * opponents_.size(); }

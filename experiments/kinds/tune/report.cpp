@@ -60,7 +60,11 @@ class TuneReporter final : public Reporter {
     const Point point = point_of(parameters_, plan_.values_in(note.value_or("")));
     const Json best = note ? active_values(point) : Json();
     const Json agent = note ? report_agent(best) : Json();
-    validation_.report(complete, "Tuning", "the untuned agent", report_);
+    if (!note) report_best_so_far();
+    if (const auto gain =
+            validation_.report(complete, "The tuned agent", "the untuned agent", report_))
+      report_.add_finding("Tuning", *gain);
+    if (complete) validation_.note_extension("Tuning", report_);
     if (complete && plan_.was_extended())
       report_.add_finding("Tuning", "The tune was extended, and only its last validation counts.");
     warn_of_sweeps();
@@ -96,6 +100,26 @@ class TuneReporter final : public Reporter {
     return values;
   }
 
+  // While the trials go on, the model's optimum shows where the tune is heading.
+  void report_best_so_far() {
+    Section& section = report_.section("Tuning", Section::Order::kAnswer);
+    const auto model = make_model_tuner(parameters_, /*seed=*/0);
+    if (static_cast<double>(trials_to_fit_.size()) < model->min_trials()) {
+      section.findings.push_back({"Too few trials have been played to favour any values yet."});
+      return;
+    }
+    for (const Trial& trial : trials_to_fit_) model->add(trial);
+    const Json values = active_values(model->recommend());
+    Table table;
+    for (const auto& [name, value] : values.items())
+      table.push_back({{"parameter", name}, {"best so far", setting_text(value)}});
+    section.findings.push_back(
+        {fmt::format("After {} of the tune's {} games, these values look best. They have not been "
+                     "validated, and may change.",
+                     2 * trials_, 2 * plan_.trial_count())});
+    if (!table.empty()) section.tables.push_back({table});
+  }
+
   // Writes tuned_agent.json, and returns the agent.
   Json report_agent(const Json& best) {
     Json agent = config_.json()["agent"];
@@ -123,7 +147,7 @@ class TuneReporter final : public Reporter {
     constexpr std::size_t kLongestAgent = 150;
     report_.section("Tuning", Section::Order::kAnswer)
         .findings.push_back(
-            {fmt::format("After {} games, the recommended agent is {}.", 2 * trials_,
+            {fmt::format("After {} games, the best agent found is {}.", 2 * trials_,
                          text.size() > kLongestAgent ? "in tuned_agent.json"
                                                      : text + " (see tuned_agent.json)")});
     return agent;

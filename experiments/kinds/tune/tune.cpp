@@ -16,21 +16,36 @@ namespace {
 
 constexpr std::size_t kMaxParameters = 100;
 
-constexpr const char* kTuneStarter = R"({
-  // Looks for better settings, then tests them on fresh games against the untuned agent.
+std::string tune_starter(const StarterGame& game) {
+  const AnyGame& rules = game.rules();
+  return fmt::format(
+      R"({{
+  // Which values of these options make the agent strongest? The best that are found then play
+  // fresh games against the untuned agent, and only those games give the gain.
   "experiment": "tune",
-  "game": "jimafesosh:max_rounds=1",  // Or a list, for one setting that suits them all.
-  "agent": "mcts:iterations=200",
-  "parameters": {  // Or "all".
-    "exploration": {"min": 0.05, "max": 5, "scale": "log"},
-    "reward": {"values": ["win", "margin"]}
-  },
-  "method": "model",  // Or "grid" for a figure.
-  "max_games": 2000,  // Raise this, and run again, to extend the tune.
+  "game": {},  // Or a list, for one setting that suits them all.
+  "agent": "mcts",{}
+  "budget": {{"iterations": {}}},
+  // A parameter takes a range or a list of values. `pitlab list mcts` has all the options.
+  "parameters": {{
+    "exploration": {{"min": 0.01, "max": 5, "scale": "log"}},
+    {}
+  }},
+  "max_games": 2000,  // To extend the tune, raise this number and run the config again.
   "validation_games": 1000,
+  "openings": {{"random_plies": {}}},
   "seed": 1
+}}
+)",
+      game.quoted(),
+      game.preset()
+          ? fmt::format(R"(  // Or start from a preset: "mcts:preset={}".)", *game.preset())
+          : "",
+      game.iterations_for(3000),
+      rules.margin(rules.start()) ? R"("reward": {"values": ["win", "margin"]})"
+                                  : R"("reuse": {"values": [false, true]})",
+      game.random_plies());
 }
-)";
 
 constexpr const char* kParametersSchema = R"({"anyOf": [{"const": "all"},
  {"type": "object", "additionalProperties": {"anyOf": [
@@ -236,22 +251,32 @@ Kind tune_kind() {
   return {
       {.name = "tune",
        .summary = "Finds good values for an agent's options, then tests them on fresh games.",
-       .starter = kTuneStarter,
+       .starters = {{"tune", "jimafesosh:max_rounds=1", tune_starter}},
        .keys = {{method_option()},
-                {Option::integer("grid_points", 5, 2, 1000, "values of each range, in a grid")},
+                {Option::integer("grid_points", 5, 2, 1000,
+                                 "how many values of each range the method grid tries")},
                 ConfigForm::Key::games("max_games", 4000, 2, "games to tune with",
                                        /*may_increase=*/true),
                 ConfigForm::Key::games("validation_games", 1000, 4,
                                        "further games that test the result", /*may_increase=*/true),
                 {.option = reserved_openings, .may_change = true}},
-       .parts = {{"agent", Holds::kAgent},
-                 {.name = "opponents", .holds = Holds::kAgents, .required = false},
-                 {.name = "parameters", .holds = Holds::kOther, .schema = kParametersSchema},
-                 {.name = "parameter_needs",
-                  .holds = Holds::kOther,
-                  .required = false,
-                  .schema = R"({"type": "object"})",
-                  .derived = true}},
+       .parts =
+           {{"agent", Holds::kAgent, "the agent to tune"},
+            {.name = "opponents",
+             .holds = Holds::kAgents,
+             .help = "a list of agents for the trials and the validation to play; by default, the "
+                     "agent itself",
+             .required = false},
+            {.name = "parameters",
+             .holds = Holds::kOther,
+             .help =
+                 R"("all", or an object that gives each option to tune {"min": 0.1, "max": 2}, with "scale": "log" if wanted, or {"values": [...]})",
+             .schema = kParametersSchema},
+            {.name = "parameter_needs",
+             .holds = Holds::kOther,
+             .required = false,
+             .schema = R"({"type": "object"})",
+             .derived = true}},
        .rule_sets = ConfigForm::RuleSets::kFixed,
        .distinct_openings = true,
        .read = read_tune,

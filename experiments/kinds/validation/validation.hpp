@@ -29,12 +29,19 @@ class Validation {
   }
   // The resulting agent's gain in Elo under one rule set.
   [[nodiscard]] Interval gain_in(std::size_t rule_set) const { return gain_over(rule_set, 1); }
-  // Adds `improved` and `elo_gain` to the summary, and findings to the section. `original` names
-  // the original agent in a sentence.
-  void report(bool complete, const std::string& section, const std::string& original,
-              Report& report);
+  // Adds `improved` and `elo_gain` to the summary. Returns the verdict in words if the validation
+  // is complete. `result` and `original` name the two agents there.
+  std::optional<std::string> report(bool complete, const std::string& result,
+                                    const std::string& original, Report& report);
+  // Adds a finding to the section if validation_games was raised.
+  void note_extension(const std::string& section, Report& report) const;
   // The original agent is rated 0, and the resulting one is rated by the reported gain.
-  [[nodiscard]] RatingOptions rating_options() const { return {1, /*shown=*/false, gain_}; }
+  [[nodiscard]] RatingOptions rating_options() const {
+    return {.anchor = 1,
+            .shown = false,
+            .measured_lead = gain_,
+            .introduction = "These are the validation games."};
+  }
 
  private:
   // The gain in the mean score over `count` rule sets, from the `first` on.

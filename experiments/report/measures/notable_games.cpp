@@ -61,7 +61,8 @@ void NotableGames::add_material_comeback(const GameRecord& record, const Replay&
                   record.players[1 - winner], deficit, worst_ply));
 }
 
-void NotableGames::report(const std::vector<NotableGame>& blunders, Report& report) const {
+void NotableGames::report(const std::vector<NotableGame>& blunders, bool names_rule_sets,
+                          Report& report) const {
   for (const auto& [kind, games] : {std::pair("blunder", &blunders),
                                     {"upset", &upsets_.games()},
                                     {"comeback", &material_comebacks_.games()},
@@ -72,7 +73,9 @@ void NotableGames::report(const std::vector<NotableGame>& blunders, Report& repo
           {{"id", game.id}, {"game", game.game}, {"kind", kind}, {"description", game.text}});
       const bool detail = &game != &games->front();
       report.section("Games worth a look (pitlab replay DIR ID)", Section::Order::kAside)
-          .findings.push_back({fmt::format("Game {}: {}.", game.id, game.text), detail});
+          .findings.push_back({fmt::format("Game {}{}: {}.", game.id,
+                                           names_rule_sets ? ", of " + game.game : "", game.text),
+                               detail});
     }
   }
 }

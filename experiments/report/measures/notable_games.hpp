@@ -34,7 +34,7 @@ class NotableGames {
   // `elo_lead` is the first player's rating minus the second's, or NaN if they are unrated.
   void add(const GameRecord& record, const Replay& replay, double elo_lead);
   // Writes notable_games.csv, and lists the games in the summary.
-  void report(const std::vector<NotableGame>& blunders, Report& report) const;
+  void report(const std::vector<NotableGame>& blunders, bool names_rule_sets, Report& report) const;
 
  private:
   // `winner` is a seat: 0 or 1.

@@ -13,6 +13,7 @@ struct RatingOptions {
   bool shown = true;  // Whether the summary shows ratings. The CSV tables always have them.
   std::optional<Interval> measured_lead{};  // Of agent 0 over agent 1, if the summary reports it.
   bool in_summary = true;                   // Whether the summary has standings at all.
+  std::string introduction{};  // Replaces the sentence on the leader, where a verdict has that.
 };
 
 // Ratings by rule set and agent. An agent that had no opponent has NaN.

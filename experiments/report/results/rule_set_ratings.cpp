@@ -17,11 +17,11 @@ std::vector<RatedPairing> pairings_under(const Tally& tally, std::size_t rule_se
   return pairings;
 }
 
-// Labels each agent with the lowest agent of its strongly connected component, using Warshall's
-// algorithm. An edge leads to each opponent or, with `by_points`, to each that conceded points.
-std::vector<std::size_t> strong_components(std::size_t count,
-                                           const std::vector<RatedPairing>& pairings,
-                                           bool by_points) {
+// Says whom each agent reaches, by Warshall's algorithm. An edge leads to each opponent or, with
+// `by_points`, to each that conceded points.
+std::vector<std::vector<bool>> reachability(std::size_t count,
+                                            const std::vector<RatedPairing>& pairings,
+                                            bool by_points) {
   std::vector<boost::dynamic_bitset<>> reaches(count, boost::dynamic_bitset<>(count));
   for (const auto& [agent, opponent, results] : pairings) {
     const auto [lost, drawn, won] = results->agent_outcomes();
@@ -34,12 +34,12 @@ std::vector<std::size_t> strong_components(std::size_t count,
       if (row[via]) row |= reaches[via];
     }
   }
-  std::vector<std::size_t> component(count);
+  std::vector matrix(count, std::vector<bool>(count));
   for (std::size_t agent = 0; agent < count; ++agent) {
-    while (!reaches[agent][component[agent]] || !reaches[component[agent]][agent])
-      ++component[agent];
+    for (std::size_t other = 0; other < count; ++other)
+      matrix[agent][other] = reaches[agent][other];
   }
-  return component;
+  return matrix;
 }
 
 }  // namespace
@@ -52,26 +52,65 @@ RuleSetRatings::RuleSetRatings(const Tally& tally, std::size_t rule_set, std::op
       fit_(static_cast<int>(tally.labels().size()), pairings_),
       measured_lead_(measured_lead),
       groups_(tally.labels().size()),
-      strong_components_(strong_components(groups_.size(), pairings_, /*by_points=*/true)),
-      elos_(groups_.size(), kNoInterval) {
-  std::map<std::size_t, std::vector<int>> members;
-  const auto components = strong_components(groups_.size(), pairings_, /*by_points=*/false);
-  for (int agent = 0; agent < std::ssize(components); ++agent)
-    members[components[agent]].push_back(agent);
+      took_points_(reachability(groups_.size(), pairings_, /*by_points=*/true)),
+      elos_(groups_.size(), kNoInterval),
+      limits_(groups_.size()) {
+  std::map<std::ptrdiff_t, std::vector<int>> members;  // By the lowest agent of each group.
+  const auto linked = reachability(groups_.size(), pairings_, /*by_points=*/false);
+  for (int agent = 0; agent < std::ssize(linked); ++agent) {
+    const std::vector<bool>& row = linked[agent];
+    members[std::find(row.begin(), row.end(), true) - row.begin()].push_back(agent);
+  }
   std::erase_if(members, [](const auto& entry) { return entry.second.size() == 1; });
   for (int number = 1; auto& entry : members) {
     std::vector<int>& group = entry.second;
     std::ranges::stable_sort(group, std::greater(),
                              [&](int agent) { return fit_.value(agent) + correction(agent); });
-    const std::vector<int> reference =
-        std::ranges::count(group, anchor) > 0 ? std::vector{*anchor} : group;
+    const std::vector<int> reference = reference_of(group, anchor);
+    const bool has_anchor = std::ranges::count(group, anchor) > 0;
+    const double shift = has_anchor ? 0 : mean_rating(reference) - mean_rating(group);
     parallel_for(group.size(), [&](std::size_t i, int /*thread*/) {
-      elos_[group[i]] = gap(group[i], reference);
-      groups_[group[i]] = number;
+      const int agent = group[i];
+      const auto [value, low, high] = gap(agent, reference);
+      elos_[agent] = {value + shift, low + shift, high + shift};
+      limits_[agent] = {
+          std::ranges::all_of(reference,
+                              [&](int other) -> bool { return took_points_[agent][other]; }),
+          std::ranges::all_of(reference,
+                              [&](int other) -> bool { return took_points_[other][agent]; })};
+      groups_[agent] = number;
     });
     order_.insert(order_.end(), group.begin(), group.end());
     ++number;
   }
+}
+
+double RuleSetRatings::mean_rating(const std::vector<int>& agents) const {
+  double total = 0;
+  for (const int agent : agents) total += fit_.value(agent) + correction(agent);
+  return total / static_cast<double>(agents.size());
+}
+
+// Against a mean that included an unbounded rating, every interval would be unbounded too. So the
+// reference is the largest set of agents whose gaps are all bounded, if any gap is.
+std::vector<int> RuleSetRatings::reference_of(const std::vector<int>& group,
+                                              std::optional<int> anchor) const {
+  if (std::ranges::count(group, anchor) > 0) return {*anchor};
+  std::vector<int> largest;
+  for (const int agent : group) {
+    std::vector<int> peers = group;
+    std::erase_if(peers, [&](int other) { return !bounded(agent, other); });
+    if (peers.size() > largest.size()) largest = peers;
+  }
+  return largest.size() > 1 ? largest : group;
+}
+
+std::string RuleSetRatings::elo_text(int agent) const {
+  const Interval& elo = elos_[agent];
+  const auto [below, above] = limits_[agent];
+  if (below && above) return elo.low == elo.high ? "0" : signed_text(elo);
+  if (!below && !above) return "unbounded";
+  return signed_text({below ? elo.low : elo.high, NAN, NAN}) + (below ? " or more" : " or less");
 }
 
 double RuleSetRatings::correction(int agent) const {

@@ -27,14 +27,22 @@ class RuleSetRatings {
   // The agent's group, numbered from 1, or 0 if the agent had no opponent.
   [[nodiscard]] int group(int agent) const { return groups_[agent]; }
   [[nodiscard]] int group_count() const { return order_.empty() ? 0 : group(order_.back()); }
-  // The rating relative to the anchor or, in a group without the anchor, to the group's mean.
+  // The rating relative to the anchor. In a group without the anchor, the mean rating is 0.
   [[nodiscard]] const Interval& elo(int agent) const { return elos_[agent]; }
+  // Whether the games, and not just the prior, limit the rating from below and from above.
+  struct Limits {
+    bool below = false;
+    bool above = false;
+  };
+  [[nodiscard]] Limits limits(int agent) const { return limits_[agent]; }
+  // The rating with its interval, or only the end of it that the games set.
+  [[nodiscard]] std::string elo_text(int agent) const;
   // The agent's lead over the mean of the others.
   [[nodiscard]] Interval gap(int agent, const std::vector<int>& others) const;
   // Whether the games bound the rating gap: each agent took points from the other, directly or
   // through a chain of agents. Otherwise only the prior limits the gap.
   [[nodiscard]] bool bounded(int one, int other) const {
-    return strong_components_[one] == strong_components_[other];
+    return took_points_[one][other] && took_points_[other][one];
   }
 
   // The agent's head-to-head score against the opponent, if they played.
@@ -43,6 +51,10 @@ class RuleSetRatings {
   [[nodiscard]] std::array<std::int64_t, 3> outcomes(int agent) const;
 
  private:
+  [[nodiscard]] double mean_rating(const std::vector<int>& agents) const;
+  // The agents against whose mean rating the intervals are taken.
+  [[nodiscard]] std::vector<int> reference_of(const std::vector<int>& group,
+                                              std::optional<int> anchor) const;
   // What must be added to the agent's fitted rating, for agent 0 to have its measured lead.
   [[nodiscard]] double correction(int agent) const;
 
@@ -53,8 +65,10 @@ class RuleSetRatings {
   std::optional<Interval> measured_lead_;
   std::vector<int> order_;
   std::vector<int> groups_;
-  std::vector<std::size_t> strong_components_;
+  // By agent and opponent: whether the one took points from the other, directly or through others.
+  std::vector<std::vector<bool>> took_points_;
   std::vector<Interval> elos_;
+  std::vector<Limits> limits_;
 };
 
 }  // namespace pitlab::internal

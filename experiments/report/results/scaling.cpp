@@ -56,7 +56,7 @@ Table amounts_table(const std::vector<ScalingCurve>& curves, const RuleSetRating
     for (const ScalingCurve& curve : curves) {
       const auto found = curve.members.find(amount);
       row.add(curve.family->name,
-              found == curve.members.end() ? "" : signed_text(ratings.elo(found->second)));
+              found == curve.members.end() ? "" : ratings.elo_text(found->second));
     }
   }
   Row& last = table.emplace_back(budget, "a doubling");
@@ -97,7 +97,8 @@ void Scaling::add(const RuleSetRatings& ratings) {
     findings_.push_back(
         {fmt::format("{}{} gains {} Elo with each doubling of {}, on average from {}{}.",
                      several_rule_sets ? title + ": " : "", family.name, curve.slope_text(),
-                     family.budget, range, curve.bounded ? "" : "; sweeps hide how much"),
+                     family.budget, range,
+                     curve.bounded ? "" : "; some games were too one-sided to show how much"),
          /*detail=*/!findings_.empty()});
   }
   for (const auto& [budget, curves] : by_budget)

@@ -18,10 +18,19 @@ constexpr std::size_t kMaxComparedAgents = 32;
 constexpr double kMaxInformativeEloWidth = 700;
 
 Row rating_row(const Row& game, std::string_view agent, const Interval& elo,
-               const std::array<std::int64_t, 3>& outcomes, int group) {
+               const std::array<std::int64_t, 3>& outcomes, int group,
+               RuleSetRatings::Limits limits) {
   const auto [lost, drawn, won] = outcomes;
-  return {game,          {"agent", agent}, {"elo", elo},     {"games", lost + drawn + won},
-          {"wins", won}, {"draws", drawn}, {"losses", lost}, {"group", group}};
+  return {game,
+          {"agent", agent},
+          {"elo", elo},
+          {"games", lost + drawn + won},
+          {"wins", won},
+          {"draws", drawn},
+          {"losses", lost},
+          {"group", group},
+          {"bounded_below", limits.below},
+          {"bounded_above", limits.above}};
 }
 
 Row gap_row(const Row& names, const Interval& gap, bool bounded) {
@@ -36,22 +45,33 @@ std::string milliseconds_text(double milliseconds) {
                      std::clamp(1 - static_cast<int>(std::floor(std::log10(milliseconds))), 0, 3));
 }
 
+double total_score(const RuleSetRatings& ratings, int agent) {
+  const auto [lost, drawn, won] = ratings.outcomes(agent);
+  return static_cast<double>(2 * won + drawn) / static_cast<double>(2 * (lost + drawn + won));
+}
+
+// Where agents met different opponents, as on a ladder, their scores would belie their ratings.
+bool scores_mislead(const RuleSetRatings& ratings) {
+  const std::size_t agents = ratings.order().size();
+  return ratings.pairings().size() < agents * (agents - 1) / 2 &&
+         !std::ranges::is_sorted(ratings.order(), std::greater(),
+                                 [&](int agent) { return total_score(ratings, agent); });
+}
+
 Table standings_table(const RuleSetRatings& ratings, bool shows_elo) {
+  const bool shows_scores = !shows_elo || !scores_mislead(ratings);
   Table table;
   int rank = 0;
   for (int group = 0; const int agent : ratings.order()) {
     rank = ratings.group(agent) == group ? rank + 1 : 1;
     group = ratings.group(agent);
     const auto [lost, drawn, won] = ratings.outcomes(agent);
-    const std::int64_t games = lost + drawn + won;
-    const Interval& elo = ratings.elo(agent);
     Row& row = table.emplace_back(Row{{"#", rank}, {"agent", ratings.label(agent)}});
     if (ratings.group_count() > 1) row.add("group", group);
-    if (shows_elo) row.add("Elo (95% interval)", elo.low == elo.high ? "0" : signed_text(elo));
+    if (shows_elo) row.add("Elo (95% interval)", ratings.elo_text(agent));
+    if (shows_scores) row.add("score", percent_text(total_score(ratings, agent)));
     row = {row,
-           {"score",
-            percent_text(static_cast<double>(2 * won + drawn) / static_cast<double>(2 * games))},
-           {"ms/move",
+           {kTimeColumn,
             milliseconds_text(ratings.tally().agent(ratings.rule_set(), agent).ms_per_move())},
            {"won", won},
            {"drawn", drawn},
@@ -74,7 +94,7 @@ Table cross_table(const RuleSetRatings& ratings) {
 }
 
 // Points out neighbours that are linked only by sweeps.
-void explain_sweeps(const RuleSetRatings& ratings, Section& section) {
+void explain_sweeps(const RuleSetRatings& ratings, bool has_anchor, Section& section) {
   std::vector<std::string> gaps;
   const std::vector<int>& order = ratings.order();
   for (std::size_t i = 1; i < order.size(); ++i) {
@@ -83,11 +103,13 @@ void explain_sweeps(const RuleSetRatings& ratings, Section& section) {
       gaps.push_back(ratings.label(order[i - 1]) + " and " + ratings.label(order[i]));
   }
   if (gaps.empty()) return;
-  section.findings.push_back(
-      {fmt::format("Only sweeps link {}, so the games set no upper limit to {}; the Elo there "
-                   "comes from the prior.",
-                   gaps.size() == 1 ? gaps[0] : fmt::format("{} pairs of neighbours", gaps.size()),
-                   gaps.size() == 1 ? "that gap" : "those gaps")});
+  const bool has_bounded_gaps = !has_anchor && gaps.size() + ratings.group_count() < order.size();
+  section.findings.push_back({fmt::format(
+      "Only sweeps link {}: one side won every game, so {} could be of any size.{}",
+      gaps.size() == 1 ? gaps[0] : fmt::format("{} pairs of neighbours", gaps.size()),
+      gaps.size() == 1 ? "that gap" : "those gaps",
+      has_bounded_gaps ? " Compare only the differences between ratings, and not their sizes."
+                       : "")});
 }
 
 // Points out the pairing whose head-to-head Elo differs most from its rating gap, if by over 15.
@@ -105,12 +127,12 @@ void explain_head_to_head(const RuleSetRatings& ratings, Section& section) {
       continue;
     max_discrepancy = std::abs(head_to_head.value - gap);
     sentence = fmt::format(
-        "{} is rated {:.0f} above {}, while their own games say {}: ratings {}allow for the first "
-        "move.",
-        ratings.label(agent), gap, ratings.label(opponent), signed_text(head_to_head),
-        ratings.pairings().size() > 1 ? "draw on every pairing, and " : "");
+        "Ratings {}allow for the first move. So {} is rated {:.0f} above {}, while their own "
+        "games say {}.",
+        ratings.pairings().size() > 1 ? "draw on every pairing, and " : "", ratings.label(agent),
+        gap, ratings.label(opponent), signed_text(head_to_head));
   }
-  if (!sentence.empty()) section.findings.push_back({sentence});
+  if (!sentence.empty()) section.findings.push_back({sentence, /*detail=*/true});
 }
 
 void warn_of_groups_and_cycles(const RuleSetRatings& ratings, Report& report) {
@@ -135,7 +157,7 @@ void warn_of_groups_and_cycles(const RuleSetRatings& ratings, Report& report) {
 
 Standings::Standings(const Tally& tally, const RatingOptions& options, Report& report)
     : options_(options), report_(report) {
-  report.declare("ratings", rating_row(game_columns(tally.config(), 0), "", {}, {}, 0),
+  report.declare("ratings", rating_row(game_columns(tally.config(), 0), "", {}, {}, 0, {}),
                  /*in_json=*/true);
   report.declare("rating_differences", gap_row(tally.name_columns({}), {}, {}));
 }
@@ -145,8 +167,9 @@ void Standings::write_tables(const RuleSetRatings& ratings) {
   std::vector<std::pair<int, int>> compared;
   for (std::size_t i = 0; i < order.size(); ++i) {
     const int agent = order[i];
-    report_.add("ratings", rating_row(ratings.game(), ratings.label(agent), ratings.elo(agent),
-                                      ratings.outcomes(agent), ratings.group(agent)));
+    report_.add("ratings",
+                rating_row(ratings.game(), ratings.label(agent), ratings.elo(agent),
+                           ratings.outcomes(agent), ratings.group(agent), ratings.limits(agent)));
     const std::size_t end =
         order.size() > kMaxComparedAgents ? std::min(i + 2, order.size()) : order.size();
     for (std::size_t j = i + 1; j < end; ++j) {
@@ -175,11 +198,13 @@ void Standings::present_leader(const RuleSetRatings& ratings, Section& section) 
   const int rival = *std::ranges::find_if(
       ratings.order(), [&](int agent) { return ratings.score(leader, agent).has_value(); });
   const Interval score = *ratings.score(leader, rival);
+  const char* meaning = "; more games are needed to show which of the two is stronger";
+  if (score.low > 0.5) meaning = ", which shows it to be the stronger";
+  if (score.high < 0.5) meaning = ", so it owes its rating to its games against the others";
   section.findings.push_back(
       {fmt::format("{} is rated highest{}. It scores {} against {} {}{}.", ratings.label(leader),
                    ratings.group_count() > 1 ? " in group 1" : "", percent_text(score),
-                   ratings.label(rival), report_.conditions,
-                   score.low > 0.5 || score.high < 0.5 ? "" : ", which does not separate them")});
+                   ratings.label(rival), report_.conditions, meaning)});
 }
 
 void Standings::add(const RuleSetRatings& ratings) {
@@ -190,9 +215,13 @@ void Standings::add(const RuleSetRatings& ratings) {
       {.table = standings_table(ratings, options_.shown), .tex_file = "standings"});
   if (ratings.order().size() > 2 && ratings.order().size() <= kMaxCrossTableAgents)
     section.tables.push_back({cross_table(ratings)});
-  present_leader(ratings, section);
+  if (options_.introduction.empty()) {
+    present_leader(ratings, section);
+  } else {
+    section.findings.push_back({options_.introduction});
+  }
   if (options_.shown) {
-    explain_sweeps(ratings, section);
+    explain_sweeps(ratings, options_.anchor.has_value(), section);
     explain_head_to_head(ratings, section);
   }
   report_first_move(ratings, section);

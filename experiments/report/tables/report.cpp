@@ -11,6 +11,8 @@
 namespace pitlab::internal {
 namespace {
 
+constexpr std::size_t kMaxShownRows = 200;
+
 void write_indented(std::string_view json, std::string_view indent, AtomicFile& file) {
   for (auto end = json.find('\n'); end != std::string_view::npos; end = json.find('\n')) {
     file.write(json.substr(0, end + 1));
@@ -21,6 +23,18 @@ void write_indented(std::string_view json, std::string_view indent, AtomicFile& 
 }
 
 }  // namespace
+
+Json table_text_json(const CaptionedTable& captioned, std::size_t max_rows) {
+  const auto shown = static_cast<std::ptrdiff_t>(std::min(captioned.table.size(), max_rows));
+  const TextGrid grid = cell_texts({captioned.table.begin(), captioned.table.begin() + shown});
+  std::vector<bool> numeric(grid[0].size());
+  for (std::size_t i = 0; i < numeric.size(); ++i) numeric[i] = aligns_right(grid, i);
+  return {{"caption", captioned.caption},
+          {"columns", grid[0]},
+          {"numeric", numeric},
+          {"rows", TextGrid(grid.begin() + 1, grid.end())},
+          {"left_out", std::ssize(captioned.table) - shown}};
+}
 
 TableFolder::TableFolder(const std::filesystem::path& run, const std::string& lock_name)
     : path_(run) {
@@ -84,6 +98,21 @@ void Report::write_json(std::string_view config) {
            {"conditions", finding.conditions.empty() ? conditions : finding.conditions}});
   }
   add_json_field("findings", findings);
+  Json tables = Json::object();
+  std::size_t rows_left = kMaxShownRows;
+  Json topics = Json::array();
+  for (const Section& section : sections_) {
+    topics.push_back(section.title);
+    if (section.tables.empty() || rows_left == 0) continue;
+    // Equal games give equal summaries, so the times stay in effort.csv.
+    CaptionedTable main = section.tables[0];
+    for (Row& row : main.table)
+      std::erase_if(row, [](const auto& cell) { return cell.first == kTimeColumn; });
+    tables[section.title] = table_text_json(main, rows_left);
+    rows_left -= std::min(rows_left, section.tables[0].table.size());
+  }
+  add_json_field("topics", topics);
+  add_json_field("shown_tables", tables);
   add_json_field("warnings", warnings);
   AtomicFile& json = file("summary.json");
   json.write('{' + json_fields_);
@@ -133,9 +162,14 @@ void Report::write_latex() {
   }
 }
 
+const Sections& Report::sorted_sections() {
+  std::ranges::stable_sort(sections_, {}, &Section::order);
+  return sections_;
+}
+
 std::string Report::summarise(const std::string& experiment, const std::string& played_by,
                               std::string_view config) {
-  std::ranges::stable_sort(sections_, {}, &Section::order);
+  sorted_sections();
   write_json(config);
   write_markdown(experiment, played_by);
   write_latex();

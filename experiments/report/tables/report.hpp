@@ -51,6 +51,8 @@ class Report {
   void add_json_fields(const Row& row);
   AtomicFile& file(const std::string& name);
 
+  // Puts the sections in the order in which they are shown.
+  const Sections& sorted_sections();
   // Adds summary.json, summary.md and the LaTeX files, and returns the summary for a terminal.
   std::string summarise(const std::string& experiment, const std::string& played_by,
                         std::string_view config);

@@ -19,6 +19,9 @@ constexpr int kMaxWarningLines = 8;
 constexpr int kMaxSentenceLines = 4;
 // A name narrower than this is unreadable, so the last columns are dropped instead.
 constexpr std::size_t kMinNameWidth = 24;
+// But names are narrowed to this if no column need then be dropped.
+constexpr std::size_t kSqueezedNameWidth = 18;
+constexpr std::size_t kMaxNumberWidth = 48;
 constexpr std::size_t kMinHeadingWidth = 20;
 
 ScreenLines sentence_lines(const std::string& text, const std::string& indent) {
@@ -41,8 +44,14 @@ ScreenLines table_lines(const Table& table, std::size_t rows) {
   std::vector<std::size_t> widths = column_widths(grid);
   std::vector<std::size_t> least = column_widths({grid.begin() + 1, grid.end()});
   for (std::size_t i = 0; i < least.size(); ++i) {
-    least[i] = aligns_right(grid, i) ? std::clamp(least[i], kMinHeadingWidth, 2 * kMinNameWidth)
+    least[i] = aligns_right(grid, i) ? std::clamp(least[i], kMinHeadingWidth, kMaxNumberWidth)
                                      : kMinNameWidth;
+  }
+  std::size_t squeezed = 0;
+  for (std::size_t i = 0; i < least.size(); ++i)
+    squeezed += 2 + std::min(widths[i], aligns_right(grid, i) ? least[i] : kSqueezedNameWidth);
+  for (std::size_t i = 0; i < least.size(); ++i) {
+    if (squeezed <= kScreenColumns && !aligns_right(grid, i)) least[i] = kSqueezedNameWidth;
   }
   const auto is_cut = [&] { return widths.size() < least.size(); };
   while (std::accumulate(widths.begin(), widths.end(), 2 * widths.size() + (is_cut() ? 2 : 0)) >

@@ -5,6 +5,10 @@ import re
 import sys
 from pathlib import Path
 
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
 import pitlab
 from pitlab import _core
 
@@ -43,6 +47,29 @@ def test_the_stub_declares_what_the_extension_has():
             assert declared(node) == public(getattr(_core, node.name))
 
 
+@pytest.mark.parametrize("name", ["InputError", "Game", "State"])
+def test_the_stub_has_the_extensions_docstrings(name):
+    stub = ast.parse(Path(pitlab.__file__).with_name("_core.pyi").read_text())
+    (declared,) = (node for node in stub.body if getattr(node, "name", "") == name)
+    real = getattr(_core, name)
+    assert ast.get_docstring(declared) == real.__doc__
+    for member in declared.body:
+        if isinstance(member, ast.FunctionDef) and not member.name.startswith("_"):
+            assert ast.get_docstring(member) in getattr(real, member.name).__doc__
+
+
+@pytest.mark.slow
+def test_the_notebook_goes_from_a_rule_to_a_table(tmp_path, monkeypatch):
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
+    notebook = nbformat.read(ROOT / "examples/search_rule.ipynb", as_version=4)
+    NotebookClient(notebook, timeout=300).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    shown = [kind for output in outputs for kind in output.get("data", {})]
+    assert shown.count("image/svg+xml") == 3 and shown.count("text/html") == 3
+    assert "\\begin{tabular}" in outputs[-1].text and "Thompson" in outputs[-1].text
+    assert Path("rules.pdf").read_bytes().startswith(b"%PDF")
+
+
 def test_the_version_is_that_of_the_project(command):
     assert f"project(pitlab VERSION {pitlab.__version__} " in (ROOT / "CMakeLists.txt").read_text()
     assert pitlab.__version__ in command("--version").stdout
@@ -70,7 +97,7 @@ def test_the_command_plots_with_its_own_interpreter(python, tournament, monkeypa
     # Drawing has its own tests. This stand-in only says who runs it.
     Path("site/_pitlab_plot").mkdir(parents=True)
     Path("site/_pitlab_plot/__init__.py").write_text(
-        "import sys\ndef main(folder, out): print(sys.executable)"
+        "import sys\ndef main(*arguments): print(sys.executable)"
     )
     path = os.pathsep.join(["site", os.environ["PYTHONPATH"]])
     done = python("-m", "pitlab", "plot", "out", PYTHONPATH=path)

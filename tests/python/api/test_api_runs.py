@@ -98,7 +98,9 @@ def test_a_read_only_run_opens_as_it_is(tournament, monkeypatch):
     ("keys", "options", "message"),
     [
         ({"games_per_pairing": 3}, {}, "^<config>: games_per_pairing: 3 is odd"),
-        ({"agents": ["random", Dice]}, {}, "agents={name: class}"),
+        ({"agents": ["random", lambda state: "1"]}, {}, "no name of its own"),
+        ({"agents": ["random", Dice()]}, {}, "give its class"),
+        ({}, {"agents": [Dice]}, "takes a dict"),
         ({}, {"out": None}, "needs a folder"),
         ({}, {"threads": 0}, "threads"),
         ({}, {"agents": {"mcts": Dice}}, "already"),

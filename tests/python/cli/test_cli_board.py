@@ -4,6 +4,7 @@ import os
 import random
 import re
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,9 @@ from playwright.sync_api import expect, sync_playwright
 MARKUP = "<img src=x><b>bold</b>"
 # tests/install.sh leaves it.
 PLUGIN = Path(PITLAB).with_name("mylab")
+
+CLICK_ANY_HOLE = """document.querySelector('#board [role=button]')
+  ?.dispatchEvent(new MouseEvent('click'))"""
 
 expect.set_options(timeout=1000 * PATIENCE)
 
@@ -68,7 +72,7 @@ def position(page):
 
 def click_move(page, move):
     if move in ("pass", "gambit", "lot1", "lot2"):
-        page.locator("#values").get_by_role("button", name=move).click()
+        page.locator("#prompt").get_by_role("button", name=move).click()
     else:
         for name in filter(None, re.split("[-x]", move)):
             hole(page, name).click()
@@ -96,7 +100,8 @@ def test_a_game_is_clicked_to_its_end_and_reloaded(page, server, game):
         moves.append(rng.choice(legal)["move"])
         click_move(page, moves[-1])
     for _ in range(2):
-        expect(page.locator("#status")).to_contain_text(scene["outcome"]["end"])
+        expect(page.locator("#status")).to_contain_text(scene["outcome"]["ending"])
+        expect(page.locator("#status")).to_have_text(re.compile(r"^[^_]+\. [^_]+\.$"))
         expect(page.locator(".plies button")).to_have_text(moves)
         page.reload()
 
@@ -146,7 +151,7 @@ def test_the_keyboard_plays_steps_and_branches(page, server):
 def test_a_relay_is_sown_lap_by_lap_and_can_be_skipped(page, server):
     page.clock.install()
     page.goto(f"{server.url}#game=jimafesosh")
-    page.get_by_label("Sowing").select_option("slow")
+    page.get_by_label("Sowing").select_option("slow sowing")
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
     click_move(page, "gambit")
     expect(page.locator("#caption")).to_contain_text("The gambit tips")
@@ -186,16 +191,60 @@ def test_a_match_is_played_through_its_lot_with_a_hint_and_an_undo(page, server)
     expect(page.locator(".badge")).to_have_count(0)
     before = position(page).input_value()
     press(page, "Hint")
+    plies = page.locator(".plies button").count()
     page.locator("#board .badge").first.click()
-    expect(page.locator(".plies button")).to_have_count(4)
+    expect(page.locator(".plies button").nth(plies + 1)).to_be_visible()
     press(page, "Undo")
     expect(position(page)).to_have_value(before)
     page.clock.install()
-    while "moves" in page.locator("#values h2").inner_text():
-        page.evaluate("document.querySelector('#values button:enabled')?.click()")
+    while not page.get_by_role("button", name="Play again").count():
+        page.evaluate(CLICK_ANY_HOLE)
         page.clock.run_for(300)
-    expect(page.locator("#status")).to_have_text(re.compile("You win|You lose|A draw"))
+    expect(page.locator("#status")).to_have_text(re.compile("You win|You lose|It is a draw"))
     expect(page.locator("#line")).to_contain_text("Round 2 ends")
+    press(page, "Review this game")
+    expect(page.locator("#review .verdict")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("#review .curve.exact")).to_have_attribute("d", re.compile("L"))
+
+
+@pytest.mark.slow
+def test_play_opens_on_a_real_choice_and_takes_digits_arrows_and_a_flip(page, server):
+    page.goto(f"{server.url}#mode=play&game=jimafesosh")
+    expect(page.locator("#status")).to_contain_text("Your move")
+    expect(page.locator("#caption")).to_contain_text("You had to play gambit.")
+    assert page.locator("#board [role=button]").count() > 1
+
+    page.goto(f"{server.url}#mode=play&game=kalah&seat=2&opponent=random&level=1&moves=1")
+    expect(page.locator("#status")).to_contain_text("Your move")
+    page.get_by_label("Opponent").focus()
+    page.keyboard.type("12")
+    expect(page.locator(".plies button").nth(1)).to_have_text("12")
+    expect(page.locator("#status")).to_contain_text("Your move")
+    page.keyboard.press("Home")
+    expect(page.locator("#status")).to_contain_text("An earlier position")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".plies [aria-current]")).to_have_text("1")
+    expect(page.get_by_label("Opponent")).to_have_value("random")
+
+    def is_below(one, other):
+        boxes = [page.locator(f'[data-place="{name}"]').bounding_box() for name in (one, other)]
+        return boxes[0]["y"] > boxes[1]["y"]
+
+    assert is_below("1", "12")
+    drawn = page.locator('[data-place="1"]').get_attribute("transform")
+    page.keyboard.press("f")
+    expect(page.locator('[data-place="7"]')).to_have_attribute("transform", drawn)
+    assert is_below("12", "1")
+
+
+def test_a_round_pauses_at_its_end_with_its_result(page, server):
+    nearly_over = "1,0,1,0,0,0/0,0,0,0,0,0 30,16 1"
+    page.goto(f"{server.url}#mode=play&game=jimafesosh:quiet_limit=1&position={nearly_over}")
+    hole(page, "1").click()
+    expect(page.locator("#status")).to_have_text(re.compile(r"^Round 1 ends \d+–\d+ for player 1"))
+    played = page.locator(".plies button").count()
+    press(page, "Next round")
+    expect(page.locator(".plies button").nth(played)).to_be_visible()
 
 
 def test_a_run_is_filtered_and_a_game_reviewed_and_left(page, server, run, module_lab):
@@ -213,16 +262,16 @@ def test_a_run_is_filtered_and_a_game_reviewed_and_left(page, server, run, modul
     expect(page.locator("#games a")).to_have_text([f"Game {g['id']}" for g in lost[:25]])
     page.locator("#games a").first.click()
     replay = module_lab.json("replay", "graded", lost[0]["id"])["moves"]
-    marked = [move["move"] + ("??" if move["blunder"] else "") for move in replay]
+    marked = [re.compile(f"^{m['move']}{r'[?][?!]' if m['blunder'] else ''}$") for m in replay]
     expect(page.locator(".plies button")).to_have_text(marked)
-    expect(page.locator(".graph .curve")).to_have_count(3)
-    page.get_by_role("button", name="Next blunder").click()
-    expect(page.locator(".ply-in-words")).to_contain_text("A blunder")
+    expect(page.locator(".graph .panel")).to_have_count(3)
+    page.get_by_role("button", name="Next mistake").click()
+    expect(page.locator(".ply-in-words")).to_contain_text("Better was")
     expect(page.locator(".players")).to_contain_text(MARKUP)
     expect(page.locator("main img, main b")).to_have_count(0)
     ply = page.locator(".plies [aria-current]").get_attribute("aria-label").split(", a")[0]
     page.get_by_role("link", name="Explore from here").click()
-    expect(page.locator("#review-graphs")).to_be_hidden()
+    expect(page.locator("#review")).to_be_hidden()
     expect(page.locator(".plies [aria-current]")).to_have_attribute("aria-label", ply)
 
 
@@ -236,7 +285,9 @@ def test_a_run_that_is_going_shows_its_progress(page, lab):
     (going.folder / ".writer.lock").touch()
     page.goto(server.url)
     expect(page.locator("#progress")).to_contain_text(re.compile("Still going: .* of 1,000,000"))
-    expect(page.locator("#standings tbody tr")).to_have_count(2)
+    expect(page.locator("#answer tbody tr")).to_have_count(2)
+    going.signal_all(signal.SIGCONT)
+    expect(page.locator("#progress")).to_contain_text(re.compile(r"About .* left"))
     assert going.finish(15) == 130
     expect(page.locator("#progress")).to_contain_text("Unfinished, and not running")
 
@@ -251,12 +302,31 @@ def test_a_plugin_without_a_diagram_gets_its_text_and_buttons(page, lab):
     expect(page.locator("#board pre")).to_have_text("oooo")
 
 
+# What each view needs on the screen, besides the board, the status and the controls.
+NEEDED = {
+    "game=jimafesosh": ["#prompt button", '[aria-label="Game"]', ".verdict"],
+    "game=mancala:holes=9": [".verdict"],
+    "mode=play&game=jimafesosh": ["#board [role=button]", "#setup > .fields select", "#speed"],
+    "mode=play&game=choko": ["#board [role=button]", "#setup > .fields select"],
+    "mode=play&game=hex&seat=2": ["#board [role=button]", "#setup > .fields select"],
+    "mode=play&game=connect_four&moves=1 2 1 2 1 2 1": ["#prompt button"],
+    "mode=review&id=0&ply=8": ["#review .verdict", "#review .verdict button", ".ply-in-words"],
+}
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "address", ["game=mancala:holes=9", "mode=play&game=choko", "mode=review", "mode=review&id=0"]
-)
-def test_nothing_overflows_a_phone(page, server, address):
-    page.set_viewport_size({"width": 340, "height": 700})
-    page.goto(f"{server.url}#{address}")
-    expect(page.locator("#board svg, #games table")).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") == 340
+@pytest.mark.parametrize(("width", "height"), [(1366, 768), (390, 664)])
+def test_nothing_needed_is_off_the_screen(page, server, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    always = ["header a", "#board svg", "#status", "#controls button:visible"]
+    views = {address: always + own for address, own in NEEDED.items()}
+    views["mode=run"] = ["#progress", "#answer .verdict", "#answer td"]
+    for address, selectors in views.items():
+        page.goto("about:blank")
+        page.goto(f"{server.url}#{address}")
+        for selector in selectors:
+            expect(page.locator(selector).first).to_be_visible()
+            for element in page.locator(selector).all()[:12]:
+                expect(element, f"{address}: {selector}").to_be_in_viewport(ratio=0.98)
+        size = page.evaluate("[document.body.scrollWidth, document.documentElement.scrollHeight]")
+        assert size[0] <= width and size[1] <= height

@@ -94,7 +94,7 @@ def test_the_recommendation_is_fair_decisive_and_rewards_skill(lab):
     assert run.summary["recommended"] == rows[0]["game"]
     assert run.summary["findings"][0]["text"].startswith("Recommended: " + rows[0]["label"])
     decided = float(rows[0]["exact_score"]) != 0.5
-    assert ("With perfect play, player" in run.summary["findings"][0]["text"]) == decided
+    assert ("With perfect play, though, player" in run.summary["findings"][0]["text"]) == decided
     assert "several agents" in lab.refuse_run(analysis(game=games, recommend=True), "other")
 
 

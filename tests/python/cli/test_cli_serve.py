@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from cli_harness import PATIENCE, ROUND, snapshot, tournament, wait_for
+from cli_harness import PATIENCE, ROUND, analysis, snapshot, sprt, tournament, train, tune, wait_for
 from cli_server import Server
 
 
@@ -138,7 +138,9 @@ def test_every_game_is_drawn_with_its_counters_and_every_move_has_its_own_clicks
 
 def test_standings_and_filters_agree_with_the_tables(server, run):
     for number, game in enumerate(server.ask("overview")["rule_sets"]):
-        for row in server.ask("overview", rule_set=number)["standings"]:
+        shown = server.ask("overview", rule_set=number)["sections"][-1]["table"]
+        assert len(shown["rows"]) == 3
+        for row in (dict(zip(shown["columns"], cells, strict=True)) for cells in shown["rows"]):
             played = [
                 (
                     int(g["id"]),
@@ -155,7 +157,96 @@ def test_standings_and_filters_agree_with_the_tables(server, run):
                     listed += [found["id"] for found in page["games"]]
                     start = page["next"]
                 assert listed == [id_ for id_, score in played if 2 * score == result]
-                assert len(listed) == row[column]
+                assert len(listed) == int(row[column])
+
+
+def test_a_review_tells_an_inaccuracy_from_a_blunder_as_the_solver_does(server, module_lab, run):
+    game = "kalah:holes=3,seeds=2"
+    verdicts = set()
+    for stored in run.table("games", game=game)[:30]:
+        moves = stored["moves"].split()
+        review = server.ask("review", game=game, moves=stored["moves"])
+        for ply in review["plies"]:
+            before, after = ply["before"], ply["after"]
+            keeps_result = (before > 0, before < 0) == (after > 0, after < 0)
+            expected = "" if before == after else "inaccuracy" if keeps_result else "blunder"
+            assert ply["exact"] and ply["verdict"] == expected
+            if expected not in verdicts and expected:
+                earlier = " ".join(moves[: ply["ply"] - 1])
+                solved = module_lab.json("solve", game, "--moves", earlier)
+                margins = {move["move"]: move["margin"] for move in solved["moves"]}
+                assert margins[ply["better"][0]] == before
+                assert margins[moves[ply["ply"] - 1]] == after
+            verdicts.add(expected)
+    assert verdicts == {"", "inaccuracy", "blunder"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "moves", "losing", "better"),
+    [
+        # Player 1 lets an open three come about on the bottom row.
+        ("connect_four:columns=8,rows=6", "1 4 1 5 8 3 2 6", 5, None),
+        # Player 1 misses a win, and leaves a column unblocked.
+        ("connect_four", "4 4 3 5 3 3 5 4 1 4 1 4", 11, "2"),
+    ],
+)
+def test_without_exact_values_the_search_finds_the_losing_move(lab, game, moves, losing, better):
+    review = Server(lab, "--nodes", "1").ask("review", game=game, moves=moves)
+    found = review["plies"][losing - 1]
+    assert review["loser"] == 1 and found["verdict"] == "blunder"
+    assert review["losing_ply"] <= losing
+    assert better in (None, found["better"][0])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["choko", "hex:size=7", "oware"])
+def test_a_lost_game_beyond_the_solver_has_a_losing_move_marked_as_an_estimate(lab, game):
+    agents = ["mcts:iterations=10", "alphabeta:depth=4"]
+    run = lab.run(
+        tournament(game=game, agents=agents, games_per_pairing=2, openings={"random_plies": 0})
+    )
+    moves = run.row("games", id=0, score=0)["moves"]
+    server = Server(lab, "--nodes", "1000")
+    review = server.ask("review", game=game, moves=moves)
+    losing = review["plies"][review["losing_ply"] - 1]
+    assert (review["loser"], losing["exact"], losing["verdict"]) == (1, False, "blunder")
+    assert losing["before"] > losing["after"] and review["estimator"]
+    earlier = moves.split()[: losing["ply"] - 1]
+    assert losing["better"][0] != moves.split()[losing["ply"] - 1]
+    assert server.ask("scene", game=game, moves=" ".join(earlier + losing["better"]))["ply"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("config", "title", "words", "has_chart"),
+    [
+        (
+            sprt(agents=["mcts:iterations=20", "mcts:iterations=21"], elo1=0.1),
+            "SPRT",
+            "ratio",
+            True,
+        ),
+        (tune(max_games=10**5), "Tuning", "look best", False),
+        (train(max_games=20_000), "Training", "has learnt from", True),
+        (analysis(games_per_pairing=10**7), ROUND, "the first player scores", False),
+    ],
+)
+def test_a_run_that_is_going_shows_its_kinds_answer(lab, config, title, words, has_chart):
+    going = lab.start(config, threads=1)
+    going.pause_beyond(700)
+    going.kill_all()
+    before = snapshot(going.folder)
+    overview = Server(lab, going.folder).ask("overview")
+    first = overview["sections"][0]
+    assert not overview["complete"] and overview["games"] < overview["likely"]
+    assert first["title"] == title and words in " ".join(first["findings"])
+    assert (first["chart"] is not None) == has_chart
+    assert snapshot(going.folder) == before
+
+
+def test_a_network_preset_is_not_used_on_a_board_that_it_does_not_fit(server):
+    assert server.ask("reply", game="hex:size=4", opponent="mcts", level=4)["move"]
 
 
 def test_a_solve_ends_when_its_asker_leaves_and_ctrl_c_ends_the_server(lab):
@@ -174,7 +265,7 @@ def test_a_solve_ends_when_its_asker_leaves_and_ctrl_c_ends_the_server(lab):
     with endless_solve():
         wait_for(is_working)
         assert server.ask("scene", game="choko")["player"] == 1
-    assert server.ask("review", game="kalah:holes=2,seeds=1", moves="1")["ply"] == 1
+    assert server.ask("review", game="kalah:holes=2,seeds=1", moves="1")["plies"][0]["exact"]
     with endless_solve():
         server.process.send_signal(signal.SIGTERM)
         assert server.process.wait(PATIENCE) == 130

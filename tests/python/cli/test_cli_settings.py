@@ -62,9 +62,7 @@ def test_a_tune_knows_which_parameters_are_switched_on(lab):
         )
     )
     assert [row["active"] for row in run.table("parameters")] == ["true", "false"]
-    assert (
-        "cutoff_plies has no effect in the recommended agent: it needs cutoff=true" in run.findings
-    )
+    assert "cutoff_plies has no effect in the tuned agent: it needs cutoff=true" in run.findings
     assert "cutoff_plies" not in json.loads(run.text("tuned_agent.json"))
     assert lab.run(run.summary["config"], "again").games_bytes == run.games_bytes
     agents = [{"file": "run/tuned_agent.json"}, "random"]
@@ -129,7 +127,7 @@ def test_a_recommended_agent_has_no_option_that_the_tune_switched_off(lab):
     run = lab.run(
         tune(agent=agent, parameters={"cutoff": {"values": [False, True]}}, method="grid")
     )
-    assert "agent is mcts:iterations=30,cutoff=false (" in run.findings
+    assert "agent found is mcts:iterations=30,cutoff=false (" in run.findings
 
 
 @pytest.mark.slow

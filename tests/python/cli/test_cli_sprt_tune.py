@@ -102,7 +102,7 @@ def test_an_edge_and_an_idle_parameter_are_reported(lab):
 
 def test_an_idle_parameter_is_no_improvement(lab):
     run = lab.run(tune(parameters={"memory_mb": {"min": 1, "max": 9}}, validation_games=200))
-    assert run.summary["improved"] is False and "no improvement" in run.findings
+    assert run.summary["improved"] is False and "not shown to be stronger" in run.findings
 
 
 @pytest.mark.parametrize("method", ["model", "spsa", "grid"])

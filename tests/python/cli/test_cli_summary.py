@@ -72,6 +72,37 @@ def test_a_sweep_gives_no_finding_that_only_the_prior_supports(lab):
     assert {row["bounded"] for row in run.table("rating_differences")} == {"false"}
 
 
+def test_one_swept_agent_leaves_the_others_their_intervals(lab):
+    close = ["alphabeta:depth=2", "alphabeta:depth=3", "alphabeta:depth=4"]
+    alone = lab.run(tournament(game="choko", agents=close), "alone")
+    run = lab.run(tournament(game="choko", agents=[*close, "random"]))
+    swept = run.row("ratings", agent="random")
+    assert (swept["bounded_below"], swept["bounded_above"]) == ("false", "true")
+    assert f"{float(swept['elo_high']):+.0f} or less" in run.text("summary.md")
+    for agent in close:
+        rows = [one.row("ratings", agent=agent) for one in (run, alone)]
+        assert rows[0]["bounded_below"] == rows[0]["bounded_above"] == "true"
+        widths = [float(row["elo_high"]) - float(row["elo_low"]) for row in rows]
+        assert widths[0] == pytest.approx(widths[1], rel=0.15)
+
+
+@pytest.mark.parametrize(
+    ("config", "answer"),
+    [
+        (sprt(), "alphabeta:depth=2 is stronger than random"),
+        (sprt(agents=["random", "alphabeta:depth=2"]), "The lead of random over alphabeta"),
+        (tune(), "After 400 games, the best agent found is mcts"),
+        (train(), "The trained agent is"),
+        (analysis(agents=["random", "mcts:iterations=50"]), "With mcts:iterations=50, the last"),
+        (analysis(game=GRID, agents=["random", "mcts:iterations=9"]), "For mcts:iterations=9,"),
+    ],
+)
+def test_a_report_opens_with_its_answer_and_gives_no_second_one(lab, config, answer):
+    run = lab.run(config)
+    assert run.findings.startswith(answer)
+    assert "rated highest" not in run.findings
+
+
 def test_two_figures_for_one_gap_come_with_the_reason(lab):
     agents = ["random", "alphabeta:depth=1", "alphabeta:depth=2", "mcts:iterations=20"]
     assert "while their own games say" in lab.run(tournament(agents=agents)).findings

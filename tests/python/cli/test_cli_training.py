@@ -99,7 +99,7 @@ def test_raising_max_games_extends_a_training(lab):
     assert run.table("games")[: len(games)] == games and network_of(run) != before
     curve = [int(row["games"]) for row in run.table("learning")]
     assert curve == [16, 32, 64, 128, 256, 512, 1024]
-    assert "from 1024 games" in run.findings and "In 40 fresh validation games" in run.findings
+    assert "from 1024 games" in run.findings and "in 40 fresh validation games" in run.findings
     assert run.row("pairings", agent="trained")["games"] == "40"
     assert "max_games" in lab.refuse_run(config)
 

@@ -37,6 +37,33 @@ def test_ratings_show_the_tables_intervals(played):
     assert bars == [(float(row["elo_low"]), float(row["elo_high"])) for row in rows]
 
 
+def test_an_unbounded_rating_is_an_arrow_to_the_edge_and_has_no_marker(played):
+    folder = played("sprt")
+    bounded = {"agent": "b", "elo": 5, "elo_low": -20, "elo_high": 30}
+    swept = {"agent": "a", "elo": 953, "elo_low": 400, "elo_high": 1968, "bounded_above": "false"}
+    rewrite_table(folder, "ratings", [swept, bounded])
+    drawn = picture(folder, "ratings")
+    (axes,) = drawn.figure.axes
+    (arrow,) = axes.patches
+    assert arrow._posA_posB == [(400, 0), (axes.get_xlim()[1], 0)]
+    assert axes.get_xlim()[1] < 953 and "An arrow" in drawn.caption
+    assert [x for x in axes.lines[0].get_xdata() if not math.isnan(x)] == [5]
+
+
+def test_the_command_draws_one_figure_for_a_paper(played, pitlab_program, tmp_path):
+    folder = played("ladder")
+    options = ["--title", "Kalah", "--width", "3.3", "--name", "random", "R", "--name", "uct", "U"]
+    done = pitlab_program(
+        "plot", folder, "--figure", "ratings", "--out", tmp_path / "a.svg", *options
+    )
+    svg = (tmp_path / "a.svg").read_text()
+    assert 'width="237.6pt"' in svg and ">R<" in svg and ">Kalah<" in svg and "Small" not in svg
+    assert done.stdout.startswith("Elo ratings") and not (folder / "figures").exists()
+    with pytest.raises(AssertionError, match="no figure 'sprt'; it has scaling, ratings"):
+        pitlab_program("plot", folder, "--figure", "sprt", "--out", tmp_path / "b.svg")
+    assert not (tmp_path / "b.svg").exists()
+
+
 def test_a_cross_table_has_the_rows_score_against_the_column(played):
     folder = played("gauntlet")
     axes = picture(folder, "cross_table", ["kalah"]).figure.axes[0]

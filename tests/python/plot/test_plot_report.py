@@ -57,7 +57,7 @@ def test_each_run_gets_its_figures_from_the_small_tables(played, capfd, name, ga
     folder = played(name, games)
     for large in ("run.sqlite", "games.csv", "rounds.csv"):
         (folder / large).unlink()
-    _pitlab_plot.main(folder, folder)
+    _pitlab_plot.write_report(folder, folder, _pitlab_plot.Look())
     assert capfd.readouterr().out == ""
     assert figure_names(folder) == set(figures.split())
     for figure in figures.split():
@@ -96,7 +96,7 @@ def test_a_crowd_gets_few_figures_and_the_page_says_so(played, monkeypatch):
     monkeypatch.setattr(_pitlab_plot, "FIGURE_TYPES", {"ratings": FIGURE_TYPES["ratings"]})
     monkeypatch.setattr(_pitlab_plot, "MAX_FIGURES_PER_TYPE", 1)
     folder = played("crowd")
-    _pitlab_plot.main(folder, folder)
+    _pitlab_plot.write_report(folder, folder, _pitlab_plot.Look())
     assert figure_names(folder) == {"ratings"}
     assert "Only 40 of 42 agents" in page_of(folder)
     assert "Only the first 3 of 14 rule sets" in page_of(folder)
@@ -109,7 +109,7 @@ def test_names_stay_text(awkward):
     assert {"_under $x^2$ \\frac{", "../../Жук & é"} <= words
     assert "<script" not in page_of(awkward)
     for agent in json.loads((awkward / "summary.json").read_bytes())["config"]["agents"]:
-        assert f"<td>{html.escape(agent['name'])}</td>" in page_of(awkward)
+        assert f">{html.escape(agent['name'])}</td>" in page_of(awkward)
 
 
 def test_the_pages_config_reproduces_the_run(awkward, pitlab_program, tmp_path):
@@ -164,5 +164,5 @@ def test_the_page_stands_alone_in_chromium(awkward, tmp_path):
         "overflow": 0,
         "scripts": 0,
         "outside": 0,
-        "headings": ["Findings", "Figures", "Tables", "To reproduce"],
+        "headings": ["Findings", "Figures", "To reproduce"],
     }

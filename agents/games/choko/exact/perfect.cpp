@@ -86,7 +86,7 @@ void add_perfect_agent(Registry& registry, const SearchFactory& make_search) {
   Description description = describe_perfect_agent();
   description.options.push_back(Option::integer(
       "press", 0, 0, 12,
-      "of the drawing moves, play the one that a search of so many more plies likes; 0 is any"));
+      "the depth of a search that chooses among drawing moves; 0 chooses at random"));
   const auto make = [make_search](const AnyGame& game, const Options& options) {
     require_table_support(game, "perfect");
     if (const auto advice = make_tablebase()->how_to_build(game.plain()))
