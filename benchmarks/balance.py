@@ -1,4 +1,4 @@
-"""Prints the table of docs/questions.md on balanced openings. $PITLAB names the program."""
+"""Prints the table of docs/methods.md on balanced openings. $PITLAB names the program."""
 
 import os
 import statistics
@@ -36,8 +36,8 @@ def main() -> None:
         configs = [{"game": game, "agents": agents, "openings": each} for each in openings]
         (plain, plain_games), (balanced, balanced_games) = map(measure, configs)
         print(
-            f"| `{game}`, {plies} plies | `{'`, `'.join(agents)}` | {plain:.0f} | {balanced:.0f} "
-            f"| {(plain / balanced) ** 2:.2f} | {balanced_games:.0f} of {plain_games:.0f} |",
+            f"| `{game}` | {plies} | `{'`, `'.join(agents)}` | {plain:.0f} | {balanced:.0f} "
+            f"| {plain_games:.0f} | {balanced_games:.0f} |",
             flush=True,
         )
 

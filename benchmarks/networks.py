@@ -1,4 +1,4 @@
-"""Prints the tables of docs/learning.md for the preset strong-3. Run it with nothing else running.
+"""Prints the tables of docs/strength.md for the preset strong-3. Run it with nothing else running.
 
 It fails unless strong-3 beats the preset before it by SPRT, for each search in each rule set.
 """

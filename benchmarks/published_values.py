@@ -1,6 +1,6 @@
 """Solves the small boards whose values are published, and times each. It takes 20 minutes.
 
-docs/classics.md gives the sources.
+docs/findings.md gives the sources.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Measures the speed targets of docs/performance.md. Run it with nothing else running."""
+"""Measures the kernel speeds of docs/performance.md. Run it with nothing else running."""
 
 import argparse
 import json
@@ -7,7 +7,7 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from common import measure, run_experiment
+from common import measure
 
 GAMES = ("jimafesosh", "choko")
 DEFAULT_ISA = ""  # An empty PITLAB_ISA selects the widest instruction set.
@@ -50,7 +50,7 @@ def print_kernel_rates(build: Path, repeats: int) -> None:
         print(f"{game:11} {name:16} {isa:7} {rate / 1e6:6.2f} M/s {ratio:6.2f}x the yardstick")
 
 
-def print_tournament_results(program: Path) -> None:
+def print_tournament_speedup(program: Path) -> None:
     agents: list[object] = [{"name": name, "type": "mcts", "iterations": 1000} for name in "ab"]
     base = {"experiment": "tournament", "game": "jimafesosh:max_rounds=1"}
     self_play = base | {"agents": agents, "games_per_pairing": 600}
@@ -61,13 +61,6 @@ def print_tournament_results(program: Path) -> None:
 
     speedup = statistics.median(seconds(1) / seconds(2) for _ in range(3))
     print(f"MCTS tournament on two threads: {speedup:.2f}x one thread")
-    agents = ["random", "alphabeta:depth=4", "mcts:iterations=1000"]
-    gauntlet = base | {"agents": agents, "format": "gauntlet", "games_per_pairing": 60}
-    for game in (*GAMES, "jimafesosh:max_rounds=1"):
-        summary = run_experiment(program, gauntlet | {"game": game}, "--threads", "2")
-        for row in summary["pairings"]:
-            if row["opponent"] == "random":
-                print(f"{game}: {row['agent']} scores {row['score']:.1%} against random")
 
 
 def main() -> None:
@@ -76,7 +69,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     print_kernel_rates(options.build, options.repeats)
-    print_tournament_results(options.build / "pitlab")
+    print_tournament_speedup(options.build / "pitlab")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Prints the synthetic benchmarks of docs/tuning.md. Needs `pip install optuna`."""
+"""Prints the synthetic benchmarks of docs/strength.md. Needs `pip install optuna`."""
 
 import argparse
 import math

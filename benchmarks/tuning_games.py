@@ -1,4 +1,4 @@
-"""Prints the benchmarks of docs/tuning.md that tune on real games. Needs `pip install optuna`."""
+"""Prints the benchmarks of docs/strength.md that tune on games. Needs `pip install optuna`."""
 
 import argparse
 from pathlib import Path

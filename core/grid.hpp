@@ -1,5 +1,6 @@
 // A board of cells in rows and columns, each empty or with a piece of one player. A game that
-// declares its grid gives networks the patterns of its pieces as inputs. See docs/learning.md.
+// declares its grid gives networks the patterns of its pieces as inputs. See
+// docs/reference/formats.md.
 #pragma once
 
 #include <pitlab/core/diagram.hpp>

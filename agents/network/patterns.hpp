@@ -1,7 +1,7 @@
 // Internal. Pattern inputs, as in n-tuple networks (Lucas 2008). A tuple is a few cells of a grid,
 // and has an input for each way to fill them, other than leaving them all empty. The grid's style
-// decides the tuples' shapes. docs/learning.md lists them, and stored networks depend on every
-// detail.
+// decides the tuples' shapes. docs/reference/formats.md lists them, and stored networks depend on
+// every detail.
 #pragma once
 
 #include <pitlab/core/capabilities/network_inputs.hpp>

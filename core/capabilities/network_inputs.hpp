@@ -1,6 +1,6 @@
 // Internal. A network's inputs are binary and sparse, so a position is given as the indices of the
-// inputs that are active. They describe it from the mover's side. docs/learning.md lists each
-// game's inputs, and stored networks depend on every detail of them.
+// inputs that are active. They describe it from the mover's side. docs/reference/formats.md
+// lists each game's inputs, and stored networks depend on every detail of them.
 #pragma once
 
 #include <pitlab/core/game.hpp>

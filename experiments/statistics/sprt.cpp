@@ -102,7 +102,6 @@ double log_likelihood_ratio(const PairCounts& counts, const SprtSettings& settin
 // The ratio is taken for a Brownian motion, whose mean time to reach a bound is Wald's. Its drift
 // depends on the true score, so the times are averaged over that score's posterior.
 double likely_pairs_left(const PairCounts& counts, const SprtSettings& settings) {
-  constexpr double kPriorDeviation = 0.05;  // Of the true score, which is about 35 Elo.
   constexpr int kQuantiles = 10;
   const double pairs = std::accumulate(counts.begin(), counts.end(), 0.0);
   const double llr = pairs > 0 ? log_likelihood_ratio(counts, settings) : 0;
@@ -118,7 +117,8 @@ double likely_pairs_left(const PairCounts& counts, const SprtSettings& settings)
   };
   const double gap = score_at(settings.elo1) - score_at(settings.elo0);
   const double middle = score_at(settings.elo0) + gap / 2;
-  const double precision = pairs / variance + 1 / (kPriorDeviation * kPriorDeviation);
+  // People set the hypotheses about as far apart as the lead that they expect.
+  const double precision = pairs / variance + 1 / (gap * gap);
   double log_total = 0;
   for (int i = 0; i < kQuantiles; ++i) {
     const double lead = (mean - middle) * pairs / variance / precision +

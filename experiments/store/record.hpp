@@ -1,4 +1,4 @@
-// Internal. What a run stores. docs/runs.md describes the format.
+// Internal. What a run stores. docs/reference/formats.md describes the format.
 #pragma once
 
 #include <pitlab/agents/match/match.hpp>

@@ -115,7 +115,7 @@ TEST(Network, UntrainedPlaysByMaterial) {
   }
 }
 
-TEST(Network, AMemberOfTheFamilyTakesOneMadeUnderItsOtherName) {
+TEST(Network, AMancalaVariantTakesOneMadeUnderItsOtherName) {
   const internal::Network network(write_safetensors(Weights::untrained(*game_of("oware"), 4, 1)));
   EXPECT_NO_THROW(network.check_compatible(*game_of("mancala:like=oware"), "it"));
   EXPECT_THROW(network.check_compatible(*game_of("kalah"), "it"), InputError);

@@ -1,4 +1,4 @@
-// The family of sowing games against the tuned kernels.
+// The game `mancala` against the tuned kernels.
 #include <gmock/gmock.h>
 
 #include "support/errors.hpp"
@@ -25,7 +25,7 @@ void expect_same_games(const AnyGame& member, const AnyGame& tuned, int perft_de
   EXPECT_EQ(member.perft(member.start(), perft_depth), tuned.perft(tuned.start(), perft_depth));
 }
 
-TEST(MancalaFamily, PlaysKalahAsItsOwnKernelDoes) {
+TEST(MancalaVariants, PlaysKalahAsItsOwnKernelDoes) {
   for (const auto& [member, tuned] :
        {std::pair("", ""),
         {"holes=2,counters=6", "holes=2,seeds=6"},
@@ -35,7 +35,7 @@ TEST(MancalaFamily, PlaysKalahAsItsOwnKernelDoes) {
   }
 }
 
-TEST(MancalaFamily, PlaysARoundOfJimafesoshAsItsOwnKernelDoes) {
+TEST(MancalaVariants, PlaysARoundOfJimafesoshAsItsOwnKernelDoes) {
   for (const std::string limit : {"quiet_limit=100", "quiet_limit=4"}) {
     expect_same_games(
         adapted<Mancala>(Spec::parse("mancala:like=jimafesosh," + limit)),
@@ -43,7 +43,7 @@ TEST(MancalaFamily, PlaysARoundOfJimafesoshAsItsOwnKernelDoes) {
   }
 }
 
-TEST(MancalaFamily, CountsOwaresMovesAsOpenSpielDoes) {
+TEST(MancalaVariants, CountsOwaresMovesAsOpenSpielDoes) {
   with_game("oware", [](const AnyGame& game) {
     int depth = 0;
     for (const std::uint64_t nodes : {6, 36, 190, 1014, 5219, 27332, 139157, 711414})
@@ -51,7 +51,7 @@ TEST(MancalaFamily, CountsOwaresMovesAsOpenSpielDoes) {
   });
 }
 
-TEST(MancalaFamily, AMemberOnlySetsDefaults) {
+TEST(MancalaVariants, AVariantOnlySetsDefaults) {
   const auto changed = [](const char* text) {
     return Spec{"", Options(Mancala::describe(), Spec::parse(text).settings).changed()}.text();
   };
@@ -61,7 +61,7 @@ TEST(MancalaFamily, AMemberOnlySetsDefaults) {
   EXPECT_EQ(rules_of<Mancala>(":like=bosh").max_margin(), 40);
 }
 
-TEST(MancalaFamily, RefusesWithTheReason) {
+TEST(MancalaVariants, RefusesWithTheReason) {
   using testing::HasSubstr;
   EXPECT_THAT(error_of([] { return rules_of<Mancala>(":relay=next"); }), HasSubstr("stores=none"));
   EXPECT_THAT(error_of([] { return rules_of<Mancala>(":like=sungka,feeding=true"); }),

@@ -1,4 +1,4 @@
-// Registers `mancala`, the family of sowing games whose rules are options, and its member `oware`.
+// Registers `mancala`, the sowing game whose rules are options, and its variant `oware`.
 #include <pitlab/agents/binding/binding.hpp>
 #include <pitlab/core/games/mancala/mancala.hpp>
 

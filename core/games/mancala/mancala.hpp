@@ -1,4 +1,4 @@
-// Internal. The family of two-row, one-round mancalas. pits.hpp draws the board's layout.
+// Internal. Two-row, one-round mancalas. pits.hpp draws the board's layout.
 //
 // A player empties one of their holes and drops its counters one by one into the following pits,
 // in a lap. Depending on the options, the lap then captures, earns another turn, or continues from
@@ -54,7 +54,7 @@ class Mancala {
     End end = End::kNone;
   };
 
-  static Description describe() { return mancala::describe_family(); }
+  static Description describe() { return mancala::describe_all_variants(); }
   explicit Mancala(const Options& options);
 
   [[nodiscard]] const mancala::RuleSet& rules() const { return rules_; }

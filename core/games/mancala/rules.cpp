@@ -50,7 +50,7 @@ Enum enum_option(const Options& options, std::string_view name) {
 
 }  // namespace
 
-Description describe_family() {
+Description describe_all_variants() {
   return {
       "mancala",
       "Two-row sowing games of one round, whose rules are options.",
@@ -83,7 +83,7 @@ Description describe_family() {
 }
 
 Description describe_variant(const std::string& name, const std::string& summary) {
-  Description variant = describe_family();
+  Description variant = describe_all_variants();
   const Options like(variant, {{"like", name}});
   variant.options.erase(variant.options.begin());
   for (Option& option : variant.options) option.default_value = like.text(option.name);

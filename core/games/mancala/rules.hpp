@@ -1,4 +1,4 @@
-// Internal. The rule options of the mancala family, and its named variants such as Oware.
+// Internal. The rule options of the game `mancala`, and its named variants such as Oware.
 // docs/rules.md defines every option, and docs/mancala.md lists the variants.
 #pragma once
 
@@ -8,8 +8,8 @@ namespace pitlab::internal::mancala {
 
 inline constexpr int kMaxHoles = 9;  // In one row.
 
-// Each enum lists its values in the order of the option's choices in describe_family(). The rules
-// also compare values of Takes and of Ending by that order.
+// Each enum lists its values in the order of the option's choices in describe_all_variants(). The
+// rules also compare values of Takes and of Ending by that order.
 enum class Stores : std::uint8_t { kExtraTurn, kSown, kNone };
 enum class Relay : std::uint8_t { kNone, kLast, kNext };
 enum class Capture : std::uint8_t { kOne, kTwoOrThree, kTwoFourOrSix, kFour, kBeforeEmpty, kNever };
@@ -43,7 +43,7 @@ struct RuleSet {
   Remainder remainder;
 };
 
-Description describe_family();
+Description describe_all_variants();
 // Describes a variant as a game of its own: no `like` option, and the variant's rules as defaults.
 Description describe_variant(const std::string& name, const std::string& summary);
 

@@ -162,7 +162,7 @@ void report_parameters(const TuneResult& tune, const CanWiden& can_widen, Report
                      {"Elo at stake", importance_text(importance.elo)}});
     if (!matters) {
       remarks.push_back(
-          {fmt::format("{} makes no difference that these games can detect (p = {:.2f}).",
+          {fmt::format("These games do not show that {} matters by itself (p = {:.2f}).",
                        parameter.name, importance.p_value)});
     } else if (edge != 0 && can_widen(parameter, edge)) {
       report.warnings.push_back(

@@ -1,4 +1,4 @@
-// Internal. Replays a run's games, for rounds.csv and the tables that docs/analysis.md describes.
+// Internal. Replays a run's games, for rounds.csv and the tables of an analysis.
 #pragma once
 
 #include <pitlab/experiments/report/measures/fairness.hpp>

@@ -15,8 +15,9 @@ from pitlab import _core
 ROOT = Path(__file__).resolve().parents[3]
 
 
-def test_every_example_in_the_manual_runs():
-    page = ROOT / "docs/python.md"
+@pytest.mark.parametrize("name", ["python.md", "environments.md"])
+def test_every_example_in_the_manual_runs(name):
+    page = ROOT / "docs" / name
     blocks = re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
     assert {language for language, _ in blocks} == {"python", "pycon"}
     names = {}

@@ -1,17 +1,17 @@
 """Runs the pitlab commands and the configs that the README and the manual show."""
 
-import json
 import re
 import shlex
 import shutil
 import signal
 import subprocess
+import sys
 
 import pytest
 from cli_harness import PATIENCE, PITLAB, ROOT
 from cli_scaling import smallest, without_comments
 
-PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))]
+PAGES = ["README.md", *sorted(str(path.relative_to(ROOT)) for path in ROOT.glob("docs/**/*.md"))]
 
 
 def blocks(page, language):
@@ -66,13 +66,33 @@ def test_a_config_of_the_manual_runs(project, text):
     assert project.json("run", project.write(small))["complete"]
 
 
-@pytest.mark.parametrize("page", PAGES)
+def anchors(path):
+    """The names that GitHub gives to a page's headings."""
+    headings = re.findall(r"^#+ (.*)", path.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, "CHANGELOG.md"])
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http|#)([^)#]+)", (ROOT / page).read_text())
-    assert [link for link in links if not ((ROOT / page).parent / link).exists()] == []
+    def exists(link):
+        file, _, anchor = link.partition("#")
+        target = (ROOT / page).parent / file if file else ROOT / page
+        return target.exists() and (not anchor or anchor in anchors(target))
+
+    links = re.findall(r"\]\((?!http)([^)]+)", (ROOT / page).read_text())
+    assert [link for link in links if not exists(link)] == []
 
 
-def test_the_published_schema_is_current(lab):
-    assert json.loads((ROOT / "docs/pitlab.schema.json").read_text()) == json.loads(
-        lab.call("schema").stdout
-    )
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [page for page in PAGES[1:] if f"]({page})" not in readme] == []
+
+
+def test_the_generated_reference_and_schema_are_current(tmp_path):
+    (tmp_path / "reference").mkdir()
+    script = ROOT / "scripts/reference.py"
+    subprocess.run([sys.executable, script, PITLAB, tmp_path / "reference"], check=True)
+    written = [path.relative_to(tmp_path) for path in tmp_path.rglob("*.*")]
+    assert len(written) == 5
+    for name in written:
+        assert (tmp_path / name).read_text() == (ROOT / "docs" / name).read_text(), name

@@ -1,4 +1,4 @@
-"""Every kind of work on the family of sowing games."""
+"""Every kind of work on the variants of `mancala`."""
 
 import pytest
 from cli_harness import tournament, train

@@ -114,10 +114,10 @@ def test_deep_estimates_reach_the_exact_values(server):
 @pytest.mark.slow
 def test_every_game_is_drawn_with_its_counters_and_every_move_has_its_own_clicks(server):
     games = server.ask("catalogue")["games"]
-    (family,) = (game for game in games if game["name"] == "mancala")
+    (mancala,) = (game for game in games if game["name"] == "mancala")
     names = [game["name"] for game in games] + ["choko:double_capture=true"]
     rng = random.Random(1)
-    for game in names + [f"mancala:like={name}" for name in family["options"][0]["choices"]]:
+    for game in names + [f"mancala:like={name}" for name in mancala["options"][0]["choices"]]:
         moves, totals = [], set()
         while len(moves) < 30:
             scene = server.ask("scene", game=game, moves=" ".join(moves))

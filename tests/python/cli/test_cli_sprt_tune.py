@@ -95,8 +95,8 @@ def test_an_edge_and_an_idle_parameter_are_reported(lab):
     run = lab.run(tune(parameters=parameters, method="grid", grid_points=2, max_games=800))
     assert run.summary["best"]["iterations"] == 12
     assert "iterations looks best at the upper edge" in run.warnings
-    assert "memory_mb makes no difference" in run.findings
-    assert "iterations makes no difference" not in run.findings
+    assert "do not show that memory_mb matters" in run.findings
+    assert "do not show that iterations matters" not in run.findings
     assert [row["games"] for row in run.table("grid")] == ["200"] * 4
 
 

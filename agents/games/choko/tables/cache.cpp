@@ -87,7 +87,7 @@ bool is_intact(const TableRules& rules, const TableKey& key, std::string_view ex
 
 // An estimate, from the average of the builds in docs/choko.md.
 double bytes_to_store(const TableRules& rules, const TableKey& key) {
-  const double bits_per_position = rules.double_capture ? 0.8 : 0.35;
+  const double bits_per_position = rules.double_capture ? 0.746 : 0.33;
   return bits_per_position / 8 * static_cast<double>(position_count(key.sticks)) / kSymmetries;
 }
 
