@@ -44,7 +44,7 @@ def time_clicks(page: Page, url: str) -> None:
 
 
 def take_picture(page: Page, url: str, path: str) -> None:
-    page.set_viewport_size({"width": 1180, "height": 560})
+    page.set_viewport_size({"width": 1180, "height": 620})
     page.goto(f"{url}#game=jimafesosh&moves=gambit")
     page.get_by_text("With perfect play").wait_for()
     page.get_by_label("Sowing").select_option("medium sowing")

@@ -32,7 +32,9 @@ def sentence(text: str) -> str:
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [headings, ["---"] * len(headings), *rows]
-    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in lines)
+    return "\n".join(
+        "| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in lines
+    )
 
 
 def option_row(option: Option) -> list[str]:
@@ -100,7 +102,9 @@ def agents_page() -> list[str]:
                     weights.setdefault(game, []).append(option)
             elif option["games"]:
                 option["help"] += f". This is for {', '.join(option['games'])}"
-        parts += own_options(agent, [o for o in agent["options"] if o["name"].startswith("weight_")])
+        parts += own_options(
+            agent, [o for o in agent["options"] if o["name"].startswith("weight_")]
+        )
     rows = (
         [game, f"`{o['name']}`", f"`{o['default']:g}`", sentence(o["help"].partition(": ")[2])]
         for game in sorted(weights)
@@ -109,7 +113,8 @@ def agents_page() -> list[str]:
     return [
         *parts,
         "## Evaluation weights",
-        "Both searches take these, from -100 to 100. A feature is player 1's count less player 2's.",
+        "Both searches take these weights, from -100 to 100. "
+        "A feature is player 1's count less player 2's.",
         table(("Game", "Option", "Default", "Feature"), rows),
     ]
 
@@ -142,7 +147,9 @@ def commands_page() -> list[str]:
 
 
 def main() -> None:
-    folder = Path(sys.argv[2] if len(sys.argv) > 2 else Path(__file__).parents[1] / "docs/reference")
+    folder = Path(
+        sys.argv[2] if len(sys.argv) > 2 else Path(__file__).parents[1] / "docs/reference"
+    )
     pages = {
         "commands": commands_page,
         "configs": configs_page,

@@ -70,9 +70,8 @@ class StyledFigure(Figure):
 
     def __init__(self, width: float, height: float) -> None:
         super().__init__(figsize=(width, height), layout="constrained")
-        self._settings = {
-            key: mpl.rcParams[key] for key in [*SETTINGS, "font.family", "text.usetex"]
-        }
+        kept = {*SETTINGS, "font.family", "text.usetex"}
+        self._settings = {key: value for key, value in mpl.rcParams.copy().items() if key in kept}
 
     def savefig(self, *arguments: Any, **keywords: Any) -> None:
         with mpl.rc_context(self._settings):
@@ -180,8 +179,11 @@ def rating_bars(
             ends = (max(low, limits[0]), min(high, limits[1]))
             start, end = ((value, position) if horizontal else (position, value) for value in ends)
             arrow = f"{'<|' if math.isinf(low) else ''}-{'|>' if math.isinf(high) else ''}"
-            look = {"color": COLOURS[series], "linewidth": 1.2, "shrinkA": 0, "shrinkB": 0}
-            axes.add_patch(FancyArrowPatch(start, end, arrowstyle=arrow, mutation_scale=9, **look))
+            patch = FancyArrowPatch(
+                start, end, arrowstyle=arrow, mutation_scale=9, shrinkA=0, shrinkB=0
+            )
+            patch.set(color=COLOURS[series], linewidth=1.2)
+            axes.add_patch(patch)
     (axes.set_xlim if horizontal else axes.set_ylim)(limits)
 
 

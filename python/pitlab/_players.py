@@ -8,7 +8,7 @@ import operator
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from pitlab._core import InputError, State
 from pitlab._digests import Digester, Digests
@@ -134,8 +134,9 @@ class PlayerFactory:
         ):
             declared = {}
         if chooses_moves(make, declared):
-            declared = options_of(name, make) | dict(declared)
-            self._make = functools.partial(FunctionPlayer, make)
+            function = cast(MoveFunction, make)
+            declared = options_of(name, function) | dict(declared)
+            self._make = functools.partial(FunctionPlayer, function)
         # An argument that functools.partial has fixed is no longer an option.
         self._fixed = getattr(make, "keywords", {}) if source is not make else {}
         self._options: dict[str, Option] = {

@@ -19,7 +19,7 @@ def test_every_command_has_help_with_an_example(lab):
 def test_list_gives_defaults_ranges_and_meaning(lab):
     listed = lab.call("list").stdout
     assert all(name in listed for name in ("choko", "jimafesosh", "kalah", "mcts", "perfect"))
-    assert re.search(r"holes = 6.*1 to 6\n +holes a side", lab.call("list", "Kalah").stdout)
+    assert re.search(r"holes = 6.*1 to 6\n +the holes in each", lab.call("list", "Kalah").stdout)
 
 
 def test_show_says_who_moves(lab):

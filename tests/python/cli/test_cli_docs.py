@@ -12,6 +12,9 @@ from cli_harness import PATIENCE, PITLAB, ROOT
 from cli_scaling import smallest, without_comments
 
 PAGES = ["README.md", *sorted(str(path.relative_to(ROOT)) for path in ROOT.glob("docs/**/*.md"))]
+ENDS = ("_low", "_high")
+# Some columns of these tables are named after the config's games or parameters.
+NAMED_BY_THE_CONFIG = ("across_games", "grid", "per_game", "trials")
 
 
 def blocks(page, language):
@@ -30,6 +33,20 @@ def project(lab):
     for folder in ("configs", "examples"):
         shutil.copytree(ROOT / folder, lab.folder / folder)
     return lab
+
+
+def undocumented_columns(folder):
+    """The columns of the tables under `folder` that the reference does not list for their file."""
+    rows = (ROOT / "docs/reference/tables.md").read_text().splitlines()
+    missing = []
+    for path in folder.glob("runs/*/*.csv"):
+        (row,) = (row for row in rows if re.match(rf"\| [^|]*`{path.name}`", row))
+        known = {"game", "agent", "opponent", "budget", *re.findall(r"`([\w.]+)`", row)}
+        known |= {name + end for name in re.findall(r"`([\w.]+)`±", row) for end in ENDS}
+        header = path.read_text().partition("\n")[0].split(",")
+        if path.stem not in NAMED_BY_THE_CONFIG:
+            missing += [f"{path.name}: {column}" for column in header if column not in known]
+    return missing
 
 
 def run_or_interrupt(lab, arguments):
@@ -56,6 +73,7 @@ def test_the_commands_of_a_page_run_in_order(project, page):
             run_or_interrupt(project, arguments)
         else:
             project.call(*arguments)
+    assert undocumented_columns(project.folder) == []
 
 
 @pytest.mark.parametrize(
@@ -64,6 +82,7 @@ def test_the_commands_of_a_page_run_in_order(project, page):
 def test_a_config_of_the_manual_runs(project, text):
     small = smallest(project, without_comments(text), "config.json")
     assert project.json("run", project.write(small))["complete"]
+    assert undocumented_columns(project.folder) == []
 
 
 def anchors(path):

@@ -12,6 +12,7 @@ import pytest
 from cli_harness import PITLAB, ROOT, SANITIZED, Run, snapshot, tournament, wait_for
 
 RUNS = ROOT / "tests" / "runs"
+FORMATS = (1, 2, 3)
 FINISHED = sorted(RUNS.glob("format-*/*/"))
 KILLED = sorted(RUNS.glob("killed-format-*/*/"))
 # Played before the first release, by agents with another signature.
@@ -42,8 +43,8 @@ def on_poor_disk(host="first"):
 
 def test_every_kind_is_kept_in_every_format():
     kinds = ("analysis", "sprt", "tournament", "tune")
-    assert list(map(name_of, FINISHED)) == [f"format-{n}/{kind}" for n in (1, 2) for kind in kinds]
-    assert len(KILLED) == 4
+    assert list(map(name_of, FINISHED)) == [f"format-{n}/{kind}" for n in FORMATS for kind in kinds]
+    assert len(KILLED) == 2 * len(FORMATS)
 
 
 @pytest.mark.parametrize("old", FINISHED, ids=name_of)
@@ -60,7 +61,7 @@ def test_a_run_of_an_earlier_release_opens_unchanged_and_extends(lab, old):
     if "games_per_pairing" in config:
         config["games_per_pairing"] += 2
     # Alpha-beta has played differently since release 1.2.0.
-    changed = old in EARLY or "alphabeta" in json.dumps(config)
+    changed = old in EARLY or (old.parent.name != "format-3" and "alphabeta" in json.dumps(config))
     if changed:
         assert "play differently" in lab.refuse_run(config)
     lab.run(config, "run", *["--allow-changed-build"] * changed)
@@ -170,7 +171,7 @@ def test_tables_that_a_larger_run_lacks_are_removed(lab):
     assert not (run.folder / "game_stats.csv").exists()
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", FORMATS)
 def test_seeded_damage_never_gives_other_games_silently(lab, version):
     old = RUNS / f"format-{version}" / "sprt"
     run, whole = copy_of(lab, old), (old / "run.sqlite").read_bytes()
