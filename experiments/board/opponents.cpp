@@ -50,7 +50,7 @@ Spec requested_opponent(const Registry& registry, const AnyGame& game, const Req
     const std::string& setting =
         levels[request.integer("level", 1, 1, static_cast<double>(levels.size())) - 1];
     if (setting.empty()) return {agent, {}};
-    const auto [option, value] = Spec::parse(agent + ':' + setting).settings[0];
+    const auto [option, value] = Spec::parse(fmt::format("{}:{}", agent, setting)).settings[0];
     Spec spec =
         option == "time_ms" ? strongest_without_tables(registry, game, agent) : Spec{agent, {}};
     spec.set(option, value);

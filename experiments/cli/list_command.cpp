@@ -66,13 +66,9 @@ std::map<std::string, Description> find_descriptions(const Registry& registry,
   throw InputError(unknown_name("name", name, names));
 }
 
-}  // namespace
-
-void list_command(const CommandContext& context) {
-  if (context.arguments.name.empty()) return list_everything(context);
-  const auto descriptions =
-      find_descriptions(context.registry, Spec::parse(context.arguments.name).name);
-  // Each distinct option is listed once, with the games in which it exists.
+// Each distinct option, with the games in which it exists. Those of every game come first.
+std::vector<std::pair<Option, std::vector<std::string>>> distinct_options(
+    const std::map<std::string, Description>& descriptions) {
   std::vector<std::pair<Option, std::vector<std::string>>> options;
   for (const auto& [game, description] : descriptions) {
     for (const Option& option : description.options) {
@@ -86,11 +82,20 @@ void list_command(const CommandContext& context) {
   }
   std::ranges::stable_partition(
       options, [&](const auto& entry) { return entry.second.size() == descriptions.size(); });
+  return options;
+}
+
+}  // namespace
+
+void list_command(const CommandContext& context) {
+  if (context.arguments.name.empty()) return list_everything(context);
+  const auto descriptions =
+      find_descriptions(context.registry, Spec::parse(context.arguments.name).name);
   const Description& first = descriptions.begin()->second;
   const bool is_config = std::ranges::count(config_forms(), first.name, &ConfigForm::name) > 0;
   Json json{{"name", first.name}, {"summary", first.summary}, {"options", Json::array()}};
   std::string text = fmt::format("{}: {}\n", first.name, first.summary);
-  for (const auto& [option, games] : options) {
+  for (const auto& [option, games] : distinct_options(descriptions)) {
     const bool in_all_games = games.size() == descriptions.size();
     const bool has_default = !option.default_value.empty();
     const std::string needs = requirements_text(descriptions.at(games[0]), option);

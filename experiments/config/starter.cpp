@@ -17,7 +17,8 @@ constexpr double kStarterMilliseconds = 8000;  // Of one core.
 // The largest of 1, 2 and 5 times a power of ten that is at most `value`.
 double round_down(double value) {
   const double power = std::pow(10, std::floor(std::log10(value)));
-  return power * (value >= 5 * power ? 5 : value >= 2 * power ? 2 : 1);
+  if (value >= 5 * power) return 5 * power;
+  return value >= 2 * power ? 2 * power : power;
 }
 
 }  // namespace

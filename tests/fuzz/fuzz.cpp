@@ -85,8 +85,15 @@ void check_config(const std::string& text) {
 }
 
 void fuzz_config(const Input& input) {
-  const internal::ConfigForms forms = internal::config_forms();
-  check_config(input.text(forms[input.variant % forms.size()]->starter));
+  static const std::vector<std::string> samples = [] {
+    const internal::StarterGame game(registry(),
+                                     registry().load_game(Spec::parse("kalah:holes=2,seeds=2")));
+    std::vector<std::string> texts;
+    for (const internal::Starter& starter : internal::starters())
+      texts.push_back(starter.text(game));
+    return texts;
+  }();
+  check_config(input.text(samples[input.variant % samples.size()]));
 }
 
 void fuzz_opening_file(const Input& input) {
@@ -158,8 +165,8 @@ void read_stored_run() {
 
 void fuzz_stored_file(const Input& input) {
   const std::string sample = internal::file_bytes(
-      std::string(PITLAB_SOURCE_DIR "/tests/runs/format-") + "12"[input.variant % 2] +
-      (input.variant % 4 < 2 ? "/sprt" : "/analysis") + "/run.sqlite");
+      std::string(PITLAB_SOURCE_DIR "/tests/runs/format-") + "123"[input.variant % 3] +
+      (input.variant % 2 == 0 ? "/sprt" : "/analysis") + "/run.sqlite");
   std::string bytes = input.text(sample);
   bytes.resize(sample.size());
   internal::replace_file(scratch() / "run.sqlite", bytes);

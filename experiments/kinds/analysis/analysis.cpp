@@ -54,8 +54,7 @@ std::string overall_finding(const std::vector<Fairness::Verdict>& verdicts,
     return fmt::format("With each of the {} agents playing {}, {}.", verdicts.size(), conditions,
                        verdict);
   return fmt::format(
-      "With {}, the last agent, playing {}, {}. The answer depends on the agent: it is another for "
-      "{} of the {}.",
+      "When the last agent, {}, plays itself {}, {}. The verdict differs for {} of the {} agents.",
       strongest, conditions, verdict, others, verdicts.size());
 }
 

@@ -129,6 +129,8 @@ void report_parameters(const TuneResult& tune, const CanWiden& can_widen, Report
 
   report.declare("response",
                  {{"parameter", ""}, {"value", ""}, {"elo", kNoInterval}, {"support", 0}});
+  const bool any_matters = std::ranges::any_of(
+      ranked, [&](const auto& one) { return best[one.second] && one.first.p_value < 0.05; });
   Table table;
   std::vector<Finding> remarks;
   for (const auto& [importance, i] : ranked) {
@@ -160,11 +162,11 @@ void report_parameters(const TuneResult& tune, const CanWiden& can_widen, Report
     table.push_back({{"parameter", parameter.name},
                      {"best", *best[i]},
                      {"Elo at stake", importance_text(importance.elo)}});
-    if (!matters) {
+    if (!matters && any_matters) {
       remarks.push_back(
           {fmt::format("These games do not show that {} matters by itself (p = {:.2f}).",
                        parameter.name, importance.p_value)});
-    } else if (edge != 0 && can_widen(parameter, edge)) {
+    } else if (matters && edge != 0 && can_widen(parameter, edge)) {
       report.warnings.push_back(
           fmt::format("{} looks best at the {} edge of its range, {} to {}; widen the range there.",
                       parameter.name, edge > 0 ? "upper" : "lower", parameter.min, parameter.max));
@@ -174,6 +176,9 @@ void report_parameters(const TuneResult& tune, const CanWiden& can_widen, Report
   section.tables.push_back({table, /*caption=*/"", /*tex_file=*/"tuning"});
   if (const auto& [importance, i] = ranked[0]; table.size() > 1 && importance.p_value < 0.05)
     section.findings.push_back({tune.parameters[i].name + " seems to matter most."});
+  if (!any_matters)
+    section.findings.push_back(
+        {"These games do not single out a parameter that matters. More games may."});
   report_interactions(surface, tune.best, report);
   // A few remarks are worth a terminal's lines, but many would crowd out the rest.
   for (Finding& remark : remarks) remark.detail = remarks.size() > 3;

@@ -155,8 +155,8 @@ void warn_of_groups_and_cycles(const RuleSetRatings& ratings, Report& report) {
 
 }  // namespace
 
-Standings::Standings(const Tally& tally, const RatingOptions& options, Report& report)
-    : options_(options), report_(report) {
+Standings::Standings(const Tally& tally, RatingOptions options, Report& report)
+    : options_(std::move(options)), report_(report) {
   report.declare("ratings", rating_row(game_columns(tally.config(), 0), "", {}, {}, 0, {}),
                  /*in_json=*/true);
   report.declare("rating_differences", gap_row(tally.name_columns({}), {}, {}));

@@ -9,7 +9,7 @@ namespace pitlab::internal {
 
 class Standings {
  public:
-  Standings(const Tally& tally, const RatingOptions& options, Report& report);
+  Standings(const Tally& tally, RatingOptions options, Report& report);
 
   void add(const RuleSetRatings& ratings);
 
