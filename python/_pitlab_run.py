@@ -122,7 +122,8 @@ class Run:
             for topic, findings in topics
             if topic in self.summary.get("shown_tables", {}) or topic == topics[0][0]
         ]
-        return f"<div>{''.join(parts + warnings)}<p>{escape(repr(self).strip('<>'))}</p></div>"
+        source = f"<p>{escape(repr(self).strip('<>'))}. summary.md has the whole report.</p>"
+        return f"<div>{''.join(parts + warnings)}{source}</div>"
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_keep_alive": None}

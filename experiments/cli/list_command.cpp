@@ -80,8 +80,9 @@ std::vector<std::pair<Option, std::vector<std::string>>> distinct_options(
       same->second.push_back(game);
     }
   }
-  std::ranges::stable_partition(
-      options, [&](const auto& entry) { return entry.second.size() == descriptions.size(); });
+  std::stable_partition(options.begin(), options.end(), [&](const auto& entry) {
+    return entry.second.size() == descriptions.size();
+  });
   return options;
 }
 

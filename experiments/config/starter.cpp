@@ -73,10 +73,11 @@ int StarterGame::games_for(int nodes, int most) const {
       std::clamp<double>(round_down(affordable_nodes() / nodes / choices_), 100, most));
 }
 
-int StarterGame::typical_margin() const {
+std::vector<double> StarterGame::sample_margins(int iterations) const {
   const AnyGame& game = game_->plain();
-  const auto agent = registry_.make_agent(game, Spec::parse("mcts:iterations=200"));
-  std::array<double, 41> margins{};
+  const auto agent =
+      registry_.make_agent(game, {"mcts", {{"iterations", std::to_string(iterations)}}});
+  std::vector<double> margins(200);
   for (std::size_t seed = 0; seed < margins.size(); ++seed) {
     agent->new_game(seed);
     Match match(game, game_->start(), {Match::Seat{agent.get()}, Match::Seat{agent.get()}}, seed);
@@ -84,7 +85,7 @@ int StarterGame::typical_margin() const {
     margins[seed] = game.margin(match.state()).value();
   }
   std::ranges::sort(margins);
-  return static_cast<int>(margins[margins.size() / 2]);
+  return margins;
 }
 
 std::optional<std::pair<std::string, std::string>> StarterGame::handicap() const {

@@ -27,8 +27,8 @@ class StarterGame {
   [[nodiscard]] int iterations_for(int games) const;
   // A round number of games, up to `most`, that take a few seconds at so many nodes a move.
   [[nodiscard]] int games_for(int nodes, int most) const;
-  // Player 1's median margin as a modest MCTS plays itself. The game must have margins.
-  [[nodiscard]] int typical_margin() const;
+  // Player 1's margins as MCTS plays itself, in rising order. The game must have margins.
+  [[nodiscard]] std::vector<double> sample_margins(int iterations) const;
   // Player 1's worst first move by random playouts, and the position after it as a JSON string.
   // There is none if he has no choice at the start.
   [[nodiscard]] std::optional<std::pair<std::string, std::string>> handicap() const;

@@ -148,7 +148,7 @@ def _reproduction(run: RunRows) -> Iterable[str]:
 
 
 def page(run: RunRows, figures: Sequence[SavedFigure]) -> str:
-    games = dict.fromkeys(game.partition(":")[0].capitalize() for game in run.rule_sets)
+    games = dict.fromkeys(run.titles[game].partition(":")[0] for game in run.rule_sets)
     title = f"{run.summary.get('title', run.experiment.capitalize())}: {', '.join(games)}"
     return "\n".join(
         [

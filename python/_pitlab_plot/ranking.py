@@ -25,7 +25,9 @@ def _notes_at_right(axes: Axes, notes: Sequence[str]) -> None:
 def _rank_note(row: Row) -> str:
     low, high = row["rank_low"], row["rank_high"]
     rank = f"rank {row['rank']}" + (f" ({low}\N{EN DASH}{high})" if low != high else "")
-    return f"{rank if row['rank'] else 'no rank'}, {percent_text(number(row, 'draws'), 0)} drawn"
+    # The draws are those of the matches as played, so they belong only beside that score.
+    draws = f", {percent_text(number(row, 'draws'), 0)} drawn" * (row["measure"] == "score")
+    return (rank if row["rank"] else "no rank") + draws
 
 
 def _draw_ranking(axes: Axes, rows: Sequence[Row], names: Names) -> None:
@@ -34,7 +36,10 @@ def _draw_ranking(axes: Axes, rows: Sequence[Row], names: Names) -> None:
         style.error_bars(axes, [y], [interval(row, "score", 100)], horizontal=True, mfc=face)
         exact = 100 * number(row, "exact_score")
         axes.plot(exact, y, "*", color=style.VERMILION, markersize=8, zorder=1.5)
-    style.label_rows(axes, [names.label(row["label"], 44, 1) for row in rows])
+    round_one = ("\n" if style.is_narrow() else " ") + "(round one only)"
+    notes = (round_one * (row["measure"] == "round_one_score") for row in rows)
+    labels = (names.label(row["label"], 44, 1) for row in rows)
+    style.label_rows(axes, [label + note for label, note in zip(labels, notes, strict=True)])
     if not style.is_narrow():
         _notes_at_right(axes, [_rank_note(row) for row in rows])
     style.reference_line(axes, x=50)

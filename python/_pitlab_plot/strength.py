@@ -90,8 +90,8 @@ def cross_table(run: RunRows, rule_sets: Sequence[str], names: Names) -> Caption
     return CaptionedFigure(
         figure,
         "The score of each row's agent against each column's, in per cent, highest rated first. "
-        "A draw counts half. Bold scores have a 95% interval that excludes 50%. Grey cells had "
-        f"fewer than {style.MIN_GAMES_PER_CELL} games, too few to show."
+        "A draw counts half. Bold scores have a 95% interval that excludes 50%. A cell is grey if "
+        f"its agents did not meet, or met in fewer than {style.MIN_GAMES_PER_CELL} games."
         + style.omission_note(size + gauntlet, len(run.agents), "agents", "pairings"),
     )
 

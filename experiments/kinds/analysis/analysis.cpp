@@ -11,24 +11,15 @@
 namespace pitlab::internal {
 namespace {
 
-// Only games from the true start can show an advantage. Any others show whom their openings favour.
-std::string verdict_text(Fairness::Verdict verdict, const Config& config) {
-  constexpr std::array kOfTheGame{"the first player has the advantage",
-                                  "the second player has the advantage",
-                                  "no advantage shows either way"};
-  constexpr std::array kOfOpenings{"player 1 scores above half", "player 2 scores above half",
-                                   "neither player is shown to score above half"};
-  if (verdict == Fairness::Verdict::kNone) return "too few matches end to show who is favoured";
-  if (verdict == Fairness::Verdict::kEndless) return "matches go on for ever";
-  if (verdict == Fairness::Verdict::kOpeningsDiffer) return "the score depends on the opening";
-  return (config.from_true_start() ? kOfTheGame : kOfOpenings)
-      .at(static_cast<std::size_t>(verdict));
-}
-
 std::string fairness_finding(const Fairness& fairness, const std::vector<OpeningScore>& openings,
                              const Config& config) {
   if (fairness.limit_dominates()) {
-    return config.openings_text() + ", " + fairness.match_finding;
+    return fmt::format(
+        "{}, {} The round limit decided {} of the matches that were played, so his score of {} in "
+        "them depends on who started the last round.",
+        config.openings_text(), fairness.match_finding,
+        percent_text(fairness.share_decided_by_limit, 0),
+        percent_text(wilson_interval(fairness.score)));
   }
   if (fairness.openings_differ) {
     const auto [low, high] =
@@ -51,11 +42,12 @@ std::string overall_finding(const std::vector<Fairness::Verdict>& verdicts,
   const std::string verdict = verdict_text(verdicts.back(), config);
   const auto others = std::ssize(verdicts) - std::ranges::count(verdicts, verdicts.back());
   if (others == 0)
-    return fmt::format("With each of the {} agents playing {}, {}.", verdicts.size(), conditions,
-                       verdict);
+    return fmt::format("When each of the {} agents plays itself {}, {}.", verdicts.size(),
+                       conditions, verdict);
   return fmt::format(
-      "When the last agent, {}, plays itself {}, {}. The verdict differs for {} of the {} agents.",
-      strongest, conditions, verdict, others, verdicts.size());
+      "When the last agent, {}, plays itself {}, {}. The games of {} give another answer.",
+      strongest, conditions, verdict,
+      others == 1 ? "one other agent" : fmt::format("{} other agents", others));
 }
 
 // Whether an agent's games favour a player who does not win with perfect play.
@@ -89,11 +81,9 @@ void add_exact_findings(const AnyGame& game, const ExactValues::Value& exact,
 
 // The row of a match that the round limit often cuts short, where its score would mislead.
 Row match_row(const std::string& agent, const Fairness& fairness) {
-  const auto match = fairness.estimate(FairnessMeasure::kWithoutLimit);
-  const char* unknown = fairness.is_endless ? "endless" : "unknown";
   return {{"agent", agent},
           {"first player, round one", percent_text(wilson_interval(fairness.round_one.value()))},
-          {"match, with no limit", match ? percent_text(wilson_interval(*match)) : unknown}};
+          {"match, with no limit", fairness.without_limit_text()}};
 }
 
 Row self_play_row(const std::string& agent, const Fairness& fairness,
@@ -137,12 +127,13 @@ class AnalysisReporter final : public Reporter {
     const RuleGrid grid(registry_, config_, run_.games());
     if (recommends_rules(config_)) recommend_rules(grid, tally, measures, report_);
     present_fair_values(grid, tally, measures, report_);
-    present_skill_trends(grid, tally, measures, report_);
     rank_rule_sets(grid, tally, measures, report_);
+    present_skill_trends(grid, tally, measures, report_);
     present_openings(run_.games(), tally, measures, report_);
     for (std::size_t rule_set = 0; rule_set < config_.games.size(); ++rule_set) {
       if (run_.games()[rule_set]) present_rule_set(tally, measures, rule_set);
     }
+    present_round_outcomes(grid, tally, measures);
     if (!measures.differences.empty()) present_differences(tally, measures.differences);
   }
 
@@ -191,8 +182,26 @@ class AnalysisReporter final : public Reporter {
              ? "All games began from the true start, and the results hold from that position only."
              : "These games were played " + report_.conditions +
                    ", so they do not show how fair the game is from its true start."});
+    // With several agents, the table already has each one's score.
+    for (Finding& finding : by_agent) finding.detail = finding.detail || has_answer;
     section.findings.insert(has_answer ? section.findings.end() : section.findings.begin(),
                             by_agent.begin(), by_agent.end());
+  }
+
+  void present_round_outcomes(const RuleGrid& grid, const Tally& tally, const Measures& measures) {
+    Table table;
+    for (std::size_t i = 0; i < measures.pairings.size(); ++i) {
+      const PairingKey& key = measures.pairings[i].key;
+      if (key.agent != key.opponent || measures.round_outcomes[i].empty()) continue;
+      table.push_back({config_.games.size() > 1 ? Row("rule set", grid.label(key.game)) : Row(),
+                       {"agent", tally.labels()[key.agent]},
+                       measures.round_outcomes[i]});
+    }
+    if (table.empty()) return;
+    Section& section = report_.section("Round outcomes");
+    section.findings.push_back(
+        {"These are all the rounds that were played. \"Won by\" is the winner's mean margin."});
+    section.tables.push_back({table});
   }
 
   void present_differences(const Tally& tally, const std::vector<RuleDifference>& differences) {
@@ -201,11 +210,14 @@ class AnalysisReporter final : public Reporter {
     const auto doubtful =
         std::ranges::count_if(differences, [](const auto& found) { return !found.caveat.empty(); });
     findings.push_back({fmt::format(
-        "{} of {} comparisons show a difference, with intervals corrected for their number{}; "
-        "rule_differences.csv has them all.",
+        "The difference is significant in {} of {} comparisons, after a correction for their "
+        "number.{} rule_differences.csv has them all.",
         std::ranges::count_if(differences, &RuleDifference::significant), differences.size(),
-        doubtful > 0 ? fmt::format(", and {} cannot be judged from these matches", doubtful)
-                     : "")});
+        doubtful > 0
+            ? fmt::format(
+                  " In {} of the comparisons, the matches could not show what the rules change.",
+                  doubtful)
+            : "")});
     for (const RuleDifference& found : differences) {
       if (!found.significant() || found.key.agent != found.key.opponent ||
           findings.size() > kMaxFindings)
@@ -221,6 +233,19 @@ class AnalysisReporter final : public Reporter {
 };
 
 }  // namespace
+
+std::string verdict_text(Fairness::Verdict verdict, const Config& config) {
+  constexpr std::array kOfTheGame{"the first player has the advantage",
+                                  "the second player has the advantage",
+                                  "no advantage shows either way"};
+  constexpr std::array kOfOpenings{"player 1 scores above half", "player 2 scores above half",
+                                   "neither player is shown to score above half"};
+  if (verdict == Fairness::Verdict::kNone) return "too few matches end to show who is favoured";
+  if (verdict == Fairness::Verdict::kEndless) return "matches go on for ever";
+  if (verdict == Fairness::Verdict::kOpeningsDiffer) return "the score depends on the opening";
+  return (config.from_true_start() ? kOfTheGame : kOfOpenings)
+      .at(static_cast<std::size_t>(verdict));
+}
 
 Kind analysis_kind() {
   return {{.name = "analysis",

@@ -63,7 +63,7 @@ std::vector<Finding> cure_findings(const RuleGrid& grid, const Tally& tally,
   std::vector<Finding> findings{{fmt::format(
       "Recommended: {}. {}, as {} plays itself, the first player scores {} and {} of games are "
       "drawn. That agent scores {} against {}.",
-      grid.short_label(best.rule_set),
+      grid.label(best.rule_set),
       tally.config().from_true_start() ? "From the true start" : "After the openings", strongest,
       percent_text(best.score), percent_text(best.draws), percent_text(best.skill.value),
       tally.labels()[0])}};
@@ -77,7 +77,7 @@ std::vector<Finding> cure_findings(const RuleGrid& grid, const Tally& tally,
   std::vector<std::string> rivals;
   for (const Cure& cure : std::span(cures).subspan(1)) {
     if (cure.skill_decides() && cure.highest_merit() >= best.merit())
-      rivals.push_back(grid.short_label(cure.rule_set));
+      rivals.push_back(grid.label(cure.rule_set));
   }
   if (!rivals.empty())
     findings.push_back(
@@ -97,13 +97,13 @@ void recommend_rules(const RuleGrid& grid, const Tally& tally, const Measures& m
   Table table;
   for (const Cure& cure : cures) {
     report.add("cures", {game_columns(tally.config(), cure.rule_set),
-                         {"label", grid.short_label(cure.rule_set)},
+                         {"label", grid.label(cure.rule_set)},
                          {"score", cure.score},
                          {"draws", cure.draws},
                          {"skill_score", cure.skill},
                          {"exact_score", cure.exact},
                          {"recommended", has_best && table.empty()}});
-    table.push_back({{"rule set", grid.short_label(cure.rule_set)},
+    table.push_back({{"rule set", grid.label(cure.rule_set)},
                      {"first player", percent_text(cure.score)},
                      {"draws", percent_text(cure.draws)},
                      {"strong v weak", percent_text(cure.skill.value)},

@@ -10,8 +10,8 @@ namespace {
 
 // The ranking by one agent's self-play. If the round limit decides many matches of any rule set,
 // every score is an estimate for a match without a limit. A rule set that lacks such an estimate
-// goes unranked, and shows the score of round one instead. Nor is one ranked whose listed openings
-// differ, since a mean of unfair starts may look fair.
+// goes unranked, and fairness.csv has its score in round one. Nor is one ranked whose listed
+// openings differ, since a mean of unfair starts may look fair.
 class Ranking {
  public:
   Ranking(const RuleGrid& grid, const Tally& tally, const Measures& measures, int agent,
@@ -48,13 +48,11 @@ class Ranking {
     }
     if (const auto cut_short = std::ssize(entries_) - ranked_count_ - unlike; cut_short > 0) {
       findings.push_back(
-          {fmt::format("{}: too few matches ended to rank {} of the {} rule sets, so round one is "
-                       "shown for those.",
+          {fmt::format("{}: under {} of the {} rule sets, matches ended too seldom to be ranked.",
                        agent_, cut_short, entries_.size())});
     }
-    const char* scope = measure_ == FairnessMeasure::kScore ? "" : " without a round limit";
     std::vector<CaptionedTable> tables{
-        {table(), fmt::format("The first player's score{}, for {}", scope, agent_), "fairness"}};
+        {table(), fmt::format("The first player's score, for {}", agent_), "fairness"}};
     if (!effects.empty())
       tables.push_back(
           {effects, fmt::format("Each option's effect on that score, for {}", agent_), "fairness"});
@@ -131,6 +129,15 @@ class Ranking {
             {"rank", entry.rank.value_or(kNoInterval)}};
   }
 
+  // The draws of matches that were cut short say nothing about matches without a limit.
+  [[nodiscard]] Row score_cells(const Entry& entry) const {
+    if (measure_ == FairnessMeasure::kScore)
+      return {{"score", percent_text(entry.score)}, {"draws", percent_text(draw_rate(entry))}};
+    const auto& round_one = entry.pairing->round_one;
+    return {{"match, with no limit", entry.pairing->without_limit_text()},
+            {"round one", round_one ? percent_text(wilson_interval(*round_one).value) : ""}};
+  }
+
   [[nodiscard]] Table table() const {
     const bool exact_is_of_played_start =
         tally_.config().from_true_start() || tally_.config().opening_line_count() > 0;
@@ -138,13 +145,12 @@ class Ranking {
     for (const Entry& entry : entries_) {
       Interval rank = entry.rank.value_or(kNoInterval);
       if (rank.low == rank.high) rank.low = NAN;  // A certain rank is shown without bounds.
-      const char* unranked = has_unlike_starts(entry) ? "- (openings differ)" : "- (round 1)";
-      const auto exact = exact_score(entry);
+      const char* unranked = has_unlike_starts(entry) ? "- (openings differ)" : "-";
+      const auto exact = exact_[entry.rule_set()].reference.score;
       const std::string place = ranked_count_ < 2 ? "-" : decimal_text(rank, 0);
       table.push_back({{"rank", entry.rank ? place : unranked},
                        {grid_.heading(), grid_.cell(entry.rule_set())},
-                       {"score", percent_text(entry.score)},
-                       {"draws", percent_text(draw_rate(entry))},
+                       score_cells(entry),
                        {exact_is_of_played_start ? "perfect" : "perfect at start",
                         exact ? percent_text(*exact, /*decimals=*/0) : ""}});
     }
@@ -158,14 +164,17 @@ class Ranking {
       return entry.rank && entry.rank->low == 1;
     });
     const std::string best = grid_.label(entries_[0].rule_set());
-    const std::string score = percent_text(entries_[0].score);
+    const std::string scores =
+        measure_ == FairnessMeasure::kScore
+            ? "the first player scores "
+            : "without a round limit, a Markov chain predicts that the first player scores ";
     if (rivals == 0)
-      return fmt::format("For {}, {} is fairest {}: the first player scores {}.", agent_, best,
-                         tally_.config().openings_text(), score);
+      return fmt::format("For {}, {} is fairest {}: {}{}.", agent_, best,
+                         tally_.config().openings_text(), scores, percent_text(entries_[0].score));
     return fmt::format(
-        "For {}, {} looks fairest {}: the first player scores {}. The games do not rule out that "
+        "For {}, {} looks fairest {}: {}{}. The games do not rule out that "
         "{} is as fair.",
-        agent_, best, tally_.config().openings_text(), score,
+        agent_, best, tally_.config().openings_text(), scores, percent_text(entries_[0].score),
         rivals == 1 ? "one other" : fmt::format("any of {} others", rivals));
   }
 

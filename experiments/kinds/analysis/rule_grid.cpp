@@ -63,6 +63,7 @@ std::string RuleGrid::list_varied(std::size_t rule_set, std::string_view pattern
 }
 
 std::string RuleGrid::label(std::size_t rule_set) const {
+  if (one_change_each_) return rule_set == 0 ? config_.title(0) : cell(rule_set);
   return varied_.empty() ? config_.title(rule_set) : list_varied(rule_set, "{0}={1}");
 }
 

@@ -27,12 +27,8 @@ class RuleGrid {
   RuleGrid(const Registry& registry, const Config& config, const GameList& games);
 
   // The rule set's values of the varied options, as "a=1, b=2", or its title if there are none.
+  // If no rule set differs from the first in more than one option, the label has only that change.
   [[nodiscard]] std::string label(std::size_t rule_set) const;
-  // The same, but only the one change from the first rule set, if no rule set has more.
-  [[nodiscard]] std::string short_label(std::size_t rule_set) const {
-    if (!one_change_each_) return label(rule_set);
-    return rule_set == 0 ? config_.title(0) : cell(rule_set);
-  }
   // A narrow table's column of labels: the heading names the varied options, and a cell has their
   // values. If no rule set differs from the first in more than one option, a cell has that change.
   [[nodiscard]] std::string heading() const;

@@ -4,12 +4,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <set>
+
 namespace pitlab::internal {
 namespace {
 
-// The lines of a config that list three agents of rising skill.
-std::string agents_by_skill(const StarterGame& game, int games_of_strongest) {
-  const int most = game.iterations_for(games_of_strongest);
+// The lines of a config that list three agents of rising skill, up to `most` iterations.
+std::string agents_by_skill(const StarterGame& game, int most) {
   return fmt::format(
       R"(  // The list makes one agent for each budget. Keep the strongest last.{}
   "agents": [{{"type": "mcts", "iterations": [{}, {}, {}]}}],)",
@@ -20,7 +21,8 @@ std::string agents_by_skill(const StarterGame& game, int games_of_strongest) {
 std::string analysis_starter(const StarterGame& game) {
   return fmt::format(R"({{
   // Does the first player have an advantage, and does it depend on skill?
-  // Each agent plays itself from the true start.
+  // Each agent plays itself from the true start. The run's summary.md also has the games' length and
+  // draws, and the outcomes of any rounds.
   "experiment": "analysis",
   "game": {},  // Or a list of rule sets to compare.
 {}
@@ -28,29 +30,30 @@ std::string analysis_starter(const StarterGame& game) {
   "seed": 1
 }}
 )",
-                     game.quoted(), agents_by_skill(game, 600));
+                     game.quoted(), agents_by_skill(game, game.iterations_for(600)));
 }
 
-// Values of komi on both sides of the first player's usual margin.
-std::vector<double> komi_to_try(const StarterGame& game) {
-  const AnyGame& rules = game.rules();
-  const int step = std::max(rules.max_margin() / 24, 1);
-  const int middle = game.typical_margin();
-  std::vector<double> values;
-  for (int steps = -2; steps <= 2; ++steps) values.push_back(middle + steps * step + 0.5);
-  std::erase_if(values, [&](double komi) { return std::abs(komi) >= rules.max_margin(); });
+// The fair komi is the first player's median margin. The outer values make sure that it is
+// bracketed, although the sample is small.
+std::set<double> komi_to_try(const StarterGame& game, int iterations) {
+  const std::vector<double> margins = game.sample_margins(iterations);
+  const double most = game.rules().max_margin() - 0.5;
+  std::set<double> values;
+  for (const std::size_t percentile : {30, 43, 50, 57, 70})
+    values.insert(std::min(margins[margins.size() * percentile / 100] + 0.5, most));
   return values;
 }
 
 std::string fairness_starter(const StarterGame& game) {
   const AnyGame& rules = game.rules();
   const std::string plain = game.quoted({"pie", "komi"});
+  const int iterations = game.iterations_for(2400);
   std::string others;
   if (rules.margin(rules.start()) && rules.max_rounds() <= 1) {
     others += fmt::format(
         ",\n    // Komi is subtracted from player 1's margin. A half rules out draws.\n"
         "    {{\"type\": {}, \"komi\": [{}]}}",
-        plain, fmt::join(komi_to_try(game), ", "));
+        plain, fmt::join(komi_to_try(game, iterations), ", "));
   }
   if (const auto handicap = game.handicap()) {
     others += fmt::format(
@@ -73,7 +76,7 @@ std::string fairness_starter(const StarterGame& game) {
   "seed": 1
 }}
 )",
-                     plain, others, agents_by_skill(game, 2400));
+                     plain, others, agents_by_skill(game, iterations));
 }
 
 }  // namespace

@@ -172,6 +172,7 @@ void present_skill_trends(const RuleGrid& grid, const Tally& tally, const Measur
   const Config& config = tally.config();
   const bool one_game =
       std::ranges::count(config.games, config.games[0]) == std::ssize(config.games);
+  const bool cut_short = std::ranges::any_of(measures.pairings, &Fairness::limit_dominates);
   Table table;
   std::vector<Finding> findings;
   for (const SkillSeries& series : config.has("budget") ? series_of_budgets(tally, measures)
@@ -188,10 +189,13 @@ void present_skill_trends(const RuleGrid& grid, const Tally& tally, const Measur
                                {"per_doubling", slope}});
     const std::string points =
         signed_text({100 * slope.value, 100 * slope.low, 100 * slope.high}, 1);
-    const std::string rules = config.has("budget") ? config.game_name(series.rule_set)
-                                                   : grid.short_label(series.rule_set);
+    const std::string rules =
+        config.has("budget") ? config.game_name(series.rule_set) : grid.label(series.rule_set);
     table.push_back({one_game ? Row() : Row("rule set", rules),
                      {"family", series.family},
+                     cut_short ? Row("measure", std::array{"as played", "no limit", "round one"}.at(
+                                                    static_cast<std::size_t>(curve.measure)))
+                               : Row(),
                      {"weakest", percent_text(curve.scores.front().value)},
                      {"strongest", percent_text(curve.scores.back().value)},
                      {"points a doubling", points}});
@@ -199,21 +203,22 @@ void present_skill_trends(const RuleGrid& grid, const Tally& tally, const Measur
     if (slope.low > 0) trend = "rises";
     if (slope.high < 0) trend = "falls";
     const Interval& strongest = curve.scores.back();
-    const char* verdict = "neither player is shown to be ahead";
-    if (strongest.low > 0.5) verdict = "the first player is ahead";
-    if (strongest.high < 0.5) verdict = "the second player is ahead";
     findings.push_back(
         {fmt::format(
-             "For {}{} at {}={}, {} {}. The first player's {} is {} there, and {} at {}={}. It {} "
-             "with skill: {} points a doubling.",
-             series.family, one_game ? "" : " under " + rules, series.budget,
-             number_text(curve.xs.back()), verdict, report.conditions, in_words(curve.measure),
-             percent_text(strongest), percent_text(curve.scores.front().value), series.budget,
-             number_text(curve.xs.front()), trend, points),
+             "When {}{} plays itself {} at {}={}, {}{}. The first player's {} is {}, against "
+             "{} at {}={}. It {} with skill: {} points a doubling.",
+             series.family, one_game ? "" : " under " + rules, report.conditions, series.budget,
+             number_text(curve.xs.back()), verdict_text(Fairness::verdict_of(strongest), config),
+             curve.measure == FairnessMeasure::kRoundOne ? " in round one" : "",
+             in_words(curve.measure), percent_text(strongest),
+             percent_text(curve.scores.front().value), series.budget, number_text(curve.xs.front()),
+             trend, points),
          /*detail=*/!findings.empty()});
   }
   if (table.empty()) return;
-  Section& section = report.section("The advantage by skill", Section::Order::kAnswer);
+  // A config with several rule sets asks first how they compare.
+  Section& section = report.section("The advantage by skill",
+                                    one_game ? Section::Order::kAnswer : Section::Order::kOverview);
   section.findings = findings;
   if (table.size() > 1) section.tables.push_back({table, /*caption=*/"", /*tex_file=*/"fairness"});
 }

@@ -90,13 +90,12 @@ void report_interactions(const Surface& surface, const Point& best, Report& repo
   const auto shown = std::ranges::find_if(all, is_shown);
   const auto& [changes, elo] = shown != all.end() ? *shown : all[0];
   report.section(kParametersTitle)
-      .findings.push_back(
-          {fmt::format(
-               "The strongest interaction{}: changing {} and {} together differs by {} Elo from "
-               "the sum of the two changes.",
-               shown != all.end() ? "" : " may be chance", change_text(parameters, changes[0]),
-               change_text(parameters, changes[1]), signed_text(elo)),
-           /*detail=*/shown == all.end()});
+      .findings.push_back({fmt::format("The strongest interaction{}: changing {} alters by {} Elo "
+                                       "the gain from changing {}.",
+                                       shown != all.end() ? "" : " may be chance",
+                                       change_text(parameters, changes[0]), signed_text(elo),
+                                       change_text(parameters, changes[1])),
+                           /*detail=*/shown == all.end()});
 }
 
 // Each value at the point, or nothing for a parameter that is inactive there.

@@ -25,6 +25,7 @@ std::string tune_starter(const StarterGame& game) {
   "experiment": "tune",
   "game": {},  // Or a list, for one setting that suits them all.
   "agent": "mcts",{}
+  // If a parameter changes the search's speed, give a time instead: {{"cpu_ms": 0.2}}.
   "budget": {{"iterations": {}}},
   // A parameter takes a range or a list of values. `pitlab list mcts` has all the options.
   "parameters": {{

@@ -34,9 +34,12 @@ RuleDifference compare_rules(const GameList& games, const Fairness& a, const Fai
 Fairness::Verdict Fairness::verdict() const {
   if (limit_dominates() && !without_limit) return is_endless ? Verdict::kEndless : Verdict::kNone;
   if (openings_differ) return Verdict::kOpeningsDiffer;
-  const Interval interval = wilson_interval(limit_dominates() ? *without_limit : score);
-  if (interval.low > 0.5) return Verdict::kFirst;
-  return interval.high < 0.5 ? Verdict::kSecond : Verdict::kNoEdgeFound;
+  return verdict_of(wilson_interval(limit_dominates() ? *without_limit : score));
+}
+
+Fairness::Verdict Fairness::verdict_of(const Interval& score) {
+  if (score.low > 0.5) return Verdict::kFirst;
+  return score.high < 0.5 ? Verdict::kSecond : Verdict::kNoEdgeFound;
 }
 
 std::optional<Estimate> Fairness::estimate(FairnessMeasure measure) const {
@@ -44,6 +47,12 @@ std::optional<Estimate> Fairness::estimate(FairnessMeasure measure) const {
   if (measure == FairnessMeasure::kWithoutLimit && (without_limit || limit_dominates()))
     return without_limit;
   return score;
+}
+
+std::string Fairness::without_limit_text() const {
+  if (const auto match = estimate(FairnessMeasure::kWithoutLimit))
+    return percent_text(wilson_interval(*match));
+  return is_endless ? "endless" : "unknown";
 }
 
 FairnessMeasure common_measure(std::span<const Fairness* const> pairings) {

@@ -15,7 +15,7 @@ inline const char* name_of(FairnessMeasure measure) {
 }
 
 inline const char* in_words(FairnessMeasure measure) {
-  return std::array{"score", "score without a round limit",
+  return std::array{"score", "predicted score without a round limit",
                     "round-one score"}[static_cast<int>(measure)];
 }
 
@@ -37,8 +37,11 @@ struct Fairness {
     return share_decided_by_limit > kMaxShareDecidedByLimit;
   }
   [[nodiscard]] Verdict verdict() const;
+  static Verdict verdict_of(const Interval& score);
   // If the limit decides few matches, `score` stands in for a missing `without_limit`.
   [[nodiscard]] std::optional<Estimate> estimate(FairnessMeasure measure) const;
+  // A table's cell for the score without a round limit, which may be "endless" or "unknown".
+  [[nodiscard]] std::string without_limit_text() const;
 };
 
 // The best measure that all of these pairings have.

@@ -137,6 +137,7 @@ Measures measure_run(StoredRun& run, const Plan& plan, Tally& tally, const EloBy
     measures.openings.push_back(measured.openings.write(writer));
     fairness.openings_differ = scores_differ(measures.openings.back());
     measures.remarks.push_back(measured.games.findings(clusters));
+    measures.round_outcomes.push_back(measured.rounds.outcomes(clusters));
   }
   report_advantage(tally, measures.pairings, measures.exact, report);
   measures.differences = report_rule_differences(run.games(), tally, measures.pairings, report);

@@ -10,9 +10,11 @@ namespace pitlab::internal {
 struct Measures {
   std::vector<ExactValues> exact;  // By rule set.
   std::vector<Fairness> pairings{};
-  // `remarks` (sentences for the summary) and `openings` have the same indices as `pairings`.
+  // The next three have the same indices as `pairings`. Remarks are sentences for the summary, and
+  // a game without rounds has empty round outcomes.
   std::vector<std::vector<std::string>> remarks{};
   std::vector<std::vector<OpeningScore>> openings{};
+  std::vector<Row> round_outcomes{};
   std::vector<RuleDifference> differences{};
   NotableGames notable{};
 

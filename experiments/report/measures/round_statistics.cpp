@@ -2,6 +2,7 @@
 #include <pitlab/experiments/report/measures/round_statistics.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace pitlab::internal {
 namespace {
@@ -44,6 +45,8 @@ void RoundStatistics::add_rounds(GameIdAndBlock source, const std::vector<RoundR
     const double margin = round.margin();
     if (game_.max_rounds() > 1) margins_.add(source, margin);
     end_reasons_.add(source, round.end);
+    starter_score_.add(source, score_of_margin(round.starter == 1 ? margin : -margin));
+    if (margin != 0) winning_margin_.add(source, std::abs(margin));
     endless_relays_.add(source, round.endless_relay ? 1 : 0);
     // The last round allowed has no lot, whatever its margin.
     if (round.number < game_.max_rounds()) lots_.add(source, round.lot ? 1 : 0);
@@ -146,6 +149,8 @@ void RoundStatistics::write(const PairingWriter& writer) {
   writer.add_statistic("round_one_score", round_one_.score, &Average::share);
   writer.add_statistic("round_one_margin", round_one_.margin, &Average::mean);
   writer.add_statistic("rounds", rounds_, &Average::nonnegative_mean);
+  writer.add_statistic("starter_score", starter_score_, &Average::share);
+  writer.add_statistic("winning_margin", winning_margin_, &Average::nonnegative_mean);
   writer.add_statistic("lots", lots_, &Average::share);
   writer.add_statistic("endless_relays", endless_relays_, &Average::share);
   writer.add_statistic("passes", passes_, &Average::share);
@@ -225,6 +230,20 @@ void RoundStatistics::write_markov(const PairingWriter& writer) {
   }
 }
 
+Row RoundStatistics::outcomes(double clusters) const {
+  const double rounds = starter_score_.cases.total();
+  if (rounds == 0) return {};
+  std::vector<std::string> ends;
+  for (const auto& [end, count] : end_reasons_.counts)
+    ends.push_back(fmt::format("{} {}", count.total_count(), end));
+  const bool any_won = winning_margin_.case_count() > 0;
+  return {{"rounds", starter_score_.case_count()},
+          {"starter's score", percent_text(starter_score_.share(clusters))},
+          {"level", percent_text(1 - winning_margin_.cases.total() / rounds)},
+          {"won by", any_won ? decimal_text(winning_margin_.nonnegative_mean(clusters)) : ""},
+          {"ends", fmt::to_string(fmt::join(ends, ", "))}};
+}
+
 std::string RoundStatistics::match_finding(double clusters) const {
   if (forecasts_.empty()) return {};
   const MarkovChain::Forecast& start = forecasts_.front();
@@ -233,14 +252,15 @@ std::string RoundStatistics::match_finding(double clusters) const {
       "raise max_rounds or the number of games.";
   if (score_without_limit()) {
     match = fmt::format(
-        "Without a round limit, by the Markov chain, he wins {} of matches, which last {} rounds.",
+        "A Markov chain predicts that without a round limit he would win {} of matches, which "
+        "would last {} rounds.",
         percent_text(start.first_wins), rounds_text(start.rounds));
   } else if (is_endless()) {
     match = fmt::format(
-        "Without a round limit, by the Markov chain, {} of matches never end: {} or more further "
-        "rounds from each division of the holes that they reach showed no way to a win.",
+        "A Markov chain predicts that without a round limit, {} of matches would never end. No way "
+        "to a win was seen in {} or more extra rounds from each division of the holes.",
         percent_text(start.unresolved, 0), ExtraRounds::kEnoughToCallEndless);
-    if (start.unresolved < 0.99) match += " He wins " + percent_text(start.first_wins) + '.';
+    if (start.unresolved < 0.99) match += " He would win " + percent_text(start.first_wins) + '.';
   }
   return fmt::format("in round one the first player scores {}, with a mean margin of {}. {}",
                      percent_text(round_one_.score.share(clusters)),

@@ -21,6 +21,8 @@ class RoundStatistics {
   [[nodiscard]] Estimate round_one_score(double clusters) const {
     return round_one_.score.estimate(clusters);
   }
+  // The cells of a summary's table: who won the rounds, by how much, and how they ended.
+  [[nodiscard]] Row outcomes(double clusters) const;
   // Call these three after write(), which solves the Markov chain. The score is missing if the
   // chain has too little data, or if matches do not end. A single round has no finding.
   [[nodiscard]] std::optional<Estimate> score_without_limit() const;
@@ -59,6 +61,8 @@ class RoundStatistics {
   std::map<int, Average> owned_at_end_;    // Player 1's final holes, by the match's last round.
   int first_starter_ = 1;                  // The player who starts round one: 1 or 2.
   Average rounds_;
+  Average starter_score_;
+  Average winning_margin_;  // Of the rounds that were not level.
   Average lots_;
   Average endless_relays_;
   Average passes_;

@@ -16,7 +16,7 @@ using ScreenLines = std::vector<std::string>;
 constexpr int kScreenColumns = 80;
 constexpr int kScreenLines = 22;
 constexpr int kMaxWarningLines = 8;
-constexpr int kMaxSentenceLines = 4;
+constexpr int kMaxSentenceLines = 5;
 // A name narrower than this is unreadable, so the last columns are dropped instead.
 constexpr std::size_t kMinNameWidth = 24;
 // But names are narrowed to this if no column need then be dropped.

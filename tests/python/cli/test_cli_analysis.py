@@ -77,6 +77,19 @@ def test_round_statistics_agree_with_rounds_csv(matches):
     } == pytest.approx({key: mean(margins) for key, margins in leads.items()})
 
 
+def test_round_outcomes_agree_with_rounds_csv(matches):
+    rounds = matches.table("rounds")
+    leads = [int(row["margin"]) * (1 if row["starter"] == "1" else -1) for row in rounds]
+    score = mean((lead > 0) + (lead == 0) / 2 for lead in leads)
+    won_by = mean(abs(lead) for lead in leads if lead)
+    assert statistic(matches, "starter_score") == pytest.approx(score)
+    assert statistic(matches, "winning_margin") == pytest.approx(won_by)
+    section = matches.text("summary.md").partition("## Round outcomes")[2]
+    level = leads.count(0) / len(leads)
+    for cell in (f"| {len(leads)} |", f"| {score:.1%} (", f"| {level:.1%} |", f"| {won_by:.1f} ("):
+        assert cell in section
+
+
 def test_a_lone_opening_is_scored_from_both_of_its_games(lab):
     config = tournament(game="kalah", agents=["alphabeta:depth=6", "random"])
     run = lab.run(config | {"openings": {"first_moves": 1}, "games_per_pairing": 12})

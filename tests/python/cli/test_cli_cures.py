@@ -61,6 +61,7 @@ def test_the_starter_finds_a_cure(lab):
     assert rows[0]["recommended"] == "true"
     assert float(rows[0]["score_low"]) < 0.5 < float(rows[0]["score_high"])
     assert float(run.row("cures", game="jimafesosh:gambit=never,max_rounds=1")["score_low"]) > 0.55
+    assert "crosses half at komi=" in run.findings
 
 
 @pytest.mark.parametrize("by_budget", [False, True])

@@ -62,6 +62,9 @@ def test_a_rule_of_later_rounds_is_never_judged_by_round_one(lab):
     ranked = {row["measure"] for row in run.table("fairness") if row["rank"]}
     assert ranked == {"score_without_limit"}
     assert "loser" in run.row("fairness", rank="")["game"]
+    # Perfect play wins round one under every rule, but cannot end a match that the loser starts.
+    unranked = next(line for line in run.text("summary.md").splitlines() if "| - | loser" in line)
+    assert unranked.endswith("| 50% |")
 
 
 @pytest.mark.slow

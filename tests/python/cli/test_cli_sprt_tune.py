@@ -155,6 +155,12 @@ def test_raising_max_games_extends_a_tune_and_validates_it_afresh(lab, method):
     assert "holds a different run" in lab.refuse_run(tune(method=method, max_games=300))
 
 
+def test_parameters_that_hardly_vary_are_not_singled_out(lab):
+    narrow = {"exploration": {"min": 1, "max": 1.001}, "first_play_urgency": {"min": 5, "max": 6}}
+    findings = lab.run(tune(parameters=narrow)).findings
+    assert "do not single out a parameter" in findings and "matter most" not in findings
+
+
 @pytest.mark.slow
 def test_all_tunes_what_bears_on_strength(lab):
     config = tune(game="kalah:holes=4", agent="mcts:iterations=12", parameters="all")

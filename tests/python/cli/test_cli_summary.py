@@ -93,7 +93,10 @@ def test_one_swept_agent_leaves_the_others_their_intervals(lab):
         (sprt(agents=["random", "alphabeta:depth=2"]), "The lead of random over alphabeta"),
         (tune(), "After 400 games, the best agent found is mcts"),
         (train(), "The trained agent is"),
-        (analysis(agents=["random", "mcts:iterations=50"]), "With mcts:iterations=50, the last"),
+        (
+            analysis(agents=["random", "mcts:iterations=50"]),
+            "When the last agent, mcts:iterations=50,",
+        ),
         (analysis(game=GRID, agents=["random", "mcts:iterations=9"]), "For mcts:iterations=9,"),
     ],
 )

@@ -159,7 +159,7 @@ def test_the_page_stands_alone_in_chromium(awkward, tmp_path):
         check=True,
     )
     assert json.loads(re.search(r"<body>(.*)</body>", done.stdout, re.DOTALL)[1]) == {
-        "title": "Tournament: Jimafesosh",
+        "title": "Tournament: jimafesosh",
         "drawn": [True] * 4,
         "overflow": 0,
         "scripts": 0,
