@@ -317,9 +317,12 @@ class CommandLine {
   }
 
   void add_other_commands() {
-    add_command("list", list_command, "List the games and agents, or one's options", "mcts");
+    add_command("list", list_command, "List the games and agents, or one's options",
+                "mcts --game hex");
     current_->add_option("NAME", arguments_.name,
                          "a game, an agent, a kind of experiment or a Python file");
+    current_->add_option("--game", arguments_.game,
+                         "give an agent's options in this game, with its presets and weights");
     add_shared(kJson);
 
     add_command("cache", cache_command, "Say which tables the cache holds, and where", "", {kJson});

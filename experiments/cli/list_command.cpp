@@ -3,6 +3,7 @@
 #include <pitlab/experiments/kinds.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace pitlab::internal {
 namespace {
@@ -86,16 +87,19 @@ std::vector<std::pair<Option, std::vector<std::string>>> distinct_options(
   return options;
 }
 
-}  // namespace
+void keep_only_game(std::map<std::string, Description>& descriptions, const std::string& game) {
+  const auto& [key, first] = *descriptions.begin();
+  if (key.empty()) throw InputError(first.name + " is not an agent, so leave out --game");
+  if (!descriptions.contains(game)) throw InputError(first.name + " does not play " + game);
+  std::erase_if(descriptions, [&](const auto& entry) { return entry.first != game; });
+}
 
-void list_command(const CommandContext& context) {
-  if (context.arguments.name.empty()) return list_everything(context);
-  const auto descriptions =
-      find_descriptions(context.registry, Spec::parse(context.arguments.name).name);
+void list_options(const std::map<std::string, Description>& descriptions, bool as_json) {
   const Description& first = descriptions.begin()->second;
   const bool is_config = std::ranges::count(config_forms(), first.name, &ConfigForm::name) > 0;
   Json json{{"name", first.name}, {"summary", first.summary}, {"options", Json::array()}};
   std::string text = fmt::format("{}: {}\n", first.name, first.summary);
+  std::set<std::string> left_out;
   for (const auto& [option, games] : distinct_options(descriptions)) {
     const bool in_all_games = games.size() == descriptions.size();
     const bool has_default = !option.default_value.empty();
@@ -110,15 +114,37 @@ void list_command(const CommandContext& context) {
          {"help", option.help},
          {"needs", needs.empty() ? Json() : Json(needs)},
          {"games", in_all_games ? Json() : Json(games)}});
-    text +=
-        fmt::format("\n  {}{}{}{}", option.name, has_default ? " = " + option.default_value : "",
-                    is_structure ? "" : ": " + range,
-                    in_all_games ? "" : fmt::format(" ({})", fmt::join(games, ", ")));
+    // The options of every game would fill several screens.
+    if (!in_all_games) {
+      left_out.insert(option.name.starts_with("weight_") ? "weight_*" : option.name);
+      continue;
+    }
+    text += fmt::format("\n  {}{}{}", option.name, has_default ? " = " + option.default_value : "",
+                        is_structure ? "" : ": " + range);
     if (!option.help.empty()) text += "\n      " + option.help;
     if (!needs.empty()) text += "\n      needs " + needs;
     if (!option.alias.empty()) text += "\n      also called " + option.alias;
   }
-  print((context.arguments.json ? json_text(json) : text) + '\n');
+  if (!left_out.empty()) {
+    text += fmt::format(
+        "\n\nThese options depend on the game: {}.\n"
+        "`pitlab list {} --game GAME` gives them too.",
+        fmt::join(left_out, ", "), first.name);
+  }
+  print((as_json ? json_text(json) : text) + '\n');
+}
+
+}  // namespace
+
+void list_command(const CommandContext& context) {
+  const Arguments& arguments = context.arguments;
+  if (arguments.name.empty()) {
+    if (!arguments.game.empty()) throw InputError("name an agent, as in: list mcts --game hex");
+    return list_everything(context);
+  }
+  auto descriptions = find_descriptions(context.registry, Spec::parse(arguments.name).name);
+  if (!arguments.game.empty()) keep_only_game(descriptions, context.load_game()->name());
+  list_options(descriptions, arguments.json);
 }
 
 }  // namespace pitlab::internal

@@ -92,6 +92,17 @@ class DrawnFigure:
         return SavedFigure(stem.name, self.title, self.caption, self.footnotes, svg)
 
 
+def _members_renamed(run: RunRows, renamed: Mapping[str, str]) -> dict[str, str]:
+    """The members of each renamed family take its new name, and their budget in brackets."""
+    agents = {agent["name"]: agent for agent in run.config.get("agents", [])}
+    return {
+        member: f"{renamed[name]} ({agents[member][family['budget']]:,})"
+        for name, family in run.config.get("families", {}).items()
+        if name in renamed
+        for member in family["agents"]
+    }
+
+
 def _names_of(run: RunRows, look: Look) -> Names:
     parameters = run.config.get("parameters", {})
     choices = [str(value) for spec in parameters.values() for value in spec.get("values", [])]
@@ -101,7 +112,8 @@ def _names_of(run: RunRows, look: Look) -> Names:
     if unknown := [name for name in look.names if name not in known]:
         listed = ", ".join(repr(name) for name in list(known)[:20])
         raise FigureError(f"the run has nothing called {unknown[0]!r}; it has {listed}")
-    return Names(shown, run.titles, look.names, look.width / style.FULL_WIDTH, look.title)
+    renamed = {**_members_renamed(run, look.names), **look.names}
+    return Names(shown, run.titles, renamed, look.width / style.FULL_WIDTH, look.title)
 
 
 def draw_figure(

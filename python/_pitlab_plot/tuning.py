@@ -103,8 +103,10 @@ def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Captione
         axes.set_title(f"recommended: {names.label(best, 20, 1)}{effect}")
         axes.set_xlabel(names.label(name, 26))
     opponent = "the opponents" if run.config.get("opponents") else "the untuned agent"
+    zero = ""
     if any(row["opponent"] == "rival" for _, row in tried):
         opponent = "the later trials"
+        zero = "Zero is the mean strength of the settings in the second half of the trials. "
     figure.supylabel(f"Elo against {opponent}")
     source = (
         "Points are measured, with 95% intervals."
@@ -116,7 +118,7 @@ def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Captione
     return CaptionedFigure(
         figure,
         "Strength against each parameter, with the others at their recommended values (dashed). "
-        f"{source} The best of many trials looks better than it is: the validation games give "
+        f"{zero}{source} The best of many trials looks better than it is: the validation games give "
         f"the real gain.{omission}",
     )
 

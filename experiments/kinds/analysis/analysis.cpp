@@ -34,20 +34,21 @@ std::string fairness_finding(const Fairness& fairness, const std::vector<Opening
                      verdict_text(fairness.verdict(), config));
 }
 
-// `verdicts` has each agent's, and `strongest` names the last agent.
+// `verdicts` has the verdict of each of `agents`.
 std::string overall_finding(const std::vector<Fairness::Verdict>& verdicts,
-                            const std::string& strongest, const Config& config, bool cut_short) {
+                            const std::vector<std::string>& agents, const Config& config,
+                            bool cut_short) {
   const std::string conditions =
       config.openings_text() + (cut_short ? ", in matches with no round limit" : "");
   const std::string verdict = verdict_text(verdicts.back(), config);
-  const auto others = std::ssize(verdicts) - std::ranges::count(verdicts, verdicts.back());
-  if (others == 0)
+  const auto other = std::find_if(verdicts.rbegin(), verdicts.rend(),
+                                  [&](auto one) { return one != verdicts.back(); });
+  if (other == verdicts.rend())
     return fmt::format("When each of the {} agents plays itself {}, {}.", verdicts.size(),
                        conditions, verdict);
-  return fmt::format(
-      "When the last agent, {}, plays itself {}, {}. The games of {} give another answer.",
-      strongest, conditions, verdict,
-      others == 1 ? "one other agent" : fmt::format("{} other agents", others));
+  return fmt::format("When the last agent, {}, plays itself {}, {}. But with {}, {}.",
+                     agents.back(), conditions, verdict, agents.rbegin()[other - verdicts.rbegin()],
+                     verdict_text(*other, config));
 }
 
 // Whether an agent's games favour a player who does not win with perfect play.
@@ -143,14 +144,14 @@ class AnalysisReporter final : public Reporter {
     const bool cut_short = tally.limit_dominates(rule_set);
     Table table;
     std::vector<Fairness::Verdict> verdicts;
-    std::string strongest;
+    std::vector<std::string> agents;
     std::vector<Finding> by_agent;
     for (std::size_t i = 0; i < measures.pairings.size(); ++i) {
       const Fairness& fairness = measures.pairings[i];
       if (fairness.key.game != rule_set || fairness.key.agent != fairness.key.opponent) continue;
       const std::string& agent = tally.labels()[fairness.key.agent];
       verdicts.push_back(fairness.verdict());
-      strongest = agent;
+      agents.push_back(agent);
       table.push_back(
           cut_short ? match_row(agent, fairness)
                     : self_play_row(agent, fairness, tally.pairings().at(fairness.key).results));
@@ -165,7 +166,7 @@ class AnalysisReporter final : public Reporter {
     }
     if (!table.empty()) section.tables.push_back({table, /*caption=*/"", /*tex_file=*/"standings"});
     if (table.size() > 1)
-      section.findings.push_back({overall_finding(verdicts, strongest, config_, cut_short)});
+      section.findings.push_back({overall_finding(verdicts, agents, config_, cut_short)});
 
     // A section's first finding is its answer. Without an overall one, the agent's own comes first.
     const bool has_answer = !section.findings.empty();

@@ -103,11 +103,12 @@ void recommend_rules(const RuleGrid& grid, const Tally& tally, const Measures& m
                          {"skill_score", cure.skill},
                          {"exact_score", cure.exact},
                          {"recommended", has_best && table.empty()}});
-    table.push_back({{"rule set", grid.label(cure.rule_set)},
-                     {"first player", percent_text(cure.score)},
-                     {"draws", percent_text(cure.draws)},
-                     {"strong v weak", percent_text(cure.skill.value)},
-                     {"perfect", cure.exact ? percent_text(*cure.exact, /*decimals=*/0) : ""}});
+    table.push_back(
+        {{"rule set", grid.label(cure.rule_set)},
+         {"first player", percent_text(cure.score)},
+         {"draws", percent_text(cure.draws)},
+         {"strong v weak", percent_text(cure.skill.value)},
+         {"perfect", cure.exact ? percent_text(*cure.exact, /*decimals=*/0) : "unknown"}});
   }
   Section& section = report.section("The recommended rules", Section::Order::kAnswer);
   section.findings = cure_findings(grid, tally, cures);

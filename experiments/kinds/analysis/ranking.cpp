@@ -152,7 +152,7 @@ class Ranking {
                        {grid_.heading(), grid_.cell(entry.rule_set())},
                        score_cells(entry),
                        {exact_is_of_played_start ? "perfect" : "perfect at start",
-                        exact ? percent_text(*exact, /*decimals=*/0) : ""}});
+                        exact ? percent_text(*exact, /*decimals=*/0) : "unknown"}});
     }
     return table;
   }

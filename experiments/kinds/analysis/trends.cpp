@@ -199,7 +199,7 @@ void present_skill_trends(const RuleGrid& grid, const Tally& tally, const Measur
                      {"weakest", percent_text(curve.scores.front().value)},
                      {"strongest", percent_text(curve.scores.back().value)},
                      {"points a doubling", points}});
-    const char* trend = "shows no trend";
+    const char* trend = "is not shown to change";
     if (slope.low > 0) trend = "rises";
     if (slope.high < 0) trend = "falls";
     const Interval& strongest = curve.scores.back();

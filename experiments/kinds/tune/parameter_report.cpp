@@ -160,7 +160,7 @@ void report_parameters(const TuneResult& tune, const CanWiden& can_widen, Report
     }
     table.push_back({{"parameter", parameter.name},
                      {"best", *best[i]},
-                     {"Elo at stake", importance_text(importance.elo)}});
+                     {"Elo, worst value to best", importance_text(importance.elo)}});
     if (!matters && any_matters) {
       remarks.push_back(
           {fmt::format("These games do not show that {} matters by itself (p = {:.2f}).",

@@ -9,6 +9,16 @@ namespace pitlab::internal {
 constexpr double kMinUpsetElo = 100;
 constexpr int kMinComebackDeficit = 2;
 
+namespace {
+
+std::string win_text(const GameRecord& record, int winner) {
+  if (record.players[0] == record.players[1])
+    return fmt::format("in self-play of {}, player {} won", record.players[0], winner + 1);
+  return fmt::format("{} beat {}", record.players[winner], record.players[1 - winner]);
+}
+
+}  // namespace
+
 void TopGames::offer(double magnitude, const GameRecord& record, std::string text) {
   const std::uint64_t fingerprint = record.fingerprint();
   if (!qualifies(magnitude) ||
@@ -40,10 +50,9 @@ void NotableGames::add_hole_comeback(const GameRecord& record, const Trace& trac
     fewest = std::min(fewest, round.holes_of(winner + 1));
   const int deficit = holes / 2 - fewest;
   if (deficit < kMinComebackDeficit || !hole_comebacks_.qualifies(deficit)) return;
-  hole_comebacks_.offer(
-      deficit, record,
-      fmt::format("{} beat {} after being down to {} of {} holes", record.players[winner],
-                  record.players[1 - winner], fewest, holes));
+  hole_comebacks_.offer(deficit, record,
+                        fmt::format("{} after being down to {} of {} holes",
+                                    win_text(record, winner), fewest, holes));
 }
 
 void NotableGames::add_material_comeback(const GameRecord& record, const Replay& replay,
@@ -55,10 +64,9 @@ void NotableGames::add_material_comeback(const GameRecord& record, const Replay&
   };
   const auto worst_ply =
       std::ranges::find_if(replay.trace.plies, is_worst) - replay.trace.plies.begin() + 1;
-  material_comebacks_.offer(
-      deficit, record,
-      fmt::format("{} beat {} after being {} behind at ply {}", record.players[winner],
-                  record.players[1 - winner], deficit, worst_ply));
+  material_comebacks_.offer(deficit, record,
+                            fmt::format("{} after being {} behind at ply {}",
+                                        win_text(record, winner), deficit, worst_ply));
 }
 
 void NotableGames::report(const std::vector<NotableGame>& blunders, bool names_rule_sets,

@@ -234,6 +234,7 @@ Row RoundStatistics::outcomes(double clusters) const {
   const double rounds = starter_score_.cases.total();
   if (rounds == 0) return {};
   std::vector<std::string> ends;
+  ends.reserve(end_reasons_.counts.size());
   for (const auto& [end, count] : end_reasons_.counts)
     ends.push_back(fmt::format("{} {}", count.total_count(), end));
   const bool any_won = winning_margin_.case_count() > 0;

@@ -117,6 +117,7 @@ void explain_head_to_head(const RuleSetRatings& ratings, Section& section) {
   constexpr std::int64_t kMinGames = 20;
   double max_discrepancy = 15;
   std::string sentence;
+  bool within_interval = true;
   for (auto [agent, opponent, results] : ratings.pairings()) {
     if (results->games() < kMinGames || !ratings.bounded(agent, opponent)) continue;
     if (ratings.elo(agent).value < ratings.elo(opponent).value) std::swap(agent, opponent);
@@ -126,13 +127,14 @@ void explain_head_to_head(const RuleSetRatings& ratings, Section& section) {
     if (head_to_head.high >= kEloLimit || std::abs(head_to_head.value - gap) <= max_discrepancy)
       continue;
     max_discrepancy = std::abs(head_to_head.value - gap);
+    within_interval = head_to_head.low <= gap && gap <= head_to_head.high;
     sentence = fmt::format(
         "Ratings {}allow for the first move. So {} is rated {:.0f} above {}, while their own "
         "games say {}.",
         ratings.pairings().size() > 1 ? "draw on every pairing, and " : "", ratings.label(agent),
         gap, ratings.label(opponent), signed_text(head_to_head));
   }
-  if (!sentence.empty()) section.findings.push_back({sentence, /*detail=*/true});
+  if (!sentence.empty()) section.findings.push_back({sentence, /*detail=*/within_interval});
 }
 
 void warn_of_groups_and_cycles(const RuleSetRatings& ratings, Report& report) {

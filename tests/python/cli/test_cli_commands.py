@@ -22,6 +22,13 @@ def test_list_gives_defaults_ranges_and_meaning(lab):
     assert re.search(r"holes = 6.*1 to 6\n +the holes in each", lab.call("list", "Kalah").stdout)
 
 
+def test_list_gives_the_options_of_one_game_when_asked(lab):
+    common = lab.call("list", "mcts").stdout
+    assert "exploration" in common and "weight_*" in common and "weight_corners" not in common
+    othello = lab.call("list", "mcts", "--game", "Othello:size=6").stdout
+    assert "weight_corners" in othello and "strong-3" in othello and "weight_hand" not in othello
+
+
 def test_show_says_who_moves(lab):
     keys = ("position", "to_move", "legal", "winner", "end")
     shown = lab.json("show", "jimafesosh")
@@ -67,6 +74,9 @@ def test_bench_has_the_promised_keys(lab):
         (["run", "x.json", "--threads", 0], "from 1 to"),
         (["report", "absent"], "run.sqlite"),
         (["list", "mtcs"], "mean 'mcts'"),
+        (["list", "mcts", "--game", "kallah"], "mean 'kalah'"),
+        (["list", "kalah", "--game", "hex"], "not an agent"),
+        (["list", "--game", "hex"], "name an agent"),
         (["init", "tuen"], "mean 'tune'"),
         (["show", "kalah", "--moves", "1 1"], "legal moves are"),
         (["show", ROUND, "--position", "4,4,4,4,4,4/4,4,4,4,4,5 0,0 1"], "48"),

@@ -111,6 +111,12 @@ def test_two_figures_for_one_gap_come_with_the_reason(lab):
     assert "while their own games say" in lab.run(tournament(agents=agents)).findings
 
 
+def test_an_analysis_names_the_agent_whose_verdict_differs(lab):
+    findings = lab.run(analysis(agents=["random", "mcts:iterations=50"])).findings
+    assert "But with random, the first player has the advantage." in findings
+    assert "in self-play of" in findings and " beat " not in findings
+
+
 def test_a_tune_against_a_weak_opponent_says_so_and_gives_one_gain(lab):
     agent = "mcts:iterations=30,cutoff=true"
     plies = {"cutoff_plies": {"min": 0, "max": 6}}

@@ -58,6 +58,7 @@ def test_the_command_draws_one_figure_for_a_paper(played, pitlab_program, tmp_pa
     )
     svg = (tmp_path / "a.svg").read_text()
     assert 'width="237.6pt"' in svg and ">R<" in svg and ">Kalah<" in svg and "Small" not in svg
+    assert ">U (" in svg and "uct" not in svg
     assert done.stdout.startswith("Elo ratings") and not (folder / "figures").exists()
     with pytest.raises(AssertionError, match="no figure 'sprt'; it has scaling, ratings"):
         pitlab_program("plot", folder, "--figure", "sprt", "--out", tmp_path / "b.svg")
