@@ -90,9 +90,9 @@ def games_page() -> list[str]:
 def agents_page() -> list[str]:
     parts = [
         "# Agent options",
-        "Write an agent as `name:option=value,option=value`. `pitlab list AGENT --game GAME` prints the same "
-        "options, and [Choosing an agent](../agents.md) explains them. An option is refused if "
-        "what it needs is missing.",
+        "Write an agent as `name:option=value,option=value`. `pitlab list AGENT --game GAME` "
+        "prints the same options, and [Choosing an agent](../agents.md) explains them. An option "
+        "is refused if what it needs is missing.",
     ]
     weights: dict[str, list[Option]] = {}
     for agent in (listing(entry["name"]) for entry in listing()["agents"]):

@@ -118,8 +118,8 @@ def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Captione
     return CaptionedFigure(
         figure,
         "Strength against each parameter, with the others at their recommended values (dashed). "
-        f"{zero}{source} The best of many trials looks better than it is: the validation games give "
-        f"the real gain.{omission}",
+        f"{zero}{source} The best of many trials looks better than it is: the validation games "
+        f"give the real gain.{omission}",
     )
 
 
