@@ -76,7 +76,9 @@ class Names:
         number = self._numbers.setdefault(name, len(self._numbers) + 1)
         parts = _wrapped(f"[{number}] {text}", width)
         if len(parts) > lines:
-            parts[lines - 1 :] = ["".join(parts[lines - 1 :])[: width - 1] + "…"]
+            # The end is kept, since that is where the members of a family differ.
+            rest, head = "".join(parts[lines - 1 :]), width // 3
+            parts[lines - 1 :] = [f"{rest[:head]}…{rest[head + 1 - width :]}"]
         return "\n".join(map(str.strip, parts))
 
     def rule_set(self, rule_set: str, width: int = 30, lines: int = 2) -> str:

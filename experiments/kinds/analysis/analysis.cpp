@@ -21,6 +21,10 @@ std::string fairness_finding(const Fairness& fairness, const std::vector<Opening
         percent_text(fairness.share_decided_by_limit, 0),
         percent_text(wilson_interval(fairness.score)));
   }
+  if (fairness.repeats_one_game) {
+    return fmt::format("{}, {}. One game says little about how fair the rules are.",
+                       config.openings_text(), verdict_text(fairness, config));
+  }
   if (fairness.openings_differ) {
     const auto [low, high] =
         std::ranges::minmax(openings, {}, [](const auto& opening) { return opening.score.value; });
@@ -35,20 +39,20 @@ std::string fairness_finding(const Fairness& fairness, const std::vector<Opening
 }
 
 // `verdicts` has the verdict of each of `agents`.
-std::string overall_finding(const std::vector<Fairness::Verdict>& verdicts,
+std::string overall_finding(const std::vector<std::string>& verdicts,
                             const std::vector<std::string>& agents, const Config& config,
                             bool cut_short) {
   const std::string conditions =
       config.openings_text() + (cut_short ? ", in matches with no round limit" : "");
-  const std::string verdict = verdict_text(verdicts.back(), config);
+  const std::string& verdict = verdicts.back();
   const auto other = std::find_if(verdicts.rbegin(), verdicts.rend(),
-                                  [&](auto one) { return one != verdicts.back(); });
+                                  [&](const std::string& one) { return one != verdict; });
   if (other == verdicts.rend())
     return fmt::format("When each of the {} agents plays itself {}, {}.", verdicts.size(),
                        conditions, verdict);
   return fmt::format("When the last agent, {}, plays itself {}, {}. But with {}, {}.",
                      agents.back(), conditions, verdict, agents.rbegin()[other - verdicts.rbegin()],
-                     verdict_text(*other, config));
+                     *other);
 }
 
 // Whether an agent's games favour a player who does not win with perfect play.
@@ -78,6 +82,15 @@ void add_exact_findings(const AnyGame& game, const ExactValues::Value& exact,
                            "the match is {}; one that never ends counts as a draw.",
                            from, percent_text(*exact.score)),
        .conditions = from});
+}
+
+// A forced first move is easy to overlook, and may explain the whole result.
+std::string true_start_finding(const AnyGame& game) {
+  const MoveList moves = game.legal_moves(game.start());
+  if (moves.size() != 1)
+    return "All games began from the true start, and the results hold from that position only.";
+  return fmt::format("All games began from the true start, where the rules force the move {}.",
+                     quote(game.move_text(moves[0])));
 }
 
 // The row of a match that the round limit often cuts short, where its score would mislead.
@@ -143,14 +156,16 @@ class AnalysisReporter final : public Reporter {
     Section& section = report_.section(config_.title(rule_set));
     const bool cut_short = tally.limit_dominates(rule_set);
     Table table;
-    std::vector<Fairness::Verdict> verdicts;
+    std::optional<Fairness::Verdict> last_verdict;
+    std::vector<std::string> verdicts;
     std::vector<std::string> agents;
     std::vector<Finding> by_agent;
     for (std::size_t i = 0; i < measures.pairings.size(); ++i) {
       const Fairness& fairness = measures.pairings[i];
       if (fairness.key.game != rule_set || fairness.key.agent != fairness.key.opponent) continue;
       const std::string& agent = tally.labels()[fairness.key.agent];
-      verdicts.push_back(fairness.verdict());
+      last_verdict = fairness.verdict();
+      verdicts.push_back(verdict_text(fairness, config_));
       agents.push_back(agent);
       table.push_back(
           cut_short ? match_row(agent, fairness)
@@ -175,12 +190,12 @@ class AnalysisReporter final : public Reporter {
     const ExactValues::Value& value = from_opening ? exact.played : exact.true_start;
     add_exact_findings(run_.game(rule_set), value,
                        from_opening ? report_.conditions : "from the true start", section);
-    if ((from_opening || config_.from_true_start()) && !verdicts.empty() && value.margin &&
-        contradicts(value, verdicts.back()))
+    if ((from_opening || config_.from_true_start()) && last_verdict && value.margin &&
+        contradicts(value, *last_verdict))
       section.findings.back().text += " So the advantage that was measured comes from mistakes.";
     section.findings.push_back(
         {config_.from_true_start()
-             ? "All games began from the true start, and the results hold from that position only."
+             ? true_start_finding(run_.game(rule_set))
              : "These games were played " + report_.conditions +
                    ", so they do not show how fair the game is from its true start."});
     // With several agents, the table already has each one's score.
@@ -242,10 +257,16 @@ std::string verdict_text(Fairness::Verdict verdict, const Config& config) {
   constexpr std::array kOfOpenings{"player 1 scores above half", "player 2 scores above half",
                                    "neither player is shown to score above half"};
   if (verdict == Fairness::Verdict::kNone) return "too few matches end to show who is favoured";
-  if (verdict == Fairness::Verdict::kEndless) return "matches go on for ever";
+  if (verdict == Fairness::Verdict::kEndless) return "matches can go on for ever";
   if (verdict == Fairness::Verdict::kOpeningsDiffer) return "the score depends on the opening";
   return (config.from_true_start() ? kOfTheGame : kOfOpenings)
       .at(static_cast<std::size_t>(verdict));
+}
+
+std::string verdict_text(const Fairness& fairness, const Config& config) {
+  if (!fairness.repeats_one_game) return verdict_text(fairness.verdict(), config);
+  if (fairness.score.mean == 0.5) return "every game is the same draw";
+  return fmt::format("every game is the same win for player {}", fairness.score.mean > 0.5 ? 1 : 2);
 }
 
 Kind analysis_kind() {

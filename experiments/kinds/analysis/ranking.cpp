@@ -168,6 +168,12 @@ class Ranking {
         measure_ == FairnessMeasure::kScore
             ? "the first player scores "
             : "without a round limit, a Markov chain predicts that the first player scores ";
+    // To call a lopsided game the fairest would read as praise.
+    constexpr double kMaxFairLead = 0.15;
+    if (std::abs(entries_[0].score.value - 0.5) > kMaxFairLead)
+      return fmt::format(
+          "For {}, no ranked rule set looks fair {}. Under {}, which is as near as any, {}{}.",
+          agent_, tally_.config().openings_text(), best, scores, percent_text(entries_[0].score));
     if (rivals == 0)
       return fmt::format("For {}, {} is fairest {}: {}{}.", agent_, best,
                          tally_.config().openings_text(), scores, percent_text(entries_[0].score));

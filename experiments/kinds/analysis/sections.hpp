@@ -9,6 +9,9 @@ namespace pitlab::internal {
 // A clause such as "the first player has the advantage". Only games from the true start can show
 // an advantage. Any others show whom their openings favour.
 std::string verdict_text(Fairness::Verdict verdict, const Config& config);
+// The same, except that one game repeated is described. Its wide interval would suggest a fair
+// game.
+std::string verdict_text(const Fairness& fairness, const Config& config);
 
 // Adds the section "Which rules are fairest", fairness.csv and option_effects.csv.
 void rank_rule_sets(const RuleGrid& grid, const Tally& tally, const Measures& measures,

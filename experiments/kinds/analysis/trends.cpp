@@ -203,13 +203,18 @@ void present_skill_trends(const RuleGrid& grid, const Tally& tally, const Measur
     if (slope.low > 0) trend = "rises";
     if (slope.high < 0) trend = "falls";
     const Interval& strongest = curve.scores.back();
+    const Fairness& last = *series.pairings.at(curve.xs.back());
+    const std::string verdict = last.repeats_one_game
+                                    ? verdict_text(last, config)
+                                    : verdict_text(Fairness::verdict_of(strongest), config);
     findings.push_back(
         {fmt::format(
              "When {}{} plays itself {} at {}={}, {}{}. The first player's {} is {}, against "
              "{} at {}={}. It {} with skill: {} points a doubling.",
              series.family, one_game ? "" : " under " + rules, report.conditions, series.budget,
-             number_text(curve.xs.back()), verdict_text(Fairness::verdict_of(strongest), config),
-             curve.measure == FairnessMeasure::kRoundOne ? " in round one" : "",
+             number_text(curve.xs.back()), verdict,
+             curve.measure == FairnessMeasure::kRoundOne && !last.repeats_one_game ? " in round one"
+                                                                                   : "",
              in_words(curve.measure), percent_text(strongest),
              percent_text(curve.scores.front().value), series.budget, number_text(curve.xs.front()),
              trend, points),

@@ -30,6 +30,7 @@ struct Fairness {
   double share_decided_by_limit = 0;        // Stays 0 unless a match has several rounds.
   bool openings_differ = false;             // The data separate two openings, which `score` pools.
   bool is_endless = false;                  // Without a round limit, matches would not end.
+  bool repeats_one_game = false;            // Self-play gave the same moves every time.
   std::string match_finding{};              // On round one and the Markov chain, if there is one.
 
   // If the round limit decides many matches, the score mostly shows who started the last round.

@@ -259,7 +259,8 @@ std::string RoundStatistics::match_finding(double clusters) const {
   } else if (is_endless()) {
     match = fmt::format(
         "A Markov chain predicts that without a round limit, {} of matches would never end. No way "
-        "to a win was seen in {} or more extra rounds from each division of the holes.",
+        "to a win was seen in {} or more extra rounds from each division of the holes that those "
+        "matches reach.",
         percent_text(start.unresolved, 0), ExtraRounds::kEnoughToCallEndless);
     if (start.unresolved < 0.99) match += " He would win " + percent_text(start.first_wins) + '.';
   }

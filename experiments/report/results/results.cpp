@@ -112,13 +112,23 @@ std::string variety_warning(const Config& config, const PairingResults& results,
   std::string remedy = R"(Raise "openings": {"random_plies": N})";
   if (config.opening_line_count() > 0) remedy = "Add openings to the file, or use random_plies";
   if (config.first_moves_plies > 0) remedy = "Raise first_moves, or use random_plies";
-  if (results.openings() == 1 && results.only_repeats() && results.games() > 2) {
+  const bool repeats = results.openings() == 1 && results.only_repeats() && results.games() > 2;
+  const bool varies_little =
+      results.openings() == 1 && 2 * results.distinct_games() < results.games();
+  // Random openings would change the advantage that self-play from the true start measures.
+  if (self_play && config.from_true_start() && (repeats || varies_little)) {
+    return fmt::format(
+        "{}. Use an agent that varies more, such as mcts without a preset.",
+        repeats ? "every game is the same move for move, so the interval is that of one game"
+                : "the seeds give too little variety, and most games repeat another");
+  }
+  if (repeats) {
     return fmt::format(
         "every pair is the same move for move, so the interval is that of one pair. {}, or use "
         "agents that vary with their seeds.",
         remedy);
   }
-  if (results.openings() == 1 && 2 * results.distinct_games() < results.games()) {
+  if (varies_little) {
     return fmt::format("the agents' seeds give too little variety: most games repeat another. {}.",
                        remedy);
   }
@@ -144,13 +154,17 @@ void warn_of_little_variety(const Tally& tally, Report& report) {
   std::map<std::pair<std::size_t, std::string>, std::vector<std::string>> affected;
   for (const auto& [key, pairing] : tally.pairings()) {
     const std::string warning = variety_warning(config, pairing.results, key.agent == key.opponent);
-    if (!warning.empty())
-      affected[{key.game, warning}].push_back(tally.labels()[key.agent] + " v " +
-                                              tally.labels()[key.opponent]);
+    if (warning.empty()) continue;
+    const std::string opponent =
+        key.agent == key.opponent ? "itself" : tally.labels()[key.opponent];
+    affected[{key.game, warning}].push_back(tally.labels()[key.agent] + " v " + opponent);
   }
   for (const auto& [topic, names] : affected) {
-    const std::string who = names.size() <= 3 ? fmt::to_string(fmt::join(names, "; "))
-                                              : fmt::format("{} pairings", names.size());
+    // A long list would push the advice off a terminal's screen.
+    constexpr std::size_t kMaxListLength = 100;
+    std::string who = fmt::to_string(fmt::join(names, "; "));
+    if (names.size() > 3 || (names.size() > 1 && who.size() > kMaxListLength))
+      who = fmt::format("{} pairings", names.size());
     report.warnings.push_back(
         fmt::format("{}, {}: {}", config.title(topic.first), who, topic.second));
   }

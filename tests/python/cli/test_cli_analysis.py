@@ -174,7 +174,7 @@ def test_symmetric_first_moves_are_merged(lab):
 
 def test_too_little_variety_is_reported(lab):
     run = lab.run(analysis(game="kalah:holes=2,seeds=1", agents=["perfect"]))
-    assert "random_plies" in run.warnings
+    assert "Use an agent that varies more" in run.warnings
 
 
 def test_solve_gives_known_values(lab):

@@ -117,6 +117,16 @@ def test_an_analysis_names_the_agent_whose_verdict_differs(lab):
     assert "in self-play of" in findings and " beat " not in findings
 
 
+def test_one_game_repeated_is_described_and_not_called_fair(lab):
+    agent = {"type": "mcts:preset=strong-1", "iterations": [10, 20]}
+    games = [ROUND, ROUND + ",last_counter=hole"]
+    run = lab.run(analysis(game=games, agents=[agent], games_per_pairing=20))
+    assert "no ranked rule set looks fair" in run.summary["findings"][0]["text"]
+    assert "every game is the same win for player 2" in run.findings
+    assert "no advantage shows" not in run.findings and "force the move 'gambit'" in run.findings
+    assert "same move for move" in run.warnings and "random_plies" not in run.warnings
+
+
 def test_a_tune_against_a_weak_opponent_says_so_and_gives_one_gain(lab):
     agent = "mcts:iterations=30,cutoff=true"
     plies = {"cutoff_plies": {"min": 0, "max": 6}}

@@ -204,7 +204,7 @@ def test_abridged_names_stay_distinct_and_are_explained():
     labels = [names.label(name) for name in awkward]
     assert len(set(labels)) == len(awkward)
     assert max(len(line) for label in labels for line in label.split("\n")) <= 30
-    assert names.label("plain") == "plain"
+    assert names.label("plain") == "plain" and labels[1].endswith("B")
     assert names.footnotes() == [f"[{i}] {name}" for i, name in enumerate(awkward, 1)]
 
 
