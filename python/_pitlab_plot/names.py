@@ -20,9 +20,9 @@ def _font_characters(path: str) -> frozenset[str]:
 
 
 def _wrapped(text: str, width: int) -> list[str]:
-    """Breaks text into lines, preferably after a space or the : and , of `name:key=value,...`."""
+    """Breaks text into lines, preferably after a space, a colon, a comma or an underscore."""
     lines = [""]
-    for word in re.split(r"(?<=[ :,])", text):
+    for word in re.split(r"(?<=[ :,_])", text):
         for piece in textwrap.wrap(word, width, drop_whitespace=False):
             if len((lines[-1] + piece).rstrip()) > width:
                 lines.append("")

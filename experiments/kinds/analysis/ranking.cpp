@@ -48,7 +48,8 @@ class Ranking {
     }
     if (const auto cut_short = std::ssize(entries_) - ranked_count_ - unlike; cut_short > 0) {
       findings.push_back(
-          {fmt::format("{}: under {} of the {} rule sets, matches ended too seldom to be ranked.",
+          {fmt::format("{}: under {} of the {} rule sets, matches ended too seldom to be ranked. "
+                       "To rank single rounds, set max_rounds=1.",
                        agent_, cut_short, entries_.size())});
     }
     std::vector<CaptionedTable> tables{
@@ -141,6 +142,8 @@ class Ranking {
   [[nodiscard]] Table table() const {
     const bool exact_is_of_played_start =
         tally_.config().from_true_start() || tally_.config().opening_line_count() > 0;
+    std::string perfect = measure_ == FairnessMeasure::kScore ? "perfect" : "perfect match";
+    if (!exact_is_of_played_start) perfect += " at start";
     Table table;
     for (const Entry& entry : entries_) {
       Interval rank = entry.rank.value_or(kNoInterval);
@@ -151,8 +154,7 @@ class Ranking {
       table.push_back({{"rank", entry.rank ? place : unranked},
                        {grid_.heading(), grid_.cell(entry.rule_set())},
                        score_cells(entry),
-                       {exact_is_of_played_start ? "perfect" : "perfect at start",
-                        exact ? percent_text(*exact, /*decimals=*/0) : "unknown"}});
+                       {perfect, exact ? percent_text(*exact, /*decimals=*/0) : "unknown"}});
     }
     return table;
   }

@@ -10,11 +10,11 @@ namespace pitlab::internal {
 namespace {
 
 // The lines of a config that list three agents of rising skill, up to `most` iterations.
-std::string agents_by_skill(const StarterGame& game, int most) {
+std::string agents_by_skill(int most) {
   return fmt::format(
-      R"(  // The list makes one agent for each budget. Keep the strongest last.{}
+      R"(  // The list makes one agent for each budget. Keep the strongest last.
+  // For stronger play, raise the budgets. A preset may play the same game every time.
   "agents": [{{"type": "mcts", "iterations": [{}, {}, {}]}}],)",
-      game.preset() ? "\n  // For stronger play, add \"preset\": \"" + *game.preset() + "\"." : "",
       std::max(most / 25, 2), most / 5, most);
 }
 
@@ -30,7 +30,7 @@ std::string analysis_starter(const StarterGame& game) {
   "seed": 1
 }}
 )",
-                     game.quoted(), agents_by_skill(game, game.iterations_for(600)));
+                     game.quoted(), agents_by_skill(game.iterations_for(600)));
 }
 
 // The fair komi is the first player's median margin. The outer values make sure that it is
@@ -76,7 +76,7 @@ std::string fairness_starter(const StarterGame& game) {
   "seed": 1
 }}
 )",
-                     plain, others, agents_by_skill(game, iterations));
+                     plain, others, agents_by_skill(iterations));
 }
 
 }  // namespace

@@ -64,6 +64,18 @@ std::string crossing_text(const Curve& curve, const Interval& fair, const std::s
                      allowing_half > 0 ? ", though not significantly so at every value" : "");
 }
 
+// A slope is fitted to all the scores, so it can hide a step that clearly goes the other way.
+std::string trend_text(const Interval& slope, const std::vector<Interval>& scores) {
+  const bool rises = slope.low > 0;
+  if (!rises && !(slope.high < 0)) return "is not shown to change with skill";
+  const auto reverses = [&](const Interval& weaker, const Interval& stronger) {
+    return rises ? stronger.high < weaker.low : stronger.low > weaker.high;
+  };
+  const bool is_steady = std::ranges::adjacent_find(scores, reverses) == scores.end();
+  return fmt::format("{} with skill{}", rises ? "rises" : "falls",
+                     is_steady ? "" : " on the whole, but not at every step");
+}
+
 // Agents that differ only in the amount of a budget, under one game's rules.
 struct SkillSeries {
   std::string family;
@@ -199,9 +211,6 @@ void present_skill_trends(const RuleGrid& grid, const Tally& tally, const Measur
                      {"weakest", percent_text(curve.scores.front().value)},
                      {"strongest", percent_text(curve.scores.back().value)},
                      {"points a doubling", points}});
-    const char* trend = "is not shown to change";
-    if (slope.low > 0) trend = "rises";
-    if (slope.high < 0) trend = "falls";
     const Interval& strongest = curve.scores.back();
     const Fairness& last = *series.pairings.at(curve.xs.back());
     const std::string verdict = last.repeats_one_game
@@ -210,14 +219,14 @@ void present_skill_trends(const RuleGrid& grid, const Tally& tally, const Measur
     findings.push_back(
         {fmt::format(
              "When {}{} plays itself {} at {}={}, {}{}. The first player's {} is {}, against "
-             "{} at {}={}. It {} with skill: {} points a doubling.",
+             "{} at {}={}. It {}: {} points a doubling.",
              series.family, one_game ? "" : " under " + rules, report.conditions, series.budget,
              number_text(curve.xs.back()), verdict,
              curve.measure == FairnessMeasure::kRoundOne && !last.repeats_one_game ? " in round one"
                                                                                    : "",
              in_words(curve.measure), percent_text(strongest),
              percent_text(curve.scores.front().value), series.budget, number_text(curve.xs.front()),
-             trend, points),
+             trend_text(slope, curve.scores), points),
          /*detail=*/!findings.empty()});
   }
   if (table.empty()) return;

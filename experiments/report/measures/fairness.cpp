@@ -52,7 +52,7 @@ std::optional<Estimate> Fairness::estimate(FairnessMeasure measure) const {
 std::string Fairness::without_limit_text() const {
   if (const auto match = estimate(FairnessMeasure::kWithoutLimit))
     return percent_text(wilson_interval(*match));
-  return is_endless ? "endless" : "unknown";
+  return is_endless ? "can be endless" : "unknown";
 }
 
 FairnessMeasure common_measure(std::span<const Fairness* const> pairings) {

@@ -41,7 +41,7 @@ struct Fairness {
   static Verdict verdict_of(const Interval& score);
   // If the limit decides few matches, `score` stands in for a missing `without_limit`.
   [[nodiscard]] std::optional<Estimate> estimate(FairnessMeasure measure) const;
-  // A table's cell for the score without a round limit, which may be "endless" or "unknown".
+  // A table's cell for the score without a round limit, or the reason that there is none.
   [[nodiscard]] std::string without_limit_text() const;
 };
 

@@ -258,15 +258,20 @@ std::string RoundStatistics::match_finding(double clusters) const {
         percent_text(start.first_wins), rounds_text(start.rounds));
   } else if (is_endless()) {
     match = fmt::format(
-        "A Markov chain predicts that without a round limit, {} of matches would never end. No way "
-        "to a win was seen in {} or more extra rounds from each division of the holes that those "
-        "matches reach.",
+        "A Markov chain predicts that without a round limit, {} of matches would never end. They "
+        "reach divisions of the holes from which {} or more extra rounds never led to a win.",
         percent_text(start.unresolved, 0), ExtraRounds::kEnoughToCallEndless);
     if (start.unresolved < 0.99) match += " He would win " + percent_text(start.first_wins) + '.';
   }
+  const Interval margin = round_one_.margin.mean(clusters);
+  if (margin.high - margin.low < 1e-9) {
+    return fmt::format(
+        "the first player's margin in round one is always {}, so that round may be one line of "
+        "play repeated. {}",
+        signed_text({margin.value, NAN, NAN}), match);
+  }
   return fmt::format("in round one the first player scores {}, with a mean margin of {}. {}",
-                     percent_text(round_one_.score.share(clusters)),
-                     signed_text(round_one_.margin.mean(clusters), 1), match);
+                     percent_text(round_one_.score.share(clusters)), signed_text(margin, 1), match);
 }
 
 }  // namespace pitlab::internal

@@ -127,6 +127,12 @@ def test_one_game_repeated_is_described_and_not_called_fair(lab):
     assert "same move for move" in run.warnings and "random_plies" not in run.warnings
 
 
+def test_a_first_round_that_never_varies_gets_no_interval(lab):
+    config = analysis(game="jimafesosh:max_rounds=2", agents=["perfect"], games_per_pairing=40)
+    findings = lab.run(config).findings
+    assert "margin in round one is always -10" in findings and "-10.0 to -10.0" not in findings
+
+
 def test_a_tune_against_a_weak_opponent_says_so_and_gives_one_gain(lab):
     agent = "mcts:iterations=30,cutoff=true"
     plies = {"cutoff_plies": {"min": 0, "max": 6}}
