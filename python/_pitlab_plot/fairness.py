@@ -102,8 +102,8 @@ def _caption(run: RunRows, rule_sets: Sequence[str], shown: Sequence[Row]) -> st
         )
     if any(row["measure"] == "score_without_limit" for row in shown):
         caption += (
-            " Where the round limit ended over 5% of matches, solid marks show the Markov chain's "
-            "score without it."
+            " Where the round limit ended over 5% of matches, a Markov chain predicts the score "
+            "without that limit."
         )
     if _any_solved(shown):
         caption += f" Stars are exact values for perfect play {run.conditions}."
@@ -127,6 +127,9 @@ def advantage(run: RunRows, rule_sets: Sequence[str], names: Names) -> Captioned
     _label_agents(axes, agents, names, solved=_any_solved(shown))
     _centre_on_even_score(axes)
     measure = "score in round one" if all(map(_shows_round_one, shown)) else "score"
+    predicted = [row["measure"] == "score_without_limit" for row in shown]
+    if any(predicted):
+        measure = "predicted score" if all(predicted) else "score, partly predicted"
     axes.set(xlabel="Agent, playing itself", ylabel=f"First player's {measure} (%)")
     extra_entries: style.Legend = []
     if any(map(_shows_round_one, shown)):

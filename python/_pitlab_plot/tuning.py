@@ -103,11 +103,11 @@ def responses(run: RunRows, _rule_sets: Sequence[str], names: Names) -> Captione
         axes.set_title(f"recommended: {names.label(best, 20, 1)}{effect}")
         axes.set_xlabel(names.label(name, 26))
     opponent = "the opponents" if run.config.get("opponents") else "the untuned agent"
-    zero = ""
+    axis_label, zero = f"Elo against {opponent}", ""
     if any(row["opponent"] == "rival" for _, row in tried):
-        opponent = "the later trials"
+        axis_label = "Relative Elo"
         zero = "Zero is the mean strength of the settings in the second half of the trials. "
-    figure.supylabel(f"Elo against {opponent}")
+    figure.supylabel(axis_label)
     source = (
         "Points are measured, with 95% intervals."
         if measured

@@ -97,7 +97,7 @@ std::string true_start_finding(const AnyGame& game) {
 Row match_row(const std::string& agent, const Fairness& fairness) {
   return {{"agent", agent},
           {"first player, round one", percent_text(wilson_interval(fairness.round_one.value()))},
-          {"match, with no limit", fairness.without_limit_text()}};
+          {"predicted, no limit", fairness.without_limit_text()}};
 }
 
 Row self_play_row(const std::string& agent, const Fairness& fairness,
@@ -216,7 +216,8 @@ class AnalysisReporter final : public Reporter {
     if (table.empty()) return;
     Section& section = report_.section("Round outcomes");
     section.findings.push_back(
-        {"These are all the rounds that were played. \"Won by\" is the winner's mean margin."});
+        {"These are all the rounds that were played, and not only the first of each match. \"Won "
+         "by\" is the winner's mean margin."});
     section.tables.push_back({table});
   }
 

@@ -135,7 +135,7 @@ class Ranking {
     if (measure_ == FairnessMeasure::kScore)
       return {{"score", percent_text(entry.score)}, {"draws", percent_text(draw_rate(entry))}};
     const auto& round_one = entry.pairing->round_one;
-    return {{"match, with no limit", entry.pairing->without_limit_text()},
+    return {{"predicted, no limit", entry.pairing->without_limit_text()},
             {"round one", round_one ? percent_text(wilson_interval(*round_one).value) : ""}};
   }
 

@@ -219,7 +219,7 @@ void present_skill_trends(const RuleGrid& grid, const Tally& tally, const Measur
     findings.push_back(
         {fmt::format(
              "When {}{} plays itself {} at {}={}, {}{}. The first player's {} is {}, against "
-             "{} at {}={}. It {}: {} points a doubling.",
+             "{} at {}={}. It {}: {} points a doubling, on average.",
              series.family, one_game ? "" : " under " + rules, report.conditions, series.budget,
              number_text(curve.xs.back()), verdict,
              curve.measure == FairnessMeasure::kRoundOne && !last.repeats_one_game ? " in round one"
