@@ -35,6 +35,10 @@ class PairingResults {
   [[nodiscard]] std::int64_t distinct_games() const;
   // Whether all pairs, or in self-play all games, are the same move for move.
   [[nodiscard]] bool only_repeats() const { return !varied_; }
+  // The same, but only once more than a pair has been played, and all from one position.
+  [[nodiscard]] bool repeats_from_one_position() const {
+    return openings() == 1 && only_repeats() && games() > 2;
+  }
 
   // Returns the cluster of the pairing's nth game. That is its opening or, if varied games all
   // share one opening, its pair. In self-play each such game is a cluster of its own.

@@ -38,21 +38,22 @@ std::string fairness_finding(const Fairness& fairness, const std::vector<Opening
                      verdict_text(fairness.verdict(), config));
 }
 
-// `verdicts` has the verdict of each of `agents`.
-std::string overall_finding(const std::vector<std::string>& verdicts,
-                            const std::vector<std::string>& agents, const Config& config,
+// `pairings` has each agent's self-play, with the strongest last.
+std::string overall_finding(const std::vector<const Fairness*>& pairings, const Tally& tally,
                             bool cut_short) {
+  const Config& config = tally.config();
   const std::string conditions =
       config.openings_text() + (cut_short ? ", in matches with no round limit" : "");
-  const std::string& verdict = verdicts.back();
-  const auto other = std::find_if(verdicts.rbegin(), verdicts.rend(),
-                                  [&](const std::string& one) { return one != verdict; });
-  if (other == verdicts.rend())
-    return fmt::format("When each of the {} agents plays itself {}, {}.", verdicts.size(),
+  const std::string verdict = verdict_text(*pairings.back(), config);
+  const auto other = std::find_if(pairings.rbegin(), pairings.rend(), [&](const Fairness* one) {
+    return verdict_text(*one, config) != verdict;
+  });
+  if (other == pairings.rend())
+    return fmt::format("When each of the {} agents plays itself {}, {}.", pairings.size(),
                        conditions, verdict);
   return fmt::format("When the last agent, {}, plays itself {}, {}. But with {}, {}.",
-                     agents.back(), conditions, verdict, agents.rbegin()[other - verdicts.rbegin()],
-                     *other);
+                     tally.labels()[pairings.back()->key.agent], conditions, verdict,
+                     tally.labels()[(*other)->key.agent], verdict_text(**other, config));
 }
 
 // Whether an agent's games favour a player who does not win with perfect play.
@@ -156,17 +157,13 @@ class AnalysisReporter final : public Reporter {
     Section& section = report_.section(config_.title(rule_set));
     const bool cut_short = tally.limit_dominates(rule_set);
     Table table;
-    std::optional<Fairness::Verdict> last_verdict;
-    std::vector<std::string> verdicts;
-    std::vector<std::string> agents;
+    std::vector<const Fairness*> pairings;
     std::vector<Finding> by_agent;
     for (std::size_t i = 0; i < measures.pairings.size(); ++i) {
       const Fairness& fairness = measures.pairings[i];
       if (fairness.key.game != rule_set || fairness.key.agent != fairness.key.opponent) continue;
       const std::string& agent = tally.labels()[fairness.key.agent];
-      last_verdict = fairness.verdict();
-      verdicts.push_back(verdict_text(fairness, config_));
-      agents.push_back(agent);
+      pairings.push_back(&fairness);
       table.push_back(
           cut_short ? match_row(agent, fairness)
                     : self_play_row(agent, fairness, tally.pairings().at(fairness.key).results));
@@ -180,8 +177,7 @@ class AnalysisReporter final : public Reporter {
             {fmt::format("{}: {}, {}", agent, report_.conditions, remark), /*detail=*/true});
     }
     if (!table.empty()) section.tables.push_back({table, /*caption=*/"", /*tex_file=*/"standings"});
-    if (table.size() > 1)
-      section.findings.push_back({overall_finding(verdicts, agents, config_, cut_short)});
+    if (table.size() > 1) section.findings.push_back({overall_finding(pairings, tally, cut_short)});
 
     // A section's first finding is its answer. Without an overall one, the agent's own comes first.
     const bool has_answer = !section.findings.empty();
@@ -190,8 +186,8 @@ class AnalysisReporter final : public Reporter {
     const ExactValues::Value& value = from_opening ? exact.played : exact.true_start;
     add_exact_findings(run_.game(rule_set), value,
                        from_opening ? report_.conditions : "from the true start", section);
-    if ((from_opening || config_.from_true_start()) && last_verdict && value.margin &&
-        contradicts(value, *last_verdict))
+    if ((from_opening || config_.from_true_start()) && !pairings.empty() && value.margin &&
+        contradicts(value, pairings.back()->verdict()))
       section.findings.back().text += " So the advantage that was measured comes from mistakes.";
     section.findings.push_back(
         {config_.from_true_start()

@@ -166,23 +166,25 @@ class Ranking {
       return entry.rank && entry.rank->low == 1;
     });
     const std::string best = grid_.label(entries_[0].rule_set());
-    const std::string scores =
-        measure_ == FairnessMeasure::kScore
-            ? "the first player scores "
-            : "without a round limit, a Markov chain predicts that the first player scores ";
+    const std::string result =
+        fmt::format("{}the first player scores {}",
+                    measure_ == FairnessMeasure::kScore
+                        ? ""
+                        : "without a round limit, a Markov chain predicts that ",
+                    percent_text(entries_[0].score));
     // To call a lopsided game the fairest would read as praise.
     constexpr double kMaxFairLead = 0.15;
     if (std::abs(entries_[0].score.value - 0.5) > kMaxFairLead)
       return fmt::format(
-          "For {}, no ranked rule set looks fair {}. Under {}, which is as near as any, {}{}.",
-          agent_, tally_.config().openings_text(), best, scores, percent_text(entries_[0].score));
+          "For {}, no ranked rule set looks fair {}. Under {}, which is as near as any, {}.",
+          agent_, tally_.config().openings_text(), best, result);
     if (rivals == 0)
-      return fmt::format("For {}, {} is fairest {}: {}{}.", agent_, best,
-                         tally_.config().openings_text(), scores, percent_text(entries_[0].score));
+      return fmt::format("For {}, {} is fairest {}: {}.", agent_, best,
+                         tally_.config().openings_text(), result);
     return fmt::format(
-        "For {}, {} looks fairest {}: {}{}. The games do not rule out that "
+        "For {}, {} looks fairest {}: {}. The games do not rule out that "
         "{} is as fair.",
-        agent_, best, tally_.config().openings_text(), scores, percent_text(entries_[0].score),
+        agent_, best, tally_.config().openings_text(), result,
         rivals == 1 ? "one other" : fmt::format("any of {} others", rivals));
   }
 

@@ -123,8 +123,8 @@ Measures measure_run(StoredRun& run, const Plan& plan, Tally& tally, const EloBy
       fairness.share_decided_by_limit = static_cast<double>(pairing.decided_by_limit) /
                                         static_cast<double>(pairing.results.games());
     }
-    fairness.repeats_one_game = key.agent == key.opponent && pairing.results.games() > 2 &&
-                                pairing.results.distinct_games() == 1 &&
+    fairness.repeats_one_game = key.agent == key.opponent &&
+                                pairing.results.repeats_from_one_position() &&
                                 !fairness.limit_dominates();
     const PairingWriter writer{tally.name_columns(key), clusters, measures.exact[key.game], report};
     measured.games.write(writer);

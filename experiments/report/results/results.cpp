@@ -112,7 +112,7 @@ std::string variety_warning(const Config& config, const PairingResults& results,
   std::string remedy = R"(Raise "openings": {"random_plies": N})";
   if (config.opening_line_count() > 0) remedy = "Add openings to the file, or use random_plies";
   if (config.first_moves_plies > 0) remedy = "Raise first_moves, or use random_plies";
-  const bool repeats = results.openings() == 1 && results.only_repeats() && results.games() > 2;
+  const bool repeats = results.repeats_from_one_position();
   const bool varies_little =
       results.openings() == 1 && 2 * results.distinct_games() < results.games();
   // Random openings would change the advantage that self-play from the true start measures.
